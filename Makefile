@@ -1,0 +1,248 @@
+# SPDX-License-Identifier: GPL-2.0
+# 'make help' lists the targets and variables.
+
+# The first part is the upstream release whose commands and formats this one follows.
+VERSION := 7.3.0-fast
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.PHONY: all deps demo test test-plain test-checked lint format bench man install clean help FORCE
+
+JOBS ?= $(shell nproc)
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+
+ifeq ($(V),1)
+Q :=
+say = @:
+else
+Q := @
+say = @printf '  %-8s %s\n' $1 $2
+endif
+
+all:
+
+define HELP
+Targets:
+  all           build ./perf (the default)
+  deps          install the Debian packages that the other targets need
+  demo          build, then profile a bundled workload
+  test          run 'perf test' on the plain build (test-plain), then under ASan, UBSan
+                and the reference count debugger (test-checked); TESTS='...' picks tests
+  lint          check formatting, layers, C and shell; 'make format' mends the formatting
+  bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
+  man           build the man pages
+  install       install under $$(DESTDIR)$$(prefix), by default /usr/local
+  clean         remove what was built
+
+Variables:
+  V=1           show whole commands
+  O=dir         build in dir
+  DEBUG=1       do not optimise
+  WERROR=1      treat warnings as errors
+  SANITIZE=1    build with ASan and UBSan
+  REFCNT_DEBUG=1  list unreclaimed objects at exit
+  CROSS_COMPILE=prefix-, CC, EXTRA_CFLAGS, LDFLAGS
+  NO_X=1        build without an optional library: $(OPTIONAL_LIBS)
+endef
+
+help:
+	@:$(info $(HELP))
+
+# ---- Libraries: a header to probe, what to link, and the Debian package ----
+
+REQUIRED_LIBS := LIBELF LIBDW LIBTRACEEVENT ZLIB LIBZSTD LZMA LIBIBERTY
+OPTIONAL_LIBS := LIBUNWIND
+
+LIBELF        := gelf.h                    -lelf         libelf-dev
+LIBDW         := elfutils/libdw.h          -ldw          libdw-dev
+LIBTRACEEVENT := traceevent/event-parse.h  -ltraceevent  libtraceevent-dev
+ZLIB          := zlib.h                    -lz           zlib1g-dev
+LIBZSTD       := zstd.h                    -lzstd        libzstd-dev
+LZMA          := lzma.h                    -llzma        liblzma-dev
+LIBIBERTY     := libiberty/demangle.h      -liberty      libiberty-dev
+LIBUNWIND     := libunwind.h               -lunwind-generic -lunwind  libunwind-dev
+
+lib_header  = $(firstword $($1))
+lib_flags   = $(filter -l%,$($1))
+lib_package = $(lastword $($1))
+
+PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
+PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 time
+PACKAGES += clang-format clang-tidy shellcheck
+
+# ---- deps runs alone and first: nothing else can be probed before it ----
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
+MISSING := $(strip $(foreach package,$(PACKAGES),\
+	$(if $(filter ii,$(shell dpkg-query -Wf '$${db:Status-Abbrev}' $(package) 2>/dev/null)),,$(package))))
+
+deps:
+	$(if $(MISSING),$(AS_ROOT) apt-get update -qq)
+	$(if $(MISSING),$(AS_ROOT) apt-get install -y -qq --no-install-recommends $(MISSING))
+	$(if $(LATER_GOALS),+$(Q)$(MAKE) $(LATER_GOALS),@:)
+
+$(LATER_GOALS): deps
+	@:
+
+else
+
+# ---- Configuration ----
+
+OUT  := $(or $(O),build)
+PERF := $(or $(O),.)/perf
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+
+prefix ?= /usr/local
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wwrite-strings \
+	    -Wpointer-arith -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERF_VERSION='"$(VERSION)"' $(if $(REFCNT_DEBUG),-DREFCNT_DEBUG)
+CODEGEN := -g -pthread $(if $(DEBUG),-O0,$(if $(SANITIZE),-O1,-O2)) -fno-omit-frame-pointer \
+	   $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+
+WANTED_LIBS := $(REQUIRED_LIBS) $(foreach lib,$(OPTIONAL_LIBS),$(if $(NO_$(lib)),,$(lib)))
+PROBE := $(CC) $(EXTRA_CFLAGS) $(LDFLAGS)
+BUILDING := $(filter-out clean help format man,$(or $(MAKECMDGOALS),all))
+
+# Libraries that were found are remembered. One that is missing is probed again on each run.
+-include $(OUT)/libraries.mk
+ifneq ($(PROBED_WITH),$(strip $(PROBE)))
+FOUND_LIBS :=
+endif
+
+probe = $(shell echo 'int main(void) { return 0; }' | $(PROBE) -include $(call lib_header,$1) -x c - \
+		-o /dev/null $(call lib_flags,$1) 2>/dev/null && echo $1)
+
+ifneq ($(and $(BUILDING),$(filter-out $(FOUND_LIBS),$(WANTED_LIBS))),)
+$(if $(shell command -v $(firstword $(CC))),,$(error There is no compiler '$(CC)': run 'make deps'))
+FOUND_LIBS := $(FOUND_LIBS) $(foreach lib,$(filter-out $(FOUND_LIBS),$(WANTED_LIBS)),$(call probe,$(lib)))
+$(shell mkdir -p $(OUT))
+$(file >$(OUT)/libraries.mk,PROBED_WITH := $(strip $(PROBE)))
+$(file >>$(OUT)/libraries.mk,FOUND_LIBS := $(strip $(FOUND_LIBS)))
+$(foreach lib,$(filter-out $(FOUND_LIBS),$(REQUIRED_LIBS)),\
+	$(error <$(call lib_header,$(lib))> is missing: install $(call lib_package,$(lib)), or run 'make deps'))
+$(foreach lib,$(filter-out $(FOUND_LIBS),$(WANTED_LIBS)),\
+	$(warning Building without $(lib): install $(call lib_package,$(lib)), or pass NO_$(lib)=1))
+endif
+
+USED_LIBS := $(filter $(FOUND_LIBS),$(WANTED_LIBS))
+DEFINES += $(patsubst %,-DHAVE_%,$(filter $(OPTIONAL_LIBS),$(USED_LIBS)))
+
+LANGUAGE := -std=gnu11 -I. $(DEFINES)
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(EXTRA_CFLAGS)
+LINK := $(CC) $(CODEGEN) $(EXTRA_CFLAGS) $(LDFLAGS)
+
+# libgcc comes first so that libunwind does not stand in for its _Unwind_*() functions.
+LDLIBS := -lgcc_s $(foreach lib,$(USED_LIBS),$(call lib_flags,$(lib))) -lm
+
+# ---- The binary ----
+
+SOURCES := $(sort $(wildcard *.c lib/*.c arch/*.c arch/*/*.c util/*/*.c util/*/*/*.c \
+			     tests/*.c tests/unit/*.c tests/workloads/*.c))
+OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
+
+all: $(PERF)
+
+# With O=, the link 'source' leads 'perf test' to the shell tests.
+$(PERF): $(OBJECTS) $(OUT)/link.cmd
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -o $@ $(OBJECTS) $(LDLIBS)
+	$(Q)$(if $(O),ln -sfn $(CURDIR) $(O)/source)
+
+$(OUT)/%.o: %.c $(OUT)/compile.cmd
+	$(call say,CC,$<)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(COMPILE) -MD -MP -c -o $@ $<
+
+# These two change only when their command does, so that new flags rebuild what they affect.
+remember = @mkdir -p $(@D); echo '$(subst ','\'',$1)' >$@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(OUT)/compile.cmd: FORCE
+	$(call remember,$(COMPILE))
+
+$(OUT)/link.cmd: FORCE
+	$(call remember,$(LINK) $(OBJECTS) $(LDLIBS))
+
+-include $(OBJECTS:.o=.d)
+
+# ---- Trying it ----
+
+demo: $(PERF)
+	$(PERF) record --call-graph dwarf -o $(OUT)/demo.data -- $(PERF) test -w profile
+	$(PERF) report --stdio --no-children -g caller --percent-limit 5 -i $(OUT)/demo.data
+
+RUN_TESTS = test -j $(JOBS) $(TESTS)
+CHECKED := $(OUT)/checked
+
+test:
+	+$(Q)$(MAKE) test-plain
+	+$(Q)$(MAKE) test-checked
+
+test-plain: $(PERF)
+	$(Q)$(PERF) $(RUN_TESTS)
+
+test-checked:
+	+$(Q)$(MAKE) O=$(CHECKED) SANITIZE=1 REFCNT_DEBUG=1
+	$(Q)$(CHECKED)/perf $(RUN_TESTS)
+
+bench: $(PERF)
+	$(Q)PERF=$(abspath $(PERF)) tests/bench/run.sh $(BENCH)
+
+# ---- Lint ----
+
+C_FILES = $(SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h util/*/*.h util/*/*/*.h tests/*.h tests/*/*.h \
+				tests/programs/*.c tests/programs/*.cc)
+SHELL_FILES = .ci/run $(wildcard tests/*/*.sh tests/*/*/*.sh)
+
+lint: $(SOURCES:%.c=$(OUT)/%.tidy)
+	$(call say,FORMAT,'*.[ch]')
+	$(Q)clang-format --dry-run -Werror $(C_FILES)
+	$(call say,LAYERS,'*.[ch]')
+	$(Q)tests/lint/layers.sh $(C_FILES)
+	$(call say,SHELL,'*.sh')
+	$(Q)shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
+
+$(OUT)/%.tidy: %.c $(OUT)/%.o .clang-tidy
+	$(call say,TIDY,$<)
+	$(Q)clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -DREFCNT_DEBUG >$@.log 2>&1 || { cat $@.log; false; }
+	$(Q)mv $@.log $@
+
+format:
+	$(Q)clang-format -i $(C_FILES)
+
+# ---- Installing ----
+
+MAN_PAGES := $(patsubst Documentation/%.adoc,$(OUT)/man/man1/%.1,$(wildcard Documentation/perf*.adoc))
+DEST = $(DESTDIR)$(prefix)
+
+man: $(MAN_PAGES)
+
+$(OUT)/man/man1/%.1: Documentation/%.adoc $(wildcard Documentation/include/*.adoc)
+	$(call say,MAN,$<)
+	$(Q)asciidoctor --failure-level WARN -b manpage -a reproducible -a manmanual='perf Manual' \
+		-a mansource='perf $(VERSION)' -o $@ $<
+
+install: $(PERF) $(MAN_PAGES)
+	$(call say,INSTALL,$(DEST))
+	$(Q)install -D -t $(DEST)/bin $(PERF)
+	$(Q)install -D -m 644 -t $(DEST)/share/man/man1 $(MAN_PAGES)
+	$(Q)install -D -m 644 -t $(DEST)/share/doc/perf README.md COPYING $(wildcard Documentation/*.md)
+	$(Q)mkdir -p $(DEST)/libexec/perf/tests
+	$(Q)cp -R $(wildcard tests/shell tests/programs tests/fixtures) $(DEST)/libexec/perf/tests/
+
+# O= may name a folder that holds other things, so only what the build makes is removed from it.
+clean:
+	$(call say,CLEAN,$(OUT))
+	$(Q)$(if $(O),rm -f $(foreach kind,o d tidy,$(SOURCES:%.c=$(OUT)/%.$(kind))) $(MAN_PAGES) \
+		$(addprefix $(OUT)/,compile.cmd link.cmd libraries.mk source demo.data demo.data.old),rm -rf build)
+	$(Q)rm -f $(PERF)
+
+endif # deps
