@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/alloc.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void (*failure_handler)(size_t size);
+
+void alloc__on_failure(void (*handler)(size_t size))
+{
+	failure_handler = handler;
+}
+
+static void *checked(void *ptr, size_t size)
+{
+	if (likely(ptr))
+		return ptr;
+	if (failure_handler)
+		failure_handler(size);
+	abort();
+}
+
+void *xmalloc(size_t size)
+{
+	return checked(malloc(size ?: 1), size);
+}
+
+void *xcalloc(size_t nr, size_t size)
+{
+	return checked(calloc(nr ?: 1, size ?: 1), nr * size);
+}
+
+void *xreallocarray(void *ptr, size_t nr, size_t size)
+{
+	return checked(reallocarray(ptr, nr ?: 1, size ?: 1), nr * size);
+}
+
+void *xmemdup(const void *data, size_t size)
+{
+	void *copy = xmalloc(size);
+
+	return size ? memcpy(copy, data, size) : copy;
+}
+
+char *xstrdup(const char *text)
+{
+	return xmemdup(text, strlen(text) + 1);
+}
+
+char *xstrndup(const char *text, size_t max_len)
+{
+	return checked(strndup(text, max_len), max_len);
+}
+
+char *xvasprintf(const char *format, va_list args)
+{
+	char *text;
+
+	return checked(vasprintf(&text, format, args) < 0 ? NULL : text, strlen(format));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	return text;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Names of threads, files and symbols are arbitrary bytes. Escaped, they are valid UTF-8 that holds
+ * no control character, so they cannot forge a line of output or drive a terminal. Escaping an
+ * escaped name changes nothing.
+ */
+#pragma once
+
+#include "lib/outbuf.h"
+
+bool escape__is_needed(const char *text);
+
+/* Writes \n, \r, \t or \xNN for each byte that is not printable. */
+void outbuf__escaped_bytes(struct outbuf *out, const char *text, size_t len);
+void outbuf__escaped(struct outbuf *out, const char *text);
+
+char *escape__dup(const char *text) __must_check;

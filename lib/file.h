@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Files and paths. */
+#pragma once
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/error.h"
+
+struct outbuf;
+
+static inline void closep(const int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+}
+
+#define __close __cleanup(closep)
+
+/* Moves a descriptor out of a variable that has __close. */
+static inline int take_fd(int *fd)
+{
+	int taken = *fd;
+
+	*fd = -1;
+	return taken;
+}
+
+/*
+ * Opens a regular file for reading, and refuses anything else: a path from a recording may name a
+ * FIFO, which would block, or a device. `st` may be NULL.
+ */
+struct error *file__open_regular(const char *path, int *fd, struct stat *st) __must_check;
+
+/* Appends a whole regular file, which may be in /proc or /sys, to a memory buffer. */
+struct error *file__read(const char *path, struct outbuf *contents) __must_check;
+
+/* A small file's text without trailing white space, which the caller frees; NULL if unreadable. */
+char *file__read_text(const char *path_format, ...) __printf(1, 2) __must_check;
+
+/* Reads a small file that holds one decimal number. */
+bool file__read_number(s64 *value, const char *path_format, ...) __printf(2, 3);
+
+/* Reads until `len` bytes or the end of the file. Returns the count, or -1 with errno set. */
+ssize_t file__read_at(int fd, void *data, size_t len, u64 offset);
+
+/* Returns 0 or an errno. */
+int file__write_all(int fd, const void *data, size_t len);
+
+/* Creates a directory and its missing parents. */
+struct error *file__make_directories(const char *path, mode_t mode) __must_check;
+
+/* Removes a file, or a directory and all below it, without following links. */
+struct error *file__remove_tree(const char *path) __must_check;
+
+/* What follows the last slash. */
+const char *path__basename(const char *path);
+
+/* What precedes the last slash, or "."; the caller frees it. */
+char *path__dirname(const char *path) __must_check;
+
+/* The running program's absolute path, which the caller frees. */
+char *path__of_program(void) __must_check;

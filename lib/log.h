@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How code that may not talk to the user reports what is not fatal. The caller passes a log in, and
+ * decides where its messages go. A NULL log drops them. Any thread may log.
+ */
+#pragma once
+
+#include "lib/error.h"
+
+enum log_level {
+	LOG_LEVEL_ERROR = -1,  /* shown even under -q */
+	LOG_LEVEL_WARNING = 0, /* data is missing, lost or guessed */
+	LOG_LEVEL_DEBUG = 1,   /* shown under -v */
+};
+
+struct log {
+	/* `hint` may be NULL. */
+	void (*emit)(struct log *log, enum log_level level, const char *message, const char *hint);
+	int verbosity; /* the highest level shown: -1 for -q, one more for each -v */
+};
+
+static inline bool log__shows(const struct log *log, enum log_level level)
+{
+	return log && (int)level <= log->verbosity;
+}
+
+/* Applies a command's -q and -v. */
+void log__set_verbosity(struct log *log, bool quiet, int verbose);
+
+void log__warning(struct log *log, const char *format, ...) __printf(2, 3);
+void log__debug(struct log *log, const char *format, ...) __printf(2, 3);
+
+/* Shows an error, with its hint, and frees it. Does nothing for NULL. */
+void log__error(struct log *log, enum log_level level, struct error *err);

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/outbuf.h"
+
+#include <stdio.h>
+
+#include "lib/file.h"
+#include "lib/vec.h"
+
+#define FILE_BUFFER_SIZE (128 * KB)
+#define LONGEST_NUMBER 21 /* a sign and 20 digits */
+#define USUAL_PRINTF_SIZE 256
+
+void outbuf__init_fd(struct outbuf *out, int fd)
+{
+	*out = (struct outbuf){ .has_fd = true, .fd = fd };
+}
+
+void outbuf__exit(struct outbuf *out)
+{
+	free(out->data);
+	*out = (struct outbuf){};
+}
+
+void outbuf__drain(struct outbuf *out)
+{
+	if (!out->has_fd)
+		return;
+	if (!out->write_errno)
+		out->write_errno = file__write_all(out->fd, out->data, out->len);
+	out->drained += out->len;
+	out->len = 0;
+}
+
+struct error *outbuf__flush(struct outbuf *out)
+{
+	outbuf__drain(out);
+	return out->write_errno ? error__from_errno(out->write_errno, "cannot write the output") : NULL;
+}
+
+/* Always leaves one byte more, for outbuf__str()'s NUL. */
+void outbuf__make_room(struct outbuf *out, size_t len)
+{
+	size_t needed;
+
+	outbuf__drain(out);
+	needed = max(out->len + len + 1, out->has_fd ? FILE_BUFFER_SIZE : 64);
+	if (needed > out->cap)
+		out->data = vec__grow(out->data, &out->cap, needed, 1);
+}
+
+const char *outbuf__str(struct outbuf *out)
+{
+	*outbuf__append(out, 0) = '\0';
+	return out->data;
+}
+
+char *outbuf__detach(struct outbuf *out)
+{
+	outbuf__str(out);
+	out->len = out->cap = 0;
+	return take(out->data);
+}
+
+void outbuf__vprintf(struct outbuf *out, const char *format, va_list args)
+{
+	size_t needed = USUAL_PRINTF_SIZE;
+
+	for (;;) {
+		va_list attempt;
+		int len;
+
+		if (needed >= out->cap - out->len)
+			outbuf__make_room(out, needed);
+		va_copy(attempt, args);
+		len = vsnprintf(out->data + out->len, out->cap - out->len, format, attempt);
+		va_end(attempt);
+
+		needed = max(len, 0);
+		if (needed < out->cap - out->len)
+			break;
+	}
+	out->len += needed;
+}
+
+void outbuf__printf(struct outbuf *out, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	outbuf__vprintf(out, format, args);
+	va_end(args);
+}
+
+static void outbuf__field(struct outbuf *out, const char *text, size_t len, int width, char fill)
+{
+	outbuf__repeat(out, fill, width - (s64)len);
+	outbuf__write(out, text, len);
+	outbuf__repeat(out, fill, -width - (s64)len);
+}
+
+void outbuf__padded(struct outbuf *out, const char *text, int width)
+{
+	outbuf__field(out, text, strlen(text), width, ' ');
+}
+
+static inline void outbuf__number(struct outbuf *out, u64 value, unsigned int base, bool minus, int width,
+				  char fill)
+{
+	char text[LONGEST_NUMBER], *end = text + sizeof(text), *first = end;
+
+	do {
+		*--first = "0123456789abcdef"[value % base];
+		value /= base;
+	} while (value);
+	if (minus)
+		*--first = '-';
+	outbuf__field(out, first, end - first, width, fill);
+}
+
+void outbuf__unsigned(struct outbuf *out, u64 value, int width)
+{
+	outbuf__number(out, value, 10, false, width, ' ');
+}
+
+void outbuf__signed(struct outbuf *out, s64 value, int width)
+{
+	outbuf__number(out, value < 0 ? -(u64)value : (u64)value, 10, value < 0, width, ' ');
+}
+
+void outbuf__hex(struct outbuf *out, u64 value, int width)
+{
+	outbuf__number(out, value, 16, false, width, ' ');
+}
+
+void outbuf__zero_padded(struct outbuf *out, u64 value, int width)
+{
+	outbuf__number(out, value, 10, false, width, '0');
+}
+
+void outbuf__seconds(struct outbuf *out, u64 nsec, int width, int decimals)
+{
+	u32 fraction = nsec % NSEC_PER_SEC;
+
+	for (int digits = 9; digits > decimals; digits--)
+		fraction /= 10;
+	outbuf__unsigned(out, nsec / NSEC_PER_SEC, width);
+	outbuf__putc(out, '.');
+	outbuf__zero_padded(out, fraction, decimals);
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/parallel.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
+
+#include "lib/text.h"
+
+#define MAX_THREADS 16
+
+/* Each thread reserves over 100 MB of addresses for its stack and heap. */
+#define ADDRESS_SPACE_PER_THREAD (512 * MB)
+
+unsigned int parallel__nr_threads(void)
+{
+	const char *setting = getenv("PERF_THREADS");
+	struct rlimit address_space;
+	cpu_set_t cpus;
+	u64 nr;
+
+	if (!setting || !text__to_u64(setting, &nr)) {
+		nr = sched_getaffinity(0, sizeof(cpus), &cpus) ? MAX_THREADS : CPU_COUNT(&cpus);
+		if (!getrlimit(RLIMIT_AS, &address_space))
+			nr = min(nr, address_space.rlim_cur / ADDRESS_SPACE_PER_THREAD);
+	}
+	return max(min(nr, MAX_THREADS), 1);
+}
+
+static void *job__main(void *arg)
+{
+	struct job *job = arg;
+
+	job->work(job->context);
+	return NULL;
+}
+
+/* Signals stay with the thread that set up their handlers. */
+static bool job__start_thread(struct job *job)
+{
+	sigset_t blocked, old;
+	int failed;
+
+	sigfillset(&blocked);
+	sigdelset(&blocked, SIGSEGV);
+	sigdelset(&blocked, SIGBUS);
+	sigdelset(&blocked, SIGPIPE);
+	pthread_sigmask(SIG_SETMASK, &blocked, &old);
+	failed = pthread_create(&job->thread, NULL, job__main, job);
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	return !failed;
+}
+
+void job__start(struct job *job, void (*work)(void *context), void *context)
+{
+	*job = (struct job){ .work = work, .context = context };
+	job->has_thread = parallel__nr_threads() > 1 && job__start_thread(job);
+}
+
+void job__wait(struct job *job)
+{
+	if (job->has_thread)
+		pthread_join(job->thread, NULL);
+	else if (job->work)
+		job->work(job->context);
+	*job = (struct job){};
+}
+
+struct loop {
+	void (*work)(void *context, size_t i);
+	void *context;
+	size_t nr;
+	atomic_size_t next;
+};
+
+static void loop__run(void *arg)
+{
+	struct loop *loop = arg;
+
+	for (size_t i; (i = atomic_fetch_add(&loop->next, 1)) < loop->nr;)
+		loop->work(loop->context, i);
+}
+
+void parallel__for(size_t nr, void (*work)(void *context, size_t i), void *context)
+{
+	struct loop loop = { .work = work, .context = context, .nr = nr };
+	size_t nr_threads = min(nr, parallel__nr_threads());
+	struct job helpers[MAX_THREADS];
+
+	for (size_t i = 1; i < nr_threads; i++)
+		job__start(&helpers[i], loop__run, &loop);
+	loop__run(&loop);
+	for (size_t i = 1; i < nr_threads; i++)
+		job__wait(&helpers[i]);
+}
