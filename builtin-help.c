@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf help: list the commands, or show the manual of one. */
+#include "builtin.h"
+#include "lib/file.h"
+
+struct help_args {
+	bool all, man;
+};
+
+#define OPTION_STRUCT struct help_args
+static const struct option options[] = {
+	OPT_BOOL('a', "all", all, "list all the commands (the default)"),
+	OPT_BOOL('m', "man", man, "show the man page (the default)"),
+	OPT_LACKING('i', "info"),
+	OPT_LACKING('w', "web"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf help",
+	.usage = "[<options>] [<command>]",
+	.options = options,
+	.operands = OPERANDS_MIXED,
+};
+
+static void print_commands(struct outbuf *out)
+{
+	outbuf__puts(out,
+		     "\n usage: perf [--version] [--help] [OPTIONS] COMMAND [ARGS]\n\n The commands are:\n");
+	for (const struct command *command = commands; command->name; command++) {
+		if (command->run)
+			outbuf__printf(out, "   %-15s %s\n", command->name, command->summary);
+	}
+	outbuf__puts(
+		out,
+		"\n 'perf COMMAND -h' lists a command's options; 'perf help COMMAND' shows its manual.\n\n");
+}
+
+/*
+ * Opens the page that came with this binary, by its path: the one that man would find by name may be
+ * upstream's. Returns only if there is no such page, or no man.
+ */
+static void exec_man(const char *name)
+{
+	/* Installed, built in the source tree, and built with O=. */
+	static const char *const man_dirs[] = { "../share/man", "build/man", "man" };
+	char *program __free = path__of_program();
+	char *home __free = path__dirname(program);
+
+	array__for_each(dir, man_dirs) {
+		char *page __free = xasprintf("%s/%s/man1/perf-%s.1", home, *dir, name);
+
+		if (!access(page, R_OK))
+			execlp("man", "man", "-l", page, (char *)NULL);
+	}
+}
+
+struct error *cmd_help(struct invocation *run)
+{
+	char short_help[] = "-h", *help_words[] = { short_help, NULL };
+	const struct command *command;
+	struct help_args args = {};
+	struct invocation usage = *run;
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	if (args.all || !run->args.argc) {
+		print_commands(run->out);
+		return NULL;
+	}
+
+	TRY(command__find(run->args.argv[0], &command));
+	exec_man(command->name);
+
+	usage.args = (struct args){ 1, help_words };
+	return command->run(&usage);
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf test: run the regression tests, or one of the workloads that they profile. */
+#include "builtin.h"
+#include "lib/text.h"
+#include "tests/runner.h"
+#include "tests/workload.h"
+
+struct test_args {
+	struct runner_config runner;
+	string_vec skip;
+	bool sequential, list_workloads;
+	const char *workload, *unit;
+};
+
+#define OPTION_STRUCT struct test_args
+static const struct option options[] = {
+	OPT_COUNT('v', "verbose", runner.verbose, "show the output of every test, not only of failed ones"),
+	OPT_LIST('s', "skip", skip, "tests", "skip these tests, by number or name"),
+	OPT_U32('j', "jobs", runner.jobs, "n", "run this many tests at once (default: 1)"),
+	OPT_BOOL('S', "sequential", sequential, "run one test at a time"),
+	OPT_STRING('w', "workload", workload, "name",
+		   "run a built-in workload, with the arguments that follow"),
+	OPT_BOOL(0, "list-workloads", list_workloads, "list the built-in workloads"),
+	OPT_STRING(0, "unit", unit, "name", "run one unit test in this process, as under a debugger"),
+	OPT_LACKING('F', "dont-fork"),
+	OPT_LACKING('r', "runs-per-test"),
+	OPT_LACKING(0, "dso"),
+	OPT_LACKING(0, "objdump"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf test",
+	.usage = "[<options>] [<number> | <part of a name>]...\n"
+		 "list [<number> | <part of a name>]...\n"
+		 "-w <workload> [<args>]",
+	.options = options,
+	.operands = OPERANDS_MIXED,
+};
+
+static void test_args__exit(struct test_args *args)
+{
+	string_vec__exit(&args->skip);
+}
+
+struct error *cmd_test(struct invocation *run)
+{
+	struct test_args args __cleanup(test_args__exit) = { .runner.jobs = 1 };
+	struct catalog catalog __cleanup(catalog__exit) = {};
+	bool listing;
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	if (args.workload)
+		return workloads__run(args.workload, &run->args, &run->exit_status);
+	if (args.list_workloads) {
+		workloads__list(run->out);
+		return NULL;
+	}
+	if (args.unit)
+		return unit_tests__run(args.unit);
+
+	listing = run->args.argc && text__equals(run->args.argv[0], "list");
+	if (listing)
+		args__shift(&run->args);
+
+	TRY(catalog__load(&catalog));
+	TRY(catalog__select(&catalog, &run->args, &args.skip));
+	if (listing) {
+		catalog__list(&catalog, run->out);
+		return NULL;
+	}
+
+	if (args.sequential || !args.runner.jobs)
+		args.runner.jobs = 1;
+	return runner__run(&args.runner, &catalog, run->out, &run->exit_status);
+}

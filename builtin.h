@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What perf.c and the commands share. A command is one builtin-*.c file and a row in perf.c. */
+#pragma once
+
+#include "lib/log.h"
+#include "lib/options.h"
+
+struct command;
+
+struct invocation {
+	struct args args;   /* what follows the command's name */
+	struct outbuf *out; /* standard output, which perf.c flushes */
+	struct log *log;    /* standard error */
+	int exit_status;    /* for a command that returns no error but has a status to pass on */
+};
+
+typedef struct error *command_fn(struct invocation *run);
+
+struct command {
+	const char *name;
+	command_fn *run; /* NULL for a command of upstream's that we lack */
+	const char *summary;
+};
+
+/* Ends with a row that has no name. */
+extern const struct command commands[];
+
+/* Fails for a name that is unknown, or that only upstream has. */
+struct error *command__find(const char *name, const struct command **found) __must_check;
+
+command_fn cmd_help, cmd_test, cmd_version;
+
+/* Weak: a command whose file is not in the tree is NULL, and so is refused by name. */
+__attribute__((weak)) command_fn cmd_annotate, cmd_archive, cmd_buildid_cache, cmd_buildid_list, cmd_diff,
+	cmd_evlist, cmd_inject, cmd_list, cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_top,
+	cmd_trace;

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tests/runner.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+#include "lib/clock.h"
+#include "lib/escape.h"
+#include "lib/file.h"
+#include "lib/text.h"
+#include "tests/test.h"
+
+#define TIME_LIMIT_SEC 300
+#define WIDEST_DESCRIPTION 90
+
+enum outcome { OUTCOME_PENDING, OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_SKIPPED, NR_OUTCOMES };
+
+struct attempt {
+	const struct test_case *test;
+	enum outcome outcome;
+	pid_t pid; /* while it runs; it leads a process group */
+	u64 deadline;
+	char *dir;
+	struct outbuf output;
+};
+
+struct runner {
+	const struct runner_config *config;
+	const struct catalog *catalog;
+	struct outbuf *out;
+	char *program;
+	sigset_t awaited, old_mask;
+	VEC(struct attempt) attempts;
+	size_t nr_started, nr_running, nr_printed;
+	unsigned int totals[NR_OUTCOMES];
+	int width;
+};
+
+static __noreturn void runner__exec(const struct runner *runner, const struct attempt *attempt)
+{
+	const struct test_case *test = attempt->test;
+	int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	int output =
+		chdir(attempt->dir) ? -1 : open(".output", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+
+	setpgid(0, 0);
+	sigprocmask(SIG_SETMASK, &runner->old_mask, NULL);
+	if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+	    dup2(output, STDERR_FILENO) >= 0) {
+		setenv("HOME", attempt->dir, true);
+		setenv("PERF", runner->program, true);
+		setenv("PERF_TESTS", runner->catalog->dir, true);
+		unsetenv("PERF_BUILDID_DIR");
+		unsetenv("DEBUGINFOD_URLS");
+
+		if (test->script)
+			execlp("bash", "bash", xasprintf("%s/shell/lib/run.sh", runner->catalog->dir),
+			       test->script, test->name, (char *)NULL);
+		else
+			execl(runner->program, "perf", "test", "--unit", test->name, (char *)NULL);
+	}
+	perror("cannot start the test");
+	_exit(EXIT_STATUS_FAILED);
+}
+
+static struct error *runner__start(struct runner *runner, struct attempt *attempt)
+{
+	if (attempt->test->skipped_by_user) {
+		outbuf__puts(&attempt->output, "user override");
+		attempt->outcome = OUTCOME_SKIPPED;
+		return NULL;
+	}
+
+	attempt->dir = xasprintf("%s/perf-test.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	if (!mkdtemp(attempt->dir))
+		return error__from_errno(errno, "cannot create %s", attempt->dir);
+
+	attempt->deadline = clock__now() + TIME_LIMIT_SEC * NSEC_PER_SEC;
+	attempt->pid = fork();
+	if (attempt->pid < 0)
+		return error__from_errno(errno, "cannot start a test");
+	if (!attempt->pid)
+		runner__exec(runner, attempt);
+	setpgid(attempt->pid, attempt->pid);
+	runner->nr_running++;
+	return NULL;
+}
+
+/* Ends the test and whatever it left running, and collects its result. */
+static void attempt__finish(struct attempt *attempt)
+{
+	char *output_path __free = xasprintf("%s/.output", attempt->dir);
+	int status = 0;
+
+	kill(-attempt->pid, SIGKILL);
+	waitpid(attempt->pid, &status, 0);
+	attempt->pid = 0;
+
+	error__delete(file__read(output_path, &attempt->output));
+	error__delete(file__remove_tree(attempt->dir));
+
+	if (WIFSIGNALED(status))
+		outbuf__printf(&attempt->output, "%s\n",
+			       clock__now() > attempt->deadline ? "Out of time" :
+								  strsignal(WTERMSIG(status)));
+	if (WIFEXITED(status) && WEXITSTATUS(status) == TEST_STATUS_SKIPPED)
+		attempt->outcome = OUTCOME_SKIPPED;
+	else
+		attempt->outcome = status ? OUTCOME_FAILED : OUTCOME_PASSED;
+}
+
+/* Leaves the process unreaped, so that its group's id cannot be reused before the group is killed. */
+static bool attempt__is_over(const struct attempt *attempt)
+{
+	siginfo_t info = {};
+
+	waitid(P_PID, attempt->pid, &info, WEXITED | WNOHANG | WNOWAIT);
+	return info.si_pid || clock__now() > attempt->deadline;
+}
+
+static struct error *runner__wait(struct runner *runner)
+{
+	int received = sigtimedwait(&runner->awaited, NULL, &(struct timespec){ .tv_sec = 1 });
+
+	if (received > 0 && received != SIGCHLD)
+		return error__new("stopped: %s", strsignal(received));
+
+	vec__for_each(attempt, &runner->attempts) {
+		if (attempt->pid > 0 && attempt__is_over(attempt)) {
+			attempt__finish(attempt);
+			runner->nr_running--;
+		}
+	}
+	return NULL;
+}
+
+static void runner__print(struct runner *runner, struct attempt *attempt)
+{
+	string_vec lines __cleanup(string_vec__exit) = {};
+	struct outbuf *out = runner->out;
+
+	text__split(outbuf__str(&attempt->output), "\n", &lines);
+	outbuf__printf(out, "%3u: %-*s : ", attempt->test->number, runner->width, attempt->test->description);
+	if (attempt->outcome == OUTCOME_SKIPPED)
+		outbuf__printf(out, "Skip (%s)\n", lines.nr ? vec__last(&lines) : "no reason given");
+	else
+		outbuf__puts(out, attempt->outcome == OUTCOME_PASSED ? "Ok\n" : "FAILED!\n");
+
+	if (attempt->outcome == OUTCOME_FAILED || runner->config->verbose) {
+		for (const char *line = outbuf__str(&attempt->output); *line;) {
+			size_t len = strcspn(line, "\n");
+
+			outbuf__puts(out, "     | ");
+			outbuf__escaped_bytes(out, line, len);
+			outbuf__putc(out, '\n');
+			line += len + (line[len] == '\n');
+		}
+	}
+	outbuf__drain(out);
+	runner->totals[attempt->outcome]++;
+}
+
+static void runner__init(struct runner *runner)
+{
+	static const int signals[] = { SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE };
+
+	runner->program = path__of_program();
+	vec__for_each(test, &runner->catalog->cases) {
+		vec__add(&runner->attempts)->test = test;
+		runner->width = min(max(runner->width, (int)strlen(test->description)), WIDEST_DESCRIPTION);
+	}
+
+	sigemptyset(&runner->awaited);
+	array__for_each(number, signals)
+		sigaddset(&runner->awaited, *number);
+	sigprocmask(SIG_BLOCK, &runner->awaited, &runner->old_mask);
+}
+
+static void runner__exit(struct runner *runner)
+{
+	vec__for_each(attempt, &runner->attempts) {
+		if (attempt->pid > 0)
+			attempt__finish(attempt);
+		outbuf__exit(&attempt->output);
+		free(attempt->dir);
+	}
+	vec__exit(&runner->attempts);
+	free(runner->program);
+	sigprocmask(SIG_SETMASK, &runner->old_mask, NULL);
+}
+
+struct error *runner__run(const struct runner_config *config, const struct catalog *catalog,
+			  struct outbuf *out, int *exit_status)
+{
+	struct runner runner __cleanup(runner__exit) = { .config = config, .catalog = catalog, .out = out };
+
+	runner__init(&runner);
+	while (runner.nr_printed < runner.attempts.nr) {
+		struct attempt *oldest = &runner.attempts.at[runner.nr_printed];
+
+		if (oldest->outcome != OUTCOME_PENDING) {
+			runner__print(&runner, oldest);
+			runner.nr_printed++;
+		} else if (runner.nr_started < runner.attempts.nr && runner.nr_running < config->jobs) {
+			TRY(runner__start(&runner, &runner.attempts.at[runner.nr_started++]));
+		} else {
+			TRY(runner__wait(&runner));
+		}
+	}
+
+	outbuf__printf(out, "%u passed, %u failed, %u skipped\n", runner.totals[OUTCOME_PASSED],
+		       runner.totals[OUTCOME_FAILED], runner.totals[OUTCOME_SKIPPED]);
+	if (runner.totals[OUTCOME_FAILED])
+		*exit_status = EXIT_STATUS_FAILED;
+	return NULL;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Runs each test in a process and a directory of its own, and prints the results in order. */
+#pragma once
+
+#include "tests/catalog.h"
+
+struct runner_config {
+	u32 jobs;
+	int verbose;
+};
+
+/* Sets *exit_status if a test fails. */
+struct error *runner__run(const struct runner_config *config, const struct catalog *catalog,
+			  struct outbuf *out, int *exit_status) __must_check;
