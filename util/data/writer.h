@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Writes a recording, as a file or in the pipe form. A file is readable at every moment, finished or
+ * not, and takes the place of an earlier one only when it is committed.
+ */
+#pragma once
+
+#include "util/data/features.h"
+
+struct writer_config {
+	const char *path; /* "-" for standard output */
+	bool keep_old;	  /* an earlier file becomes PATH.old */
+};
+
+struct writer {
+	char *path;
+	char *temp_path; /* until it is committed */
+	bool keep_old;
+	bool is_pipe;
+	bool is_open;
+	int fd;
+	struct file_header header;
+	u64 data_size;
+};
+
+/* A zeroed writer may be passed to writer__exit(). */
+struct error *writer__open(struct writer *writer, const struct writer_config *config) __must_check;
+
+/* Writes the events, and the features known so far. It adds those that describe the events. */
+struct error *writer__begin(struct writer *writer, const struct evlist *evlist, struct features *features)
+	__must_check;
+
+/* Gives the file its name. */
+struct error *writer__commit(struct writer *writer) __must_check;
+
+/* Appends whole records. */
+struct error *writer__write(struct writer *writer, const void *records, size_t size) __must_check;
+
+/* Writes the final features and the header, and commits. A pipe has had its features already. */
+struct error *writer__finish(struct writer *writer, const struct features *features) __must_check;
+
+/* Removes a file that was never committed. */
+void writer__exit(struct writer *writer);

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/event/cpu-map.h"
+
+#include "lib/text.h"
+
+/* The position of the first CPU that is not below `cpu`. */
+static size_t cpu_map__lower_bound(const struct cpu_map *map, int cpu)
+{
+	size_t low = 0, high = map->cpus.nr;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (map->cpus.at[middle] < cpu)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+int cpu_map__index(const struct cpu_map *map, int cpu)
+{
+	size_t at = cpu_map__lower_bound(map, cpu);
+
+	return at < map->cpus.nr && map->cpus.at[at] == cpu ? (int)at : -1;
+}
+
+void cpu_map__add(struct cpu_map *map, int cpu)
+{
+	size_t at = cpu_map__lower_bound(map, cpu);
+
+	if (at < map->cpus.nr && map->cpus.at[at] == cpu)
+		return;
+	vec__reserve(&map->cpus, 1);
+	memmove(map->cpus.at + at + 1, map->cpus.at + at, (map->cpus.nr++ - at) * sizeof(cpu));
+	map->cpus.at[at] = cpu;
+}
+
+struct error *cpu_map__parse(struct cpu_map *map, const char *list)
+{
+	string_vec ranges __cleanup(string_vec__exit) = {};
+
+	text__split(list, ",", &ranges);
+	vec__for_each(range, &ranges) {
+		char *last_text = *range, *first_text = strsep(&last_text, "-");
+		u64 first, last;
+
+		if (!text__to_u64(first_text, &first) || !text__to_u64(last_text ?: first_text, &last) ||
+		    first > last || last > CPU_MAX)
+			return error__new("'%s' is not a list of CPUs, such as 0,2-5", list);
+		while (first <= last)
+			cpu_map__add(map, (int)first++);
+	}
+	return NULL;
+}
+
+void cpu_map__print(const struct cpu_map *map, struct outbuf *out)
+{
+	const int *cpus = map->cpus.at;
+
+	for (size_t first = 0, last; first < map->cpus.nr; first = last + 1) {
+		for (last = first; last + 1 < map->cpus.nr && cpus[last + 1] == cpus[last] + 1;)
+			last++;
+		outbuf__printf(out, "%s%d", first ? "," : "", cpus[first]);
+		if (last > first)
+			outbuf__printf(out, "-%d", cpus[last]);
+	}
+}
+
+void cpu_map__exit(struct cpu_map *map)
+{
+	vec__exit(&map->cpus);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The events of one recording or one run. A zeroed list is empty. */
+#pragma once
+
+#include "lib/intmap.h"
+#include "util/event/evsel.h"
+
+/* The kernel gives an id to each descriptor that an event is opened with. */
+struct event_id {
+	struct evsel *evsel;
+	s32 ring, cpu, tid; /* -1 where unknown, or any */
+};
+
+struct evlist {
+	VEC(struct evsel *) evsels; /* a group's members follow their leader */
+	struct intmap ids;	    /* to struct event_id */
+};
+
+static inline size_t evlist__nr(const struct evlist *evlist)
+{
+	return evlist->evsels.nr;
+}
+
+/* NULL past the end. */
+static inline struct evsel *evlist__at(const struct evlist *evlist, size_t index)
+{
+	return index < evlist->evsels.nr ? evlist->evsels.at[index] : NULL;
+}
+
+#define evlist__for_each(each, evlist) \
+	for (struct evsel *each = evlist__at(evlist, 0); each; each = evlist__at(evlist, each->index + 1))
+
+/* The list takes the evsel over. */
+void evlist__add(struct evlist *evlist, struct evsel *evsel);
+
+/* An id that is already known keeps its event. */
+struct event_id *evlist__add_id(struct evlist *evlist, struct evsel *evsel, u64 id);
+
+static inline struct event_id *evlist__find_id(const struct evlist *evlist, u64 id)
+{
+	return intmap__find(&evlist->ids, id);
+}
+
+/* Makes a group of `nr_members` events from `first` on. The range must lie within the list. */
+void evlist__group(struct evlist *evlist, size_t first, size_t nr_members);
+
+/* The PERF_SAMPLE_* fields that any of the events has. */
+u64 evlist__sample_fields(const struct evlist *evlist);
+
+void evlist__exit(struct evlist *evlist);

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One selected event, as a recording describes it or as the user asked for it. */
+#pragma once
+
+#include "util/event/abi.h"
+#include "util/event/cpu-map.h"
+
+struct tep_event;
+
+struct evsel {
+	union {
+		struct perf_event_attr attr;
+		struct perf_event_attr_newer newer;
+	};
+	char *name; /* escaped, never NULL */
+	u32 index;  /* in its evlist */
+	u64_vec ids;
+	struct cpu_map cpus; /* where it counts */
+
+	struct evsel *leader; /* itself, unless it is a group's member */
+	u32 nr_members;	      /* of a leader, counting itself; 1 without a group */
+	char *group_name;     /* or NULL */
+
+	char *unit; /* or NULL */
+	double scale;
+
+	struct tep_event *format; /* a tracepoint's, or NULL; borrowed from whoever parsed it */
+};
+
+/* Takes as much of an attr of `size` bytes as we know, and names the event after it. */
+struct evsel *evsel__new(const void *attr, size_t size) __must_check;
+void evsel__delete(struct evsel *evsel);
+DEFINE_CLEANUP(struct evsel, evsel__delete)
+
+void evsel__set_name(struct evsel *evsel, const char *name);
+
+/* The smallest attr size that holds every field in use, so that older kernels and readers accept it. */
+u32 evsel__attr_size(const struct evsel *evsel);
+
+/* Whether its samples carry all of these PERF_SAMPLE_* fields. */
+static inline bool evsel__samples(const struct evsel *evsel, u64 fields)
+{
+	return (evsel->attr.sample_type & fields) == fields;
+}
+
+static inline bool evsel__is_software(const struct evsel *evsel, u64 config)
+{
+	return evsel->attr.type == PERF_TYPE_SOFTWARE && evsel->attr.config == config;
+}
+
+/* An event that counts nothing, and is there for its side-band records. */
+static inline bool evsel__is_dummy(const struct evsel *evsel)
+{
+	return evsel__is_software(evsel, PERF_COUNT_SW_DUMMY);
+}
+
+static inline bool evsel__has_user_stack(const struct evsel *evsel)
+{
+	return evsel__samples(evsel, PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
+}
+
+static inline bool evsel__has_lbr_stack(const struct evsel *evsel)
+{
+	return evsel__samples(evsel, PERF_SAMPLE_BRANCH_STACK) &&
+	       (evsel->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK);
+}
+
+/* Whether its samples come with callers, in any form. */
+static inline bool evsel__has_callers(const struct evsel *evsel)
+{
+	return evsel__samples(evsel, PERF_SAMPLE_CALLCHAIN) || evsel__has_user_stack(evsel);
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The names of the events that the kernel defines for every machine. */
+#pragma once
+
+#include "util/event/abi.h"
+
+struct generic_event {
+	u32 type;
+	u64 config;
+	const char *name;
+	const char *alias; /* or NULL */
+};
+
+/* Ends with a row that has no name. */
+extern const struct generic_event generic_events[];
+
+/* A name for an event that has none, such as "cycles:u". The caller frees it. */
+char *attr__name(const struct perf_event_attr *attr) __must_check;
