@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The build-id cache, in $PERF_BUILDID_DIR or ~/.debug, laid out as upstream lays it out. */
+#pragma once
+
+#include "util/data/build-id.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+#define VDSO_NAME "[vdso]"
+
+/* Each leaves the id empty if there is none. A module's name is as in /proc/modules. */
+struct error *build_id__of_file(const char *path, struct build_id *id) __must_check;
+void build_id__of_running_kernel(struct build_id *id);
+void build_id__of_running_module(const char *name, struct build_id *id);
+void build_id__of_running_vdso(struct build_id *id);
+
+/*
+ * Stores the file at `source` as the object that recordings call `path`, unless it is there already.
+ * Fails if its build id is not `id`.
+ */
+struct error *build_id_cache__add_file(const char *path, const char *source, const struct build_id *id)
+	__must_check;
+
+/* Store the running kernel's symbols, and this process's vdso. Quick when they are there already. */
+struct error *build_id_cache__add_kallsyms(void) __must_check;
+struct error *build_id_cache__add_vdso(void) __must_check;

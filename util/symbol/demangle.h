@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "lib/arena.h"
+
+/*
+ * A symbol's name as it is shown: demangled if asked, and escaped. The result is `raw` itself where
+ * that needs no change, and otherwise lives in the arena. Safe on any thread that has its own arena.
+ */
+const char *symbol_name__display(const char *raw, bool demangle, struct arena *arena);

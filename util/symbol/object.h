@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An object is something that code is mapped from: a file, the kernel, a module, the vdso or a JIT's
+ * memory. Nothing is read until it is asked for, and a file whose build id differs from the
+ * recording's is never used.
+ *
+ * A place in an object is an *offset*: the file offset for OBJECT_FILE and OBJECT_VDSO, and the address
+ * at the time of the recording for the other kinds. Whatever a lookup returns lives as long as the
+ * object. Every name is escaped (lib/escape.h). One thread at a time calls these functions; background
+ * loading is this folder's own affair.
+ */
+#pragma once
+
+#include "lib/refcnt.h"
+#include "util/data/sideband.h"
+
+typedef struct Elf Elf;
+struct object_state;
+
+enum object_kind {
+	OBJECT_FILE,
+	OBJECT_VDSO,
+	OBJECT_ANON, /* anonymous memory of one process; executable, it holds JIT code */
+	OBJECT_KERNEL,
+	OBJECT_MODULE,
+	OBJECT_KSYMBOL, /* one function that the kernel made, such as a BPF program */
+};
+
+struct object {
+	struct refcnt refcnt;
+	u32 id; /* counts from 0, in the order of creation */
+	enum object_kind kind;
+	const char *path;	  /* as recorded, and not escaped */
+	const char *name;	  /* as script prints it: "/usr/lib/libc.so.6", "[kernel.kallsyms]" */
+	const char *short_name;	  /* as report prints it: "libc.so.6", "[ext4]", "[JIT] tid 42" */
+	struct build_id build_id; /* as recorded; may be empty */
+	struct object_state *state;
+};
+
+DECLARE_REFCOUNTED(object)
+
+static inline bool object__is_in_kernel(const struct object *object)
+{
+	return object->kind >= OBJECT_KERNEL;
+}
+
+/* Why an object has no symbols, or only some. */
+enum object_trouble {
+	OBJECT_FINE,
+	OBJECT_MISSING,
+	OBJECT_REBUILT, /* there is a file, but with another build id */
+	OBJECT_DAMAGED,
+	OBJECT_STRIPPED, /* only its dynamic symbols are known */
+	OBJECT_HIDDEN,	 /* the kernel hides its addresses from this user */
+};
+
+enum object_trouble object__trouble(struct object *object);
+
+struct symbol {
+	u64 start, end;	      /* offsets */
+	const char *raw_name; /* as the object spells it, and not escaped */
+	const char *name;     /* demangled; set in every symbol that a lookup returns */
+};
+
+/* Both return NULL if there is none. A name may be raw or demangled. */
+const struct symbol *object__find_symbol(struct object *object, u64 offset);
+const struct symbol *object__find_symbol_by_name(struct object *object, const char *name);
+
+/* How much a caller needs of an offset. Each level includes those before it, and costs more. */
+enum detail {
+	DETAIL_SYMBOL,
+	DETAIL_INLINES, /* the functions of a source chain */
+	DETAIL_LINES,	/* their files and lines too */
+};
+
+struct source_frame {
+	const char *function; /* demangled; NULL if the debug information has no name */
+	const char *file;     /* the whole path; NULL if unknown */
+	u32 line;
+};
+
+/*
+ * What `addr2line -i` prints: the innermost inlined function first, and last the function that holds
+ * the code. Each frame after the first has the place from which the one before it was called.
+ */
+struct source_chain {
+	u32 nr;
+	struct source_frame at[];
+};
+
+/* NULL without debug information for the offset. Each call does the work anew: keep the result. */
+const struct source_chain *object__find_source(struct object *object, u64 offset, enum detail detail);
+
+/* Says that lookups will follow, so that loading can start on another core. Cheap to repeat. */
+void object__prefetch(struct object *object, enum detail detail);
+
+struct lookup {
+	struct object *object;
+	u64 offset;
+	const struct symbol *symbol;	   /* a result */
+	const struct source_chain *source; /* a result, from DETAIL_INLINES on */
+};
+
+/* Many lookups, in any order, with the same results as one by one; but on all the cores. */
+void lookups__resolve(struct lookup *lookups, size_t nr, enum detail detail);
+
+/* Between offsets and the addresses that the object's ELF file uses, through its PT_LOAD segments. */
+bool object__offset_to_address(struct object *object, u64 offset, u64 *address);
+bool object__address_to_offset(struct object *object, u64 address, u64 *offset);
+
+/* The object's own bytes at an offset, in place, and how many follow; NULL if they are not to be had. */
+const u8 *object__bytes(struct object *object, u64 offset, size_t *available);
+
+enum object_file { OBJECT_MAIN_FILE, OBJECT_DEBUG_FILE };
+
+/*
+ * A handle of the caller's own, since libelf and libdw are not thread-safe; NULL if there is no such
+ * file. The caller calls elf_end() before it puts the object.
+ */
+Elf *object__begin_elf(struct object *object, enum object_file which);

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The objects of one machine: each exists once, however many processes map it. */
+#pragma once
+
+#include "lib/log.h"
+#include "lib/options.h"
+#include "util/symbol/object.h"
+
+/* Where to look, and how to spell names. All zero is the default. */
+struct symbol_config {
+	const char *symfs;    /* the root under which the recording's paths lie */
+	const char *kallsyms; /* a file to take the kernel's symbols from */
+	const char *vmlinux;
+	bool no_demangle;
+};
+
+/* For OPT_INCLUDE(). */
+extern const struct option symbol_options[];
+
+struct objects;
+
+/* Fails if the configuration names a file that cannot be read. It and the log must outlive the objects. */
+struct error *objects__new(const struct symbol_config *config, struct log *log, struct objects **objects)
+	__must_check;
+void objects__delete(struct objects *objects);
+
+/* The recording's kernel release: without a build id, the only way to tell whether it is the running one. */
+void objects__set_kernel_release(struct objects *objects, const char *release);
+
+/* Notes the build id that a recording gives for a path, before or after the path is mapped. */
+void objects__expect(struct objects *objects, const struct build_id_entry *entry);
+
+/* What an MMAP or MMAP2 record maps, for a process or for the kernel. Both return a reference. */
+struct object *objects__findnew(struct objects *objects, const struct mmap_record *mmap) __must_check;
+struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbol_record *ksymbol)
+	__must_check;
+
+/* By id; NULL past the last. */
+struct object *objects__at(const struct objects *objects, u32 id);
