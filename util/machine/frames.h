@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Why perf is fast: addresses and stacks are interned, and everything else is done once for each
+ * distinct one. Ids count up in the order of first appearance, so they can index a tool's own vectors.
+ *
+ * A *location* is a place in an object, whichever process maps it. A *frame* is an address in one
+ * mapping. A *stack* is a node in a tree of frames whose root is the outermost caller.
+ */
+#pragma once
+
+#include "lib/hashidx.h"
+#include "util/machine/maps.h"
+
+#define NO_LOCATION 0 /* that of every address which nothing is mapped at */
+#define NO_FRAME 0
+#define EMPTY_STACK 0
+
+struct location {
+	struct object *object; /* NULL for NO_LOCATION */
+	u64 offset;
+
+	/* Read these through frames__symbol() and frames__source(). */
+	const struct symbol *symbol;
+	const struct source_chain *source;
+	s8 known; /* the enum detail looked up so far, or -1 */
+};
+
+/* For the two kinds of return address, the location is one byte back: within the call. */
+enum frame_kind {
+	FRAME_EXACT,   /* a sampled or interrupted instruction */
+	FRAME_RETURN,  /* from a recorded callchain */
+	FRAME_UNWOUND, /* from a stack dump */
+};
+
+struct frame {
+	u64 address;
+	struct map *map; /* or NULL */
+	u32 location;
+	u8 cpumode;
+	u8 kind;
+};
+
+/* The address as upstream shows it, which is within the call only for a frame that was unwound. */
+static inline u64 frame__shown_address(const struct frame *frame)
+{
+	return frame->address - (frame->kind == FRAME_UNWOUND);
+}
+
+struct stack_node {
+	u32 frame;  /* the innermost */
+	u32 caller; /* the stack without that frame; its id is lower */
+};
+
+/* Interning can move the three vectors. */
+struct frames {
+	VEC(struct location) locations;
+	VEC(struct frame) frames;
+	VEC(struct stack_node) stacks;
+	struct hashidx location_index, frame_index, stack_index;
+	u32_vec last_path;    /* the stacks that led to the one interned last, outermost first */
+	enum detail prefetch; /* what to start loading when an object is first hit */
+	bool prefetches;
+};
+
+void frames__init(struct frames *frames);
+void frames__exit(struct frames *frames);
+
+/* `maps` may be NULL, for an address in no known space. */
+u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind);
+
+/* `ids` lists the innermost frame first. */
+u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr);
+
+static inline const struct frame *frames__frame(const struct frames *frames, u32 frame)
+{
+	return &frames->frames.at[frame];
+}
+
+static inline const struct location *frames__location(const struct frames *frames, u32 location)
+{
+	return &frames->locations.at[location];
+}
+
+/* Visits the frame ids of a stack, innermost first. */
+#define stack__for_each_frame(id, table, stack)                                            \
+	for (u32 id##_node = (stack), id;                                                  \
+	     id##_node != EMPTY_STACK && (id = (table)->stacks.at[id##_node].frame, true); \
+	     id##_node = (table)->stacks.at[id##_node].caller)
+
+/* Each looks a location up on first use, and returns NULL if nothing is known. */
+const struct symbol *frames__symbol(struct frames *frames, u32 location);
+const struct source_chain *frames__source(struct frames *frames, u32 location, enum detail detail);
+
+/* Looks up every location so far, on all the cores. Faster than one by one, with the same results. */
+void frames__resolve_all(struct frames *frames, enum detail detail);

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tasks and mappings of the profiled machine, at the time of the record being delivered. */
+#pragma once
+
+#include "lib/strpool.h"
+#include "util/machine/thread.h"
+#include "util/symbol/objects.h"
+
+struct machine {
+	struct refcnt refcnt;
+	struct objects *objects;
+	struct maps *kernel_maps;
+	struct intmap threads; /* by tid */
+	struct intmap cgroups; /* escaped paths, by id */
+	struct strpool names;  /* comms and cgroup paths, which live as long as the machine */
+	u64 nr_threads_ever;
+
+	/* A task runs on for a while after its EXIT record, so the latest to exit are still known. */
+	VEC(struct thread *) exited;
+};
+
+DECLARE_REFCOUNTED(machine)
+
+struct error *machine__new(const struct symbol_config *config, struct log *log, struct machine **machine)
+	__must_check;
+
+static inline struct thread *machine__find_thread(const struct machine *machine, s32 tid)
+{
+	return intmap__find(&machine->threads, (u32)tid);
+}
+
+/* Creates the thread if need be. The pid may be -1. The result is borrowed until the next record. */
+struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid);
+
+/* For a name that is learned in another way than from a COMM record. */
+void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm);
+
+/* Applies a record about tasks, mappings, cgroups or build ids, and ignores any other. */
+struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time) __must_check;

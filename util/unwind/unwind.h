@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns the registers and stack dump of a sample into frames. */
+#pragma once
+
+#include "arch/arch.h"
+#include "util/data/sample.h"
+#include "util/machine/frames.h"
+
+/* Every frame takes at least a word of a dump, which is under 64 KB. */
+#define UNWIND_MAX_FRAMES 16384
+
+enum unwind_style {
+	UNWIND_LIBDW, /* our own walk over libdw's CFI rows */
+	UNWIND_LIBUNWIND,
+};
+
+/* Why a stack has no more frames. */
+enum stack_end {
+	STACK_AS_RECORDED, /* it was not unwound by us */
+	STACK_COMPLETE,
+	STACK_AT_LIMIT, /* of frames asked for */
+	STACK_DUMP_TOO_SHORT,
+	STACK_NO_CFI,
+	STACK_NO_OBJECT, /* nothing is mapped there, or the file is not to be had */
+	STACK_BAD_FRAME, /* the rules led nowhere, or backwards */
+	NR_STACK_ENDS,
+};
+
+struct unwinder;
+
+/* `arch` is the recording's. The frames must outlive the unwinder. */
+struct error *unwinder__new(enum unwind_style style, const struct arch *arch, struct frames *frames,
+			    struct unwinder **unwinder) __must_check;
+void unwinder__delete(struct unwinder *unwinder);
+
+/* Appends the user frames, innermost first, until `ids` holds `max_frames`. */
+enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, struct maps *maps,
+			      size_t max_frames, u32_vec *ids);
