@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A unit of .debug_info, and the meaning of the values in it. */
+#pragma once
+
+#include "util/symbol/dwarf/debug-file.h"
+#include "util/symbol/dwarf/die.h"
+
+struct unit {
+	struct debug_context *context;
+	struct debug_file *file;
+	const struct unit *skeleton; /* of a split unit: its part in the main file */
+	struct cursor bytes;	     /* all of it, with the header */
+	struct encoding encoding;
+	struct abbrev_table *abbrevs;
+	u64 root; /* the offset of the first entry */
+	u64 dwo_id;
+	u64 base_address;
+	u64 addr_base, str_offsets_base, ranges_base;
+};
+
+/* The unit that starts at an offset, which lives as long as the file; NULL if damaged or only of types. */
+struct unit *unit__findnew(struct debug_file *file, u64 start);
+
+/* Reads the entry that describes the unit itself, and so begins a walk over all of it. */
+static inline bool unit__read_root(const struct unit *unit, struct die_walk *walk, struct die *root)
+{
+	return die_walk__begin(walk, unit, unit->root, root);
+}
+
+/*
+ * The split unit that a skeleton stands for, in a file that the caller deletes. NULL if this is no skeleton,
+ * or if the file is missing or from another build.
+ */
+struct unit *unit__open_split(const struct unit *skeleton);
+
+/* Whether a form holds an offset in the unit that uses it. */
+static inline bool is_unit_reference(u32 form)
+{
+	return form >= DW_FORM_ref1 && form <= DW_FORM_ref_udata;
+}
+
+/* Returns the unit that a reference leads to, or NULL, and the entry's offset in it. */
+const struct unit *unit__follow(const struct unit *unit, const struct form_value *reference, u64 *offset);
+
+/* NULL for a NULL value, and for a damaged one. */
+const char *unit__string(const struct unit *unit, const struct form_value *value);
+
+/* False if the value is not an address. */
+bool unit__address(const struct unit *unit, const struct form_value *value, u64 *address);
+
+u64 unit__indexed_address(const struct unit *unit, u64 index);
+
+/* Item `index` of the table of offsets that starts at `base`. */
+u64 unit__indexed_offset(const struct unit *unit, enum section_id section, u64 base, u64 index);
