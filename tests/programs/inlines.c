@@ -29,7 +29,7 @@ int main(int argc, char **argv)
 	struct tally tally = { 0 };
 
 	for (int i = 0; i < argc; i++)
-		tally_add(&tally, tally_text(argv[i]) + tally_range(i, strtoul(argv[i], NULL, 10)));
-	printf("%lu\n", tally.sum);
+		tally_add(&tally, tally_text(argv[i]) + tally_range(i, __builtin_strlen(argv[i])));
+	__builtin_printf("%lu\n", tally.sum);
 	return 0;
 }

@@ -73,6 +73,6 @@ int main(int argc, char **argv)
 
 	for (int i = 0; i < argc; i++)
 		words.push(argv[i]);
-	printf("%lu\n", outer::inner::total(words));
+	__builtin_printf("%lu\n", outer::inner::total(words));
 	return 0;
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Shared by both units of the programs whose DWARF the tests read, so that dwz and LTO have work to do. */
+/*
+ * Shared by both units of the programs whose DWARF the tests read, so that dwz and LTO have work to do.
+ * They include no system header, and so compile for any architecture.
+ */
 #pragma once
-
-#include <stdio.h>
-#include <stdlib.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -15,14 +15,14 @@ struct tally {
 
 __attribute__((cold, noinline)) static void complain(unsigned long value)
 {
-	fprintf(stderr, "%lu is unlucky\n", value);
+	__builtin_printf("%lu is unlucky\n", value);
 }
 
 ALWAYS_INLINE unsigned long scramble(unsigned long value)
 {
 	if (value == 13) {
 		complain(value);
-		abort();
+		__builtin_abort();
 	}
 	return value * 2654435761u ^ value >> 7;
 }

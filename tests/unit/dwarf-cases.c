@@ -78,6 +78,20 @@ TEST(dwarf_stale_split, "dwarf: a split unit that is missing or rebuilt is repor
 	}
 }
 
+TEST(dwarf_moved_split, "dwarf: split units are found beside a program that was moved")
+{
+	struct program program;
+
+	need_programs("gcc");
+	run_shell("mkdir built && cd built && gcc -O2 -g -gsplit-dwarf" C_SOURCES
+		  "&& cd .. && mv built moved");
+	program = program__open("moved/a.out", true);
+	debug_info__set_path(program.info, program.path);
+	CHECK(has_chain(&program, "scramble < tally_add < main < "));
+	CHECK(!debug_info__is_damaged(program.info));
+	program__close(&program);
+}
+
 static void damage_section(u8 *image, const GElf_Shdr *header)
 {
 	static const u8 telling_bytes[] = { 0, 1, 0x7f, 0x80, 0xff };

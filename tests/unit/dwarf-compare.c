@@ -10,6 +10,8 @@
  */
 enum reader { LIBDW = 1, GNU = 2, LLVM = 4 };
 
+#define FOREIGN " -fPIC -shared -nostdlib -fuse-ld=lld"
+
 struct build {
 	const char *command; /* makes a.out */
 	unsigned int readers;
@@ -115,6 +117,10 @@ TEST_BUILDS(dwarf_llvm, "dwarf: version 5 equals llvm-addr2line", "g++ clang++ l
 TEST_BUILDS(dwarf_lto, "dwarf: references across units, after LTO", "g++ clang++ ld.lld addr2line",
 	{ "g++ -O2 -gdwarf-4 -flto" CXX_SOURCES, LIBDW | GNU },
 	{ "clang++ -O2 -gdwarf-5 -flto -fuse-ld=lld" CXX_SOURCES, LIBDW })
+
+TEST_BUILDS(dwarf_foreign, "dwarf: 32-bit and big-endian files", "clang ld.lld",
+	{ "clang -O2 -gdwarf-4 -target i386-linux" FOREIGN C_SOURCES, LIBDW },
+	{ "clang -O2 -gdwarf-5 -target aarch64_be-linux" FOREIGN C_SOURCES, LIBDW })
 
 TEST_BUILDS(dwarf_zlib, "dwarf: sections compressed with zlib", "gcc objcopy addr2line",
 	{ "gcc -O2 -gdwarf-4 -gz" C_SOURCES, LIBDW | GNU },

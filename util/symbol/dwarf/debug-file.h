@@ -10,6 +10,7 @@
 struct debug_context {
 	struct arena arena;
 	struct debug_file *shared; /* may be NULL */
+	const char *directory;	   /* of the program; may be NULL */
 	u64 code_start, code_end;
 	u64 range_allowance; /* entries of range lists that may yet be read: damage can share one list
 				endlessly */

@@ -5,9 +5,11 @@
  */
 #include "util/symbol/dwarf/debug-info.h"
 
+#include "lib/file.h"
 #include "util/symbol/demangle.h"
 #include "util/symbol/dwarf/lines.h"
 #include "util/symbol/dwarf/scopes.h"
+#include "util/symbol/dwarf/split.h"
 #include "util/symbol/dwarf/unit-index.h"
 
 /* What is known of a unit that an address fell in. */
@@ -70,6 +72,13 @@ void debug_info__delete(struct debug_info *info)
 	debug_file__delete(info->context.shared);
 	arena__exit(&info->context.arena);
 	free(info);
+}
+
+void debug_info__set_path(struct debug_info *info, const char *path)
+{
+	char *directory __free = path__dirname(path);
+
+	info->context.directory = arena__strdup(&info->context.arena, directory);
 }
 
 void debug_info__prepare(struct debug_info *info, enum detail detail)

@@ -82,7 +82,9 @@ static void section__init_compressed(struct section *section, struct cursor inpu
 	inflater->output = output;
 	if (method == ELFCOMPRESS_ZSTD)
 		inflater->zstd = ZSTD_createDStream();
-	if (!inflater->zstd && (method != ELFCOMPRESS_ZLIB || inflateInit(&inflater->zlib) != Z_OK))
+	if (method == ELFCOMPRESS_ZLIB && inflateInit(&inflater->zlib) == Z_OK)
+		inflateValidate(&inflater->zlib, false); /* the checksum comes last, when the data was used */
+	else if (!inflater->zstd)
 		cursor__fail(&inflater->input);
 	section->inflater = inflater;
 	section->data = output;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/unit.h"
 
-#include "lib/file.h"
-
 /* What follows the length in the headers of these sections. A split unit's tables come right after. */
 #define STR_OFFSETS_HEADER_SIZE 4
 #define RNGLISTS_HEADER_SIZE 8
@@ -69,52 +67,6 @@ struct unit *unit__findnew(struct debug_file *file, u64 start)
 		intmap__set(&file->units, start, unit);
 	}
 	return unit->abbrevs ? unit : NULL;
-}
-
-static struct debug_file *open_dwo(struct debug_context *context, const char *path)
-{
-	int fd __close = -1;
-	Elf *elf;
-
-	if (error__discard(file__open_regular(path, &fd, NULL)))
-		return NULL;
-
-	/* A program may have more of these files than a process may have descriptors. */
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	elf_cntl(elf, ELF_C_FDREAD);
-	return debug_file__new(context, elf, true);
-}
-
-struct unit *unit__open_split(const struct unit *skeleton)
-{
-	const char *name, *directory;
-	char *path __free = NULL;
-	struct debug_file *file;
-	struct die_walk walk;
-	struct die root;
-	u64 start;
-
-	if (!unit__read_root(skeleton, &walk, &root))
-		return NULL;
-	name = unit__string(skeleton, die__value(&root, ATTR_DWO_NAME));
-	if (!name)
-		return NULL;
-	directory = unit__string(skeleton, die__value(&root, ATTR_COMP_DIR));
-	path = name[0] == '/' || !directory ? xstrdup(name) : xasprintf("%s/%s", directory, name);
-
-	file = open_dwo(skeleton->context, path);
-	for (size_t i = 0; file && debug_file__nth_unit(file, i, &start); i++) {
-		struct unit *split = unit__findnew(file, start);
-
-		if (split && split->dwo_id == skeleton->dwo_id) {
-			split->skeleton = skeleton;
-			split->base_address = skeleton->base_address;
-			return split;
-		}
-	}
-	debug_file__delete(file);
-	debug_context__fail(skeleton->context);
-	return NULL;
 }
 
 const struct unit *unit__follow(const struct unit *unit, const struct form_value *reference, u64 *offset)

@@ -27,12 +27,6 @@ static inline bool unit__read_root(const struct unit *unit, struct die_walk *wal
 	return die_walk__begin(walk, unit, unit->root, root);
 }
 
-/*
- * The split unit that a skeleton stands for, in a file that the caller deletes. NULL if this is no skeleton,
- * or if the file is missing or from another build.
- */
-struct unit *unit__open_split(const struct unit *skeleton);
-
 /* Whether a form holds an offset in the unit that uses it. */
 static inline bool is_unit_reference(u32 form)
 {

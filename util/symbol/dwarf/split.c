@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/dwarf/split.h"
+
+#include "lib/file.h"
+
+static struct debug_file *open_dwo(struct debug_context *context, const char *path)
+{
+	int fd __close = -1;
+	Elf *elf;
+
+	if (error__discard(file__open_regular(path, &fd, NULL)))
+		return NULL;
+
+	/* A program may have more of these files than a process may have descriptors. */
+	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	elf_cntl(elf, ELF_C_FDREAD);
+	return debug_file__new(context, elf, true);
+}
+
+static struct unit *unit__open_split_at(const struct unit *skeleton, const char *directory, const char *name)
+{
+	char *path __free =
+		name[0] == '/' || !directory ? xstrdup(name) : xasprintf("%s/%s", directory, name);
+	struct debug_file *file = open_dwo(skeleton->context, path);
+	u64 start;
+
+	for (size_t i = 0; file && debug_file__nth_unit(file, i, &start); i++) {
+		struct unit *split = unit__findnew(file, start);
+
+		if (split && split->dwo_id == skeleton->dwo_id) {
+			split->skeleton = skeleton;
+			split->base_address = skeleton->base_address;
+			return split;
+		}
+	}
+	debug_file__delete(file);
+	return NULL;
+}
+
+struct unit *unit__open_split(const struct unit *skeleton)
+{
+	const char *name, *beside_program = skeleton->context->directory;
+	struct die_walk walk;
+	struct unit *split;
+	struct die root;
+
+	if (!unit__read_root(skeleton, &walk, &root))
+		return NULL;
+	name = unit__string(skeleton, die__value(&root, ATTR_DWO_NAME));
+	if (!name)
+		return NULL;
+
+	split = unit__open_split_at(skeleton, unit__string(skeleton, die__value(&root, ATTR_COMP_DIR)), name);
+	if (!split && beside_program)
+		split = unit__open_split_at(skeleton, beside_program, name) ?:
+				unit__open_split_at(skeleton, beside_program, path__basename(name));
+	if (!split)
+		debug_context__fail(skeleton->context);
+	return split;
+}
