@@ -23,3 +23,15 @@ struct error *build_id_cache__add_file(const char *path, const char *source, con
 /* Store the running kernel's symbols, and this process's vdso. Quick when they are there already. */
 struct error *build_id_cache__add_kallsyms(void) __must_check;
 struct error *build_id_cache__add_vdso(void) __must_check;
+
+/* The names that an object's files have in its folder. */
+#define CACHED_ELF "elf"
+#define CACHED_DEBUG "debug"
+#define CACHED_VDSO "vdso"
+#define CACHED_KALLSYMS "kallsyms"
+
+/* The caller frees it. NULL if the environment names none. */
+char *build_id_cache__directory(void) __must_check;
+
+/* ROOT/.build-id/ab/cdef...SUFFIX, as in the cache and in /usr/lib/debug. The caller frees it. */
+char *build_id__path(const struct build_id *id, const char *root, const char *suffix) __must_check;

@@ -1,36 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/demangle.h"
 
+/* libiberty declares a function of this name too, with other parameters. */
+#define xmemdup libiberty_xmemdup
+#include <libiberty/demangle.h>
+#undef xmemdup
+
 #include "lib/escape.h"
 
-/*
- * Keeps out libiberty.h, whose xmalloc() family clashes with ours. For the same reason only the
- * demanglers that work through a callback may be linked.
- */
-#define LIBIBERTY_H
-#include <libiberty/ansidecl.h>
-#include <libiberty/demangle.h>
+typedef int demangler(const char *mangled, int options, demangle_callbackref put, void *context);
 
-static void append(const char *text, size_t len, void *out)
+/* These forms need none of libiberty's allocators, whose names are ours. Old Rust names also parse as C++. */
+static demangler *const demanglers[] = { rust_demangle_callback, cplus_demangle_v3_callback };
+
+static void put_piece(const char *piece, size_t len, void *out)
 {
-	outbuf__write(out, text, len);
+	outbuf__write(out, piece, len);
 }
 
-/* Rust comes first, since its legacy names are valid C++ names too. */
-static bool demangle_into(struct outbuf *out, const char *raw)
+char *symbol_name__demangle(const char *raw)
 {
-	if (rust_demangle_callback(raw, DMGL_NO_OPTS, append, out))
-		return true;
-	out->len = 0;
-	return cplus_demangle_v3_callback(raw, DMGL_ANSI | DMGL_PARAMS, append, out);
+	struct outbuf name __outbuf = {};
+	char *stem __free = NULL;
+	const char *suffix;
+
+	if (raw[0] != '_')
+		return NULL;
+
+	suffix = strchrnul(raw, '@');
+	stem = xstrndup(raw, suffix - raw);
+	array__for_each(demangle, demanglers) {
+		name.len = 0;
+		if ((*demangle)(stem, DMGL_ANSI | DMGL_PARAMS, put_piece, &name)) {
+			outbuf__puts(&name, suffix);
+			return outbuf__detach(&name);
+		}
+	}
+	return NULL;
 }
 
 const char *symbol_name__display(const char *raw, bool demangle, struct arena *arena)
 {
-	struct outbuf demangled __outbuf = {};
-	const char *name =
-		demangle && raw[0] == '_' && demangle_into(&demangled, raw) ? outbuf__str(&demangled) : raw;
-	char *escaped __free = escape__is_needed(name) ? escape__dup(name) : NULL;
+	char *changed __free = demangle ? symbol_name__demangle(raw) : NULL;
 
-	return escaped || name != raw ? arena__strdup(arena, escaped ?: name) : raw;
+	if (escape__is_needed(changed ?: raw))
+		replace_string(&changed, escape__dup(changed ?: raw));
+	return changed ? arena__strdup(arena, changed) : raw;
 }

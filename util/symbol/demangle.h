@@ -8,3 +8,6 @@
  * that needs no change, and otherwise lives in the arena. Safe on any thread that has its own arena.
  */
 const char *symbol_name__display(const char *raw, bool demangle, struct arena *arena);
+
+/* A C++ or Rust name, which the caller frees; NULL for any other. A suffix such as "@plt" is kept. */
+char *symbol_name__demangle(const char *raw) __must_check;

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/sendfile.h>
+
+#include "lib/text.h"
+#include "util/symbol/listing.h"
+#include "util/symbol/running.h"
+
+#define DIRECTORY_MODE 0755
+#define COPY_STEP (64 * MB)
+
+/* One file of one object, on its way into the cache. */
+struct cache_entry {
+	char *root;
+	char *folder; /* relative to the root */
+	char *link;
+	char *linked_file; /* the file as readers reach it */
+	char *file;
+	char *draft; /* the file until it is whole */
+	int fd;
+};
+
+char *build_id_cache__directory(void)
+{
+	const char *setting = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+
+	if (setting && *setting)
+		return xstrdup(setting);
+	return home && *home ? xasprintf("%s/.debug", home) : NULL;
+}
+
+char *build_id__path(const struct build_id *id, const char *root, const char *suffix)
+{
+	struct build_id_text text = build_id__text(id);
+
+	return xasprintf("%s/.build-id/%.2s/%s%s", root, text.hex, text.hex + 2, suffix);
+}
+
+struct error *build_id__of_file(const char *path, struct build_id *id)
+{
+	struct elf_file *file __elf_file = NULL;
+
+	*id = (struct build_id){};
+	TRY(elf_file__open(path, &file));
+	*id = file->build_id;
+	return NULL;
+}
+
+static bool has_build_id(const char *path, const struct build_id *id)
+{
+	struct build_id found;
+
+	return !error__discard(build_id__of_file(path, &found)) && build_id__equals(&found, id);
+}
+
+/* The path comes from a recording, so the parts that could lead elsewhere are left out. */
+static char *folder_for(const char *path, const struct build_id *id)
+{
+	char *parts __free = xstrdup(path), *rest = parts;
+	struct outbuf folder = {};
+
+	for (const char *part; (part = strsep(&rest, "/"));) {
+		if (*part && !text__equals(part, ".") && !text__equals(part, "..") &&
+		    !text__equals(part, ".build-id"))
+			outbuf__printf(&folder, "%s/", part);
+	}
+	outbuf__puts(&folder, build_id__text(id).hex);
+	return outbuf__detach(&folder);
+}
+
+static struct error *cache_entry__init(struct cache_entry *entry, const char *path, const struct build_id *id,
+				       const char *name)
+{
+	if (!id->size)
+		return error__new("cannot cache %s: it has no build id", path);
+
+	entry->root = build_id_cache__directory();
+	if (!entry->root)
+		return error__hint(error__new("there is no build-id cache"), "Set HOME or PERF_BUILDID_DIR.");
+
+	entry->folder = folder_for(path, id);
+	entry->link = build_id__path(id, entry->root, "");
+	entry->linked_file = xasprintf("%s/%s", entry->link, name);
+	entry->file = xasprintf("%s/%s/%s", entry->root, entry->folder, name);
+	return NULL;
+}
+
+static void cache_entry__exit(struct cache_entry *entry)
+{
+	if (entry->draft) {
+		close(entry->fd);
+		unlink(entry->draft);
+	}
+	free(entry->root);
+	free(entry->folder);
+	free(entry->link);
+	free(entry->linked_file);
+	free(entry->file);
+	free(entry->draft);
+}
+
+#define __cache_entry __cleanup(cache_entry__exit)
+
+static struct error *make_parent(const char *path)
+{
+	char *parent __free = path__dirname(path);
+
+	return file__make_directories(parent, DIRECTORY_MODE);
+}
+
+/* The draft is private to its owner, as the kernel's addresses must be. */
+static struct error *cache_entry__begin(struct cache_entry *entry)
+{
+	char *draft __free = xasprintf("%s.XXXXXX", entry->file);
+
+	TRY(make_parent(entry->file));
+	entry->fd = mkostemp(draft, O_CLOEXEC);
+	if (entry->fd < 0)
+		return error__from_errno(errno, "cannot write %s", entry->file);
+	entry->draft = take(draft);
+	return NULL;
+}
+
+static struct error *cache_entry__write(struct cache_entry *entry, const void *data, size_t len)
+{
+	int errnum = file__write_all(entry->fd, data, len);
+
+	return errnum ? error__from_errno(errnum, "cannot write %s", entry->file) : NULL;
+}
+
+/* A copy, since a hard link would change when the original is overwritten in place. */
+static struct error *cache_entry__copy(struct cache_entry *entry, int source)
+{
+	ssize_t copied;
+
+	/* The first shares blocks where it can, but does not cross file systems. */
+	while (copy_file_range(source, NULL, entry->fd, NULL, COPY_STEP, 0) > 0)
+		continue;
+	do
+		copied = sendfile(entry->fd, source, NULL, COPY_STEP);
+	while (copied > 0 || (copied < 0 && errno == EINTR));
+	return copied ? error__from_errno(errno, "cannot write %s", entry->file) : NULL;
+}
+
+/* Both steps are renames, so that readers and other writers see all of a file or none. */
+static struct error *cache_entry__commit(struct cache_entry *entry)
+{
+	char *target __free = xasprintf("../../%s", entry->folder);
+
+	TRY(make_parent(entry->link));
+	if (rename(entry->draft, entry->file))
+		return error__from_errno(errno, "cannot write %s", entry->file);
+	if (symlink(target, entry->draft) || rename(entry->draft, entry->link))
+		return error__from_errno(errno, "cannot create %s", entry->link);
+	return NULL;
+}
+
+struct error *build_id_cache__add_file(const char *path, const char *source, const struct build_id *id)
+{
+	struct cache_entry entry __cache_entry = {};
+	int fd __close = -1;
+	struct stat st;
+
+	TRY(cache_entry__init(&entry, path, id, CACHED_ELF));
+	if (has_build_id(entry.linked_file, id))
+		return NULL;
+
+	TRY(file__open_regular(source, &fd, &st));
+	if (has_build_id(source, id)) {
+		TRY(cache_entry__begin(&entry));
+		TRY(cache_entry__copy(&entry, fd));
+		fchmod(entry.fd, (st.st_mode & (S_IROTH | S_IXOTH | S_IXUSR)) |
+					 (st.st_mode & S_IROTH ? S_IRGRP : 0) | S_IRUSR | S_IWUSR);
+	}
+	/* The source may have changed meanwhile. */
+	if (!entry.draft || !has_build_id(entry.draft, id))
+		return error__new("cannot cache %s: its build id is not %s", source, build_id__text(id).hex);
+	return cache_entry__commit(&entry);
+}
+
+static struct error *cache_entry__store(struct cache_entry *entry, const void *data, size_t len)
+{
+	TRY(cache_entry__begin(entry));
+	TRY(cache_entry__write(entry, data, len));
+	return cache_entry__commit(entry);
+}
+
+struct error *build_id_cache__add_kallsyms(void)
+{
+	struct cache_entry entry __cache_entry = {};
+	struct outbuf text __outbuf = {};
+	struct build_id id;
+
+	/* A list of zeros is not worth keeping, and neither is one that nothing could find again. */
+	build_id__of_running_kernel(&id);
+	if (!id.size || !kallsyms__shows_addresses(RUNNING_KALLSYMS))
+		return NULL;
+
+	TRY(cache_entry__init(&entry, KERNEL_NAME, &id, CACHED_KALLSYMS));
+	if (kallsyms__shows_addresses(entry.linked_file))
+		return NULL;
+	TRY(file__read(RUNNING_KALLSYMS, &text));
+	return cache_entry__store(&entry, text.data, text.len);
+}
+
+struct error *build_id_cache__add_vdso(void)
+{
+	struct elf_file *vdso __elf_file = elf_file__of_running_vdso();
+	struct cache_entry entry __cache_entry = {};
+
+	if (!vdso || !vdso->build_id.size)
+		return NULL;
+
+	TRY(cache_entry__init(&entry, VDSO_NAME, &vdso->build_id, CACHED_VDSO));
+	return has_build_id(entry.linked_file, &vdso->build_id) ?
+		       NULL :
+		       cache_entry__store(&entry, vdso->image, vdso->size);
+}

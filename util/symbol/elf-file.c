@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/elf-file.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include "lib/text.h"
+#include "util/symbol/decompress.h"
+
+#define NOTE_ALIGNMENT 4
+#define NATIVE_ENCODING (BYTE_ORDER == LITTLE_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB)
+
+struct build_id build_id__from_notes(struct cursor notes)
+{
+	while (cursor__left(&notes)) {
+		u64 name_size = cursor__u32(&notes), size = cursor__u32(&notes);
+		u32 type = cursor__u32(&notes);
+		const char *name = cursor__bytes(&notes, ALIGN_UP(name_size, NOTE_ALIGNMENT));
+		const void *bytes = cursor__bytes(&notes, size);
+
+		if (name && bytes && type == NT_GNU_BUILD_ID && name_size == sizeof(ELF_NOTE_GNU) &&
+		    !memcmp(name, ELF_NOTE_GNU, name_size))
+			return build_id__from(bytes, size);
+		cursor__skip(&notes, -size % NOTE_ALIGNMENT);
+	}
+	return (struct build_id){};
+}
+
+static void start_libelf(void)
+{
+	elf_version(EV_CURRENT);
+}
+
+/* The handle does not need the descriptor afterwards. It may be of a file that is not ELF. */
+static Elf *begin_fd(int fd)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	Elf *elf;
+
+	pthread_once(&once, start_libelf);
+	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (elf && elf_cntl(elf, ELF_C_FDREAD)) {
+		elf_end(elf);
+		return NULL;
+	}
+	return elf;
+}
+
+/* Unlike elf_memory(), this gives a handle that owns its bytes and never writes to them. */
+static Elf *begin_copy(const void *image, size_t size)
+{
+	int fd __close = memfd_create("elf", MFD_CLOEXEC);
+
+	return fd < 0 || file__write_all(fd, image, size) ? NULL : begin_fd(fd);
+}
+
+static struct cursor elf_file__range(const struct elf_file *file, u64 offset, u64 size)
+{
+	struct cursor in = cursor__over(file->image, file->size);
+
+	in.swap = file->header.e_ident[EI_DATA] != NATIVE_ENCODING;
+	cursor__skip(&in, offset);
+	return cursor__slice(&in, size);
+}
+
+struct cursor elf_file__contents(const struct elf_file *file, const struct elf_section *section)
+{
+	const GElf_Shdr *header = &section->header;
+
+	return elf_file__range(file, header->sh_offset, header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+}
+
+bool elf_file__section_at(const struct elf_file *file, size_t index, struct elf_section *section)
+{
+	size_t names;
+
+	section->scn = elf_getscn(file->elf, index);
+	if (!section->scn || !gelf_getshdr(section->scn, &section->header))
+		return false;
+	section->name = elf_getshdrstrndx(file->elf, &names)		      ? "" :
+			elf_strptr(file->elf, names, section->header.sh_name) ?:
+										"";
+	return true;
+}
+
+bool elf_file__next_section(const struct elf_file *file, struct elf_section *section)
+{
+	return elf_file__section_at(file, section->scn ? elf_ndxscn(section->scn) + 1 : 1, section);
+}
+
+static void elf_file__survey_sections(struct elf_file *file)
+{
+	elf_file__for_each_section(section, file)
+	{
+		struct cursor contents = elf_file__contents(file, &section);
+
+		file->is_cut_short |= contents.overrun;
+		if (!cursor__left(&contents))
+			continue;
+
+		if (section.header.sh_type == SHT_NOTE && !file->build_id.size)
+			file->build_id = build_id__from_notes(contents);
+		else if (section.header.sh_type == SHT_SYMTAB)
+			file->has_symtab = true;
+		else if (text__equals(section.name, ".debug_info") ||
+			 text__equals(section.name, ".zdebug_info"))
+			file->has_dwarf = true;
+		else if (text__equals(section.name, ".gnu_debuglink"))
+			file->debuglink = contents;
+		else if (text__equals(section.name, ".gnu_debugaltlink"))
+			file->altlink = contents;
+		else if (text__equals(section.name, ".gnu_debugdata"))
+			file->debugdata = contents;
+	}
+}
+
+static void elf_file__survey_segments(struct elf_file *file)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; i < file->header.e_phnum && gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD)
+			vec__push(&file->segments, segment);
+		else if (segment.p_type == PT_NOTE && !file->build_id.size)
+			file->build_id = build_id__from_notes(
+				elf_file__range(file, segment.p_offset, segment.p_filesz));
+	}
+}
+
+/* Takes over the handle, which may be NULL. */
+static struct elf_file *elf_file__new(Elf *elf)
+{
+	struct elf_file *file __elf_file = xnew(struct elf_file);
+	const GElf_Ehdr *header = &file->header;
+
+	file->elf = elf;
+	if (elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &file->header))
+		return NULL;
+
+	file->image = (const u8 *)elf_rawfile(elf, &file->size);
+	file->is_cut_short =
+		elf_file__range(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize).overrun;
+	elf_file__survey_sections(file);
+	elf_file__survey_segments(file);
+	return take(file);
+}
+
+struct elf_file *elf_file__from_memory(const void *image, size_t size)
+{
+	return elf_file__new(begin_copy(image, size));
+}
+
+struct elf_file *elf_file__from_compressed(const void *data, size_t size)
+{
+	struct outbuf image __outbuf = {};
+
+	return decompress(data, size, &image) ? elf_file__from_memory(image.data, image.len) : NULL;
+}
+
+struct error *elf_file__open(const char *path, struct elf_file **file)
+{
+	int fd __close = -1;
+	struct stat st;
+	Elf *elf;
+
+	TRY(file__open_regular(path, &fd, &st));
+	elf = begin_fd(fd);
+	if (elf && elf_kind(elf) == ELF_K_NONE) {
+		size_t size = 0;
+		const char *bytes = elf_rawfile(elf, &size);
+
+		*file = elf_file__from_compressed(bytes, size);
+		elf_end(elf);
+	} else if ((*file = elf_file__new(elf))) {
+		(*file)->path = xstrdup(path);
+		(*file)->st = st;
+	}
+	return *file ? NULL : error__from_errno(ENOEXEC, "cannot read %s", path);
+}
+
+void elf_file__delete(struct elf_file *file)
+{
+	if (!file)
+		return;
+	elf_end(file->elf);
+	vec__exit(&file->segments);
+	free(file->path);
+	free(file);
+}
+
+Elf *elf_file__begin(const struct elf_file *file)
+{
+	int fd __close = -1;
+	struct stat st;
+
+	if (!file)
+		return NULL;
+	if (file->path && !error__discard(file__open_regular(file->path, &fd, &st)) &&
+	    st.st_dev == file->st.st_dev && st.st_ino == file->st.st_ino)
+		return begin_fd(fd);
+	return begin_copy(file->image, file->size);
+}
+
+bool elf_file__offset_to_address(const struct elf_file *file, u64 offset, u64 *address)
+{
+	/* The zeroed end of a segment has offsets only where no segment's bytes lie. */
+	for (int with_bss = 0; with_bss <= 1; with_bss++) {
+		vec__for_each(segment, &file->segments) {
+			if (offset - segment->p_offset < (with_bss ? segment->p_memsz : segment->p_filesz)) {
+				*address = offset - segment->p_offset + segment->p_vaddr;
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+bool elf_file__address_to_offset(const struct elf_file *file, u64 address, u64 *offset)
+{
+	vec__for_each(segment, &file->segments) {
+		if (address - segment->p_vaddr < segment->p_memsz) {
+			*offset = address - segment->p_vaddr + segment->p_offset;
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/listing.h"
+
+#include "lib/file.h"
+#include "lib/text.h"
+
+#define PAGE (4 * KB)
+#define TYPICAL_KALLSYMS_LINE 40
+
+/* The furthest that a kernel symbol reaches when the next one is far off. */
+#define MAX_KERNEL_SYMBOL_SIZE (16 * MB)
+
+/* Each digit's value, plus 1. */
+static const u8 hex_digits[256] = {
+	['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16,
+};
+
+static char *skip_blanks(char *text)
+{
+	while (*text == ' ' || *text == '\t')
+		text++;
+	return text;
+}
+
+/* Steps over a hexadecimal number and the blanks that must follow it. */
+static bool take_hex(char **text, u64 *value)
+{
+	char *first = skip_blanks(*text), *next;
+	u64 sum = 0;
+
+	if (first[0] == '0' && (first[1] == 'x' || first[1] == 'X'))
+		first += 2;
+	for (next = first; hex_digits[(u8)*next]; next++)
+		sum = sum << 4 | (hex_digits[(u8)*next] - 1);
+	*value = sum;
+	*text = skip_blanks(next);
+	return next > first && next - first <= 16 && *text > next;
+}
+
+/* Ends the line at *position with a NUL, in place of its LF or CRLF, and steps over it. */
+static char *take_line(struct outbuf *text, size_t *position)
+{
+	char *line, *end;
+
+	if (*position >= text->len)
+		return NULL;
+
+	line = text->data + *position;
+	end = memchr(line, '\n', text->len - *position);
+	if (!end)
+		end = line + strlen(outbuf__str(text) + *position);
+	*position = end + 1 - text->data;
+	if (end > line && end[-1] == '\r')
+		end--;
+	*end = '\0';
+	return line;
+}
+
+/* Returns 0 for the types that are neither code nor variables. Only code counts as typed. */
+static unsigned int kallsyms_flags(char type)
+{
+	static const u8 flags_by_type[256] = {
+		['T'] = SYMBOL_TYPED | SYMBOL_STRONG | SYMBOL_GLOBAL,
+		['t'] = SYMBOL_TYPED | SYMBOL_STRONG,
+		['W'] = SYMBOL_TYPED,
+		['w'] = SYMBOL_TYPED,
+		['D'] = SYMBOL_STRONG | SYMBOL_GLOBAL,
+		['d'] = SYMBOL_STRONG,
+		['B'] = SYMBOL_STRONG | SYMBOL_GLOBAL,
+		['b'] = SYMBOL_STRONG,
+	};
+
+	return flags_by_type[(u8)type];
+}
+
+/* The line is "ADDRESS TYPE name", and then a tab and "[module]" if it is not the kernel's own. */
+static bool kallsyms__parse_line(struct kallsyms *kallsyms, char *line)
+{
+	struct symbol_table *table = &kallsyms->core;
+	char *name, *end;
+	u64 address;
+
+	if (!take_hex(&line, &address) || !kallsyms_flags(line[0]) || line[1] != ' ')
+		return false;
+
+	name = line + 2;
+	end = strpbrk(name, "\t ");
+	if (end) {
+		const char *module = skip_blanks(end);
+
+		*end = '\0';
+		if (*module)
+			table = vec__slot(&kallsyms->modules,
+					  strpool__id(&kallsyms->module_names, module, strlen(module)));
+	}
+	if (address && *name && *name != '$')
+		symbol_table__add(table, address, MAX_KERNEL_SYMBOL_SIZE, name, kallsyms_flags(line[0]));
+	return true;
+}
+
+/* Nothing says where the last symbol ends, so it gets the rest of its page and one more. */
+static void finish_kernel_table(struct symbol_table *table)
+{
+	symbol_table__finish(table);
+	if (table->entries.nr) {
+		struct symbol_entry *last = &vec__last(&table->entries);
+
+		last->size = min(last->size, PAGE + -last->start % PAGE);
+	}
+}
+
+static void kallsyms__parse(struct kallsyms *kallsyms)
+{
+	bool has_lines = false;
+	size_t position = 0;
+
+	vec__reserve(&kallsyms->core.entries, kallsyms->text.len / TYPICAL_KALLSYMS_LINE);
+	for (char *line; (line = take_line(&kallsyms->text, &position));)
+		has_lines |= kallsyms__parse_line(kallsyms, line);
+
+	finish_kernel_table(&kallsyms->core);
+	kallsyms->is_hidden = has_lines && !kallsyms->core.entries.nr;
+	vec__for_each(module, &kallsyms->modules) {
+		finish_kernel_table(module);
+		kallsyms->is_hidden &= !module->entries.nr;
+	}
+}
+
+struct error *kallsyms__read(struct kallsyms *kallsyms, const char *path)
+{
+	TRY(file__read(path, &kallsyms->text));
+	kallsyms__parse(kallsyms);
+	return NULL;
+}
+
+void kallsyms__exit(struct kallsyms *kallsyms)
+{
+	vec__for_each(module, &kallsyms->modules)
+		symbol_table__exit(module);
+	vec__exit(&kallsyms->modules);
+	strpool__exit(&kallsyms->module_names);
+	symbol_table__exit(&kallsyms->core);
+	outbuf__exit(&kallsyms->text);
+}
+
+const struct symbol_table *kallsyms__find_module(const struct kallsyms *kallsyms, const char *name)
+{
+	for (size_t id = 0; id < kallsyms->modules.nr; id++) {
+		if (kallsyms->modules.at[id].entries.nr &&
+		    text__equals(kallsyms->module_names.strings.at[id], name))
+			return &kallsyms->modules.at[id];
+	}
+	return NULL;
+}
+
+bool kallsyms__shows_addresses(const char *path)
+{
+	struct outbuf text __outbuf = {};
+	int fd __close = -1;
+	size_t position = 0;
+	ssize_t len;
+	u64 address;
+
+	if (error__discard(file__open_regular(path, &fd, NULL)))
+		return false;
+
+	len = file__read_at(fd, outbuf__append(&text, PAGE), PAGE, 0);
+	text.len = max(len, 0);
+	for (char *line; (line = take_line(&text, &position));) {
+		if (take_hex(&line, &address) && address)
+			return true;
+	}
+	return false;
+}
+
+struct error *jit_map__read(const char *path, struct symbol_table *table, struct outbuf *text)
+{
+	size_t position = 0;
+	u64 start, size;
+
+	TRY(file__read(path, text));
+	for (char *line; (line = take_line(text, &position));) {
+		if (take_hex(&line, &start) && take_hex(&line, &size) && *line)
+			symbol_table__add(table, start, size ?: 1, line, SYMBOL_SIZED);
+	}
+	table->newest_alias_wins = true;
+	symbol_table__finish(table);
+	return NULL;
+}

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/demangle.h"
+#include "util/symbol/dwarf/debug-info.h"
+#include "util/symbol/state.h"
+
+static void object__begin_state(struct object *object, struct symbol_context *context,
+				const struct object_facts *facts)
+{
+	struct object_state *state = xnew(struct object_state);
+
+	*state = (struct object_state){
+		.context = symbol_context__get(context),
+		.facts = *facts,
+		.older = object->state,
+		.main_stage = STAGE_INIT,
+		.debug_stage = STAGE_INIT,
+		.symbols_stage = STAGE_INIT,
+		.source_lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	object->state = state;
+	object->build_id = facts->build_id;
+}
+
+static void object_state__delete(struct object_state *state)
+{
+	if (state->source)
+		debug_info__delete(state->source);
+	intmap__exit(&state->shown);
+	arena__exit(&state->arena);
+	arena__exit(&state->stub_names);
+	outbuf__exit(&state->text);
+	symbol_table__exit(&state->own_symbols);
+	symbol_table__exit(&state->stubs);
+	elf_file__delete(state->mini_debug);
+	elf_file__delete(state->debug);
+	elf_file__delete(state->main);
+	error__delete(state->search.warning);
+	error__delete(state->diagnosis.warning);
+	symbol_context__put(state->context);
+	free(state);
+}
+
+struct object *object__new(struct symbol_context *context, const struct object_facts *facts, u32 id)
+{
+	struct object *object = xnew(struct object);
+
+	*object = (struct object){ .id = id, .kind = facts->kind, .path = facts->path };
+	refcnt__init(&object->refcnt, "object");
+	object__begin_state(object, context, facts);
+	return object;
+}
+
+void object__revise(struct object *object, const struct object_facts *facts)
+{
+	object__begin_state(object, object->state->context, facts);
+}
+
+void object__put(struct object *self)
+{
+	if (!self || !refcnt__put(&self->refcnt))
+		return;
+
+	while (self->state) {
+		struct object_state *state = self->state;
+
+		self->state = state->older;
+		object_state__delete(state);
+	}
+	free(self);
+}
+
+void object__warn(struct object *object)
+{
+	struct object_state *state = object->state;
+	struct log *log = state->context->log;
+
+	object_state__load_symbols(state);
+	/* A module that kallsyms lists needs no file, whatever a search for one came to. */
+	if (unlikely(state->diagnosis.trouble || object->kind == OBJECT_KERNEL) && state->main_stage.done)
+		log__error(log, LOG_LEVEL_WARNING, take(state->search.warning));
+	if (unlikely(state->diagnosis.warning))
+		log__error(log, LOG_LEVEL_WARNING, take(state->diagnosis.warning));
+	if (unlikely(state->is_source_damaged && !state->has_warned_of_source)) {
+		log__warning(
+			log,
+			"the debug information of %s is damaged or incomplete, so inlined functions and lines may be missing",
+			object->name);
+		state->has_warned_of_source = true;
+	}
+}
+
+enum object_trouble object__trouble(struct object *object)
+{
+	object__warn(object);
+	return object->state->diagnosis.trouble;
+}
+
+static bool object_state__has_file_offsets(const struct object_state *state)
+{
+	return state->facts.kind == OBJECT_FILE || state->facts.kind == OBJECT_VDSO;
+}
+
+static bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address)
+{
+	if (object_state__has_file_offsets(state))
+		return object_state__main_file(state) &&
+		       elf_file__offset_to_address(state->main, offset, address);
+
+	object_state__load_symbols(state);
+	*address = offset - state->bias;
+	return true;
+}
+
+static bool object_state__address_to_offset(struct object_state *state, u64 address, u64 *offset)
+{
+	if (object_state__has_file_offsets(state))
+		return object_state__main_file(state) &&
+		       elf_file__address_to_offset(state->main, address, offset);
+
+	object_state__load_symbols(state);
+	*offset = address + state->bias;
+	return true;
+}
+
+bool object__offset_to_address(struct object *object, u64 offset, u64 *address)
+{
+	return object_state__main_file(object->state) &&
+	       object_state__offset_to_address(object->state, offset, address);
+}
+
+bool object__address_to_offset(struct object *object, u64 address, u64 *offset)
+{
+	return object_state__main_file(object->state) &&
+	       object_state__address_to_offset(object->state, address, offset);
+}
+
+static bool object_state__demangles(const struct object_state *state)
+{
+	return !state->context->config->no_demangle;
+}
+
+/* The one struct symbol for an entry, made when it is first asked for. */
+static const struct symbol *object_state__show(struct object_state *state, const struct symbol_table *table,
+					       const struct symbol_entry *entry)
+{
+	bool demangle = object_state__demangles(state);
+	struct symbol *symbol = intmap__find(&state->shown, (uintptr_t)entry);
+	u64 start;
+
+	if (symbol || !entry || !object_state__address_to_offset(state, entry->start, &start))
+		return symbol;
+
+	symbol = arena__new(&state->arena, struct symbol);
+	symbol->start = start;
+	symbol->end = start + entry->size;
+	symbol->raw_name = symbol_table__best_name(table, entry, demangle);
+	symbol->name = symbol_name__display(symbol->raw_name, demangle, &state->arena);
+	intmap__set(&state->shown, (uintptr_t)entry, symbol);
+	return symbol;
+}
+
+const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset)
+{
+	u64 address;
+
+	object_state__load_symbols(state);
+	if (!object_state__offset_to_address(state, offset, &address))
+		return NULL;
+	return object_state__show(state, &state->stubs, symbol_table__find(&state->stubs, address)) ?:
+		       object_state__show(state, state->symbols, symbol_table__find(state->symbols, address));
+}
+
+const struct symbol *object__find_symbol(struct object *object, u64 offset)
+{
+	object__warn(object);
+	return object_state__find_symbol(object->state, offset);
+}
+
+const struct symbol *object__find_symbol_by_name(struct object *object, const char *name)
+{
+	struct object_state *state = object->state;
+
+	object__warn(object);
+	return object_state__show(state, state->symbols, symbol_table__find_by_name(state->symbols, name, true)) ?:
+		       object_state__show(state, &state->stubs,
+					  symbol_table__find_by_name(&state->stubs, name, true));
+}
+
+const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
+						     enum detail detail)
+{
+	const struct source_chain *chain = NULL;
+	u64 address;
+
+	if (detail == DETAIL_SYMBOL || !object_state__offset_to_address(state, offset, &address))
+		return NULL;
+
+	pthread_mutex_lock(&state->source_lock);
+	if (object_state__source(state)) {
+		chain = debug_info__find(state->source, address, detail);
+		state->is_source_damaged = debug_info__is_damaged(state->source);
+	}
+	pthread_mutex_unlock(&state->source_lock);
+	return chain;
+}
+
+const struct source_chain *object__find_source(struct object *object, u64 offset, enum detail detail)
+{
+	const struct source_chain *chain = object_state__find_source(object->state, offset, detail);
+
+	object__warn(object);
+	return chain;
+}
+
+static void object_state__prepare_source(struct object_state *state, enum detail detail)
+{
+	pthread_mutex_lock(&state->source_lock);
+	if (object_state__source(state))
+		debug_info__prepare(state->source, detail);
+	pthread_mutex_unlock(&state->source_lock);
+}
+
+static void prepare_symbols(void *state)
+{
+	object_state__load_symbols(state);
+}
+
+static void prepare_inlines(void *state)
+{
+	object_state__prepare_source(state, DETAIL_INLINES);
+}
+
+static void prepare_lines(void *state)
+{
+	object_state__prepare_source(state, DETAIL_LINES);
+}
+
+void object__prefetch(struct object *object, enum detail detail)
+{
+	static void (*const prepare[])(void *state) = {
+		[DETAIL_SYMBOL] = prepare_symbols,
+		[DETAIL_INLINES] = prepare_inlines,
+		[DETAIL_LINES] = prepare_lines,
+	};
+	struct object_state *state = object->state;
+
+	while (state->nr_prefetched <= (int)detail)
+		background__add(&state->context->background, prepare[state->nr_prefetched++], state);
+}
+
+const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
+{
+	const struct elf_file *file = object_state__main_file(object->state);
+	u64 address;
+
+	*available = 0;
+	if (!file)
+		return NULL;
+	if (!object_state__has_file_offsets(object->state) &&
+	    !(object__offset_to_address(object, offset, &address) &&
+	      elf_file__address_to_offset(file, address, &offset)))
+		return NULL;
+	if (offset >= file->size)
+		return NULL;
+	*available = file->size - offset;
+	return file->image + offset;
+}
+
+Elf *object__begin_elf(struct object *object, enum object_file which)
+{
+	struct object_state *state = object->state;
+
+	return elf_file__begin(which == OBJECT_MAIN_FILE ? object_state__main_file(state) :
+							   object_state__debug_file(state));
+}

@@ -1,0 +1,375 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+
+#include "lib/text.h"
+#include "util/symbol/cache.h"
+#include "util/symbol/state.h"
+
+#define OPTION_STRUCT struct symbol_config
+
+static struct error *parse_demangle(void *field, const char *arg __maybe_unused, bool negated)
+{
+	*(bool *)field = negated;
+	return NULL;
+}
+
+const struct option symbol_options[] = {
+	OPT_STRING(0, "symfs", symfs, "directory", "look for the recording's files under this directory"),
+	OPT_STRING(0, "kallsyms", kallsyms, "file",
+		   "take the kernel's symbols from this copy of /proc/kallsyms"),
+	OPT_STRING('k', "vmlinux", vmlinux, "file", "take the kernel's symbols and lines from this image"),
+	OPT_CALLBACK_FLAG(0, "demangle", no_demangle, "demangle C++ and Rust names (the default)",
+			  parse_demangle),
+	OPT_END(),
+};
+
+/* The objects that go by one path or module name: more than one if it was rebuilt or loaded again. */
+struct family {
+	VEC(struct object *) versions;
+	VEC(struct build_id) expected;
+	const char *listed_path; /* as the list of build ids has it */
+};
+
+struct objects {
+	struct symbol_context *context;
+	VEC(struct object *) all;
+	struct strpool family_names;
+	VEC(struct family) families; /* by the id of the name */
+};
+
+void symbol_context__put(struct symbol_context *self)
+{
+	if (!self || !refcnt__put(&self->refcnt))
+		return;
+	kernel__delete(self->kernel);
+	string_vec__exit(&self->caches);
+	strpool__exit(&self->strings);
+	free(self);
+}
+
+static struct symbol_context *symbol_context__new(const struct symbol_config *config, struct log *log)
+{
+	struct symbol_context *context = xnew(struct symbol_context);
+	char *cache = build_id_cache__directory();
+
+	refcnt__init(&context->refcnt, "symbol_context");
+	context->config = config;
+	context->log = log;
+	context->symfs = config->symfs ?: "";
+	context->kernel = kernel__new(NULL, &(struct build_id){}, NULL);
+	background__init(&context->background);
+	if (cache)
+		vec__push(&context->caches, cache);
+	if (*context->symfs)
+		vec__push(&context->caches, xasprintf("%s/.debug", context->symfs));
+	return context;
+}
+
+static struct error *symbol_config__check(const struct symbol_config *config)
+{
+	struct elf_file *vmlinux __elf_file = NULL;
+	int fd __close = -1;
+	struct stat st;
+
+	if (config->symfs && *config->symfs && (stat(config->symfs, &st) || !S_ISDIR(st.st_mode)))
+		return error__new("--symfs: %s is not a directory", config->symfs);
+	if (config->kallsyms)
+		TRY(error__prefix(file__open_regular(config->kallsyms, &fd, NULL), "--kallsyms"));
+	if (config->vmlinux)
+		TRY(error__prefix(elf_file__open(config->vmlinux, &vmlinux), "--vmlinux"));
+	return NULL;
+}
+
+struct error *objects__new(const struct symbol_config *config, struct log *log, struct objects **objects)
+{
+	TRY(symbol_config__check(config));
+	*objects = xnew(struct objects);
+	(*objects)->context = symbol_context__new(config, log);
+	return NULL;
+}
+
+void objects__delete(struct objects *objects)
+{
+	if (!objects)
+		return;
+
+	background__stop(&objects->context->background);
+	vec__for_each(object, &objects->all)
+		object__put(*object);
+	vec__for_each(family, &objects->families) {
+		vec__exit(&family->versions);
+		vec__exit(&family->expected);
+	}
+	vec__exit(&objects->all);
+	vec__exit(&objects->families);
+	strpool__exit(&objects->family_names);
+	symbol_context__put(objects->context);
+	free(objects);
+}
+
+struct object *objects__at(const struct objects *objects, u32 id)
+{
+	return id < objects->all.nr ? objects->all.at[id] : NULL;
+}
+
+/* What was loaded on the strength of less knowledge may be wrong, so those objects start afresh. */
+static void objects__revise_kernel(struct objects *objects, const struct build_id *id, const char *release)
+{
+	struct symbol_context *context = objects->context;
+
+	context->kernel = kernel__new(context->kernel, id, release);
+	vec__for_each(object, &objects->all) {
+		struct object_facts facts = (*object)->state->facts;
+
+		facts.kernel = context->kernel;
+		if (facts.kind == OBJECT_KERNEL && !facts.build_id.size)
+			facts.build_id = *id;
+		if (facts.kind == OBJECT_KERNEL || facts.kind == OBJECT_MODULE || facts.kind == OBJECT_VDSO)
+			object__revise(*object, &facts);
+	}
+}
+
+void objects__set_kernel_release(struct objects *objects, const char *release)
+{
+	const struct kernel *kernel = objects->context->kernel;
+
+	if (release && *release && !kernel->release)
+		objects__revise_kernel(objects, &kernel->build_id, release);
+}
+
+static void objects__set_kernel_id(struct objects *objects, const struct build_id *id)
+{
+	const struct kernel *kernel = objects->context->kernel;
+
+	if (id->size && !kernel->build_id.size)
+		objects__revise_kernel(objects, id, kernel->release);
+}
+
+static bool is_kernel_mode(u8 cpumode)
+{
+	return cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_KERNEL;
+}
+
+/* "[dm_mod]" for ".../dm-mod.ko.xz" or for "[dm_mod]"; NULL for what is not a module. The caller frees it. */
+static char *module_name(const char *path)
+{
+	static const char *const endings[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
+	const char *base = path__basename(path);
+	char *name = NULL;
+
+	if (path[0] == '[' && text__ends_with(path, "]") && !text__starts_with(path, "[kernel.") &&
+	    !text__starts_with(path, "[guest.kernel.") && !text__starts_with(path, "[vdso"))
+		return xstrdup(path);
+
+	array__for_each(ending, endings) {
+		if (!name && text__ends_with(base, *ending))
+			name = xasprintf("[%.*s]", (int)(strlen(base) - strlen(*ending)), base);
+	}
+	for (char *dash = name; dash && (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return name;
+}
+
+static bool is_anonymous(const char *path)
+{
+	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
+					      "[stack", "[heap]",    "[anon:" };
+
+	array__for_each(start, starts) {
+		if (text__starts_with(path, *start))
+			return true;
+	}
+	return false;
+}
+
+static struct family *objects__family(struct objects *objects, bool in_kernel, const char *name)
+{
+	size_t id = strpool__id(&objects->family_names, name, strlen(name));
+
+	return vec__slot(&objects->families, 2 * id + in_kernel);
+}
+
+/* Upstream names a module by its path only if the list of build ids has it. */
+static void objects__name(struct objects *objects, struct object *object, const struct family *family,
+			  s32 pid)
+{
+	const struct object_facts *facts = &object->state->facts;
+	struct strpool *strings = &objects->context->strings;
+	const char *name = facts->path, *short_name = facts->path;
+	char *text __free = NULL;
+
+	if (facts->jit_map) {
+		name = facts->jit_map;
+		short_name = text = xasprintf("[JIT] tid %d", pid);
+	} else if (facts->kind == OBJECT_KERNEL) {
+		name = short_name = text = facts->path[0] == '[' ?
+						   xstrndup(facts->path, strcspn(facts->path, "]") + 1) :
+						   xstrdup(KERNEL_NAME);
+	} else if (facts->kind == OBJECT_MODULE) {
+		name = family->listed_path ?: facts->module;
+		short_name = facts->module;
+	} else if (facts->kind != OBJECT_KSYMBOL) {
+		short_name = path__basename(facts->path);
+	}
+	object->name = strpool__intern_escaped(strings, name);
+	object->short_name = strpool__intern_escaped(strings, short_name);
+}
+
+static struct object *objects__add(struct objects *objects, struct object_facts facts, struct family *family,
+				   s32 pid)
+{
+	struct strpool *strings = &objects->context->strings;
+	struct object *object;
+
+	facts.path = strpool__intern(strings, facts.path);
+	facts.module = facts.module ? strpool__intern(strings, facts.module) : NULL;
+	facts.jit_map = facts.jit_map ? strpool__intern(strings, facts.jit_map) : NULL;
+	facts.kernel = objects->context->kernel;
+
+	object = object__new(objects->context, &facts, objects->all.nr);
+	objects__name(objects, object, family, pid);
+	vec__push(&objects->all, object);
+	if (family)
+		vec__push(&family->versions, object);
+	return object;
+}
+
+static bool family__expects(const struct family *family, const struct build_id *id)
+{
+	vec__for_each(expected, &family->expected) {
+		if (build_id__equals(expected, id))
+			return true;
+	}
+	return false;
+}
+
+void objects__expect(struct objects *objects, const struct build_id_entry *entry)
+{
+	bool in_kernel = is_kernel_mode(entry->cpumode) && !text__starts_with(entry->path, "[vdso");
+	char *module __free = in_kernel ? module_name(entry->path) : NULL;
+	struct family *family;
+
+	if (in_kernel && !module) {
+		/* Anything else here is code that the kernel made, such as a BPF program. */
+		if (entry->path[0] == '[' || strstr(entry->path, "vmlinu"))
+			objects__set_kernel_id(objects, &entry->id);
+		return;
+	}
+
+	family = objects__family(objects, in_kernel, module ?: entry->path);
+	if (!entry->id.size || family__expects(family, &entry->id))
+		return;
+
+	family->listed_path = strpool__intern(&objects->context->strings, entry->path);
+	vec__push(&family->expected, entry->id);
+	if (family->versions.nr && !vec__last(&family->versions)->build_id.size) {
+		struct object_facts facts = vec__last(&family->versions)->state->facts;
+
+		facts.build_id = entry->id;
+		object__revise(vec__last(&family->versions), &facts);
+	}
+}
+
+static bool inode_id__same_device(const struct inode_id *a, const struct inode_id *b)
+{
+	return a->inode && b->inode && a->major == b->major && a->minor == b->minor;
+}
+
+/* What either side does not know cannot tell them apart. /proc gives no generation. */
+static bool object_facts__match(const struct object_facts *known, const struct object_facts *seen)
+{
+	const struct inode_id *a = &known->inode, *b = &seen->inode;
+
+	if (known->kind != seen->kind || (seen->kind == OBJECT_MODULE && known->start != seen->start))
+		return false;
+	if (seen->kind == OBJECT_VDSO && (known->start > UINT32_MAX) != (seen->start > UINT32_MAX))
+		return false;
+	if (seen->build_id.size)
+		return build_id__equals(&known->build_id, &seen->build_id);
+	if (seen->kind != OBJECT_FILE || !a->inode || !b->inode)
+		return true;
+	return inode_id__same_device(a, b) && a->inode == b->inode &&
+	       (!a->generation || !b->generation || a->generation == b->generation);
+}
+
+/*
+ * Gives a new version the build id that is listed for it. The list is made when the recording ends, so
+ * if it has too few, they are those of the latest files, and the one before has nothing to prove it.
+ */
+static void family__identify(struct family *family, struct object_facts *facts)
+{
+	size_t nr = family->versions.nr;
+
+	if (family->expected.nr)
+		facts->build_id = family->expected.at[min(nr, family->expected.nr - 1)];
+	if (nr && nr >= family->expected.nr && facts->kind == OBJECT_FILE) {
+		struct object_facts earlier = vec__last(&family->versions)->state->facts;
+
+		if (inode_id__same_device(&earlier.inode, &facts->inode)) {
+			earlier.was_replaced = true;
+			earlier.build_id = (struct build_id){};
+			object__revise(vec__last(&family->versions), &earlier);
+		}
+	}
+}
+
+static struct object *objects__findnew_version(struct objects *objects, struct object_facts *facts, s32 pid)
+{
+	bool in_kernel = facts->kind >= OBJECT_KERNEL;
+	struct family *family = objects__family(objects, in_kernel,
+						facts->kind == OBJECT_KERNEL ? KERNEL_NAME :
+						facts->module		     ?:
+						facts->jit_map		     ?:
+									       facts->path);
+
+	for (size_t i = family->versions.nr; i--;) {
+		if (object_facts__match(&family->versions.at[i]->state->facts, facts))
+			return family->versions.at[i];
+	}
+	if (!facts->build_id.size)
+		family__identify(family, facts);
+	return objects__add(objects, *facts, family, pid);
+}
+
+struct object *objects__findnew(struct objects *objects, const struct mmap_record *mmap)
+{
+	struct object_facts facts = {
+		.kind = OBJECT_FILE,
+		.path = mmap->path,
+		.build_id = mmap->build_id,
+		.inode = mmap->inode,
+		.start = mmap->start,
+		.len = mmap->len,
+		.pgoff = mmap->pgoff,
+	};
+	char *text __free = NULL;
+
+	if (is_kernel_mode(mmap->cpumode)) {
+		facts.module = text = module_name(mmap->path);
+		facts.kind = facts.module ? OBJECT_MODULE : OBJECT_KERNEL;
+		if (!facts.module) {
+			objects__set_kernel_id(objects, &mmap->build_id);
+			facts.build_id = objects->context->kernel->build_id;
+		}
+	} else if (text__equals(mmap->path, VDSO_NAME)) {
+		facts.kind = OBJECT_VDSO;
+	} else if (is_anonymous(mmap->path)) {
+		facts.kind = OBJECT_ANON;
+		if (mmap->prot & PROT_EXEC)
+			facts.jit_map = text = xasprintf("/tmp/perf-%d.map", mmap->pid);
+	}
+	return object__get(objects__findnew_version(objects, &facts, mmap->pid));
+}
+
+struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbol_record *ksymbol)
+{
+	struct object_facts facts = {
+		.kind = OBJECT_KSYMBOL,
+		.path = ksymbol->name,
+		.start = ksymbol->start,
+		.len = ksymbol->len,
+	};
+
+	return object__get(objects__add(objects, facts, NULL, 0));
+}

@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where an object's files may be. Documentation/symbols.md gives the order in words. */
+#include <errno.h>
+#include <zlib.h>
+
+#include "lib/escape.h"
+#include "lib/text.h"
+#include "util/symbol/cache.h"
+#include "util/symbol/running.h"
+#include "util/symbol/state.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
+#define DELETED_SUFFIX " (deleted)"
+
+/* Each try does nothing once a file has been found. */
+struct search {
+	const struct symbol_context *context;
+	struct build_id id; /* if empty, any file will do that has the CRC */
+	const u32 *crc;
+	bool wants_debug_data;
+	struct elf_file *found;
+	char *mismatch, *unreadable; /* the last paths that were refused */
+};
+
+static void search__exit(struct search *search)
+{
+	free(search->mismatch);
+	free(search->unreadable);
+}
+
+#define __search __cleanup(search__exit)
+
+static bool search__accepts(const struct search *search, const struct elf_file *file)
+{
+	if (search->wants_debug_data && !file->has_symtab && !file->has_dwarf)
+		return false;
+	if (search->id.size && (file->build_id.size || !search->crc))
+		return build_id__equals(&search->id, &file->build_id);
+	return !search->crc || crc32_z(0, file->image, file->size) == *search->crc;
+}
+
+static void __printf(2, 3) search__try(struct search *search, const char *format, ...)
+{
+	struct error *err __cleanup(error__deletep) = NULL;
+	struct elf_file *file __elf_file = NULL;
+	char *path __free = NULL;
+	va_list args;
+
+	if (search->found)
+		return;
+
+	va_start(args, format);
+	path = xvasprintf(format, args);
+	va_end(args);
+
+	err = elf_file__open(path, &file);
+	if (err && err->errnum == ENOEXEC)
+		replace_string(&search->unreadable, take(path));
+	else if (!err && !search__accepts(search, file))
+		replace_string(&search->mismatch, take(path));
+	else
+		search->found = take(file);
+}
+
+static void search__try_by_id(struct search *search, const char *root, const char *suffix)
+{
+	char *path __free = build_id__path(&search->id, root, suffix);
+
+	if (search->id.size)
+		search__try(search, "%s", path);
+}
+
+static void search__try_caches(struct search *search, const char *suffix)
+{
+	vec__for_each(cache, &search->context->caches)
+		search__try_by_id(search, *cache, suffix);
+}
+
+/* A build id is proof enough, so this machine's debug files serve a recording from another. */
+static void search__try_debug_roots(struct search *search)
+{
+	char *root __free = xasprintf("%s" DEBUG_ROOT, search->context->symfs);
+
+	search__try_by_id(search, root, ".debug");
+	if (*search->context->symfs)
+		search__try_by_id(search, DEBUG_ROOT, ".debug");
+}
+
+static void search__try_file(struct search *search, const struct object_facts *facts)
+{
+	const char *symfs = search->context->symfs, *path = facts->path;
+
+	search__try_caches(search, "/" CACHED_ELF);
+	search__try_caches(search, ""); /* in old caches the link leads to the file itself */
+	if (path[0] != '/')
+		return;
+
+	search__try(search, "%s%s", symfs, path);
+	if (!search->id.size)
+		return;
+	if (text__ends_with(path, DELETED_SUFFIX))
+		search__try(search, "%s%.*s", symfs, (int)(strlen(path) - strlen(DELETED_SUFFIX)), path);
+	if (*symfs)
+		search__try(search, "%s/%s", symfs, path__basename(path));
+}
+
+static void search__try_vdso(struct search *search, const struct object_facts *facts)
+{
+	struct elf_file *own __elf_file = NULL;
+	bool is_as_wide = (facts->start > UINT32_MAX) == (sizeof(long) > sizeof(u32));
+
+	search__try_caches(search, "/" CACHED_VDSO);
+	if (search->found || (!search->id.size && !(is_as_wide && kernel__is_running(facts->kernel))))
+		return;
+
+	own = elf_file__of_running_vdso();
+	if (own && search__accepts(search, own))
+		search->found = take(own);
+}
+
+static void search__try_vmlinux(struct search *search, const struct object_facts *facts)
+{
+	static const struct {
+		const char *before, *after;
+	} places[] = {
+		{ "/boot/vmlinux-", "" },
+		{ DEBUG_ROOT "/boot/vmlinux-", "" },
+		{ DEBUG_ROOT "/boot/vmlinux-", ".debug" },
+		{ "/lib/modules/", "/build/vmlinux" },
+		{ DEBUG_ROOT "/lib/modules/", "/vmlinux" },
+	};
+	const struct symbol_config *config = search->context->config;
+	const char *symfs = search->context->symfs;
+
+	if (config->vmlinux)
+		search__try(search, "%s", config->vmlinux);
+	if (config->vmlinux || config->kallsyms)
+		return;
+
+	search->wants_debug_data = true;
+	search__try_caches(search, "/" CACHED_ELF);
+	search__try_debug_roots(search);
+	array__for_each(place, places) {
+		if (facts->kernel->release)
+			search__try(search, "%s%s%s%s", symfs, place->before, facts->kernel->release,
+				    place->after);
+	}
+	if (search->id.size) {
+		search__try(search, "vmlinux");
+		search__try(search, "%s/boot/vmlinux", symfs);
+	}
+	/* These were only guesses. */
+	replace_string(&search->mismatch, NULL);
+	replace_string(&search->unreadable, NULL);
+}
+
+static struct diagnosis search__diagnose(const struct search *search)
+{
+	char *path __free = escape__dup(search->mismatch ?: search->unreadable ?: "");
+
+	if (search->mismatch)
+		return (struct diagnosis){
+			OBJECT_REBUILT,
+			error__hint(
+				error__new(
+					"%s is not the file that was recorded, so its symbols are not used",
+					path),
+				"Record again, or pass --symfs with a folder that holds the file with build id %s.",
+				build_id__text(&search->id).hex),
+		};
+	if (search->unreadable)
+		return (struct diagnosis){ OBJECT_DAMAGED };
+	return (struct diagnosis){ OBJECT_MISSING };
+}
+
+static struct diagnosis diagnose_replaced(const struct object_facts *facts)
+{
+	char *path __free = escape__dup(facts->path);
+
+	return (struct diagnosis){
+		OBJECT_REBUILT,
+		error__hint(
+			error__new(
+				"%s was replaced during the recording, so its first version has no symbols",
+				path),
+			"Record with --buildid-mmap, which tells the versions apart."),
+	};
+}
+
+struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis)
+{
+	const struct object_facts *facts = &state->facts;
+	struct search search __search = { .context = state->context, .id = facts->build_id };
+
+	if (facts->was_replaced) {
+		*diagnosis = diagnose_replaced(facts);
+		return NULL;
+	}
+
+	if (facts->kind == OBJECT_FILE || facts->kind == OBJECT_MODULE)
+		search__try_file(&search, facts);
+	else if (facts->kind == OBJECT_VDSO)
+		search__try_vdso(&search, facts);
+	else if (facts->kind == OBJECT_KERNEL)
+		search__try_vmlinux(&search, facts);
+
+	if (!search.found)
+		*diagnosis = search__diagnose(&search);
+	return search.found;
+}
+
+/* The section holds a file's name, padding to 4 bytes, and the file's CRC. */
+static void search__try_debuglink(struct search *search, const char *path, struct cursor link)
+{
+	const char *symfs = search->context->symfs, *name = cursor__cstr(&link);
+	char *dir __free = path__dirname(path);
+	u32 crc;
+
+	cursor__skip(&link, -(strlen(name) + 1) % sizeof(crc));
+	crc = cursor__u32(&link);
+	if (link.overrun)
+		return;
+
+	search->crc = &crc;
+	search__try(search, "%s%s/%s", symfs, dir, name);
+	search__try(search, "%s%s/.debug/%s", symfs, dir, name);
+	search__try(search, "%s" DEBUG_ROOT "%s/%s", symfs, dir, name);
+	search->crc = NULL;
+}
+
+struct elf_file *search__debug_file(const struct object_state *state, const struct elf_file *main)
+{
+	struct search search __search = { .context = state->context,
+					  .id = main->build_id,
+					  .wants_debug_data = true };
+	const char *symfs = state->context->symfs, *path = state->facts.path;
+
+	search__try_debug_roots(&search);
+	if (path[0] == '/')
+		search__try_debuglink(&search, path, main->debuglink);
+	search__try_caches(&search, "/" CACHED_DEBUG);
+	if (path[0] == '/' && search.id.size) {
+		search__try(&search, "%s" DEBUG_ROOT "%s.debug", symfs, path);
+		search__try(&search, "%s" DEBUG_ROOT "%s", symfs, path);
+		/* The cached copy may have been stripped, and the original not. */
+		if (!main->has_symtab)
+			search__try(&search, "%s%s", symfs, path);
+	}
+	return search.found;
+}
+
+static void search__try_beside(struct search *search, const char *root, const char *path, const char *name)
+{
+	char *whole __free = xasprintf("%s%s", root, path), *real __free = realpath(whole, NULL);
+	char *dir __free = path__dirname(real ?: whole);
+
+	search__try(search, "%s/%s", dir, name);
+}
+
+/* The section holds a path, and then the build id. */
+struct elf_file *search__shared_file(const struct object_state *state, const struct elf_file *debug)
+{
+	struct cursor link = debug->altlink;
+	const char *symfs = state->context->symfs, *name = cursor__cstr(&link);
+	struct search search __search = { .context = state->context,
+					  .id = build_id__from(link.next, cursor__left(&link)) };
+
+	if (!search.id.size)
+		return NULL;
+
+	if (name[0] == '/') {
+		search__try(&search, "%s%s", symfs, name);
+		search__try(&search, "%s", name);
+	} else {
+		if (debug->path)
+			search__try_beside(&search, "", debug->path, name);
+		search__try_beside(&search, symfs, state->facts.path, name);
+	}
+	search__try_debug_roots(&search);
+	return search.found;
+}

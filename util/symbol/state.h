@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Private to util/symbol: what has been loaded of an object. Loading goes by stages. Each runs once, on
+ * the first thread that needs it, and its results never change afterwards.
+ */
+#pragma once
+
+#include "lib/intmap.h"
+#include "util/symbol/background.h"
+#include "util/symbol/elf-file.h"
+#include "util/symbol/listing.h"
+#include "util/symbol/objects.h"
+
+struct stage {
+	pthread_mutex_t lock;
+	atomic_bool done;
+};
+
+#define STAGE_INIT                                \
+	{                                         \
+		.lock = PTHREAD_MUTEX_INITIALIZER \
+	}
+
+/* True for the one caller that must do the work and then call stage__end(). Others wait for that. */
+static inline bool stage__begin(struct stage *stage)
+{
+	if (likely(atomic_load_explicit(&stage->done, memory_order_acquire)))
+		return false;
+	pthread_mutex_lock(&stage->lock);
+	if (!stage->done)
+		return true;
+	pthread_mutex_unlock(&stage->lock);
+	return false;
+}
+
+static inline void stage__end(struct stage *stage)
+{
+	stage->done = true;
+	pthread_mutex_unlock(&stage->lock);
+}
+
+struct lazy_kallsyms {
+	struct stage stage;
+	struct kallsyms kallsyms;
+};
+
+/* What is known of the recorded kernel, and the lists that may hold its symbols and its modules'. */
+struct kernel {
+	struct kernel *older;
+	struct build_id build_id;
+	char *release;
+	struct lazy_kallsyms stored, running;
+};
+
+/* What the objects of one machine share. */
+struct symbol_context {
+	struct refcnt refcnt;
+	const struct symbol_config *config;
+	struct log *log;
+	struct background background;
+	const char *symfs;	/* "" for none */
+	string_vec caches;	/* the build-id caches to look in */
+	struct strpool strings; /* paths and names */
+	struct kernel *kernel;	/* replaced, never changed, when more becomes known */
+};
+
+DECLARE_REFCOUNTED(symbol_context)
+
+/* All that the recording says about an object. */
+struct object_facts {
+	enum object_kind kind;
+	const char *path;
+	const char *module; /* "[ext4]" */
+	struct build_id build_id;
+	struct inode_id inode;
+	u64 start, len, pgoff; /* of its first mapping */
+	const char *jit_map;   /* the file in which a JIT would list its code */
+	bool was_replaced;     /* another file took its path, and no build id tells the two apart */
+	struct kernel *kernel;
+};
+
+/* Why something is missing. The warning is held back, so that output does not depend on threads. */
+struct diagnosis {
+	enum object_trouble trouble;
+	struct error *warning;
+};
+
+struct object_state {
+	struct symbol_context *context;
+	struct object_facts facts;
+	struct object_state *older; /* from before the facts changed; kept for what lookups returned */
+
+	struct stage main_stage;
+	struct elf_file *main;
+	struct diagnosis search;
+
+	struct stage debug_stage;
+	struct elf_file *debug;
+
+	struct stage symbols_stage;
+	const struct symbol_table *symbols; /* own_symbols, or a part of a kallsyms */
+	struct symbol_table own_symbols, stubs;
+	u64 bias; /* an offset minus its address, for the kinds whose offsets are not a file's */
+	struct elf_file *mini_debug;
+	struct arena stub_names;
+	struct outbuf text;
+	struct diagnosis diagnosis;
+
+	/* The lock guards every use of the debug_info, not only its making. */
+	pthread_mutex_t source_lock;
+	bool has_sought_source;
+	struct debug_info *source;
+
+	/* For the thread that does the lookups. */
+	struct intmap shown; /* from a symbol_entry's address to its struct symbol */
+	struct arena arena;
+	int nr_prefetched; /* levels of detail */
+	bool is_source_damaged, has_warned_of_source;
+};
+
+/* object.c. All strings must be the context's. */
+struct object *object__new(struct symbol_context *context, const struct object_facts *facts, u32 id)
+	__must_check;
+
+/* Starts afresh from new facts. */
+void object__revise(struct object *object, const struct object_facts *facts);
+
+/* The lookups without their warnings, for any one thread per object; and the warnings. */
+const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset);
+const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
+						     enum detail detail);
+void object__warn(struct object *object);
+
+/* load.c: each runs its stage if need be. */
+struct elf_file *object_state__main_file(struct object_state *state);
+struct elf_file *object_state__debug_file(struct object_state *state);
+void object_state__load_symbols(struct object_state *state);
+
+/* With the source lock held. NULL if there is no DWARF. */
+struct debug_info *object_state__source(struct object_state *state);
+
+/* Fills own_symbols from the main file and its debug files, or says why not. */
+void object_state__read_elf_symbols(struct object_state *state);
+
+/* search.c: each returns NULL if no file matches. */
+struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis);
+struct elf_file *search__debug_file(const struct object_state *state, const struct elf_file *main);
+struct elf_file *search__shared_file(const struct object_state *state, const struct elf_file *debug);
+
+/* kernel.c */
+struct kernel *kernel__new(struct kernel *older, const struct build_id *id, const char *release) __must_check;
+void kernel__delete(struct kernel *kernel);
+bool kernel__is_running(const struct kernel *kernel);
+void object_state__load_kernel(struct object_state *state);
+void object_state__load_module(struct object_state *state);

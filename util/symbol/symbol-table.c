@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/symbol-table.h"
+
+#include "lib/text.h"
+#include "util/symbol/demangle.h"
+
+#define MAX_ENTRIES (BIT(SYMBOL_INDEX_BITS) - 1)
+#define DIGIT_BITS 11
+#define DIGIT_MASK (BIT(DIGIT_BITS) - 1)
+
+void symbol_table__add(struct symbol_table *table, u64 start, u64 size, const char *name, unsigned int flags)
+{
+	size = min(min(size, UINT32_MAX), UINT64_MAX - start);
+	if (table->entries.nr < MAX_ENTRIES)
+		vec__push(&table->entries, (struct symbol_entry){ start, name, size, flags });
+}
+
+static void sort_by_digit(const struct symbol_entry *from, struct symbol_entry *to, size_t nr, int shift)
+{
+	u32 next[DIGIT_MASK + 1] = {}, total = 0;
+
+	for (size_t i = 0; i < nr; i++)
+		next[from[i].start >> shift & DIGIT_MASK]++;
+	array__for_each(slot, next) {
+		total += *slot;
+		*slot = total - *slot;
+	}
+	for (size_t i = 0; i < nr; i++)
+		to[next[from[i].start >> shift & DIGIT_MASK]++] = from[i];
+}
+
+/* A radix sort over the bits that differ. It is stable, since the order of aliases breaks ties. */
+static void symbol_table__sort(struct symbol_table *table)
+{
+	struct symbol_entry *spare __free = NULL;
+	const struct symbol_entry *at = table->entries.at;
+	size_t nr = table->entries.nr;
+	bool sorted = true;
+	u64 differing = 0;
+
+	for (size_t i = 1; i < nr; i++) {
+		sorted &= at[i - 1].start <= at[i].start;
+		differing |= at[i - 1].start ^ at[i].start;
+	}
+	if (sorted)
+		return;
+
+	spare = xreallocarray(NULL, nr, sizeof(*spare));
+	for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
+		if (differing >> shift & DIGIT_MASK) {
+			sort_by_digit(table->entries.at, spare, nr, shift);
+			swap(table->entries.at, spare);
+		}
+	}
+	table->entries.cap = nr;
+}
+
+static bool symbol_entry__covers(const struct symbol_entry *entry, u64 address)
+{
+	return address - entry->start < entry->size;
+}
+
+/* Goes outwards until an entry covers the address. Indices count from 1 here, so that 0 is none. */
+static size_t symbol_table__climb(const struct symbol_table *table, size_t from, u64 address)
+{
+	while (from && !symbol_entry__covers(&table->entries.at[from - 1], address))
+		from = table->entries.at[from - 1].outer;
+	return from;
+}
+
+/* The size of the aliases from `first` up to `end`: the greatest that is stated, or else the gap. */
+static u32 symbol_table__settle_size(const struct symbol_table *table, size_t first, size_t end)
+{
+	const struct symbol_entry *at = table->entries.at;
+	u32 stated = 0, limit = 0;
+
+	if (table->newest_alias_wins)
+		first = end - 1;
+	for (size_t i = first; i < end; i++) {
+		if (at[i].flags & SYMBOL_SIZED)
+			stated = max(stated, at[i].size);
+		else
+			limit = max(limit, at[i].size);
+	}
+	if (end < table->entries.nr)
+		limit = min(limit, at[end].start - at[first].start);
+	return stated ?: limit;
+}
+
+void symbol_table__finish(struct symbol_table *table)
+{
+	size_t nr = table->entries.nr;
+
+	symbol_table__sort(table);
+	for (size_t first = 0, end = 0; first < nr; first = end) {
+		struct symbol_entry *at = table->entries.at;
+
+		while (end < nr && at[end].start == at[first].start)
+			end++;
+		/* The last alias stands for all. It is also the one that upstream stretches, and so prefers.
+		 */
+		at[end - 1].size = symbol_table__settle_size(table, first, end);
+		at[end - 1].flags |= SYMBOL_SIZED;
+		at[end - 1].outer = symbol_table__climb(table, first, at[first].start);
+	}
+}
+
+void symbol_table__exit(struct symbol_table *table)
+{
+	vec__exit(&table->entries);
+}
+
+static size_t symbol_table__count_up_to(const struct symbol_table *table, u64 address)
+{
+	size_t low = 0, high = table->entries.nr;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (table->entries.at[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct symbol_entry *symbol_table__find(const struct symbol_table *table, u64 address)
+{
+	size_t found = symbol_table__climb(table, symbol_table__count_up_to(table, address), address);
+
+	return found ? &table->entries.at[found - 1] : NULL;
+}
+
+static bool demangles_to(const char *raw, const char *name)
+{
+	char *demangled __free = symbol_name__demangle(raw);
+
+	return demangled && text__equals(demangled, name);
+}
+
+const struct symbol_entry *symbol_table__find_by_name(const struct symbol_table *table, const char *name,
+						      bool demangle)
+{
+	for (int demangling = 0; demangling <= demangle; demangling++) {
+		vec__for_each(entry, &table->entries) {
+			if (demangling ? demangles_to(entry->name, name) : text__equals(entry->name, name))
+				return &table->entries.at[symbol_table__count_up_to(table, entry->start) - 1];
+		}
+	}
+	return NULL;
+}
+
+/* Greater for the name that a reader would rather see: few leading underscores, and then long. */
+static s64 name_merit(const char *raw, bool demangle)
+{
+	char *demangled __free = demangle ? symbol_name__demangle(raw) : NULL;
+	const char *name = demangled ?: raw;
+	bool is_syscall_wrapper = text__starts_with(name, "SyS") || text__starts_with(name, "compat_SyS");
+
+	return 2 * (s64)strlen(name) - is_syscall_wrapper - ((s64)strspn(name, "_") << 32);
+}
+
+const char *symbol_table__best_name(const struct symbol_table *table, const struct symbol_entry *found,
+				    bool demangle)
+{
+	const struct symbol_entry *best = found;
+
+	if (table->newest_alias_wins)
+		return found->name;
+
+	for (const struct symbol_entry *alias = found;
+	     alias > table->entries.at && alias[-1].start == found->start;) {
+		alias--;
+		if (alias->flags == best->flags ?
+			    name_merit(alias->name, demangle) >= name_merit(best->name, demangle) :
+			    alias->flags > best->flags)
+			best = alias;
+	}
+	return best->name;
+}
