@@ -57,6 +57,9 @@ enum user_record_type {
 	NR_RECORD_TYPES,
 };
 
+/* In a LOST_SAMPLES record: a BPF filter dropped them on purpose. */
+#define MISC_LOST_TO_FILTER BIT(15)
+
 enum event_update_kind { EVENT_UPDATE_UNIT, EVENT_UPDATE_SCALE, EVENT_UPDATE_NAME, EVENT_UPDATE_CPUS };
 
 enum feature {

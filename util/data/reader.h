@@ -13,12 +13,14 @@ struct tep_handle;
 struct reader_state;
 
 struct reader {
-	const char *path;	   /* as it was given; "-" is standard input */
-	bool is_pipe;		   /* in the pipe form, even if that is stored in a file */
+	const char *path; /* as it was given; "-" is standard input */
+	bool is_pipe;	  /* in the pipe form, even if that is stored in a file */
+	bool is_empty;
 	bool is_unfinished;	   /* its recorder never wrote the header */
 	struct file_header header; /* all zero in the pipe form */
 	s64 modified;		   /* the file's time, in seconds */
-	u64 size;		   /* of its records, or 0 if that is not known */
+	u32 owner;
+	u64 size; /* of its records, or 0 if that is not known */
 
 	struct evlist evlist;
 	struct features features;
@@ -30,6 +32,9 @@ struct reader {
 /* The path and the log must outlive the reader. Call reader__exit() whether or not this fails. */
 struct error *reader__open(struct reader *reader, const char *path, struct log *log) __must_check;
 void reader__exit(struct reader *reader);
+
+/* The path, or "standard input". */
+const char *reader__name(const struct reader *reader);
 
 /*
  * The next record, valid until the next call unless its chunk is held; NULL at the end. Damage ends the

@@ -7,10 +7,11 @@
 struct tep_handle;
 struct tep_format_field;
 
-/* Parses the tracing-data blob. The caller frees the handle with tep_free(). */
+/* Parses the tracing-data blob. The caller frees the handle with tep_free(), after a failure too. */
 struct error *tracing_data__parse(struct cursor blob, struct tep_handle **tracepoints) __must_check;
 
-/* Gives each tracepoint event its format, and its name if it has none. */
+/* Give a tracepoint event its format, and its name if it has none. */
+void evsel__attach_format(struct evsel *evsel, struct tep_handle *tracepoints);
 void evlist__attach_formats(struct evlist *evlist, struct tep_handle *tracepoints);
 
 /* NULL if the event has no such field. Look fields up once, not for each sample. */

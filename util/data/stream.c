@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/data/stream.h"
+
+/* What a 32-bit program can map, and far more than any AUX area holds. */
+#define MAX_PAYLOAD_SIZE (1024 * MB)
+
+static u64 record__claimed_payload(const struct record *rec)
+{
+	struct cursor in = record__body(rec);
+
+	if (rec->type == USER_RECORD_HEADER_TRACING_DATA)
+		return cursor__u32(&in);
+	return rec->type == USER_RECORD_AUXTRACE ? cursor__u64(&in) : 0;
+}
+
+static bool record__is_compressed(const struct record *rec)
+{
+	return rec->type == USER_RECORD_COMPRESSED || rec->type == USER_RECORD_COMPRESSED2;
+}
+
+/* Takes one whole record, if the source has one. */
+static inline bool stream__cut(struct stream *stream, struct source *source, u64 offset, struct record *rec)
+{
+	const u8 *header = source__peek(source, RECORD_HEADER_SIZE);
+
+	if (!header)
+		return false;
+	*rec = record__at(header);
+	rec->offset = offset;
+	if (unlikely(rec->size < RECORD_HEADER_SIZE)) {
+		stream->failure = record__error(rec, "its size is %u", rec->size);
+		return false;
+	}
+	if (!(rec->data = source__peek(source, rec->size)))
+		return false;
+
+	if (unlikely(!record__is_from_kernel(rec))) {
+		u64 payload = record__claimed_payload(rec);
+
+		if (source == &stream->inner && (payload || record__is_compressed(rec)))
+			stream->failure = record__error(rec, "it cannot lie within a compressed record");
+		else if (payload > MAX_PAYLOAD_SIZE)
+			stream->failure = record__error(rec, "it claims %" PRIu64 " bytes of data", payload);
+		rec->payload_size = payload;
+		if (stream->failure || !(rec->data = source__peek(source, rec->size + rec->payload_size)))
+			return false;
+	}
+	rec->chunk = source->chunk;
+	source__advance(source, rec->size + rec->payload_size);
+	return true;
+}
+
+/* The outer source stands still, and so keeps the bytes, until the inner one has used them up. */
+static struct error *stream__enter(struct stream *stream, const struct record *rec)
+{
+	struct cursor in = record__body(rec);
+	u64 size = rec->type == USER_RECORD_COMPRESSED2 ? cursor__u64(&in) : cursor__left(&in);
+	const void *compressed = cursor__bytes(&in, size);
+
+	TRY(record__check(rec, &in));
+	source__feed_zstd(&stream->inner, compressed, size);
+	stream->container_offset = rec->offset;
+	return NULL;
+}
+
+static bool stream__end(struct stream *stream)
+{
+	stream->has_ended = true;
+	stream->is_torn = source__available(&stream->outer) || source__available(&stream->inner);
+	stream->failure = error__first(stream->failure, take(stream->outer.failure));
+	stream->failure = error__first(stream->failure, error__prefix(take(stream->inner.failure),
+								      "compressed record at offset %#" PRIx64,
+								      stream->container_offset));
+	return false;
+}
+
+bool stream__next(struct stream *stream, struct record *rec)
+{
+	if (unlikely(stream->has_ended))
+		return false;
+
+	if (stream->inner.zstd && stream__cut(stream, &stream->inner, stream->container_offset, rec))
+		return true;
+	if (unlikely(stream->failure || stream->inner.failure))
+		return stream__end(stream);
+
+	if (!stream__cut(stream, &stream->outer, stream->outer.offset, rec))
+		return stream__end(stream);
+	if (unlikely(record__is_compressed(rec)) && (stream->failure = stream__enter(stream, rec)))
+		return stream__end(stream);
+	return true;
+}
+
+void stream__exit(struct stream *stream)
+{
+	source__exit(&stream->outer);
+	source__exit(&stream->inner);
+	error__delete(stream->failure);
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/data/tracepoint.h"
+
+#include <traceevent/event-parse.h>
+
+#include "lib/escape.h"
+
+const struct tep_format_field *evsel__field(const struct evsel *evsel, const char *name)
+{
+	return evsel->format ? tep_find_any_field(evsel->format, name) : NULL;
+}
+
+/* `data` is NULL if the bytes lie beyond the sample's. */
+static struct sample_bytes sample__raw_slice(const struct sample *sample, u64 offset, u64 size)
+{
+	if (offset + size > sample->raw.size)
+		return (struct sample_bytes){};
+	return (struct sample_bytes){ sample->raw.data + offset, size };
+}
+
+u64 sample__field_number(const struct sample *sample, const struct tep_format_field *field)
+{
+	struct sample_bytes bytes;
+	unsigned int unused_bits;
+	u64 value;
+
+	if (!field)
+		return 0;
+	bytes = sample__raw_slice(sample, (u32)field->offset, (u32)field->size);
+	if (!bytes.size || bytes.size > sizeof(value))
+		return 0;
+
+	/* The library reads through pointers that must be aligned. */
+	memcpy(&value, bytes.data, bytes.size);
+	value = tep_read_number(field->event->tep, &value, (int)bytes.size);
+	unused_bits = 64 - 8 * bytes.size;
+	return field->flags & TEP_FIELD_IS_SIGNED ? (u64)((s64)(value << unused_bits) >> unused_bits) : value;
+}
+
+struct sample_bytes sample__field_bytes(const struct sample *sample, const struct tep_format_field *field)
+{
+	u32 place;
+	u64 base;
+
+	if (!field)
+		return (struct sample_bytes){};
+	if (!(field->flags & TEP_FIELD_IS_DYNAMIC))
+		return sample__raw_slice(sample, (u32)field->offset, (u32)field->size);
+
+	place = sample__field_number(sample, field);
+	base = field->flags & TEP_FIELD_IS_RELATIVE ? (u64)(u32)field->offset + (u32)field->size : 0;
+	return sample__raw_slice(sample, base + (place & 0xffff), place >> 16);
+}
+
+/* The library trusts offsets, both those of the format and those in the data. */
+static bool sample__holds_fields(const struct sample *sample, const struct tep_format_field *field)
+{
+	for (; field; field = field->next) {
+		if (!sample__raw_slice(sample, (u32)field->offset, (u32)field->size).data ||
+		    !sample__field_bytes(sample, field).data)
+			return false;
+	}
+	return true;
+}
+
+void sample__print_tracepoint(const struct sample *sample, struct outbuf *out)
+{
+	struct tep_event *format = sample->evsel->format;
+	struct tep_record record = { .size = (int)sample->raw.size, .cpu = sample->cpu, .ts = sample->time };
+	struct outbuf copy __outbuf = {};
+	struct trace_seq text;
+
+	if (!format || !sample->raw.size)
+		return;
+	if (!sample__holds_fields(sample, format->format.common_fields) ||
+	    !sample__holds_fields(sample, format->format.fields)) {
+		outbuf__puts(out, "[too short for its fields]");
+		return;
+	}
+
+	/* The copy is aligned, and ends any string that lacks its NUL. */
+	outbuf__write(&copy, sample->raw.data, sample->raw.size);
+	outbuf__put_u64(&copy, 0);
+	record.data = copy.data;
+
+	trace_seq_init(&text);
+	if (format->flags & TEP_EVENT_FL_FAILED || tep_find_event_by_record(format->tep, &record) != format)
+		tep_record_print_fields(&text, &record, format);
+	else
+		tep_print_event(format->tep, &text, &record, "%s", TEP_PRINT_INFO);
+	if (text.state == TRACE_SEQ__GOOD)
+		outbuf__escaped_bytes(out, text.buffer,
+				      text.len - (text.len && text.buffer[text.len - 1] == '\n'));
+	trace_seq_destroy(&text);
+}
