@@ -17,6 +17,7 @@ struct machine {
 
 	/* A task runs on for a while after its EXIT record, so the latest to exit are still known. */
 	VEC(struct thread *) exited;
+	size_t nr_exited_limit;
 };
 
 DECLARE_REFCOUNTED(machine)
@@ -34,6 +35,9 @@ struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid);
 
 /* For a name that is learned in another way than from a COMM record. */
 void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm);
+
+/* Takes the entries of feature BUILD_ID. Returns false if one is damaged. */
+bool machine__expect_build_ids(struct machine *machine, struct cursor entries);
 
 /* Applies a record about tasks, mappings, cgroups or build ids, and ignores any other. */
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time) __must_check;

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/machine/frames.h"
+
+#include "lib/alloc.h"
+
+#define NOTHING_KNOWN (-1)
+
+void frames__init(struct frames *frames)
+{
+	*frames = (struct frames){};
+	vec__push(&frames->locations, (struct location){ .known = DETAIL_LINES });
+	vec__push(&frames->frames, (struct frame){});
+	vec__push(&frames->stacks, (struct stack_node){});
+}
+
+void frames__exit(struct frames *frames)
+{
+	vec__for_each(frame, &frames->frames)
+		map__put(frame->map);
+	vec__exit(&frames->locations);
+	vec__exit(&frames->frames);
+	vec__exit(&frames->stacks);
+	vec__exit(&frames->last_path);
+	hashidx__exit(&frames->location_index);
+	hashidx__exit(&frames->frame_index);
+	hashidx__exit(&frames->stack_index);
+}
+
+/* The frame that first has a location keeps its object alive, through its map. */
+static u32 frames__intern_location(struct frames *frames, struct object *object, u64 offset)
+{
+	u32 hash = hash__pair((uintptr_t)object, offset);
+
+	hashidx__for_each_match(id, &frames->location_index, hash) {
+		if (frames->locations.at[id].object == object && frames->locations.at[id].offset == offset)
+			return id;
+	}
+	if (frames->prefetches)
+		object__prefetch(object, frames->prefetch);
+	hashidx__add(&frames->location_index, hash, frames->locations.nr);
+	vec__push(&frames->locations,
+		  (struct location){ .object = object, .offset = offset, .known = NOTHING_KNOWN });
+	return frames->locations.nr - 1;
+}
+
+static u64 frame__lookup_address(const struct frame *frame)
+{
+	return frame->address - (frame->kind != FRAME_EXACT);
+}
+
+static __noinline u32 frames__add(struct frames *frames, struct frame frame, u32 hash)
+{
+	if (map__get(frame.map))
+		frame.location = frames__intern_location(
+			frames, frame.map->object, map__offset(frame.map, frame__lookup_address(&frame)));
+	hashidx__add(&frames->frame_index, hash, frames->frames.nr);
+	vec__push(&frames->frames, frame);
+	return frames->frames.nr - 1;
+}
+
+u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind)
+{
+	struct frame frame = { .address = address, .cpumode = cpumode, .kind = kind };
+	u32 hash;
+
+	frame.map = maps ? maps__find(maps, frame__lookup_address(&frame)) : NULL;
+	hash = hash__pair((uintptr_t)frame.map + kind, address);
+
+	hashidx__for_each_match(id, &frames->frame_index, hash) {
+		const struct frame *known = &frames->frames.at[id];
+
+		if (known->address == address && known->map == frame.map && known->kind == kind &&
+		    known->cpumode == cpumode)
+			return id;
+	}
+	return frames__add(frames, frame, hash);
+}
+
+static u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
+{
+	u32 hash = hash__u64((u64)caller << 32 | frame);
+
+	hashidx__for_each_match(id, &frames->stack_index, hash) {
+		if (frames->stacks.at[id].frame == frame && frames->stacks.at[id].caller == caller)
+			return id;
+	}
+	hashidx__add(&frames->stack_index, hash, frames->stacks.nr);
+	vec__push(&frames->stacks, (struct stack_node){ .frame = frame, .caller = caller });
+	return frames->stacks.nr - 1;
+}
+
+u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr)
+{
+	u32_vec *path = &frames->last_path;
+	u32 stack = EMPTY_STACK;
+	size_t depth = 0;
+
+	/* One sample's outer frames are usually those of the last, and need no hashing. */
+	while (depth < min(nr, path->nr) && frames->stacks.at[path->at[depth]].frame == ids[nr - 1 - depth])
+		stack = path->at[depth++];
+
+	for (path->nr = depth; depth < nr; depth++) {
+		stack = frames__intern_node(frames, stack, ids[nr - 1 - depth]);
+		vec__push(path, stack);
+	}
+	return stack;
+}
+
+const struct symbol *frames__symbol(struct frames *frames, u32 location)
+{
+	struct location *place = &frames->locations.at[location];
+
+	if (place->known < DETAIL_SYMBOL) {
+		place->symbol = object__find_symbol(place->object, place->offset);
+		place->known = DETAIL_SYMBOL;
+	}
+	return place->symbol;
+}
+
+const struct source_chain *frames__source(struct frames *frames, u32 location, enum detail detail)
+{
+	struct location *place = &frames->locations.at[location];
+
+	frames__symbol(frames, location);
+	if (place->known < (int)detail) {
+		place->source = object__find_source(place->object, place->offset, detail);
+		place->known = detail;
+	}
+	return place->source;
+}
+
+void frames__resolve_all(struct frames *frames, enum detail detail)
+{
+	VEC(struct lookup) lookups __cleanup(vec__exit) = {};
+	const struct lookup *result;
+
+	vec__for_each(place, &frames->locations) {
+		if (place->known < (int)detail)
+			vec__push(&lookups,
+				  (struct lookup){ .object = place->object, .offset = place->offset });
+	}
+	lookups__resolve(lookups.at, lookups.nr, detail);
+
+	result = lookups.at;
+	vec__for_each(place, &frames->locations) {
+		if (place->known < (int)detail) {
+			place->symbol = result->symbol;
+			place->source = result->source;
+			place->known = detail;
+			result++;
+		}
+	}
+}
