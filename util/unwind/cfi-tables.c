@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/unwind/cfi-tables.h"
+
+#include <gelf.h>
+
+#include "lib/text.h"
+
+#define ENTRY_CODE_SIZE 128
+
+struct address_range {
+	u64 start, size;
+};
+
+/* Opening DWARF decompresses all of it, so that waits until .eh_frame has failed. */
+struct debug_frame {
+	bool was_tried;
+	Elf *elf;
+	Dwarf *dwarf;
+};
+
+struct cfi_tables {
+	struct object *object;
+	Elf *elf;
+	GElf_Ehdr header;
+	Dwarf_CFI *eh_frame;
+	struct debug_frame debug_frames[2]; /* by enum object_file */
+	VEC(struct address_range) plts;
+};
+
+static const char *section__name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names) || !gelf_getshdr(section, header))
+		return "";
+	return elf_strptr(elf, names, header->sh_name) ?: "";
+}
+
+struct cfi_tables *cfi_tables__new(struct object *object)
+{
+	struct cfi_tables *tables = xnew(struct cfi_tables);
+	GElf_Shdr header;
+
+	tables->object = object__get(object);
+	tables->elf = object__begin_elf(object, OBJECT_MAIN_FILE);
+	if (!tables->elf || !gelf_getehdr(tables->elf, &tables->header))
+		return tables;
+
+	tables->eh_frame = dwarf_getcfi_elf(tables->elf);
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(tables->elf, section));) {
+		const char *name = section__name(tables->elf, section, &header);
+
+		if (text__starts_with(name, ".plt") || text__equals(name, ".iplt"))
+			vec__push(&tables->plts, (struct address_range){ header.sh_addr, header.sh_size });
+	}
+	return tables;
+}
+
+void cfi_tables__delete(struct cfi_tables *tables)
+{
+	if (!tables)
+		return;
+	array__for_each(debug, tables->debug_frames) {
+		dwarf_end(debug->dwarf);
+		elf_end(debug->elf);
+	}
+	dwarf_cfi_end(tables->eh_frame);
+	elf_end(tables->elf);
+	object__put(tables->object);
+	vec__exit(&tables->plts);
+	free(tables);
+}
+
+bool cfi_tables__are_for(const struct cfi_tables *tables, const struct arch *arch)
+{
+	return tables->header.e_machine == arch->elf_machine;
+}
+
+static Dwarf_CFI *cfi_tables__debug_frame(struct cfi_tables *tables, enum object_file which)
+{
+	struct debug_frame *debug = &tables->debug_frames[which];
+	GElf_Shdr header;
+
+	if (!debug->was_tried) {
+		debug->was_tried = true;
+		debug->elf = object__begin_elf(tables->object, which);
+		for (Elf_Scn *section = NULL;
+		     !debug->dwarf && (section = elf_nextscn(debug->elf, section));) {
+			if (text__ends_with(section__name(debug->elf, section, &header), "debug_frame"))
+				debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+		}
+	}
+	return dwarf_getcfi(debug->dwarf);
+}
+
+Dwarf_Frame *cfi_tables__find_row(struct cfi_tables *tables, u64 address)
+{
+	Dwarf_Frame *row;
+
+	if (!dwarf_cfi_addrframe(tables->eh_frame, address, &row) ||
+	    !dwarf_cfi_addrframe(cfi_tables__debug_frame(tables, OBJECT_MAIN_FILE), address, &row) ||
+	    !dwarf_cfi_addrframe(cfi_tables__debug_frame(tables, OBJECT_DEBUG_FILE), address, &row))
+		return row;
+	return NULL;
+}
+
+bool cfi_tables__is_in_plt(const struct cfi_tables *tables, u64 address)
+{
+	vec__for_each(plt, &tables->plts) {
+		if (address - plt->start < plt->size)
+			return true;
+	}
+	return false;
+}
+
+bool cfi_tables__is_at_entry(const struct cfi_tables *tables, u64 address)
+{
+	return tables->header.e_entry && address - tables->header.e_entry < ENTRY_CODE_SIZE;
+}
+
+u64 cfi_tables__search_table(const struct cfi_tables *tables)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; tables->elf && gelf_getphdr(tables->elf, i, &segment); i++) {
+		if (segment.p_type == PT_GNU_EH_FRAME)
+			return segment.p_vaddr;
+	}
+	return 0;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The unwind tables of one object: .eh_frame, and .debug_frame in it or in its debug file. */
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "arch/arch.h"
+#include "util/symbol/object.h"
+
+struct cfi_tables;
+
+/* Never NULL: for an object that is not to be had, the tables are for no architecture. */
+struct cfi_tables *cfi_tables__new(struct object *object) __must_check;
+void cfi_tables__delete(struct cfi_tables *tables);
+
+bool cfi_tables__are_for(const struct cfi_tables *tables, const struct arch *arch);
+
+/* Addresses are the ELF file's. The caller frees the row, which is NULL if there is none. */
+Dwarf_Frame *cfi_tables__find_row(struct cfi_tables *tables, u64 address) __must_check;
+
+bool cfi_tables__is_in_plt(const struct cfi_tables *tables, u64 address);
+
+/* Whether the address is in the code that a process starts with. The dynamic loader's has no CFI. */
+bool cfi_tables__is_at_entry(const struct cfi_tables *tables, u64 address);
+
+/* The address of .eh_frame_hdr, or 0. */
+u64 cfi_tables__search_table(const struct cfi_tables *tables);

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The second unwinder, which shares nothing with ours but the dump. It reads only the host's architecture. */
+#pragma once
+
+#include "util/unwind/walk.h"
+
+struct libunwind;
+
+struct error *libunwind__new(const struct arch *arch, struct libunwind **libunwind) __must_check;
+void libunwind__delete(struct libunwind *self);
+
+enum stack_end walk__by_libunwind(struct walk *walk, struct libunwind *self);

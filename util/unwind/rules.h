@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How to get from a frame to its caller's. A rule is made once for each location, from libdw's CFI
+ * row, and serves every process that maps the object. A zeroed cache is empty.
+ */
+#pragma once
+
+#include "lib/arena.h"
+#include "util/unwind/expression.h"
+
+enum rule_kind {
+	RULE_CFI,
+	RULE_SIGNAL_CFI,    /* its caller was interrupted, and did not call */
+	RULE_SIGNAL_RETURN, /* the same, in the architecture's own trampoline */
+	RULE_PLT,	    /* a stub that its linker left without CFI */
+	RULE_OUTERMOST,
+	RULE_NO_CFI,
+	RULE_NO_OBJECT,
+};
+
+/* A value, or the address of one: a base register or the CFA plus an offset, or an expression. */
+struct operand {
+	u8 target; /* the register that gets it */
+	u8 base;
+	bool is_address;
+	s32 offset;
+	const struct expression *expression;
+};
+
+#define BASE_CFA 0xff
+
+struct rule {
+	u8 kind;
+	u8 return_reg;
+	u8 nr_restores;
+	struct operand cfa;
+	struct operand restores[];
+};
+
+struct cfi_tables;
+
+struct rules {
+	VEC(const struct rule *) by_location;
+	VEC(struct cfi_tables *) by_object;
+	struct arena arena;
+};
+
+const struct rule *rules__make(struct rules *rules, const struct arch *arch, const struct frames *frames,
+			       u32 location);
+
+static inline const struct rule *rules__find(struct rules *rules, const struct arch *arch,
+					     const struct frames *frames, u32 location)
+{
+	if (likely(location < rules->by_location.nr && rules->by_location.at[location]))
+		return rules->by_location.at[location];
+	return rules__make(rules, arch, frames, location);
+}
+
+void rules__exit(struct rules *rules);

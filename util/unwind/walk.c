@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/unwind/walk.h"
+
+#include <sys/mman.h>
+
+/* A step that has reached the caller. */
+#define STEPPED STACK_AS_RECORDED
+
+/* On its way to the dynamic loader, a PLT stub pushes up to two words. */
+#define MAX_PLT_PUSHES 2
+
+static inline enum evaluation operand__evaluate(const struct operand *operand,
+						const struct unwind_state *state, u64 cfa, u64 *value)
+{
+	if (unlikely(operand->expression))
+		return expression__evaluate(operand->expression, state, cfa, value);
+	if (operand->base != BASE_CFA && !unwind_state__get(state, operand->base, &cfa))
+		return NOT_EVALUATED;
+	*value = unwind_state__wrap(state, cfa + operand->offset);
+	return EVALUATED;
+}
+
+static inline enum evaluation operand__restore(const struct operand *operand,
+					       const struct unwind_state *state, u64 cfa, u64 *value)
+{
+	enum evaluation outcome = operand__evaluate(operand, state, cfa, value);
+
+	if (outcome != EVALUATED || !operand->is_address || unwind_state__load(state, *value, value))
+		return outcome;
+
+	/* In an epilogue the register has been popped already, and its slot lies below the dump. */
+	if (*value < state->dump_start && operand->target != state->arch->pc &&
+	    unwind_state__get(state, operand->target, value))
+		return EVALUATED;
+	return BEYOND_DUMP;
+}
+
+static enum stack_end step_by_cfi(struct unwind_state *state, const struct rule *rule)
+{
+	const struct arch *arch = state->arch;
+	u64 values[ARCH_MAX_DWARF_REGS], lost = 0, cfa;
+	enum evaluation outcome = operand__evaluate(&rule->cfa, state, 0, &cfa);
+
+	/* A base register is unknown only if its slot was out of reach. */
+	if (outcome != EVALUATED)
+		return outcome == BEYOND_DUMP || !rule->cfa.expression ? STACK_DUMP_TOO_SHORT :
+									 STACK_BAD_FRAME;
+
+	for (unsigned int i = 0; i < rule->nr_restores; i++) {
+		if (operand__restore(&rule->restores[i], state, cfa, &values[i]) != EVALUATED) {
+			lost |= BIT(rule->restores[i].target);
+			values[i] = 0;
+		}
+	}
+
+	state->known &= arch->callee_saved;
+	unwind_state__set(state, arch->sp, cfa);
+	for (unsigned int i = 0; i < rule->nr_restores; i++)
+		unwind_state__set(state, rule->restores[i].target, values[i]);
+	state->known &= ~lost;
+
+	if (!(state->known & BIT(rule->return_reg)))
+		return lost ? STACK_DUMP_TOO_SHORT : STACK_BAD_FRAME;
+	unwind_state__set(state, arch->pc, state->regs[rule->return_reg] & arch->code_address_mask);
+	return STEPPED;
+}
+
+static enum stack_end step_from_signal(struct unwind_state *state)
+{
+	const struct arch *arch = state->arch;
+	u64 saved = state->regs[arch->sp] + arch->signal_trampoline->regs_offset, value;
+
+	for (unsigned int i = 0; i < arch->nr_regs; i++) {
+		if (!unwind_state__load(state, saved + i * arch->word_size, &value))
+			return STACK_DUMP_TOO_SHORT;
+		unwind_state__set(state, arch->regs[i].dwarf, value);
+	}
+	return STEPPED;
+}
+
+static bool walk__is_code(const struct walk *walk, u64 address)
+{
+	const struct map *map = maps__find(walk->maps, address);
+
+	return map && (map->prot & PROT_EXEC);
+}
+
+/* For code that has no frame of its own. */
+static bool step_from_stub(struct walk *walk)
+{
+	struct unwind_state *state = &walk->state;
+	const struct arch *arch = state->arch;
+	u64 slot = state->regs[arch->sp], caller;
+
+	if (arch->link != NO_DWARF_REG) {
+		if (!unwind_state__get(state, arch->link, &caller))
+			return false;
+		state->regs[arch->pc] = caller & arch->code_address_mask;
+		return true;
+	}
+	for (int i = 0; i <= MAX_PLT_PUSHES && unwind_state__load(state, slot, &caller); i++) {
+		slot += arch->word_size;
+		if (walk__is_code(walk, caller)) {
+			state->regs[arch->pc] = caller;
+			state->regs[arch->sp] = slot;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* `failure` is the answer if the register does not look like a frame pointer. */
+static enum stack_end step_by_frame_pointer(struct walk *walk, enum stack_end failure)
+{
+	struct unwind_state *state = &walk->state;
+	const struct arch *arch = state->arch;
+	u64 frame, outer_frame, caller;
+
+	if (!unwind_state__get(state, arch->fp, &frame) || frame < state->regs[arch->sp] ||
+	    frame % arch->word_size || !unwind_state__load(state, frame, &outer_frame) ||
+	    !unwind_state__load(state, frame + arch->word_size, &caller) ||
+	    !walk__is_code(walk, caller & arch->code_address_mask))
+		return failure;
+
+	state->known = 0;
+	unwind_state__set(state, arch->fp, outer_frame);
+	unwind_state__set(state, arch->sp, frame + 2 * arch->word_size);
+	unwind_state__set(state, arch->pc, caller & arch->code_address_mask);
+	return STEPPED;
+}
+
+static enum stack_end walk__step(struct walk *walk, const struct rule *rule, enum frame_kind kind)
+{
+	switch (rule->kind) {
+	case RULE_CFI:
+	case RULE_SIGNAL_CFI:
+		return step_by_cfi(&walk->state, rule);
+	case RULE_SIGNAL_RETURN:
+		return step_from_signal(&walk->state);
+	case RULE_OUTERMOST:
+		return STACK_COMPLETE;
+	case RULE_PLT:
+		return kind == FRAME_EXACT && step_from_stub(walk) ? STEPPED : STACK_NO_CFI;
+	case RULE_NO_CFI:
+		return step_by_frame_pointer(walk, STACK_NO_CFI);
+	default:
+		return step_by_frame_pointer(walk, STACK_NO_OBJECT);
+	}
+}
+
+enum stack_end walk__by_rules(struct walk *walk, struct rules *rules)
+{
+	struct unwind_state *state = &walk->state;
+	const struct arch *arch = state->arch;
+	enum frame_kind kind = FRAME_EXACT;
+
+	while (walk->ids->nr < walk->max_frames) {
+		const struct rule *rule =
+			rules__find(rules, arch, walk->frames, walk__push(walk, kind)->location);
+		bool from_signal = rule->kind == RULE_SIGNAL_CFI || rule->kind == RULE_SIGNAL_RETURN;
+		u64 old_sp = state->regs[arch->sp];
+		enum stack_end end;
+
+		if (unlikely(from_signal))
+			walk__mark_trampoline(walk);
+		end = walk__step(walk, rule, kind);
+		if (end != STEPPED)
+			return end;
+		if (!state->regs[arch->pc])
+			return STACK_COMPLETE;
+
+		/* Only an interrupted function can be without a frame, and only a signal changes stacks. */
+		if (!from_signal && state->regs[arch->sp] < old_sp + (kind != FRAME_EXACT))
+			return STACK_BAD_FRAME;
+		kind = from_signal ? FRAME_EXACT : FRAME_UNWOUND;
+	}
+	return STACK_AT_LIMIT;
+}
