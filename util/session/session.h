@@ -68,10 +68,11 @@ struct session_stats {
 	u64 nr_unknown_types;
 	VEC(struct event_stats) events; /* by evsel->index; read with session__event_stats() */
 
-	u64 nr_lost;	    /* records that full rings dropped, as LOST records tell */
-	u64 nr_late;	    /* delivered after a record with a later time */
-	u64 nr_unknown_ids; /* samples of no known event, which are skipped */
-	u64 nr_damaged;	    /* records whose fields make no sense, which are skipped */
+	u64 nr_lost;		/* records that full rings dropped, as LOST records tell */
+	u64 nr_late;		/* delivered after a record with a later time */
+	u64 nr_unknown_ids;	/* samples of no known event, which are skipped */
+	u64 nr_damaged;		/* records whose fields make no sense, which are skipped */
+	u64 nr_never_completed; /* samples whose deferred callchain did not come */
 	u64 nr_by_stack_end[NR_STACK_ENDS];
 };
 

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/session/order.h"
+
+#define COPIES_SIZE (256 * KB)
+
+/* One reference to a chunk, for all the queued records that lie in it. */
+struct order_hold {
+	struct chunk *chunk;
+	size_t nr_records;
+};
+
+struct order_entry {
+	u64 time;
+	u64 offset;
+	const u8 *data;
+	struct order_hold *hold;
+};
+
+struct order_run {
+	size_t next, end; /* indices of entries */
+};
+
+static struct order_hold *order__hold(struct order *order, struct chunk *chunk)
+{
+	struct order_hold *hold = order->last_hold;
+
+	if (unlikely(!hold || hold->chunk != chunk))
+		hold = intmap__find(&order->holds, (uintptr_t)chunk);
+	if (unlikely(!hold)) {
+		hold = xnew(struct order_hold);
+		hold->chunk = chunk__get(chunk);
+		intmap__set(&order->holds, (uintptr_t)chunk, hold);
+		order->bytes_held += chunk->size;
+	}
+	hold->nr_records++;
+	return order->last_hold = hold;
+}
+
+static void order__let_go(struct order *order, struct order_hold *hold)
+{
+	if (!hold || --hold->nr_records)
+		return;
+	intmap__remove(&order->holds, (uintptr_t)hold->chunk);
+	order->bytes_held -= hold->chunk->size;
+	order->last_hold = NULL;
+	chunk__put(hold->chunk);
+	free(hold);
+}
+
+static const u8 *order__copy(struct order *order, const struct record *rec)
+{
+	if (!order->copies || order->copies->size - order->copies_used < rec->size) {
+		chunk__put(order->copies);
+		order->copies = chunk__new(COPIES_SIZE);
+		order->copies_used = 0;
+	}
+	order->copies_used += rec->size;
+	return memcpy(order->copies->data + order->copies_used - rec->size, rec->data, rec->size);
+}
+
+static inline void order__append(struct order *order, struct order_entry entry)
+{
+	size_t index = order->entries.nr;
+
+	if (!index || entry.time < order->entries.at[index - 1].time)
+		vec__push(&order->runs, (struct order_run){ .next = index });
+	vec__last(&order->runs).end = index + 1;
+	vec__push(&order->entries, entry);
+}
+
+void order__push(struct order *order, const struct record *rec, u64 time)
+{
+	struct order_entry entry = { .time = time, .offset = rec->offset };
+
+	entry.data = rec->chunk ? rec->data : order__copy(order, rec);
+	entry.hold = order__hold(order, rec->chunk ?: order->copies);
+	order__append(order, entry);
+	order->round_max = max(order->round_max, time);
+}
+
+u64 order__end_round(struct order *order)
+{
+	u64 limit = order->previous_round_max;
+
+	/* Only the round's own records count, so that one wild time does not spoil all later rounds. */
+	order->previous_round_max = order->round_max ?: limit;
+	order->round_max = 0;
+	return limit;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+u64 order__middle_time(const struct order *order)
+{
+	u64_vec times __cleanup(vec__exit) = {};
+
+	vec__for_each(entry, &order->entries)
+		vec__push(&times, entry->time);
+	vec__sort(&times, compare_times);
+	return times.nr ? times.at[times.nr / 2] : 0;
+}
+
+static bool order__precedes(const struct order *order, const struct order_run *a, const struct order_run *b)
+{
+	u64 a_time = order->entries.at[a->next].time, b_time = order->entries.at[b->next].time;
+
+	return a_time < b_time || (a_time == b_time && a->next < b->next);
+}
+
+static void order__sift_down(struct order *order, size_t parent)
+{
+	struct order_run *heap = order->runs.at;
+
+	for (size_t child; (child = 2 * parent + 1) < order->runs.nr; parent = child) {
+		if (child + 1 < order->runs.nr && order__precedes(order, &heap[child + 1], &heap[child]))
+			child++;
+		if (!order__precedes(order, &heap[child], &heap[parent]))
+			break;
+		swap(heap[parent], heap[child]);
+	}
+}
+
+void order__begin_release(struct order *order, u64 limit)
+{
+	order->limit = limit;
+	for (size_t parent = order->runs.nr / 2; parent--;)
+		order__sift_down(order, parent);
+}
+
+/* Moves the entries that are left to the front, in their order of arrival. */
+static void order__compact(struct order *order)
+{
+	size_t nr_before = order->entries.nr;
+
+	order->entries.nr = order->runs.nr = 0;
+	for (size_t i = 0; i < nr_before; i++) {
+		if (order->entries.at[i].hold)
+			order__append(order, order->entries.at[i]);
+	}
+}
+
+bool order__pop(struct order *order, struct record *rec)
+{
+	struct order_run *first = order->runs.at;
+	struct order_entry *entry;
+
+	order__let_go(order, take(order->spent_hold));
+	if (!order->runs.nr || order->entries.at[first->next].time > order->limit) {
+		order__compact(order);
+		return false;
+	}
+
+	entry = &order->entries.at[first->next++];
+	if (first->next == first->end)
+		*first = order->runs.at[--order->runs.nr];
+	order__sift_down(order, 0);
+
+	order->nr_late += entry->time < order->last_released;
+	order->last_released = entry->time;
+
+	*rec = record__at(entry->data);
+	rec->offset = entry->offset;
+	rec->chunk = entry->hold->chunk;
+	order->spent_hold = take(entry->hold);
+	return true;
+}
+
+void order__exit(struct order *order)
+{
+	intmap__for_each(entry, &order->holds) {
+		struct order_hold *hold = entry->value;
+
+		chunk__put(hold->chunk);
+		free(hold);
+	}
+	intmap__exit(&order->holds);
+	chunk__put(order->copies);
+	vec__exit(&order->entries);
+	vec__exit(&order->runs);
+}
