@@ -2,7 +2,7 @@
 /* What happens to a sample in its turn: group reads are expanded, filters applied, and frames interned. */
 #include "util/session/state.h"
 
-static bool session__drops(const struct session *session, const struct sample *sample)
+bool session__drops(const struct session *session, const struct sample *sample)
 {
 	const struct session_state *state = session->state;
 

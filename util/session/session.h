@@ -114,6 +114,9 @@ struct error *session__feed(struct session *session, struct tool *tool, const st
 /* Delivers every record that is still held back. */
 struct error *session__flush(struct session *session, struct tool *tool) __must_check;
 
+/* Whether --time or --cpu leaves it out. Such samples are never delivered, but other records are. */
+bool session__drops(const struct session *session, const struct sample *sample);
+
 /* The frame of an address that comes without a cpumode, such as a branch's end or a data address. */
 u32 session__frame_at(struct session *session, struct thread *thread, u64 address);
 
