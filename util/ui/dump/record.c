@@ -293,7 +293,7 @@ static record_printer *const printers[NR_RECORD_TYPES] = {
 	[USER_RECORD_SCHEDSTAT_DOMAIN] = record__print_schedstat_domain,
 };
 
-void record__dump(const struct record *rec, const struct sample *id, struct session *session,
+bool record__dump(const struct record *rec, const struct sample *id, struct session *session,
 		  struct outbuf *out)
 {
 	const char *name = record_type__name(rec->type);
@@ -310,6 +310,7 @@ void record__dump(const struct record *rec, const struct sample *id, struct sess
 	outbuf__puts(out, "PERF_RECORD_");
 	outbuf__puts(out, name ?: "UNKNOWN");
 	outbuf__puts(out, view.in.overrun ? ": damaged\n" : outbuf__str(&text));
+	return !view.in.overrun;
 }
 
 void record__print(const struct record *rec, const struct sample *id, struct outbuf *out)

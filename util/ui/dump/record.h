@@ -25,8 +25,8 @@ record_printer record__print_attr, record__print_event_type, record__print_traci
 	record__print_time_conv, record__print_feature, record__print_bpf_metadata,
 	record__print_schedstat_cpu, record__print_schedstat_domain;
 
-/* As record__print(), in the fuller form of -D. */
-void record__dump(const struct record *rec, const struct sample *id, struct session *session,
+/* As record__print(), in the fuller form of -D. Returns false for a damaged record. */
+bool record__dump(const struct record *rec, const struct sample *id, struct session *session,
 		  struct outbuf *out);
 
 /* A SAMPLE record, from "PERF_RECORD_" to the end of its last field. `arch` names registers, or is NULL. */
