@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# report --stdio, on recordings with stack dumps, with frame-pointer callchains, and with no stacks.
+
+timing_heading
+for program in $BENCH_LOADS; do
+	compare "$program-dwarf" samples_in_report 25 25 report --stdio
+	compare "$program-fp" samples_in_report 15 25 report --stdio
+	compare "$program-flat" samples_in_report 3 - report --stdio
+done
