@@ -4,7 +4,7 @@
 
 timing_heading
 run_both record -q -o true.data true
-timing_row 'record -q true' - - - -
+timing_row 'record -q true' - - 5 -
 
 # Ours ran last.
 run_once upstream report --stats -i true.data

@@ -11,6 +11,9 @@
 
 #define SNOOP_BITS 5
 
+/* perf's decoders of hardware traces use the lowest of a branch entry's reserved bits. */
+#define BRANCH_NOT_TAKEN 1
+
 /* By bit. */
 static const char *const operations[] = { NOT_KNOWN, "LOAD", "STORE", "PFETCH", "EXEC" };
 static const char *const snoops[] = { NOT_KNOWN, "None", "Hit", "Miss", "HitM", "Fwd", "Peer" };
@@ -117,6 +120,7 @@ static const char *branch__type(const struct perf_branch_entry *entry)
 void branch_flags__print(const struct perf_branch_entry *entry, struct outbuf *out)
 {
 	outbuf__puts(out, entry->predicted ? "/P" : entry->mispred ? "/M" : "/-");
+	outbuf__puts(out, entry->reserved & BRANCH_NOT_TAKEN ? "N" : "");
 	outbuf__puts(out, entry->in_tx ? "/X" : "/-");
 	outbuf__puts(out, entry->abort ? "/A/" : "/-/");
 	outbuf__unsigned(out, entry->cycles, 0);
@@ -131,6 +135,6 @@ void branch_flags__dump(const struct perf_branch_entry *entry, struct outbuf *ou
 {
 	outbuf__printf(out, "%u cycles %c%c%c%c %x %s %s", (unsigned int)entry->cycles,
 		       entry->mispred ? 'M' : ' ', entry->predicted ? 'P' : ' ', entry->abort ? 'A' : ' ',
-		       entry->in_tx ? 'T' : ' ', (unsigned int)entry->reserved, branch__type(entry),
+		       entry->in_tx ? 'T' : ' ', (unsigned int)entry->reserved >> 1, branch__type(entry),
 		       names__find(NAMES(speculations), entry->spec, ""));
 }
