@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf script: print each sample of a recording. */
+#include "builtin.h"
+#include "util/ui/dump/dump.h"
+#include "util/ui/script/script.h"
+
+struct script_args {
+	struct session_config session;
+	struct script_config script;
+	bool header, header_only, full_header, dump, quiet;
+	int verbose;
+};
+
+#define OPTION_STRUCT struct script_args
+static const struct option options[] = {
+	OPT_INCLUDE(session, struct session_config, session_options),
+	OPT_INCLUDE(script, struct script_config, script_options),
+	OPT_BOOL(0, "header", header, "print the recording's header first"),
+	OPT_BOOL(0, "header-only", header_only, "print only the header"),
+	OPT_BOOL('I', "show-info", full_header, "include the machine's topology in the header"),
+	OPT_BOOL('D', "dump-raw-trace", dump, "dump every record, with its bytes"),
+	OPT_BOOL('q', "quiet", quiet, "print no warnings"),
+	OPT_COUNT('v', "verbose", verbose, "say where symbols come from"),
+
+	OPT_LACKING('a', "all-cpus"),
+	OPT_LACKING('d', "debug-mode"),
+	OPT_LACKING('g', "gen-script"),
+	OPT_LACKING('L', "Latency"),
+	OPT_LACKING('l', "list"),
+	OPT_LACKING('s', "script"),
+	OPT_LACKING(0, "addr-range"),
+	OPT_LACKING(0, "addr2line"),
+	OPT_LACKING(0, "call-ret-trace"),
+	OPT_LACKING(0, "call-trace"),
+	OPT_LACKING(0, "demangle-kernel"),
+	OPT_LACKING(0, "dlarg"),
+	OPT_LACKING(0, "dlfilter"),
+	OPT_LACKING(0, "dump-unsorted-raw-trace"),
+	OPT_LACKING(0, "graph-function"),
+	OPT_LACKING(0, "guest-code"),
+	OPT_LACKING(0, "guestkallsyms"),
+	OPT_LACKING(0, "guestmodules"),
+	OPT_LACKING(0, "guestmount"),
+	OPT_LACKING(0, "guestvmlinux"),
+	OPT_LACKING(0, "insn-trace"),
+	OPT_LACKING(0, "itrace"),
+	OPT_LACKING(0, "list-dlfilters"),
+	OPT_LACKING(0, "max-blocks"),
+	OPT_LACKING(0, "merge-callchains"),
+	OPT_LACKING(0, "per-event-dump"),
+	OPT_LACKING(0, "show-kernel-path"),
+	OPT_LACKING(0, "show-on-off-events"),
+	OPT_LACKING(0, "stitch-lbr"),
+	OPT_LACKING(0, "stop-bt"),
+	OPT_LACKING(0, "switch-off"),
+	OPT_LACKING(0, "switch-on"),
+	OPT_LACKING(0, "xed"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf script",
+	.usage = "[<options>]",
+	.options = options,
+	.operands = OPERANDS_MIXED,
+};
+
+static void script_args__exit(struct script_args *args)
+{
+	script_config__exit(&args->script);
+}
+
+struct error *cmd_script(struct invocation *run)
+{
+	struct script_args args __cleanup(script_args__exit) = {};
+	struct session *session __cleanup(session__putp) = NULL;
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	if (run->args.argc)
+		return error__hint(
+			error__usage("cannot run '%s': scripts are not supported", run->args.argv[0]),
+			"To read a recording, name it with -i.");
+	log__set_verbosity(run->log, args.quiet, args.verbose);
+	TRY(session__open(&args.session, run->log, &session));
+
+	if (args.header || args.header_only)
+		header__print(session->reader, args.full_header, run->out);
+	if (!args.header_only)
+		TRY(args.dump ? session__dump(session, run->out) :
+				script__run(&args.script, session, run->out));
+	return session__conclude(session);
+}

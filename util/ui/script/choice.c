@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which fields script prints for which event. */
+#include "lib/options.h"
+#include "lib/suggest.h"
+#include "lib/text.h"
+#include "util/ui/script/fields.h"
+
+#define ALWAYS_FIELDS (FIELD(COMM) | FIELD(TID) | FIELD(CPU) | FIELD(TIME) | FIELD(EVENT))
+#define CODE_FIELDS (FIELD(IP) | FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO))
+#define MEMORY_FIELDS                                                                         \
+	(FIELD(ADDR) | FIELD(DATA_SRC) | FIELD(WEIGHT) | FIELD(INS_LAT) | FIELD(RETIRE_LAT) | \
+	 FIELD(PHYS_ADDR) | FIELD(DATA_PAGE_SIZE) | FIELD(CODE_PAGE_SIZE))
+
+static const char *const class_names[] = {
+	[CLASS_HARDWARE] = "hw",
+	[CLASS_SOFTWARE] = "sw",
+	[CLASS_TRACEPOINT] = "trace",
+	[CLASS_RAW] = "raw",
+	NULL,
+};
+
+static const char *const lacking_fields[] = {
+	"bpf-output", "brcntr", "brstackdisasm", "brstackinsn", "brstackinsnlen", "callindent", "disasm",
+	"flags",      "insn",	"insnlen",	 "ipc",		"machine_pid",	  "metric",	"srccode",
+	"synth",      "vcpu",
+};
+
+static struct error *field__by_name(const char *name, u64 *bit)
+{
+	struct suggestion suggestion = { .typed = name };
+	struct error *err;
+
+	for (enum field field = 0; field < NR_FIELDS; field++) {
+		if (text__equals(field_specs[field].name, name)) {
+			*bit = BIT(field);
+			return NULL;
+		}
+		suggestion__consider(&suggestion, field_specs[field].name);
+	}
+	array__for_each(lacking, lacking_fields) {
+		if (text__equals(*lacking, name))
+			return error__new("the field '%s' is not supported", name);
+	}
+	err = error__hint(error__new("unknown field '%s'", name), "'perf help script' lists the fields.");
+	return suggestion__hint(&suggestion, "", err);
+}
+
+static struct error *class_choice__parse(struct class_choice *change, const char *list)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+	size_t nr_signed = 0;
+
+	text__split(list, ",", &names);
+	vec__for_each(name, &names) {
+		bool is_signed = **name == '+' || **name == '-';
+		u64 bit = 0;
+
+		TRY(field__by_name(*name + is_signed, &bit));
+		*(**name == '-' ? &change->removed : &change->added) |= bit;
+		nr_signed += is_signed;
+	}
+	if (nr_signed && nr_signed < names.nr)
+		return error__hint(error__new("'%s' both replaces the fields and changes them", list),
+				   "Give every field a + or a -, or none.");
+	change->replaces_default = !nr_signed;
+	return NULL;
+}
+
+static void class_choice__apply(struct class_choice *choice, const struct class_choice *change)
+{
+	if (change->replaces_default) {
+		*choice = *change;
+		return;
+	}
+	choice->added = (choice->added | change->added) & ~change->removed;
+	choice->removed = (choice->removed & ~change->added) | change->removed;
+}
+
+struct error *option__fields(void *choice, const char *arg, bool negated __maybe_unused)
+{
+	struct class_choice *classes = ((struct field_choice *)choice)->classes, change = {};
+	const char *colon = strchr(arg, ':');
+
+	if (colon) {
+		char *name __free = xstrndup(arg, colon - arg);
+		int kind;
+
+		TRY(option__choose(name, class_names, "class of events", &kind));
+		TRY(class_choice__parse(&change, colon + 1));
+		class_choice__apply(&classes[kind], &change);
+		return NULL;
+	}
+
+	TRY(class_choice__parse(&change, arg));
+	if (!change.added && !change.removed)
+		return error__new("no field is given");
+	for (int kind = 0; kind < NR_EVENT_CLASSES; kind++)
+		class_choice__apply(&classes[kind], &change);
+	return NULL;
+}
+
+static enum event_class evsel__class(const struct evsel *evsel)
+{
+	switch (evsel->attr.type) {
+	case PERF_TYPE_SOFTWARE:
+		return CLASS_SOFTWARE;
+	case PERF_TYPE_TRACEPOINT:
+		return CLASS_TRACEPOINT;
+	case PERF_TYPE_RAW:
+		return CLASS_RAW;
+	default:
+		return CLASS_HARDWARE;
+	}
+}
+
+static u64 evsel__default_fields(const struct evsel *evsel, bool with_stacks)
+{
+	enum event_class kind = evsel__class(evsel);
+
+	if (kind == CLASS_TRACEPOINT)
+		return ALWAYS_FIELDS | FIELD(TRACE) |
+		       (with_stacks && evsel__has_callers(evsel) ? CODE_FIELDS : 0);
+	return ALWAYS_FIELDS | CODE_FIELDS | (evsel->attr.sample_period ? FIELD(PERIOD) : 0) |
+	       (kind == CLASS_RAW ? MEMORY_FIELDS : 0);
+}
+
+struct error *field_choice__resolve(const struct field_choice *choice, const struct evsel *evsel,
+				    bool with_stacks, u64 *fields)
+{
+	const struct class_choice *chosen = &choice->classes[evsel__class(evsel)];
+
+	*fields = chosen->replaces_default ? 0 : evsel__default_fields(evsel, with_stacks);
+	*fields = (*fields | chosen->added) & ~chosen->removed;
+
+	for (enum field field = 0; field < NR_FIELDS; field++) {
+		const struct field_spec *spec = &field_specs[field];
+
+		if (!spec->needs || (evsel->attr.sample_type & spec->needs))
+			continue;
+		if ((chosen->added & BIT(field)) && !evsel__is_dummy(evsel))
+			return error__hint(
+				error__new("cannot print the field '%s': the samples of '%s' do not have it",
+					   spec->name, evsel->name),
+				"Record with %s.", spec->record_option);
+		*fields &= ~BIT(field);
+	}
+
+	if ((chosen->added & FIELD(SYMOFF)) && !(*fields & FIELD(SYM)))
+		return error__new("the field 'symoff' needs the field 'sym'");
+	if ((chosen->added & FIELD(SRCLINE)) && !(*fields & FIELD(IP)))
+		return error__new("the field 'srcline' needs the field 'ip'");
+	return NULL;
+}

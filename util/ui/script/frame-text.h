@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The text of frames. Each is formatted once, and copied from then on. */
+#pragma once
+
+#include "util/machine/frames.h"
+
+struct frame_style {
+	u64 fields;    /* SYM, SYMOFF, DSO, DSOFF and SRCLINE matter */
+	bool in_stack; /* on lines of its own, under a tab */
+	bool inlines;
+	bool full_paths;
+};
+
+struct text_span {
+	u32 start, len; /* len is 0 until the frame is formatted */
+};
+
+/* Set the style, and leave the rest zero. */
+struct frame_texts {
+	struct frame_style style;
+	VEC(struct text_span) spans; /* by frame */
+	struct outbuf bytes;
+};
+
+const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 frame);
+
+static inline void frame_texts__print(struct frame_texts *texts, struct frames *frames, u32 frame,
+				      struct outbuf *out)
+{
+	const struct text_span *span = frame < texts->spans.nr ? &texts->spans.at[frame] : NULL;
+
+	if (unlikely(!span || !span->len))
+		span = frame_texts__format(texts, frames, frame);
+	outbuf__write(out, texts->bytes.data + span->start, span->len);
+}
+
+void frame_texts__exit(struct frame_texts *texts);
+
+/* The parts, for addresses that are printed in other ways: "name+0x1f" and " (object+0x1f)". */
+void frame__print_symbol(struct frames *frames, u32 frame, bool with_offset, struct outbuf *out);
+void frame__print_object(const struct frame *frame, u64 fields, struct outbuf *out);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the printer of a field is given. */
+#pragma once
+
+#include "util/ui/script/frame-text.h"
+#include "util/ui/script/script.h"
+
+/* How the samples of one event are printed. */
+struct layout {
+	u64 fields;
+	bool shows_stack;
+	int event_width;
+	struct frame_texts *texts; /* shared by the events that have one style */
+};
+
+struct line {
+	struct outbuf *out;
+	struct session *session;
+	const struct layout *layout;
+	const struct sample *sample;
+	const struct resolved_sample *resolved; /* NULL for any other record */
+	const struct record *record;
+	const char *comm;
+	u64 time; /* as it is to be shown */
+	int decimals;
+};

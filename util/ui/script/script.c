@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/script/script.h"
+
+#include "util/ui/dump/dump.h"
+#include "util/ui/script/line.h"
+
+#define RECORD_FIELDS (FIELD(PERIOD) - 1)
+#define FRAME_FIELDS (FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO) | FIELD(DSOFF) | FIELD(SRCLINE))
+
+enum visibility { VISIBILITY_UNKNOWN, VISIBILITY_SHOWN, VISIBILITY_HIDDEN };
+
+struct script {
+	struct tool tool;
+	const struct script_config *config;
+	struct session *session;
+	struct outbuf *out;
+
+	VEC(struct layout) layouts; /* by event */
+	VEC(struct frame_texts *) texts;
+	VEC(u8) visibility; /* by frame */
+	u64 time_base;
+	bool has_time_base;
+};
+
+static struct frame_texts *script__texts_for(struct script *script, const struct layout *layout)
+{
+	struct frame_style style = {
+		.fields = layout->fields & FRAME_FIELDS,
+		.in_stack = layout->shows_stack,
+		.inlines = layout->shows_stack && !script->config->no_inline,
+		.full_paths = script->config->full_paths,
+	};
+
+	vec__for_each(known, &script->texts) {
+		if ((*known)->style.fields == style.fields && (*known)->style.in_stack == style.in_stack)
+			return *known;
+	}
+	vec__push(&script->texts, xnew(struct frame_texts));
+	vec__last(&script->texts)->style = style;
+	return vec__last(&script->texts);
+}
+
+/* Asks the session for no more than the fields need. */
+static void script__prepare_for(struct script *script, const struct frame_style *style)
+{
+	struct tool *tool = &script->tool;
+
+	tool->wants_stacks |= style->in_stack;
+	tool->wants_symbols |= style->inlines || (style->fields & (FIELD(SYM) | FIELD(SRCLINE)));
+	if (style->inlines)
+		tool->detail = max(tool->detail, DETAIL_INLINES);
+	if (style->fields & FIELD(SRCLINE))
+		tool->detail = DETAIL_LINES;
+}
+
+/* Gives a layout to each event that has none yet. */
+static struct error *script__lay_out(struct script *script)
+{
+	const struct script_config *config = script->config;
+	const struct evlist *evlist = script->session->evlist;
+	int event_width = 0;
+
+	evlist__for_each(evsel, evlist)
+		event_width = max(event_width, (int)strlen(evsel->name));
+
+	for (const struct evsel *evsel; (evsel = evlist__at(evlist, script->layouts.nr));) {
+		struct layout layout = { .event_width = event_width };
+
+		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks, &layout.fields));
+		if ((layout.fields & FIELD(TOD)) &&
+		    !features__has(&script->session->reader->features, FEATURE_CLOCK_DATA))
+			return error__hint(
+				error__new("cannot print the field 'tod': the recording has no clock data"),
+				"Record with -k monotonic.");
+		if (layout.fields & FIELD(IP)) {
+			layout.shows_stack = !config->hide_stacks && evsel__has_callers(evsel);
+			layout.texts = script__texts_for(script, &layout);
+			script__prepare_for(script, &layout.texts->style);
+		}
+		vec__push(&script->layouts, layout);
+	}
+	return NULL;
+}
+
+static u64 script__shown_time(struct script *script, u64 time)
+{
+	const struct script_config *config = script->config;
+	u64 base = script->has_time_base ? script->time_base : time;
+
+	if (!config->relative_times && !config->delta_times)
+		return time;
+	if (time) {
+		script->time_base = config->delta_times ? time : base;
+		script->has_time_base = true;
+	}
+	return time > base ? time - base : 0;
+}
+
+/* The caller has set the line's record, sample and comm. `printed` tells whether its event is shown. */
+static struct error *script__print_fields(struct script *script, struct line *line, u64 mask, bool *printed)
+{
+	u32 event = line->sample->evsel->index;
+
+	if (unlikely(event >= script->layouts.nr))
+		TRY(script__lay_out(script));
+	line->layout = &script->layouts.at[event];
+	line->out = script->out;
+	line->session = script->session;
+	line->time = script__shown_time(script, line->sample->time);
+	line->decimals = script->config->nanoseconds ? 9 : 6;
+
+	for (u64 fields = line->layout->fields & mask; fields; fields &= fields - 1) {
+		const struct field_spec *spec = &field_specs[__builtin_ctzll(fields)];
+
+		if (spec->print)
+			spec->print(line);
+	}
+	*printed = line->layout->fields;
+
+	/* Nobody is reading any more. */
+	return unlikely(script->out->write_errno) ? outbuf__flush(script->out) : NULL;
+}
+
+static bool script__hides(struct script *script, const struct resolved_sample *resolved)
+{
+	const struct filter *filter = &script->config->filter;
+	u8 *visibility;
+
+	if (filter__hides_thread(filter, resolved->comm, resolved->sample->pid, resolved->sample->tid))
+		return true;
+	visibility = vec__slot(&script->visibility, resolved->leaf);
+	if (*visibility == VISIBILITY_UNKNOWN)
+		*visibility = filter__hides_frame(filter, &script->session->frames, resolved->leaf) ?
+				      VISIBILITY_HIDDEN :
+				      VISIBILITY_SHOWN;
+	return *visibility == VISIBILITY_HIDDEN;
+}
+
+static struct error *script__on_sample(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct script *script = container_of(tool, struct script, tool);
+	struct line line = {
+		.record = resolved->record,
+		.sample = resolved->sample,
+		.resolved = resolved,
+		.comm = resolved->comm,
+	};
+	bool printed = false;
+
+	if (script__hides(script, resolved))
+		return NULL;
+	TRY(script__print_fields(script, &line, UINT64_MAX, &printed));
+	if (printed)
+		outbuf__putc(script->out, '\n');
+	return NULL;
+}
+
+static bool script_config__shows(const struct script_config *config, u32 record_type)
+{
+	switch (record_type) {
+	case PERF_RECORD_COMM:
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		return config->show_tasks;
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		return config->show_mmaps;
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		return config->show_switches;
+	case PERF_RECORD_LOST:
+		return config->show_lost;
+	case USER_RECORD_FINISHED_ROUND:
+		return config->show_rounds;
+	case PERF_RECORD_NAMESPACES:
+		return config->show_namespaces;
+	case PERF_RECORD_CGROUP:
+		return config->show_cgroups;
+	case PERF_RECORD_KSYMBOL:
+	case PERF_RECORD_BPF_EVENT:
+		return config->show_bpf;
+	case PERF_RECORD_TEXT_POKE:
+		return config->show_text_pokes;
+	default:
+		return false;
+	}
+}
+
+/* The task that a record is about, which need not be the one that was running. */
+static struct thread *script__subject(struct script *script, const struct record *rec,
+				      const struct sample *id)
+{
+	struct cursor in = record__body(rec);
+	s32 pid = (s32)cursor__u32(&in);
+
+	switch (rec->type) {
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		cursor__skip(&in, sizeof(u32));
+		__fallthrough;
+	case PERF_RECORD_COMM:
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+	case PERF_RECORD_NAMESPACES:
+		return machine__thread(script->session->machine, pid, (s32)cursor__u32(&in));
+	default:
+		return machine__thread(script->session->machine, id->pid, id->tid);
+	}
+}
+
+static struct error *script__on_record(struct tool *tool, const struct record *rec, const struct sample *id)
+{
+	struct script *script = container_of(tool, struct script, tool);
+
+	if (!script_config__shows(script->config, rec->type))
+		return NULL;
+
+	if (id) {
+		const struct thread *thread = script__subject(script, rec, id);
+		struct line line = { .record = rec, .sample = id, .comm = thread->comm };
+		bool printed;
+
+		if (filter__hides_thread(&script->config->filter, thread->comm, thread->pid, thread->tid) ||
+		    session__drops(script->session, id))
+			return NULL;
+		TRY(script__print_fields(script, &line, RECORD_FIELDS, &printed));
+	}
+	record__print(rec, id, script->out);
+	return NULL;
+}
+
+static void script__exit(struct script *script)
+{
+	vec__for_each(texts, &script->texts) {
+		frame_texts__exit(*texts);
+		free(*texts);
+	}
+	vec__exit(&script->texts);
+	vec__exit(&script->layouts);
+	vec__exit(&script->visibility);
+}
+
+struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
+{
+	struct script script __cleanup(script__exit) = {
+		.tool = { .sample = script__on_sample, .record = script__on_record },
+		.config = config,
+		.session = session,
+		.out = out,
+	};
+
+	if (config->relative_times && config->delta_times)
+		return error__usage("--reltime and --deltatime exclude each other");
+	TRY(script__lay_out(&script));
+	TRY(session__run(session, &script.tool));
+	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE])
+		log__warning(session->log, "%s has no samples", reader__name(session->reader));
+	return NULL;
+}

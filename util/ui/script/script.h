@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Prints a session's samples one by one, in upstream's layout, which other programs parse. */
+#pragma once
+
+#include "util/session/filter.h"
+#include "util/session/session.h"
+#include "util/ui/script/fields.h"
+
+/* All zero is the default. */
+struct script_config {
+	struct field_choice fields;
+	struct filter filter;
+	bool hide_stacks, no_inline, full_paths;
+	bool nanoseconds, relative_times, delta_times;
+
+	/* The other records to show among the samples. */
+	bool show_tasks, show_mmaps, show_switches, show_lost, show_rounds, show_namespaces, show_cgroups,
+		show_bpf, show_text_pokes;
+};
+
+/* For OPT_INCLUDE(). */
+extern const struct option script_options[];
+
+void script_config__exit(struct script_config *config);
+
+struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
+	__must_check;
