@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf report: read a recording, and show where its samples fell. */
+#include "builtin.h"
+#include "lib/text.h"
+#include "util/ui/dump/dump.h"
+#include "util/ui/stdio/report.h"
+
+#define MAX_COLUMN_WIDTH 10000
+
+struct report_args {
+	struct session_config session;
+	struct hist_config hist;
+	struct report_config report;
+	int verbose;
+	bool stdio, inverted;
+	bool header, header_only, full_header;
+	bool dump, stats, tasks, mmaps;
+};
+
+/* The limit applies to the branches of call trees too, until a later -g sets their own. */
+static struct error *parse_percent_limit(void *field, const char *arg, bool negated __maybe_unused)
+{
+	struct report_args *args = container_of(field, struct report_args, report.table.percent_limit);
+	double limit;
+
+	if (!text__to_double(arg, &limit) || !(limit >= 0 && limit <= 100))
+		return error__usage("'%s' is not a percentage between 0 and 100", arg);
+	args->report.table.percent_limit = args->hist.call_graph.threshold = limit;
+	return NULL;
+}
+
+static struct error *parse_percentage(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = { "absolute", "relative", NULL };
+	int index;
+
+	TRY(option__choose(arg, names, "kind of percentage", &index));
+	*(bool *)field = index;
+	return NULL;
+}
+
+static struct error *parse_widths(void *field, const char *arg, bool negated __maybe_unused)
+{
+	string_vec pieces __cleanup(string_vec__exit) = {};
+	u32_vec *widths = field;
+
+	widths->nr = 0;
+	text__split(arg, ",", &pieces);
+	vec__for_each(piece, &pieces) {
+		u64 width;
+
+		if (!text__to_u64(*piece, &width) || width > MAX_COLUMN_WIDTH)
+			return error__usage("'%s' is not a width between 0 and %d", *piece, MAX_COLUMN_WIDTH);
+		vec__push(widths, width);
+	}
+	return NULL;
+}
+
+static struct error *parse_time_quantum(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const struct {
+		const char *name;
+		u64 nsec;
+	} units[] = { { "", 1 }, { "ns", 1 }, { "us", NSEC_PER_USEC }, { "ms", NSEC_PER_MSEC }, { "s", NSEC_PER_SEC } };
+	size_t nr_digits = strspn(arg, "0123456789");
+	char *digits __free = xstrndup(arg, nr_digits);
+	const char *name = arg + nr_digits + strspn(arg + nr_digits, " ");
+	u64 count;
+
+	array__for_each(unit, units) {
+		if (text__equals(name, unit->name) && text__to_u64(digits, &count) && count &&
+		    !__builtin_mul_overflow(count, unit->nsec, (u64 *)field))
+			return NULL;
+	}
+	return error__hint(error__usage("'%s' is not a length of time", arg),
+			   "Give a whole number above 0 with s, ms, us or ns, as in 100ms.");
+}
+
+#define OPTION_STRUCT struct report_args
+static const struct option options[] = {
+	OPT_INCLUDE(session, struct session_config, session_options),
+	OPT_BOOL(0, "stdio", stdio, "print the profile as text"),
+	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
+	OPT_BOOL('q', "quiet", report.table.quiet, "leave out the headings and the warnings"),
+
+	OPT_STRING('s', "sort", hist.sort, "key[,key...]", "group and sort by these (default: comm,dso,symbol)"),
+	OPT_STRING('F', "fields", hist.fields, "key[,key...]", "show these columns"),
+	OPT_BOOL('n', "show-nr-samples", hist.show_nr_samples, "show the number of samples"),
+	OPT_BOOL(0, "show-total-period", hist.show_period, "show the sum of the periods"),
+	OPT_BOOL(0, "show-cpu-utilization", hist.show_cpu_modes, "show the shares of kernel and user mode"),
+	OPT_BOOL('H', "hierarchy", hist.hierarchy, "nest the entries, one level for each key"),
+	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),
+	OPT_U32(0, "group-sort-idx", hist.group_sort_index, "n", "sort by this event of a group, from 0"),
+	OPT_TRISTATE(0, "skip-empty", report.skip_empty, "leave out events without samples (default)"),
+	OPT_STRING('t', "field-separator", report.table.separator, "text", "put this between the columns"),
+	OPT_CALLBACK('w', "column-widths", report.table.widths, "n[,n...]", "fix the columns' widths", parse_widths),
+	OPT_CALLBACK(0, "time-quantum", hist.time_quantum, "time", "the step of the time key (default: 100ms)",
+		     parse_time_quantum),
+	OPT_BOOL(0, "ns", hist.nanoseconds, "show times in nanoseconds"),
+	OPT_BOOL(0, "full-source-path", hist.full_source_path, "show the whole paths of source files"),
+	OPT_BOOL(0, "raw-trace", hist.raw_trace, "show tracepoints' fields without their print formats"),
+
+	OPT_TRISTATE(0, "children", hist.children, "credit callers with their callees' samples (default)"),
+	OPT_CALLBACK_OPTIONAL('g', "call-graph", hist.call_graph, "style,threshold,limit,order,key,value",
+			      "shape the call trees (default: graph,0.5,caller,function,percent)", option__call_graph),
+	OPT_BOOL('G', "inverted", inverted, "start call trees at the outermost caller"),
+	OPT_TRISTATE(0, "inline", hist.inlines, "show inlined functions in stacks (default)"),
+	OPT_STRING('p', "parent", hist.parent, "regex", "sort by the caller that matches"),
+	OPT_BOOL('x', "exclude-other", hist.exclude_other, "hide samples without such a caller"),
+
+	OPT_INCLUDE(hist.filter, struct filter, filter_options),
+	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text", "show only symbols that contain this"),
+	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
+	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent", "hide entries below this share",
+		     parse_percent_limit),
+	OPT_CALLBACK(0, "percentage", hist.relative, "relative|absolute",
+		     "whether hidden samples count in the totals (default: absolute)", parse_percentage),
+
+	OPT_BOOL(0, "header", header, "show the recording's header first"),
+	OPT_BOOL(0, "header-only", header_only, "show only the header"),
+	OPT_BOOL('I', "show-info", full_header, "show the long parts of the header too"),
+	OPT_BOOL('D', "dump-raw-trace", dump, "dump every record"),
+	OPT_BOOL(0, "stats", stats, "count the records by type"),
+	OPT_BOOL(0, "tasks", tasks, "list the tasks"),
+	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
+
+	OPT_LACKING('b', "branch-stack"),
+	OPT_LACKING('M', "disassembler-style"),
+	OPT_LACKING('m', "modules"),
+	OPT_LACKING('T', "threads"),
+	OPT_LACKING(0, "addr2line"),
+	OPT_LACKING(0, "addr2line-style"),
+	OPT_LACKING(0, "asm-raw"),
+	OPT_LACKING(0, "branch-history"),
+	OPT_LACKING(0, "demangle-kernel"),
+	OPT_LACKING(0, "disable-order"),
+	OPT_LACKING(0, "gtk"),
+	OPT_LACKING(0, "ignore-callees"),
+	OPT_LACKING(0, "ignore-vmlinux"),
+	OPT_LACKING(0, "itrace"),
+	OPT_LACKING(0, "latency"),
+	OPT_LACKING(0, "mem-mode"),
+	OPT_LACKING(0, "objdump"),
+	OPT_LACKING(0, "parallelism"),
+	OPT_LACKING(0, "percent-type"),
+	OPT_LACKING(0, "prefix"),
+	OPT_LACKING(0, "prefix-strip"),
+	OPT_LACKING(0, "pretty"),
+	OPT_LACKING(0, "samples"),
+	OPT_LACKING(0, "show-on-off-events"),
+	OPT_LACKING(0, "show-ref-call-graph"),
+	OPT_LACKING(0, "socket-filter"),
+	OPT_LACKING(0, "source"),
+	OPT_LACKING(0, "stdio-color"),
+	OPT_LACKING(0, "stitch-lbr"),
+	OPT_LACKING(0, "switch-off"),
+	OPT_LACKING(0, "switch-on"),
+	OPT_LACKING(0, "total-cycles"),
+	OPT_LACKING(0, "tui"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf report",
+	.usage = "[<options>] [<part of a symbol>]",
+	.options = options,
+	.operands = OPERANDS_MIXED,
+};
+
+static void report_args__exit(struct report_args *args)
+{
+	filter__exit(&args->hist.filter);
+	vec__exit(&args->report.table.widths);
+}
+
+static struct error *parse_args(struct invocation *run, struct report_args *args)
+{
+	const char *separator;
+
+	TRY(options__parse(&syntax, &run->args, args, run->out));
+	if (run->args.argc > 1)
+		return error__hint(error__usage("unexpected argument '%s'", run->args.argv[1]),
+				   "Name a recording with -i, and several symbols with -S.");
+	if (run->args.argc)
+		args->hist.symbol_filter = run->args.argv[0];
+
+	separator = args->report.table.separator;
+	if (separator && (!separator[0] || text__equals(separator, ".")))
+		return error__usage("'%s' cannot separate columns", separator);
+
+	if (args->inverted) {
+		args->hist.call_graph.order = CALL_ORDER_CALLER;
+		args->hist.call_graph.requested = true;
+	}
+	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);
+	args->hist.verbose = args->verbose && !args->report.table.quiet;
+	return NULL;
+}
+
+static bool has_samples(const struct session *session)
+{
+	return session->stats.nr_by_type[PERF_RECORD_SAMPLE];
+}
+
+static struct error *show_profile(struct session *session, const struct report_args *args, struct outbuf *out)
+{
+	struct profile profile __cleanup(profile__exit) = {};
+
+	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(session__run(session, &profile.tool));
+
+	if (!args->header && !args->report.table.quiet)
+		outbuf__puts(out, "# To display the perf.data header info, please use --header/--header-only options.\n#\n");
+	if (has_samples(session))
+		profile__print(&profile, &args->report, session__nr_lost(session), out);
+	else
+		log__error(session->log, LOG_LEVEL_ERROR, error__new("%s has no samples", session->reader->path));
+	return NULL;
+}
+
+static struct error *show(struct session *session, const struct report_args *args, struct outbuf *out)
+{
+	if (args->dump)
+		return session__dump(session, out);
+	if (args->stats)
+		return session__print_stats(session, out);
+	if (args->tasks || args->mmaps)
+		return session__print_tasks(session, args->mmaps, out);
+	return show_profile(session, args, out);
+}
+
+struct error *cmd_report(struct invocation *run)
+{
+	struct report_args args __cleanup(report_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct session *session __cleanup(session__putp) = NULL;
+
+	TRY(parse_args(run, &args));
+	TRY(session__open(&args.session, run->log, &session));
+
+	if (args.header || args.header_only)
+		header__print(session->reader, args.full_header, run->out);
+	if (args.header_only)
+		return NULL;
+
+	TRY(show(session, &args, run->out));
+	return session__conclude(session);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How call trees are shaped and shown: the argument of report's -g. */
+#pragma once
+
+#include "lib/options.h"
+
+enum call_style { CALL_STYLE_GRAPH, CALL_STYLE_FLAT, CALL_STYLE_FRACTAL, CALL_STYLE_FOLDED, CALL_STYLE_NONE };
+
+/* Which end of a stack comes first. profile__init() settles an order that is unset. */
+enum call_order { CALL_ORDER_UNSET, CALL_ORDER_CALLER, CALL_ORDER_CALLEE };
+
+/* What tells two lines of a tree apart. */
+enum call_key { CALL_KEY_FUNCTION, CALL_KEY_ADDRESS, CALL_KEY_SRCLINE };
+
+enum call_value { CALL_VALUE_PERCENT, CALL_VALUE_PERIOD, CALL_VALUE_COUNT };
+
+#define DEFAULT_CALL_THRESHOLD 0.5
+
+struct call_graph_config {
+	enum call_style style;
+	enum call_order order;
+	enum call_key key;
+	enum call_value value;
+	double threshold; /* in percent */
+	u32 print_limit;  /* 0 for none */
+	bool requested;	  /* -g was given, so a recording without stacks is an error */
+};
+
+/* For OPT_CALLBACK_OPTIONAL() on a struct call_graph_config. */
+option_parser option__call_graph;

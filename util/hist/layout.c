@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/hist/layout.h"
+
+#include "lib/suggest.h"
+#include "lib/text.h"
+#include "util/hist/trace-keys.h"
+
+/* Upstream's keys that we lack. */
+static const char *const lacking_keys[] = {
+	"latency", "latency_children", "overhead_guest_sys", "overhead_guest_us", "weight1", "weight2",
+	"weight3", "comm_nodigit", "socket", "parallelism", "local_weight", "weight", "transaction",
+	"dso_size", "cgroup", "cgroup_id", "ipc_null", "code_page_size", "local_ins_lat", "ins_lat",
+	"local_p_stage_cyc", "p_stage_cyc", "local_retire_lat", "retire_lat", "simd", "type", "typeoff",
+	"typecln", "dso_from", "dso_to", "symbol_from", "symbol_to", "mispredict", "in_tx", "abort", "cycles",
+	"srcline_from", "srcline_to", "ipc_lbr", "addr_from", "addr_to", "callchain_branch_predicted",
+	"callchain_branch_abort", "callchain_branch_cycles", "symbol_daddr", "symbol_iaddr", "dso_daddr",
+	"locked", "tlb", "mem", "snoop", "dcacheline", "phys_daddr", "data_page_size", "blocked", "op",
+	"cache", "memory", "dtlb",
+};
+
+struct builder {
+	struct layout *layout;
+	const struct evlist *evlist;
+};
+
+static const struct column *find_row(const char *name, bool (*matches)(const char *, const char *))
+{
+	for (const struct column *row = sort_keys; row->name; row++) {
+		if (matches(row->name, name))
+			return row;
+	}
+	for (const struct column *row = measures; row->name; row++) {
+		if (matches(row->name, name))
+			return row;
+	}
+	return NULL;
+}
+
+static struct error *unknown_key(const char *name)
+{
+	struct suggestion suggestion = { .typed = name };
+	struct outbuf names __outbuf = {};
+	const struct column *tables[] = { measures, sort_keys };
+	bool is_lacking = false;
+
+	array__for_each(lacking, lacking_keys)
+		is_lacking |= text__equals(*lacking, name);
+	array__for_each(table, tables) {
+		for (const struct column *row = *table; row->name; row++) {
+			suggestion__consider(&suggestion, row->name);
+			outbuf__printf(&names, "%s, ", row->name);
+		}
+	}
+	if (suggestion.best && !is_lacking)
+		return suggestion__hint(&suggestion, "", error__usage("unknown sort key '%s'", name));
+	return error__hint(is_lacking ? error__usage("the sort key '%s' is not supported", name) :
+					error__usage("unknown sort key '%s'", name),
+			   "The keys are %sand the fields of tracepoints.", outbuf__str(&names));
+}
+
+static struct error *find_rows(const struct evlist *evlist, const char *name, column_rows *rows)
+{
+	const struct column *row = find_row(name, text__equals);
+
+	if (!row) {
+		TRY(trace_keys__find(evlist, name, rows));
+		if (rows->nr)
+			return NULL;
+		row = find_row(name, text__starts_with);
+	}
+	if (!row)
+		return unknown_key(name);
+	if (row->sample_fields & ~evlist__sample_fields(evlist))
+		return error__hint(error__new("cannot sort by %s: the samples do not have it", row->name), "%s",
+				   row->remedy);
+	vec__push(rows, *row);
+	return NULL;
+}
+
+static void append_once(column_vec *list, struct column *column)
+{
+	vec__for_each(each, list) {
+		if (*each == column)
+			return;
+	}
+	vec__push(list, column);
+}
+
+static struct column *own_copy(struct layout *layout, const struct column *row)
+{
+	column_vec *keys = row->kind == KEY_OF_SAMPLE ? &layout->sample_keys : &layout->site_keys;
+	struct column *column;
+
+	vec__for_each(each, &layout->all) {
+		if ((*each)->name == row->name && (*each)->is_raw == row->is_raw)
+			return *each;
+	}
+	column = xmemdup(row, sizeof(*row));
+	vec__push(&layout->all, column);
+	if (row->kind == KEY_OF_SAMPLE || row->kind == KEY_OF_SITE) {
+		column->slot = keys->nr;
+		vec__push(keys, column);
+	}
+	return column;
+}
+
+static struct error *add_columns(struct builder *builder, column_vec *list, const char *text)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+
+	text__split(text, ", ", &names);
+	vec__for_each(name, &names) {
+		column_rows rows __cleanup(vec__exit) = {};
+
+		TRY(find_rows(builder->evlist, *name, &rows));
+		vec__for_each(row, &rows)
+			append_once(list, own_copy(builder->layout, row));
+	}
+	return NULL;
+}
+
+static const char *default_keys(const struct evlist *evlist)
+{
+	bool has_tracepoint = false;
+
+	evlist__for_each(evsel, evlist) {
+		if (!evsel->format && !evsel__is_dummy(evsel))
+			return "comm,dso,symbol";
+		has_tracepoint |= !!evsel->format;
+	}
+	return has_tracepoint ? "trace" : "comm,dso,symbol";
+}
+
+/* A list that starts with a plus adds to the default. */
+static bool replaces_default(const char *list)
+{
+	return list && list[0] != '+';
+}
+
+static const char *without_plus(const char *list)
+{
+	return list ? list + (list[0] == '+') : "";
+}
+
+static struct error *choose_order(struct builder *builder, const struct hist_config *config, bool children)
+{
+	column_vec *sorted = &builder->layout->sorted;
+	const char *sort = without_plus(config->sort);
+
+	if (!replaces_default(config->fields)) {
+		if (!strstr(sort, "overhead"))
+			TRY(add_columns(builder, sorted, children ? "overhead_children,overhead" : "overhead"));
+		if (!replaces_default(config->sort))
+			TRY(add_columns(builder, sorted, default_keys(builder->evlist)));
+	} else if (config->sort && !replaces_default(config->sort)) {
+		TRY(add_columns(builder, sorted, default_keys(builder->evlist)));
+	}
+	TRY(add_columns(builder, sorted, sort));
+	return add_columns(builder, sorted, config->parent ? "parent" : "");
+}
+
+static struct error *choose_shown(struct builder *builder, const struct hist_config *config)
+{
+	struct layout *layout = builder->layout;
+
+	if (!replaces_default(config->fields)) {
+		vec__for_each(column, &layout->sorted) {
+			if (column__is_measure(*column))
+				append_once(&layout->shown, *column);
+		}
+		TRY(add_columns(builder, &layout->shown, config->show_cpu_modes ? "overhead_sys,overhead_us" : ""));
+		TRY(add_columns(builder, &layout->shown, config->show_nr_samples ? "sample" : ""));
+		TRY(add_columns(builder, &layout->shown, config->show_period ? "period" : ""));
+	}
+	return add_columns(builder, &layout->shown, without_plus(config->fields));
+}
+
+struct error *layout__init(struct layout *layout, const struct hist_config *config, const struct evlist *evlist,
+			   bool children)
+{
+	struct builder builder = { layout, evlist };
+	struct column *overhead;
+
+	*layout = (struct layout){};
+	TRY(choose_order(&builder, config, children));
+	TRY(choose_shown(&builder, config));
+	if (!layout->all.nr)
+		return error__usage("-F names no column");
+
+	vec__for_each(column, &layout->sorted)
+		append_once(&layout->shown, *column);
+	vec__for_each(column, &layout->shown)
+		append_once(&layout->sorted, *column);
+
+	overhead = layout__find(layout, "overhead");
+	if (overhead && children && !replaces_default(config->fields))
+		overhead->header = "Self";
+	return NULL;
+}
+
+void layout__exit(struct layout *layout)
+{
+	vec__for_each(column, &layout->all)
+		free(*column);
+	vec__exit(&layout->all);
+	vec__exit(&layout->shown);
+	vec__exit(&layout->sorted);
+	vec__exit(&layout->sample_keys);
+	vec__exit(&layout->site_keys);
+}
+
+struct column *layout__find(const struct layout *layout, const char *name)
+{
+	vec__for_each(column, &layout->all) {
+		if (!(*column)->field && text__equals((*column)->name, name))
+			return *column;
+	}
+	return NULL;
+}

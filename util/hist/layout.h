@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The columns of a profile, as -s, -F and their defaults choose them. */
+#pragma once
+
+#include "util/hist/column.h"
+
+typedef VEC(struct column *) column_vec;
+
+struct layout {
+	column_vec all;	   /* owns them */
+	column_vec shown;  /* from left to right */
+	column_vec sorted; /* the most significant first */
+	column_vec sample_keys, site_keys;
+};
+
+/* Call layout__exit() whether or not this fails. */
+struct error *layout__init(struct layout *layout, const struct hist_config *config, const struct evlist *evlist,
+			   bool children) __must_check;
+void layout__exit(struct layout *layout);
+
+/* By the full name of a row; NULL if the layout does not have it. */
+struct column *layout__find(const struct layout *layout, const char *name);

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A profile adds samples up by (event, context, leaf, stack), which is one hash lookup for each. A
+ * *context* is the values of the keys that come from the sample itself, such as its comm. No name is
+ * looked up until hists__build() turns these rows into entries, which it can do any number of times.
+ *
+ *	TRY(profile__init(&profile, &config, session->evlist, &session->frames, session->machine));
+ *	TRY(session__run(session, &profile.tool));
+ *	hists__build(&hists, &profile, evsel->index, 1);
+ */
+#pragma once
+
+#include <regex.h>
+
+#include "util/hist/layout.h"
+
+struct tally_row {
+	u32 context, leaf, stack;
+	struct counts counts;
+};
+
+/* The samples of one event. */
+struct tally {
+	VEC(struct tally_row) rows;
+	struct hashidx index;
+	struct counts hidden; /* by the filters on threads */
+};
+
+struct profile {
+	struct tool tool; /* passes each sample to profile__add() */
+	const struct hist_config *config;
+	const struct evlist *evlist;
+	struct frames *frames;
+	struct machine *machine; /* may be NULL */
+
+	/* The configuration's defaults, as the events settle them. */
+	bool children, inlines, has_call_trees;
+	enum call_order order;
+	enum detail detail;
+	struct layout layout;
+
+	VEC(struct tally) tallies; /* by event */
+	struct tuples contexts;
+	VEC(struct thread *) threads; /* by context: that of its first sample */
+	u64 *values;		      /* of the sample at hand */
+
+	struct sites sites;
+	struct tuples pairs;
+	struct outbuf text; /* for profile__intern_text() */
+
+	bool has_parents;
+	regex_t parent_pattern;
+	VEC(const char *) parents; /* by stack */
+	VEC(enum tristate) is_parent; /* by function */
+};
+
+/* The arguments must outlive the profile. Call profile__exit() whether or not this fails. */
+struct error *profile__init(struct profile *profile, const struct hist_config *config,
+			    const struct evlist *evlist, struct frames *frames, struct machine *machine)
+	__must_check;
+void profile__exit(struct profile *profile);
+
+/* `event` is usually the evsel's index; samples of several evsels that share one are a single profile. */
+void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period);
+
+static inline struct tally *profile__tally(struct profile *profile, u32 event)
+{
+	return vec__slot(&profile->tallies, event);
+}
+
+static inline const struct site *profile__site(const struct profile *profile, u32 site)
+{
+	return &profile->sites.all.at[site];
+}
+
+/* The interned name of the function on a stack that the parent pattern matches; NULL if none does. */
+const char *profile__parent(struct profile *profile, u32 stack);
+
+/* For keys. The first interns what has been put in profile->text, and empties that. */
+u64 profile__intern_text(struct profile *profile);
+u64 profile__intern_pair(struct profile *profile, u64 first, u64 second);

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/hist/sites.h"
+
+#include "lib/file.h"
+#include "util/hist/profile.h"
+
+void sites__init(struct sites *sites, u32 nr_site_keys)
+{
+	*sites = (struct sites){ .functions.width = 3, .labels.width = 4, .places.width = nr_site_keys };
+}
+
+void sites__exit(struct sites *sites)
+{
+	vec__exit(&sites->all);
+	vec__exit(&sites->by_frame);
+	tuples__exit(&sites->functions);
+	tuples__exit(&sites->labels);
+	tuples__exit(&sites->places);
+	strpool__exit(&sites->names);
+}
+
+static u32 function_of(struct sites *sites, const struct site *site)
+{
+	u64 values[] = {
+		(uintptr_t)site->object,
+		site->symbol ? site->symbol->start : site->offset,
+		site->inlined ? (uintptr_t)site->name : !!site->symbol,
+	};
+
+	return tuples__id(&sites->functions, values);
+}
+
+static u32 label_of(struct sites *sites, const struct site *site, enum call_key key)
+{
+	u64 values[4] = { site->function };
+
+	/* An inlined function is one line, wherever it was inlined. */
+	if (site->inlined) {
+		values[0] = UINT64_MAX;
+		values[1] = (uintptr_t)site->name;
+	}
+	if (key == CALL_KEY_ADDRESS) {
+		values[2] = site->function;
+		values[3] = site->offset;
+	} else if (key == CALL_KEY_SRCLINE && site->file) {
+		values[2] = (uintptr_t)strpool__intern(&sites->names, site->file);
+		values[3] = site->line;
+	}
+	return tuples__id(&sites->labels, values);
+}
+
+static u32 place_of(struct profile *profile, const struct site *site)
+{
+	u64 values[MAX_SITE_KEYS];
+
+	vec__for_each(key, &profile->layout.site_keys)
+		values[(*key)->slot] = (*key)->of_site(profile, site);
+	return tuples__id(&profile->sites.places, values);
+}
+
+static u32 add_site(struct profile *profile, struct site site, const struct source_frame *source)
+{
+	struct sites *sites = &profile->sites;
+
+	if (source && profile->detail == DETAIL_LINES) {
+		site.file = source->file;
+		site.line = source->line;
+	}
+	site.function = function_of(sites, &site);
+	site.label = label_of(sites, &site, profile->config->call_graph.key);
+	site.place = place_of(profile, &site);
+	vec__push(&sites->all, site);
+	return sites->all.nr - 1;
+}
+
+static struct site site_of_frame(struct frames *frames, u32 id)
+{
+	const struct frame *frame = frames__frame(frames, id);
+	struct site site = {
+		.frame = id,
+		.object = frame->map ? frame->map->object : NULL,
+		.symbol = frames__symbol(frames, frame->location),
+		.in_kernel = frame->cpumode == PERF_RECORD_MISC_KERNEL ||
+			     frame->cpumode == PERF_RECORD_MISC_GUEST_KERNEL,
+		.in_guest = frame->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
+			    frame->cpumode == PERF_RECORD_MISC_GUEST_USER,
+		.address = frame__shown_address(frame),
+	};
+
+	site.name = site.symbol ? site.symbol->name : NULL;
+	site.offset = frame->map ? map__offset(frame->map, site.address) : site.address;
+	return site;
+}
+
+/* Adds the function that holds the code, and then those inlined into it. Returns how many. */
+static u32 add_inlined_sites(struct profile *profile, struct site site, const struct source_chain *chain)
+{
+	add_site(profile, site, &chain->at[chain->nr - 1]);
+	site.inlined = true;
+	for (u32 i = chain->nr - 1; i--;) {
+		site.name = strpool__intern(&profile->sites.names, chain->at[i].function ?: "??");
+		add_site(profile, site, &chain->at[i]);
+	}
+	return chain->nr;
+}
+
+static struct frame_sites work_out(struct profile *profile, u32 id)
+{
+	struct frames *frames = profile->frames;
+	struct frame_sites result = { .known = true, .nr = 1 };
+	struct site site = site_of_frame(frames, id);
+	const struct source_chain *chain = NULL;
+
+	if (profile->detail > DETAIL_SYMBOL)
+		chain = frames__source(frames, frames__frame(frames, id)->location, profile->detail);
+
+	result.hidden = filter__hides_frame(&profile->config->filter, frames, id);
+	result.own = result.first = add_site(profile, site, chain && chain->nr ? &chain->at[0] : NULL);
+	if (!site.symbol && profile->config->hide_unresolved) {
+		result.nr = 0;
+	} else if (profile->inlines && chain && chain->nr > 1) {
+		result.first++;
+		result.nr = add_inlined_sites(profile, site, chain);
+	}
+	return result;
+}
+
+struct frame_sites profile__frame_sites(struct profile *profile, u32 frame)
+{
+	struct frame_sites *sites = vec__slot(&profile->sites.by_frame, frame);
+
+	if (unlikely(!sites->known))
+		*sites = work_out(profile, frame);
+	return *sites;
+}
+
+void site__print_name(const struct site *site, struct outbuf *out)
+{
+	outbuf__puts(out, site->name);
+	if (site->inlined)
+		outbuf__puts(out, " (inlined)");
+}
+
+bool site__print_line(const struct site *site, const struct hist_config *config, struct outbuf *out)
+{
+	if (!site->file)
+		return false;
+	outbuf__puts(out, config->full_source_path ? site->file : path__basename(site->file));
+	outbuf__putc(out, ':');
+	outbuf__unsigned(out, site->line, 0);
+	return true;
+}
+
+void site__print_label(const struct site *site, const struct hist_config *config, struct outbuf *out)
+{
+	enum call_key key = config->call_graph.key;
+
+	if (!site->name) {
+		outbuf__printf(out, "%#" PRIx64, site->address);
+		return;
+	}
+	if (key == CALL_KEY_FUNCTION) {
+		site__print_name(site, out);
+		return;
+	}
+
+	outbuf__puts(out, site->name);
+	outbuf__putc(out, ' ');
+	if (!site__print_line(site, config, out)) {
+		if (key == CALL_KEY_ADDRESS && site->symbol)
+			outbuf__printf(out, "+%" PRIu64, site->offset - site->symbol->start);
+		else
+			outbuf__puts(out, "??:0");
+	}
+	if (site->inlined)
+		outbuf__puts(out, " (inlined)");
+}
+
+static u32 object_rank(const struct site *site)
+{
+	return site->object ? site->object->id + 1 : 0;
+}
+
+int site__compare_labels(const struct site *a, const struct site *b)
+{
+	if (a->inlined != b->inlined)
+		return a->inlined ? -1 : 1;
+	if (a->inlined && a->name != b->name)
+		return strcmp(b->name, a->name);
+	return COMPARE(object_rank(b), object_rank(a)) ?: COMPARE(b->offset, a->offset) ?: COMPARE(a->label, b->label);
+}

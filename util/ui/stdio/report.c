@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/stdio/report.h"
+
+#include "lib/escape.h"
+#include "util/ui/stdio/hists.h"
+
+static void print_preamble(const struct profile *profile, u64 nr_lost, struct outbuf *out)
+{
+	vec__for_each(column, &profile->layout.shown) {
+		const char *value = profile__only_value(profile, *column);
+
+		if (value) {
+			outbuf__printf(out, "# %s: ", (*column)->name);
+			outbuf__escaped(out, value);
+			outbuf__putc(out, '\n');
+		}
+	}
+	outbuf__printf(out, "#\n# Total Lost Samples: %" PRIu64 "\n#\n", nr_lost);
+}
+
+static void print_rounded(u64 number, struct outbuf *out)
+{
+	const char *unit = " KMG";
+
+	for (; number > 1000 && unit[1]; unit++)
+		number /= 1000;
+	outbuf__printf(out, "%" PRIu64 "%c", number, *unit);
+}
+
+static void print_event_names(const struct hists *hists, struct outbuf *out)
+{
+	const struct evlist *evlist = hists->profile->evlist;
+	const struct evsel *first = evlist__at(evlist, hists->first_event);
+	bool has_braces = hists->nr_events > 1 && first->nr_members > 1;
+
+	if (has_braces) {
+		outbuf__escaped(out, first->group_name ?: "anon group");
+		outbuf__puts(out, " { ");
+	}
+	for (u32 i = 0; i < hists->nr_events; i++)
+		outbuf__printf(out, "%s%s", i ? ", " : "", evlist__at(evlist, first->index + i)->name);
+	outbuf__puts(out, has_braces ? " }" : "");
+}
+
+static void print_totals(const struct hists *hists, struct outbuf *out)
+{
+	const struct evsel *first = evlist__at(hists->profile->evlist, hists->first_event);
+	struct counts sum = {};
+
+	for (u32 i = 0; i < hists->nr_events; i++)
+		counts__add(&sum, hists->totals[i]);
+
+	outbuf__puts(out, "# Samples: ");
+	print_rounded(sum.nr_samples, out);
+	outbuf__printf(out, " of event%s '", hists->nr_events > 1 || first->nr_members > 1 ? "s" : "");
+	print_event_names(hists, out);
+	outbuf__printf(out, "'\n# Event count (approx.): %" PRIu64 "\n#\n", sum.period);
+}
+
+static bool has_groups(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel->nr_members > 1)
+			return true;
+	}
+	return false;
+}
+
+/* How many events, from this one on, share a table. */
+static u32 nr_side_by_side(const struct evlist *evlist, const struct evsel *evsel, enum tristate group)
+{
+	if (group == TRISTATE_ON && !has_groups(evlist))
+		return evlist__nr(evlist);
+	return group == TRISTATE_OFF ? 1 : max(evsel->nr_members, 1U);
+}
+
+static bool has_samples(struct profile *profile, u32 first_event, u32 nr_events)
+{
+	for (u32 i = 0; i < nr_events; i++) {
+		const struct tally *tally = profile__tally(profile, first_event + i);
+
+		if (tally->rows.nr || tally->hidden.nr_samples)
+			return true;
+	}
+	return false;
+}
+
+void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost, struct outbuf *out)
+{
+	const struct evlist *evlist = profile->evlist;
+
+	if (!config->table.quiet)
+		print_preamble(profile, nr_lost, out);
+
+	for (u32 first = 0, nr; first < evlist__nr(evlist); first += nr) {
+		struct hists hists __cleanup(hists__exit) = {};
+
+		nr = nr_side_by_side(evlist, evlist__at(evlist, first), config->group);
+		if (tristate__or(config->skip_empty, true) && !has_samples(profile, first, nr))
+			continue;
+
+		hists__build(&hists, profile, first, nr);
+		if (!config->table.quiet)
+			print_totals(&hists, out);
+		hists__print(&hists, &config->table, out);
+		outbuf__puts(out, "\n\n");
+	}
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A whole profile as text: a table for each event or group. */
+#pragma once
+
+#include "util/ui/table.h"
+
+struct report_config {
+	struct table_config table;
+	enum tristate group;	  /* on: all the events are one group, unless the recording has groups */
+	enum tristate skip_empty; /* on by default */
+};
+
+void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost, struct outbuf *out);

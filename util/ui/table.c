@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/table.h"
+
+#include "lib/escape.h"
+#include "lib/text.h"
+
+static const char *only_name(const struct filter *filter, const struct column *column)
+{
+	const string_vec *names = NULL;
+
+	if (column->field)
+		return NULL;
+	if (text__equals(column->name, "comm"))
+		names = &filter->comms;
+	else if (text__equals(column->name, "dso"))
+		names = &filter->dsos;
+	else if (text__equals(column->name, "symbol"))
+		names = &filter->symbols;
+	return names && names->nr == 1 && !text__starts_with(names->at[0], "0x") ? names->at[0] : NULL;
+}
+
+const char *profile__only_value(const struct profile *profile, const struct column *column)
+{
+	const struct filter *filter = &profile->config->filter;
+
+	/* The filters choose samples, whose callers can be anywhere. */
+	if (profile->children && column->kind == KEY_OF_SITE)
+		return NULL;
+
+	/* At least one key stays. */
+	vec__for_each(other, &profile->layout.shown) {
+		if (!column__is_measure(*other) &&
+		    (!only_name(filter, *other) || (profile->children && (*other)->kind == KEY_OF_SITE)))
+			return only_name(filter, column);
+	}
+	return NULL;
+}
+
+static int cell_width(const struct hists *hists, const struct hist_entry *entry, const struct column *key,
+		      struct outbuf *text)
+{
+	struct cell cell = hists__cell(hists, entry, key);
+
+	if (key->width)
+		return key->width(&cell);
+	text->len = 0;
+	key->print(&cell, text);
+	return (int)text->len;
+}
+
+static int needed_width(const struct hists *hists, const struct column *column)
+{
+	int width = max(column->min_width, (int)strlen(column->header));
+	struct outbuf text __outbuf = {};
+
+	if (column__is_measure(column))
+		return width;
+	vec__for_each(entry, &hists->entries)
+		width = max(width, cell_width(hists, entry, column, &text));
+	return width;
+}
+
+void table__init(struct table *table, const struct hists *hists, const struct table_config *config)
+{
+	const struct profile *profile = hists->profile;
+
+	*table = (struct table){ .hists = hists, .config = config };
+	for (size_t i = 0; i < profile->layout.shown.nr; i++) {
+		struct column *column = profile->layout.shown.at[i];
+		int chosen = i < config->widths.nr ? (int)config->widths.at[i] : 0;
+
+		if (profile__only_value(profile, column) ||
+		    (column->field && column->event - hists->first_event >= hists->nr_events))
+			continue;
+		if (chosen && column__is_measure(column))
+			chosen = max(chosen, (int)strlen(column->header));
+		*vec__add(&table->columns) = (struct table_column){
+			.column = column,
+			.width = chosen ?: needed_width(hists, column),
+			.is_cut = chosen,
+		};
+	}
+}
+
+void table__exit(struct table *table)
+{
+	vec__exit(&table->columns);
+}
+
+bool table__shows(const struct table *table, const struct hist_entry *entry)
+{
+	const struct hists *hists = table->hists;
+
+	return percent_of(hists__period(hists, entry), hists->totals->period) >= table->config->percent_limit;
+}
+
+int table__width(const struct table *table, const struct table_column *column)
+{
+	return column->width * (column__is_measure(column->column) ? (int)table->hists->nr_events : 1);
+}
+
+/* Cuts between characters, so that the text stays valid UTF-8. */
+static void cut_text(struct outbuf *text, size_t len)
+{
+	if (text->len <= len)
+		return;
+	while (len && (text->data[len] & 0xc0) == 0x80)
+		len--;
+	text->len = len;
+}
+
+static void print_aligned(const struct table_column *column, struct outbuf *text, bool pads, struct outbuf *out)
+{
+	s64 gap;
+
+	if (column->is_cut)
+		cut_text(text, column->width);
+	gap = column->width - (s64)text->len;
+	outbuf__repeat(out, ' ', column->column->aligns_right ? gap : 0);
+	outbuf__write(out, text->data, text->len);
+	outbuf__repeat(out, ' ', !column->column->aligns_right && pads ? gap : 0);
+}
+
+void table__print_header(const struct table *table, const struct table_column *column, struct outbuf *out)
+{
+	struct outbuf text __outbuf = {};
+
+	outbuf__escaped(&text, column->column->header);
+	if (column__is_measure(column->column))
+		outbuf__padded(out, outbuf__str(&text), table__width(table, column));
+	else
+		print_aligned(column, &text, true, out);
+}
+
+static void print_measure(const struct table *table, const struct table_column *column,
+			  const struct hist_entry *entry, struct outbuf *out)
+{
+	const struct hists *hists = table->hists;
+	int width = table->config->separator ? 0 : column->width - 1;
+
+	for (u32 member = 0; member < hists->nr_events; member++) {
+		u64 value = column->column->measure(&hists__stats(hists, entry)[member]);
+
+		outbuf__putc(out, ' ');
+		if (column->column->kind == MEASURE_PERCENT)
+			outbuf__printf(out, "%*.2f%%", max(width - 1, 0), percent_of(value, hists->totals[member].period));
+		else
+			outbuf__unsigned(out, value, width);
+	}
+}
+
+/* Without its first byte, no separator is left in the text. */
+static void hide_separator(struct outbuf *text, const char *separator)
+{
+	for (size_t i = 0; i < text->len; i++) {
+		if (text->data[i] == separator[0])
+			text->data[i] = separator[0] == '.' ? '_' : '.';
+	}
+}
+
+void table__print_cell(const struct table *table, const struct table_column *column,
+		       const struct hist_entry *entry, bool ends_line, struct outbuf *out)
+{
+	struct outbuf text __outbuf = {};
+	u64 start = outbuf__position(out);
+	struct cell cell;
+
+	if (column__is_measure(column->column)) {
+		print_measure(table, column, entry, out);
+		if (!ends_line)
+			outbuf__repeat(out, ' ', table__width(table, column) - (s64)(outbuf__position(out) - start));
+		return;
+	}
+
+	cell = hists__cell(table->hists, entry, column->column);
+	column->column->print(&cell, &text);
+	if (table->config->separator)
+		hide_separator(&text, table->config->separator);
+	print_aligned(column, &text, !ends_line || !column->column->is_ragged, out);
+}

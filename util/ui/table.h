@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The columns of a profile as text: which are shown, how wide they are, and their cells. */
+#pragma once
+
+#include "util/hist/hists.h"
+
+struct table_config {
+	const char *separator; /* between columns; NULL for two blanks */
+	u32_vec widths;	       /* by column; 0 for what the cells need */
+	double percent_limit;  /* entries below it are left out */
+	bool quiet;	       /* no headings */
+};
+
+struct table_column {
+	struct column *column;
+	int width;   /* of a measure, that of one event */
+	bool is_cut; /* to a width that the user chose */
+};
+
+struct table {
+	const struct hists *hists;
+	const struct table_config *config;
+	VEC(struct table_column) columns;
+};
+
+void table__init(struct table *table, const struct hists *hists, const struct table_config *config);
+void table__exit(struct table *table);
+
+/* The only value that the filters allow a column, which then is not shown; or NULL. */
+const char *profile__only_value(const struct profile *profile, const struct column *column);
+
+/* Whether an entry reaches the percent limit. */
+bool table__shows(const struct table *table, const struct hist_entry *entry);
+
+/* That of a whole column, with all the events of a group. */
+int table__width(const struct table *table, const struct table_column *column);
+
+void table__print_header(const struct table *table, const struct table_column *column, struct outbuf *out);
+
+/* A cell that ends its line need not be padded. */
+void table__print_cell(const struct table *table, const struct table_column *column,
+		       const struct hist_entry *entry, bool ends_line, struct outbuf *out);
