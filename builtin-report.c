@@ -108,6 +108,7 @@ static const struct option options[] = {
 	OPT_STRING('p', "parent", hist.parent, "regex", "sort by the caller that matches"),
 	OPT_BOOL('x', "exclude-other", hist.exclude_other, "hide samples without such a caller"),
 
+	OPT_LIST('d', "dsos", hist.filter.dsos, "names", "show only the samples in these objects"),
 	OPT_INCLUDE(hist.filter, struct filter, filter_options),
 	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text", "show only symbols that contain this"),
 	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/trace-keys.h"
 
-#include <event-parse.h>
+#include <traceevent/event-parse.h>
 
 #include "lib/escape.h"
 #include "lib/text.h"

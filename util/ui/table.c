@@ -4,34 +4,26 @@
 #include "lib/escape.h"
 #include "lib/text.h"
 
-static const char *only_name(const struct filter *filter, const struct column *column)
+static const char *only_name(const struct profile *profile, const struct column *column)
 {
+	const struct filter *filter = &profile->config->filter;
 	const string_vec *names = NULL;
 
-	if (column->field)
-		return NULL;
-	if (text__equals(column->name, "comm"))
+	if (column == layout__find(&profile->layout, "comm"))
 		names = &filter->comms;
-	else if (text__equals(column->name, "dso"))
+	else if (column == layout__find(&profile->layout, "dso"))
 		names = &filter->dsos;
-	else if (text__equals(column->name, "symbol"))
-		names = &filter->symbols;
+	else if (column == layout__find(&profile->layout, "symbol") && !profile->children)
+		names = &filter->symbols; /* under --children, the callers need their names */
 	return names && names->nr == 1 && !text__starts_with(names->at[0], "0x") ? names->at[0] : NULL;
 }
 
 const char *profile__only_value(const struct profile *profile, const struct column *column)
 {
-	const struct filter *filter = &profile->config->filter;
-
-	/* The filters choose samples, whose callers can be anywhere. */
-	if (profile->children && column->kind == KEY_OF_SITE)
-		return NULL;
-
 	/* At least one key stays. */
 	vec__for_each(other, &profile->layout.shown) {
-		if (!column__is_measure(*other) &&
-		    (!only_name(filter, *other) || (profile->children && (*other)->kind == KEY_OF_SITE)))
-			return only_name(filter, column);
+		if (!column__is_measure(*other) && !only_name(profile, *other))
+			return only_name(profile, column);
 	}
 	return NULL;
 }
