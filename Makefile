@@ -53,7 +53,7 @@ help:
 # ---- Libraries: a header to probe, what to link, and the Debian package ----
 
 REQUIRED_LIBS := LIBELF LIBDW LIBTRACEEVENT ZLIB LIBZSTD LZMA LIBIBERTY
-OPTIONAL_LIBS := LIBUNWIND
+OPTIONAL_LIBS := LIBUNWIND LIBBPF SLANG CAPSTONE LIBPFM4
 
 LIBELF        := gelf.h                    -lelf         libelf-dev
 LIBDW         := elfutils/libdw.h          -ldw          libdw-dev
@@ -63,13 +63,17 @@ LIBZSTD       := zstd.h                    -lzstd        libzstd-dev
 LZMA          := lzma.h                    -llzma        liblzma-dev
 LIBIBERTY     := libiberty/demangle.h      -liberty      libiberty-dev
 LIBUNWIND     := libunwind.h               -lunwind-generic -lunwind  libunwind-dev
+LIBBPF        := bpf/libbpf.h              -lbpf         libbpf-dev
+SLANG         := slang.h                   -lslang       libslang2-dev
+CAPSTONE      := capstone/capstone.h       -lcapstone    libcapstone-dev
+LIBPFM4       := perfmon/pfmlib.h          -lpfm         libpfm4-dev
 
 lib_header  = $(firstword $($1))
 lib_flags   = $(filter -l%,$($1))
 lib_package = $(lastword $($1))
 
 PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
-PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 time
+PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 time strace tmux git zstd
 PACKAGES += clang-format clang-tidy shellcheck
 
 # ---- deps runs alone and first: nothing else can be probed before it ----
@@ -100,6 +104,7 @@ ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
 endif
 
+CLANG ?= clang
 prefix ?= /usr/local
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wwrite-strings \
@@ -108,9 +113,15 @@ DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERF_VERSION='"$(VERSION)"' $(
 CODEGEN := -g -pthread $(if $(DEBUG),-O0,$(if $(SANITIZE),-O1,-O2)) -fno-omit-frame-pointer \
 	   $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 
+BUILDING := $(filter-out clean help format man,$(or $(MAKECMDGOALS),all))
+
+ifeq ($(NO_LIBBPF)$(shell command -v $(CLANG)),)
+$(if $(BUILDING),$(warning Building without LIBBPF: install clang, or pass NO_LIBBPF=1))
+override NO_LIBBPF := 1
+endif
+
 WANTED_LIBS := $(REQUIRED_LIBS) $(foreach lib,$(OPTIONAL_LIBS),$(if $(NO_$(lib)),,$(lib)))
 PROBE := $(CC) $(EXTRA_CFLAGS) $(LDFLAGS)
-BUILDING := $(filter-out clean help format man,$(or $(MAKECMDGOALS),all))
 
 # Libraries that were found are remembered. One that is missing is probed again on each run.
 -include $(OUT)/libraries.mk
@@ -141,13 +152,16 @@ COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(EXTRA_CFLAGS)
 LINK := $(CC) $(CODEGEN) $(EXTRA_CFLAGS) $(LDFLAGS)
 
 # libgcc comes first so that libunwind does not stand in for its _Unwind_*() functions.
-LDLIBS := -lgcc_s $(foreach lib,$(USED_LIBS),$(call lib_flags,$(lib))) -lm
+LDLIBS := -lgcc_s -Wl,--as-needed $(foreach lib,$(USED_LIBS),$(call lib_flags,$(lib))) -lm
 
 # ---- The binary ----
 
+BPF_SOURCES := $(wildcard util/*/*.bpf.c util/*/*/*.bpf.c)
 SOURCES := $(sort $(wildcard *.c lib/*.c arch/*.c arch/*/*.c util/*/*.c util/*/*/*.c \
 			     tests/*.c tests/unit/*.c tests/workloads/*.c))
-OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
+SOURCES := $(filter-out $(BPF_SOURCES),$(SOURCES))
+BPF_OBJECTS := $(if $(filter LIBBPF,$(USED_LIBS)),$(BPF_SOURCES:%.c=$(OUT)/%.o))
+OBJECTS := $(SOURCES:%.c=$(OUT)/%.o) $(BPF_OBJECTS:%=%.embed.o)
 
 all: $(PERF)
 
@@ -162,6 +176,25 @@ $(OUT)/%.o: %.c $(OUT)/compile.cmd
 	$(Q)mkdir -p $(@D)
 	$(Q)$(COMPILE) -MD -MP -c -o $@ $<
 
+# The kernel's UAPI headers are the target's, and lie in its multiarch folder.
+BPF_FLAGS = -target bpf -std=gnu11 -O2 -g -Wall $(if $(WERROR),-Werror) -I. \
+	    $(shell $(CC) $(EXTRA_CFLAGS) -E -v -x c /dev/null 2>&1 | sed -n 's|^ \(/[^ ]*\)$$|-idirafter \1|p')
+
+$(BPF_OBJECTS): $(OUT)/%.o: %.c $(OUT)/compile.cmd
+	$(call say,BPF,$<)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CLANG) $(BPF_FLAGS) -MD -MP -c -o $@ $<
+
+# Makes a file's bytes part of the binary: see lib/embed.h.
+define embed
+$(call say,EMBED,$(<F))
+$(Q)mkdir -p $(@D)
+$(Q)$(CC) $(EXTRA_CFLAGS) -DNAME=$(subst -,_,$(subst .,_,$(<F))) -DFILE='"$<"' -c -o $@ lib/embed.S
+endef
+
+$(OUT)/%.embed.o: $(OUT)/% lib/embed.S $(OUT)/compile.cmd
+	$(embed)
+
 # These two change only when their command does, so that new flags rebuild what they affect.
 remember = @mkdir -p $(@D); echo '$(subst ','\'',$1)' >$@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
@@ -171,7 +204,7 @@ $(OUT)/compile.cmd: FORCE
 $(OUT)/link.cmd: FORCE
 	$(call remember,$(LINK) $(OBJECTS) $(LDLIBS))
 
--include $(OBJECTS:.o=.d)
+-include $(SOURCES:%.c=$(OUT)/%.d) $(BPF_OBJECTS:.o=.d)
 
 # ---- Trying it ----
 
@@ -198,7 +231,7 @@ bench: $(PERF)
 
 # ---- Lint ----
 
-C_FILES = $(SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h util/*/*.h util/*/*/*.h tests/*.h tests/*/*.h \
+C_FILES = $(SOURCES) $(BPF_SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h util/*/*.h util/*/*/*.h tests/*.h tests/*/*.h \
 				tests/programs/*.c tests/programs/*.cc)
 SHELL_FILES = .ci/run $(wildcard tests/*/*.sh tests/*/*/*.sh)
 
@@ -241,8 +274,8 @@ install: $(PERF) $(MAN_PAGES)
 # O= may name a folder that holds other things, so only what the build makes is removed from it.
 clean:
 	$(call say,CLEAN,$(OUT))
-	$(Q)$(if $(O),rm -f $(foreach kind,o d tidy,$(SOURCES:%.c=$(OUT)/%.$(kind))) $(MAN_PAGES) \
-		$(addprefix $(OUT)/,compile.cmd link.cmd libraries.mk source demo.data demo.data.old),rm -rf build)
+	$(Q)$(if $(O),rm -f $(foreach kind,o d tidy,$(SOURCES:%.c=$(OUT)/%.$(kind))) $(OBJECTS) $(MAN_PAGES) \
+		$(BPF_OBJECTS) $(BPF_OBJECTS:.o=.d) $(addprefix $(OUT)/,compile.cmd link.cmd libraries.mk source demo.data demo.data.old),rm -rf build)
 	$(Q)rm -f $(PERF)
 
 endif # deps
