@@ -82,7 +82,7 @@ TEST(session_tid_reuse, "session: a reused tid is a new task, with or without it
 	fake__sample(&fake, 0, 0, 0);
 	check_script(
 		&fake, "comm,ip,dso",
-		"old 1000 (/old)|init 1000 ([unknown])|:4194303 1000 ([unknown])|swapper 0 ([unknown])|");
+		":4194303 1000 (/old)|init 1000 ([unknown])|:4194303 1000 ([unknown])|swapper 0 ([unknown])|");
 }
 
 TEST(session_many_exits, "session: tasks that exited long ago are forgotten, but not a process that lives on")

@@ -11,7 +11,7 @@
 #include "lib/hashidx.h"
 #include "util/machine/maps.h"
 
-#define NO_LOCATION 0 /* that of every address which nothing is mapped at */
+#define NO_LOCATION 0 /* of an address at which nothing is mapped */
 #define NO_FRAME 0
 #define EMPTY_STACK 0
 

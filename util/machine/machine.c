@@ -34,7 +34,7 @@ static struct thread *machine__add_thread(struct machine *machine, s32 pid, s32 
 	return thread;
 }
 
-static void machine__name_after_tid(struct machine *machine, struct thread *thread)
+void machine__name_after_tid(struct machine *machine, struct thread *thread)
 {
 	char name[sizeof(":-2147483648")];
 

@@ -36,6 +36,9 @@ struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid);
 /* For a name that is learned in another way than from a COMM record. */
 void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm);
 
+/* Calls it ":TID", as one whose name is not known. */
+void machine__name_after_tid(struct machine *machine, struct thread *thread);
+
 /* Takes the entries of feature BUILD_ID. Returns false if one is damaged. */
 bool machine__expect_build_ids(struct machine *machine, struct cursor entries);
 

@@ -88,11 +88,15 @@ struct error *session__deliver_sample(struct session *session, struct tool *tool
 				      const struct sample *sample)
 {
 	struct thread *thread = machine__thread(session->machine, sample->pid, sample->tid);
-	struct sample_context context = { .thread = thread, .comm = thread->comm, .maps = thread->maps };
+	struct sample_context context = { .thread = thread, .maps = thread->maps };
 
 	session__event_stats(session, sample->evsel)->nr_samples++;
 	if (!tool->sample)
 		return NULL;
+
+	if (unlikely(thread->has_exited) && !tool->keeps_exited_names)
+		machine__name_after_tid(session->machine, thread);
+	context.comm = thread->comm;
 
 	/* The first sample in the new program shows that its exec is over. */
 	if (unlikely(thread->maps->before_exec) && sample->cpumode == PERF_RECORD_MISC_USER)

@@ -52,6 +52,7 @@ struct tool {
 
 	struct error *(*sample)(struct tool *tool, const struct resolved_sample *resolved);
 
+	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	enum detail detail;

@@ -144,9 +144,16 @@ static void print_addr(const struct line *line)
 
 static void print_data_src(const struct line *line)
 {
+	u64 start = outbuf__position(line->out);
+	int width;
+
 	outbuf__hex(line->out, line->sample->data_src, 16);
 	outbuf__putc(line->out, ' ');
 	data_src__print(line->sample->data_src, line->out);
+
+	width = (int)(outbuf__position(line->out) - start);
+	line->layout->data_src_width = max(line->layout->data_src_width, width);
+	outbuf__repeat(line->out, ' ', line->layout->data_src_width - width);
 }
 
 static union perf_sample_weight line__weights(const struct line *line)

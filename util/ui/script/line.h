@@ -10,13 +10,14 @@ struct layout {
 	u64 fields;
 	bool shows_stack;
 	int event_width;
+	int data_src_width;	   /* the widest so far */
 	struct frame_texts *texts; /* shared by the events that have one style */
 };
 
 struct line {
 	struct outbuf *out;
 	struct session *session;
-	const struct layout *layout;
+	struct layout *layout;
 	const struct sample *sample;
 	const struct resolved_sample *resolved; /* NULL for any other record */
 	const struct record *record;
