@@ -193,6 +193,7 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 		args->hist.call_graph.order = CALL_ORDER_CALLER;
 		args->hist.call_graph.requested = true;
 	}
+	args->report.time_slices = args->session.time;
 	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);
 	args->hist.verbose = args->verbose && !args->report.table.quiet;
 	return NULL;

@@ -248,7 +248,7 @@ void call_tree__build(struct call_tree *tree, const struct hists *hists, const s
 
 	scratch->hists = hists;
 	scratch->forest = hists->forest.nodes.at;
-	vec__slot(&scratch->group_plus_1, profile->sites.labels.nr);
+	vec__slot(&scratch->group_plus_1, profile->sites.identities.nr);
 	if (profile->order == CALL_ORDER_CALLER) {
 		start_down(scratch, entry);
 	} else {

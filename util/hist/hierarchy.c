@@ -13,22 +13,6 @@ static int compare_values(const void *a, const void *b, void *context)
 	return COMPARE(hists__cell(level->hists, a, level->key).value, hists__cell(level->hists, b, level->key).value);
 }
 
-static int compare_groups(const void *first, const void *second, void *context)
-{
-	const struct hierarchy_node *a = first, *b = second;
-	const struct level *level = context;
-
-	vec__for_each(column, &level->hists->profile->layout.sorted) {
-		int order = 0;
-
-		if (column__is_measure(*column) || *column == level->key)
-			order = hists__compare(level->hists, *column, &a->entry, &b->entry);
-		if (order)
-			return order;
-	}
-	return COMPARE(a->entry.site, b->entry.site);
-}
-
 static struct hist_entry sum_of(struct hists *hists, const struct hist_entry *entries, u32 nr)
 {
 	struct hist_entry sum = *entries;
@@ -70,8 +54,7 @@ static void split(struct hierarchy *hierarchy, u32 id, u32 depth, struct level *
 	}
 	hierarchy->nodes.at[id].first_child = first_child;
 	hierarchy->nodes.at[id].nr_children = hierarchy->nodes.nr - first_child;
-	qsort_r(hierarchy->nodes.at + first_child, hierarchy->nodes.nr - first_child, sizeof(node), compare_groups,
-		level);
+	hists__sort(level->hists, hierarchy->nodes.at + first_child, hierarchy->nodes.nr - first_child, sizeof(node), level->key);
 }
 
 void hierarchy__build(struct hierarchy *hierarchy, struct hists *hists, const column_vec *keys)

@@ -316,7 +316,7 @@ void hists__build(struct hists *hists, struct profile *profile, u32 first_event,
 
 	if (profile->config->symbol_filter)
 		apply_symbol_filter(hists, profile->config->symbol_filter);
-	hists__sort(hists);
+	hists__sort(hists, hists->entries.at, hists->entries.nr, sizeof(*hists->entries.at), NULL);
 }
 
 void hists__exit(struct hists *hists)

@@ -59,8 +59,8 @@ u32 hists__add_stats(struct hists *hists);
 
 struct cell hists__cell(const struct hists *hists, const struct hist_entry *entry, const struct column *key);
 
-/* Negative if `a` comes first by this column. */
-int hists__compare(const struct hists *hists, const struct column *column, const struct hist_entry *a,
-		   const struct hist_entry *b);
-
-void hists__sort(struct hists *hists);
+/*
+ * Puts items that each start with an entry into the layout's order, and keeps that of ties. Given
+ * `only_key`, it goes by the measures and that key.
+ */
+void hists__sort(const struct hists *hists, void *items, size_t nr, size_t size, const struct column *only_key);

@@ -124,7 +124,6 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.evlist = evlist,
 		.frames = frames,
 		.machine = machine,
-		.pairs.width = 2,
 	};
 	TRY(settle_stacks(profile));
 
@@ -155,7 +154,6 @@ void profile__exit(struct profile *profile)
 	free(profile->values);
 	layout__exit(&profile->layout);
 	sites__exit(&profile->sites);
-	tuples__exit(&profile->pairs);
 	outbuf__exit(&profile->text);
 	if (profile->has_parents)
 		regfree(&profile->parent_pattern);
@@ -198,9 +196,4 @@ u64 profile__intern_text(struct profile *profile)
 
 	profile->text.len = 0;
 	return (uintptr_t)text;
-}
-
-u64 profile__intern_pair(struct profile *profile, u64 first, u64 second)
-{
-	return tuples__id(&profile->pairs, (u64[]){ first, second });
 }

@@ -45,7 +45,6 @@ struct profile {
 	u64 *values;		      /* of the sample at hand */
 
 	struct sites sites;
-	struct tuples pairs;
 	struct outbuf text; /* for profile__intern_text() */
 
 	bool has_parents;
@@ -76,6 +75,5 @@ static inline const struct site *profile__site(const struct profile *profile, u3
 /* The interned name of the function on a stack that the parent pattern matches; NULL if none does. */
 const char *profile__parent(struct profile *profile, u32 stack);
 
-/* For keys. The first interns what has been put in profile->text, and empties that. */
+/* For keys: interns what has been put in profile->text, and empties that. */
 u64 profile__intern_text(struct profile *profile);
-u64 profile__intern_pair(struct profile *profile, u64 first, u64 second);

@@ -4,49 +4,53 @@
 #include "lib/file.h"
 #include "util/hist/profile.h"
 
+/* What starts an identity; that of a function starts with its object. */
+enum { INLINED_IDENTITY = 1, INSTRUCTION_IDENTITY, LINE_IDENTITY };
+
 void sites__init(struct sites *sites, u32 nr_site_keys)
 {
-	*sites = (struct sites){ .functions.width = 3, .labels.width = 4, .places.width = nr_site_keys };
+	*sites = (struct sites){ .identities.width = 3, .places.width = nr_site_keys };
 }
 
 void sites__exit(struct sites *sites)
 {
 	vec__exit(&sites->all);
 	vec__exit(&sites->by_frame);
-	tuples__exit(&sites->functions);
-	tuples__exit(&sites->labels);
+	tuples__exit(&sites->identities);
 	tuples__exit(&sites->places);
 	strpool__exit(&sites->names);
 }
 
+static u32 identify(struct sites *sites, u64 kind, u64 first, u64 second)
+{
+	return tuples__id(&sites->identities, (u64[]){ kind, first, second });
+}
+
 static u32 function_of(struct sites *sites, const struct site *site)
 {
-	u64 values[] = {
-		(uintptr_t)site->object,
-		site->symbol ? site->symbol->start : site->offset,
-		site->inlined ? (uintptr_t)site->name : !!site->symbol,
-	};
+	return identify(sites, (uintptr_t)site->object, site->symbol ? site->symbol->start : site->offset,
+			site->inlined ? (uintptr_t)site->name : !!site->symbol);
+}
 
-	return tuples__id(&sites->functions, values);
+u32 sites__instruction(struct sites *sites, const struct site *site)
+{
+	return identify(sites, INSTRUCTION_IDENTITY, site->function, site->offset);
 }
 
 static u32 label_of(struct sites *sites, const struct site *site, enum call_key key)
 {
-	u64 values[4] = { site->function };
+	u32 label = site->function;
+
+	if (key == CALL_KEY_ADDRESS)
+		return sites__instruction(sites, site);
 
 	/* An inlined function is one line, wherever it was inlined. */
-	if (site->inlined) {
-		values[0] = UINT64_MAX;
-		values[1] = (uintptr_t)site->name;
-	}
-	if (key == CALL_KEY_ADDRESS) {
-		values[2] = site->function;
-		values[3] = site->offset;
-	} else if (key == CALL_KEY_SRCLINE && site->file) {
-		values[2] = (uintptr_t)strpool__intern(&sites->names, site->file);
-		values[3] = site->line;
-	}
-	return tuples__id(&sites->labels, values);
+	if (site->inlined)
+		label = identify(sites, INLINED_IDENTITY, (uintptr_t)site->name, 0);
+	if (key == CALL_KEY_SRCLINE && site->file)
+		label = identify(sites, LINE_IDENTITY, (uintptr_t)strpool__intern(&sites->names, site->file),
+				 (u64)label << 32 | site->line);
+	return label;
 }
 
 static u32 place_of(struct profile *profile, const struct site *site)
@@ -156,7 +160,8 @@ void site__print_label(const struct site *site, const struct hist_config *config
 	enum call_key key = config->call_graph.key;
 
 	if (!site->name) {
-		outbuf__printf(out, "%#" PRIx64, site->address);
+		outbuf__puts(out, site->address ? "0x" : "");
+		outbuf__hex(out, site->address, 0);
 		return;
 	}
 	if (key == CALL_KEY_FUNCTION) {

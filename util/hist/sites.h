@@ -35,7 +35,8 @@ struct profile;
 struct sites {
 	VEC(struct site) all;
 	VEC(struct frame_sites) by_frame;
-	struct tuples functions, labels, places;
+	struct tuples identities; /* of functions, labels and instructions */
+	struct tuples places;
 	struct strpool names;
 };
 
@@ -44,6 +45,9 @@ void sites__exit(struct sites *sites);
 
 /* Works a frame's sites out on first use, which can move the others. */
 struct frame_sites profile__frame_sites(struct profile *profile, u32 frame);
+
+/* Equal for the sites of one instruction in one function. */
+u32 sites__instruction(struct sites *sites, const struct site *site);
 
 /* The name, marked if it is inlined. The site must have one. */
 void site__print_name(const struct site *site, struct outbuf *out);

@@ -123,6 +123,14 @@ static const char *level_of(const struct site *site)
 	return site->in_kernel ? "[k] " : "[.] ";
 }
 
+/* "%#.16llx", faster: a profile with broken stacks has little else. */
+static void print_offset(u64 offset, struct outbuf *out)
+{
+	outbuf__puts(out, offset ? "0x" : "");
+	outbuf__repeat(out, '0', __builtin_clzll(offset | 1) / 4);
+	outbuf__hex(out, offset, 0);
+}
+
 static void print_function(const struct cell *cell, struct outbuf *out)
 {
 	const struct site *site = cell->site;
@@ -133,7 +141,7 @@ static void print_function(const struct cell *cell, struct outbuf *out)
 	if (site->name)
 		site__print_name(site, out);
 	else
-		outbuf__printf(out, "%#.*" PRIx64, ADDRESS_DIGITS, site->offset);
+		print_offset(site->offset, out);
 }
 
 static int compare_functions(const struct cell *a, const struct cell *b)
@@ -147,7 +155,7 @@ static int compare_functions(const struct cell *a, const struct cell *b)
 
 static u64 instruction_of(struct profile *profile, const struct site *site)
 {
-	return profile__intern_pair(profile, site->function, site->offset);
+	return sites__instruction(&profile->sites, site);
 }
 
 static void print_instruction(const struct cell *cell, struct outbuf *out)
@@ -161,7 +169,7 @@ static void print_instruction(const struct cell *cell, struct outbuf *out)
 
 static int compare_instructions(const struct cell *a, const struct cell *b)
 {
-	return compare_functions(a, b) ?: COMPARE(a->site->offset, b->site->offset);
+	return compare_functions(a, b) ?: COMPARE(b->site->offset, a->site->offset);
 }
 
 static u64 line_of(struct profile *profile, const struct site *site)
@@ -195,6 +203,12 @@ static u64 address_of(struct profile *profile __maybe_unused, const struct site 
 static void print_address(const struct cell *cell, struct outbuf *out)
 {
 	outbuf__printf(out, "%#" PRIx64, cell->value);
+}
+
+/* The kernel's come first. */
+static int compare_addresses(const struct cell *a, const struct cell *b)
+{
+	return COMPARE((s64)a->value, (s64)b->value);
 }
 
 static u64 symbol_size_of(struct profile *profile __maybe_unused, const struct site *site)
@@ -235,7 +249,7 @@ const struct column sort_keys[] = {
 	{ OF_SITE("symbol_size", "Symbol size", symbol_size_of), .print = print_size, .aligns_right = true },
 	{ OF_SAMPLE("time", "Time", time_of), .print = print_time, .width = time_width, .is_ragged = true,
 	  .sample_fields = PERF_SAMPLE_TIME, .remedy = "Record with -T." },
-	{ OF_SITE("addr", "Address", address_of), .print = print_address, .min_width = ADDRESS_DIGITS + 2 },
+	{ OF_SITE("addr", "Address", address_of), .print = print_address, .compare = compare_addresses, .min_width = ADDRESS_DIGITS + 2 },
 	{ OF_SITE("symoff", "Symbol Offset", instruction_of), .print = print_instruction,
 	  .compare = compare_instructions, .is_ragged = true },
 	{},

@@ -4,7 +4,7 @@
 #include "lib/escape.h"
 #include "lib/text.h"
 
-static const char *only_name(const struct profile *profile, const struct column *column)
+const char *profile__only_value(const struct profile *profile, const struct column *column)
 {
 	const struct filter *filter = &profile->config->filter;
 	const string_vec *names = NULL;
@@ -18,14 +18,17 @@ static const char *only_name(const struct profile *profile, const struct column 
 	return names && names->nr == 1 && !text__starts_with(names->at[0], "0x") ? names->at[0] : NULL;
 }
 
-const char *profile__only_value(const struct profile *profile, const struct column *column)
+static bool is_left_out(const struct profile *profile, const struct column *column)
 {
+	if (profile->config->hierarchy || !profile__only_value(profile, column))
+		return false;
+
 	/* At least one key stays. */
 	vec__for_each(other, &profile->layout.shown) {
-		if (!column__is_measure(*other) && !only_name(profile, *other))
-			return only_name(profile, column);
+		if (!column__is_measure(*other) && !profile__only_value(profile, *other))
+			return true;
 	}
-	return NULL;
+	return false;
 }
 
 static int cell_width(const struct hists *hists, const struct hist_entry *entry, const struct column *key,
@@ -56,12 +59,12 @@ void table__init(struct table *table, const struct hists *hists, const struct ta
 {
 	const struct profile *profile = hists->profile;
 
-	*table = (struct table){ .hists = hists, .config = config };
+	*table = (struct table){ .hists = hists, .config = config, .text = xnew(struct outbuf) };
 	for (size_t i = 0; i < profile->layout.shown.nr; i++) {
 		struct column *column = profile->layout.shown.at[i];
 		int chosen = i < config->widths.nr ? (int)config->widths.at[i] : 0;
 
-		if (profile__only_value(profile, column) ||
+		if (is_left_out(profile, column) ||
 		    (column->field && column->event - hists->first_event >= hists->nr_events))
 			continue;
 		if (chosen && column__is_measure(column))
@@ -77,6 +80,8 @@ void table__init(struct table *table, const struct hists *hists, const struct ta
 void table__exit(struct table *table)
 {
 	vec__exit(&table->columns);
+	outbuf__exit(table->text);
+	free(table->text);
 }
 
 bool table__shows(const struct table *table, const struct hist_entry *entry)
@@ -124,6 +129,23 @@ void table__print_header(const struct table *table, const struct table_column *c
 		print_aligned(column, &text, true, out);
 }
 
+void outbuf__percent(struct outbuf *out, double percent, int width)
+{
+	double scaled = percent * 100 + 0.5;
+	u64 hundredths = scaled < 1e9 ? (u64)scaled : 0;
+	double excess = scaled - (double)hundredths;
+
+	/* Near a tie, only exact arithmetic tells which way to round. */
+	if (excess < 1e-6 || excess > 1 - 1e-6) {
+		outbuf__printf(out, "%*.2f%%", max(width, 0), percent);
+		return;
+	}
+	outbuf__unsigned(out, hundredths / 100, max(width - 3, 0));
+	outbuf__putc(out, '.');
+	outbuf__zero_padded(out, hundredths % 100, 2);
+	outbuf__putc(out, '%');
+}
+
 static void print_measure(const struct table *table, const struct table_column *column,
 			  const struct hist_entry *entry, struct outbuf *out)
 {
@@ -135,7 +157,7 @@ static void print_measure(const struct table *table, const struct table_column *
 
 		outbuf__putc(out, ' ');
 		if (column->column->kind == MEASURE_PERCENT)
-			outbuf__printf(out, "%*.2f%%", max(width - 1, 0), percent_of(value, hists->totals[member].period));
+			outbuf__percent(out, percent_of(value, hists->totals[member].period), width - 1);
 		else
 			outbuf__unsigned(out, value, width);
 	}
@@ -153,7 +175,7 @@ static void hide_separator(struct outbuf *text, const char *separator)
 void table__print_cell(const struct table *table, const struct table_column *column,
 		       const struct hist_entry *entry, bool ends_line, struct outbuf *out)
 {
-	struct outbuf text __outbuf = {};
+	struct outbuf *text = table->text;
 	u64 start = outbuf__position(out);
 	struct cell cell;
 
@@ -165,8 +187,9 @@ void table__print_cell(const struct table *table, const struct table_column *col
 	}
 
 	cell = hists__cell(table->hists, entry, column->column);
-	column->column->print(&cell, &text);
+	text->len = 0;
+	column->column->print(&cell, text);
 	if (table->config->separator)
-		hide_separator(&text, table->config->separator);
-	print_aligned(column, &text, !ends_line || !column->column->is_ragged, out);
+		hide_separator(text, table->config->separator);
+	print_aligned(column, text, !ends_line || !column->column->is_ragged, out);
 }

@@ -21,13 +21,17 @@ struct table {
 	const struct hists *hists;
 	const struct table_config *config;
 	VEC(struct table_column) columns;
+	struct outbuf *text; /* of the cell at hand */
 };
 
 void table__init(struct table *table, const struct hists *hists, const struct table_config *config);
 void table__exit(struct table *table);
 
-/* The only value that the filters allow a column, which then is not shown; or NULL. */
+/* The only value that the filters allow a column, or NULL. A table leaves such a column out if it can. */
 const char *profile__only_value(const struct profile *profile, const struct column *column);
+
+/* "%*.2f%%", but fast. The width is that of the number. */
+void outbuf__percent(struct outbuf *out, double percent, int width);
 
 /* Whether an entry reaches the percent limit. */
 bool table__shows(const struct table *table, const struct hist_entry *entry);

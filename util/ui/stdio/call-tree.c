@@ -2,6 +2,7 @@
 #include "util/ui/stdio/call-tree.h"
 
 #include "lib/text.h"
+#include "util/ui/table.h"
 
 #define MARGIN 12
 #define TRUNK_INDENT 3
@@ -34,7 +35,7 @@ static void printer__exit(struct printer *printer)
 static void print_value(const struct printer *printer, struct counts counts, u64 whole)
 {
 	if (printer->config->value == CALL_VALUE_PERCENT)
-		outbuf__printf(printer->out, "%.2f%%", percent_of(counts.period, whole));
+		outbuf__percent(printer->out, percent_of(counts.period, whole), 0);
 	else
 		outbuf__unsigned(printer->out, printer->config->value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples, 0);
 }
@@ -52,15 +53,18 @@ static void start_line(const struct printer *printer, const char *text)
 	outbuf__puts(printer->out, text);
 }
 
-/* Ends the current line with a node, and goes on for as long as the chain does not fork. */
-static const struct call_node *print_run(const struct printer *printer, const struct call_node *node)
+/*
+ * Ends the current line with a node, and goes on for as long as the chain does not fork. Returns the
+ * node where it does, or NULL if `max_lines` did not reach that far.
+ */
+static const struct call_node *print_run(const struct printer *printer, const struct call_node *node, u32 max_lines)
 {
 	for (const struct call_node *next;; node = next) {
 		print_label(printer, node);
 		outbuf__putc(printer->out, '\n');
 		next = call_tree__sequel(printer->tree, node);
-		if (!next)
-			return node;
+		if (!next || !--max_lines)
+			return next ? NULL : node;
 		start_line(printer, "");
 	}
 }
@@ -96,7 +100,7 @@ static void print_branch(struct printer *printer, struct fork *fork)
 	print_value(printer, node->total, fork->whole);
 	outbuf__puts(printer->out, "--");
 	outbuf__repeat(&printer->margin, ' ', BRANCH_INDENT);
-	node = print_run(printer, node);
+	node = print_run(printer, node, UINT32_MAX);
 	open_fork(printer, node, node->total.period - node->own.period);
 }
 
@@ -145,10 +149,11 @@ static void print_graph(struct printer *printer, const struct hist_entry *entry)
 			start_line(printer, "|\n");
 			start_line(printer, "---");
 			outbuf__repeat(&printer->margin, ' ', TRUNK_INDENT);
-			node = print_run(printer, first);
+			node = print_run(printer, first, printer->config->print_limit ?: UINT32_MAX);
 		}
 	}
-	open_fork(printer, node, period);
+	if (node)
+		open_fork(printer, node, period);
 	print_forks(printer);
 	if (outbuf__position(printer->out) != start)
 		outbuf__putc(printer->out, '\n');

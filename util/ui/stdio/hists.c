@@ -118,15 +118,20 @@ static void print_hierarchy_heading(const struct printer *printer)
 static void print_group(const struct printer *printer, const struct hierarchy_node *node)
 {
 	const struct table *table = &printer->table;
+	struct outbuf key __outbuf = {};
+	const char *text;
 
 	outbuf__repeat(printer->out, ' ', LEVEL_INDENT * (s64)node->level);
 	print_cells(printer, &node->entry, printer->nr_measures);
 	if (!table->config->separator)
 		outbuf__repeat(printer->out, ' ', LEVEL_INDENT * ((s64)printer->nr_levels - 1));
 	outbuf__puts(printer->out, printer->gap);
-	table__print_cell(table, &table->columns.at[printer->nr_measures + node->level], &node->entry, true,
-			  printer->out);
-	outbuf__putc(printer->out, '\n');
+
+	/* Blanks before a key would hide its level. */
+	table__print_cell(table, &table->columns.at[printer->nr_measures + node->level], &node->entry, true, &key);
+	outbuf__putc(&key, '\n');
+	text = outbuf__str(&key);
+	outbuf__puts(printer->out, text + strspn(text, " "));
 }
 
 static void print_groups(struct printer *printer)

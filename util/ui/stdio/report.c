@@ -42,7 +42,7 @@ static void print_event_names(const struct hists *hists, struct outbuf *out)
 	outbuf__puts(out, has_braces ? " }" : "");
 }
 
-static void print_totals(const struct hists *hists, struct outbuf *out)
+static void print_totals(const struct hists *hists, const char *time_slices, struct outbuf *out)
 {
 	const struct evsel *first = evlist__at(hists->profile->evlist, hists->first_event);
 	struct counts sum = {};
@@ -54,7 +54,10 @@ static void print_totals(const struct hists *hists, struct outbuf *out)
 	print_rounded(sum.nr_samples, out);
 	outbuf__printf(out, " of event%s '", hists->nr_events > 1 || first->nr_members > 1 ? "s" : "");
 	print_event_names(hists, out);
-	outbuf__printf(out, "'\n# Event count (approx.): %" PRIu64 "\n#\n", sum.period);
+	outbuf__putc(out, '\'');
+	if (time_slices)
+		outbuf__printf(out, " (time slices: %s)", time_slices);
+	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n", sum.period);
 }
 
 static bool has_groups(const struct evlist *evlist)
@@ -101,7 +104,7 @@ void profile__print(struct profile *profile, const struct report_config *config,
 
 		hists__build(&hists, profile, first, nr);
 		if (!config->table.quiet)
-			print_totals(&hists, out);
+			print_totals(&hists, config->time_slices, out);
 		hists__print(&hists, &config->table, out);
 		outbuf__puts(out, "\n\n");
 	}

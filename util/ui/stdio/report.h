@@ -6,6 +6,7 @@
 
 struct report_config {
 	struct table_config table;
+	const char *time_slices; /* the argument of --time, or NULL */
 	enum tristate group;	  /* on: all the events are one group, unless the recording has groups */
 	enum tristate skip_empty; /* on by default */
 };
