@@ -10,7 +10,7 @@
 #include "util/symbol/listing.h"
 #include "util/symbol/running.h"
 
-#define DIRECTORY_MODE 0755
+#define PUBLIC_MODE 0755
 #define COPY_STEP (64 * MB)
 
 /* One file of one object, on its way into the cache. */
@@ -109,7 +109,7 @@ static struct error *make_parent(const char *path)
 {
 	char *parent __free = path__dirname(path);
 
-	return file__make_directories(parent, DIRECTORY_MODE);
+	return file__make_directories(parent, PUBLIC_MODE);
 }
 
 /* The draft is private to its owner, as the kernel's addresses must be. */
@@ -173,8 +173,7 @@ struct error *build_id_cache__add_file(const char *path, const char *source, con
 	if (has_build_id(source, id)) {
 		TRY(cache_entry__begin(&entry));
 		TRY(cache_entry__copy(&entry, fd));
-		fchmod(entry.fd, (st.st_mode & (S_IROTH | S_IXOTH | S_IXUSR)) |
-					 (st.st_mode & S_IROTH ? S_IRGRP : 0) | S_IRUSR | S_IWUSR);
+		fchmod(entry.fd, st.st_mode & S_IROTH ? PUBLIC_MODE : S_IRWXU);
 	}
 	/* The source may have changed meanwhile. */
 	if (!entry.draft || !has_build_id(entry.draft, id))

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tests/unit/symbol-fixture.h"
+
+#include <linux/perf_event.h>
+
+static void keep_warning(struct log *log, enum log_level level __maybe_unused, const char *message,
+			 const char *hint)
+{
+	outbuf__printf(&container_of(log, struct fixture, log)->warnings, "%s: %s\n", message, hint ?: "");
+}
+
+struct objects *fixture__objects(struct fixture *fixture)
+{
+	fixture->log.emit = keep_warning;
+	if (!fixture->objects)
+		CHECK_OK(objects__new(&fixture->config, &fixture->log, &fixture->objects));
+	return fixture->objects;
+}
+
+void fixture__exit(struct fixture *fixture)
+{
+	objects__delete(fixture->objects);
+	outbuf__exit(&fixture->warnings);
+}
+
+struct object *fixture__map(struct fixture *fixture, struct mmap_record mmap)
+{
+	struct object *object __cleanup(object__putp) = objects__findnew(fixture__objects(fixture), &mmap);
+
+	return objects__at(fixture->objects, object->id);
+}
+
+struct object *fixture__map_file(struct fixture *fixture, const char *name, const struct build_id *id)
+{
+	char *path __free = xasprintf("%s/%s", getenv("HOME"), name);
+
+	return fixture__map(fixture,
+			    (struct mmap_record){ .path = path, .build_id = id ? *id : (struct build_id){} });
+}
+
+struct object *fixture__map_kernel(struct fixture *fixture, const char *path, u64 start)
+{
+	struct mmap_record mmap = {
+		.cpumode = PERF_RECORD_MISC_KERNEL, .path = path, .start = start, .pgoff = start
+	};
+
+	return fixture__map(fixture, mmap);
+}
+
+bool fixture__warned_once(struct fixture *fixture, const char *part)
+{
+	const char *text = outbuf__str(&fixture->warnings);
+
+	return strstr(text, part) && strchr(text, '\n') == strrchr(text, '\n');
+}
+
+const char *name_at(struct object *object, u64 offset)
+{
+	const struct symbol *symbol = object__find_symbol(object, offset);
+
+	return symbol ? symbol->name : NULL;
+}
+
+struct build_id id_of(const char *path)
+{
+	struct build_id id;
+
+	CHECK_OK(build_id__of_file(path, &id));
+	return id;
+}
