@@ -97,8 +97,8 @@ TEST(symbol_foreign, "symbols: arm64 in either byte order, with its stubs and an
 
 	need_programs("clang ld.lld");
 	test__write_text("lib.c",
-			 "int a(void); static void *pick(void) { return 0; }\n"
-			 "__attribute__((visibility(\"hidden\"), ifunc(\"pick\"))) int chosen(void);\n"
+			 "int a(void); static void *pick_chosen(void) { return 0; }\n"
+			 "__attribute__((visibility(\"hidden\"), ifunc(\"pick_chosen\"))) int chosen(void);\n"
 			 "int f(void) { return a() + chosen(); }\n");
 	array__for_each(target, targets) {
 		char *command __free = xasprintf(
@@ -109,7 +109,7 @@ TEST(symbol_foreign, "symbols: arm64 in either byte order, with its stubs and an
 		run_shell(command);
 		CHECK_STR(name_at(lib, object__find_symbol_by_name(lib, "f")->start + 4), "f");
 		CHECK_STR(name_at(lib, object__find_symbol_by_name(lib, "a@plt")->start + 12), "a@plt");
-		CHECK(object__find_symbol_by_name(lib, "pick@plt"));
+		CHECK(object__find_symbol_by_name(lib, "pick_chosen@plt"));
 	}
 }
 

@@ -69,7 +69,9 @@ struct cursor elf_file__contents(const struct elf_file *file, const struct elf_s
 {
 	const GElf_Shdr *header = &section->header;
 
-	return elf_file__range(file, header->sh_offset, header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+	if (header->sh_type == SHT_NOBITS)
+		return cursor__over(NULL, 0);
+	return elf_file__range(file, header->sh_offset, header->sh_size);
 }
 
 bool elf_file__section_at(const struct elf_file *file, size_t index, struct elf_section *section)
@@ -142,6 +144,7 @@ static struct elf_file *elf_file__new(Elf *elf)
 	file->image = (const u8 *)elf_rawfile(elf, &file->size);
 	file->is_cut_short =
 		elf_file__range(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize).overrun;
+	file->debuglink = file->altlink = file->debugdata = cursor__over(NULL, 0);
 	elf_file__survey_sections(file);
 	elf_file__survey_segments(file);
 	return take(file);
