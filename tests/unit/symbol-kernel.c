@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/perf_event.h>
 
+#include "lib/parallel.h"
 #include "tests/unit/symbol-fixture.h"
+#include "util/symbol/listing.h"
 
 #define TEXT UINT64_C(0xffffffff92000000)
 #define MODULE UINT64_C(0xffffffffc0010000)
@@ -129,4 +131,22 @@ TEST(symbol_damaged_kallsyms, "symbols: a damaged kallsyms yields only symbols t
 		CHECK(!symbol || TEXT + 0x100 - symbol->start < symbol->end - symbol->start);
 		name_at(fixture__map_kernel(&fixture, "[dm_mod]", MODULE), MODULE);
 	}
+}
+
+static void add_kallsyms(void *context __maybe_unused, size_t i __maybe_unused)
+{
+	CHECK_OK(build_id_cache__add_kallsyms());
+}
+
+TEST(symbol_cache_kallsyms, "symbols: racing writers leave one whole kallsyms in the cache")
+{
+	struct build_id id;
+
+	build_id__of_running_kernel(&id);
+	if (!id.size || !kallsyms__shows_addresses("/proc/kallsyms"))
+		test__skip("the kernel shows no build id or no addresses");
+	setenv("PERF_THREADS", "3", true);
+	parallel__for(3, add_kallsyms, NULL);
+	run_shell("test $(find .debug ! -type d | wc -l) = 2 && grep -v ']$' /proc/kallsyms >expected");
+	run_shell("grep -v ']$' .debug/.build-id/*/*/kallsyms | cmp - expected");
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/demangle.h"
 
-/* libiberty declares a function of this name too, with other parameters. */
-#define xmemdup libiberty_xmemdup
+/* This keeps out <libiberty.h>, whose allocators have the names of ours. */
+#define LIBIBERTY_H
 #include <libiberty/demangle.h>
-#undef xmemdup
 
 #include "lib/escape.h"
 
