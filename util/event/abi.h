@@ -9,6 +9,8 @@
 #define ATTR_SIZE_6_1 128
 #define ATTR_SIZE_7_3 144
 
+#define MAX_PRECISE_IP 3
+
 /* Lies over struct perf_event_attr, and names only the newer fields. */
 struct perf_event_attr_newer {
 	u8 before_flags[40];

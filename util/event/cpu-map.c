@@ -37,6 +37,23 @@ void cpu_map__add(struct cpu_map *map, int cpu)
 	map->cpus.at[at] = cpu;
 }
 
+void cpu_map__add_all(struct cpu_map *map, const struct cpu_map *others)
+{
+	cpu_map__for_each(cpu, others)
+		cpu_map__add(map, *cpu);
+}
+
+void cpu_map__intersect(struct cpu_map *map, const struct cpu_map *others)
+{
+	size_t nr_kept = 0;
+
+	cpu_map__for_each(cpu, map) {
+		if (cpu_map__has(others, *cpu))
+			map->cpus.at[nr_kept++] = *cpu;
+	}
+	map->cpus.nr = nr_kept;
+}
+
 struct error *cpu_map__parse(struct cpu_map *map, const char *list)
 {
 	string_vec ranges __cleanup(string_vec__exit) = {};

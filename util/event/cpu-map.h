@@ -33,6 +33,11 @@ static inline bool cpu_map__has(const struct cpu_map *map, int cpu)
 	return cpu_map__index(map, cpu) >= 0;
 }
 
+void cpu_map__add_all(struct cpu_map *map, const struct cpu_map *others);
+
+/* Removes the CPUs that `others` lacks. */
+void cpu_map__intersect(struct cpu_map *map, const struct cpu_map *others);
+
 /* Adds a list such as "0,2-5". */
 struct error *cpu_map__parse(struct cpu_map *map, const char *list) __must_check;
 void cpu_map__print(const struct cpu_map *map, struct outbuf *out);

@@ -39,6 +39,15 @@ u64 evlist__sample_fields(const struct evlist *evlist)
 	return fields;
 }
 
+bool evlist__watches_kernel(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (!evsel->attr.exclude_kernel)
+			return true;
+	}
+	return false;
+}
+
 void evlist__exit(struct evlist *evlist)
 {
 	intmap__for_each(entry, &evlist->ids)

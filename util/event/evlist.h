@@ -47,4 +47,7 @@ void evlist__group(struct evlist *evlist, size_t first, size_t nr_members);
 /* The PERF_SAMPLE_* fields that any of the events has. */
 u64 evlist__sample_fields(const struct evlist *evlist);
 
+/* Whether any of the events counts in the kernel. */
+bool evlist__watches_kernel(const struct evlist *evlist);
+
 void evlist__exit(struct evlist *evlist);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/evsel.h"
 
+#include <unistd.h>
+
 #include "lib/escape.h"
 #include "util/event/names.h"
 
@@ -16,10 +18,20 @@ struct evsel *evsel__new(const void *attr, size_t size)
 	return evsel;
 }
 
+void evsel__close(struct evsel *evsel)
+{
+	vec__for_each(each, &evsel->fds)
+		close(each->fd);
+	evsel->fds.nr = 0;
+}
+
 void evsel__delete(struct evsel *evsel)
 {
 	if (!evsel)
 		return;
+	evsel__close(evsel);
+	vec__exit(&evsel->fds);
+	free(evsel->request.tracepoint);
 	free(evsel->name);
 	free(evsel->group_name);
 	free(evsel->unit);

@@ -4,8 +4,16 @@
 
 #include "util/event/abi.h"
 #include "util/event/cpu-map.h"
+#include "util/event/request.h"
 
 struct tep_event;
+
+/* The event, opened on one CPU for one thread. */
+struct event_fd {
+	int fd;
+	s32 cpu, tid; /* -1 for any */
+	u64 id;
+};
 
 struct evsel {
 	union {
@@ -25,12 +33,18 @@ struct evsel {
 	double scale;
 
 	struct tep_event *format; /* a tracepoint's, or NULL; borrowed from whoever parsed it */
+
+	/* Only for an event that runs on this machine: */
+	struct event_request request;
+	VEC(struct event_fd) fds; /* while it is open; by CPU, then by thread */
 };
 
 /* Takes as much of an attr of `size` bytes as we know, and names the event after it. */
 struct evsel *evsel__new(const void *attr, size_t size) __must_check;
 void evsel__delete(struct evsel *evsel);
 DEFINE_CLEANUP(struct evsel, evsel__delete)
+
+void evsel__close(struct evsel *evsel);
 
 void evsel__set_name(struct evsel *evsel, const char *name);
 
@@ -46,6 +60,23 @@ static inline bool evsel__samples(const struct evsel *evsel, u64 fields)
 static inline bool evsel__is_software(const struct evsel *evsel, u64 config)
 {
 	return evsel->attr.type == PERF_TYPE_SOFTWARE && evsel->attr.config == config;
+}
+
+static inline bool evsel__is_clock(const struct evsel *evsel)
+{
+	return evsel__is_software(evsel, PERF_COUNT_SW_CPU_CLOCK) ||
+	       evsel__is_software(evsel, PERF_COUNT_SW_TASK_CLOCK);
+}
+
+static inline bool evsel__is_tracepoint(const struct evsel *evsel)
+{
+	return evsel->attr.type == PERF_TYPE_TRACEPOINT;
+}
+
+/* An event outside any group leads itself. */
+static inline bool evsel__is_leader(const struct evsel *evsel)
+{
+	return evsel->leader == evsel;
 }
 
 /* An event that counts nothing, and is there for its side-band records. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/names.h"
 
+#include <stdio.h>
+
 #include "lib/outbuf.h"
 
 #define HARDWARE(config, ...)                                           \
@@ -38,8 +40,50 @@ const struct generic_event generic_events[] = {
 	{},
 };
 
+#define LOADS BIT(PERF_COUNT_HW_CACHE_OP_READ)
+#define STORES BIT(PERF_COUNT_HW_CACHE_OP_WRITE)
+#define PREFETCHES BIT(PERF_COUNT_HW_CACHE_OP_PREFETCH)
+
+static const struct {
+	const char *name;
+	u8 operations;
+} caches[PERF_COUNT_HW_CACHE_MAX] = {
+	[PERF_COUNT_HW_CACHE_L1D] = { "L1-dcache", LOADS | STORES | PREFETCHES },
+	[PERF_COUNT_HW_CACHE_L1I] = { "L1-icache", LOADS | PREFETCHES },
+	[PERF_COUNT_HW_CACHE_LL] = { "LLC", LOADS | STORES | PREFETCHES },
+	[PERF_COUNT_HW_CACHE_DTLB] = { "dTLB", LOADS | STORES | PREFETCHES },
+	[PERF_COUNT_HW_CACHE_ITLB] = { "iTLB", LOADS },
+	[PERF_COUNT_HW_CACHE_BPU] = { "branch", LOADS },
+	[PERF_COUNT_HW_CACHE_NODE] = { "node", LOADS | STORES | PREFETCHES },
+};
+
+static const char *const cache_outcomes[PERF_COUNT_HW_CACHE_OP_MAX][PERF_COUNT_HW_CACHE_RESULT_MAX] = {
+	{ "loads", "load-misses" },
+	{ "stores", "store-misses" },
+	{ "prefetches", "prefetch-misses" },
+};
+
+bool cache_event__at(unsigned int index, struct cache_event *event)
+{
+	unsigned int result = index % PERF_COUNT_HW_CACHE_RESULT_MAX;
+	unsigned int operation = index / PERF_COUNT_HW_CACHE_RESULT_MAX % PERF_COUNT_HW_CACHE_OP_MAX;
+	unsigned int cache = index / PERF_COUNT_HW_CACHE_RESULT_MAX / PERF_COUNT_HW_CACHE_OP_MAX;
+
+	event->config = cache | operation << 8 | result << 16;
+	snprintf(event->name, sizeof(event->name), "%s-%s", caches[cache].name, cache_outcomes[operation][result]);
+	return caches[cache].operations & BIT(operation);
+}
+
 static void attr__print_event(const struct perf_event_attr *attr, struct outbuf *out)
 {
+	struct cache_event cache;
+
+	for (unsigned int i = 0; attr->type == PERF_TYPE_HW_CACHE && i < NR_CACHE_EVENTS; i++) {
+		if (cache_event__at(i, &cache) && cache.config == attr->config) {
+			outbuf__puts(out, cache.name);
+			return;
+		}
+	}
 	for (const struct generic_event *event = generic_events; event->name; event++) {
 		if (event->type == attr->type && event->config == attr->config) {
 			outbuf__puts(out, event->name);

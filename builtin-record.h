@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* For the commands that have a `record` of their own, such as sched and trace. */
+#pragma once
+
+#include "builtin.h"
+
+/*
+ * Runs `perf record`, as if the NULL-terminated `preset` (events, and options that the user's may
+ * override) came before run->args. `name` is what the usage calls the command: "perf sched record".
+ */
+struct error *record__run(struct invocation *run, const char *name, const char *const *preset) __must_check;

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/event/call-graph.h"
+
+#include "arch/arch.h"
+#include "lib/options.h"
+#include "lib/text.h"
+
+#define DEFAULT_STACK_SIZE 8192
+#define MAX_STACK_SIZE 65528 /* the kernel wants a multiple of 8 that fits in 16 bits */
+
+struct error *call_graph__parse_stack_size(struct call_graph *call_graph, const char *text)
+{
+	u64 size;
+
+	if (!text__to_size(text, &size) || !size || size > MAX_STACK_SIZE)
+		return error__new("the stack size '%s' is not between 1 and %d bytes", text, MAX_STACK_SIZE);
+	call_graph->stack_size = ALIGN_UP(size, sizeof(u64));
+	return NULL;
+}
+
+struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const char *text)
+{
+	u64 depth;
+
+	if (!text__to_u64(text, &depth) || !depth || depth > UINT16_MAX)
+		return error__new("the stack depth '%s' is not between 1 and %d frames", text, UINT16_MAX);
+	call_graph->max_stack = depth;
+	return NULL;
+}
+
+struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
+{
+	static const char *const modes[] = { "no", "fp", "dwarf", NULL }; /* from CALL_GRAPH_NONE on */
+	char *mode __free = xstrdup(text);
+	char *limit = mode;
+	int index;
+
+	strsep(&limit, ",");
+	if (text__equals(mode, "lbr"))
+		return error__hint(error__new("recording LBR call stacks is not supported"), "Use fp or dwarf.");
+	TRY(option__choose(mode, modes, "call graph mode", &index));
+	call_graph->mode = CALL_GRAPH_NONE + index;
+	if (!limit)
+		return NULL;
+	if (call_graph->mode == CALL_GRAPH_DWARF)
+		return call_graph__parse_stack_size(call_graph, limit);
+	return call_graph__parse_max_stack(call_graph, limit);
+}
+
+void call_graph__default_to(struct call_graph *call_graph, const struct call_graph *defaults)
+{
+	call_graph->mode = call_graph->mode ?: defaults->mode;
+	call_graph->stack_size = call_graph->stack_size ?: defaults->stack_size;
+	call_graph->max_stack = call_graph->max_stack ?: defaults->max_stack;
+}
+
+struct error *call_graph__apply(const struct call_graph *call_graph, struct perf_event_attr *attr)
+{
+	const struct arch *arch = arch__of_host();
+
+	if (call_graph->mode <= CALL_GRAPH_NONE)
+		return NULL;
+	attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+	attr->sample_max_stack = call_graph->max_stack;
+	if (call_graph->mode == CALL_GRAPH_FP)
+		return NULL;
+
+	if (!arch)
+		return error__hint(error__new("DWARF call graphs are not supported on this architecture"),
+				   "Use --call-graph fp.");
+	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	attr->sample_regs_user = arch->unwind_regs;
+	attr->sample_stack_user = call_graph->stack_size ?: DEFAULT_STACK_SIZE;
+	attr->exclude_callchain_user = 1;
+	return NULL;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How a sample gets its callers. */
+#pragma once
+
+#include "lib/error.h"
+#include "util/event/abi.h"
+
+enum call_graph_mode { CALL_GRAPH_UNSET, CALL_GRAPH_NONE, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
+
+struct call_graph {
+	enum call_graph_mode mode;
+	u32 stack_size; /* bytes of user stack, for DWARF; 0 for the default */
+	u16 max_stack;	/* frames that the kernel walks; 0 for its limit */
+};
+
+/* "fp[,frames]", "dwarf[,bytes]" or "no". */
+struct error *call_graph__parse(struct call_graph *call_graph, const char *text) __must_check;
+struct error *call_graph__parse_stack_size(struct call_graph *call_graph, const char *text) __must_check;
+struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const char *text) __must_check;
+
+/* Fills in what `call_graph` leaves open. */
+void call_graph__default_to(struct call_graph *call_graph, const struct call_graph *defaults);
+
+struct error *call_graph__apply(const struct call_graph *call_graph, struct perf_event_attr *attr) __must_check;

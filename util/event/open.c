@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/event/open.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "util/event/fallback.h"
+#include "util/event/refusal.h"
+
+void event_scope__exit(struct event_scope *scope)
+{
+	cpu_map__exit(&scope->cpus);
+	thread_map__exit(&scope->threads);
+}
+
+bool errno__is_unsupported_event(int errnum)
+{
+	return errnum == ENOENT || errnum == ENODEV || errnum == ENXIO || errnum == EOPNOTSUPP;
+}
+
+int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd)
+{
+	struct perf_event_attr_newer attr = evsel->newer;
+	u32 size = evsel__attr_size(evsel);
+
+	memcpy((u8 *)&attr + offsetof(struct perf_event_attr, size), &size, sizeof(size));
+	return (int)syscall(SYS_perf_event_open, &attr, tid, cpu, group_fd, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* Takes all that the hard limit allows. A workload that is already forked keeps the user's limit. */
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+static u64 place(int cpu, pid_t tid)
+{
+	return (u64)(u32)cpu << 32 | (u32)tid;
+}
+
+/* Returns 0, or the errno with which the kernel refused `*culprit`. */
+static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope, struct event_fd *culprit)
+{
+	struct intmap leaders __cleanup(intmap__exit) = {};
+	int excused = 0;
+
+	vec__for_each(each, &evsel->leader->fds)
+		intmap__set(&leaders, place(each->cpu, each->tid), each);
+
+	cpu_map__for_each(cpu, &evsel->cpus) {
+		thread_map__for_each(thread, &scope->threads) {
+			const struct event_fd *leader = intmap__find(&leaders, place(*cpu, thread->tid));
+			struct event_fd opened = { .cpu = *cpu, .tid = thread->tid };
+
+			if (!leader && !evsel__is_leader(evsel))
+				continue;
+			*culprit = opened;
+			opened.fd = evsel__open_at(evsel, thread->tid, *cpu, leader ? leader->fd : -1);
+			if (opened.fd >= 0)
+				vec__push(&evsel->fds, opened);
+			else if (errno == ESRCH || (errno == EACCES && scope->skip_refused))
+				excused = excused == EACCES ? EACCES : errno;
+			else
+				return errno;
+		}
+	}
+	return evsel->fds.nr ? 0 : excused;
+}
+
+static void evsel__choose_cpus(struct evsel *evsel, const struct cpu_map *wanted)
+{
+	if (!cpu_map__nr(&evsel->cpus))
+		cpu_map__add_all(&evsel->cpus, wanted);
+	else if (!evsel->request.on_all_cpus && !cpu_map__has(wanted, CPU_ANY))
+		cpu_map__intersect(&evsel->cpus, wanted);
+}
+
+static struct error *evlist__learn_ids(struct evlist *evlist, struct evsel *evsel)
+{
+	vec__for_each(each, &evsel->fds) {
+		struct event_id *id;
+
+		if (ioctl(each->fd, PERF_EVENT_IOC_ID, &each->id))
+			return error__from_errno(errno, "cannot get the id of the event %s", evsel->name);
+		id = evlist__add_id(evlist, evsel, each->id);
+		id->cpu = each->cpu;
+		id->tid = each->tid;
+	}
+	return NULL;
+}
+
+struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
+			       struct log *log)
+{
+	struct fallback fallback;
+	struct event_fd culprit = {};
+	int errnum;
+
+	raise_descriptor_limit();
+	evsel__choose_cpus(evsel, &scope->cpus);
+	fallback__init(&fallback, evsel, thread_map__is_any(&scope->threads));
+	while ((errnum = evsel__try_open(evsel, scope, &culprit))) {
+		evsel__close(evsel);
+		log__debug(log, "the kernel refuses %s: %s", evsel->name, strerror(errnum));
+		if (!fallback__step_down(&fallback, errnum))
+			return evsel__explain_refusal(evsel, &culprit, errnum);
+	}
+	fallback__report(&fallback, log);
+	log__debug(log, "opened %s with %zu descriptors", evsel->name, evsel->fds.nr);
+	return evlist__learn_ids(evlist, evsel);
+}
+
+struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log)
+{
+	evlist__for_each(evsel, evlist)
+		TRY(evlist__open_one(evlist, evsel, scope, log));
+	return NULL;
+}
+
+void evsel__set_enabled(const struct evsel *evsel, bool enabled)
+{
+	vec__for_each(each, &evsel->fds)
+		ioctl(each->fd, enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}
+
+void evlist__set_enabled(const struct evlist *evlist, bool enabled)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel__is_leader(evsel) && (!evsel__is_dummy(evsel) || !evsel->attr.task))
+			evsel__set_enabled(evsel, enabled);
+	}
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Opens events in the kernel, for sampling or for counting, and turns them on and off. */
+#pragma once
+
+#include "lib/log.h"
+#include "util/event/evlist.h"
+#include "util/event/thread-map.h"
+
+/* Where events count. A zeroed scope is empty. */
+struct event_scope {
+	struct cpu_map cpus;	   /* or CPU_ANY alone */
+	struct thread_map threads; /* or THREAD_ANY alone */
+	bool skip_refused;	   /* a thread that we may not watch is left out, like one that has exited */
+};
+
+void event_scope__exit(struct event_scope *scope);
+
+/*
+ * Opens one event of the list, after its leader, on each of its CPUs for each thread, and gives the list
+ * its ids. An event that has no CPUs yet takes the scope's; any other keeps those of its own that the
+ * scope has, and with none left has nothing to open. Where the kernel refuses, the attr and the name step
+ * down to what it accepts. An error leaves the event closed, and has the kernel's errno.
+ */
+struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
+			       struct log *log) __must_check;
+struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log) __must_check;
+
+/* Whether an errno of evlist__open_one() means that the machine does not have the event. */
+bool errno__is_unsupported_event(int errnum);
+
+/* A group follows its leader. The second leaves dummy events alone, so that tasks are still tracked. */
+void evsel__set_enabled(const struct evsel *evsel, bool enabled);
+void evlist__set_enabled(const struct evlist *evlist, bool enabled);
+
+/* The bare system call. Returns a descriptor, or -1 with errno set. */
+int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd);

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The event syntax:
+ *
+ *	list	= item { "," item }
+ *	item	= event | [ NAME ] "{" event { "," event } "}" [ ":" MODIFIERS ]
+ *	event	= NAME [ ":" NAME ] [ "/" [ term { "," term } ] "/" ] [ [ ":" ] MODIFIERS ]
+ *	term	= NAME [ "=" VALUE ]
+ *
+ * parse.c knows the grammar, lookup.c what names mean, and qualifiers.c the modifiers and terms.
+ */
+#pragma once
+
+#include "util/event/evlist.h"
+
+/* Appends the events. An error shows the column at fault, and may leave some of them in the list. */
+struct error *evlist__parse(struct evlist *evlist, const char *text) __must_check;
+
+/* For an OPT_CALLBACK() whose field is an evlist. */
+option_parser option__events;

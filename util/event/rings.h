@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rings of a list of open events: one for each CPU, which its events share. A zeroed set is empty. */
+#pragma once
+
+#include <poll.h>
+
+#include "lib/log.h"
+#include "util/event/evlist.h"
+#include "util/event/ring.h"
+
+struct shared_ring {
+	struct ring ring;
+	VEC(int) fds;	/* the events that write here; the first has the mapping */
+	size_t nr_ended; /* that many of them, from the first on, have outlived their threads */
+};
+
+struct rings {
+	VEC(struct shared_ring) all;
+	size_t size; /* of each, in bytes */
+};
+
+/* What holds a fraction of a second of these events' samples, as far as their rate can be told. */
+size_t rings__default_size(const struct evlist *evlist, size_t nr_rings);
+
+/*
+ * Maps the rings, and notes each id's ring in the list. `size` is a power of two, or 0 for as much of
+ * the default as the user may lock.
+ */
+struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size, struct log *log) __must_check;
+void rings__exit(struct rings *rings);
+
+/* Sleeps until a ring is half full or ends, one of `others` is ready, or the time is up. */
+struct error *rings__wait(struct rings *rings, struct pollfd *others, size_t nr_others, int timeout_ms)
+	__must_check;
+
+/* Whether rings__wait() has seen the last watched thread exit. */
+bool rings__have_ended(const struct rings *rings);
+
+/* Delivers what each ring holds, and then a FINISHED_ROUND record if there was anything. */
+struct error *rings__drain(struct rings *rings, struct record_sink *sink) __must_check;
+
+/* For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two. */
+option_parser option__ring_size;

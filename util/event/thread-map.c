@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/event/thread-map.h"
+
+#include "lib/file.h"
+#include "util/event/system.h"
+
+void thread_map__add(struct thread_map *map, pid_t pid, pid_t tid)
+{
+	if (!intmap__set(&map->tids, tid, map))
+		vec__push(&map->threads, (struct thread_id){ pid, tid });
+}
+
+/* The first number of a line such as "Tgid:" in the thread's status; -1 if the thread is gone. */
+static s64 status_field(pid_t tid, const char *label)
+{
+	char *status __free = file__read_text("/proc/%d/status", tid);
+	const char *line = status ? strstr(status, label) : NULL;
+
+	return line ? strtoll(line + strlen(label), NULL, 10) : -1;
+}
+
+static pid_t process_of(pid_t tid)
+{
+	return (pid_t)status_field(tid, "\nTgid:");
+}
+
+bool thread_map__add_thread(struct thread_map *map, pid_t tid)
+{
+	pid_t pid = process_of(tid);
+
+	if (pid > 0)
+		thread_map__add(map, pid, tid);
+	return pid > 0;
+}
+
+bool thread_map__add_process(struct thread_map *map, pid_t pid)
+{
+	u32_vec tids __cleanup(vec__exit) = {};
+	pid_t leader = process_of(pid);
+
+	directory__list_numbers(&tids, "", "/proc/%d/task", leader);
+	vec__for_each(tid, &tids)
+		thread_map__add(map, leader, (pid_t)*tid);
+	return tids.nr;
+}
+
+bool thread_map__add_user(struct thread_map *map, uid_t uid)
+{
+	u32_vec pids __cleanup(vec__exit) = {};
+	bool found = false;
+
+	directory__list_numbers(&pids, "", "/proc");
+	vec__for_each(pid, &pids) {
+		if ((pid_t)*pid != getpid() && status_field((pid_t)*pid, "\nUid:") == uid)
+			found |= thread_map__add_process(map, (pid_t)*pid);
+	}
+	return found;
+}
+
+void thread_map__exit(struct thread_map *map)
+{
+	vec__exit(&map->threads);
+	intmap__exit(&map->tids);
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's tracing file system, which lists the tracepoints and their formats. */
+#pragma once
+
+#include "lib/error.h"
+#include "lib/vec.h"
+
+/* Finds it, or mounts it if it is absent and we may. Fails unless its events can be read. */
+struct error *tracefs__find(const char **root) __must_check;
+
+/* Appends "system/name", sorted, for each tracepoint that matches the two globs. */
+void tracefs__match(const char *root, const char *system_glob, const char *name_glob, string_vec *tracepoints);
+
+/* The attr config that selects "system/name". */
+struct error *tracefs__id(const char *root, const char *tracepoint, u64 *id) __must_check;

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The mappings of the running kernel and its modules. */
+#include <stdio.h>
+
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/event/system.h"
+#include "util/machine/synth.h"
+#include "util/symbol/cache.h"
+
+/* Readers find how far the kernel was moved from the address of this symbol. */
+#define REFERENCE_SYMBOL "_text"
+
+/* Reads on to the symbol, and returns its address: 0 if that is hidden, or there is no such symbol. */
+static u64 kallsyms__seek(FILE *kallsyms, const char *name)
+{
+	char *suffix __free = xasprintf(" %s\n", name);
+	char *line __free = NULL;
+	size_t room = 0;
+
+	while (getline(&line, &room, kallsyms) > 0) {
+		if (text__ends_with(line, suffix))
+			return strtoull(line, NULL, 16);
+	}
+	return 0;
+}
+
+/* Root can have this at once, while the kernel takes a tenth of a second to list its way to _etext. */
+static u64 code_size_from_iomem(void)
+{
+	char *iomem __free = file__read_text("/proc/iomem");
+	char *range = iomem ? strstr(iomem, " : Kernel code") : NULL;
+	u64 first, last;
+
+	if (!range)
+		return 0;
+	while (range > iomem && range[-1] != ' ' && range[-1] != '\n')
+		range--;
+	first = strtoull(range, &range, 16);
+	last = strtoull(range + 1, NULL, 16);
+	return last > first ? last - first + 1 : 0;
+}
+
+static bool find_kernel_code(struct mmap_record *mmap)
+{
+	FILE *kallsyms = fopen("/proc/kallsyms", "re");
+
+	if (!kallsyms)
+		return false;
+	mmap->start = mmap->pgoff = kallsyms__seek(kallsyms, REFERENCE_SYMBOL);
+	if (mmap->start)
+		mmap->len = code_size_from_iomem() ?: (kallsyms__seek(kallsyms, "_etext") ?: UINT64_MAX) - mmap->start;
+	fclose(kallsyms);
+	return mmap->start;
+}
+
+/* A line of /proc/modules has: name, size, users, dependants, state, address. */
+static void synth__put_module(struct synth *synth, const char *line)
+{
+	string_vec fields __cleanup(string_vec__exit) = {};
+	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL };
+	struct sample id = synth__sample_id(synth);
+	char *name __free = NULL;
+
+	text__split(line, " ", &fields);
+	if (fields.nr < 6 || !text__to_u64(fields.at[1], &mmap.len) || !text__to_u64(fields.at[5], &mmap.start) ||
+	    !mmap.start)
+		return;
+	mmap.path = name = xasprintf("[%s]", fields.at[0]);
+	if (synth->build_ids)
+		build_id__of_running_module(fields.at[0], &mmap.build_id);
+	mmap_record__put(&mmap, &id, &synth->pending);
+}
+
+static struct error *explain_hidden_kernel(void)
+{
+	return error__hint(error__new("the kernel's addresses are hidden, so its samples will have no names: "
+				      "kernel.kptr_restrict is %" PRId64,
+				      sysctl__kernel("kptr_restrict", 0)),
+			   "They show with kernel.kptr_restrict=0 and kernel.perf_event_paranoid=1, "
+			   "and to root with kernel.kptr_restrict=1.");
+}
+
+struct error *synth__kernel(struct synth *synth)
+{
+	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL, .path = KERNEL_NAME REFERENCE_SYMBOL };
+	string_vec lines __cleanup(string_vec__exit) = {};
+	char *modules __free = file__read_text("/proc/modules");
+	struct sample id = synth__sample_id(synth);
+
+	if (!find_kernel_code(&mmap)) {
+		if (evlist__watches_kernel(synth->evlist))
+			log__error(synth->log, LOG_LEVEL_WARNING, explain_hidden_kernel());
+		return NULL;
+	}
+	if (synth->build_ids)
+		build_id__of_running_kernel(&mmap.build_id);
+	mmap_record__put(&mmap, &id, &synth->pending);
+
+	text__split(modules ?: "", "\n", &lines);
+	vec__for_each(line, &lines)
+		synth__put_module(synth, *line);
+	return synth__flush(synth);
+}

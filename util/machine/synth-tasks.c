@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The threads and mappings of running processes, from /proc. A task may exit at any moment. */
+#include <errno.h>
+#include <limits.h>
+#include <sys/mman.h>
+
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/event/system.h"
+#include "util/machine/synth.h"
+#include "util/symbol/cache.h"
+
+#define COMM_MAX_LEN 15
+#define ANONYMOUS_PATH "//anon"
+#define ESCAPED_NEWLINE "\\012"
+
+static void synth__put_comm(struct synth *synth, pid_t pid, pid_t tid, const char *comm)
+{
+	struct sample id = synth__sample_id(synth);
+
+	comm_record__put(&(struct comm_record){ .pid = pid, .tid = tid, .comm = comm }, &id, &synth->pending);
+}
+
+struct error *synth__comm(struct synth *synth, pid_t pid, pid_t tid, const char *comm)
+{
+	synth__put_comm(synth, pid, tid, comm);
+	return synth__flush(synth);
+}
+
+/* The file stat starts "TID (COMM) STATE PPID", and COMM may hold any character. */
+static void synth__put_thread(struct synth *synth, pid_t pid, pid_t tid)
+{
+	char *stat __free = file__read_text("/proc/%d/task/%d/stat", pid, tid);
+	char *open = stat ? strchr(stat, '(') : NULL, *close = open ? strrchr(open, ')') : NULL;
+	struct task_record fork = { .pid = pid, .tid = tid, .already_running = true };
+	struct sample id = synth__sample_id(synth);
+
+	if (!close || strlen(close) < strlen(") S 0"))
+		return;
+	fork.ppid = fork.ptid = tid == pid ? (s32)strtol(close + strlen(") S "), NULL, 10) : pid;
+	task_record__put(&fork, PERF_RECORD_FORK, &id, &synth->pending);
+
+	open[1 + min(close - open - 1, COMM_MAX_LEN)] = 0;
+	synth__put_comm(synth, pid, tid, open + 1);
+}
+
+/* Reads a number and steps over the separator after it. */
+static u64 next_number(char **text, int base)
+{
+	u64 number = strtoull(*text, text, base);
+
+	*text += !!**text;
+	return number;
+}
+
+/* "START-END rwxp OFFSET MAJOR:MINOR INODE PATH". The path stays in the line. */
+static bool parse_mapping(char *line, struct mmap_record *mmap)
+{
+	mmap->start = next_number(&line, 16);
+	mmap->len = next_number(&line, 16) - mmap->start;
+	if (strlen(line) < strlen("rwxp "))
+		return false;
+	mmap->prot = (line[0] == 'r' ? PROT_READ : 0) | (line[1] == 'w' ? PROT_WRITE : 0) | (line[2] == 'x' ? PROT_EXEC : 0);
+	mmap->flags = line[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
+	line += strlen("rwxp ");
+	mmap->pgoff = next_number(&line, 16);
+	mmap->inode.major = next_number(&line, 16);
+	mmap->inode.minor = next_number(&line, 16);
+	mmap->inode.inode = next_number(&line, 10);
+
+	line += strspn(line, " ");
+	for (char *escape = line; (escape = strstr(escape, ESCAPED_NEWLINE));) {
+		const char *rest = escape + strlen(ESCAPED_NEWLINE);
+
+		*escape++ = '\n';
+		memmove(escape, rest, strlen(rest) + 1);
+	}
+	mmap->path = *line ? line : ANONYMOUS_PATH;
+	return strlen(line) < PATH_MAX;
+}
+
+/* Only root may open map_files, which still has a file that was deleted or replaced. */
+static struct build_id synth__build_id(struct synth *synth, const struct mmap_record *mmap)
+{
+	u64 key = hash__pair((u64)mmap->inode.major << 32 | mmap->inode.minor, mmap->inode.inode);
+	struct build_id *id = intmap__find(&synth->known_files, key);
+
+	if (!id) {
+		char *rooted __free = xasprintf("/proc/%d/root%s", mmap->pid, mmap->path);
+		char *mapped __free = xasprintf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, mmap->pid, mmap->start,
+						mmap->start + mmap->len);
+
+		id = arena__new(&synth->arena, struct build_id);
+		if (error__discard(build_id__of_file(mapped, id)))
+			error__discard(build_id__of_file(rooted, id));
+		intmap__set(&synth->known_files, key, id);
+	}
+	return *id;
+}
+
+/* Returns false if the thread shows no mappings, as one that has exited. */
+static bool synth__put_mappings(struct synth *synth, pid_t pid, pid_t tid)
+{
+	char *maps __free = file__read_text("/proc/%d/task/%d/maps", pid, tid);
+	struct sample id = synth__sample_id(synth);
+
+	if (!maps || !*maps)
+		return false;
+	for (char *rest = maps; rest;) {
+		struct mmap_record mmap = { .pid = pid, .tid = pid, .cpumode = PERF_RECORD_MISC_USER };
+
+		if (!parse_mapping(strsep(&rest, "\n"), &mmap) || (!(mmap.prot & PROT_EXEC) && !synth->data_maps))
+			continue;
+		if (synth->build_ids && mmap.inode.inode && (mmap.prot & PROT_EXEC))
+			mmap.build_id = synth__build_id(synth, &mmap);
+		mmap_record__put(&mmap, &id, &synth->pending);
+	}
+	return true;
+}
+
+static struct error *synth__process(struct synth *synth, pid_t pid)
+{
+	u32_vec tids __cleanup(vec__exit) = {};
+	bool has_mappings = false;
+
+	directory__list_numbers(&tids, "", "/proc/%d/task", pid);
+	synth__put_thread(synth, pid, pid);
+	vec__for_each(tid, &tids) {
+		if ((pid_t)*tid != pid)
+			synth__put_thread(synth, pid, (pid_t)*tid);
+		has_mappings = has_mappings || synth__put_mappings(synth, pid, (pid_t)*tid);
+	}
+	return synth__flush(synth);
+}
+
+struct error *synth__tasks(struct synth *synth, const struct thread_map *threads)
+{
+	struct intmap seen __cleanup(intmap__exit) = {};
+	u32_vec pids __cleanup(vec__exit) = {};
+
+	if (thread_map__is_any(threads))
+		directory__list_numbers(&pids, "", "/proc");
+	thread_map__for_each(thread, threads) {
+		if (thread->pid != THREAD_ANY && !intmap__set(&seen, thread->pid, synth))
+			vec__push(&pids, thread->pid);
+	}
+	vec__for_each(pid, &pids)
+		TRY(synth__process(synth, (pid_t)*pid));
+	return NULL;
+}

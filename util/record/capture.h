@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One live run of sampling events over a target, delivered to a sink: what record writes to a file, and
+ * top and trace show. The steps are:
+ *
+ *	capture__open()		the command is forked and held; events are open and have their ids
+ *	capture__start()	the sink gets what already runs; events are on; the command runs
+ *	capture__step()		again and again, until `has_ended`
+ *	capture__stop()		events are off, and the sink has had everything
+ *	capture__exit()		the command has ended too
+ */
+#pragma once
+
+#include "util/event/rings.h"
+#include "util/record/sampling.h"
+#include "util/record/schedule.h"
+#include "util/record/workload.h"
+
+struct capture_config {
+	struct evlist evlist;
+	struct target target;
+	struct sampling sampling;
+	struct schedule schedule;
+	size_t ring_size;     /* 0 for the default */
+	char *const *command; /* or NULL, or empty */
+	bool stdout_is_taken; /* by data, so the command must not write there */
+};
+
+/* -e -m -D, and the target's options. A command that wants sampling_options includes them itself. */
+extern const struct option capture_options[];
+
+void capture_config__exit(struct capture_config *config);
+
+struct capture {
+	struct capture_config *config;
+	struct evlist *evlist;
+	struct log *log;
+	struct record_sink *sink;
+
+	struct signals signals;
+	struct workload workload;
+	struct event_scope scope;
+	struct rings rings;
+
+	u64 start_time;
+	bool is_enabled;
+	bool has_ended; /* by a signal, or with the command or the target */
+	u64 nr_wakeups;
+	u64 nr_lost; /* as the events count them, once stopped; 0 before Linux 6.0 */
+};
+
+/* The capture starts zeroed, and needs capture__exit() even if this fails. */
+struct error *capture__open(struct capture *capture, struct capture_config *config, struct log *log) __must_check;
+struct error *capture__start(struct capture *capture, struct record_sink *sink) __must_check;
+
+/* Waits for at most `timeout_ms`, or until one of `others` is ready, and then drains the rings. */
+struct error *capture__step(struct capture *capture, struct pollfd *others, size_t nr_others, int timeout_ms)
+	__must_check;
+struct error *capture__stop(struct capture *capture) __must_check;
+
+/* The workload keeps its exit status. */
+void capture__exit(struct capture *capture);

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/record/sampling.h"
+
+#include "util/event/parse.h"
+#include "util/event/system.h"
+
+#define DEFAULT_EVENT "cycles:P"
+#define TRACKING_EVENT "dummy:u"
+#define DEFAULT_FREQUENCY 4000
+
+struct setup {
+	const struct sampling *sampling;
+	const struct target *target;
+	struct evlist *evlist;
+	struct log *log;
+	u64 max_frequency;
+	bool has_slowed_down;
+};
+
+/* Under --strict-freq the kernel gets the wish as it is, and its refusal is explained. */
+static u64 setup__allowed_frequency(struct setup *setup, u64 wanted)
+{
+	if (wanted <= setup->max_frequency || setup->sampling->strict_frequency)
+		return wanted;
+	if (!setup->has_slowed_down)
+		log__warning(setup->log,
+			     "sampling at %" PRIu64 " Hz, not %" PRIu64 ": kernel.perf_event_max_sample_rate allows no more",
+			     setup->max_frequency, wanted);
+	setup->has_slowed_down = true;
+	return setup->max_frequency;
+}
+
+/* An event's own terms come first, then the options. Every hit of a tracepoint counts by default. */
+static void setup__rate(struct setup *setup, struct evsel *evsel)
+{
+	u64 period = evsel->request.period, frequency = evsel->request.frequency;
+
+	if (!period && !frequency) {
+		period = setup->sampling->period;
+		frequency = setup->sampling->frequency;
+	}
+	if (evsel__is_dummy(evsel) || (evsel__is_tracepoint(evsel) && !period && !frequency))
+		period = 1;
+	if (!evsel__is_leader(evsel) && evsel->leader->request.reads_group)
+		return; /* the leader's samples carry its count */
+
+	evsel->attr.freq = !period;
+	evsel->attr.sample_period = period ?: setup__allowed_frequency(setup, frequency ?: DEFAULT_FREQUENCY);
+}
+
+static u64 setup__sample_fields(const struct setup *setup, const struct evsel *evsel)
+{
+	const struct sampling *sampling = setup->sampling;
+	bool is_tracepoint = evsel__is_tracepoint(evsel), is_dummy = evsel__is_dummy(evsel);
+	bool raw = !is_dummy && (is_tracepoint || sampling->with_raw);
+	u64 fields = PERF_SAMPLE_IP | PERF_SAMPLE_TID;
+
+	if (tristate__or(evsel->request.time, tristate__or(sampling->time, true)) || raw)
+		fields |= PERF_SAMPLE_TIME;
+	if (sampling->with_cpu || raw || setup->target->cpus || setup->target->all_cpus)
+		fields |= PERF_SAMPLE_CPU;
+	if (raw)
+		fields |= PERF_SAMPLE_RAW;
+	if (tristate__or(sampling->with_period, evsel->attr.freq || (is_tracepoint && evsel->attr.sample_period == 1)))
+		fields |= PERF_SAMPLE_PERIOD;
+	if (sampling->with_address && !is_dummy)
+		fields |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
+	if (sampling->with_identifier || evlist__nr(setup->evlist) > 1)
+		fields |= PERF_SAMPLE_IDENTIFIER;
+	if (evsel->leader->request.reads_group)
+		fields |= PERF_SAMPLE_READ;
+	return fields;
+}
+
+static struct error *setup__event(struct setup *setup, struct evsel *evsel)
+{
+	const struct sampling *sampling = setup->sampling;
+	const struct target *target = setup->target;
+	struct call_graph call_graph = evsel->request.call_graph;
+	struct perf_event_attr *attr = &evsel->attr;
+
+	setup__rate(setup, evsel);
+	attr->sample_type |= setup__sample_fields(setup, evsel);
+	attr->sample_id_all = 1;
+	attr->read_format = PERF_FORMAT_ID | PERF_FORMAT_LOST;
+	if (evsel->leader->request.reads_group && evsel->leader->nr_members > 1)
+		attr->read_format |= PERF_FORMAT_GROUP;
+	attr->use_clockid = sampling->clock.is_set;
+	attr->clockid = sampling->clock.id;
+
+	attr->inherit = !target__is_system_wide(target) &&
+			tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
+	attr->disabled = evsel__is_leader(evsel);
+	attr->enable_on_exec = attr->disabled && target__is_command(target) && !sampling->starts_disabled;
+
+	if (evsel__is_dummy(evsel))
+		return NULL;
+	call_graph__default_to(&call_graph, &sampling->call_graph);
+	return call_graph__apply(&call_graph, attr);
+}
+
+static void setup__tracker(const struct setup *setup, struct evsel *tracker)
+{
+	const struct sampling *sampling = setup->sampling;
+	struct perf_event_attr *attr = &tracker->attr;
+
+	attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = attr->ksymbol = 1;
+	attr->bpf_event = !sampling->no_bpf_events;
+	attr->build_id = tristate__or(sampling->mmap_build_ids, true);
+	attr->context_switch = sampling->switch_events;
+	attr->enable_on_exec = target__is_command(setup->target);
+
+	/* Upstream's unwinders find an object's tables through its mappings that are not code. */
+	attr->mmap_data = sampling->data_maps ||
+			  (evlist__sample_fields(setup->evlist) & (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
+}
+
+/* The first event will do if it runs from the start, wherever and in whichever task any other does. */
+static bool setup__needs_dummy(const struct setup *setup)
+{
+	const struct evsel *first = evlist__at(setup->evlist, 0);
+
+	return setup->sampling->starts_disabled || setup->target->all_cpus || setup->target->cpus ||
+	       cpu_map__nr(&first->cpus) || (first->request.inherit && evlist__nr(setup->evlist) > 1);
+}
+
+/* A task can map code on one CPU and run it on another, so the dummy event is on all of them. */
+static struct error *add_dummy(struct evlist *evlist, struct evsel **dummy)
+{
+	TRY(evlist__parse(evlist, TRACKING_EVENT));
+	*dummy = vec__last(&evlist->evsels);
+	(*dummy)->request.on_all_cpus = true;
+	return sysfs__online_cpus(&(*dummy)->cpus);
+}
+
+struct error *sampling__configure(const struct sampling *sampling, const struct target *target,
+				  struct evlist *evlist, struct log *log)
+{
+	struct setup setup = {
+		.sampling = sampling,
+		.target = target,
+		.evlist = evlist,
+		.log = log,
+		.max_frequency = sysctl__kernel("perf_event_max_sample_rate", INT64_MAX),
+	};
+	struct evsel *tracker;
+
+	if (sampling->frequency && sampling->period)
+		return error__hint(error__usage("-F and -c exclude each other"),
+				   "One event can have a rate of its own, as in page-faults/period=100/.");
+	if (!evlist__nr(evlist))
+		TRY(evlist__parse(evlist, DEFAULT_EVENT));
+	tracker = evlist__at(evlist, 0);
+	if (setup__needs_dummy(&setup))
+		TRY(add_dummy(evlist, &tracker));
+
+	evlist__for_each(evsel, evlist)
+		TRY(setup__event(&setup, evsel));
+	setup__tracker(&setup, tracker);
+	return NULL;
+}
+
+struct evsel *evlist__tracker(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel->attr.task)
+			return evsel;
+	}
+	return NULL;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Takes the signals that would end us as input on a descriptor, so that the work can be finished first.
+ * A broken pipe and a file size limit then show as failed writes. Start it before any thread.
+ */
+#pragma once
+
+#include <signal.h>
+
+#include "lib/error.h"
+
+struct signals {
+	bool is_active;
+	int fd; /* readable when a signal, SIGCHLD included, has come */
+	sigset_t old_mask;
+};
+
+struct received_signal {
+	int number;
+	bool from_terminal; /* so the whole process group has had it */
+};
+
+struct error *signals__init(struct signals *signals) __must_check;
+void signals__exit(struct signals *signals);
+
+/* Takes the next SIGINT, SIGTERM or SIGHUP that has come, without waiting, and drops the others. */
+bool signals__next(struct signals *signals, struct received_signal *received);
+
+/* Ends this process by the signal, without a core dump, so that our parent sees what we saw. */
+void signals__pass_on_death(int number);

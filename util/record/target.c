@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/record/target.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pwd.h>
+#include <signal.h>
+
+#include "lib/text.h"
+#include "util/event/system.h"
+
+#define OPTION_STRUCT struct target
+const struct option target_options[] = {
+	OPT_BOOL('a', "all-cpus", all_cpus, "watch everything that runs, on all CPUs"),
+	OPT_STRING('C', "cpu", cpus, "cpus", "watch only these CPUs, such as 0,2-5"),
+	OPT_LIST('p', "pid", pids, "pids", "watch these running processes"),
+	OPT_LIST('t', "tid", tids, "tids", "watch these running threads"),
+	OPT_STRING('u', "uid", user, "user", "watch the running processes of this user"),
+	OPT_END(),
+};
+
+void target__exit(struct target *target)
+{
+	string_vec__exit(&target->pids);
+	string_vec__exit(&target->tids);
+}
+
+void target__settle(struct target *target, bool has_command, struct log *log)
+{
+	if (target->all_cpus && target__has_tasks(target)) {
+		log__warning(log, "-a has no effect together with -p, -t or -u");
+		target->all_cpus = false;
+	}
+	if (target__is_command(target) && !has_command)
+		target->all_cpus = true;
+}
+
+static struct error *target__resolve_cpus(const struct target *target, struct cpu_map *cpus)
+{
+	struct cpu_map online __cleanup(cpu_map__exit) = {};
+	struct outbuf list __outbuf = {};
+
+	if (!target->cpus)
+		return sysfs__online_cpus(cpus);
+	TRY(sysfs__online_cpus(&online));
+	TRY(cpu_map__parse(cpus, target->cpus));
+	if (!cpu_map__nr(cpus))
+		return error__usage("the list of CPUs is empty");
+	cpu_map__print(&online, &list);
+	cpu_map__for_each(cpu, cpus) {
+		if (!cpu_map__has(&online, *cpu))
+			return error__hint(error__new("CPU %d is not online", *cpu), "The online CPUs are %s.",
+					   outbuf__str(&list));
+	}
+	return NULL;
+}
+
+static struct error *add_tasks(struct thread_map *threads, const string_vec *ids, const char *kind,
+			       bool (*add)(struct thread_map *, pid_t))
+{
+	vec__for_each(text, ids) {
+		u64 id;
+
+		if (!text__to_u64(*text, &id) || id > INT_MAX)
+			return error__usage("'%s' is not a %s id", *text, kind);
+		if (!add(threads, (pid_t)id))
+			return error__new("there is no %s %s", kind, *text);
+	}
+	return NULL;
+}
+
+static struct error *add_user(struct thread_map *threads, const char *user)
+{
+	const struct passwd *entry = getpwnam(user);
+	u64 uid = entry ? entry->pw_uid : 0;
+
+	if (!entry && (!text__to_u64(user, &uid) || uid > UINT32_MAX))
+		return error__new("there is no user '%s'", user);
+	return thread_map__add_user(threads, uid) ? NULL : error__new("the user %s has no processes", user);
+}
+
+struct error *target__resolve(const struct target *target, pid_t command, struct event_scope *scope)
+{
+	TRY(target__resolve_cpus(target, &scope->cpus));
+	if (!target__has_tasks(target)) {
+		pid_t pid = target__is_command(target) ? command : THREAD_ANY;
+
+		thread_map__add(&scope->threads, pid, pid);
+		return NULL;
+	}
+	TRY(add_tasks(&scope->threads, &target->pids, "process", thread_map__add_process));
+	TRY(add_tasks(&scope->threads, &target->tids, "thread", thread_map__add_thread));
+	scope->skip_refused = target->user;
+	return target->user ? add_user(&scope->threads, target->user) : NULL;
+}
+
+bool target__has_exited(const struct target *target, const struct event_scope *scope)
+{
+	if (!target__has_tasks(target) || target->user)
+		return false;
+	thread_map__for_each(thread, &scope->threads) {
+		if (!kill(target->pids.nr ? thread->pid : thread->tid, 0) || errno != ESRCH)
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The user's command: forked early, and held before its exec until the events are open. */
+#pragma once
+
+#include "util/record/signals.h"
+
+/* What the child is called until its exec. */
+#define WORKLOAD_COMM "perf-exec"
+
+/* A zeroed workload stands for no command: it starts, and ends with status 0. */
+struct workload {
+	const char *program;
+	pid_t pid;
+	enum { WORKLOAD_NONE, WORKLOAD_HELD, WORKLOAD_RUNNING, WORKLOAD_ENDED } state;
+	int channel;	    /* to the held child */
+	bool was_signalled; /* by the user, through us or the terminal */
+	bool was_dismissed; /* by us, since nothing is left to watch */
+
+	int exit_status;  /* as a shell would give it */
+	int fatal_signal; /* or 0 */
+};
+
+/* `keep_off_stdout` sends its output to standard error, for when ours carries data. */
+struct error *workload__fork(struct workload *workload, char *const *argv, const struct signals *signals,
+			     bool keep_off_stdout) __must_check;
+
+/* Lets it exec, and fails if it cannot. */
+struct error *workload__start(struct workload *workload) __must_check;
+
+/* Does not wait. False without a command. */
+bool workload__has_ended(struct workload *workload);
+
+void workload__forward(struct workload *workload, const struct received_signal *received);
+
+/*
+ * Waits for its end. One that still runs gets SIGTERM, after a moment's grace if it has just had a signal,
+ * and SIGKILL if the user signals us again meanwhile.
+ */
+void workload__finish(struct workload *workload, struct signals *signals);
+
+/* One that is still held never runs. */
+void workload__exit(struct workload *workload);
