@@ -22,10 +22,13 @@ struct record_args {
 static const struct option options[] = {
 	OPT_INCLUDE(recorder.capture, struct capture_config, capture_options),
 	OPT_INCLUDE(recorder.capture.sampling, struct sampling, sampling_options),
-	OPT_STRING('o', "output", recorder.output, "file", "write this file, or - for a pipe (default: perf.data)"),
-	OPT_BOOL('B', "no-buildid", recorder.no_build_ids, "neither list build ids in the header nor cache objects"),
+	OPT_STRING('o', "output", recorder.output, "file",
+		   "write this file, or - for a pipe (default: perf.data)"),
+	OPT_BOOL('B', "no-buildid", recorder.no_build_ids,
+		 "neither list build ids in the header nor cache objects"),
 	OPT_BOOL('N', "no-buildid-cache", recorder.no_cache, "do not put objects in the build-id cache"),
-	OPT_BOOL(0, "buildid-all", recorder.all_build_ids, "list and cache the objects of idle processes too"),
+	OPT_BOOL(0, "buildid-all", recorder.all_build_ids,
+		 "list and cache the objects of idle processes too"),
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 	OPT_BOOL(0, "dry-run", dry_run, "check the options, and record nothing"),
@@ -104,15 +107,17 @@ static struct error *choose_output(struct recorder_config *config)
 static void warn_of_loss(const struct recorder_result *result, struct log *log)
 {
 	double share = 100.0 * (double)result->nr_lost / (double)(result->nr_lost + result->nr_samples);
-	struct error *loss = error__new("lost %" PRIu64 " sample%s (%.2f%%): the rings of %zu KB overflowed",
-					result->nr_lost, text__plural(result->nr_lost), share, result->ring_size / KB);
+	struct error *loss =
+		error__new("lost %" PRIu64 " sample%s (%.2f%%): the rings of %zu KB overflowed",
+			   result->nr_lost, text__plural(result->nr_lost), share, result->ring_size / KB);
 
 	log__error(log, LOG_LEVEL_WARNING,
 		   error__hint(loss, "Record with larger ones (-m %zuM), or take fewer samples (-F, -c).",
 			       max(RING_GROWTH * result->ring_size / MB, 1)));
 }
 
-static void print_summary(const struct recorder_config *config, const struct recorder_result *result, struct log *log)
+static void print_summary(const struct recorder_config *config, const struct recorder_result *result,
+			  struct log *log)
 {
 	char *output __free = escape__dup(config->output);
 
@@ -127,7 +132,8 @@ static void print_summary(const struct recorder_config *config, const struct rec
 		(double)result->nr_bytes / MB, output, result->nr_samples);
 }
 
-static struct error *record(struct invocation *run, const char *name, struct args *words, const string_vec *command_line)
+static struct error *record(struct invocation *run, const char *name, struct args *words,
+			    const string_vec *command_line)
 {
 	struct record_args args __cleanup(record_args__exit) = { .recorder.command_line = command_line };
 	const struct command_syntax syntax = {

@@ -170,7 +170,8 @@ void features__describe_host(struct features *features, const string_vec *comman
 	features__set_string(features, FEATURE_VERSION, PERF_VERSION);
 	feature__put_list(features__set(features, FEATURE_CMDLINE), command_line);
 	if (meminfo)
-		outbuf__put_u64(features__set(features, FEATURE_TOTAL_MEM), labelled_number(meminfo, "MemTotal:"));
+		outbuf__put_u64(features__set(features, FEATURE_TOTAL_MEM),
+				labelled_number(meminfo, "MemTotal:"));
 	features__describe_processor(features);
 	features__describe_pmus(features);
 	features__describe_topology(features);
@@ -187,5 +188,6 @@ void features__describe_clock(struct features *features, clockid_t clock)
 	outbuf__put_u64(body, clock__nsec(clock));
 
 	clock_getres(clock, &resolution);
-	outbuf__put_u64(features__set(features, FEATURE_CLOCKID), resolution.tv_sec * NSEC_PER_SEC + resolution.tv_nsec);
+	outbuf__put_u64(features__set(features, FEATURE_CLOCKID),
+			resolution.tv_sec * NSEC_PER_SEC + resolution.tv_nsec);
 }

@@ -16,7 +16,8 @@ void features__describe_topology(struct features *features);
 void features__describe_clock(struct features *features, clockid_t clock);
 
 /* TRACING_DATA, with the formats of the list's tracepoints, if it has any. */
-struct error *features__describe_tracepoints(struct features *features, const struct evlist *evlist) __must_check;
+struct error *features__describe_tracepoints(struct features *features, const struct evlist *evlist)
+	__must_check;
 
 /* A count, then the strings. */
 void feature__put_list(struct outbuf *body, const string_vec *strings);

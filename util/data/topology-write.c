@@ -15,7 +15,9 @@ static u32 topology_id(u32 cpu, const char *file)
 {
 	s64 id;
 
-	return file__read_number(&id, CPU_DIRECTORY "/cpu%u/topology/%s", sysfs__root(), cpu, file) ? (u32)id : (u32)-1;
+	return file__read_number(&id, CPU_DIRECTORY "/cpu%u/topology/%s", sysfs__root(), cpu, file) ?
+		       (u32)id :
+		       (u32)-1;
 }
 
 /* The distinct sets of CPUs that the file names. */
@@ -24,7 +26,8 @@ static void put_siblings(struct outbuf *body, u32 nr_cpus, const char *file)
 	string_vec sets __cleanup(string_vec__exit) = {};
 
 	for (u32 cpu = 0; cpu < nr_cpus; cpu++) {
-		char *set __free = file__read_text(CPU_DIRECTORY "/cpu%u/topology/%s", sysfs__root(), cpu, file);
+		char *set __free =
+			file__read_text(CPU_DIRECTORY "/cpu%u/topology/%s", sysfs__root(), cpu, file);
 
 		if (set && !string_vec__has(&sets, set))
 			vec__push(&sets, take(set));
@@ -50,7 +53,8 @@ static void put_cpu_topology(struct outbuf *body, u32 nr_cpus)
 /* Puts the cache only for the first of the CPUs that share it, and says whether it did. */
 static bool put_cache(struct outbuf *body, int cpu, const char *directory)
 {
-	static const char *const numbers[] = { "level", "coherency_line_size", "number_of_sets", "ways_of_associativity" };
+	static const char *const numbers[] = { "level", "coherency_line_size", "number_of_sets",
+					       "ways_of_associativity" };
 	static const char *const strings[] = { "type", "size", "shared_cpu_list" };
 	char *sharers __free = file__read_text("%s/shared_cpu_list", directory);
 
@@ -77,10 +81,12 @@ static void features__describe_caches(struct features *features, const struct cp
 	s64 line_size;
 	u32 nr = 0;
 
-	directory__list_numbers(&indices, "index", CPU_DIRECTORY "/cpu%d/cache", sysfs__root(), online->cpus.at[0]);
+	directory__list_numbers(&indices, "index", CPU_DIRECTORY "/cpu%d/cache", sysfs__root(),
+				online->cpus.at[0]);
 	vec__for_each(index, &indices) {
 		cpu_map__for_each(cpu, online) {
-			char *directory __free = xasprintf(CPU_DIRECTORY "/cpu%d/cache/index%u", sysfs__root(), *cpu, *index);
+			char *directory __free =
+				xasprintf(CPU_DIRECTORY "/cpu%d/cache/index%u", sysfs__root(), *cpu, *index);
 
 			nr += put_cache(&entries, *cpu, directory);
 		}
@@ -92,7 +98,8 @@ static void features__describe_caches(struct features *features, const struct cp
 	outbuf__put_u32(body, nr);
 	outbuf__write(body, entries.data, entries.len);
 
-	if (file__read_number(&line_size, CPU_DIRECTORY "/cpu0/cache/index0/coherency_line_size", sysfs__root()))
+	if (file__read_number(&line_size, CPU_DIRECTORY "/cpu0/cache/index0/coherency_line_size",
+			      sysfs__root()))
 		outbuf__put_u32(features__set(features, FEATURE_CLN_SIZE), line_size);
 }
 
@@ -100,7 +107,8 @@ static void put_numa_topology(struct outbuf *body, const u32_vec *nodes)
 {
 	outbuf__put_u32(body, nodes->nr);
 	vec__for_each(node, nodes) {
-		char *meminfo __free = file__read_text(NODE_DIRECTORY "/node%u/meminfo", sysfs__root(), *node);
+		char *meminfo __free =
+			file__read_text(NODE_DIRECTORY "/node%u/meminfo", sysfs__root(), *node);
 		char *cpus __free = file__read_text(NODE_DIRECTORY "/node%u/cpulist", sysfs__root(), *node);
 
 		outbuf__put_u32(body, *node);

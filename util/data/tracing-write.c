@@ -27,7 +27,8 @@ static struct error *put_file(struct outbuf *out, const char *root, const char *
 }
 
 /* A count, then the format of each of the system's tracepoints that the list has. */
-static struct error *put_formats(struct outbuf *out, const char *root, const struct evlist *evlist, const char *system)
+static struct error *put_formats(struct outbuf *out, const char *root, const struct evlist *evlist,
+				 const char *system)
 {
 	string_vec tracepoints __cleanup(string_vec__exit) = {};
 	char *prefix __free = xasprintf("%s/", system);
@@ -35,7 +36,8 @@ static struct error *put_formats(struct outbuf *out, const char *root, const str
 	evlist__for_each(evsel, evlist) {
 		const char *tracepoint = evsel->request.tracepoint;
 
-		if (tracepoint && text__starts_with(tracepoint, prefix) && !string_vec__has(&tracepoints, tracepoint))
+		if (tracepoint && text__starts_with(tracepoint, prefix) &&
+		    !string_vec__has(&tracepoints, tracepoint))
 			vec__push(&tracepoints, xstrdup(tracepoint));
 	}
 	outbuf__put_u32(out, tracepoints.nr);

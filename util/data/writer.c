@@ -173,9 +173,20 @@ struct error *writer__commit(struct writer *writer)
 	return NULL;
 }
 
+/* After a failure, as on a full disk, a file is cut back so that it ends with a whole record. */
+static struct error *writer__put_after_data(struct writer *writer, const void *data, size_t size)
+{
+	off_t end = (off_t)(writer->header.data.offset + writer->data_size);
+	struct error *err = writer__put(writer, data, size);
+
+	if (err && !writer->is_pipe && !ftruncate(writer->fd, end))
+		lseek(writer->fd, end, SEEK_SET);
+	return err;
+}
+
 struct error *writer__write(struct writer *writer, const void *records, size_t size)
 {
-	TRY(writer__put(writer, records, size));
+	TRY(writer__put_after_data(writer, records, size));
 	writer->data_size += size;
 	return NULL;
 }
@@ -210,7 +221,7 @@ struct error *writer__finish(struct writer *writer, const struct features *featu
 
 	writer->header.data.size = writer->data_size;
 	put_feature_table(&writer->header, features, &table);
-	TRY(writer__put(writer, table.data, table.len));
+	TRY(writer__put_after_data(writer, table.data, table.len));
 	if (lseek(writer->fd, 0, SEEK_SET) < 0)
 		return writer__failure(writer, errno);
 	TRY(writer__put(writer, &writer->header, sizeof(writer->header)));

@@ -37,7 +37,8 @@ struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
 
 	strsep(&limit, ",");
 	if (text__equals(mode, "lbr"))
-		return error__hint(error__new("recording LBR call stacks is not supported"), "Use fp or dwarf.");
+		return error__hint(error__new("recording LBR call stacks is not supported"),
+				   "Use fp or dwarf.");
 	TRY(option__choose(mode, modes, "call graph mode", &index));
 	call_graph->mode = CALL_GRAPH_NONE + index;
 	if (!limit)

@@ -21,4 +21,5 @@ struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const c
 /* Fills in what `call_graph` leaves open. */
 void call_graph__default_to(struct call_graph *call_graph, const struct call_graph *defaults);
 
-struct error *call_graph__apply(const struct call_graph *call_graph, struct perf_event_attr *attr) __must_check;
+struct error *call_graph__apply(const struct call_graph *call_graph, struct perf_event_attr *attr)
+	__must_check;

@@ -42,9 +42,9 @@ static bool kernel_rejects(struct perf_event_attr attr)
 	return fd < 0 && errno == EINVAL;
 }
 
-#define DROP_IF_REJECTED(attr, field, bits)                                                       \
+#define DROP_IF_REJECTED(attr, field, bits)                                                        \
 	(((attr)->field & (bits)) && kernel_rejects((struct perf_event_attr){ .field = (bits) }) ? \
-		 ((attr)->field &= ~(bits), true) :                                               \
+		 ((attr)->field &= ~(bits), true) :                                                \
 		 false)
 
 /* A recording is complete without any of these. */
@@ -53,8 +53,9 @@ static bool step_to_older_abi(struct fallback *fallback, int errnum)
 	struct perf_event_attr *attr = &fallback->evsel->attr;
 
 	return errnum == EINVAL &&
-	       (DROP_IF_REJECTED(attr, read_format, PERF_FORMAT_LOST) || DROP_IF_REJECTED(attr, build_id, 1) ||
-		DROP_IF_REJECTED(attr, bpf_event, 1) || DROP_IF_REJECTED(attr, ksymbol, 1));
+	       (DROP_IF_REJECTED(attr, read_format, PERF_FORMAT_LOST) ||
+		DROP_IF_REJECTED(attr, build_id, 1) || DROP_IF_REJECTED(attr, bpf_event, 1) ||
+		DROP_IF_REJECTED(attr, ksymbol, 1));
 }
 
 static bool step_to_less_precise(struct fallback *fallback, int errnum)
@@ -100,7 +101,8 @@ void fallback__report(const struct fallback *fallback, struct log *log)
 {
 	struct evsel *evsel = fallback->evsel;
 	const struct perf_event_attr *attr = &evsel->attr, *wanted = &fallback->wanted;
-	bool is_clock = attr->type != wanted->type, is_user_only = attr->exclude_kernel != wanted->exclude_kernel;
+	bool is_clock = attr->type != wanted->type,
+	     is_user_only = attr->exclude_kernel != wanted->exclude_kernel;
 
 	if (!evsel->request.has_name && (is_clock || is_user_only))
 		replace_string(&evsel->name, is_clock ? attr__name(attr) : name_at_user_level(evsel));
@@ -110,6 +112,6 @@ void fallback__report(const struct fallback *fallback, struct log *log)
 	if (is_user_only)
 		log__debug(log, "%s leaves out the kernel, which this user may not watch", evsel->name);
 	if (attr->precise_ip < wanted->precise_ip && !evsel->request.most_precise)
-		log__warning(log, "%s runs at precision %d, the highest that this machine has for it", evsel->name,
-			     attr->precise_ip);
+		log__warning(log, "%s runs at precision %d, the highest that this machine has for it",
+			     evsel->name, attr->precise_ip);
 }

@@ -26,7 +26,8 @@ static bool find_cache(const char *name, struct perf_event_attr *attr)
 
 	for (unsigned int i = 0; i < NR_CACHE_EVENTS; i++) {
 		if (cache_event__at(i, &event) && !strcasecmp(name, event.name)) {
-			*attr = (struct perf_event_attr){ .type = PERF_TYPE_HW_CACHE, .config = event.config };
+			*attr = (struct perf_event_attr){ .type = PERF_TYPE_HW_CACHE,
+							  .config = event.config };
 			return true;
 		}
 	}
@@ -69,7 +70,8 @@ static struct error *unknown_event(const char *name)
 		if (cache_event__at(i, &caches[i]))
 			suggestion__consider(&suggestion, caches[i].name);
 	}
-	return suggestion__hint(&suggestion, "", error__hint(error__new("unknown event '%s'", name), LIST_HINT));
+	return suggestion__hint(&suggestion, "",
+				error__hint(error__new("unknown event '%s'", name), LIST_HINT));
 }
 
 static struct evsel *add_event(struct evlist *evlist, const struct perf_event_attr *attr, const char *name)
@@ -109,7 +111,8 @@ static struct error *unknown_tracepoint(const char *root, const char *system, co
 		tracefs__match(root, "*", "*", &known);
 	vec__for_each(tracepoint, &known)
 		suggestion__consider(&suggestion, tracepoint__name(*tracepoint));
-	return suggestion__hint(&suggestion, "", error__hint(error__new("unknown tracepoint '%s'", typed), LIST_HINT));
+	return suggestion__hint(&suggestion, "",
+				error__hint(error__new("unknown tracepoint '%s'", typed), LIST_HINT));
 }
 
 struct error *evlist__add_tracepoints(struct evlist *evlist, const char *system_glob, const char *name_glob)

@@ -70,7 +70,8 @@ bool cache_event__at(unsigned int index, struct cache_event *event)
 	unsigned int cache = index / PERF_COUNT_HW_CACHE_RESULT_MAX / PERF_COUNT_HW_CACHE_OP_MAX;
 
 	event->config = cache | operation << 8 | result << 16;
-	snprintf(event->name, sizeof(event->name), "%s-%s", caches[cache].name, cache_outcomes[operation][result]);
+	snprintf(event->name, sizeof(event->name), "%s-%s", caches[cache].name,
+		 cache_outcomes[operation][result]);
 	return caches[cache].operations & BIT(operation);
 }
 

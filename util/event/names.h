@@ -15,7 +15,8 @@ struct generic_event {
 extern const struct generic_event generic_events[];
 
 /* Cache events are named CACHE-OPERATIONs or CACHE-OPERATION-misses. */
-#define NR_CACHE_EVENTS (PERF_COUNT_HW_CACHE_MAX * PERF_COUNT_HW_CACHE_OP_MAX * PERF_COUNT_HW_CACHE_RESULT_MAX)
+#define NR_CACHE_EVENTS \
+	(PERF_COUNT_HW_CACHE_MAX * PERF_COUNT_HW_CACHE_OP_MAX * PERF_COUNT_HW_CACHE_RESULT_MAX)
 
 struct cache_event {
 	u64 config;

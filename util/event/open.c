@@ -56,7 +56,8 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 		intmap__set(&leaders, place(each->cpu, each->tid), each);
 
 	cpu_map__for_each(cpu, &evsel->cpus) {
-		thread_map__for_each(thread, &scope->threads) {
+		thread_map__for_each(thread, &scope->threads)
+		{
 			const struct event_fd *leader = intmap__find(&leaders, place(*cpu, thread->tid));
 			struct event_fd opened = { .cpu = *cpu, .tid = thread->tid };
 

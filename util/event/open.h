@@ -23,7 +23,8 @@ void event_scope__exit(struct event_scope *scope);
  */
 struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
 			       struct log *log) __must_check;
-struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log) __must_check;
+struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log)
+	__must_check;
 
 /* Whether an errno of evlist__open_one() means that the machine does not have the event. */
 bool errno__is_unsupported_event(int errnum);

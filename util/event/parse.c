@@ -126,7 +126,8 @@ static struct error *parser__name(struct event_parser *parser)
 
 		if (*second && !modifiers__are_known(second)) {
 			parser->next = ahead.next;
-			return parser__blame(parser, start, evlist__add_tracepoints(parser->evlist, name, second));
+			return parser__blame(parser, start,
+					     evlist__add_tracepoints(parser->evlist, name, second));
 		}
 	}
 	return parser__blame(parser, start, evlist__add_named(parser->evlist, name));
@@ -145,8 +146,10 @@ static struct error *parser__event(struct event_parser *parser)
 	TRY(parser__modifiers(parser, first));
 
 	/* An event is called what it was written as. */
-	parser__for_each_since(evsel, parser, first) {
-		char *name __free = xasprintf("%s%.*s", evsel->name, (int)(parser->next - qualifiers), qualifiers);
+	parser__for_each_since(evsel, parser, first)
+	{
+		char *name __free =
+			xasprintf("%s%.*s", evsel->name, (int)(parser->next - qualifiers), qualifiers);
 
 		if (!evsel->request.has_name)
 			evsel__set_name(evsel, name);

@@ -66,7 +66,8 @@ struct error *evsel__apply_modifier(struct evsel *evsel, char letter)
 	default:
 		if (strchr(UPSTREAM_ONLY_MODIFIERS, letter))
 			return error__new("the modifier '%c' is not supported", letter);
-		return error__hint(error__new("unknown modifier '%c'", letter), "The modifiers are: " MODIFIERS ".");
+		return error__hint(error__new("unknown modifier '%c'", letter),
+				   "The modifiers are: " MODIFIERS ".");
 	}
 }
 
@@ -158,7 +159,8 @@ struct error *evsel__apply_term(struct evsel *evsel, const char *name, const cha
 	array__for_each(term, terms) {
 		if (text__equals(name, term->name)) {
 			value = value ?: term->implied_value;
-			return value ? term->apply(evsel, value) : error__new("the term '%s' needs a value", name);
+			return value ? term->apply(evsel, value) :
+				       error__new("the term '%s' needs a value", name);
 		}
 		suggestion__consider(&suggestion, term->name);
 		outbuf__printf(&known, "%s%s", known.len ? ", " : "", term->name);

@@ -12,8 +12,9 @@
 
 static struct error *too_paranoid(const char *what, s64 paranoid, int needed)
 {
-	return error__hint(error__new("no permission to %s: kernel.perf_event_paranoid is %" PRId64, what, paranoid),
-			   "Run " PRIVILEGE ", or have root run: sysctl kernel.perf_event_paranoid=%d", needed);
+	return error__hint(
+		error__new("no permission to %s: kernel.perf_event_paranoid is %" PRId64, what, paranoid),
+		"Run " PRIVILEGE ", or have root run: sysctl kernel.perf_event_paranoid=%d", needed);
 }
 
 static bool belongs_to_another_user(pid_t tid)
@@ -32,16 +33,18 @@ static struct error *explain_permission(const struct evsel *evsel, const struct 
 	if (where->tid == THREAD_ANY && paranoid > 0)
 		return too_paranoid("watch whole CPUs", paranoid, 0);
 	if (where->tid != THREAD_ANY && geteuid() && belongs_to_another_user(where->tid))
-		return error__hint(error__new("no permission to watch thread %d, which is not this user's", where->tid),
-				   "Run as its owner, " PRIVILEGE ".");
+		return error__hint(
+			error__new("no permission to watch thread %d, which is not this user's", where->tid),
+			"Run as its owner, " PRIVILEGE ".");
 	if (!evsel->attr.exclude_kernel && paranoid > 1)
 		return too_paranoid(in_kernel, paranoid, evsel__is_tracepoint(evsel) ? -1 : 1);
 	if (paranoid > 2)
 		return too_paranoid("use performance events", paranoid, 2);
 	if (evsel__is_tracepoint(evsel) && paranoid > -1)
 		return too_paranoid("read the data of tracepoints", paranoid, -1);
-	return error__hint(error__from_errno(errnum, "cannot open the event %s", evsel->name),
-			   "A seccomp filter or a security module may forbid it. A container needs CAP_PERFMON.");
+	return error__hint(
+		error__from_errno(errnum, "cannot open the event %s", evsel->name),
+		"A seccomp filter or a security module may forbid it. A container needs CAP_PERFMON.");
 }
 
 static struct error *explain_descriptors(const struct evsel *evsel)
@@ -49,8 +52,8 @@ static struct error *explain_descriptors(const struct evsel *evsel)
 	struct rlimit limit = {};
 
 	getrlimit(RLIMIT_NOFILE, &limit);
-	return error__hint(error__new("too many open files for the event %s: the limit is %" PRIu64, evsel->name,
-				      (u64)limit.rlim_cur),
+	return error__hint(error__new("too many open files for the event %s: the limit is %" PRIu64,
+				      evsel->name, (u64)limit.rlim_cur),
 			   "Each event takes a descriptor for each thread on each CPU. "
 			   "Raise 'ulimit -Hn', or watch fewer.");
 }
@@ -62,8 +65,8 @@ static struct error *explain_limit(const char *setting, u64 wanted, const char *
 
 	if (wanted <= (u64)limit)
 		return NULL;
-	return error__hint(error__new("%" PRIu64 " %s is over the limit: kernel.%s is %" PRId64, wanted, unit, setting,
-				      limit),
+	return error__hint(error__new("%" PRIu64 " %s is over the limit: kernel.%s is %" PRId64, wanted, unit,
+				      setting, limit),
 			   "Ask for less, or have root run: sysctl kernel.%s=%" PRIu64, setting, wanted);
 }
 
@@ -81,14 +84,16 @@ static struct error *explain(const struct evsel *evsel, const struct event_fd *w
 		return error__hint(error__new("this kernel has no performance events"),
 				   "They need a kernel built with CONFIG_PERF_EVENTS.");
 	if (errno__is_unsupported_event(errnum))
-		return error__hint(error__new("this machine cannot %s the event %s",
-					      attr->sample_period ? "sample" : "count", evsel->name),
-				   "A virtual machine often has no hardware counters; cpu-clock works anywhere.");
+		return error__hint(
+			error__new("this machine cannot %s the event %s",
+				   attr->sample_period ? "sample" : "count", evsel->name),
+			"A virtual machine often has no hardware counters; cpu-clock works anywhere.");
 	TRY(explain_limit("perf_event_max_sample_rate", attr->freq ? attr->sample_freq : 0, "Hz"));
 	TRY(explain_limit("perf_event_max_stack", attr->sample_max_stack, "frames"));
 	if (errnum == EINVAL && !evsel__is_leader(evsel))
-		return error__hint(error__from_errno(errnum, "cannot add the event %s to its group", evsel->name),
-				   "A group must fit on the counters of one PMU. Try the events without braces.");
+		return error__hint(
+			error__from_errno(errnum, "cannot add the event %s to its group", evsel->name),
+			"A group must fit on the counters of one PMU. Try the events without braces.");
 	return error__from_errno(errnum, "cannot open the event %s", evsel->name);
 }
 

@@ -98,7 +98,8 @@ static struct error *rings__explain_refusal(const struct rings *rings, int errnu
 	getrlimit(RLIMIT_MEMLOCK, &limit);
 	return error__hint(err,
 			   "A user may lock kernel.perf_event_mlock_kb (now %" PRId64 ") for each CPU, "
-			   "and 'ulimit -l' (now %" PRIu64 ") beyond that.\nRaise either, or ask for less with -m.",
+			   "and 'ulimit -l' (now %" PRIu64
+			   ") beyond that.\nRaise either, or ask for less with -m.",
 			   sysctl__kernel("perf_event_mlock_kb", 0), (u64)limit.rlim_cur / KB);
 }
 
@@ -120,8 +121,9 @@ struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size
 	int errnum;
 
 	if (size && size < smallest)
-		return error__hint(error__new("a ring of %zu KB is too small for these stack dumps", size / KB),
-				   "Use at least -m %zuK.", smallest / KB);
+		return error__hint(
+			error__new("a ring of %zu KB is too small for these stack dumps", size / KB),
+			"Use at least -m %zuK.", smallest / KB);
 	rings__assign(rings, evlist);
 	rings->size = size ?: rings__default_size(evlist, rings->all.nr);
 

@@ -10,7 +10,7 @@
 
 struct shared_ring {
 	struct ring ring;
-	VEC(int) fds;	/* the events that write here; the first has the mapping */
+	VEC(int) fds;	 /* the events that write here; the first has the mapping */
 	size_t nr_ended; /* that many of them, from the first on, have outlived their threads */
 };
 
@@ -26,7 +26,8 @@ size_t rings__default_size(const struct evlist *evlist, size_t nr_rings);
  * Maps the rings, and notes each id's ring in the list. `size` is a power of two, or 0 for as much of
  * the default as the user may lock.
  */
-struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size, struct log *log) __must_check;
+struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size, struct log *log)
+	__must_check;
 void rings__exit(struct rings *rings);
 
 /* Sleeps until a ring is half full or ends, one of `others` is ready, or the time is up. */
@@ -39,5 +40,6 @@ bool rings__have_ended(const struct rings *rings);
 /* Delivers what each ring holds, and then a FINISHED_ROUND record if there was anything. */
 struct error *rings__drain(struct rings *rings, struct record_sink *sink) __must_check;
 
-/* For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two. */
+/* For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two.
+ */
 option_parser option__ring_size;

@@ -14,7 +14,8 @@ struct error *sysfs__online_cpus(struct cpu_map *cpus) __must_check;
 s64 sysctl__kernel(const char *name, s64 fallback);
 
 /* Appends, in ascending order, each N for which the directory has an entry PREFIXN. */
-void directory__list_numbers(u32_vec *numbers, const char *prefix, const char *path_format, ...) __printf(3, 4);
+void directory__list_numbers(u32_vec *numbers, const char *prefix, const char *path_format, ...)
+	__printf(3, 4);
 
 /* Appends, sorted, the names in a directory that do not start with a dot. Returns 0 or an errno. */
 int directory__list(string_vec *names, const char *path_format, ...) __printf(2, 3);

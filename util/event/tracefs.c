@@ -22,7 +22,8 @@ static int check_root(const char *root)
 
 static struct error *mount_tracefs(void)
 {
-	int errnum = mount("tracefs", USUAL_ROOT, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) ? errno : 0;
+	int errnum =
+		mount("tracefs", USUAL_ROOT, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) ? errno : 0;
 
 	/* Another process may have been quicker. */
 	if (!check_root(USUAL_ROOT))
@@ -30,8 +31,9 @@ static struct error *mount_tracefs(void)
 	if (errnum == ENODEV || errnum == ENOENT)
 		return error__hint(error__new("this kernel has no tracefs, and so no tracepoints"),
 				   "They need a kernel built with CONFIG_EVENT_TRACING.");
-	return error__hint(error__from_errno(errnum ?: ENOENT, "tracepoints need tracefs, which cannot be mounted"),
-			   "Run as root, or have root run: mount -t tracefs -o mode=755 nodev " USUAL_ROOT);
+	return error__hint(
+		error__from_errno(errnum ?: ENOENT, "tracepoints need tracefs, which cannot be mounted"),
+		"Run as root, or have root run: mount -t tracefs -o mode=755 nodev " USUAL_ROOT);
 }
 
 struct error *tracefs__find(const char **root)
@@ -95,7 +97,8 @@ struct error *tracefs__id(const char *root, const char *tracepoint, u64 *id)
 
 	if (!file__read_number(&number, "%s/events/%s/id", root, tracepoint))
 		return error__hint(error__new("cannot read %s/events/%s/id", root, tracepoint),
-				   "Run as root, or have root run: mount -o remount,gid=%u %s", getegid(), root);
+				   "Run as root, or have root run: mount -o remount,gid=%u %s", getegid(),
+				   root);
 	*id = number;
 	return NULL;
 }

@@ -9,7 +9,8 @@
 struct error *tracefs__find(const char **root) __must_check;
 
 /* Appends "system/name", sorted, for each tracepoint that matches the two globs. */
-void tracefs__match(const char *root, const char *system_glob, const char *name_glob, string_vec *tracepoints);
+void tracefs__match(const char *root, const char *system_glob, const char *name_glob,
+		    string_vec *tracepoints);
 
 /* The attr config that selects "system/name". */
 struct error *tracefs__id(const char *root, const char *tracepoint, u64 *id) __must_check;

@@ -49,7 +49,8 @@ static bool find_kernel_code(struct mmap_record *mmap)
 		return false;
 	mmap->start = mmap->pgoff = kallsyms__seek(kallsyms, REFERENCE_SYMBOL);
 	if (mmap->start)
-		mmap->len = code_size_from_iomem() ?: (kallsyms__seek(kallsyms, "_etext") ?: UINT64_MAX) - mmap->start;
+		mmap->len = code_size_from_iomem() ?:
+				    (kallsyms__seek(kallsyms, "_etext") ?: UINT64_MAX) - mmap->start;
 	fclose(kallsyms);
 	return mmap->start;
 }
@@ -63,8 +64,8 @@ static void synth__put_module(struct synth *synth, const char *line)
 	char *name __free = NULL;
 
 	text__split(line, " ", &fields);
-	if (fields.nr < 6 || !text__to_u64(fields.at[1], &mmap.len) || !text__to_u64(fields.at[5], &mmap.start) ||
-	    !mmap.start)
+	if (fields.nr < 6 || !text__to_u64(fields.at[1], &mmap.len) ||
+	    !text__to_u64(fields.at[5], &mmap.start) || !mmap.start)
 		return;
 	mmap.path = name = xasprintf("[%s]", fields.at[0]);
 	if (synth->build_ids)
@@ -83,7 +84,9 @@ static struct error *explain_hidden_kernel(void)
 
 struct error *synth__kernel(struct synth *synth)
 {
-	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL, .path = KERNEL_NAME REFERENCE_SYMBOL };
+	struct mmap_record mmap = { .pid = -1,
+				    .cpumode = PERF_RECORD_MISC_KERNEL,
+				    .path = KERNEL_NAME REFERENCE_SYMBOL };
 	string_vec lines __cleanup(string_vec__exit) = {};
 	char *modules __free = file__read_text("/proc/modules");
 	struct sample id = synth__sample_id(synth);

@@ -60,7 +60,8 @@ static bool parse_mapping(char *line, struct mmap_record *mmap)
 	mmap->len = next_number(&line, 16) - mmap->start;
 	if (strlen(line) < strlen("rwxp "))
 		return false;
-	mmap->prot = (line[0] == 'r' ? PROT_READ : 0) | (line[1] == 'w' ? PROT_WRITE : 0) | (line[2] == 'x' ? PROT_EXEC : 0);
+	mmap->prot = (line[0] == 'r' ? PROT_READ : 0) | (line[1] == 'w' ? PROT_WRITE : 0) |
+		     (line[2] == 'x' ? PROT_EXEC : 0);
 	mmap->flags = line[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
 	line += strlen("rwxp ");
 	mmap->pgoff = next_number(&line, 16);
@@ -87,8 +88,8 @@ static struct build_id synth__build_id(struct synth *synth, const struct mmap_re
 
 	if (!id) {
 		char *rooted __free = xasprintf("/proc/%d/root%s", mmap->pid, mmap->path);
-		char *mapped __free = xasprintf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, mmap->pid, mmap->start,
-						mmap->start + mmap->len);
+		char *mapped __free = xasprintf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, mmap->pid,
+						mmap->start, mmap->start + mmap->len);
 
 		id = arena__new(&synth->arena, struct build_id);
 		if (error__discard(build_id__of_file(mapped, id)))
@@ -109,7 +110,8 @@ static bool synth__put_mappings(struct synth *synth, pid_t pid, pid_t tid)
 	for (char *rest = maps; rest;) {
 		struct mmap_record mmap = { .pid = pid, .tid = pid, .cpumode = PERF_RECORD_MISC_USER };
 
-		if (!parse_mapping(strsep(&rest, "\n"), &mmap) || (!(mmap.prot & PROT_EXEC) && !synth->data_maps))
+		if (!parse_mapping(strsep(&rest, "\n"), &mmap) ||
+		    (!(mmap.prot & PROT_EXEC) && !synth->data_maps))
 			continue;
 		if (synth->build_ids && mmap.inode.inode && (mmap.prot & PROT_EXEC))
 			mmap.build_id = synth__build_id(synth, &mmap);
@@ -140,7 +142,8 @@ struct error *synth__tasks(struct synth *synth, const struct thread_map *threads
 
 	if (thread_map__is_any(threads))
 		directory__list_numbers(&pids, "", "/proc");
-	thread_map__for_each(thread, threads) {
+	thread_map__for_each(thread, threads)
+	{
 		if (thread->pid != THREAD_ANY && !intmap__set(&seen, thread->pid, synth))
 			vec__push(&pids, thread->pid);
 	}

@@ -7,10 +7,13 @@
 
 #define OPTION_STRUCT struct capture_config
 const struct option capture_options[] = {
-	OPT_CALLBACK('e', "event", evlist, "events", "the events to sample (default: cycles)", option__events),
+	OPT_CALLBACK('e', "event", evlist, "events", "the events to sample (default: cycles)",
+		     option__events),
 	OPT_INCLUDE(target, struct target, target_options),
-	OPT_CALLBACK('m', "mmap-pages", ring_size, "pages|size", "the size of each CPU's ring", option__ring_size),
-	OPT_CALLBACK('D', "delay", schedule, "ms", "start this late, or run only in spans such as 10-20,30-40", option__schedule),
+	OPT_CALLBACK('m', "mmap-pages", ring_size, "pages|size", "the size of each CPU's ring",
+		     option__ring_size),
+	OPT_CALLBACK('D', "delay", schedule, "ms",
+		     "start this late, or run only in spans such as 10-20,30-40", option__schedule),
 	OPT_END(),
 };
 
@@ -32,7 +35,8 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 
 	TRY(signals__init(&capture->signals));
 	if (has_command)
-		TRY(workload__fork(&capture->workload, config->command, &capture->signals, config->stdout_is_taken));
+		TRY(workload__fork(&capture->workload, config->command, &capture->signals,
+				   config->stdout_is_taken));
 	TRY(target__resolve(&config->target, capture->workload.pid, &capture->scope));
 	TRY(evlist__open(capture->evlist, &capture->scope, log));
 	return rings__map(&capture->rings, capture->evlist, config->ring_size, log);

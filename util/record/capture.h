@@ -50,7 +50,8 @@ struct capture {
 };
 
 /* The capture starts zeroed, and needs capture__exit() even if this fails. */
-struct error *capture__open(struct capture *capture, struct capture_config *config, struct log *log) __must_check;
+struct error *capture__open(struct capture *capture, struct capture_config *config, struct log *log)
+	__must_check;
 struct error *capture__start(struct capture *capture, struct record_sink *sink) __must_check;
 
 /* Waits for at most `timeout_ms`, or until one of `others` is ready, and then drains the rings. */

@@ -15,7 +15,7 @@ struct recorded_object {
 /* Rings are not drained in time order, so any of these may be learnt first. */
 struct recorded_process {
 	bool is_sampled;
-	s32 parent;		     /* whose mappings it started with, or 0 */
+	s32 parent;		      /* whose mappings it started with, or 0 */
 	recorded_object_vec unwanted; /* so far */
 };
 
@@ -73,9 +73,10 @@ void recorded_objects__note_fork(struct recorded_objects *objects, const struct 
 static struct recorded_object *recorded_objects__findnew(struct recorded_objects *objects,
 							 const struct mmap_record *mmap)
 {
-	char *key __free = xasprintf("%s %" PRIu64 " %s", build_id__text(&mmap->build_id).hex, mmap->inode.inode,
-				     mmap->path);
-	struct recorded_object **slot = vec__slot(&objects->all, strpool__id(&objects->keys, key, strlen(key)));
+	char *key __free = xasprintf("%s %" PRIu64 " %s", build_id__text(&mmap->build_id).hex,
+				     mmap->inode.inode, mmap->path);
+	struct recorded_object **slot =
+		vec__slot(&objects->all, strpool__id(&objects->keys, key, strlen(key)));
 
 	if (!*slot) {
 		*slot = xnew(struct recorded_object);
@@ -99,7 +100,8 @@ void recorded_objects__note_mmap(struct recorded_objects *objects, const struct 
 	if (object->is_wanted)
 		return;
 
-	process = is_user && objects->config.only_sampled ? recorded_objects__process(objects, mmap->pid) : NULL;
+	process = is_user && objects->config.only_sampled ? recorded_objects__process(objects, mmap->pid) :
+							    NULL;
 	if (process && !process->is_sampled)
 		vec__push(&process->unwanted, object);
 	else
@@ -173,9 +175,13 @@ static void recorded_objects__report_failures(struct recorded_objects *objects)
 		nr += !!(*object)->failure;
 		first = error__first(first, take((*object)->failure));
 	}
-	first = error__prefix(first, "%zu object%s could not be kept in the build-id cache", nr, text__plural(nr));
-	log__error(objects->log, LOG_LEVEL_WARNING,
-		   error__hint(first, "Reports find symbols only in files that are still in place. -N skips the cache."));
+	first = error__prefix(first, "%zu object%s could not be kept in the build-id cache", nr,
+			      text__plural(nr));
+	log__error(
+		objects->log, LOG_LEVEL_WARNING,
+		error__hint(
+			first,
+			"Reports find symbols only in files that are still in place. -N skips the cache."));
 }
 
 void recorded_objects__finish(struct recorded_objects *objects, struct features *features)

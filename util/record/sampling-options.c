@@ -20,7 +20,8 @@ static struct error *parse_frequency(void *field, const char *arg, bool negated)
 }
 
 /* -g leaves alone a mode that --call-graph has chosen. */
-static struct error *enable_call_graph(void *field, const char *arg __maybe_unused, bool negated __maybe_unused)
+static struct error *enable_call_graph(void *field, const char *arg __maybe_unused,
+				       bool negated __maybe_unused)
 {
 	struct call_graph *call_graph = field;
 
@@ -36,9 +37,11 @@ static struct error *parse_call_graph(void *field, const char *arg, bool negated
 static struct error *parse_clock(void *field, const char *arg, bool negated __maybe_unused)
 {
 	static const char *const names[] = {
-		"monotonic", "mono", "monotonic_raw", "raw", "realtime", "real", "boottime", "boot", "tai", NULL,
+		"monotonic", "mono",	 "monotonic_raw", "raw", "realtime",
+		"real",	     "boottime", "boot",	  "tai", NULL,
 	};
-	static const clockid_t ids[] = { CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_REALTIME, CLOCK_BOOTTIME, CLOCK_TAI };
+	static const clockid_t ids[] = { CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_REALTIME, CLOCK_BOOTTIME,
+					 CLOCK_TAI };
 	struct sampling_clock *clock = field;
 	u64 number;
 	int index;
@@ -63,13 +66,19 @@ static struct error *parse_no_inherit(void *field, const char *arg, bool negated
 
 #define OPTION_STRUCT struct sampling
 const struct option sampling_options[] = {
-	OPT_CALLBACK('F', "freq", frequency, "hz|max", "take this many samples a second (default: 4000)", parse_frequency),
-	OPT_BOOL(0, "strict-freq", strict_frequency, "fail, and do not slow down, if the kernel's limit is lower"),
+	OPT_CALLBACK('F', "freq", frequency, "hz|max", "take this many samples a second (default: 4000)",
+		     parse_frequency),
+	OPT_BOOL(0, "strict-freq", strict_frequency,
+		 "fail, and do not slow down, if the kernel's limit is lower"),
 	OPT_CALLBACK('c', "count", period, "n", "take a sample every n events", parse_period),
-	OPT_CALLBACK_FLAG('g', NULL, call_graph, "record call graphs, by frame pointer unless --call-graph says", enable_call_graph),
-	OPT_CALLBACK(0, "call-graph", call_graph, "mode", "record call graphs: fp[,frames] or dwarf[,bytes]", parse_call_graph),
-	OPT_CALLBACK_FLAG('i', "no-inherit", inherit, "leave out the threads and processes that are started later", parse_no_inherit),
-	OPT_CALLBACK('k', "clockid", clock, "clock", "take times from this clock, such as monotonic", parse_clock),
+	OPT_CALLBACK_FLAG('g', NULL, call_graph,
+			  "record call graphs, by frame pointer unless --call-graph says", enable_call_graph),
+	OPT_CALLBACK(0, "call-graph", call_graph, "mode", "record call graphs: fp[,frames] or dwarf[,bytes]",
+		     parse_call_graph),
+	OPT_CALLBACK_FLAG('i', "no-inherit", inherit,
+			  "leave out the threads and processes that are started later", parse_no_inherit),
+	OPT_CALLBACK('k', "clockid", clock, "clock", "take times from this clock, such as monotonic",
+		     parse_clock),
 	OPT_TRISTATE('T', "timestamp", time, "record each sample's time (default)"),
 	OPT_TRISTATE('P', "period", with_period, "record each sample's period"),
 	OPT_BOOL('d', "data", with_address, "record each sample's data address"),

@@ -24,7 +24,8 @@ static u64 setup__allowed_frequency(struct setup *setup, u64 wanted)
 		return wanted;
 	if (!setup->has_slowed_down)
 		log__warning(setup->log,
-			     "sampling at %" PRIu64 " Hz, not %" PRIu64 ": kernel.perf_event_max_sample_rate allows no more",
+			     "sampling at %" PRIu64 " Hz, not %" PRIu64
+			     ": kernel.perf_event_max_sample_rate allows no more",
 			     setup->max_frequency, wanted);
 	setup->has_slowed_down = true;
 	return setup->max_frequency;
@@ -61,7 +62,8 @@ static u64 setup__sample_fields(const struct setup *setup, const struct evsel *e
 		fields |= PERF_SAMPLE_CPU;
 	if (raw)
 		fields |= PERF_SAMPLE_RAW;
-	if (tristate__or(sampling->with_period, evsel->attr.freq || (is_tracepoint && evsel->attr.sample_period == 1)))
+	if (tristate__or(sampling->with_period,
+			 evsel->attr.freq || (is_tracepoint && evsel->attr.sample_period == 1)))
 		fields |= PERF_SAMPLE_PERIOD;
 	if (sampling->with_address && !is_dummy)
 		fields |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
@@ -88,8 +90,9 @@ static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 	attr->use_clockid = sampling->clock.is_set;
 	attr->clockid = sampling->clock.id;
 
-	attr->inherit = !target__is_system_wide(target) &&
-			tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
+	attr->inherit =
+		!target__is_system_wide(target) &&
+		tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
 	attr->disabled = evsel__is_leader(evsel);
 	attr->enable_on_exec = attr->disabled && target__is_command(target) && !sampling->starts_disabled;
 
@@ -111,8 +114,8 @@ static void setup__tracker(const struct setup *setup, struct evsel *tracker)
 	attr->enable_on_exec = target__is_command(setup->target);
 
 	/* Upstream's unwinders find an object's tables through its mappings that are not code. */
-	attr->mmap_data = sampling->data_maps ||
-			  (evlist__sample_fields(setup->evlist) & (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
+	attr->mmap_data = sampling->data_maps || (evlist__sample_fields(setup->evlist) &
+						  (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
 }
 
 /* The first event will do if it runs from the start, wherever and in whichever task any other does. */

@@ -29,9 +29,12 @@ struct error *option__schedule(void *field, const char *arg, bool negated __mayb
 	vec__for_each(span, &spans) {
 		char *end = *span, *start = strsep(&end, "-");
 
-		is_valid = is_valid && schedule__add_flip(schedule, start) && schedule__add_flip(schedule, end);
+		is_valid =
+			is_valid && schedule__add_flip(schedule, start) && schedule__add_flip(schedule, end);
 	}
-	return is_valid ? NULL : error__new("'%s' is neither milliseconds nor rising spans, such as 10-20,30-40", arg);
+	return is_valid ?
+		       NULL :
+		       error__new("'%s' is neither milliseconds nor rising spans, such as 10-20,30-40", arg);
 }
 
 static size_t schedule__nr_past(const struct schedule *schedule, u64 elapsed_ms)
@@ -52,7 +55,8 @@ int schedule__ms_to_next(const struct schedule *schedule, u64 elapsed_ms, int li
 {
 	size_t next = schedule__nr_past(schedule, elapsed_ms);
 
-	return next < schedule->flips.nr ? (int)min(schedule->flips.at[next] - elapsed_ms, (u64)limit_ms) : limit_ms;
+	return next < schedule->flips.nr ? (int)min(schedule->flips.at[next] - elapsed_ms, (u64)limit_ms) :
+					   limit_ms;
 }
 
 void schedule__exit(struct schedule *schedule)

@@ -39,7 +39,8 @@ bool signals__next(struct signals *signals, struct received_signal *received)
 
 	while (read(signals->fd, &info, sizeof(info)) == sizeof(info)) {
 		if (info.ssi_signo == SIGINT || info.ssi_signo == SIGTERM || info.ssi_signo == SIGHUP) {
-			*received = (struct received_signal){ (int)info.ssi_signo, info.ssi_code == SI_KERNEL };
+			*received =
+				(struct received_signal){ (int)info.ssi_signo, info.ssi_code == SI_KERNEL };
 			return true;
 		}
 	}

@@ -49,8 +49,8 @@ static struct error *target__resolve_cpus(const struct target *target, struct cp
 	cpu_map__print(&online, &list);
 	cpu_map__for_each(cpu, cpus) {
 		if (!cpu_map__has(&online, *cpu))
-			return error__hint(error__new("CPU %d is not online", *cpu), "The online CPUs are %s.",
-					   outbuf__str(&list));
+			return error__hint(error__new("CPU %d is not online", *cpu),
+					   "The online CPUs are %s.", outbuf__str(&list));
 	}
 	return NULL;
 }
@@ -98,7 +98,8 @@ bool target__has_exited(const struct target *target, const struct event_scope *s
 {
 	if (!target__has_tasks(target) || target->user)
 		return false;
-	thread_map__for_each(thread, &scope->threads) {
+	thread_map__for_each(thread, &scope->threads)
+	{
 		if (!kill(target->pids.nr ? thread->pid : thread->tid, 0) || errno != ESRCH)
 			return false;
 	}

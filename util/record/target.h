@@ -37,7 +37,8 @@ static inline bool target__is_system_wide(const struct target *target)
 void target__settle(struct target *target, bool has_command, struct log *log);
 
 /* Finds the CPUs and the threads. `command` is the workload's pid, if there is one. */
-struct error *target__resolve(const struct target *target, pid_t command, struct event_scope *scope) __must_check;
+struct error *target__resolve(const struct target *target, pid_t command, struct event_scope *scope)
+	__must_check;
 
 /* Whether the processes or threads that were named are all gone, whatever became of their children. */
 bool target__has_exited(const struct target *target, const struct event_scope *scope);

@@ -52,7 +52,9 @@ struct error *workload__fork(struct workload *workload, char *const *argv, const
 		close(ends[0]);
 		return error__from_errno(errnum, "cannot start '%s'", argv[0]);
 	}
-	*workload = (struct workload){ .program = argv[0], .pid = pid, .state = WORKLOAD_HELD, .channel = ends[0] };
+	*workload = (struct workload){
+		.program = argv[0], .pid = pid, .state = WORKLOAD_HELD, .channel = ends[0]
+	};
 	return NULL;
 }
 
@@ -78,7 +80,8 @@ struct error *workload__start(struct workload *workload)
 
 	if (workload->state != WORKLOAD_HELD)
 		return NULL;
-	if (send(workload->channel, "", 1, MSG_NOSIGNAL) < 0 || read(workload->channel, &errnum, sizeof(errnum)) < 0)
+	if (send(workload->channel, "", 1, MSG_NOSIGNAL) < 0 ||
+	    read(workload->channel, &errnum, sizeof(errnum)) < 0)
 		errnum = errno;
 	close(workload->channel);
 	workload->state = WORKLOAD_RUNNING;
