@@ -133,9 +133,11 @@ static void print_summary(const struct recorder_config *config, const struct rec
 }
 
 static struct error *record(struct invocation *run, const char *name, struct args *words,
-			    const string_vec *command_line)
+			    const string_vec *command_line, struct capture_extension *extension)
 {
-	struct record_args args __cleanup(record_args__exit) = { .recorder.command_line = command_line };
+	struct record_args args __cleanup(record_args__exit) = {
+		.recorder = { .command_line = command_line, .capture.extension = extension },
+	};
 	const struct command_syntax syntax = {
 		.name = name,
 		.usage = "[<options>] [[--] <command> [<args>]]",
@@ -160,12 +162,13 @@ static struct error *record(struct invocation *run, const char *name, struct arg
 	return err;
 }
 
-struct error *record__run(struct invocation *run, const char *name, const char *const *preset)
+static struct error *record_with(struct invocation *run, const char *name, const char *const *preset,
+				 struct capture_extension *extension)
 {
 	string_vec command_line __cleanup(string_vec__exit) = {};
 	VEC(char *) words __cleanup(vec__exit) = {};
 
-	for (; *preset; preset++)
+	for (; preset && *preset; preset++)
 		vec__push(&words, (char *)*preset);
 	for (int i = 0; i < run->args.argc; i++)
 		vec__push(&words, run->args.argv[i]);
@@ -176,10 +179,21 @@ struct error *record__run(struct invocation *run, const char *name, const char *
 		vec__push(&command_line, xstrdup(*word));
 
 	vec__push(&words, NULL);
-	return record(run, name, &(struct args){ (int)words.nr - 1, words.at }, &command_line);
+	return record(run, name, &(struct args){ (int)words.nr - 1, words.at }, &command_line, extension);
+}
+
+struct error *record__run(struct invocation *run, const char *name, const char *const *preset)
+{
+	return record_with(run, name, preset, NULL);
+}
+
+struct error *record__run_extended(struct invocation *run, const char *name,
+				   struct capture_extension *extension)
+{
+	return record_with(run, name, NULL, extension);
 }
 
 struct error *cmd_record(struct invocation *run)
 {
-	return record__run(run, "perf record", (const char *const[]){ NULL });
+	return record_with(run, "perf record", NULL, NULL);
 }

@@ -4,8 +4,14 @@
 
 #include "builtin.h"
 
+struct capture_extension;
+
 /*
  * Runs `perf record`, as if the NULL-terminated `preset` (events, and options that the user's may
  * override) came before run->args. `name` is what the usage calls the command: "perf sched record".
  */
 struct error *record__run(struct invocation *run, const char *name, const char *const *preset) __must_check;
+
+/* The same, for a command whose events depend on the options. */
+struct error *record__run_extended(struct invocation *run, const char *name,
+				   struct capture_extension *extension) __must_check;

@@ -24,12 +24,18 @@ void capture_config__exit(struct capture_config *config)
 	schedule__exit(&config->schedule);
 }
 
+#define CALL_EXTENSION(config, hook, arg)                              \
+	((config)->extension && (config)->extension->hook ?            \
+		 (config)->extension->hook((config)->extension, arg) : \
+		 NULL)
+
 struct error *capture__open(struct capture *capture, struct capture_config *config, struct log *log)
 {
 	bool has_command = config->command && config->command[0];
 
 	*capture = (struct capture){ .config = config, .evlist = &config->evlist, .log = log };
 	target__settle(&config->target, has_command, log);
+	TRY(CALL_EXTENSION(config, configure, config));
 	config->sampling.starts_disabled = config->schedule.starts_disabled;
 	TRY(sampling__configure(&config->sampling, &config->target, capture->evlist, log));
 
@@ -39,7 +45,8 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 				   config->stdout_is_taken));
 	TRY(target__resolve(&config->target, capture->workload.pid, &capture->scope));
 	TRY(evlist__open(capture->evlist, &capture->scope, log));
-	return rings__map(&capture->rings, capture->evlist, config->ring_size, log);
+	TRY(rings__map(&capture->rings, capture->evlist, config->ring_size, log));
+	return CALL_EXTENSION(config, opened, capture);
 }
 
 static struct synth capture__synth(const struct capture *capture)
@@ -63,6 +70,7 @@ static struct error *capture__describe_present(struct capture *capture)
 		TRY(synth__comm(&synth, capture->workload.pid, capture->workload.pid, WORKLOAD_COMM));
 	else
 		TRY(synth__tasks(&synth, &capture->scope.threads));
+	TRY(CALL_EXTENSION(capture->config, describe, capture));
 	return synth__finished_init(&synth);
 }
 

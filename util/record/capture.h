@@ -16,14 +16,28 @@
 #include "util/record/schedule.h"
 #include "util/record/workload.h"
 
+struct capture;
+struct capture_config;
+
+/* Lets a command take part in a capture that other code runs. Embed it. Any hook may be NULL. */
+struct capture_extension {
+	/* The target is settled, and events may still be added. */
+	struct error *(*configure)(struct capture_extension *self, struct capture_config *config);
+	/* The events are open, and their rings mapped. */
+	struct error *(*opened)(struct capture_extension *self, struct capture *capture);
+	/* What already runs has been described, and the sink takes more such records. */
+	struct error *(*describe)(struct capture_extension *self, struct capture *capture);
+};
+
 struct capture_config {
 	struct evlist evlist;
 	struct target target;
 	struct sampling sampling;
 	struct schedule schedule;
-	size_t ring_size;     /* 0 for the default */
-	char *const *command; /* or NULL, or empty */
-	bool stdout_is_taken; /* by data, so the command must not write there */
+	size_t ring_size;		     /* 0 for the default */
+	char *const *command;		     /* or NULL, or empty */
+	bool stdout_is_taken;		     /* by data, so the command must not write there */
+	struct capture_extension *extension; /* or NULL */
 };
 
 /* -e -m -D, and the target's options. A command that wants sampling_options includes them itself. */
