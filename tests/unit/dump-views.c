@@ -105,6 +105,7 @@ TEST(dump_tasks,
 	scene__name(&scene, 12, "first\n");
 	scene__fork(&scene, 12, 5, false);
 	scene__end_task(&scene, 12);
+	scene__fork(&scene, 10, 11, true);
 	scene__fork(&scene, 10, 11, false);
 	scene__fork(&scene, 11, 12, false);
 	scene__fork(&scene, 20, 21, true);

@@ -14,6 +14,7 @@ struct dumper {
 	struct outbuf *out;
 	struct outbuf scratch;
 	u64_vec nr_samples; /* by event */
+	bool knows_events;  /* in a pipe, not before its first ATTR record */
 
 	/* Which sample was dumped last, as its event and its number among that event's. */
 	const struct evsel *last_event;
@@ -57,7 +58,7 @@ static void dumper__begin_record(struct dumper *dumper, const struct record *rec
 	dump_hex("raw event", rec->data, rec->size, out);
 	outbuf__putc(out, '\n');
 
-	if (rec->type != PERF_RECORD_SAMPLE && !first->attr.sample_id_all) {
+	if (rec->type != PERF_RECORD_SAMPLE && !(dumper->knows_events && first->attr.sample_id_all)) {
 		outbuf__puts(out, "-1 -1 ");
 	} else {
 		if (fields & PERF_SAMPLE_CPU)
@@ -88,9 +89,14 @@ static struct error *dumper__raw(struct tool *tool, const struct record *rec)
 	struct dumper *dumper = container_of(tool, struct dumper, tool);
 	const char *name = record_type__name(rec->type), *fault;
 
+	/* What these hold follows, as records with the same offset. */
+	if (rec->type == USER_RECORD_COMPRESSED || rec->type == USER_RECORD_COMPRESSED2)
+		return NULL;
+
 	if (!name || !record__is_from_kernel(rec)) {
 		dumper__begin_record(dumper, rec, NULL);
 		record__dump(rec, NULL, dumper->session, dumper->out);
+		dumper->knows_events |= rec->type == USER_RECORD_HEADER_ATTR;
 		if (rec->type == USER_RECORD_AUXTRACE)
 			dump_hex("AUX data", record__payload(rec).next, rec->payload_size, dumper->out);
 	} else if ((fault = dumper__find_fault(dumper, rec))) {
@@ -156,6 +162,7 @@ struct error *session__dump(struct session *session, struct outbuf *out)
 		.tool = { .raw = dumper__raw, .record = dumper__record, .sample = dumper__sample },
 		.session = session,
 		.out = out,
+		.knows_events = !session->reader->is_pipe,
 	};
 
 	TRY(session__run(session, &dumper.tool));

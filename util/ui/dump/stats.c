@@ -25,7 +25,11 @@ void session__print_counts(struct session *session, u64_vec *nr_samples, struct 
 {
 	const struct session_stats *stats = &session->stats;
 
-	outbuf__printf(out, "\nAggregated stats:\n%20s events: %10" PRIu64 "\n", "TOTAL", stats->nr_records);
+	outbuf__puts(out, "\nAggregated stats:");
+	if (features__has(&session->reader->features, FEATURE_AUXTRACE))
+		outbuf__puts(out,
+			     " (excludes AUX area (e.g. instruction trace) decoded / synthesized events)");
+	outbuf__printf(out, "\n%20s events: %10" PRIu64 "\n", "TOTAL", stats->nr_records);
 	for (u32 type = 0; type < NR_RECORD_TYPES; type++)
 		print_count(record_type__name(type), stats->nr_by_type[type], stats->nr_records, out);
 	print_count("UNKNOWN", stats->nr_unknown_types, stats->nr_records, out);

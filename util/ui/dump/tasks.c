@@ -9,9 +9,9 @@
 
 #define NO_TASK 0
 
-/* The links are serials plus one. */
+/* The links are indices into the tree's tasks. */
 struct task {
-	struct thread *thread; /* or NULL; held, since the machine forgets those that have exited */
+	struct thread *thread; /* held, since the machine forgets those that have exited */
 	u64 parent, first_child, next_sibling;
 };
 
@@ -19,18 +19,32 @@ struct task_tree {
 	struct tool tool;
 	struct machine *machine;
 	VEC(struct task) tasks; /* item NO_TASK is the parent of those that have none */
+	struct intmap latest;	/* the index of the last task with each tid */
 };
+
+/* A task that starts while the recorder does is forked twice: by the kernel's record and by a synthesized
+ * one. */
+static bool task__is(const struct task *task, const struct thread *thread)
+{
+	return task->thread == thread || (!task->thread->has_exited && task->thread->pid == thread->pid);
+}
 
 static u64 task_tree__add(struct task_tree *tree, struct thread *thread)
 {
-	struct task *task;
+	u64 index;
 
-	if (!thread)
+	if (!thread || thread->tid < 0)
 		return NO_TASK;
-	task = vec__slot(&tree->tasks, thread->serial + 1);
-	if (!task->thread)
-		task->thread = thread__get(thread);
-	return thread->serial + 1;
+	index = (uintptr_t)intmap__find(&tree->latest, thread->tid);
+	if (index == NO_TASK || !task__is(&tree->tasks.at[index], thread)) {
+		index = tree->tasks.nr;
+		vec__add(&tree->tasks);
+		intmap__set(&tree->latest, thread->tid, (void *)(uintptr_t)index);
+	}
+	thread__get(thread);
+	thread__put(tree->tasks.at[index].thread);
+	tree->tasks.at[index].thread = thread;
+	return index;
 }
 
 static struct error *task_tree__record(struct tool *tool, const struct record *rec,
@@ -104,9 +118,9 @@ static void map_range__print(const struct map_range *range, struct outbuf *out)
 	outbuf__printf(out, "%" PRIx64 "-%" PRIx64 " ", range->start, range->end);
 	mapping__print_access(map->prot, map->flags, out);
 	outbuf__printf(out, "%08" PRIx64 " ", map->pgoff + (range->start - map->start));
-	if (object->build_id.size)
+	if (object->build_id.size && !map->inode.inode)
 		outbuf__puts(out, build_id__text(&object->build_id).hex);
-	else
+	else if (map->flags) /* the old form of the record has neither flags nor an inode */
 		outbuf__unsigned(out, map->inode.inode, 0);
 	outbuf__printf(out, " %s\n", object->name);
 }
@@ -148,6 +162,7 @@ static void task_tree__exit(struct task_tree *tree)
 	vec__for_each(task, &tree->tasks)
 		thread__put(task->thread);
 	vec__exit(&tree->tasks);
+	intmap__exit(&tree->latest);
 }
 
 struct error *session__print_tasks(struct session *session, bool with_maps, struct outbuf *out)
