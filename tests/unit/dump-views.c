@@ -1,89 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 /* -D, --stats and --tasks, on recordings that are built here. */
-#include <sys/mman.h>
-
+#include "tests/fake.h"
 #include "tests/test.h"
-#include "util/data/writer.h"
 #include "util/ui/dump/dump.h"
 
+/* Starts zeroed. */
 struct scene {
-	struct evlist evlist;
-	struct sample id; /* each record is one nanosecond after the last */
-	struct outbuf records, text;
+	struct fake fake;
 	struct session_config config;
 	struct session *session;
+	struct outbuf text;
 };
-
-static void scene__init(struct scene *scene, struct perf_event_attr attr)
-{
-	attr.type = PERF_TYPE_SOFTWARE;
-	attr.sample_type |= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-	attr.sample_id_all = 1;
-	attr.sample_period = 1;
-	*scene = (struct scene){ .id.evsel = evsel__new(&attr, sizeof(attr)), .config.input = "scene.data" };
-	evlist__add(&scene->evlist, scene->id.evsel);
-	evlist__add_id(&scene->evlist, scene->id.evsel, 1);
-}
 
 static void scene__exit(struct scene *scene)
 {
 	session__put(scene->session);
-	evlist__exit(&scene->evlist);
-	outbuf__exit(&scene->records);
+	fake__exit(&scene->fake);
 	outbuf__exit(&scene->text);
-}
-
-static const struct sample *scene__tick(struct scene *scene)
-{
-	scene->id.time++;
-	return &scene->id;
 }
 
 static void scene__fork(struct scene *scene, s32 parent, s32 child, bool already_running)
 {
 	struct task_record task = { child, parent, child, parent, .already_running = already_running };
+	struct sample id = fake__next_sample(&scene->fake, parent, parent);
 
-	task_record__put(&task, PERF_RECORD_FORK, scene__tick(scene), &scene->records);
-}
-
-static void scene__end_task(struct scene *scene, s32 tid)
-{
-	task_record__put(&(struct task_record){ .pid = tid, .tid = tid }, PERF_RECORD_EXIT,
-			 scene__tick(scene), &scene->records);
-}
-
-static void scene__name(struct scene *scene, s32 tid, const char *comm)
-{
-	comm_record__put(&(struct comm_record){ tid, tid, false, comm }, scene__tick(scene), &scene->records);
-}
-
-static void scene__map(struct scene *scene, s32 tid, u64 start, u64 len, const char *path)
-{
-	struct mmap_record mmap = {
-		tid,
-		tid,
-		PERF_RECORD_MISC_USER,
-		start,
-		len,
-		.inode.inode = 7,
-		.prot = PROT_READ | PROT_EXEC,
-		.flags = MAP_PRIVATE,
-		.path = path,
-	};
-
-	mmap_record__put(&mmap, scene__tick(scene), &scene->records);
+	task_record__put(&task, PERF_RECORD_FORK, &id, &scene->fake.records);
 }
 
 static struct session *scene__open(struct scene *scene)
 {
-	struct features features __cleanup(features__exit) = {};
-	struct writer writer __cleanup(writer__exit) = {};
-
-	feature__put_string(features__set(&features, FEATURE_ARCH), "x86_64");
-	CHECK_OK(writer__open(&writer, &(struct writer_config){ .path = scene->config.input }));
-	CHECK_OK(writer__begin(&writer, &scene->evlist, &features));
-	CHECK_OK(writer__write(&writer, scene->records.data, scene->records.len));
-	CHECK_OK(writer__finish(&writer, &features));
+	scene->config.input = "scene.data";
+	feature__put_string(features__set(&scene->fake.features, FEATURE_ARCH), "x86_64");
+	fake__write(&scene->fake, scene->config.input);
 	CHECK_OK(session__open(&scene->config, NULL, &scene->session));
 	return scene->session;
 }
@@ -94,17 +42,16 @@ static void scene__expect(struct scene *scene, const char *part)
 		test__fail(__FILE__, __LINE__, "there is no\n%s\nin\n%s", part, outbuf__str(&scene->text));
 }
 
-TEST(dump_tasks,
-     "dump: --tasks shows both holders of a reused tid, and tasks that claim each other as parent")
+TEST(dump_tasks, "dump: --tasks copes with a reused tid, a fork told twice and a loop of parents")
 {
-	struct scene scene __cleanup(scene__exit);
+	struct scene scene __cleanup(scene__exit) = {};
 
-	scene__init(&scene, (struct perf_event_attr){});
-	scene__name(&scene, 10, "make");
+	fake__add_event(&scene.fake, "event", 0);
+	fake__comm(&scene.fake, 10, 10, "make", false);
 	scene__fork(&scene, 10, 12, false);
-	scene__name(&scene, 12, "first\n");
+	fake__comm(&scene.fake, 12, 12, "first\n", false);
 	scene__fork(&scene, 12, 5, false);
-	scene__end_task(&scene, 12);
+	fake__exit_task(&scene.fake, 12, 12);
 	scene__fork(&scene, 10, 11, true);
 	scene__fork(&scene, 10, 11, false);
 	scene__fork(&scene, 11, 12, false);
@@ -119,19 +66,19 @@ TEST(dump_tasks,
 					    "        12       12       11 |   make\n"
 					    "        12       12       10 |  first\\n\n"
 					    "         5        5       12 |   first\\n\n"
-					    "        20       20       21 | :20\n"
-					    "        21       21       20 |  :21\n");
+					    "        21       21       20 | :21\n"
+					    "        20       20       21 |  :20\n");
 }
 
 TEST(dump_many_tasks, "dump: --tasks keeps the tasks that exited long ago")
 {
-	struct scene scene __cleanup(scene__exit);
+	struct scene scene __cleanup(scene__exit) = {};
 	size_t nr_lines = 0;
 
-	scene__init(&scene, (struct perf_event_attr){});
+	fake__add_event(&scene.fake, "event", 0);
 	for (s32 tid = 2; tid <= 5000; tid++) {
 		scene__fork(&scene, tid - 1, tid, false);
-		scene__end_task(&scene, tid - 1);
+		fake__exit_task(&scene.fake, tid - 1, tid - 1);
 	}
 	CHECK_OK(session__print_tasks(scene__open(&scene), false, &scene.text));
 	for (size_t i = 0; i < scene.text.len; i++)
@@ -142,52 +89,46 @@ TEST(dump_many_tasks, "dump: --tasks keeps the tasks that exited long ago")
 
 TEST(dump_mmaps, "dump: --mmaps shows the parts of a mapping that a later one left, with their offsets")
 {
-	struct scene scene __cleanup(scene__exit);
+	struct scene scene __cleanup(scene__exit) = {};
 
-	scene__init(&scene, (struct perf_event_attr){});
-	scene__map(&scene, 10, 0x1000, 0x4000, "/old");
-	scene__map(&scene, 10, 0x2000, 0x1000, "/new\r");
+	fake__add_event(&scene.fake, "event", 0);
+	fake__mmap(&scene.fake, 10, 0x1000, 0x4000, 0, "/old");
+	fake__mmap(&scene.fake, 10, 0x2000, 0x1000, 0, "/new\r");
 	CHECK_OK(session__print_tasks(scene__open(&scene), true, &scene.text));
 	scene__expect(&scene, "        10       10       -1 | :10\n"
-			      "                                 1000-2000 r-xp 00000000 7 /old\n"
-			      "                                 2000-3000 r-xp 00000000 7 /new\\r\n"
-			      "                                 3000-5000 r-xp 00002000 7 /old\n");
+			      "                                 1000-2000 r-xp 00000000 0 /old\n"
+			      "                                 2000-3000 r-xp 00000000 0 /new\\r\n"
+			      "                                 3000-5000 r-xp 00002000 0 /old\n");
 }
 
 TEST(dump_sample_fields, "dump: -D shows the fields of a sample")
 {
 	const u64 chain[] = { PERF_CONTEXT_KERNEL, 5, PERF_CONTEXT_USER, 9 }, words[] = { 1, 2 };
 	const struct perf_branch_entry call = { .from = 0x1100, .to = 0x1200 };
-	struct scene scene __cleanup(scene__exit);
+	struct scene scene __cleanup(scene__exit) = {};
 	struct sample sample;
+	struct evsel *evsel;
 
-	scene__init(&scene, (struct perf_event_attr){
-				    .sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK |
-						   PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER |
-						   PERF_SAMPLE_WEIGHT | PERF_SAMPLE_TRANSACTION |
-						   PERF_SAMPLE_DATA_PAGE_SIZE,
-				    .branch_sample_type = PERF_SAMPLE_BRANCH_CALL_STACK,
-				    .sample_regs_user = BIT(0) | BIT(40),
-			    });
-	scene__map(&scene, 10, 0x1000, 0x1000, "/app");
-	sample = (struct sample){
-		scene.id.evsel,
-		PERF_RECORD_MISC_USER,
-		PERF_RECORD_MISC_USER,
-		10,
-		10,
-		.time = 9,
-		.ip = 0x1001,
-		.weight = 77,
-		.transaction = 0x55,
-		.data_page_size = 2 * MB,
-		.callchain = { (const u8 *)chain, ARRAY_SIZE(chain) },
-		.branches = { (const u8 *)&call, 1 },
-		.user_regs = { PERF_SAMPLE_REGS_ABI_64, BIT(0) | BIT(40), { (const u8 *)words, 2 } },
-		.user_stack = { (const u8 *)words, sizeof(words) },
-		.user_stack_room = sizeof(words),
-	};
-	sample__put_record(&sample, &scene.records);
+	evsel = fake__add_event(&scene.fake, "event",
+				PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER |
+					PERF_SAMPLE_STACK_USER | PERF_SAMPLE_WEIGHT |
+					PERF_SAMPLE_TRANSACTION | PERF_SAMPLE_DATA_PAGE_SIZE);
+	evsel->attr.branch_sample_type = PERF_SAMPLE_BRANCH_CALL_STACK;
+	evsel->attr.sample_regs_user = BIT(0) | BIT(40);
+	fake__mmap(&scene.fake, 10, 0x1000, 0x1000, 0, "/app");
+
+	sample = fake__next_sample(&scene.fake, 10, 10);
+	sample.ip = 0x1001;
+	sample.weight = 77;
+	sample.transaction = 0x55;
+	sample.data_page_size = 2 * MB;
+	sample.callchain = (struct sample_words){ (const u8 *)chain, ARRAY_SIZE(chain) };
+	sample.branches = (struct sample_branches){ (const u8 *)&call, 1 };
+	sample.user_regs =
+		(struct sample_regs){ PERF_SAMPLE_REGS_ABI_64, BIT(0) | BIT(40), { (const u8 *)words, 2 } };
+	sample.user_stack = (struct sample_bytes){ (const u8 *)words, sizeof(words) };
+	sample.user_stack_room = sizeof(words);
+	sample__put_record(&sample, &scene.fake.records);
 
 	CHECK_OK(session__dump(scene__open(&scene), &scene.text));
 	scene__expect(&scene, "PERF_RECORD_SAMPLE(IP, 0x2): 10/10: 0x1001 period: 1 addr: 0\n"
@@ -200,7 +141,7 @@ TEST(dump_sample_fields, "dump: -D shows the fields of a sample")
 			      "... user regs: mask 0x10000000001 ABI 64-bit\n"
 			      ".... AX    0x0000000000000001\n"
 			      ".... #40   0x0000000000000002\n"
-			      "... ustack: size 16, offset 0x80\n"
+			      "... ustack: size 16, offset 0x98\n"
 			      "... weight: 77\n"
 			      " .. data page size: 2M\n"
 			      "... transaction: 55\n"
@@ -210,12 +151,12 @@ TEST(dump_sample_fields, "dump: -D shows the fields of a sample")
 
 TEST(dump_skipped_records, "dump: -D shows, and --stats counts, the records that are damaged or unknown")
 {
-	struct scene scene __cleanup(scene__exit);
+	struct scene scene __cleanup(scene__exit) = {};
 
-	scene__init(&scene, (struct perf_event_attr){});
-	record__end(&scene.records, record__begin(&scene.records, PERF_RECORD_SAMPLE, 0));
-	record__end(&scene.records, record__begin(&scene.records, 40, 0));
-	scene__name(&scene, 10, "after");
+	fake__add_event(&scene.fake, "event", 0);
+	record__end(&scene.fake.records, record__begin(&scene.fake.records, PERF_RECORD_SAMPLE, 0));
+	record__end(&scene.fake.records, record__begin(&scene.fake.records, 40, 0));
+	fake__comm(&scene.fake, 10, 10, "after", false);
 
 	CHECK_OK(session__dump(scene__open(&scene), &scene.text));
 	scene__expect(&scene, "[0x8]: PERF_RECORD_SAMPLE: damaged\n");

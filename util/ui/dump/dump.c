@@ -159,7 +159,10 @@ static void dumper__exit(struct dumper *dumper)
 struct error *session__dump(struct session *session, struct outbuf *out)
 {
 	struct dumper dumper __cleanup(dumper__exit) = {
-		.tool = { .raw = dumper__raw, .record = dumper__record, .sample = dumper__sample },
+		.tool = { .raw = dumper__raw,
+			  .record = dumper__record,
+			  .sample = dumper__sample,
+			  .keeps_exited_names = true },
 		.session = session,
 		.out = out,
 		.knows_events = !session->reader->is_pipe,

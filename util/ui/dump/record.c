@@ -8,7 +8,6 @@
 #include "util/ui/dump/fields.h"
 #include "util/ui/dump/names.h"
 
-#define MISC_LOST_BY_BPF_FILTER BIT(15)
 #define NAMESPACES_PER_LINE 4
 #define POKED_BYTES_PER_LINE 16
 
@@ -68,7 +67,7 @@ static void print_lost(struct record_view *view)
 	if (view->rec->type == PERF_RECORD_LOST_SAMPLES)
 		outbuf__printf(view->out, ": id:%" PRIu64 ": lost samples :%" PRIu64 "%s\n",
 			       view->id ? view->id->id : 0, lost.nr,
-			       view->rec->misc & MISC_LOST_BY_BPF_FILTER ? " (BPF)" : "");
+			       view->rec->misc & MISC_LOST_TO_FILTER ? " (BPF)" : "");
 	else if (view->session)
 		outbuf__printf(view->out, ": id:%" PRIu64 ": lost:%" PRIu64 "\n", lost.id, lost.nr);
 	else
