@@ -27,6 +27,18 @@ static bool step_to_user_level(struct fallback *fallback, int errnum)
 	return true;
 }
 
+/* Newer kernels want the kernel's frames declined in so many words, even by a user-level event. */
+static bool step_to_user_frames(struct fallback *fallback, int errnum)
+{
+	struct perf_event_attr *attr = &fallback->evsel->attr;
+
+	if (errnum != EACCES || !attr->exclude_kernel || attr->exclude_callchain_kernel ||
+	    !(attr->sample_type & PERF_SAMPLE_CALLCHAIN))
+		return false;
+	attr->exclude_callchain_kernel = 1;
+	return true;
+}
+
 /* Asks with an event that cannot be refused for any other reason. */
 static bool kernel_rejects(struct perf_event_attr attr)
 {
@@ -84,8 +96,9 @@ static bool step_to_clock(struct fallback *fallback, int errnum)
 
 bool fallback__step_down(struct fallback *fallback, int errnum)
 {
-	return step_to_user_level(fallback, errnum) || step_to_older_abi(fallback, errnum) ||
-	       step_to_less_precise(fallback, errnum) || step_to_clock(fallback, errnum);
+	return step_to_user_level(fallback, errnum) || step_to_user_frames(fallback, errnum) ||
+	       step_to_older_abi(fallback, errnum) || step_to_less_precise(fallback, errnum) ||
+	       step_to_clock(fallback, errnum);
 }
 
 static char *name_at_user_level(const struct evsel *evsel)
