@@ -97,6 +97,10 @@ struct error *cmd_evlist(struct invocation *run)
 		return error__usage("--group cannot be combined with --verbose or --freq");
 
 	TRY(session__open(&args.session, run->log, &session));
+
+	/* A pipe can add events as it goes, and leaving it early would break its recorder. */
+	while (session->reader->is_pipe && reader__next(session->reader))
+		continue;
 	print_events(&args, session->reader, run->out);
 	return session__conclude(session);
 }

@@ -154,8 +154,7 @@ test_evlist_own() {
 		page-faults/period=7/u: sample_period=7
 	END
 
-	perf record -q -o - -e '{cpu-clock:u,page-faults:u}' true >pipe.data
-	perf evlist -g -i - < <(cat pipe.data) >out
+	perf record -q -o - -e '{cpu-clock:u,page-faults:u}' sleep 0.1 | perf evlist -g >out
 	expect_line out '^\{cpu-clock:u,page-faults:u\}$'
 }
 
