@@ -150,7 +150,7 @@ static int compare_functions(const struct cell *a, const struct cell *b)
 
 	if (first->name && second->name)
 		return strcmp(first->name, second->name);
-	return COMPARE(!first->name, !second->name) ?: COMPARE(first->offset, second->offset);
+	return COMPARE(!first->name, !second->name) ?: COMPARE((s64)first->offset, (s64)second->offset);
 }
 
 static u64 instruction_of(struct profile *profile, const struct site *site)

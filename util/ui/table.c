@@ -31,28 +31,33 @@ static bool is_left_out(const struct profile *profile, const struct column *colu
 	return false;
 }
 
-static int cell_width(const struct hists *hists, const struct hist_entry *entry, const struct column *key,
-		      struct outbuf *text)
+static int cell_width(const struct table *table, const struct cell *cell, const struct column *key)
 {
-	struct cell cell = hists__cell(hists, entry, key);
-
 	if (key->width)
-		return key->width(&cell);
-	text->len = 0;
-	key->print(&cell, text);
-	return (int)text->len;
+		return key->width(cell);
+	table->text->len = 0;
+	key->print(cell, table->text);
+	return (int)table->text->len;
 }
 
-static int needed_width(const struct hists *hists, const struct column *column)
+static void fit_to_cells(struct table *table)
 {
-	int width = max(column->min_width, (int)strlen(column->header));
-	struct outbuf text __outbuf = {};
+	const struct hists *hists = table->hists;
+	u64 *previous __free = xcalloc(table->columns.nr + 1, sizeof(*previous));
 
-	if (column__is_measure(column))
-		return width;
-	vec__for_each(entry, &hists->entries)
-		width = max(width, cell_width(hists, entry, column, &text));
-	return width;
+	vec__for_each(entry, &hists->entries) {
+		for (size_t i = 0; i < table->columns.nr; i++) {
+			struct table_column *column = &table->columns.at[i];
+			struct cell cell;
+
+			if (column->is_cut || column__is_measure(column->column))
+				continue;
+			cell = hists__cell(hists, entry, column->column);
+			if (cell.value != previous[i] || entry == hists->entries.at)
+				column->width = max(column->width, cell_width(table, &cell, column->column));
+			previous[i] = cell.value;
+		}
+	}
 }
 
 void table__init(struct table *table, const struct hists *hists, const struct table_config *config)
@@ -71,10 +76,11 @@ void table__init(struct table *table, const struct hists *hists, const struct ta
 			chosen = max(chosen, (int)strlen(column->header));
 		*vec__add(&table->columns) = (struct table_column){
 			.column = column,
-			.width = chosen ?: needed_width(hists, column),
+			.width = chosen ?: max(column->min_width, (int)strlen(column->header)),
 			.is_cut = chosen,
 		};
 	}
+	fit_to_cells(table);
 }
 
 void table__exit(struct table *table)
