@@ -199,31 +199,37 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 	return NULL;
 }
 
-static bool has_samples(const struct session *session)
+static void print_header_hint(const struct report_args *args, struct outbuf *out)
 {
-	return session->stats.nr_by_type[PERF_RECORD_SAMPLE];
+	if (!args->header && !args->report.table.quiet)
+		outbuf__puts(out, "# To display the perf.data header info, please use --header/--header-only options.\n#\n");
 }
 
 static struct error *show_profile(struct session *session, const struct report_args *args, struct outbuf *out)
 {
 	struct profile profile __cleanup(profile__exit) = {};
+	bool is_narrowed = args->session.time || args->session.cpus;
 
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	TRY(session__run(session, &profile.tool));
 
-	if (!args->header && !args->report.table.quiet)
-		outbuf__puts(out, "# To display the perf.data header info, please use --header/--header-only options.\n#\n");
-	if (has_samples(session))
-		profile__print(&profile, &args->report, session__nr_lost(session), out);
-	else
-		log__error(session->log, LOG_LEVEL_ERROR, error__new("%s has no samples", session->reader->path));
+	if (!profile__has_samples(&profile, 0, evlist__nr(session->evlist))) {
+		log__error(session->log, LOG_LEVEL_ERROR,
+			   error__new("%s has no samples%s", session->reader->path,
+				      is_narrowed ? " in the chosen times and CPUs" : ""));
+		return NULL;
+	}
+	print_header_hint(args, out);
+	profile__print(&profile, &args->report, session__nr_lost(session), out);
 	return NULL;
 }
 
 static struct error *show(struct session *session, const struct report_args *args, struct outbuf *out)
 {
-	if (args->dump)
+	if (args->dump) {
+		print_header_hint(args, out);
 		return session__dump(session, out);
+	}
 	if (args->stats)
 		return session__print_stats(session, out);
 	if (args->tasks || args->mmaps)

@@ -274,14 +274,12 @@ static void add_scopes(struct builder *builder)
 	}
 }
 
-static void apply_symbol_filter(struct hists *hists, const char *part)
+static void apply_symbol_filter(struct hists *hists)
 {
 	size_t nr_kept = 0;
 
 	vec__for_each(entry, &hists->entries) {
-		const char *name = profile__site(hists->profile, entry->site)->name;
-
-		if (name && strstr(name, part)) {
+		if (site__matches(profile__site(hists->profile, entry->site), hists->profile->config)) {
 			hists->entries.at[nr_kept++] = *entry;
 		} else if (hists->profile->config->relative) {
 			for (u32 i = 0; i < hists->nr_events; i++)
@@ -314,8 +312,8 @@ void hists__build(struct hists *hists, struct profile *profile, u32 first_event,
 	group_items(&builder);
 	add_scopes(&builder);
 
-	if (profile->config->symbol_filter)
-		apply_symbol_filter(hists, profile->config->symbol_filter);
+	if (profile->config->symbol_filter && layout__find(&profile->layout, "symbol"))
+		apply_symbol_filter(hists);
 	hists__sort(hists, hists->entries.at, hists->entries.nr, sizeof(*hists->entries.at), NULL);
 }
 

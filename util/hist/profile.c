@@ -54,6 +54,17 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	return NULL;
 }
 
+bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_events)
+{
+	for (u32 i = 0; i < nr_events; i++) {
+		const struct tally *tally = profile__tally(profile, first_event + i);
+
+		if (tally->rows.nr || tally->hidden.nr_samples)
+			return true;
+	}
+	return false;
+}
+
 static bool has_stacks(const struct evlist *evlist)
 {
 	evlist__for_each(evsel, evlist) {

@@ -67,6 +67,9 @@ static inline struct tally *profile__tally(struct profile *profile, u32 event)
 	return vec__slot(&profile->tallies, event);
 }
 
+/* Hidden samples count too. */
+bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_events);
+
 static inline const struct site *profile__site(const struct profile *profile, u32 site)
 {
 	return &profile->sites.all.at[site];

@@ -108,6 +108,11 @@ static u32 add_inlined_sites(struct profile *profile, struct site site, const st
 	return chain->nr;
 }
 
+bool site__matches(const struct site *site, const struct hist_config *config)
+{
+	return !config->symbol_filter || (site->name && strstr(site->name, config->symbol_filter));
+}
+
 static struct frame_sites work_out(struct profile *profile, u32 id)
 {
 	struct frames *frames = profile->frames;
@@ -119,6 +124,11 @@ static struct frame_sites work_out(struct profile *profile, u32 id)
 		chain = frames__source(frames, frames__frame(frames, id)->location, profile->detail);
 
 	result.hidden = filter__hides_frame(&profile->config->filter, frames, id);
+
+	/* Entries without a symbol cannot be chosen by it, so their samples are. */
+	if (!site__matches(&site, profile->config) && !layout__find(&profile->layout, "symbol"))
+		result.hidden = true;
+
 	result.own = result.first = add_site(profile, site, chain && chain->nr ? &chain->at[0] : NULL);
 	if (!site.symbol && profile->config->hide_unresolved) {
 		result.nr = 0;

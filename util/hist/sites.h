@@ -49,6 +49,9 @@ struct frame_sites profile__frame_sites(struct profile *profile, u32 frame);
 /* Equal for the sites of one instruction in one function. */
 u32 sites__instruction(struct sites *sites, const struct site *site);
 
+/* Whether the site passes --symbol-filter. */
+bool site__matches(const struct site *site, const struct hist_config *config);
+
 /* The name, marked if it is inlined. The site must have one. */
 void site__print_name(const struct site *site, struct outbuf *out);
 

@@ -112,10 +112,20 @@ static void cut_text(struct outbuf *text, size_t len)
 	text->len = len;
 }
 
-static void print_aligned(const struct table_column *column, struct outbuf *text, bool pads, struct outbuf *out)
+void outbuf__hide_separator(struct outbuf *text, char separator)
+{
+	for (size_t i = 0; i < text->len; i++) {
+		if (text->data[i] == separator)
+			text->data[i] = separator == '.' ? '_' : '.';
+	}
+}
+
+static void print_aligned(const struct table *table, const struct table_column *column, struct outbuf *text, bool pads, struct outbuf *out)
 {
 	s64 gap;
 
+	if (table->config->separator)
+		outbuf__hide_separator(text, table->config->separator[0]);
 	if (column->is_cut)
 		cut_text(text, column->width);
 	gap = column->width - (s64)text->len;
@@ -132,7 +142,7 @@ void table__print_header(const struct table *table, const struct table_column *c
 	if (column__is_measure(column->column))
 		outbuf__padded(out, outbuf__str(&text), table__width(table, column));
 	else
-		print_aligned(column, &text, true, out);
+		print_aligned(table, column, &text, true, out);
 }
 
 void outbuf__percent(struct outbuf *out, double percent, int width)
@@ -169,15 +179,6 @@ static void print_measure(const struct table *table, const struct table_column *
 	}
 }
 
-/* Without its first byte, no separator is left in the text. */
-static void hide_separator(struct outbuf *text, const char *separator)
-{
-	for (size_t i = 0; i < text->len; i++) {
-		if (text->data[i] == separator[0])
-			text->data[i] = separator[0] == '.' ? '_' : '.';
-	}
-}
-
 void table__print_cell(const struct table *table, const struct table_column *column,
 		       const struct hist_entry *entry, bool ends_line, struct outbuf *out)
 {
@@ -195,7 +196,5 @@ void table__print_cell(const struct table *table, const struct table_column *col
 	cell = hists__cell(table->hists, entry, column->column);
 	text->len = 0;
 	column->column->print(&cell, text);
-	if (table->config->separator)
-		hide_separator(text, table->config->separator);
-	print_aligned(column, text, !ends_line || !column->column->is_ragged, out);
+	print_aligned(table, column, text, !ends_line || !column->column->is_ragged, out);
 }

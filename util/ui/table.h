@@ -33,6 +33,9 @@ const char *profile__only_value(const struct profile *profile, const struct colu
 /* "%*.2f%%", but fast. The width is that of the number. */
 void outbuf__percent(struct outbuf *out, double percent, int width);
 
+/* Replaces a character with a dot, throughout a memory buffer. */
+void outbuf__hide_separator(struct outbuf *text, char separator);
+
 /* Whether an entry reaches the percent limit. */
 bool table__shows(const struct table *table, const struct hist_entry *entry);
 

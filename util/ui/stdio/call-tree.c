@@ -40,11 +40,11 @@ static void print_value(const struct printer *printer, struct counts counts, u64
 		outbuf__unsigned(printer->out, printer->config->value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples, 0);
 }
 
-static void print_label(const struct printer *printer, const struct call_node *node)
+static void print_label(const struct printer *printer, const struct call_node *node, struct outbuf *out)
 {
 	const struct profile *profile = printer->hists->profile;
 
-	site__print_label(profile__site(profile, node->site), profile->config, printer->out);
+	site__print_label(profile__site(profile, node->site), profile->config, out);
 }
 
 static void start_line(const struct printer *printer, const char *text)
@@ -60,7 +60,7 @@ static void start_line(const struct printer *printer, const char *text)
 static const struct call_node *print_run(const struct printer *printer, const struct call_node *node, u32 max_lines)
 {
 	for (const struct call_node *next;; node = next) {
-		print_label(printer, node);
+		print_label(printer, node, printer->out);
 		outbuf__putc(printer->out, '\n');
 		next = call_tree__sequel(printer->tree, node);
 		if (!next || !--max_lines)
@@ -163,6 +163,7 @@ static void print_chain(const struct printer *printer, u32 end, u32_vec *path)
 {
 	const struct call_node *nodes = printer->tree->nodes.at;
 	bool is_flat = printer->config->style == CALL_STYLE_FLAT;
+	struct outbuf label __outbuf = {};
 
 	for (u32 id = end; id != CALL_TREE_ROOT; id = nodes[id].parent)
 		vec__push(path, id);
@@ -171,7 +172,11 @@ static void print_chain(const struct printer *printer, u32 end, u32_vec *path)
 	print_value(printer, nodes[end].own, printer->hists->totals->period);
 	for (const char *before = " "; path->nr; before = ";") {
 		outbuf__puts(printer->out, is_flat ? "\n                " : before);
-		print_label(printer, &nodes[path->at[--path->nr]]);
+		label.len = 0;
+		print_label(printer, &nodes[path->at[--path->nr]], &label);
+		if (!is_flat)
+			outbuf__hide_separator(&label, ';');
+		outbuf__write(printer->out, label.data, label.len);
 	}
 	outbuf__puts(printer->out, is_flat ? "\n\n" : "\n");
 }

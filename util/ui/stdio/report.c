@@ -77,17 +77,6 @@ static u32 nr_side_by_side(const struct evlist *evlist, const struct evsel *evse
 	return group == TRISTATE_OFF ? 1 : max(evsel->nr_members, 1U);
 }
 
-static bool has_samples(struct profile *profile, u32 first_event, u32 nr_events)
-{
-	for (u32 i = 0; i < nr_events; i++) {
-		const struct tally *tally = profile__tally(profile, first_event + i);
-
-		if (tally->rows.nr || tally->hidden.nr_samples)
-			return true;
-	}
-	return false;
-}
-
 void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost, struct outbuf *out)
 {
 	const struct evlist *evlist = profile->evlist;
@@ -99,7 +88,7 @@ void profile__print(struct profile *profile, const struct report_config *config,
 		struct hists hists __cleanup(hists__exit) = {};
 
 		nr = nr_side_by_side(evlist, evlist__at(evlist, first), config->group);
-		if (tristate__or(config->skip_empty, true) && !has_samples(profile, first, nr))
+		if (tristate__or(config->skip_empty, true) && !profile__has_samples(profile, first, nr))
 			continue;
 
 		hists__build(&hists, profile, first, nr);
