@@ -61,7 +61,11 @@ static struct error *parse_time_quantum(void *field, const char *arg, bool negat
 	static const struct {
 		const char *name;
 		u64 nsec;
-	} units[] = { { "", 1 }, { "ns", 1 }, { "us", NSEC_PER_USEC }, { "ms", NSEC_PER_MSEC }, { "s", NSEC_PER_SEC } };
+	} units[] = { { "", 1 },
+		      { "ns", 1 },
+		      { "us", NSEC_PER_USEC },
+		      { "ms", NSEC_PER_MSEC },
+		      { "s", NSEC_PER_SEC } };
 	size_t nr_digits = strspn(arg, "0123456789");
 	char *digits __free = xstrndup(arg, nr_digits);
 	const char *name = arg + nr_digits + strspn(arg + nr_digits, " ");
@@ -83,7 +87,8 @@ static const struct option options[] = {
 	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
 	OPT_BOOL('q', "quiet", report.table.quiet, "leave out the headings and the warnings"),
 
-	OPT_STRING('s', "sort", hist.sort, "key[,key...]", "group and sort by these (default: comm,dso,symbol)"),
+	OPT_STRING('s', "sort", hist.sort, "key[,key...]",
+		   "group and sort by these (default: comm,dso,symbol)"),
 	OPT_STRING('F', "fields", hist.fields, "key[,key...]", "show these columns"),
 	OPT_BOOL('n', "show-nr-samples", hist.show_nr_samples, "show the number of samples"),
 	OPT_BOOL(0, "show-total-period", hist.show_period, "show the sum of the periods"),
@@ -91,18 +96,20 @@ static const struct option options[] = {
 	OPT_BOOL('H', "hierarchy", hist.hierarchy, "nest the entries, one level for each key"),
 	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),
 	OPT_U32(0, "group-sort-idx", hist.group_sort_index, "n", "sort by this event of a group, from 0"),
-	OPT_TRISTATE(0, "skip-empty", report.skip_empty, "leave out events without samples (default)"),
+	OPT_TRISTATE(0, "skip-empty", report.table.skip_empty, "leave out events without samples (default)"),
 	OPT_STRING('t', "field-separator", report.table.separator, "text", "put this between the columns"),
-	OPT_CALLBACK('w', "column-widths", report.table.widths, "n[,n...]", "fix the columns' widths", parse_widths),
-	OPT_CALLBACK(0, "time-quantum", hist.time_quantum, "time", "the step of the time key (default: 100ms)",
-		     parse_time_quantum),
+	OPT_CALLBACK('w', "column-widths", report.table.widths, "n[,n...]", "fix the columns' widths",
+		     parse_widths),
+	OPT_CALLBACK(0, "time-quantum", hist.time_quantum, "time",
+		     "the step of the time key (default: 100ms)", parse_time_quantum),
 	OPT_BOOL(0, "ns", hist.nanoseconds, "show times in nanoseconds"),
 	OPT_BOOL(0, "full-source-path", hist.full_source_path, "show the whole paths of source files"),
 	OPT_BOOL(0, "raw-trace", hist.raw_trace, "show tracepoints' fields without their print formats"),
 
 	OPT_TRISTATE(0, "children", hist.children, "credit callers with their callees' samples (default)"),
 	OPT_CALLBACK_OPTIONAL('g', "call-graph", hist.call_graph, "style,threshold,limit,order,key,value",
-			      "shape the call trees (default: graph,0.5,caller,function,percent)", option__call_graph),
+			      "shape the call trees (default: graph,0.5,caller,function,percent)",
+			      option__call_graph),
 	OPT_BOOL('G', "inverted", inverted, "start call trees at the outermost caller"),
 	OPT_TRISTATE(0, "inline", hist.inlines, "show inlined functions in stacks (default)"),
 	OPT_STRING('p', "parent", hist.parent, "regex", "sort by the caller that matches"),
@@ -112,8 +119,8 @@ static const struct option options[] = {
 	OPT_INCLUDE(hist.filter, struct filter, filter_options),
 	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text", "show only symbols that contain this"),
 	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
-	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent", "hide entries below this share",
-		     parse_percent_limit),
+	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent",
+		     "hide entries below this share", parse_percent_limit),
 	OPT_CALLBACK(0, "percentage", hist.relative, "relative|absolute",
 		     "whether hidden samples count in the totals (default: absolute)", parse_percentage),
 
@@ -202,7 +209,9 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 static void print_header_hint(const struct report_args *args, struct outbuf *out)
 {
 	if (!args->header && !args->report.table.quiet)
-		outbuf__puts(out, "# To display the perf.data header info, please use --header/--header-only options.\n#\n");
+		outbuf__puts(
+			out,
+			"# To display the perf.data header info, please use --header/--header-only options.\n#\n");
 }
 
 static struct error *show_profile(struct session *session, const struct report_args *args, struct outbuf *out)

@@ -97,7 +97,8 @@ static u32 world__frame(struct world *world, u32 function, u32 place)
 {
 	u64 address = CODE_START + (u64)function * FUNCTION_SIZE + place;
 	u32 frame = frames__intern(&world->frames, world->maps, address, PERF_RECORD_MISC_USER, FRAME_EXACT);
-	struct location *location = &world->frames.locations.at[frames__frame(&world->frames, frame)->location];
+	struct location *location =
+		&world->frames.locations.at[frames__frame(&world->frames, frame)->location];
 
 	location->symbol = &world->symbols[function];
 	location->source = place == 3 ? world->inlined : NULL;
@@ -108,7 +109,9 @@ static u32 world__frame(struct world *world, u32 function, u32 place)
 static void world__add(struct world *world, const struct twin_sample *sample, u32 leaf, u32 stack)
 {
 	struct thread *thread = world->threads[sample->thread];
-	struct resolved_sample resolved = { .thread = thread, .comm = thread->comm, .leaf = leaf, .stack = stack };
+	struct resolved_sample resolved = {
+		.thread = thread, .comm = thread->comm, .leaf = leaf, .stack = stack
+	};
 
 	profile__add(&world->profile, &resolved, sample->event, sample->period);
 }
@@ -122,7 +125,8 @@ static void world__add_random(struct world *world, u32 nr_functions)
 		.leaf = test__random(nr_functions),
 		.period = 1 + test__random(5),
 	};
-	u32 frames[12], depth = test__random(ARRAY_SIZE(frames) + 1), leaf = world__frame(world, sample.leaf, 0);
+	u32 frames[12], depth = test__random(ARRAY_SIZE(frames) + 1),
+			leaf = world__frame(world, sample.leaf, 0);
 	bool skids = !test__random(10);
 
 	for (u32 i = depth; i--;) {
@@ -229,8 +233,8 @@ static bool starts_with(const u32_vec *chain, const u32_vec *path)
 #define MAX_FUNCTIONS 8
 
 /* Checks that a node has just the children that reach the threshold, and all that is below them. */
-static void check_node(const struct world *world, const struct hist_entry *entry, const struct call_tree *tree,
-		       const struct call_node *node, u32_vec *path)
+static void check_node(const struct world *world, const struct hist_entry *entry,
+		       const struct call_tree *tree, const struct call_node *node, u32_vec *path)
 {
 	u64 below[MAX_FUNCTIONS + 1] = {}, own = 0, sum = 0, whole = world->hists.totals->period;
 	u32_vec shown __cleanup(vec__exit) = {};
@@ -250,7 +254,8 @@ static void check_node(const struct world *world, const struct hist_entry *entry
 	if (world->config.call_graph.style == CALL_STYLE_FRACTAL)
 		whole = sum;
 	array__for_each(period, below)
-		nr_children += *period && *period >= (u64)((double)whole * (world->config.call_graph.threshold / 100));
+		nr_children += *period &&
+			       *period >= (u64)((double)whole * (world->config.call_graph.threshold / 100));
 	CHECK_EQ(node->nr_children, nr_children);
 
 	for (u32 i = 0; i < node->nr_children; i++) {
@@ -320,12 +325,15 @@ TEST(hist_hierarchy, "report: each group of a hierarchy is the sum of its parts,
 		u64 expected = 0, period = hists__period(&world.hists, &group->entry);
 
 		vec__for_each(sample, &world.samples)
-			expected += !sample->event && sample->leaf == line_of(&world, group->entry.site) ? sample->period : 0;
+			expected += !sample->event && sample->leaf == line_of(&world, group->entry.site) ?
+					    sample->period :
+					    0;
 		CHECK_EQ(period, expected);
 		CHECK(i == 1 || hists__period(&world.hists, &group[-1].entry) >= period);
 		CHECK_EQ(group->nr_children, NR_THREADS);
 		for (u32 j = 0; j < NR_THREADS; j++)
-			expected -= hists__period(&world.hists, &hierarchy.nodes.at[group->first_child + j].entry);
+			expected -= hists__period(&world.hists,
+						  &hierarchy.nodes.at[group->first_child + j].entry);
 		CHECK_EQ(expected, 0);
 	}
 }

@@ -94,7 +94,8 @@ static u32 land_below(struct call_tree_scratch *scratch, struct walker from, u32
 
 	walker.first_tip = find_tip(scratch, from.first_tip, from.end_tip, node);
 	walker.end_tip = find_tip(scratch, walker.first_tip, from.end_tip, scratch->forest[node].end);
-	walker.counts = counts__minus(scratch->tips.at[walker.end_tip].before, scratch->tips.at[walker.first_tip].before);
+	walker.counts = counts__minus(scratch->tips.at[walker.end_tip].before,
+				      scratch->tips.at[walker.first_tip].before);
 	if (walker.walk == WALK_DOWN_THE_REST)
 		walker.counts = counts__minus(scratch->forest[node].total, walker.counts);
 	land(scratch, walker);
@@ -132,7 +133,9 @@ static void start_up(struct call_tree_scratch *scratch, u32 list)
 	const struct anchor *anchors = scratch->hists->anchors.at;
 
 	for (u32 id = list; id != NO_ANCHOR; id = anchors[id].next)
-		land(scratch, (struct walker){ .walk = WALK_UP, .node = anchors[id].node, .counts = anchors[id].counts });
+		land(scratch, (struct walker){ .walk = WALK_UP,
+					       .node = anchors[id].node,
+					       .counts = anchors[id].counts });
 }
 
 static void start_down(struct call_tree_scratch *scratch, const struct hist_entry *entry)
@@ -224,7 +227,8 @@ static void add_children(struct call_tree *tree, u32 parent)
 		struct task task = { .node = tree->nodes.nr };
 		u32 site = group->site - profile__site(scratch->hists->profile, 0);
 
-		vec__push(&tree->nodes, (struct call_node){ .site = site, .parent = parent, .total = group->counts });
+		vec__push(&tree->nodes,
+			  (struct call_node){ .site = site, .parent = parent, .total = group->counts });
 		for (u32 id = group->first_walker; id != NO_WALKER; id = scratch->moved.at[id].next) {
 			vec__push(&scratch->waiting, scratch->moved.at[id]);
 			task.nr_walkers++;
@@ -242,7 +246,8 @@ void call_tree__build(struct call_tree *tree, const struct hists *hists, const s
 
 	tree->nodes.nr = 0;
 	vec__add(&tree->nodes);
-	tree->min_period = config->style == CALL_STYLE_FRACTAL ? 0 : share_of(hists->totals->period, config->threshold);
+	tree->min_period =
+		config->style == CALL_STYLE_FRACTAL ? 0 : share_of(hists->totals->period, config->threshold);
 	if ((!entry->tips && !entry->passes) || hists__period(hists, entry) < tree->min_period)
 		return;
 

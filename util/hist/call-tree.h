@@ -11,8 +11,8 @@
 #define CALL_TREE_ROOT 0
 
 struct call_node {
-	u32 site;   /* none for the root */
-	u32 parent; /* none for the root */
+	u32 site;		      /* none for the root */
+	u32 parent;		      /* none for the root */
 	u32 first_child, nr_children; /* the heaviest first; by label for the styles that list whole chains */
 	struct counts total;
 	struct counts own; /* of the chains that end here */

@@ -44,7 +44,8 @@ struct column {
 
 	u64 (*measure)(const struct hist_stats *stats);
 
-	u64 (*of_sample)(struct profile *profile, const struct column *column, const struct resolved_sample *);
+	u64 (*of_sample)(struct profile *profile, const struct column *column,
+			 const struct resolved_sample *);
 	u64 (*of_site)(struct profile *profile, const struct site *site);
 	void (*print)(const struct cell *cell, struct outbuf *out);
 	int (*compare)(const struct cell *a, const struct cell *b); /* NULL: by value, rising */

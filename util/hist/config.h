@@ -27,5 +27,7 @@ struct hist_config {
 	bool verbose; /* whole paths of objects, and addresses of symbols */
 };
 
-#define HIST_CONFIG_DEFAULTS \
-	{ .call_graph.threshold = DEFAULT_CALL_THRESHOLD, .time_quantum = 100 * NSEC_PER_MSEC }
+#define HIST_CONFIG_DEFAULTS                                                                        \
+	{                                                                                           \
+		.call_graph.threshold = DEFAULT_CALL_THRESHOLD, .time_quantum = 100 * NSEC_PER_MSEC \
+	}

@@ -34,7 +34,9 @@ u32 forest__child_towards(const struct forest *forest, u32 parent, u32 node)
 static u32 sprout_below(struct planter *planter, u32 parent, u32 site_id)
 {
 	const struct site *site = profile__site(planter->profile, site_id);
-	struct sprout sprout = { .parent = parent, .site = site_id, .label = site->label, .place = site->place };
+	struct sprout sprout = {
+		.parent = parent, .site = site_id, .label = site->label, .place = site->place
+	};
 	u32 hash = hash__pair(parent, (u64)site->label << 32 | site->place);
 
 	hashidx__for_each_match(id, &planter->index, hash) {
@@ -97,7 +99,8 @@ static void place_sprouts(struct planter *planter, struct forest *forest, u32 ro
 		nodes[sprouts[id].parent] += nodes[id] + 1;
 
 	nodes[ROOT_SPROUT] = root;
-	forest->nodes.at[root] = (struct forest_node){ .parent = NO_NODE, .end = root + 1, .total = sprouts->own };
+	forest->nodes.at[root] =
+		(struct forest_node){ .parent = NO_NODE, .end = root + 1, .total = sprouts->own };
 	for (u32 id = ROOT_SPROUT + 1; id < nr; id++) {
 		u32 parent = nodes[sprouts[id].parent];
 		struct forest_node *above = &forest->nodes.at[parent];

@@ -15,9 +15,9 @@ struct forest_node {
 	u32 parent; /* NO_NODE for a root, which has no site */
 	u32 end;
 	u32 site;
-	u32 height;		       /* the longest path down from here, this node included */
+	u32 height;		      /* the longest path down from here, this node included */
 	u32 first_child, nr_children; /* in forest.children, rising */
-	struct counts total;	       /* of the stacks that pass through */
+	struct counts total;	      /* of the stacks that pass through */
 };
 
 struct forest {

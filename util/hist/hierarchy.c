@@ -10,7 +10,8 @@ static int compare_values(const void *a, const void *b, void *context)
 {
 	const struct level *level = context;
 
-	return COMPARE(hists__cell(level->hists, a, level->key).value, hists__cell(level->hists, b, level->key).value);
+	return COMPARE(hists__cell(level->hists, a, level->key).value,
+		       hists__cell(level->hists, b, level->key).value);
 }
 
 static struct hist_entry sum_of(struct hists *hists, const struct hist_entry *entries, u32 nr)
@@ -36,7 +37,8 @@ static struct hist_entry sum_of(struct hists *hists, const struct hist_entry *en
 }
 
 /* Until a node is split, its children are a range of `entries`. */
-static void split(struct hierarchy *hierarchy, u32 id, u32 depth, struct level *level, struct hist_entry *entries)
+static void split(struct hierarchy *hierarchy, u32 id, u32 depth, struct level *level,
+		  struct hist_entry *entries)
 {
 	struct hierarchy_node node = hierarchy->nodes.at[id];
 	u32 first_child = hierarchy->nodes.nr, end = node.first_child + node.nr_children;
@@ -54,7 +56,8 @@ static void split(struct hierarchy *hierarchy, u32 id, u32 depth, struct level *
 	}
 	hierarchy->nodes.at[id].first_child = first_child;
 	hierarchy->nodes.at[id].nr_children = hierarchy->nodes.nr - first_child;
-	hists__sort(level->hists, hierarchy->nodes.at + first_child, hierarchy->nodes.nr - first_child, sizeof(node), level->key);
+	hists__sort(level->hists, hierarchy->nodes.at + first_child, hierarchy->nodes.nr - first_child,
+		    sizeof(node), level->key);
 }
 
 void hierarchy__build(struct hierarchy *hierarchy, struct hists *hists, const column_vec *keys)

@@ -283,7 +283,8 @@ static void apply_symbol_filter(struct hists *hists)
 			hists->entries.at[nr_kept++] = *entry;
 		} else if (hists->profile->config->relative) {
 			for (u32 i = 0; i < hists->nr_events; i++)
-				hists->totals[i] = counts__minus(hists->totals[i], hists__stats(hists, entry)[i].self);
+				hists->totals[i] =
+					counts__minus(hists->totals[i], hists__stats(hists, entry)[i].self);
 		}
 	}
 	hists->entries.nr = nr_kept;

@@ -63,4 +63,5 @@ struct cell hists__cell(const struct hists *hists, const struct hist_entry *entr
  * Puts items that each start with an entry into the layout's order, and keeps that of ties. Given
  * `only_key`, it goes by the measures and that key.
  */
-void hists__sort(const struct hists *hists, void *items, size_t nr, size_t size, const struct column *only_key);
+void hists__sort(const struct hists *hists, void *items, size_t nr, size_t size,
+		 const struct column *only_key);

@@ -7,15 +7,65 @@
 
 /* Upstream's keys that we lack. */
 static const char *const lacking_keys[] = {
-	"latency", "latency_children", "overhead_guest_sys", "overhead_guest_us", "weight1", "weight2",
-	"weight3", "comm_nodigit", "socket", "parallelism", "local_weight", "weight", "transaction",
-	"dso_size", "cgroup", "cgroup_id", "ipc_null", "code_page_size", "local_ins_lat", "ins_lat",
-	"local_p_stage_cyc", "p_stage_cyc", "local_retire_lat", "retire_lat", "simd", "type", "typeoff",
-	"typecln", "dso_from", "dso_to", "symbol_from", "symbol_to", "mispredict", "in_tx", "abort", "cycles",
-	"srcline_from", "srcline_to", "ipc_lbr", "addr_from", "addr_to", "callchain_branch_predicted",
-	"callchain_branch_abort", "callchain_branch_cycles", "symbol_daddr", "symbol_iaddr", "dso_daddr",
-	"locked", "tlb", "mem", "snoop", "dcacheline", "phys_daddr", "data_page_size", "blocked", "op",
-	"cache", "memory", "dtlb",
+	"latency",
+	"latency_children",
+	"overhead_guest_sys",
+	"overhead_guest_us",
+	"weight1",
+	"weight2",
+	"weight3",
+	"comm_nodigit",
+	"socket",
+	"parallelism",
+	"local_weight",
+	"weight",
+	"transaction",
+	"dso_size",
+	"cgroup",
+	"cgroup_id",
+	"ipc_null",
+	"code_page_size",
+	"local_ins_lat",
+	"ins_lat",
+	"local_p_stage_cyc",
+	"p_stage_cyc",
+	"local_retire_lat",
+	"retire_lat",
+	"simd",
+	"type",
+	"typeoff",
+	"typecln",
+	"dso_from",
+	"dso_to",
+	"symbol_from",
+	"symbol_to",
+	"mispredict",
+	"in_tx",
+	"abort",
+	"cycles",
+	"srcline_from",
+	"srcline_to",
+	"ipc_lbr",
+	"addr_from",
+	"addr_to",
+	"callchain_branch_predicted",
+	"callchain_branch_abort",
+	"callchain_branch_cycles",
+	"symbol_daddr",
+	"symbol_iaddr",
+	"dso_daddr",
+	"locked",
+	"tlb",
+	"mem",
+	"snoop",
+	"dcacheline",
+	"phys_daddr",
+	"data_page_size",
+	"blocked",
+	"op",
+	"cache",
+	"memory",
+	"dtlb",
 };
 
 struct builder {
@@ -71,8 +121,8 @@ static struct error *find_rows(const struct evlist *evlist, const char *name, co
 	if (!row)
 		return unknown_key(name);
 	if (row->sample_fields & ~evlist__sample_fields(evlist))
-		return error__hint(error__new("cannot sort by %s: the samples do not have it", row->name), "%s",
-				   row->remedy);
+		return error__hint(error__new("cannot sort by %s: the samples do not have it", row->name),
+				   "%s", row->remedy);
 	vec__push(rows, *row);
 	return NULL;
 }
@@ -149,7 +199,8 @@ static struct error *choose_order(struct builder *builder, const struct hist_con
 
 	if (!replaces_default(config->fields)) {
 		if (!strstr(sort, "overhead"))
-			TRY(add_columns(builder, sorted, children ? "overhead_children,overhead" : "overhead"));
+			TRY(add_columns(builder, sorted,
+					children ? "overhead_children,overhead" : "overhead"));
 		if (!replaces_default(config->sort))
 			TRY(add_columns(builder, sorted, default_keys(builder->evlist)));
 	} else if (config->sort && !replaces_default(config->sort)) {
@@ -168,15 +219,16 @@ static struct error *choose_shown(struct builder *builder, const struct hist_con
 			if (column__is_measure(*column))
 				append_once(&layout->shown, *column);
 		}
-		TRY(add_columns(builder, &layout->shown, config->show_cpu_modes ? "overhead_sys,overhead_us" : ""));
+		TRY(add_columns(builder, &layout->shown,
+				config->show_cpu_modes ? "overhead_sys,overhead_us" : ""));
 		TRY(add_columns(builder, &layout->shown, config->show_nr_samples ? "sample" : ""));
 		TRY(add_columns(builder, &layout->shown, config->show_period ? "period" : ""));
 	}
 	return add_columns(builder, &layout->shown, without_plus(config->fields));
 }
 
-struct error *layout__init(struct layout *layout, const struct hist_config *config, const struct evlist *evlist,
-			   bool children)
+struct error *layout__init(struct layout *layout, const struct hist_config *config,
+			   const struct evlist *evlist, bool children)
 {
 	struct builder builder = { layout, evlist };
 	struct column *overhead;

@@ -14,8 +14,8 @@ struct layout {
 };
 
 /* Call layout__exit() whether or not this fails. */
-struct error *layout__init(struct layout *layout, const struct hist_config *config, const struct evlist *evlist,
-			   bool children) __must_check;
+struct error *layout__init(struct layout *layout, const struct hist_config *config,
+			   const struct evlist *evlist, bool children) __must_check;
 void layout__exit(struct layout *layout);
 
 /* By the full name of a row; NULL if the layout does not have it. */

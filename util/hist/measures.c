@@ -26,10 +26,16 @@ static u64 self_samples(const struct hist_stats *stats)
 	return stats->self.nr_samples;
 }
 
-#define PERCENT(name_, header_, fn) \
-	{ .name = (name_), .header = (header_), .kind = MEASURE_PERCENT, .min_width = 8, .measure = (fn) }
-#define COUNT(name_, header_, fn) \
-	{ .name = (name_), .header = (header_), .kind = MEASURE_COUNT, .min_width = 12, .measure = (fn) }
+#define PERCENT(name_, header_, fn)                                                            \
+	{                                                                                      \
+		.name = (name_), .header = (header_), .kind = MEASURE_PERCENT, .min_width = 8, \
+		.measure = (fn)                                                                \
+	}
+#define COUNT(name_, header_, fn)                                                             \
+	{                                                                                     \
+		.name = (name_), .header = (header_), .kind = MEASURE_COUNT, .min_width = 12, \
+		.measure = (fn)                                                               \
+	}
 
 const struct column measures[] = {
 	PERCENT("overhead", "Overhead", self_period),

@@ -30,7 +30,8 @@ static u64 value_of(const struct profile *profile, const struct hist_entry *entr
 	if (key->kind == KEY_OF_SAMPLE)
 		return tuples__value(&profile->contexts, entry->context, key->slot);
 	if (key->kind == KEY_OF_SITE)
-		return tuples__value(&profile->sites.places, profile__site(profile, entry->site)->place, key->slot);
+		return tuples__value(&profile->sites.places, profile__site(profile, entry->site)->place,
+				     key->slot);
 	return (uintptr_t)entry->parent;
 }
 
@@ -140,7 +141,8 @@ static void sort_run(struct sorter *sorter, struct ranked *items, size_t nr, siz
 static void list_criteria(struct sorter *sorter, const struct column *only_key)
 {
 	const struct profile *profile = sorter->hists->profile;
-	u32 nr_events = sorter->hists->nr_events, leading = min(profile->config->group_sort_index, nr_events - 1);
+	u32 nr_events = sorter->hists->nr_events,
+	    leading = min(profile->config->group_sort_index, nr_events - 1);
 
 	vec__for_each(column, &profile->layout.sorted) {
 		bool is_measure = column__is_measure(*column);
@@ -156,7 +158,8 @@ static void list_criteria(struct sorter *sorter, const struct column *only_key)
 	}
 }
 
-void hists__sort(const struct hists *hists, void *items, size_t nr, size_t size, const struct column *only_key)
+void hists__sort(const struct hists *hists, void *items, size_t nr, size_t size,
+		 const struct column *only_key)
 {
 	struct sorter sorter = { .hists = hists };
 	struct ranked *ranked __free = NULL;

@@ -50,7 +50,8 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 {
 	const struct sample *sample = resolved->sample;
 
-	profile__add(container_of(tool, struct profile, tool), resolved, sample->evsel->index, sample->period);
+	profile__add(container_of(tool, struct profile, tool), resolved, sample->evsel->index,
+		     sample->period);
 	return NULL;
 }
 
@@ -119,7 +120,8 @@ static struct error *settle_stacks(struct profile *profile)
 	profile->order = call_graph->order ?: children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
 	profile->children = children && !config->hierarchy;
 	profile->has_call_trees = stacks && call_graph->style != CALL_STYLE_NONE;
-	profile->inlines = (profile->children || profile->has_call_trees) && tristate__or(config->inlines, true);
+	profile->inlines =
+		(profile->children || profile->has_call_trees) && tristate__or(config->inlines, true);
 	TRY(layout__init(&profile->layout, config, profile->evlist, profile->children));
 
 	if (!layout__find(&profile->layout, "parent"))
@@ -181,7 +183,8 @@ static const char *name_if_parent(struct profile *profile, u32 frame)
 	if (!site->name)
 		return NULL;
 	if (*matches == TRISTATE_UNSET)
-		*matches = regexec(&profile->parent_pattern, site->name, 0, NULL, 0) ? TRISTATE_OFF : TRISTATE_ON;
+		*matches = regexec(&profile->parent_pattern, site->name, 0, NULL, 0) ? TRISTATE_OFF :
+										       TRISTATE_ON;
 	return *matches == TRISTATE_ON ? strpool__intern(&profile->sites.names, site->name) : NULL;
 }
 
@@ -196,7 +199,9 @@ const char *profile__parent(struct profile *profile, u32 stack)
 		const char *outer = profile->parents.at[node.caller];
 		const char *inner = name_if_parent(profile, node.frame);
 
-		vec__push(&profile->parents, profile->order == CALL_ORDER_CALLER ? outer ?: inner : inner ?: outer);
+		vec__push(&profile->parents, profile->order == CALL_ORDER_CALLER ? outer ?: inner :
+					     inner				 ?:
+										   outer);
 	}
 	return profile->parents.at[stack];
 }

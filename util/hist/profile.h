@@ -49,7 +49,7 @@ struct profile {
 
 	bool has_parents;
 	regex_t parent_pattern;
-	VEC(const char *) parents; /* by stack */
+	VEC(const char *) parents;    /* by stack */
 	VEC(enum tristate) is_parent; /* by function */
 };
 

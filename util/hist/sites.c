@@ -202,5 +202,7 @@ int site__compare_labels(const struct site *a, const struct site *b)
 		return a->inlined ? -1 : 1;
 	if (a->inlined && a->name != b->name)
 		return strcmp(b->name, a->name);
-	return COMPARE(object_rank(b), object_rank(a)) ?: COMPARE(b->offset, a->offset) ?: COMPARE(a->label, b->label);
+	return COMPARE(object_rank(b), object_rank(a)) ?:
+		       COMPARE(b->offset, a->offset)   ?:
+							 COMPARE(a->label, b->label);
 }

@@ -25,8 +25,8 @@ struct site {
 };
 
 struct frame_sites {
-	u32 own;	   /* what a sample here is charged to: the symbol, with the innermost line */
-	u32 first, nr;	   /* the lines that it adds to a call chain, outermost first */
+	u32 own;	    /* what a sample here is charged to: the symbol, with the innermost line */
+	u32 first, nr;	    /* the lines that it adds to a call chain, outermost first */
 	bool known, hidden; /* hidden: by the object and symbol filters */
 };
 

@@ -16,11 +16,11 @@ int cell__compare_texts(const struct cell *a, const struct cell *b)
 	return strcmp(cell__text(a), cell__text(b));
 }
 
-#define SAMPLE_KEY(name, expression)                                                                       \
+#define SAMPLE_KEY(name, expression)                                                                        \
 	static u64 name(struct profile *profile __maybe_unused, const struct column *column __maybe_unused, \
-			const struct resolved_sample *resolved)                                            \
-	{                                                                                                  \
-		return (expression);                                                                       \
+			const struct resolved_sample *resolved)                                             \
+	{                                                                                                   \
+		return (expression);                                                                        \
 	}
 
 SAMPLE_KEY(comm_of, (uintptr_t)resolved->comm)
@@ -239,7 +239,10 @@ const struct column sort_keys[] = {
 	  .compare = compare_optional_texts, .width = object_width },
 	{ OF_SITE("symbol", "Symbol", function_of), .print = print_function, .compare = compare_functions,
 	  .is_ragged = true },
-	{ .name = "parent", .header = "Parent symbol", .kind = KEY_OF_STACK, .print = print_parent,
+	{ .name = "parent",
+	  .header = "Parent symbol",
+	  .kind = KEY_OF_STACK,
+	  .print = print_parent,
 	  .compare = compare_optional_texts },
 	{ OF_SAMPLE("cpu", "CPU", cpu_of), .print = print_cpu, .sample_fields = PERF_SAMPLE_CPU,
 	  .remedy = "Record with --sample-cpu." },
@@ -249,7 +252,8 @@ const struct column sort_keys[] = {
 	{ OF_SITE("symbol_size", "Symbol size", symbol_size_of), .print = print_size, .aligns_right = true },
 	{ OF_SAMPLE("time", "Time", time_of), .print = print_time, .width = time_width, .is_ragged = true,
 	  .sample_fields = PERF_SAMPLE_TIME, .remedy = "Record with -T." },
-	{ OF_SITE("addr", "Address", address_of), .print = print_address, .compare = compare_addresses, .min_width = ADDRESS_DIGITS + 2 },
+	{ OF_SITE("addr", "Address", address_of), .print = print_address, .compare = compare_addresses,
+	  .min_width = ADDRESS_DIGITS + 2 },
 	{ OF_SITE("symoff", "Symbol Offset", instruction_of), .print = print_instruction,
 	  .compare = compare_instructions, .is_ragged = true },
 	{},

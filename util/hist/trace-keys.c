@@ -49,7 +49,8 @@ u64 trace_key__of_sample(struct profile *profile, const struct column *column __
 	} else if (!profile->config->raw_trace) {
 		sample__print_tracepoint(sample, &profile->text);
 	} else {
-		for (const struct tep_format_field *field = format->format.fields; field; field = field->next) {
+		for (const struct tep_format_field *field = format->format.fields; field;
+		     field = field->next) {
 			outbuf__putc(&profile->text, ' ');
 			outbuf__escaped(&profile->text, field->name);
 			outbuf__putc(&profile->text, '=');
@@ -102,7 +103,8 @@ static int compare_fields(const struct cell *a, const struct cell *b)
 
 static void add_fields(const struct evsel *evsel, const char *name, bool is_raw, column_rows *found)
 {
-	for (const struct tep_format_field *field = evsel->format->format.fields; field; field = field->next) {
+	for (const struct tep_format_field *field = evsel->format->format.fields; field;
+	     field = field->next) {
 		int size = min(max(field->size, 0), 256);
 
 		if (!text__equals(name, "*") && !text__equals(name, field->name))
@@ -140,8 +142,8 @@ static struct error *find_event(const struct evlist *evlist, const char *name, c
 			*(*found ? &second : found) = evsel;
 	}
 	if (second)
-		return error__usage("the event '%s' is ambiguous: it can be '%s' or '%s'", name, (*found)->name,
-				    second->name);
+		return error__usage("the event '%s' is ambiguous: it can be '%s' or '%s'", name,
+				    (*found)->name, second->name);
 	return NULL;
 }
 
@@ -155,7 +157,8 @@ struct error *trace_keys__find(const struct evlist *evlist, const char *name, co
 	if (!dot) {
 		evlist__for_each(evsel, evlist) {
 			if (evsel->format)
-				add_fields(evsel, text__equals(text, "trace_fields") ? "*" : text, is_raw, found);
+				add_fields(evsel, text__equals(text, "trace_fields") ? "*" : text, is_raw,
+					   found);
 		}
 		return NULL;
 	}

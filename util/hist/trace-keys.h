@@ -13,4 +13,5 @@ u64 trace_key__of_sample(struct profile *profile, const struct column *column,
  * Appends a column for each field that `name` stands for: "trace_fields", FIELD, EVENT.FIELD or
  * EVENT.*, any of them with "/raw". It appends none if the name means nothing to these events.
  */
-struct error *trace_keys__find(const struct evlist *evlist, const char *name, column_rows *found) __must_check;
+struct error *trace_keys__find(const struct evlist *evlist, const char *name, column_rows *found)
+	__must_check;

@@ -81,11 +81,18 @@ void table__init(struct table *table, const struct hists *hists, const struct ta
 		};
 	}
 	fit_to_cells(table);
+
+	for (u32 member = 0; member < hists->nr_events; member++) {
+		if (config->skip_empty == TRISTATE_OFF ||
+		    profile__has_samples(hists->profile, hists->first_event + member, 1))
+			vec__push(&table->members, member);
+	}
 }
 
 void table__exit(struct table *table)
 {
 	vec__exit(&table->columns);
+	vec__exit(&table->members);
 	outbuf__exit(table->text);
 	free(table->text);
 }
@@ -99,7 +106,7 @@ bool table__shows(const struct table *table, const struct hist_entry *entry)
 
 int table__width(const struct table *table, const struct table_column *column)
 {
-	return column->width * (column__is_measure(column->column) ? (int)table->hists->nr_events : 1);
+	return column->width * (column__is_measure(column->column) ? (int)table->members.nr : 1);
 }
 
 /* Cuts between characters, so that the text stays valid UTF-8. */
@@ -120,7 +127,8 @@ void outbuf__hide_separator(struct outbuf *text, char separator)
 	}
 }
 
-static void print_aligned(const struct table *table, const struct table_column *column, struct outbuf *text, bool pads, struct outbuf *out)
+static void print_aligned(const struct table *table, const struct table_column *column, struct outbuf *text,
+			  bool pads, struct outbuf *out)
 {
 	s64 gap;
 
@@ -168,12 +176,12 @@ static void print_measure(const struct table *table, const struct table_column *
 	const struct hists *hists = table->hists;
 	int width = table->config->separator ? 0 : column->width - 1;
 
-	for (u32 member = 0; member < hists->nr_events; member++) {
-		u64 value = column->column->measure(&hists__stats(hists, entry)[member]);
+	vec__for_each(member, &table->members) {
+		u64 value = column->column->measure(&hists__stats(hists, entry)[*member]);
 
 		outbuf__putc(out, ' ');
 		if (column->column->kind == MEASURE_PERCENT)
-			outbuf__percent(out, percent_of(value, hists->totals[member].period), width - 1);
+			outbuf__percent(out, percent_of(value, hists->totals[*member].period), width - 1);
 		else
 			outbuf__unsigned(out, value, width);
 	}
@@ -189,7 +197,8 @@ void table__print_cell(const struct table *table, const struct table_column *col
 	if (column__is_measure(column->column)) {
 		print_measure(table, column, entry, out);
 		if (!ends_line)
-			outbuf__repeat(out, ' ', table__width(table, column) - (s64)(outbuf__position(out) - start));
+			outbuf__repeat(out, ' ',
+				       table__width(table, column) - (s64)(outbuf__position(out) - start));
 		return;
 	}
 

@@ -5,10 +5,11 @@
 #include "util/hist/hists.h"
 
 struct table_config {
-	const char *separator; /* between columns; NULL for two blanks */
-	u32_vec widths;	       /* by column; 0 for what the cells need */
-	double percent_limit;  /* entries below it are left out */
-	bool quiet;	       /* no headings */
+	const char *separator;	  /* between columns; NULL for two blanks */
+	u32_vec widths;		  /* by column; 0 for what the cells need */
+	double percent_limit;	  /* entries below it are left out */
+	enum tristate skip_empty; /* events without samples are left out, unless this is off */
+	bool quiet;		  /* no headings */
 };
 
 struct table_column {
@@ -21,6 +22,7 @@ struct table {
 	const struct hists *hists;
 	const struct table_config *config;
 	VEC(struct table_column) columns;
+	u32_vec members;     /* the events of the group that are shown */
 	struct outbuf *text; /* of the cell at hand */
 };
 

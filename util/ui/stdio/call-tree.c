@@ -37,7 +37,9 @@ static void print_value(const struct printer *printer, struct counts counts, u64
 	if (printer->config->value == CALL_VALUE_PERCENT)
 		outbuf__percent(printer->out, percent_of(counts.period, whole), 0);
 	else
-		outbuf__unsigned(printer->out, printer->config->value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples, 0);
+		outbuf__unsigned(
+			printer->out,
+			printer->config->value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples, 0);
 }
 
 static void print_label(const struct printer *printer, const struct call_node *node, struct outbuf *out)
@@ -57,7 +59,8 @@ static void start_line(const struct printer *printer, const char *text)
  * Ends the current line with a node, and goes on for as long as the chain does not fork. Returns the
  * node where it does, or NULL if `max_lines` did not reach that far.
  */
-static const struct call_node *print_run(const struct printer *printer, const struct call_node *node, u32 max_lines)
+static const struct call_node *print_run(const struct printer *printer, const struct call_node *node,
+					 u32 max_lines)
 {
 	for (const struct call_node *next;; node = next) {
 		print_label(printer, node, printer->out);

@@ -7,7 +7,7 @@
 #define LEVEL_INDENT 3
 
 struct printer {
-	struct table table;
+	const struct table *table;
 	struct call_tree tree;
 	struct outbuf *out;
 	const char *gap; /* between columns */
@@ -20,7 +20,6 @@ struct printer {
 
 static void printer__exit(struct printer *printer)
 {
-	table__exit(&printer->table);
 	call_tree__exit(&printer->tree);
 	hierarchy__exit(&printer->hierarchy);
 }
@@ -29,13 +28,13 @@ static void print_headers(const struct printer *printer, size_t nr)
 {
 	for (size_t i = 0; i < nr; i++) {
 		outbuf__puts(printer->out, i ? printer->gap : "");
-		table__print_header(&printer->table, &printer->table.columns.at[i], printer->out);
+		table__print_header(printer->table, &printer->table->columns.at[i], printer->out);
 	}
 }
 
 static void print_flat_heading(const struct printer *printer)
 {
-	const struct table *table = &printer->table;
+	const struct table *table = printer->table;
 	struct outbuf *out = printer->out;
 
 	outbuf__puts(out, "# ");
@@ -53,23 +52,24 @@ static void print_flat_heading(const struct printer *printer)
 
 static void print_cells(const struct printer *printer, const struct hist_entry *entry, size_t nr)
 {
-	const struct table *table = &printer->table;
+	const struct table *table = printer->table;
 
 	for (size_t i = 0; i < nr; i++) {
 		outbuf__puts(printer->out, i || !table->config->separator ? printer->gap : "");
-		table__print_cell(table, &table->columns.at[i], entry, i + 1 == table->columns.nr, printer->out);
+		table__print_cell(table, &table->columns.at[i], entry, i + 1 == table->columns.nr,
+				  printer->out);
 	}
 }
 
 static void print_call_tree(struct printer *printer, const struct hist_entry *entry)
 {
-	if (printer->table.hists->profile->has_call_trees)
-		call_tree__print(&printer->tree, printer->table.hists, entry, printer->out);
+	if (printer->table->hists->profile->has_call_trees)
+		call_tree__print(&printer->tree, printer->table->hists, entry, printer->out);
 }
 
 static void print_flat(struct printer *printer)
 {
-	const struct table *table = &printer->table;
+	const struct table *table = printer->table;
 
 	if (!table->config->quiet)
 		print_flat_heading(printer);
@@ -84,7 +84,7 @@ static void print_flat(struct printer *printer)
 
 static void print_hierarchy_heading(const struct printer *printer)
 {
-	const struct table *table = &printer->table;
+	const struct table *table = printer->table;
 	const char *separator = table->config->separator;
 	int indent = separator ? 0 : LEVEL_INDENT * ((int)printer->nr_levels - 1), width = 0;
 	struct outbuf *out = printer->out;
@@ -117,7 +117,7 @@ static void print_hierarchy_heading(const struct printer *printer)
 
 static void print_group(const struct printer *printer, const struct hierarchy_node *node)
 {
-	const struct table *table = &printer->table;
+	const struct table *table = printer->table;
 	struct outbuf key __outbuf = {};
 	const char *text;
 
@@ -128,7 +128,8 @@ static void print_group(const struct printer *printer, const struct hierarchy_no
 	outbuf__puts(printer->out, printer->gap);
 
 	/* Blanks before a key would hide its level. */
-	table__print_cell(table, &table->columns.at[printer->nr_measures + node->level], &node->entry, true, &key);
+	table__print_cell(table, &table->columns.at[printer->nr_measures + node->level], &node->entry, true,
+			  &key);
 	outbuf__putc(&key, '\n');
 	text = outbuf__str(&key);
 	outbuf__puts(printer->out, text + strspn(text, " "));
@@ -145,7 +146,7 @@ static void print_groups(struct printer *printer)
 		size_t nr_before = pending.nr;
 
 		for (u32 id = node->first_child + node->nr_children; id-- > node->first_child;) {
-			if (table__shows(&printer->table, &nodes[id].entry))
+			if (table__shows(printer->table, &nodes[id].entry))
 				vec__push(&pending, id);
 		}
 		if (node == nodes)
@@ -157,7 +158,7 @@ static void print_groups(struct printer *printer)
 		else if (pending.nr == nr_before)
 			outbuf__printf(printer->out, "%*s  no entry >= %.2f%%\n",
 				       LEVEL_INDENT * (int)(printer->nr_levels + node->level) + 10, "",
-				       printer->table.config->percent_limit);
+				       printer->table->config->percent_limit);
 	}
 }
 
@@ -165,7 +166,7 @@ static void print_hierarchy(struct printer *printer, struct hists *hists)
 {
 	column_vec keys __cleanup(vec__exit) = {};
 
-	vec__for_each(shown, &printer->table.columns) {
+	vec__for_each(shown, &printer->table->columns) {
 		if (!column__is_measure(shown->column))
 			vec__push(&keys, shown->column);
 	}
@@ -175,18 +176,21 @@ static void print_hierarchy(struct printer *printer, struct hists *hists)
 	}
 
 	printer->nr_levels = keys.nr;
-	printer->nr_measures = printer->table.columns.nr - keys.nr;
+	printer->nr_measures = printer->table->columns.nr - keys.nr;
 	hierarchy__build(&printer->hierarchy, hists, &keys);
-	if (!printer->table.config->quiet)
+	if (!printer->table->config->quiet)
 		print_hierarchy_heading(printer);
 	print_groups(printer);
 }
 
-void hists__print(struct hists *hists, const struct table_config *config, struct outbuf *out)
+void hists__print(struct hists *hists, const struct table *table, struct outbuf *out)
 {
-	struct printer printer __cleanup(printer__exit) = { .out = out, .gap = config->separator ?: "  " };
+	struct printer printer __cleanup(printer__exit) = {
+		.table = table,
+		.out = out,
+		.gap = table->config->separator ?: "  ",
+	};
 
-	table__init(&printer.table, hists, config);
 	if (hists->profile->config->hierarchy)
 		print_hierarchy(&printer, hists);
 	else

@@ -4,4 +4,5 @@
 
 #include "util/ui/table.h"
 
-void hists__print(struct hists *hists, const struct table_config *config, struct outbuf *out);
+/* `table` is over `hists`, which gain the stats of a hierarchy's groups. */
+void hists__print(struct hists *hists, const struct table *table, struct outbuf *out);

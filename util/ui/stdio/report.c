@@ -27,8 +27,9 @@ static void print_rounded(u64 number, struct outbuf *out)
 	outbuf__printf(out, "%" PRIu64 "%c", number, *unit);
 }
 
-static void print_event_names(const struct hists *hists, struct outbuf *out)
+static void print_event_names(const struct table *table, struct outbuf *out)
 {
+	const struct hists *hists = table->hists;
 	const struct evlist *evlist = hists->profile->evlist;
 	const struct evsel *first = evlist__at(evlist, hists->first_event);
 	bool has_braces = hists->nr_events > 1 && first->nr_members > 1;
@@ -37,13 +38,16 @@ static void print_event_names(const struct hists *hists, struct outbuf *out)
 		outbuf__escaped(out, first->group_name ?: "anon group");
 		outbuf__puts(out, " { ");
 	}
-	for (u32 i = 0; i < hists->nr_events; i++)
-		outbuf__printf(out, "%s%s", i ? ", " : "", evlist__at(evlist, first->index + i)->name);
+	vec__for_each(member, &table->members) {
+		outbuf__puts(out, member == table->members.at ? "" : ", ");
+		outbuf__puts(out, evlist__at(evlist, first->index + *member)->name);
+	}
 	outbuf__puts(out, has_braces ? " }" : "");
 }
 
-static void print_totals(const struct hists *hists, const char *time_slices, struct outbuf *out)
+static void print_totals(const struct table *table, const char *time_slices, struct outbuf *out)
 {
+	const struct hists *hists = table->hists;
 	const struct evsel *first = evlist__at(hists->profile->evlist, hists->first_event);
 	struct counts sum = {};
 
@@ -53,7 +57,7 @@ static void print_totals(const struct hists *hists, const char *time_slices, str
 	outbuf__puts(out, "# Samples: ");
 	print_rounded(sum.nr_samples, out);
 	outbuf__printf(out, " of event%s '", hists->nr_events > 1 || first->nr_members > 1 ? "s" : "");
-	print_event_names(hists, out);
+	print_event_names(table, out);
 	outbuf__putc(out, '\'');
 	if (time_slices)
 		outbuf__printf(out, " (time slices: %s)", time_slices);
@@ -77,7 +81,19 @@ static u32 nr_side_by_side(const struct evlist *evlist, const struct evsel *evse
 	return group == TRISTATE_OFF ? 1 : max(evsel->nr_members, 1U);
 }
 
-void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost, struct outbuf *out)
+static void print_table(struct hists *hists, const struct report_config *config, struct outbuf *out)
+{
+	struct table table __cleanup(table__exit);
+
+	table__init(&table, hists, &config->table);
+	if (!config->table.quiet)
+		print_totals(&table, config->time_slices, out);
+	hists__print(hists, &table, out);
+	outbuf__puts(out, "\n\n");
+}
+
+void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost,
+		    struct outbuf *out)
 {
 	const struct evlist *evlist = profile->evlist;
 
@@ -88,13 +104,9 @@ void profile__print(struct profile *profile, const struct report_config *config,
 		struct hists hists __cleanup(hists__exit) = {};
 
 		nr = nr_side_by_side(evlist, evlist__at(evlist, first), config->group);
-		if (tristate__or(config->skip_empty, true) && !profile__has_samples(profile, first, nr))
-			continue;
-
-		hists__build(&hists, profile, first, nr);
-		if (!config->table.quiet)
-			print_totals(&hists, config->time_slices, out);
-		hists__print(&hists, &config->table, out);
-		outbuf__puts(out, "\n\n");
+		if (config->table.skip_empty == TRISTATE_OFF || profile__has_samples(profile, first, nr)) {
+			hists__build(&hists, profile, first, nr);
+			print_table(&hists, config, out);
+		}
 	}
 }

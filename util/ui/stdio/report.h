@@ -7,8 +7,8 @@
 struct report_config {
 	struct table_config table;
 	const char *time_slices; /* the argument of --time, or NULL */
-	enum tristate group;	  /* on: all the events are one group, unless the recording has groups */
-	enum tristate skip_empty; /* on by default */
+	enum tristate group;	 /* on: all the events are one group, unless the recording has groups */
 };
 
-void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost, struct outbuf *out);
+void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost,
+		    struct outbuf *out);
