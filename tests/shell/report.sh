@@ -68,7 +68,7 @@ test_styles() {
 	expect_line out '^ {15}\|--56.67%--main$'
 	expect_line out '^ {15} --21.67%--\[\.\.\.\]$'
 
-	report_calls --no-inline -g flat,0,count main | awk '/^ {11}[0-9]+$/ { print $1 }' | xargs >out
+	report_calls --no-inline -g flat,0,count main | grep -E '^ {11}[0-9]+$' | xargs >out
 	expect_line out '^340 150 130 100 100 70 50 30 20 10'
 }
 
@@ -114,7 +114,7 @@ test_source_lines() {
 # report: -p splits samples by a caller, and -x hides the rest
 test_parent() {
 	record_calls -g
-	report_calls --no-children -g none -p '^(host|middle)$' -F sample,parent >out
+	report_calls --no-children -g none -p '^(host|middle)$' -F sample,parent -s sample >out
 	expect_same out - <<-'END'
 		           700  [other]
 		           170  host

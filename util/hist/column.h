@@ -56,6 +56,8 @@ struct column {
 	const struct tep_format_field *field; /* for a tracepoint's field */
 	u32 event;			      /* the index of the event that has the field */
 	bool is_raw;			      /* the field is not shown as the print format does */
+	const char *only_value;		      /* that the filters allow; or NULL */
+	bool is_left_out;		      /* for that reason: neither shown nor sorted by */
 };
 
 /* Both end with a row that has no name. */

@@ -281,7 +281,7 @@ static void apply_symbol_filter(struct hists *hists)
 	vec__for_each(entry, &hists->entries) {
 		if (site__matches(profile__site(hists->profile, entry->site), hists->profile->config)) {
 			hists->entries.at[nr_kept++] = *entry;
-		} else if (hists->profile->config->relative) {
+		} else if (hists->profile->config->relative && !hists->profile->children) {
 			for (u32 i = 0; i < hists->nr_events; i++)
 				hists->totals[i] =
 					counts__minus(hists->totals[i], hists__stats(hists, entry)[i].self);

@@ -6,67 +6,14 @@
 #include "util/hist/trace-keys.h"
 
 /* Upstream's keys that we lack. */
-static const char *const lacking_keys[] = {
-	"latency",
-	"latency_children",
-	"overhead_guest_sys",
-	"overhead_guest_us",
-	"weight1",
-	"weight2",
-	"weight3",
-	"comm_nodigit",
-	"socket",
-	"parallelism",
-	"local_weight",
-	"weight",
-	"transaction",
-	"dso_size",
-	"cgroup",
-	"cgroup_id",
-	"ipc_null",
-	"code_page_size",
-	"local_ins_lat",
-	"ins_lat",
-	"local_p_stage_cyc",
-	"p_stage_cyc",
-	"local_retire_lat",
-	"retire_lat",
-	"simd",
-	"type",
-	"typeoff",
-	"typecln",
-	"dso_from",
-	"dso_to",
-	"symbol_from",
-	"symbol_to",
-	"mispredict",
-	"in_tx",
-	"abort",
-	"cycles",
-	"srcline_from",
-	"srcline_to",
-	"ipc_lbr",
-	"addr_from",
-	"addr_to",
-	"callchain_branch_predicted",
-	"callchain_branch_abort",
-	"callchain_branch_cycles",
-	"symbol_daddr",
-	"symbol_iaddr",
-	"dso_daddr",
-	"locked",
-	"tlb",
-	"mem",
-	"snoop",
-	"dcacheline",
-	"phys_daddr",
-	"data_page_size",
-	"blocked",
-	"op",
-	"cache",
-	"memory",
-	"dtlb",
-};
+static const char lacking_keys[] =
+	"latency latency_children overhead_guest_sys overhead_guest_us weight1 weight2 weight3 "
+	"comm_nodigit socket parallelism local_weight weight transaction dso_size cgroup cgroup_id "
+	"ipc_null code_page_size local_ins_lat ins_lat local_p_stage_cyc p_stage_cyc local_retire_lat "
+	"retire_lat simd type typeoff typecln dso_from dso_to symbol_from symbol_to mispredict in_tx "
+	"abort cycles srcline_from srcline_to ipc_lbr addr_from addr_to callchain_branch_predicted "
+	"callchain_branch_abort callchain_branch_cycles symbol_daddr symbol_iaddr dso_daddr locked tlb "
+	"mem snoop dcacheline phys_daddr data_page_size blocked op cache memory dtlb";
 
 struct builder {
 	struct layout *layout;
@@ -91,10 +38,11 @@ static struct error *unknown_key(const char *name)
 	struct suggestion suggestion = { .typed = name };
 	struct outbuf names __outbuf = {};
 	const struct column *tables[] = { measures, sort_keys };
-	bool is_lacking = false;
+	string_vec lacking __cleanup(string_vec__exit) = {};
+	bool is_lacking;
 
-	array__for_each(lacking, lacking_keys)
-		is_lacking |= text__equals(*lacking, name);
+	text__split(lacking_keys, " ", &lacking);
+	is_lacking = string_vec__has(&lacking, name);
 	array__for_each(table, tables) {
 		for (const struct column *row = *table; row->name; row++) {
 			suggestion__consider(&suggestion, row->name);
@@ -227,6 +175,29 @@ static struct error *choose_shown(struct builder *builder, const struct hist_con
 	return add_columns(builder, &layout->shown, without_plus(config->fields));
 }
 
+static void note_only_value(const struct layout *layout, const char *key, const string_vec *allowed)
+{
+	struct column *column = layout__find(layout, key);
+
+	if (column && allowed->nr == 1 && !text__starts_with(allowed->at[0], "0x"))
+		column->only_value = allowed->at[0];
+}
+
+static void leave_out_constants(const struct layout *layout, const struct hist_config *config, bool children)
+{
+	bool keeps_a_key = false;
+
+	note_only_value(layout, "comm", &config->filter.comms);
+	note_only_value(layout, "dso", &config->filter.dsos);
+	if (!children) /* or else the callers need their names */
+		note_only_value(layout, "symbol", &config->filter.symbols);
+
+	vec__for_each(column, &layout->all)
+		keeps_a_key |= !column__is_measure(*column) && !(*column)->only_value;
+	vec__for_each(column, &layout->all)
+		(*column)->is_left_out = (*column)->only_value && keeps_a_key && !config->hierarchy;
+}
+
 struct error *layout__init(struct layout *layout, const struct hist_config *config,
 			   const struct evlist *evlist, bool children)
 {
@@ -247,6 +218,7 @@ struct error *layout__init(struct layout *layout, const struct hist_config *conf
 	overhead = layout__find(layout, "overhead");
 	if (overhead && children && !replaces_default(config->fields))
 		overhead->header = "Self";
+	leave_out_constants(layout, config, children);
 	return NULL;
 }
 

@@ -147,7 +147,7 @@ static void list_criteria(struct sorter *sorter, const struct column *only_key)
 	vec__for_each(column, &profile->layout.sorted) {
 		bool is_measure = column__is_measure(*column);
 
-		if (is_measure || !only_key || *column == only_key)
+		if (is_measure || (only_key ? *column == only_key : !(*column)->is_left_out))
 			vec__push(&sorter->criteria, (struct criterion){ *column, leading });
 		for (u32 member = 0; is_measure && member < nr_events; member++) {
 			if (member != leading)

@@ -2,34 +2,6 @@
 #include "util/ui/table.h"
 
 #include "lib/escape.h"
-#include "lib/text.h"
-
-const char *profile__only_value(const struct profile *profile, const struct column *column)
-{
-	const struct filter *filter = &profile->config->filter;
-	const string_vec *names = NULL;
-
-	if (column == layout__find(&profile->layout, "comm"))
-		names = &filter->comms;
-	else if (column == layout__find(&profile->layout, "dso"))
-		names = &filter->dsos;
-	else if (column == layout__find(&profile->layout, "symbol") && !profile->children)
-		names = &filter->symbols; /* under --children, the callers need their names */
-	return names && names->nr == 1 && !text__starts_with(names->at[0], "0x") ? names->at[0] : NULL;
-}
-
-static bool is_left_out(const struct profile *profile, const struct column *column)
-{
-	if (profile->config->hierarchy || !profile__only_value(profile, column))
-		return false;
-
-	/* At least one key stays. */
-	vec__for_each(other, &profile->layout.shown) {
-		if (!column__is_measure(*other) && !profile__only_value(profile, *other))
-			return true;
-	}
-	return false;
-}
 
 static int cell_width(const struct table *table, const struct cell *cell, const struct column *key)
 {
@@ -69,7 +41,7 @@ void table__init(struct table *table, const struct hists *hists, const struct ta
 		struct column *column = profile->layout.shown.at[i];
 		int chosen = i < config->widths.nr ? (int)config->widths.at[i] : 0;
 
-		if (is_left_out(profile, column) ||
+		if (column->is_left_out ||
 		    (column->field && column->event - hists->first_event >= hists->nr_events))
 			continue;
 		if (chosen && column__is_measure(column))

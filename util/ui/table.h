@@ -29,9 +29,6 @@ struct table {
 void table__init(struct table *table, const struct hists *hists, const struct table_config *config);
 void table__exit(struct table *table);
 
-/* The only value that the filters allow a column, or NULL. A table leaves such a column out if it can. */
-const char *profile__only_value(const struct profile *profile, const struct column *column);
-
 /* "%*.2f%%", but fast. The width is that of the number. */
 void outbuf__percent(struct outbuf *out, double percent, int width);
 

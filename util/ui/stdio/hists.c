@@ -135,6 +135,18 @@ static void print_group(const struct printer *printer, const struct hierarchy_no
 	outbuf__puts(printer->out, text + strspn(text, " "));
 }
 
+/* Stands where the keys of the group's children would. */
+static void print_all_hidden(const struct printer *printer, const struct hierarchy_node *node)
+{
+	const struct table *table = printer->table;
+
+	if (!table->config->separator)
+		outbuf__repeat(printer->out, ' ', LEVEL_INDENT * (s64)(printer->nr_levels + node->level));
+	for (size_t i = 0; i < printer->nr_measures; i++)
+		outbuf__repeat(printer->out, ' ', table__width(table, &table->columns.at[i]) + 2);
+	outbuf__printf(printer->out, "  no entry >= %.2f%%\n", table->config->percent_limit);
+}
+
 static void print_groups(struct printer *printer)
 {
 	const struct hierarchy_node *nodes = printer->hierarchy.nodes.at;
@@ -156,9 +168,7 @@ static void print_groups(struct printer *printer)
 		if (!node->nr_children)
 			print_call_tree(printer, &node->entry);
 		else if (pending.nr == nr_before)
-			outbuf__printf(printer->out, "%*s  no entry >= %.2f%%\n",
-				       LEVEL_INDENT * (int)(printer->nr_levels + node->level) + 10, "",
-				       printer->table->config->percent_limit);
+			print_all_hidden(printer, node);
 	}
 }
 

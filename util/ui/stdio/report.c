@@ -7,11 +7,9 @@
 static void print_preamble(const struct profile *profile, u64 nr_lost, struct outbuf *out)
 {
 	vec__for_each(column, &profile->layout.shown) {
-		const char *value = profile__only_value(profile, *column);
-
-		if (value) {
+		if ((*column)->only_value) {
 			outbuf__printf(out, "# %s: ", (*column)->name);
-			outbuf__escaped(out, value);
+			outbuf__escaped(out, (*column)->only_value);
 			outbuf__putc(out, '\n');
 		}
 	}
