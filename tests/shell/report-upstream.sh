@@ -45,7 +45,7 @@ test_columns() {
 		-d calls
 		-c calls -S leaf --percentage relative
 		-S leaf,host -U
-		--percent-limit 20 --time 50%/2
+		--percent-limit 20 --time 0.5,
 		rec
 	END
 }
