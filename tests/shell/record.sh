@@ -73,6 +73,7 @@ test_record_loss() {
 	expect_line err '\(-m 1M\)'
 	ulimit -f 200
 	expect_error 'File too large' perf record -N -o data --call-graph dwarf "$PERF" test -w noploop 0.2
+	expect_line err '\([1-9][0-9]+ samples\)'
 }
 
 # record: tracefs is mounted where it is absent

@@ -9,6 +9,9 @@
 #include "lib/text.h"
 #include "util/data/record.h"
 
+/* Enough for the usual features. */
+#define ROOM_TO_FINISH (32 * KB)
+
 static struct error *writer__failure(const struct writer *writer, int errnum)
 {
 	return error__from_errno(errnum, "cannot write %s", writer->path);
@@ -173,22 +176,43 @@ struct error *writer__commit(struct writer *writer)
 	return NULL;
 }
 
-/* After a failure, as on a full disk, a file is cut back so that it ends with a whole record. */
-static struct error *writer__put_after_data(struct writer *writer, const void *data, size_t size)
+/* After a failed write, as on a full disk: drops what follows the data, so that it ends with a whole record.
+ */
+static struct error *writer__cut_back(struct writer *writer, struct error *err)
 {
 	off_t end = (off_t)(writer->header.data.offset + writer->data_size);
-	struct error *err = writer__put(writer, data, size);
 
 	if (err && !writer->is_pipe && !ftruncate(writer->fd, end))
 		lseek(writer->fd, end, SEEK_SET);
 	return err;
 }
 
+/* Of a write that stopped short, keeps the records that still leave room to finish the file. */
+static void writer__keep_what_fits(struct writer *writer, const u8 *records)
+{
+	s64 room = lseek(writer->fd, 0, SEEK_CUR) -
+		   (s64)(writer->header.data.offset + writer->data_size + ROOM_TO_FINISH);
+
+	while (room >= (s64)RECORD_HEADER_SIZE) {
+		u16 size = record__at(records).size;
+
+		if (!size || size > room)
+			break;
+		records += size;
+		room -= size;
+		writer->data_size += size;
+	}
+}
+
 struct error *writer__write(struct writer *writer, const void *records, size_t size)
 {
-	TRY(writer__put_after_data(writer, records, size));
-	writer->data_size += size;
-	return NULL;
+	struct error *err = writer__put(writer, records, size);
+
+	if (!err)
+		writer->data_size += size;
+	else if (!writer->is_pipe)
+		writer__keep_what_fits(writer, records);
+	return writer__cut_back(writer, err);
 }
 
 static void put_feature_table(struct file_header *header, const struct features *features, struct outbuf *out)
@@ -221,7 +245,7 @@ struct error *writer__finish(struct writer *writer, const struct features *featu
 
 	writer->header.data.size = writer->data_size;
 	put_feature_table(&writer->header, features, &table);
-	TRY(writer__put_after_data(writer, table.data, table.len));
+	TRY(writer__cut_back(writer, writer__put(writer, table.data, table.len)));
 	if (lseek(writer->fd, 0, SEEK_SET) < 0)
 		return writer__failure(writer, errno);
 	TRY(writer__put(writer, &writer->header, sizeof(writer->header)));
