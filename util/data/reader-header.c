@@ -4,6 +4,8 @@
 
 #include "lib/file.h"
 #include "util/data/reader-parts.h"
+#include "util/data/swap.h"
+#include "util/data/swapper.h"
 
 #define HEADER_SIZE_WITHOUT_FEATURES offsetof(struct file_header, features)
 
@@ -35,11 +37,29 @@ static struct error *loader__read(struct header_loader *loader, struct file_sect
 	return NULL;
 }
 
+static struct cursor loader__cursor(const struct header_loader *loader, const void *data, size_t size)
+{
+	struct cursor in = cursor__over(data, size);
+
+	in.swap = loader->reader->is_swapped;
+	return in;
+}
+
 static struct file_section cursor__section(struct cursor *in)
 {
 	u64 offset = cursor__u64(in);
 
 	return (struct file_section){ offset, cursor__u64(in) };
+}
+
+/* Two words of the file; zeros if it does not have them. */
+static struct file_section loader__peek(const struct header_loader *loader, u64 offset)
+{
+	u8 bytes[sizeof(struct file_section)];
+	struct cursor in = loader__cursor(loader, bytes,
+					  max(file__read_at(loader->fd, bytes, sizeof(bytes), offset), 0));
+
+	return cursor__section(&in);
 }
 
 static struct error *loader__read_fixed_part(struct header_loader *loader)
@@ -49,6 +69,8 @@ static struct error *loader__read_fixed_part(struct header_loader *loader)
 
 	if (got < 0)
 		return error__from_errno(errno, "cannot read the header");
+	if (loader->reader->is_swapped)
+		file_header__swap(header);
 	if (header->size == HEADER_SIZE_WITHOUT_FEATURES)
 		memset(header->features, 0, sizeof(header->features));
 	else if (header->size < sizeof(*header))
@@ -69,12 +91,15 @@ static struct error *loader__read_events(struct header_loader *loader)
 		return error__new("the header describes no event");
 	TRY(loader__read(loader, header->attrs, "the list of events", &entries));
 
-	for (in = cursor__over(entries.data, entries.len); cursor__left(&in) >= entry_size;) {
+	for (in = loader__cursor(loader, entries.data, entries.len); cursor__left(&in) >= entry_size;) {
 		struct cursor attr = cursor__slice(&in, entry_size - sizeof(struct file_section));
 		struct outbuf ids __outbuf = {};
 
 		TRY(loader__read(loader, cursor__section(&in), "an event's ids", &ids));
-		TRY(reader__add_event(loader->reader, attr, cursor__over(ids.data, ids.len)));
+		if (in.swap)
+			swapper__attr(swapper__over((u8 *)attr.next, cursor__left(&attr)));
+		attr.swap = false;
+		TRY(reader__add_event(loader->reader, attr, loader__cursor(loader, ids.data, ids.len)));
 	}
 	return NULL;
 }
@@ -83,16 +108,18 @@ static struct error *loader__read_events(struct header_loader *loader)
 static void loader__read_early_features(struct header_loader *loader)
 {
 	const struct file_header *header = &loader->reader->header;
-	u64 start = header->attrs.offset + header->attrs.size, intro[2] = {};
+	u64 start = header->attrs.offset + header->attrs.size;
+	struct file_section early = loader__peek(loader, start);
 	struct outbuf entries __outbuf = {};
 	struct cursor in;
 
-	if (file__read_at(loader->fd, intro, sizeof(intro), start) < 0 || intro[0] != EARLY_FEATURES_MAGIC ||
-	    error__discard(loader__read(loader, (struct file_section){ start + sizeof(intro), intro[1] },
-					"the early features", &entries)))
+	if (early.offset != EARLY_FEATURES_MAGIC)
+		return;
+	early.offset = start + sizeof(early);
+	if (error__discard(loader__read(loader, early, "the early features", &entries)))
 		return;
 
-	for (in = cursor__over(entries.data, entries.len); cursor__left(&in);) {
+	for (in = loader__cursor(loader, entries.data, entries.len); cursor__left(&in);) {
 		u64 feature = cursor__u64(&in);
 		struct cursor body = cursor__slice(&in, cursor__u64(&in));
 
@@ -122,7 +149,7 @@ static struct error *loader__read_features(struct header_loader *loader)
 		table.size += __builtin_popcountll(*word) * sizeof(struct file_section);
 	TRY(loader__read(loader, table, "its table of features", &sections));
 
-	in = cursor__over(sections.data, sections.len);
+	in = loader__cursor(loader, sections.data, sections.len);
 	for (unsigned int feature = 0; feature < MAX_FEATURES; feature++) {
 		struct error *err;
 
@@ -141,12 +168,20 @@ static struct error *loader__read_features(struct header_loader *loader)
 static bool loader__is_unfinished(const struct header_loader *loader)
 {
 	const struct file_header *header = &loader->reader->header;
-	struct file_section first = {};
+	struct file_section first = loader__peek(loader, header->data.offset);
 
-	if (header->data.size)
-		return false;
-	return file__read_at(loader->fd, &first, sizeof(first), header->data.offset) != sizeof(first) ||
-	       first.offset <= header->data.offset || !loader__has(loader, first);
+	return !header->data.size && (first.offset <= header->data.offset || !loader__has(loader, first));
+}
+
+static void reader__swap_features(struct reader *reader)
+{
+	for (unsigned int feature = 0; feature < MAX_FEATURES; feature++) {
+		if (features__has(&reader->features, feature) &&
+		    !features__swap(&reader->features, feature)) {
+			features__remove(&reader->features, feature);
+			reader->nr_unconverted++;
+		}
+	}
 }
 
 struct error *reader__load_header(struct reader *reader, int fd, u64 file_size, struct error **damage)
@@ -173,6 +208,8 @@ struct error *reader__load_header(struct reader *reader, int fd, u64 file_size, 
 		*damage = loader__read_features(&loader);
 	if (*damage || reader->is_unfinished)
 		loader__read_early_features(&loader);
+	if (reader->is_swapped)
+		reader__swap_features(reader);
 
 	/* Backwards, so that the events have their names before tracing data names those without. */
 	for (unsigned int feature = NR_KNOWN_FEATURES; feature--;) {

@@ -11,6 +11,7 @@
 #include "util/data/reader-parts.h"
 #include "util/data/sample.h"
 #include "util/data/stream.h"
+#include "util/data/swap.h"
 
 #define VERSION_1_MAGIC "PERFFILE"
 
@@ -34,6 +35,7 @@ struct reader_state {
 	VEC(struct record) ahead; /* each holds its chunk */
 	size_t nr_ahead_taken;
 	struct record current;
+	struct chunk *converted; /* holds the last record, if it had to be swapped */
 	struct error *damage;
 };
 
@@ -85,6 +87,14 @@ static void reader__end_turn(struct reader *reader, const struct record *last)
 	state->input = reader_state__choose_input(state);
 }
 
+static void reader__convert(struct reader *reader, struct record *rec)
+{
+	chunk__put(reader->state->converted);
+	rec->chunk = reader->state->converted = record__swapped(rec, &reader->evlist, &reader->features);
+	rec->data = rec->chunk->data;
+	rec->size = record__at(rec->data).size;
+}
+
 static bool reader__read(struct reader *reader, struct record *rec)
 {
 	struct reader_state *state = reader->state;
@@ -96,6 +106,8 @@ static bool reader__read(struct reader *reader, struct record *rec)
 	if (!state->input)
 		return false;
 
+	if (unlikely(reader->is_swapped))
+		reader__convert(reader, rec);
 	if (unlikely(!record__is_from_kernel(rec)))
 		reader__note_damage(reader, reader__absorb(reader, rec));
 	if (unlikely(!--state->turn_left))
@@ -143,6 +155,7 @@ const struct record *reader__next(struct reader *reader)
 static struct error *reader__identify(struct reader *reader, struct source *source)
 {
 	const u8 *start = source__peek(source, PIPE_HEADER_SIZE);
+	struct cursor in;
 
 	TRY(take(source->failure));
 	reader->is_empty = !source__available(source);
@@ -150,12 +163,12 @@ static struct error *reader__identify(struct reader *reader, struct source *sour
 		return error__new("it is empty");
 	if (start && !memcmp(start, VERSION_1_MAGIC, sizeof(u64)))
 		return error__new("this is the format of before Linux 3.4, which is not supported");
-	if (start && load_u64(start, 0) == __builtin_bswap64(FILE_MAGIC))
-		return error__new("the opposite byte order is not supported");
-	if (!start || load_u64(start, 0) != FILE_MAGIC)
-		return error__hint(error__new("it is not a perf recording"), "'perf record' makes one.");
 
-	reader->is_pipe = load_u64(start, 1) == PIPE_HEADER_SIZE;
+	in = cursor__over(start, start ? PIPE_HEADER_SIZE : 0);
+	in.swap = reader->is_swapped = start && load_u64(start, 0) != FILE_MAGIC;
+	if (cursor__u64(&in) != FILE_MAGIC)
+		return error__hint(error__new("it is not a perf recording"), "'perf record' makes one.");
+	reader->is_pipe = cursor__u64(&in) == PIPE_HEADER_SIZE;
 	source__advance(source, PIPE_HEADER_SIZE);
 	return NULL;
 }
@@ -212,6 +225,8 @@ static struct error *reader__open_inputs(struct reader *reader, const char *path
 	if (!reader->is_pipe && features__has(&reader->features, FEATURE_DIR_FORMAT))
 		TRY(reader__open_data_files(reader, path));
 
+	vec__for_each(input, &reader->state->inputs)
+		input->stream.swap = reader->is_swapped;
 	reader__read_ahead(reader);
 	if (!evlist__nr(&reader->evlist))
 		return take(reader->state->damage) ?: error__new("it describes no event");
@@ -244,6 +259,9 @@ struct error *reader__open(struct reader *reader, const char *path, struct log *
 	TRY(error__prefix(reader__open_inputs(reader, file, fd), "%s", reader__name(reader)));
 	if (reader->is_unfinished)
 		log__warning(log, "%s was never finished: reading what its recorder had written", path);
+	if (reader->nr_unconverted)
+		log__warning(log, "skipped %u header feature%s whose byte order cannot be converted",
+			     reader->nr_unconverted, text__plural(reader->nr_unconverted));
 	return NULL;
 }
 
@@ -273,6 +291,7 @@ void reader__exit(struct reader *reader)
 	}
 	vec__exit(&state->inputs);
 	reader_state__drop_ahead(state);
+	chunk__put(state->converted);
 	error__delete(state->damage);
 	free(state);
 

@@ -15,6 +15,7 @@ struct reader_state;
 struct reader {
 	const char *path; /* as it was given; "-" is standard input */
 	bool is_pipe;	  /* in the pipe form, even if that is stored in a file */
+	bool is_swapped;  /* it was written in the opposite byte order */
 	bool is_empty;
 	bool is_unfinished;	   /* its recorder never wrote the header */
 	struct file_header header; /* all zero in the pipe form */
@@ -24,6 +25,7 @@ struct reader {
 
 	struct evlist evlist;
 	struct features features;
+	unsigned int nr_unconverted;
 	struct tep_handle *tracepoints; /* or NULL */
 
 	struct reader_state *state;

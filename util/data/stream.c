@@ -4,9 +4,17 @@
 /* What a 32-bit program can map, and far more than any AUX area holds. */
 #define MAX_PAYLOAD_SIZE (1024 * MB)
 
-static u64 record__claimed_payload(const struct record *rec)
+static struct cursor stream__body(const struct stream *stream, const struct record *rec)
 {
 	struct cursor in = record__body(rec);
+
+	in.swap = stream->swap;
+	return in;
+}
+
+static u64 stream__claimed_payload(const struct stream *stream, const struct record *rec)
+{
+	struct cursor in = stream__body(stream, rec);
 
 	if (rec->type == USER_RECORD_HEADER_TRACING_DATA)
 		return cursor__u32(&in);
@@ -27,6 +35,11 @@ static inline bool stream__cut(struct stream *stream, struct source *source, u64
 		return false;
 	*rec = record__at(header);
 	rec->offset = offset;
+	if (unlikely(stream->swap)) {
+		rec->type = __builtin_bswap32(rec->type);
+		rec->misc = __builtin_bswap16(rec->misc);
+		rec->size = __builtin_bswap16(rec->size);
+	}
 	if (unlikely(rec->size < RECORD_HEADER_SIZE)) {
 		stream->failure = record__error(rec, "its size is %u", rec->size);
 		return false;
@@ -35,7 +48,7 @@ static inline bool stream__cut(struct stream *stream, struct source *source, u64
 		return false;
 
 	if (unlikely(!record__is_from_kernel(rec))) {
-		u64 payload = record__claimed_payload(rec);
+		u64 payload = stream__claimed_payload(stream, rec);
 
 		if (source == &stream->inner && (payload || record__is_compressed(rec)))
 			stream->failure = record__error(rec, "it cannot lie within a compressed record");
@@ -53,7 +66,7 @@ static inline bool stream__cut(struct stream *stream, struct source *source, u64
 /* The outer source stands still, and so keeps the bytes, until the inner one has used them up. */
 static struct error *stream__enter(struct stream *stream, const struct record *rec)
 {
-	struct cursor in = record__body(rec);
+	struct cursor in = stream__body(stream, rec);
 	u64 size = rec->type == USER_RECORD_COMPRESSED2 ? cursor__u64(&in) : cursor__left(&in);
 	const void *compressed = cursor__bytes(&in, size);
 

@@ -7,6 +7,7 @@
 
 struct stream {
 	struct source outer; /* the caller initialises this, and leaves the rest zero */
+	bool swap;	     /* and may set this: the headers are then converted, and nothing else */
 	struct source inner; /* what the compressed records hold */
 	u64 container_offset;
 
