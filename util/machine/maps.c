@@ -23,7 +23,8 @@ struct map *map__new(const struct mmap_record *mmap, struct object *object)
 	map->start = mmap->start;
 	if (__builtin_add_overflow(mmap->start, mmap->len, &map->end))
 		map->end = UINT64_MAX;
-	map->pgoff = mmap->pgoff;
+	/* Old kernels give the vdso its address as its offset. */
+	map->pgoff = object->kind == OBJECT_VDSO ? 0 : mmap->pgoff;
 	map->prot = mmap->prot;
 	map->flags = mmap->flags;
 	map->inode = mmap->inode;

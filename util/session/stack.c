@@ -57,7 +57,10 @@ static u8 context__cpumode(u64 marker)
 	}
 }
 
-/* Each context starts with the instruction that was interrupted; the rest are return addresses. */
+/*
+ * Each context starts with the instruction that was interrupted. In user space the rest are return
+ * addresses; the kernel's part also has an interrupted one below each interrupt, which nothing marks.
+ */
 static void builder__add_callchain(struct stack_builder *builder, struct sample_words chain,
 				   size_t max_user_frames)
 {
@@ -80,7 +83,7 @@ static void builder__add_callchain(struct stack_builder *builder, struct sample_
 			return;
 		vec__push(builder->ids,
 			  frames__intern(&builder->session->frames, maps, address, cpumode, kind));
-		kind = FRAME_RETURN;
+		kind = cpumode == PERF_RECORD_MISC_USER ? FRAME_RETURN : FRAME_EXACT;
 	}
 }
 

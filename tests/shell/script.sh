@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+
+# like_upstream [OPTION...]: both print the same for perf.data. Symbols are left to other tests.
+like_upstream() {
+	upstream script "$@" >expected
+	perf script -q "$@" >got
+	[[ -s expected ]] || fail "upstream printed nothing for: $*"
+	expect_same got expected
+}
+
+# script: flat samples and their fields are upstream's, byte for byte
+test_script_flat_like_upstream() {
+	need_upstream
+	need_sampling
+	upstream record -q -e cpu-clock:u,page-faults/period=10/u -d --sample-cpu --switch-events -k mono -- \
+		sh -c "sleep 0.01; '$PERF' test -w thloop 0.02"
+	like_upstream -F -sym,-symoff
+	like_upstream -F comm,tid,time,ip,sym,symoff,dso --symbols thloop_thread
+	like_upstream -F pid,tid,misc,tod,addr,ip,dsoff --ns --dsos perf
+	like_upstream -F pid,time,period --reltime
+	like_upstream -F tid,time,event --deltatime --time 10%/2,10%/7
+	like_upstream -F comm,cpu --comms sleep
+	like_upstream -F comm,tid,cpu,misc,time --show-task-events --show-mmap-events --show-switch-events
+}
+
+# script: stacks and tracepoints are upstream's, byte for byte
+test_script_stacks_like_upstream() {
+	need_upstream
+	need_tracepoints
+	upstream record -q -g -e sched:sched_switch,sched:sched_process_exec,syscalls:sys_enter_clock_nanosleep -- sleep 0.01
+	like_upstream --no-inline --max-stack 1
+	like_upstream -F comm,tid,cpu,time,event,trace,ip,dso --no-inline --max-stack 3
+	like_upstream -G
+	like_upstream -G -F trace:comm,period,trace,ip,sym
+
+	upstream record -q -e cpu-clock:u --call-graph dwarf -- "$PERF" test -w recurse 0.02 3
+	like_upstream --no-inline --symbols recurse_leaf --max-stack 5
+	like_upstream --no-inline --symbols recurse_leaf --max-stack 1 -F +dsoff,-symoff
+}
+
+# script: a known program has its functions, lines and filters
+test_script_known_program() {
+	local tid
+
+	need_sampling
+	perf record -q -N -e cpu-clock:u -g -- "$PERF" test -w thloop 0.05 2
+	perf script -F +srcline --symbols thloop_thread >out
+	expect_line out '^perf +[0-9]+ +[0-9]+\.[0-9]{6}: +[0-9]+ cpu-clock:u: $'
+	expect_line out $'^\t +[0-9a-f]+ thloop_thread\\+0x[0-9a-f]+ \\(.*/perf\\)$'
+	expect_line out '^  cpu\.c:[0-9]+$'
+
+	tid=$(perf script -F tid | sort -un | tail -n 1 | tr -d ' ')
+	expect_equal "$(perf script -F tid --tid "$tid" | sort -u | tr -d ' ')" "$tid"
+	expect_equal "$(perf script -G -F ip,dso --dsos perf | awk '{ print $2 }' | sort -u)" "($PERF)"
+	expect_equal "$(perf script --comms nobody | wc -l)" 0
+	expect_equal $(($(perf script -F tid --time 0%-50% | wc -l) + $(perf script -F tid --time 50%/2 | wc -l))) \
+		"$(perf script -F tid | wc -l)" "the samples in both halves"
+}
+
+# script: bad fields and options get a clear error
+test_script_bad_input() {
+	need_sampling
+	perf record -q -N -e cpu-clock:u -- "$PERF" test -w noploop 0.01
+	expect_error "Did you mean 'srcline'" perf script -F +srclin
+	expect_error "the field 'insn' is not supported" perf script -F insn
+	expect_error "both replaces the fields and changes them" perf script -F comm,+pid
+	expect_error "Record with --sample-cpu" perf script -F +cpu
+	expect_error "Record with --sample-cpu" perf script -C 0
+	expect_error "'symoff' needs the field 'sym'" perf script -F ip,symoff
+	expect_error "stops before it starts" perf script --time 2,1
+	expect_error "--dlfilter is not supported" perf script --dlfilter x
+	expect_error "scripts are not supported" perf script report flamegraph
+	expect_error "Did you mean 'libunwind'" perf script --unwind-style libunwnd
+}
