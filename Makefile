@@ -53,7 +53,7 @@ help:
 # ---- Libraries: a header to probe, what to link, and the Debian package ----
 
 REQUIRED_LIBS := LIBELF LIBDW LIBTRACEEVENT ZLIB LIBZSTD LZMA LIBIBERTY
-OPTIONAL_LIBS := LIBUNWIND LIBBPF SLANG CAPSTONE LIBPFM4
+OPTIONAL_LIBS := LIBUNWIND LIBBPF SLANG CAPSTONE LIBPFM4 DEBUGINFOD LIBIPT
 
 LIBELF        := gelf.h                    -lelf         libelf-dev
 LIBDW         := elfutils/libdw.h          -ldw          libdw-dev
@@ -67,6 +67,8 @@ LIBBPF        := bpf/libbpf.h              -lbpf         libbpf-dev
 SLANG         := slang.h                   -lslang       libslang2-dev
 CAPSTONE      := capstone/capstone.h       -lcapstone    libcapstone-dev
 LIBPFM4       := perfmon/pfmlib.h          -lpfm         libpfm4-dev
+LIBIPT        := intel-pt.h                -lipt         libipt-dev
+DEBUGINFOD    := elfutils/debuginfod.h     -ldl          libdebuginfod-dev
 
 lib_header  = $(firstword $($1))
 lib_flags   = $(filter -l%,$($1))
