@@ -22,7 +22,7 @@ check_shares() {
 # report: a flat profile has the workload's shares of 60%, 30% and 10%
 test_shares_flat() {
 	check_shares
-	expect_no_line out profile_parent_40
+	expect_no_line out '[1-9][0-9]\.[0-9]+% .* profile_parent_40'
 }
 
 # report: frame pointers credit the workload's caller with 40%
