@@ -63,6 +63,16 @@ static struct error *session__expand_read(struct session *session, struct tool *
 	return NULL;
 }
 
+static void session__count_for_diagnosis(struct session *session, const struct resolved_sample *resolved)
+{
+	struct session_state *state = session->state;
+
+	diagnosis__count_leaf(&state->diagnosis, resolved->leaf);
+	if (resolved->stack != EMPTY_STACK)
+		diagnosis__count_stack(&state->diagnosis, &session->frames, &state->frame_ids,
+				       resolved->stack_end);
+}
+
 struct error *session__resolve_sample(struct session *session, struct tool *tool, const struct record *rec,
 				      const struct sample *sample, const struct sample_context *context)
 {
@@ -78,6 +88,8 @@ struct error *session__resolve_sample(struct session *session, struct tool *tool
 		resolved.leaf = session__intern_leaf(session, sample, context->maps);
 		if (tool->wants_stacks)
 			TRY(session__intern_stack(session, context, &resolved));
+		if (tool->wants_symbols)
+			session__count_for_diagnosis(session, &resolved);
 	}
 	if (unlikely(sample__reads_counters(sample)))
 		return session__expand_read(session, tool, sample, is_dropped ? NULL : &resolved);

@@ -53,6 +53,7 @@ void session__put(struct session *self)
 
 	vec__exit(&state->times);
 	vec__exit(&state->frame_ids);
+	diagnosis__exit(&state->diagnosis);
 	cpu_map__exit(&state->cpus);
 	error__delete(state->first_damage);
 	vec__exit(&self->stats.events);
@@ -248,6 +249,7 @@ struct error *session__conclude(struct session *session)
 			      nr_damaged, nr_damaged == 1 ? "" : "s; the first");
 	struct error *ending = session->reader ? reader__verdict(session->reader) : NULL;
 
+	diagnosis__tell(&session->state->diagnosis, &session->frames, session->log);
 	session__warn(session);
 	if (!ending)
 		return skipped;

@@ -101,7 +101,8 @@ struct error *session__open(const struct session_config *config, struct log *log
 /* Delivers the whole recording. Damage is no error here: it ends the run, and session__conclude() tells. */
 struct error *session__run(struct session *session, struct tool *tool) __must_check;
 
-/* Call after the output. Warns of what was lost or skipped, and fails if the recording is damaged. */
+/* Call after the output. Warns of what was lost, skipped or left without a name, and fails if the recording
+ * is damaged. */
 struct error *session__conclude(struct session *session) __must_check;
 
 /* A session on this machine, which the caller feeds. The events must outlive it. */

@@ -87,6 +87,15 @@ static void builder__add_callchain(struct stack_builder *builder, struct sample_
 	}
 }
 
+static enum stack_end builder__recorded_end(const struct stack_builder *builder, const struct evsel *evsel)
+{
+	if (builder->ids->nr == builder->max_frames)
+		return STACK_AT_LIMIT;
+	return builder->ids->nr == (evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH) ?
+		       STACK_AT_KERNEL_LIMIT :
+		       STACK_AS_RECORDED;
+}
+
 /* In call-stack mode the LBR holds the calls that have not returned yet. */
 static void builder__add_lbr(struct stack_builder *builder, const struct sample_branches *calls)
 {
@@ -126,9 +135,11 @@ struct error *session__intern_stack(struct session *session, const struct sample
 	} else if (evsel__has_lbr_stack(sample->evsel) && sample->branches.nr && sample->callchain.nr) {
 		builder__add_callchain(&builder, sample->callchain, 1);
 		builder__add_lbr(&builder, &sample->branches);
+		resolved->stack_end = STACK_AT_LIMIT;
 	} else {
 		builder__add_callchain(&builder, sample->callchain, SIZE_MAX);
 		builder__add_callchain(&builder, context->user_callchain, SIZE_MAX);
+		resolved->stack_end = builder__recorded_end(&builder, sample->evsel);
 	}
 
 	session->stats.nr_by_stack_end[resolved->stack_end]++;

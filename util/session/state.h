@@ -2,6 +2,7 @@
 /* What the session's own files share. */
 #pragma once
 
+#include "util/session/diagnosis.h"
 #include "util/session/order.h"
 #include "util/session/session.h"
 #include "util/session/time-ranges.h"
@@ -21,6 +22,7 @@ struct session_state {
 
 	struct unwinder *unwinder; /* made on first use */
 	u32_vec frame_ids;
+	struct diagnosis diagnosis;
 };
 
 /* A sample's task as it was when the sample was taken. */

@@ -21,8 +21,9 @@ enum stack_end {
 	STACK_AT_LIMIT, /* of frames asked for */
 	STACK_DUMP_TOO_SHORT,
 	STACK_NO_CFI,
-	STACK_NO_OBJECT, /* nothing is mapped there, or the file is not to be had */
-	STACK_BAD_FRAME, /* the rules led nowhere, or backwards */
+	STACK_NO_OBJECT,       /* nothing is mapped there, or the file is not to be had */
+	STACK_BAD_FRAME,       /* the rules led nowhere, or backwards */
+	STACK_AT_KERNEL_LIMIT, /* a recorded callchain that has all the frames it may */
 	NR_STACK_ENDS,
 };
 

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/session/diagnosis.h"
+
+#include <fnmatch.h>
+
+#include "lib/text.h"
+
+#define NOTABLE_PERCENT 5
+#define FEWEST_NOTABLE_SAMPLES 5
+
+enum cause {
+	CAUSE_NONE,
+	STACKS_NO_FRAME_POINTERS,
+	STACKS_DUMP_TOO_SHORT,
+	STACKS_TOO_DEEP,
+	STACKS_NO_TABLES,
+	STACKS_NO_JIT_FRAMES,
+	STACKS_MISSING,
+	STACKS_REBUILT,
+	STACKS_BAD_FRAME,
+	FIRST_NAME_CAUSE,
+	NAMES_STRIPPED = FIRST_NAME_CAUSE,
+	NAMES_MISSING,
+	NAMES_REBUILT,
+	NAMES_DAMAGED,
+	NAMES_HIDDEN,
+	NAMES_OTHER_KERNEL,
+	NAMES_NO_JIT_MAP,
+	NAMES_UNMAPPED,
+	NR_CAUSES,
+};
+
+#define BRING_OBJECTS "Bring the recorded files with 'perf archive', or name their root with --symfs."
+
+/* Where there is text after the object, there is an object. */
+static const struct cause_text {
+	const char *before_object, *after_object, *remedy;
+} cause_texts[NR_CAUSES] = {
+	[STACKS_NO_FRAME_POINTERS] = { "there are no frame pointers in ", "",
+				       "Record with --call-graph auto, or compile with -fno-omit-frame-pointer." },
+	[STACKS_DUMP_TOO_SHORT] = { "they are deeper than the stack dump", NULL,
+				    "--call-graph auto takes the largest dump that the kernel allows, 64 KB." },
+	[STACKS_TOO_DEEP] = { "they have more frames than the kernel walks", NULL,
+			      "Record with --call-graph auto, or raise kernel.perf_event_max_stack." },
+	[STACKS_NO_TABLES] = { "there are no unwind tables for code in ", "",
+			       "Compile it with -fasynchronous-unwind-tables, or with frame pointers." },
+	[STACKS_NO_JIT_FRAMES] = { "the generated code of ", " keeps no frame pointer",
+				   "Ask the runtime to keep it; for Java, with -XX:+PreserveFramePointer." },
+	[STACKS_MISSING] = { "cannot find ", ", which unwinding needs", BRING_OBJECTS },
+	[STACKS_REBUILT] = { "the recorded build of ", " is gone, and unwinding needs it", BRING_OBJECTS },
+	[STACKS_BAD_FRAME] = { "unwinding goes astray in ", "",
+			       "It may switch stacks, or have assembly code with wrong unwind tables." },
+	[NAMES_STRIPPED] = { "the symbols were stripped from ", "",
+			     "Install its debug package, or profile a build that is not stripped." },
+	[NAMES_MISSING] = { "cannot find ", "", BRING_OBJECTS },
+	[NAMES_REBUILT] = { "the recorded build of ", " is gone", BRING_OBJECTS },
+	[NAMES_DAMAGED] = { "cannot read the symbols of ", "",
+			    "The file is damaged, or is not ELF; -v tells more." },
+	[NAMES_HIDDEN] = { "the kernel hides its addresses from this user", NULL,
+			   "Run as root, or see kernel.kptr_restrict and kernel.perf_event_paranoid." },
+	[NAMES_OTHER_KERNEL] = { "the recorded kernel is not the one that runs here", NULL,
+				 "Bring its symbols with 'perf archive', or name them with --kallsyms or --vmlinux." },
+	[NAMES_NO_JIT_MAP] = { "there is no map of the generated code of ", "",
+			       "Ask the runtime for one: node --perf-basic-prof, java -XX:+DumpPerfMapAtExit." },
+	[NAMES_UNMAPPED] = { "the recording has no mapping at their addresses", NULL,
+			     "Records of mappings may have been lost: record with larger rings (-m)." },
+};
+
+struct finding {
+	u64 total;
+	struct intmap shares; /* by object id */
+};
+
+struct object_share {
+	const struct object *object;
+	u64 count;
+};
+
+void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32_vec *ids,
+			    enum stack_end end)
+{
+	diagnosis->nr_stacks++;
+	if (end == STACK_COMPLETE || end == STACK_AT_LIMIT)
+		return;
+
+	for (size_t i = ids->nr; i--;) {
+		const struct frame *frame = frames__frame(frames, ids->at[i]);
+		struct frame_counts *counts;
+
+		if (frame->cpumode != PERF_RECORD_MISC_USER)
+			return;
+		if (!frame->map)
+			continue;
+		counts = vec__slot(&diagnosis->frames, ids->at[i]);
+		counts->as_last[end]++;
+		counts->as_last_of_few +=
+			end == STACK_AS_RECORDED &&
+			(i < 2 || frames__frame(frames, ids->at[i - 2])->cpumode != frame->cpumode);
+		return;
+	}
+}
+
+static void findings__add(struct finding *findings, enum cause cause, const struct object *object, u64 count)
+{
+	struct finding *finding = &findings[cause];
+	struct object_share *share;
+
+	if (!count || cause == CAUSE_NONE)
+		return;
+	finding->total += count;
+	if (!object)
+		return;
+
+	share = intmap__find(&finding->shares, object->id);
+	if (!share)
+		intmap__set(&finding->shares, object->id, share = xnew(struct object_share));
+	share->object = object;
+	share->count += count;
+}
+
+static enum cause cause_of_no_name(const struct frame *frame)
+{
+	struct object *object = frame->map ? frame->map->object : NULL;
+	enum object_trouble trouble = object ? object__trouble(object) : OBJECT_FINE;
+
+	if (!object)
+		return frame->cpumode == PERF_RECORD_MISC_USER && frame->address ? NAMES_UNMAPPED :
+										   CAUSE_NONE;
+	if (trouble == OBJECT_HIDDEN)
+		return NAMES_HIDDEN;
+	if (trouble == OBJECT_DAMAGED)
+		return NAMES_DAMAGED;
+	if (object->kind == OBJECT_ANON)
+		return NAMES_NO_JIT_MAP;
+	if (trouble == OBJECT_FINE || (object->kind == OBJECT_VDSO && trouble == OBJECT_STRIPPED))
+		return CAUSE_NONE;
+	if (object->kind == OBJECT_KERNEL)
+		return NAMES_OTHER_KERNEL;
+	return trouble == OBJECT_STRIPPED ? NAMES_STRIPPED :
+	       trouble == OBJECT_REBUILT  ? NAMES_REBUILT :
+					    NAMES_MISSING;
+}
+
+static bool matches_any(const char *name, const char *const *patterns)
+{
+	while (*patterns && fnmatch(*patterns, name, 0))
+		patterns++;
+	return *patterns;
+}
+
+/* A whole chain of frame pointers ends in the code that starts a thread, which itself keeps none. */
+static bool frame__starts_thread(const struct frame *frame, const struct symbol *symbol)
+{
+	static const char *const runtimes[] = { "libc[.-]*", "libpthread[.-]*", "ld-*", NULL };
+	static const char *const functions[] = {
+		"main",	   "_start",	      "__libc_start_*",	 "start_thread",    "*clone",
+		"*clone3", "runtime.goexit*", "runtime.mstart*", "runtime.rt0_go*", NULL,
+	};
+
+	return (symbol && matches_any(symbol->raw_name, functions)) ||
+	       (frame->kind != FRAME_EXACT && matches_any(frame->map->object->short_name, runtimes));
+}
+
+static u32 nr_broken_chains(const struct frame_counts *counts, struct frames *frames,
+			    const struct frame *last)
+{
+	const struct symbol *symbol;
+
+	if (!counts->as_last[STACK_AS_RECORDED])
+		return 0;
+	symbol = frames__symbol(frames, last->location);
+	if (frame__starts_thread(last, symbol))
+		return 0;
+
+	/* A long chain that ends in code without a name may well be whole. */
+	return symbol ? counts->as_last[STACK_AS_RECORDED] : counts->as_last_of_few;
+}
+
+static void findings__add_stacks(struct finding *findings, const struct frame_counts *counts,
+				 struct frames *frames, const struct frame *last)
+{
+	struct object *object = last->map->object;
+	bool is_jit = object->kind == OBJECT_ANON;
+
+	findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_FRAME_POINTERS, object,
+		      nr_broken_chains(counts, frames, last));
+	if (counts->as_last[STACK_NO_OBJECT]) {
+		enum object_trouble trouble = object__trouble(object);
+
+		findings__add(findings,
+			      trouble == OBJECT_REBUILT ? STACKS_REBUILT :
+			      trouble == OBJECT_MISSING ? STACKS_MISSING :
+							  STACKS_BAD_FRAME,
+			      object, counts->as_last[STACK_NO_OBJECT]);
+	}
+	findings__add(findings, STACKS_DUMP_TOO_SHORT, NULL, counts->as_last[STACK_DUMP_TOO_SHORT]);
+	findings__add(findings, STACKS_TOO_DEEP, NULL, counts->as_last[STACK_AT_KERNEL_LIMIT]);
+	findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES, object,
+		      counts->as_last[STACK_NO_CFI]);
+	findings__add(findings, STACKS_BAD_FRAME, object, counts->as_last[STACK_BAD_FRAME]);
+}
+
+static void finding__print_objects(const struct finding *finding, struct outbuf *out)
+{
+	const struct object_share *largest = NULL;
+	size_t nr_others = finding->shares.nr - 1;
+
+	intmap__for_each(entry, &finding->shares) {
+		const struct object_share *share = entry->value;
+
+		if (!largest || share->count > largest->count ||
+		    (share->count == largest->count && share->object->id < largest->object->id))
+			largest = share;
+	}
+	outbuf__puts(out, largest->object->kind == OBJECT_ANON ? largest->object->short_name :
+								 largest->object->name);
+	if (nr_others)
+		outbuf__printf(out, " (and %zu other object%s)", nr_others, text__plural(nr_others));
+}
+
+static void finding__tell(const struct finding *finding, enum cause cause, u64 out_of, struct log *log)
+{
+	const struct cause_text *text = &cause_texts[cause];
+	struct outbuf why __outbuf = {};
+
+	if (finding->total < FEWEST_NOTABLE_SAMPLES || finding->total * 100 < out_of * NOTABLE_PERCENT)
+		return;
+
+	outbuf__puts(&why, text->before_object);
+	if (text->after_object) {
+		finding__print_objects(finding, &why);
+		outbuf__puts(&why, text->after_object);
+	}
+	log__error(
+		log, LOG_LEVEL_WARNING,
+		error__hint(error__new("%.0f%% of %s: %s", 100.0 * finding->total / out_of,
+				       cause < FIRST_NAME_CAUSE ? "stacks end early" : "samples have no name",
+				       outbuf__str(&why)),
+			    "%s", text->remedy));
+}
+
+void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, struct log *log)
+{
+	struct finding findings[NR_CAUSES] = {};
+
+	if (!log__shows(log, LOG_LEVEL_WARNING))
+		return;
+
+	vec__for_each(counts, &diagnosis->frames) {
+		const struct frame *frame = frames__frame(frames, counts - diagnosis->frames.at);
+
+		if (counts->as_leaf && !frames__symbol(frames, frame->location))
+			findings__add(findings, cause_of_no_name(frame),
+				      frame->map ? frame->map->object : NULL, counts->as_leaf);
+		if (frame->map)
+			findings__add_stacks(findings, counts, frames, frame);
+	}
+
+	for (enum cause cause = 0; cause < NR_CAUSES; cause++) {
+		finding__tell(&findings[cause], cause,
+			      cause < FIRST_NAME_CAUSE ? diagnosis->nr_stacks : diagnosis->nr_samples, log);
+		intmap__for_each(entry, &findings[cause].shares)
+			free(entry->value);
+		intmap__exit(&findings[cause].shares);
+	}
+}
+
+void diagnosis__exit(struct diagnosis *diagnosis)
+{
+	vec__exit(&diagnosis->frames);
+	*diagnosis = (struct diagnosis){};
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Says why stacks end early and samples have no name. Samples are only counted, by frame; the causes
+ * are worked out at the end, once for each frame. A zeroed diagnosis is empty.
+ */
+#pragma once
+
+#include "lib/log.h"
+#include "util/unwind/unwind.h"
+
+struct frame_counts {
+	u32 as_leaf;
+	u32 as_last[NR_STACK_ENDS]; /* as the outermost user frame that lies in a mapping */
+	u32 as_last_of_few;	    /* of those STACK_AS_RECORDED, with at most one frame within it */
+};
+
+struct diagnosis {
+	VEC(struct frame_counts) frames;
+	u64 nr_samples, nr_stacks;
+};
+
+static inline void diagnosis__count_leaf(struct diagnosis *diagnosis, u32 leaf)
+{
+	vec__slot(&diagnosis->frames, leaf)->as_leaf++;
+	diagnosis->nr_samples++;
+}
+
+/* `ids` lists the innermost frame first. */
+void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32_vec *ids,
+			    enum stack_end end);
+
+/* One warning for each cause that affects a notable share. */
+void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, struct log *log);
+
+void diagnosis__exit(struct diagnosis *diagnosis);
