@@ -14,6 +14,7 @@ struct event_id {
 struct evlist {
 	VEC(struct evsel *) evsels; /* a group's members follow their leader */
 	struct intmap ids;	    /* to struct event_id */
+	size_t first_of_latest;	    /* where the events of the latest evlist__parse() start */
 };
 
 static inline size_t evlist__nr(const struct evlist *evlist)

@@ -32,6 +32,8 @@ void evsel__delete(struct evsel *evsel)
 	evsel__close(evsel);
 	vec__exit(&evsel->fds);
 	free(evsel->request.tracepoint);
+	free(evsel->request.filter);
+	free(evsel->request.cgroup);
 	free(evsel->name);
 	free(evsel->group_name);
 	free(evsel->unit);

@@ -7,13 +7,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "lib/file.h"
+#include "util/event/cgroup.h"
 #include "util/event/fallback.h"
+#include "util/event/filter.h"
 #include "util/event/refusal.h"
 
 void event_scope__exit(struct event_scope *scope)
 {
 	cpu_map__exit(&scope->cpus);
 	thread_map__exit(&scope->threads);
+	string_vec__exit(&scope->cgroups);
 }
 
 bool errno__is_unsupported_event(int errnum)
@@ -24,10 +28,11 @@ bool errno__is_unsupported_event(int errnum)
 int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd)
 {
 	struct perf_event_attr_newer attr = evsel->newer;
+	unsigned long flags = PERF_FLAG_FD_CLOEXEC | (evsel->request.cgroup ? PERF_FLAG_PID_CGROUP : 0);
 	u32 size = evsel__attr_size(evsel);
 
 	memcpy((u8 *)&attr + offsetof(struct perf_event_attr, size), &size, sizeof(size));
-	return (int)syscall(SYS_perf_event_open, &attr, tid, cpu, group_fd, PERF_FLAG_FD_CLOEXEC);
+	return (int)syscall(SYS_perf_event_open, &attr, tid, cpu, group_fd, flags);
 }
 
 /* Takes all that the hard limit allows. A workload that is already forked keeps the user's limit. */
@@ -47,7 +52,8 @@ static u64 place(int cpu, pid_t tid)
 }
 
 /* Returns 0, or the errno with which the kernel refused `*culprit`. */
-static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope, struct event_fd *culprit)
+static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope, int cgroup_fd,
+			   struct event_fd *culprit)
 {
 	struct intmap leaders __cleanup(intmap__exit) = {};
 	int excused = 0;
@@ -64,7 +70,8 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 			if (!leader && !evsel__is_leader(evsel))
 				continue;
 			*culprit = opened;
-			opened.fd = evsel__open_at(evsel, thread->tid, *cpu, leader ? leader->fd : -1);
+			opened.fd = evsel__open_at(evsel, cgroup_fd >= 0 ? cgroup_fd : thread->tid, *cpu,
+						   leader ? leader->fd : -1);
 			if (opened.fd >= 0)
 				vec__push(&evsel->fds, opened);
 			else if (errno == ESRCH || (errno == EACCES && scope->skip_refused))
@@ -82,6 +89,15 @@ static void evsel__choose_cpus(struct evsel *evsel, const struct cpu_map *wanted
 		cpu_map__add_all(&evsel->cpus, wanted);
 	else if (!evsel->request.on_all_cpus && !cpu_map__has(wanted, CPU_ANY))
 		cpu_map__intersect(&evsel->cpus, wanted);
+}
+
+/* A group shares its leader's cgroup. Tracking has none, since a task can join a cgroup after its exec. */
+static void evsel__choose_cgroup(struct evsel *evsel, const string_vec *cgroups)
+{
+	size_t position = cgroups->nr == 1 ? 0 : evsel->leader->index;
+
+	if (position < cgroups->nr && *cgroups->at[position] && !evsel->request.on_all_cpus)
+		replace_string(&evsel->request.cgroup, xstrdup(cgroups->at[position]));
 }
 
 static struct error *evlist__learn_ids(struct evlist *evlist, struct evsel *evsel)
@@ -103,12 +119,16 @@ struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const
 {
 	struct fallback fallback;
 	struct event_fd culprit = {};
+	int cgroup_fd __close = -1;
 	int errnum;
 
 	raise_descriptor_limit();
 	evsel__choose_cpus(evsel, &scope->cpus);
+	evsel__choose_cgroup(evsel, &scope->cgroups);
+	if (evsel->request.cgroup)
+		TRY(cgroup__open(evsel->request.cgroup, &cgroup_fd));
 	fallback__init(&fallback, evsel, thread_map__is_any(&scope->threads));
-	while ((errnum = evsel__try_open(evsel, scope, &culprit))) {
+	while ((errnum = evsel__try_open(evsel, scope, cgroup_fd, &culprit))) {
 		evsel__close(evsel);
 		log__debug(log, "the kernel refuses %s: %s", evsel->name, strerror(errnum));
 		if (!fallback__step_down(&fallback, errnum))
@@ -116,6 +136,7 @@ struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const
 	}
 	fallback__report(&fallback, log);
 	log__debug(log, "opened %s with %zu descriptors", evsel->name, evsel->fds.nr);
+	TRY(evsel__install_filter(evsel));
 	return evlist__learn_ids(evlist, evsel);
 }
 

@@ -10,6 +10,7 @@
 struct event_scope {
 	struct cpu_map cpus;	   /* or CPU_ANY alone */
 	struct thread_map threads; /* or THREAD_ANY alone */
+	string_vec cgroups;	   /* one for all events, or one for each in turn, where "" is none */
 	bool skip_refused;	   /* a thread that we may not watch is left out, like one that has exited */
 };
 
@@ -33,5 +34,6 @@ bool errno__is_unsupported_event(int errnum);
 void evsel__set_enabled(const struct evsel *evsel, bool enabled);
 void evlist__set_enabled(const struct evlist *evlist, bool enabled);
 
-/* The bare system call. Returns a descriptor, or -1 with errno set. */
+/* The bare system call. For an event with a cgroup, `tid` is the group's descriptor.
+ * Returns a descriptor, or -1 with errno set. */
 int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd);

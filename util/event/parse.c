@@ -180,6 +180,7 @@ struct error *evlist__parse(struct evlist *evlist, const char *text)
 {
 	struct event_parser parser = { .evlist = evlist, .text = text, .next = text };
 
+	evlist->first_of_latest = evlist__nr(evlist);
 	do {
 		parser__skip_spaces(&parser);
 		if (parser.next[strcspn(parser.next, PUNCTUATION)] == '{')

@@ -7,6 +7,8 @@
 
 struct event_request {
 	char *tracepoint; /* "system/name", or NULL */
+	char *filter;	  /* or NULL */
+	char *cgroup;	  /* to which it is confined, or NULL */
 
 	/* These take the place of the command's options; zero leaves the choice to those. */
 	u64 period, frequency;

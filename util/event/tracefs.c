@@ -102,3 +102,18 @@ struct error *tracefs__id(const char *root, const char *tracepoint, u64 *id)
 	*id = number;
 	return NULL;
 }
+
+void tracefs__print_fields(const char *root, const char *tracepoint, struct outbuf *out)
+{
+	char *format __free = file__read_text("%s/events/%s/format", root, tracepoint);
+	const char *separator = "";
+
+	/* A line reads "field:TYPE NAME[LENGTH];", and the type may have brackets too. */
+	for (char *rest = format; rest && (rest = strstr(rest, "\tfield:"));) {
+		const char *declaration = strsep(&rest, ";"), *name = strrchr(declaration, ' ');
+
+		if (name)
+			outbuf__printf(out, "%s%.*s", separator, (int)strcspn(name + 1, "["), name + 1);
+		separator = ", ";
+	}
+}

@@ -2,7 +2,7 @@
 /* The kernel's tracing file system, which lists the tracepoints and their formats. */
 #pragma once
 
-#include "lib/error.h"
+#include "lib/outbuf.h"
 #include "lib/vec.h"
 
 /* Finds it, or mounts it if it is absent and we may. Fails unless its events can be read. */
@@ -14,3 +14,6 @@ void tracefs__match(const char *root, const char *system_glob, const char *name_
 
 /* The attr config that selects "system/name". */
 struct error *tracefs__id(const char *root, const char *tracepoint, u64 *id) __must_check;
+
+/* The names of the fields of "system/name", with commas between them. */
+void tracefs__print_fields(const char *root, const char *tracepoint, struct outbuf *out);

@@ -9,10 +9,25 @@
 #include "lib/text.h"
 #include "util/event/system.h"
 
+/* An empty name keeps an event's place in the list. */
+static struct error *option__cgroups(void *field, const char *arg, bool negated __maybe_unused)
+{
+	char *list __free = xstrdup(arg);
+	string_vec *cgroups = field;
+
+	if (!arg[strspn(arg, ",")])
+		return error__new("it names no cgroup");
+	for (char *rest = list; rest;)
+		vec__push(cgroups, xstrdup(strsep(&rest, ",")));
+	return NULL;
+}
+
 #define OPTION_STRUCT struct target
 const struct option target_options[] = {
 	OPT_BOOL('a', "all-cpus", all_cpus, "watch everything that runs, on all CPUs"),
 	OPT_STRING('C', "cpu", cpus, "cpus", "watch only these CPUs, such as 0,2-5"),
+	OPT_CALLBACK('G', "cgroup", cgroups, "names", "watch only this cgroup, or one for each event",
+		     option__cgroups),
 	OPT_LIST('p', "pid", pids, "pids", "watch these running processes"),
 	OPT_LIST('t', "tid", tids, "tids", "watch these running threads"),
 	OPT_STRING('u', "uid", user, "user", "watch the running processes of this user"),
@@ -23,6 +38,7 @@ void target__exit(struct target *target)
 {
 	string_vec__exit(&target->pids);
 	string_vec__exit(&target->tids);
+	string_vec__exit(&target->cgroups);
 }
 
 void target__settle(struct target *target, bool has_command, struct log *log)
@@ -31,7 +47,8 @@ void target__settle(struct target *target, bool has_command, struct log *log)
 		log__warning(log, "-a has no effect together with -p, -t or -u");
 		target->all_cpus = false;
 	}
-	if (target__is_command(target) && !has_command)
+	if ((target__is_command(target) && !has_command) ||
+	    (target->cgroups.nr && !target->cpus && !target__has_tasks(target)))
 		target->all_cpus = true;
 }
 
@@ -81,6 +98,10 @@ static struct error *add_user(struct thread_map *threads, const char *user)
 
 struct error *target__resolve(const struct target *target, pid_t command, struct event_scope *scope)
 {
+	if (target->cgroups.nr && target__has_tasks(target))
+		return error__usage("-G cannot be combined with -p, -t or -u");
+	vec__for_each(cgroup, &target->cgroups)
+		vec__push(&scope->cgroups, xstrdup(*cgroup));
 	TRY(target__resolve_cpus(target, &scope->cpus));
 	if (!target__has_tasks(target)) {
 		pid_t pid = target__is_command(target) ? command : THREAD_ANY;

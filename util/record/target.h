@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Whom to watch: a command, running processes or threads, a user, or whole CPUs. */
+/* Whom to watch: a command, running processes or threads, a user, cgroups, or whole CPUs. */
 #pragma once
 
 #include "util/event/open.h"
 
 struct target {
 	string_vec pids, tids;
+	string_vec cgroups; /* as struct event_scope has them */
 	const char *user;
 	const char *cpus;
 	bool all_cpus;
 };
 
-/* -a -C -p -t -u */
+/* -a -C -G -p -t -u */
 extern const struct option target_options[];
 
 void target__exit(struct target *target);
@@ -25,7 +26,7 @@ static inline bool target__has_tasks(const struct target *target)
 /* If so, the command is what is watched; otherwise it only says for how long. */
 static inline bool target__is_command(const struct target *target)
 {
-	return !target__has_tasks(target) && !target->all_cpus && !target->cpus;
+	return !target__has_tasks(target) && !target->all_cpus && !target->cpus && !target->cgroups.nr;
 }
 
 static inline bool target__is_system_wide(const struct target *target)
@@ -33,7 +34,7 @@ static inline bool target__is_system_wide(const struct target *target)
 	return !target__has_tasks(target) && !target__is_command(target);
 }
 
-/* Call it after the options. With no target and no command, the target is all CPUs. */
+/* Call it after the options. With only cgroups, or neither a target nor a command, all CPUs are watched. */
 void target__settle(struct target *target, bool has_command, struct log *log);
 
 /* Finds the CPUs and the threads. `command` is the workload's pid, if there is one. */
