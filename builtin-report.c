@@ -94,6 +94,8 @@ static const struct option options[] = {
 	OPT_BOOL(0, "show-total-period", hist.show_period, "show the sum of the periods"),
 	OPT_BOOL(0, "show-cpu-utilization", hist.show_cpu_modes, "show the shares of kernel and user mode"),
 	OPT_BOOL('H', "hierarchy", hist.hierarchy, "nest the entries, one level for each key"),
+	OPT_TRISTATE('b', "branch-stack", hist.branches,
+		     "count the samples' last branches (default, if recorded)"),
 	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),
 	OPT_U32(0, "group-sort-idx", hist.group_sort_index, "n", "sort by this event of a group, from 0"),
 	OPT_TRISTATE(0, "skip-empty", report.table.skip_empty, "leave out events without samples (default)"),
@@ -132,7 +134,6 @@ static const struct option options[] = {
 	OPT_BOOL(0, "tasks", tasks, "list the tasks"),
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
 
-	OPT_LACKING('b', "branch-stack"),
 	OPT_LACKING('M', "disassembler-style"),
 	OPT_LACKING('m', "modules"),
 	OPT_LACKING('T', "threads"),

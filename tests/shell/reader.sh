@@ -109,3 +109,30 @@ test_reader_public_recordings() {
 		fi
 	done < <(tail -n +2 "$PERF_RECORDINGS/samples.tsv")
 }
+
+# report: -b counts branches, by their ends and flags
+test_report_branches() {
+	write_recording little file perf.data
+	perf report -q --stdio -t '|' -n -s dso_from,symbol_from,dso_to,addr_to,mispredict | tr -d ' ' | sort -u >out
+	expect_same out - <<-END
+
+		100.00%|3|app|[.]0x0000000000002100|app|[.]0x0000000000002200|Y
+	END
+	perf report -q --stdio >out
+	expect_line out '^ +33.33% +visitor +app +\[\.\] 0x0+2100 +\[\.\] 0x0+2200 +305 *$'
+	perf report -q --stdio --no-branch-stack --no-children -g none >out
+	expect_line out '\[\.\] 0x0+2005$'
+	expect_error "it is a key of branches" perf report --no-branch-stack -s symbol_to
+}
+
+# report: -b gives upstream's counts on real branch stacks
+test_report_branches_like_upstream() {
+	local file options=(-f -q --stdio -t '|' -n -s 'comm,dso_from,dso_to')
+
+	need_upstream
+	need_recordings
+	for file in branch-4.14 branch_stack_hw_index; do
+		upstream report "${options[@]}" -i "$PERF_RECORDINGS/$file" 2>/dev/null | tr -d ' ' | sort -u >expected
+		perf report "${options[@]}" -i "$PERF_RECORDINGS/$file" | tr -d ' ' | sort -u | expect_same expected -
+	done
+}

@@ -41,6 +41,7 @@ struct column {
 	u64 sample_fields;  /* the PERF_SAMPLE_* bits that a recording needs for it */
 	const char *remedy; /* how to record them */
 	enum detail detail;
+	const char *base; /* for an end of a branch: the key of sites that it is */
 
 	u64 (*measure)(const struct hist_stats *stats);
 
@@ -52,7 +53,8 @@ struct column {
 	int (*width)(const struct cell *cell);			    /* NULL: that of the text */
 
 	/* Set in a layout's own copy of the row: */
-	u32 slot;			      /* among the keys of its kind */
+	u32 slot; /* among the keys of its kind */
+	u32 base_index;
 	const struct tep_format_field *field; /* for a tracepoint's field */
 	u32 event;			      /* the index of the event that has the field */
 	bool is_raw;			      /* the field is not shown as the print format does */

@@ -3,6 +3,7 @@
 
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "util/hist/branch-keys.h"
 #include "util/hist/trace-keys.h"
 
 /* Upstream's keys that we lack. */
@@ -10,25 +11,25 @@ static const char lacking_keys[] =
 	"latency latency_children overhead_guest_sys overhead_guest_us weight1 weight2 weight3 "
 	"comm_nodigit socket parallelism local_weight weight transaction dso_size cgroup cgroup_id "
 	"ipc_null code_page_size local_ins_lat ins_lat local_p_stage_cyc p_stage_cyc local_retire_lat "
-	"retire_lat simd type typeoff typecln dso_from dso_to symbol_from symbol_to mispredict in_tx "
-	"abort cycles srcline_from srcline_to ipc_lbr addr_from addr_to callchain_branch_predicted "
+	"retire_lat simd type typeoff typecln ipc_lbr callchain_branch_predicted "
 	"callchain_branch_abort callchain_branch_cycles symbol_daddr symbol_iaddr dso_daddr locked tlb "
 	"mem snoop dcacheline phys_daddr data_page_size blocked op cache memory dtlb";
+
+static const struct column *const tables[] = { sort_keys, measures, branch_keys };
 
 struct builder {
 	struct layout *layout;
 	const struct evlist *evlist;
+	bool branches;
 };
 
 static const struct column *find_row(const char *name, bool (*matches)(const char *, const char *))
 {
-	for (const struct column *row = sort_keys; row->name; row++) {
-		if (matches(row->name, name))
-			return row;
-	}
-	for (const struct column *row = measures; row->name; row++) {
-		if (matches(row->name, name))
-			return row;
+	array__for_each(table, tables) {
+		for (const struct column *row = *table; row->name; row++) {
+			if (matches(row->name, name))
+				return row;
+		}
 	}
 	return NULL;
 }
@@ -37,7 +38,6 @@ static struct error *unknown_key(const char *name)
 {
 	struct suggestion suggestion = { .typed = name };
 	struct outbuf names __outbuf = {};
-	const struct column *tables[] = { measures, sort_keys };
 	string_vec lacking __cleanup(string_vec__exit) = {};
 	bool is_lacking;
 
@@ -56,8 +56,18 @@ static struct error *unknown_key(const char *name)
 			   "The keys are %sand the fields of tracepoints.", outbuf__str(&names));
 }
 
-static struct error *find_rows(const struct evlist *evlist, const char *name, column_rows *rows)
+static bool is_branch_key(const struct column *row)
 {
+	const struct column *key = branch_keys;
+
+	while (key->name && key != row)
+		key++;
+	return key->name;
+}
+
+static struct error *find_rows(const struct builder *builder, const char *name, column_rows *rows)
+{
+	const struct evlist *evlist = builder->evlist;
 	const struct column *row = find_row(name, text__equals);
 
 	if (!row) {
@@ -71,7 +81,11 @@ static struct error *find_rows(const struct evlist *evlist, const char *name, co
 	if (row->sample_fields & ~evlist__sample_fields(evlist))
 		return error__hint(error__new("cannot sort by %s: the samples do not have it", row->name),
 				   "%s", row->remedy);
+	if (is_branch_key(row) && !builder->branches)
+		return error__hint(error__new("cannot sort by %s: it is a key of branches", row->name),
+				   "Record and report with -b.");
 	vec__push(rows, *row);
+	branch_key__complete(&vec__last(rows));
 	return NULL;
 }
 
@@ -110,18 +124,20 @@ static struct error *add_columns(struct builder *builder, column_vec *list, cons
 	vec__for_each(name, &names) {
 		column_rows rows __cleanup(vec__exit) = {};
 
-		TRY(find_rows(builder->evlist, *name, &rows));
+		TRY(find_rows(builder, *name, &rows));
 		vec__for_each(row, &rows)
 			append_once(list, own_copy(builder->layout, row));
 	}
 	return NULL;
 }
 
-static const char *default_keys(const struct evlist *evlist)
+static const char *default_keys(const struct builder *builder)
 {
 	bool has_tracepoint = false;
 
-	evlist__for_each(evsel, evlist) {
+	if (builder->branches)
+		return "comm,dso_from,symbol_from,symbol_to,cycles";
+	evlist__for_each(evsel, builder->evlist) {
 		if (!evsel->format && !evsel__is_dummy(evsel))
 			return "comm,dso,symbol";
 		has_tracepoint |= !!evsel->format;
@@ -150,9 +166,9 @@ static struct error *choose_order(struct builder *builder, const struct hist_con
 			TRY(add_columns(builder, sorted,
 					children ? "overhead_children,overhead" : "overhead"));
 		if (!replaces_default(config->sort))
-			TRY(add_columns(builder, sorted, default_keys(builder->evlist)));
+			TRY(add_columns(builder, sorted, default_keys(builder)));
 	} else if (config->sort && !replaces_default(config->sort)) {
-		TRY(add_columns(builder, sorted, default_keys(builder->evlist)));
+		TRY(add_columns(builder, sorted, default_keys(builder)));
 	}
 	TRY(add_columns(builder, sorted, sort));
 	return add_columns(builder, sorted, config->parent ? "parent" : "");
@@ -199,9 +215,9 @@ static void leave_out_constants(const struct layout *layout, const struct hist_c
 }
 
 struct error *layout__init(struct layout *layout, const struct hist_config *config,
-			   const struct evlist *evlist, bool children)
+			   const struct evlist *evlist, bool children, bool branches)
 {
-	struct builder builder = { layout, evlist };
+	struct builder builder = { layout, evlist, branches };
 	struct column *overhead;
 
 	*layout = (struct layout){};

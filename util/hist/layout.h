@@ -15,7 +15,7 @@ struct layout {
 
 /* Call layout__exit() whether or not this fails. */
 struct error *layout__init(struct layout *layout, const struct hist_config *config,
-			   const struct evlist *evlist, bool children) __must_check;
+			   const struct evlist *evlist, bool children, bool branches) __must_check;
 void layout__exit(struct layout *layout);
 
 /* By the full name of a row; NULL if the layout does not have it. */

@@ -55,6 +55,25 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	return NULL;
 }
 
+static struct error *take_branches(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct profile *profile = container_of(tool, struct profile, tool);
+	const struct sample *sample = resolved->sample;
+	struct maps *kernel = profile->machine->kernel_maps, *user = resolved->thread->maps;
+	struct resolved_sample source = *resolved;
+
+	for (u32 i = 0; i < sample->branches.nr; i++) {
+		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
+
+		source.leaf = frames__intern_anywhere(profile->frames, kernel, user, entry.from);
+		profile->branch = (struct branch){ entry, frames__intern_anywhere(profile->frames, kernel,
+										  user, entry.to) };
+		profile__add(profile, &source, sample->evsel->index, 1);
+	}
+	profile__tally(profile, sample->evsel->index)->nr_with_branches += sample->branches.nr > 0;
+	return NULL;
+}
+
 bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_events)
 {
 	for (u32 i = 0; i < nr_events; i++) {
@@ -101,16 +120,36 @@ static enum detail needed_detail(const struct profile *profile)
 
 	if (profile->has_call_trees && profile->config->call_graph.key != CALL_KEY_FUNCTION)
 		return DETAIL_LINES;
-	vec__for_each(key, &profile->layout.site_keys)
+	vec__for_each(key, &profile->layout.all)
 		detail = max(detail, (*key)->detail);
 	return detail;
+}
+
+static struct error *settle_branches(struct profile *profile)
+{
+	const struct hist_config *config = profile->config;
+	bool has_any = false, has_plain = false;
+
+	evlist__for_each(evsel, profile->evlist) {
+		has_any |= evsel__samples(evsel, PERF_SAMPLE_BRANCH_STACK);
+		has_plain |= evsel__samples(evsel, PERF_SAMPLE_BRANCH_STACK) && !evsel__has_lbr_stack(evsel);
+	}
+	if (config->branches == TRISTATE_ON && !has_any)
+		return error__hint(error__new("-b needs branch stacks, and the recording has none"),
+				   "Record with -b.");
+
+	/* Asking for call trees or for callers' totals is asking for samples. */
+	has_plain &= !config->call_graph.requested && config->children != TRISTATE_ON;
+	profile->counts_branches = profile->machine && tristate__or(config->branches, has_plain);
+	return NULL;
 }
 
 static struct error *settle_stacks(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	const struct call_graph_config *call_graph = &config->call_graph;
-	bool stacks = has_stacks(profile->evlist), children = stacks && tristate__or(config->children, true);
+	bool stacks = !profile->counts_branches && has_stacks(profile->evlist);
+	bool children = stacks && tristate__or(config->children, true);
 
 	if (!stacks && call_graph->requested && call_graph->style != CALL_STYLE_NONE)
 		return no_stacks("a call graph");
@@ -122,7 +161,8 @@ static struct error *settle_stacks(struct profile *profile)
 	profile->has_call_trees = stacks && call_graph->style != CALL_STYLE_NONE;
 	profile->inlines =
 		(profile->children || profile->has_call_trees) && tristate__or(config->inlines, true);
-	TRY(layout__init(&profile->layout, config, profile->evlist, profile->children));
+	TRY(layout__init(&profile->layout, config, profile->evlist, profile->children,
+			 profile->counts_branches));
 
 	if (!layout__find(&profile->layout, "parent"))
 		return NULL;
@@ -137,7 +177,9 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.evlist = evlist,
 		.frames = frames,
 		.machine = machine,
+		.targets.keys.width = 2,
 	};
+	TRY(settle_branches(profile));
 	TRY(settle_stacks(profile));
 
 	profile->detail = needed_detail(profile);
@@ -145,7 +187,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	profile->values = xcalloc(profile->contexts.width + 1, sizeof(u64));
 	sites__init(&profile->sites, profile->layout.site_keys.nr);
 	profile->tool = (struct tool){
-		.sample = take_sample,
+		.sample = profile->counts_branches ? take_branches : take_sample,
 		.wants_stacks = profile->children || profile->has_call_trees || profile->has_parents,
 		.wants_symbols = true,
 		.detail = profile->detail,
@@ -167,6 +209,8 @@ void profile__exit(struct profile *profile)
 	free(profile->values);
 	layout__exit(&profile->layout);
 	sites__exit(&profile->sites);
+	tuples__exit(&profile->targets.keys);
+	vec__exit(&profile->targets.sites);
 	outbuf__exit(&profile->text);
 	if (profile->has_parents)
 		regfree(&profile->parent_pattern);

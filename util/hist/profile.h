@@ -12,6 +12,7 @@
 
 #include <regex.h>
 
+#include "util/hist/branch-keys.h"
 #include "util/hist/layout.h"
 
 struct tally_row {
@@ -23,6 +24,7 @@ struct tally_row {
 struct tally {
 	VEC(struct tally_row) rows;
 	struct hashidx index;
+	u64 nr_with_branches; /* in a profile of branches, the samples that they came with */
 	struct counts hidden; /* by the filters on threads */
 };
 
@@ -34,7 +36,7 @@ struct profile {
 	struct machine *machine; /* may be NULL */
 
 	/* The configuration's defaults, as the events settle them. */
-	bool children, inlines, has_call_trees;
+	bool children, inlines, has_call_trees, counts_branches;
 	enum call_order order;
 	enum detail detail;
 	struct layout layout;
@@ -46,6 +48,9 @@ struct profile {
 
 	struct sites sites;
 	struct outbuf text; /* for profile__intern_text() */
+
+	struct branch branch;
+	struct branch_targets targets;
 
 	bool has_parents;
 	regex_t parent_pattern;

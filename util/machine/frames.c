@@ -76,7 +76,15 @@ u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpu
 	return frames__add(frames, frame, hash);
 }
 
-static u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
+u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,
+			    u64 address)
+{
+	if (!maps__find(user_maps, address) && (maps__find(kernel_maps, address) || (s64)address < 0))
+		return frames__intern(frames, kernel_maps, address, PERF_RECORD_MISC_KERNEL, FRAME_EXACT);
+	return frames__intern(frames, user_maps, address, PERF_RECORD_MISC_USER, FRAME_EXACT);
+}
+
+u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
 {
 	u32 hash = hash__u64((u64)caller << 32 | frame);
 

@@ -68,6 +68,13 @@ void frames__exit(struct frames *frames);
 /* `maps` may be NULL, for an address in no known space. */
 u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind);
 
+/* For an address that comes without a cpumode, such as a branch's end or a data address. */
+u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,
+			    u64 address);
+
+/* The stack in which `caller` calls `frame`. */
+u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame);
+
 /* `ids` lists the innermost frame first. */
 u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr);
 

@@ -20,12 +20,7 @@ static struct maps *session__maps_for(struct session *session, u8 cpumode, struc
 
 static u32 session__intern_anywhere(struct session *session, struct maps *user_maps, u64 address)
 {
-	bool in_kernel = !maps__find(user_maps, address) &&
-			 (maps__find(session->machine->kernel_maps, address) || (s64)address < 0);
-	u8 cpumode = in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
-
-	return frames__intern(&session->frames, session__maps_for(session, cpumode, user_maps), address,
-			      cpumode, FRAME_EXACT);
+	return frames__intern_anywhere(&session->frames, session->machine->kernel_maps, user_maps, address);
 }
 
 u32 session__frame_at(struct session *session, struct thread *thread, u64 address)

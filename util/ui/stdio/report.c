@@ -48,12 +48,15 @@ static void print_totals(const struct table *table, const char *time_slices, str
 	const struct hists *hists = table->hists;
 	const struct evsel *first = evlist__at(hists->profile->evlist, hists->first_event);
 	struct counts sum = {};
+	u64 nr_with_branches = 0;
 
-	for (u32 i = 0; i < hists->nr_events; i++)
+	for (u32 i = 0; i < hists->nr_events; i++) {
 		counts__add(&sum, hists->totals[i]);
+		nr_with_branches += profile__tally(hists->profile, hists->first_event + i)->nr_with_branches;
+	}
 
 	outbuf__puts(out, "# Samples: ");
-	print_rounded(sum.nr_samples, out);
+	print_rounded(hists->profile->counts_branches ? nr_with_branches : sum.nr_samples, out);
 	outbuf__printf(out, " of event%s '", hists->nr_events > 1 || first->nr_members > 1 ? "s" : "");
 	print_event_names(table, out);
 	outbuf__putc(out, '\'');
