@@ -181,7 +181,16 @@ static void maps__add(struct maps *maps, const struct mmap_record *mmap, struct 
 	maps__insert(maps, map);
 }
 
-static struct error *machine__apply_mmap(struct machine *machine, const struct record *rec)
+static void maps__follow_jit_dump(struct maps *maps, const struct mmap_record *mmap, u64 time)
+{
+	if (!(mmap->prot & PROT_EXEC) || !path__is_jit_dump(mmap->path) ||
+	    jit_replay__is_of(maps->jit_replay, mmap))
+		return;
+	jit_replay__delete(maps->jit_replay);
+	maps->jit_replay = jit_replay__new(mmap, time);
+}
+
+static struct error *machine__apply_mmap(struct machine *machine, const struct record *rec, u64 time)
 {
 	struct mmap_record mmap;
 	struct maps *maps;
@@ -195,6 +204,7 @@ static struct error *machine__apply_mmap(struct machine *machine, const struct r
 		maps = machine->kernel_maps;
 	} else {
 		maps = machine__thread(machine, mmap.pid, mmap.tid)->maps;
+		maps__follow_jit_dump(maps, &mmap, time);
 	}
 	maps__add(maps, &mmap, objects__findnew(machine->objects, &mmap));
 	return NULL;
@@ -237,12 +247,17 @@ bool machine__expect_build_ids(struct machine *machine, struct cursor entries)
 	return !entries.overrun;
 }
 
+bool machine__load_jit_files(struct machine *machine, const struct features *features)
+{
+	return jit_files__load(objects__jit_files(machine->objects), features__body(features, FEATURE_JIT_FILES));
+}
+
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time)
 {
 	switch (rec->type) {
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
-		return machine__apply_mmap(machine, rec);
+		return machine__apply_mmap(machine, rec, time);
 	case PERF_RECORD_COMM:
 		return machine__apply_comm(machine, rec, time);
 	case PERF_RECORD_FORK:

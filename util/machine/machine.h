@@ -3,6 +3,8 @@
 #pragma once
 
 #include "lib/strpool.h"
+#include "util/data/features.h"
+#include "util/machine/jit.h"
 #include "util/machine/thread.h"
 #include "util/symbol/objects.h"
 
@@ -41,6 +43,16 @@ void machine__name_after_tid(struct machine *machine, struct thread *thread);
 
 /* Takes the entries of feature BUILD_ID. Returns false if one is damaged. */
 bool machine__expect_build_ids(struct machine *machine, struct cursor entries);
+
+/* Takes the JITs' files that the recording has kept. Returns false if they are damaged. */
+bool machine__load_jit_files(struct machine *machine, const struct features *features);
+
+/* Call for each sample, in time order, before its addresses are looked up. */
+static inline void machine__catch_up(struct machine *machine, struct thread *thread, const struct sample *sample)
+{
+	if (unlikely(thread->maps->jit_replay))
+		maps__replay_jit(thread->maps, sample, machine->objects);
+}
 
 /* Applies a record about tasks, mappings, cgroups or build ids, and ignores any other. */
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time) __must_check;

@@ -7,6 +7,7 @@
 
 #include "lib/alloc.h"
 #include "lib/hash.h"
+#include "util/machine/jit.h"
 
 struct map_node {
 	struct map_range range;
@@ -169,14 +170,26 @@ const struct map_range *maps__next(const struct maps *maps, u64 address)
 	return found;
 }
 
+struct maps *maps__jit_code(struct maps *maps)
+{
+	if (!maps->jit_code) {
+		maps->jit_code = maps__new();
+		maps->last_hit = (struct map_range){};
+	}
+	return maps->jit_code;
+}
+
 struct map *maps__search(struct maps *maps, u64 address)
 {
 	const struct map_range *range = maps__next(maps, address);
+	struct map *map = range && range->start <= address ? range->map : NULL;
 
-	if (!range || range->start > address)
+	if (unlikely(maps->jit_code) && (!map || map->object->kind == OBJECT_ANON))
+		return maps__find(maps->jit_code, address) ?: map;
+	if (!map)
 		return maps->before_exec ? maps__search(maps->before_exec, address) : NULL;
 	maps->last_hit = *range;
-	return range->map;
+	return map;
 }
 
 struct maps *maps__new(void)
@@ -192,6 +205,7 @@ struct maps *maps__snapshot(const struct maps *maps)
 	struct maps *copy = maps__new();
 
 	copy->root = node__get(maps->root);
+	copy->jit_code = maps->jit_code ? maps__snapshot(maps->jit_code) : NULL;
 	return copy;
 }
 
@@ -201,5 +215,7 @@ void maps__put(struct maps *self)
 		return;
 	node__put(self->root);
 	maps__put(self->before_exec);
+	maps__put(self->jit_code);
+	jit_replay__delete(self->jit_replay);
 	free(self);
 }

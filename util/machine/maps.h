@@ -21,9 +21,7 @@ struct map *map__new(const struct mmap_record *mmap, struct object *object) __mu
 /* Where an address lies in the map's object. */
 static inline u64 map__offset(const struct map *map, u64 address)
 {
-	bool has_file = map->object->kind == OBJECT_FILE || map->object->kind == OBJECT_VDSO;
-
-	return has_file ? address - map->start + map->pgoff : address;
+	return map->object->has_file_offsets ? address - map->start + map->pgoff : address;
 }
 
 /* The part of a map that is still visible. */
@@ -33,6 +31,7 @@ struct map_range {
 };
 
 struct map_node;
+struct jit_replay;
 
 struct maps {
 	struct refcnt refcnt;
@@ -41,6 +40,10 @@ struct maps {
 
 	/* Until an exec is done, the task's registers still point into the program that called it. */
 	struct maps *before_exec;
+
+	/* The functions of a jitdump lie over anonymous memory, and outlast changes to its protection. */
+	struct maps *jit_code;
+	struct jit_replay *jit_replay; /* what adds to them; a snapshot has none */
 };
 
 DECLARE_REFCOUNTED(maps)
@@ -53,6 +56,9 @@ struct maps *maps__snapshot(const struct maps *maps) __must_check;
 /* The map hides whatever it overlaps. */
 void maps__insert(struct maps *maps, struct map *map);
 void maps__erase(struct maps *maps, u64 start, u64 end);
+
+/* Makes it if need be. */
+struct maps *maps__jit_code(struct maps *maps);
 
 struct map *maps__search(struct maps *maps, u64 address);
 

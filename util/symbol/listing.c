@@ -4,6 +4,7 @@
 #include "lib/file.h"
 #include "lib/text.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define PAGE (4 * KB)
 #define TYPICAL_KALLSYMS_LINE 40
 
@@ -45,10 +46,10 @@ static char *take_line(struct outbuf *text, size_t *position)
 	if (*position >= text->len)
 		return NULL;
 
-	line = text->data + *position;
+	line = (char *)outbuf__str(text) + *position;
 	end = memchr(line, '\n', text->len - *position);
 	if (!end)
-		end = line + strlen(outbuf__str(text) + *position);
+		end = text->data + text->len;
 	*position = end + 1 - text->data;
 	if (end > line && end[-1] == '\r')
 		end--;
@@ -173,17 +174,27 @@ bool kallsyms__shows_addresses(const char *path)
 	return false;
 }
 
-struct error *jit_map__read(const char *path, struct symbol_table *table, struct outbuf *text)
+static bool symbol_table__has_start(const struct symbol_table *table, u64 start)
 {
-	size_t position = 0;
+	vec__for_each(entry, &table->entries) {
+		if (entry->start == start)
+			return true;
+	}
+	return false;
+}
+
+void jit_map__parse(struct outbuf *text, struct symbol_table *table)
+{
+	size_t position = text__starts_with(outbuf__str(text), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	u64 start, size;
 
-	TRY(file__read(path, text));
 	for (char *line; (line = take_line(text, &position));) {
-		if (take_hex(&line, &start) && take_hex(&line, &size) && *line)
+		if (!take_hex(&line, &start) || !take_hex(&line, &size) || !*text__trim(line))
+			continue;
+		/* A line with no end may have lost part of its name, so a whole one is better. */
+		if (position <= text->len || !symbol_table__has_start(table, start))
 			symbol_table__add(table, start, size ?: 1, line, SYMBOL_SIZED);
 	}
 	table->newest_alias_wins = true;
 	symbol_table__finish(table);
-	return NULL;
 }

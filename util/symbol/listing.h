@@ -25,4 +25,4 @@ const struct symbol_table *kallsyms__find_module(const struct kallsyms *kallsyms
 bool kallsyms__shows_addresses(const char *path);
 
 /* Reads lines of "START SIZE name" into a finished table, whose names stay in `text`. */
-struct error *jit_map__read(const char *path, struct symbol_table *table, struct outbuf *text) __must_check;
+void jit_map__parse(struct outbuf *text, struct symbol_table *table);

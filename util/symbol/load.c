@@ -72,15 +72,6 @@ static void object_state__load_file(struct object_state *state)
 		state->diagnosis.trouble = state->search.trouble;
 }
 
-static void object_state__load_jit_map(struct object_state *state)
-{
-	char *rooted __free = xasprintf("%s%s", state->context->symfs, state->facts.jit_map);
-	const char *path = access(rooted, F_OK) ? state->facts.jit_map : rooted;
-
-	if (error__discard(jit_map__read(path, &state->own_symbols, &state->text)))
-		state->diagnosis.trouble = OBJECT_MISSING;
-}
-
 static void object_state__load_ksymbol(struct object_state *state)
 {
 	const struct object_facts *facts = &state->facts;
@@ -101,8 +92,7 @@ void object_state__load_symbols(struct object_state *state)
 		object_state__load_file(state);
 		break;
 	case OBJECT_ANON:
-		if (state->facts.jit_map)
-			object_state__load_jit_map(state);
+		object_state__load_jit(state);
 		break;
 	case OBJECT_KERNEL:
 		object_state__load_kernel(state);

@@ -3,6 +3,11 @@
 #include "util/symbol/dwarf/debug-info.h"
 #include "util/symbol/state.h"
 
+static bool object_state__has_file_offsets(const struct object_state *state)
+{
+	return state->facts.kind == OBJECT_FILE || state->facts.kind == OBJECT_VDSO;
+}
+
 static void object__begin_state(struct object *object, struct symbol_context *context,
 				const struct object_facts *facts)
 {
@@ -19,6 +24,7 @@ static void object__begin_state(struct object *object, struct symbol_context *co
 	};
 	object->state = state;
 	object->build_id = facts->build_id;
+	object->has_file_offsets = object_state__has_file_offsets(state) || facts->jit_dump;
 }
 
 static void object_state__delete(struct object_state *state)
@@ -31,6 +37,7 @@ static void object_state__delete(struct object_state *state)
 	outbuf__exit(&state->text);
 	symbol_table__exit(&state->own_symbols);
 	symbol_table__exit(&state->stubs);
+	jit_dump__delete(state->facts.jit_dump);
 	elf_file__delete(state->mini_debug);
 	elf_file__delete(state->debug);
 	elf_file__delete(state->main);
@@ -93,11 +100,6 @@ enum object_trouble object__trouble(struct object *object)
 {
 	object__warn(object);
 	return object->state->diagnosis.trouble;
-}
-
-static bool object_state__has_file_offsets(const struct object_state *state)
-{
-	return state->facts.kind == OBJECT_FILE || state->facts.kind == OBJECT_VDSO;
 }
 
 static bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address)
@@ -194,6 +196,8 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 
 	if (detail == DETAIL_SYMBOL || !object_state__offset_to_address(state, offset, &address))
 		return NULL;
+	if (state->facts.jit_dump)
+		return object_state__find_jit_source(state, offset);
 
 	pthread_mutex_lock(&state->source_lock);
 	if (object_state__source(state)) {
@@ -251,9 +255,13 @@ void object__prefetch(struct object *object, enum detail detail)
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 {
 	const struct elf_file *file = object_state__main_file(object->state);
+	const struct jit_dump *dump = object->state->facts.jit_dump;
+	const struct jit_function *function = dump ? jit_dump__function_at(dump, offset) : NULL;
 	u64 address;
 
-	*available = 0;
+	*available = function ? function->offset + function->size - offset : 0;
+	if (function)
+		return (const u8 *)dump->bytes.data + offset;
 	if (!file)
 		return NULL;
 	if (!object_state__has_file_offsets(object->state) &&
@@ -266,10 +274,20 @@ const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 	return file->image + offset;
 }
 
+static const struct elf_file *object__file(struct object *object, enum object_file which)
+{
+	return which == OBJECT_MAIN_FILE ? object_state__main_file(object->state) :
+					   object_state__debug_file(object->state);
+}
+
+const char *object__file_path(struct object *object, enum object_file which)
+{
+	const struct elf_file *file = object__file(object, which);
+
+	return file ? file->path : NULL;
+}
+
 Elf *object__begin_elf(struct object *object, enum object_file which)
 {
-	struct object_state *state = object->state;
-
-	return elf_file__begin(which == OBJECT_MAIN_FILE ? object_state__main_file(state) :
-							   object_state__debug_file(state));
+	return elf_file__begin(object__file(object, which));
 }

@@ -4,8 +4,8 @@
  * memory. Nothing is read until it is asked for, and a file whose build id differs from the
  * recording's is never used.
  *
- * A place in an object is an *offset*: the file offset for OBJECT_FILE and OBJECT_VDSO, and the address
- * at the time of the recording for the other kinds. Whatever a lookup returns lives as long as the
+ * A place in an object is an *offset*: the file offset for OBJECT_FILE, OBJECT_VDSO and the OBJECT_ANON of
+ * a jitdump, and otherwise the address at the time of the recording. Whatever a lookup returns lives as long as the
  * object. Every name is escaped (lib/escape.h). One thread at a time calls these functions; background
  * loading is this folder's own affair.
  */
@@ -34,6 +34,7 @@ struct object {
 	const char *name;	  /* as script prints it: "/usr/lib/libc.so.6", "[kernel.kallsyms]" */
 	const char *short_name;	  /* as report prints it: "libc.so.6", "[ext4]", "[JIT] tid 42" */
 	struct build_id build_id; /* as recorded; may be empty */
+	bool has_file_offsets;
 	struct object_state *state;
 };
 
@@ -112,6 +113,9 @@ bool object__address_to_offset(struct object *object, u64 address, u64 *offset);
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available);
 
 enum object_file { OBJECT_MAIN_FILE, OBJECT_DEBUG_FILE };
+
+/* Where that file was found; NULL if there is none, or it is not on disk as it is used. */
+const char *object__file_path(struct object *object, enum object_file which);
 
 /*
  * A handle of the caller's own, since libelf and libdw are not thread-safe; NULL if there is no such

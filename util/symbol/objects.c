@@ -43,6 +43,7 @@ void symbol_context__put(struct symbol_context *self)
 	if (!self || !refcnt__put(&self->refcnt))
 		return;
 	kernel__delete(self->kernel);
+	jit_files__exit(&self->jit_files);
 	string_vec__exit(&self->caches);
 	strpool__exit(&self->strings);
 	free(self);
@@ -56,7 +57,7 @@ static struct symbol_context *symbol_context__new(const struct symbol_config *co
 	refcnt__init(&context->refcnt, "symbol_context");
 	context->config = config;
 	context->log = log;
-	context->symfs = config->symfs ?: "";
+	context->symfs = context->jit_files.symfs = config->symfs ?: "";
 	context->kernel = kernel__new(NULL, &(struct build_id){}, NULL);
 	background__init(&context->background);
 	if (cache)
@@ -171,16 +172,17 @@ static char *module_name(const char *path)
 	return name;
 }
 
-static bool is_anonymous(const char *path)
+bool mmap_record__is_anonymous(const struct mmap_record *mmap)
 {
 	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
 					      "[stack", "[heap]",    "[anon:" };
 
 	array__for_each(start, starts) {
-		if (text__starts_with(path, *start))
+		if (text__starts_with(mmap->path, *start))
 			return true;
 	}
-	return false;
+	/* Some JITs write their code through one mapping of a memfd, and run it through another. */
+	return text__starts_with(mmap->path, "/memfd:") && (mmap->prot & PROT_EXEC) && !mmap->build_id.size;
 }
 
 static struct family *objects__family(struct objects *objects, bool in_kernel, const char *name)
@@ -191,17 +193,16 @@ static struct family *objects__family(struct objects *objects, bool in_kernel, c
 }
 
 /* Upstream names a module by its path only if the list of build ids has it. */
-static void objects__name(struct objects *objects, struct object *object, const struct family *family,
-			  s32 pid)
+static void objects__name(struct objects *objects, struct object *object, const struct family *family)
 {
 	const struct object_facts *facts = &object->state->facts;
 	struct strpool *strings = &objects->context->strings;
 	const char *name = facts->path, *short_name = facts->path;
 	char *text __free = NULL;
 
-	if (facts->jit_map) {
-		name = facts->jit_map;
-		short_name = text = xasprintf("[JIT] tid %d", pid);
+	if (facts->jit_map || facts->jit_dump) {
+		name = facts->jit_map ?: facts->path;
+		short_name = text = xasprintf("[JIT] tid %d", facts->pid);
 	} else if (facts->kind == OBJECT_KERNEL) {
 		name = short_name = text = facts->path[0] == '[' ?
 						   xstrndup(facts->path, strcspn(facts->path, "]") + 1) :
@@ -216,8 +217,7 @@ static void objects__name(struct objects *objects, struct object *object, const 
 	object->short_name = strpool__intern_escaped(strings, short_name);
 }
 
-static struct object *objects__add(struct objects *objects, struct object_facts facts, struct family *family,
-				   s32 pid)
+static struct object *objects__add(struct objects *objects, struct object_facts facts, struct family *family)
 {
 	struct strpool *strings = &objects->context->strings;
 	struct object *object;
@@ -228,7 +228,7 @@ static struct object *objects__add(struct objects *objects, struct object_facts 
 	facts.kernel = objects->context->kernel;
 
 	object = object__new(objects->context, &facts, objects->all.nr);
-	objects__name(objects, object, family, pid);
+	objects__name(objects, object, family);
 	vec__push(&objects->all, object);
 	if (family)
 		vec__push(&family->versions, object);
@@ -314,7 +314,7 @@ static void family__identify(struct family *family, struct object_facts *facts)
 	}
 }
 
-static struct object *objects__findnew_version(struct objects *objects, struct object_facts *facts, s32 pid)
+static struct object *objects__findnew_version(struct objects *objects, struct object_facts *facts)
 {
 	bool in_kernel = facts->kind >= OBJECT_KERNEL;
 	struct family *family = objects__family(objects, in_kernel,
@@ -329,7 +329,7 @@ static struct object *objects__findnew_version(struct objects *objects, struct o
 	}
 	if (!facts->build_id.size)
 		family__identify(family, facts);
-	return objects__add(objects, *facts, family, pid);
+	return objects__add(objects, *facts, family);
 }
 
 struct object *objects__findnew(struct objects *objects, const struct mmap_record *mmap)
@@ -342,6 +342,7 @@ struct object *objects__findnew(struct objects *objects, const struct mmap_recor
 		.start = mmap->start,
 		.len = mmap->len,
 		.pgoff = mmap->pgoff,
+		.pid = mmap->pid,
 	};
 	char *text __free = NULL;
 
@@ -354,12 +355,12 @@ struct object *objects__findnew(struct objects *objects, const struct mmap_recor
 		}
 	} else if (text__equals(mmap->path, VDSO_NAME)) {
 		facts.kind = OBJECT_VDSO;
-	} else if (is_anonymous(mmap->path)) {
+	} else if (mmap_record__is_anonymous(mmap) && !objects__family(objects, false, mmap->path)->expected.nr) {
 		facts.kind = OBJECT_ANON;
 		if (mmap->prot & PROT_EXEC)
-			facts.jit_map = text = xasprintf("/tmp/perf-%d.map", mmap->pid);
+			facts.jit_map = text = xasprintf(JIT_MAP_FOLDER "/" JIT_MAP_NAME, mmap->pid);
 	}
-	return object__get(objects__findnew_version(objects, &facts, mmap->pid));
+	return object__get(objects__findnew_version(objects, &facts));
 }
 
 struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbol_record *ksymbol)
@@ -371,5 +372,23 @@ struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbo
 		.len = ksymbol->len,
 	};
 
-	return object__get(objects__add(objects, facts, NULL, 0));
+	return object__get(objects__add(objects, facts, NULL));
+}
+
+struct object *objects__new_jit_dump(struct objects *objects, const struct jit_file_id *file,
+				     struct jit_dump *dump)
+{
+	struct object_facts facts = { .kind = OBJECT_ANON, .path = file->path, .pid = file->pid, .jit_dump = dump };
+
+	return object__get(objects__add(objects, facts, NULL));
+}
+
+struct jit_files *objects__jit_files(struct objects *objects)
+{
+	return &objects->context->jit_files;
+}
+
+struct log *objects__log(const struct objects *objects)
+{
+	return objects->context->log;
 }

@@ -4,6 +4,8 @@
 
 #include "lib/log.h"
 #include "lib/options.h"
+#include "util/symbol/jit-dump.h"
+#include "util/symbol/jit-files.h"
 #include "util/symbol/object.h"
 
 /* Where to look, and how to spell names. All zero is the default. */
@@ -30,10 +32,22 @@ void objects__set_kernel_release(struct objects *objects, const char *release);
 /* Notes the build id that a recording gives for a path, before or after the path is mapped. */
 void objects__expect(struct objects *objects, const struct build_id_entry *entry);
 
+/* Whether no file can name what it maps. */
+bool mmap_record__is_anonymous(const struct mmap_record *mmap);
+
 /* What an MMAP or MMAP2 record maps, for a process or for the kernel. Both return a reference. */
 struct object *objects__findnew(struct objects *objects, const struct mmap_record *mmap) __must_check;
 struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbol_record *ksymbol)
 	__must_check;
+
+/* Takes over a parsed dump, and returns a reference. */
+struct object *objects__new_jit_dump(struct objects *objects, const struct jit_file_id *file,
+				     struct jit_dump *dump) __must_check;
+
+/* Load the recording's copies into this before any JIT code is looked up. */
+struct jit_files *objects__jit_files(struct objects *objects);
+
+struct log *objects__log(const struct objects *objects);
 
 /* By id; NULL past the last. */
 struct object *objects__at(const struct objects *objects, u32 id);

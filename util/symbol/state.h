@@ -61,6 +61,7 @@ struct symbol_context {
 	const char *symfs;	/* "" for none */
 	string_vec caches;	/* the build-id caches to look in */
 	struct strpool strings; /* paths and names */
+	struct jit_files jit_files;
 	struct kernel *kernel;	/* replaced, never changed, when more becomes known */
 };
 
@@ -75,6 +76,8 @@ struct object_facts {
 	struct inode_id inode;
 	u64 start, len, pgoff; /* of its first mapping */
 	const char *jit_map;   /* the file in which a JIT would list its code */
+	struct jit_dump *jit_dump; /* owned by the state */
+	s32 pid; /* of the first process to map it */
 	bool was_replaced;     /* another file took its path, and no build id tells the two apart */
 	struct kernel *kernel;
 };
@@ -146,6 +149,10 @@ void object_state__read_elf_symbols(struct object_state *state);
 struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis);
 struct elf_file *search__debug_file(const struct object_state *state, const struct elf_file *main);
 struct elf_file *search__shared_file(const struct object_state *state, const struct elf_file *debug);
+
+/* jit.c */
+void object_state__load_jit(struct object_state *state);
+const struct source_chain *object_state__find_jit_source(struct object_state *state, u64 offset);
 
 /* kernel.c */
 struct kernel *kernel__new(struct kernel *older, const struct build_id *id, const char *release) __must_check;

@@ -128,8 +128,14 @@ static size_t symbol_table__count_up_to(const struct symbol_table *table, u64 ad
 const struct symbol_entry *symbol_table__find(const struct symbol_table *table, u64 address)
 {
 	size_t found = symbol_table__climb(table, symbol_table__count_up_to(table, address), address);
+	const struct symbol_entry *at = table->entries.at;
 
-	return found ? &table->entries.at[found - 1] : NULL;
+	for (size_t other = found; other && table->newest_alias_wins;
+	     other = symbol_table__climb(table, at[other - 1].outer, address)) {
+		if (at[other - 1].name > at[found - 1].name)
+			found = other;
+	}
+	return found ? &at[found - 1] : NULL;
 }
 
 static bool demangles_to(const char *raw, const char *name)

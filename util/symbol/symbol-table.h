@@ -29,7 +29,7 @@ struct symbol_entry {
 
 struct symbol_table {
 	VEC(struct symbol_entry) entries;
-	bool newest_alias_wins; /* a JIT reuses addresses */
+	bool newest_alias_wins; /* a JIT reuses addresses; later names must lie higher in memory */
 };
 
 void symbol_table__add(struct symbol_table *table, u64 start, u64 size, const char *name, unsigned int flags);

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/symbol/jit-files.h"
+
+#include <zstd.h>
+
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/data/features.h"
+#include "util/symbol/decompress.h"
+
+#define FASTEST_COMPRESSION 1
+
+void jit_file__put(const struct jit_file_id *id, const void *data, size_t len, struct outbuf *feature)
+{
+	size_t room = ZSTD_compressBound(len);
+	void *packed __free = xmalloc(room);
+	size_t size = ZSTD_compress(packed, room, data, len, FASTEST_COMPRESSION);
+
+	if (ZSTD_isError(size))
+		return;
+	outbuf__put_u32(feature, id->kind);
+	outbuf__put_u32(feature, id->pid);
+	feature__put_string(feature, id->path ?: "");
+	outbuf__put_u64(feature, size);
+	outbuf__write(feature, packed, size);
+}
+
+bool jit_files__load(struct jit_files *files, struct cursor feature)
+{
+	struct cursor in;
+
+	if (files->feature.len)
+		return true;
+
+	outbuf__write(&files->feature, feature.next, cursor__left(&feature));
+	for (in = cursor__over(files->feature.data, files->feature.len); cursor__left(&in);) {
+		struct saved_jit_file file;
+
+		file.id.kind = cursor__u32(&in);
+		file.id.pid = (s32)cursor__u32(&in);
+		file.id.path = feature__string(&in);
+		file.packed = cursor__slice(&in, cursor__u64(&in));
+		if (!in.overrun)
+			vec__push(&files->saved, file);
+	}
+	return !in.overrun;
+}
+
+void jit_files__exit(struct jit_files *files)
+{
+	outbuf__exit(&files->feature);
+	vec__exit(&files->saved);
+}
+
+bool jit_files__read_saved(const struct jit_files *files, const struct jit_file_id *id,
+			   struct outbuf *contents)
+{
+	vec__for_each(file, &files->saved) {
+		if (file->id.kind != id->kind || file->id.pid != id->pid ||
+		    !text__equals(file->id.path, id->path ?: ""))
+			continue;
+		if (decompress(file->packed.next, cursor__left(&file->packed), contents) && contents->len)
+			return true;
+		contents->len = 0;
+	}
+	return false;
+}
+
+char *jit_files__locate(const struct jit_files *files, const char *path)
+{
+	char *rooted __free = xasprintf("%s%s", files->symfs ?: "", path);
+
+	return access(rooted, F_OK) ? xstrdup(path) : take(rooted);
+}
+
+/* A map has no times, so lines from after the recording could hide the right ones. */
+static bool may_be_unfinished(const struct jit_file_id *id, const struct outbuf *copy)
+{
+	return id->kind == JIT_FILE_DUMP || copy->data[copy->len - 1] != '\n';
+}
+
+enum jit_file_source jit_files__read(const struct jit_files *files, const struct jit_file_id *id,
+				     struct outbuf *contents)
+{
+	bool is_saved = jit_files__read_saved(files, id, contents);
+	char *path __free = jit_files__locate(files, id->path);
+	struct outbuf disk __outbuf = {};
+	struct stat st;
+
+	if (!is_saved)
+		return error__discard(file__read(path, contents)) ? JIT_FILE_ABSENT : JIT_FILE_ON_DISK;
+
+	if (may_be_unfinished(id, contents) && !stat(path, &st) && (u64)st.st_size > contents->len &&
+	    !error__discard(file__read(path, &disk)) && disk.len > contents->len &&
+	    !memcmp(disk.data, contents->data, contents->len))
+		swap(disk, *contents);
+	return JIT_FILE_SAVED;
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The files in which JITs name their code, and the copies of them that a recording keeps in a header
+ * feature of our own, which other readers pass over. Documentation/symbols.md has its layout.
+ */
+#pragma once
+
+#include "lib/cursor.h"
+#include "lib/outbuf.h"
+#include "lib/vec.h"
+
+#define FEATURE_JIT_FILES 255
+
+#define JIT_MAP_FOLDER "/tmp"
+#define JIT_MAP_NAME "perf-%d.map"
+
+enum jit_file_kind { JIT_FILE_MAP, JIT_FILE_DUMP, JIT_FILE_CLOCKS };
+
+/* The pid is the recording's, whatever the process calls itself. The clocks have neither pid nor path. */
+struct jit_file_id {
+	enum jit_file_kind kind;
+	s32 pid;
+	const char *path;
+};
+
+/* Appends a file to the body of the feature. */
+void jit_file__put(const struct jit_file_id *id, const void *data, size_t len, struct outbuf *feature);
+
+struct saved_jit_file {
+	struct jit_file_id id;
+	struct cursor packed;
+};
+
+/* Zeroed, it has no copies. Threads may share it once it is loaded. */
+struct jit_files {
+	const char *symfs; /* or NULL */
+	struct outbuf feature;
+	VEC(struct saved_jit_file) saved;
+};
+
+/* Copies the body of the feature. Returns false if that is damaged. Only the first call counts. */
+bool jit_files__load(struct jit_files *files, struct cursor feature);
+void jit_files__exit(struct jit_files *files);
+
+/* Fills an empty buffer with the recording's copy, if it has one. */
+bool jit_files__read_saved(const struct jit_files *files, const struct jit_file_id *id,
+			   struct outbuf *contents);
+
+/* Where the file itself is; the caller frees it. */
+char *jit_files__locate(const struct jit_files *files, const char *path) __must_check;
+
+enum jit_file_source { JIT_FILE_ABSENT, JIT_FILE_SAVED, JIT_FILE_ON_DISK };
+
+/* Fills an empty buffer from the copy, or from the file if there is no copy or the JIT had not finished. */
+enum jit_file_source jit_files__read(const struct jit_files *files, const struct jit_file_id *id,
+				     struct outbuf *contents);
