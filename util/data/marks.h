@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What our recorder notes about a sample that the format has no field for. The notes lie in bits of the
+ * record's `misc` that the kernel leaves unused and other readers pass over. Each is valid only for the
+ * kind of event that its comment names, so a later kernel may give the bits a meaning elsewhere.
+ */
+#pragma once
+
+#include "lib/text.h"
+#include "util/data/sample.h"
+
+/*
+ * An event of --call-graph auto has ordinary callchains. Its attr still has the size of the dumps that
+ * they were unwound from, though its samples have none. Within a chain, PERF_CONTEXT_USER is repeated
+ * before each address that is not a return address: a signal's trampoline, and what it interrupted.
+ */
+static inline bool evsel__was_unwound(const struct evsel *evsel)
+{
+	return evsel->attr.sample_stack_user && !evsel__samples(evsel, PERF_SAMPLE_STACK_USER) &&
+	       evsel__samples(evsel, PERF_SAMPLE_CALLCHAIN);
+}
+
+/* For such an event: why the chain has no more frames, as an enum stack_end, whose values are thus fixed. */
+#define MISC_STACK_END_SHIFT 8
+#define MISC_STACK_END_MASK (7 << MISC_STACK_END_SHIFT)
+
+/* 0, which is STACK_AS_RECORDED, for any other sample. A file may hold a value that the enum lacks. */
+static inline unsigned int sample__marked_stack_end(const struct sample *sample)
+{
+	unsigned int mark = (sample->misc & MISC_STACK_END_MASK) >> MISC_STACK_END_SHIFT;
+
+	return mark && evsel__was_unwound(sample->evsel) ? mark : 0;
+}
+
+/*
+ * A sample of this event stands for one wait of its thread. Its time is when the wait ended, its period
+ * the nanoseconds waited, and its CPU and stack those with which the thread stopped running. Where the
+ * kernel gave no stack, the address is 0 and the callchain is empty.
+ */
+#define OFF_CPU_EVENT "offcpu-time"
+
+static inline bool evsel__is_off_cpu(const struct evsel *evsel)
+{
+	return text__equals(evsel->name, OFF_CPU_EVENT);
+}
+
+/* For that event: the thread could have gone on, but lost its CPU. Without it, the thread had blocked. */
+#define MISC_WAIT_PREEMPTED (1 << 11)
+
+static inline bool sample__was_preempted(const struct sample *sample)
+{
+	return sample->misc & MISC_WAIT_PREEMPTED;
+}
