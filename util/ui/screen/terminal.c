@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/screen/terminal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "lib/file.h"
+
+static const int caught_signals[] = {
+	SIGWINCH, SIGTSTP, SIGINT, SIGHUP, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGUSR1,	  SIGUSR2, SIGXCPU,
+	SIGXFSZ,  SIGSEGV, SIGBUS, SIGILL, SIGFPE,  SIGABRT, SIGTRAP, SIGSYS,  SIGVTALRM, SIGPROF,
+};
+
+static struct {
+	atomic_bool is_taken, is_resized, is_interrupted, is_suspended;
+	int wakeup_fd; /* any thread may get the signal */
+	int unread;    /* a byte, or 0 */
+	struct termios modes;
+	char farewell[256];
+	struct sigaction actions[NSIG];
+	char signal_stack[64 * KB]; /* for a crash that has used up the stack */
+} terminal;
+
+static void set_modes(void)
+{
+	struct termios modes = terminal.modes;
+
+	modes.c_lflag &= ~(ECHO | ICANON | IEXTEN);
+	modes.c_iflag &= ~(ICRNL | INLCR | IXON);
+	modes.c_oflag &= ~OPOST;
+	modes.c_cc[VMIN] = 1;
+	modes.c_cc[VTIME] = 0;
+	tcsetattr(STDIN_FILENO, TCSADRAIN, &modes);
+	terminal.is_taken = true;
+}
+
+static void restore_modes(void)
+{
+	terminal.is_taken = false;
+	tcsetattr(STDIN_FILENO, TCSANOW, &terminal.modes);
+}
+
+void terminal__rescue(void)
+{
+	if (!terminal.is_taken)
+		return;
+	file__write_all(STDOUT_FILENO, terminal.farewell, strlen(terminal.farewell));
+	restore_modes();
+}
+
+/* A second interrupt, before the first is read, ends a program that has stopped listening. */
+static bool note_signal(int number)
+{
+	if (number == SIGWINCH)
+		terminal.is_resized = true;
+	else if (number == SIGTSTP)
+		terminal.is_suspended = true;
+	else
+		return number == SIGINT && !atomic_exchange(&terminal.is_interrupted, true);
+	return true;
+}
+
+static void on_signal(int number, siginfo_t *info, void *context)
+{
+	const struct sigaction *previous = &terminal.actions[number];
+	int saved_errno = errno;
+
+	if (note_signal(number)) {
+		eventfd_write(terminal.wakeup_fd, 1);
+	} else if (previous->sa_flags & SA_SIGINFO) {
+		terminal__rescue();
+		previous->sa_sigaction(number, info, context);
+	} else {
+		terminal__rescue();
+		sigaction(number, previous, NULL);
+		raise(number);
+	}
+	errno = saved_errno;
+}
+
+static void catch_signals(void)
+{
+	struct sigaction action = { .sa_sigaction = on_signal,
+				    .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK };
+	stack_t stack;
+
+	if (!sigaltstack(NULL, &stack) && (stack.ss_flags & SS_DISABLE))
+		sigaltstack(&(stack_t){ .ss_sp = terminal.signal_stack,
+					.ss_size = sizeof(terminal.signal_stack) },
+			    NULL);
+
+	array__for_each(number, caught_signals) {
+		sigaction(*number, NULL, &terminal.actions[*number]);
+		if (terminal.actions[*number].sa_handler != SIG_IGN)
+			sigaction(*number, &action, NULL);
+	}
+}
+
+void terminal__take(const char *farewell)
+{
+	snprintf(terminal.farewell, sizeof(terminal.farewell), "%s", farewell);
+	terminal.wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	tcgetattr(STDIN_FILENO, &terminal.modes);
+	catch_signals();
+	set_modes();
+}
+
+void terminal__release(void)
+{
+	restore_modes();
+	array__for_each(number, caught_signals)
+		sigaction(*number, &terminal.actions[*number], NULL);
+	close(terminal.wakeup_fd);
+}
+
+void terminal__suspend(void)
+{
+	struct sigaction ours;
+
+	restore_modes();
+	sigaction(SIGTSTP, &terminal.actions[SIGTSTP], &ours);
+	raise(SIGTSTP);
+	sigaction(SIGTSTP, &ours, NULL);
+	set_modes();
+}
+
+static int take_signal(void)
+{
+	eventfd_t count;
+
+	eventfd_read(terminal.wakeup_fd, &count);
+	if (atomic_exchange(&terminal.is_interrupted, false))
+		return TERMINAL_INTERRUPTED;
+	if (atomic_exchange(&terminal.is_suspended, false))
+		return TERMINAL_SUSPENDED;
+	return atomic_exchange(&terminal.is_resized, false) ? TERMINAL_RESIZED : TERMINAL_TIMEOUT;
+}
+
+int terminal__read_byte(int timeout_msec)
+{
+	struct pollfd fds[] = { { .fd = STDIN_FILENO, .events = POLLIN },
+				{ .fd = terminal.wakeup_fd, .events = POLLIN } };
+	u8 byte = terminal.unread;
+	ssize_t got;
+
+	terminal.unread = 0;
+	if (byte)
+		return byte;
+	if (poll(fds, ARRAY_SIZE(fds), timeout_msec) <= 0 || !fds[0].revents)
+		return TERMINAL_TIMEOUT;
+
+	got = read(STDIN_FILENO, &byte, 1);
+	if (got < 0 && (errno == EINTR || errno == EAGAIN))
+		return TERMINAL_TIMEOUT;
+	return got == 1 ? byte : TERMINAL_GONE;
+}
+
+void terminal__unread(int byte)
+{
+	terminal.unread = max(byte, 0);
+}
+
+int terminal__read(int timeout_msec)
+{
+	int event = take_signal();
+
+	if (event == TERMINAL_TIMEOUT)
+		event = terminal__read_byte(timeout_msec);
+	return event == TERMINAL_TIMEOUT ? take_signal() : event;
+}

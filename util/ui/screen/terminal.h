@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The terminal's modes and signals. There is one terminal, and signal handlers must reach it, so this
+ * state is static. Between terminal__take() and terminal__release(), whatever ends the process restores it.
+ */
+#pragma once
+
+#include "lib/compiler.h"
+
+/* What terminal__read() yields in place of a byte. */
+enum {
+	TERMINAL_TIMEOUT = -1,
+	TERMINAL_RESIZED = -2,
+	TERMINAL_INTERRUPTED = -3,
+	TERMINAL_SUSPENDED = -4, /* the caller is to call terminal__suspend() */
+	TERMINAL_GONE = -5,
+};
+
+/* `farewell` is the control sequence that undoes what the drawing will do. */
+void terminal__take(const char *farewell);
+void terminal__release(void);
+
+/* For a process that is about to die. It is safe in a signal handler, and where nothing was taken. */
+void terminal__rescue(void);
+
+/* Stops the process, and returns when it is continued. */
+void terminal__suspend(void);
+
+/* A negative timeout waits for ever. The second leaves signals for the first to report. */
+int terminal__read(int timeout_msec);
+int terminal__read_byte(int timeout_msec);
+
+/* Puts one byte back. It ignores what is not a byte. */
+void terminal__unread(int byte);
