@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From an object, through the usual search, to its files in the cache. */
+#include <errno.h>
+
+#include "lib/draft.h"
+#include "util/symbol/cache-manage.h"
+#include "util/symbol/state.h"
+
+struct build_id object__identify(struct object *object)
+{
+	const struct object_facts *facts = &object->state->facts;
+	struct build_id id = object->build_id;
+	const struct elf_file *file;
+
+	if (id.size)
+		return id;
+
+	if (object->kind == OBJECT_KERNEL && kernel__is_running(facts->kernel)) {
+		build_id__of_running_kernel(&id);
+	} else if (object->kind == OBJECT_MODULE && kernel__is_running(facts->kernel)) {
+		char *name __free = xstrndup(facts->module + 1, strlen(facts->module) - 2);
+
+		build_id__of_running_module(name, &id);
+	}
+	file = id.size ? NULL : object_state__main_file(object->state);
+	return file ? file->build_id : id;
+}
+
+/* The path of a file in the id's folder; NULL unless the cache has that folder. */
+static char *cached_path(const struct build_id *id, const char *name)
+{
+	char *root __free = build_id_cache__directory();
+	char *folder __free = root ? build_id_cache__folder(root, id) : NULL;
+	char *path __free = folder ? xasprintf("%s/%s/", root, folder) : NULL;
+
+	return path && !access(path, F_OK) ? xasprintf("%s%s", path, name) : NULL;
+}
+
+static bool is_cached(const struct build_id *id, const char *name)
+{
+	char *path __free = cached_path(id, name);
+
+	return path && !access(path, R_OK);
+}
+
+static struct error *store_at(const char *path, const struct elf_file *file)
+{
+	struct draft draft __draft = {};
+	int errnum;
+
+	TRY(draft__open(&draft, path));
+	errnum = file__write_all(draft.fd, file->image, file->size);
+	if (errnum)
+		return error__from_errno(errnum, "cannot write %s", path);
+	fchmod(draft.fd, S_IRUSR | S_IWUSR | (file->st.st_mode & S_IROTH ? S_IRGRP | S_IROTH : 0));
+	return draft__commit(&draft);
+}
+
+/* A folder that is there already is joined, so that a vmlinux does not hide the kallsyms. */
+static struct error *store_elf(const struct elf_file *file, const char *path, const struct build_id *id,
+			       bool replace)
+{
+	char *cached __free = cached_path(id, CACHED_ELF);
+	struct build_id found;
+
+	if (!cached)
+		return build_id_cache__add_file(path, file->path ?: path, id);
+	if (!replace && !error__discard(build_id__of_file(cached, &found)) && build_id__equals(&found, id))
+		return NULL;
+	return store_at(cached, file);
+}
+
+static struct elf_file *object__open_shared_debug(struct object *object)
+{
+	const struct elf_file *file = object_state__main_file(object->state);
+
+	if (file && !file->has_dwarf)
+		file = object_state__debug_file(object->state);
+	return file ? search__shared_file(object->state, file) : NULL;
+}
+
+struct build_id object__shared_debug_id(struct object *object)
+{
+	struct elf_file *shared __elf_file = object__open_shared_debug(object);
+
+	return shared ? shared->build_id : (struct build_id){};
+}
+
+static struct error *object__cache_debug_files(struct object *object, const struct build_id *id, bool replace)
+{
+	const struct elf_file *debug = object_state__debug_file(object->state);
+	struct elf_file *shared __elf_file = object__open_shared_debug(object);
+	char *cached __free = cached_path(id, CACHED_DEBUG);
+
+	if (debug && cached && (replace || !is_cached(id, CACHED_DEBUG)))
+		TRY(store_at(cached, debug));
+	return shared && shared->path ? store_elf(shared, shared->path, &shared->build_id, false) : NULL;
+}
+
+static struct error *cache_kernel(const struct build_id *id)
+{
+	struct build_id running;
+
+	build_id__of_running_kernel(&running);
+	if (build_id__equals(id, &running))
+		TRY(build_id_cache__add_kallsyms());
+	if (is_cached(id, CACHED_KALLSYMS) || is_cached(id, CACHED_ELF))
+		return NULL;
+	return error__new("the kernel's symbols are not in the cache, and this machine does not show them");
+}
+
+struct error *object__cache(struct object *object)
+{
+	struct build_id id = object__identify(object);
+	const struct elf_file *file;
+
+	if (!id.size)
+		return error__new("%s has no build id", object->name);
+	if (object->kind == OBJECT_KERNEL)
+		return cache_kernel(&id);
+
+	file = object_state__main_file(object->state);
+	if (!file)
+		return error__new("%s %s", object->name,
+				  object->state->search.trouble == OBJECT_REBUILT ?
+					  "has changed since it was recorded, and is not in the cache" :
+					  "is neither in its place nor in the cache");
+	if (object->kind == OBJECT_VDSO)
+		return is_cached(&id, CACHED_VDSO) ? NULL : build_id_cache__add_vdso();
+	TRY(store_elf(file, object->path, &id, false));
+	return object__cache_debug_files(object, &id, false);
+}
+
+DEFINE_CLEANUP(struct objects, objects__delete)
+
+struct error *build_id_cache__add_path(const char *path, bool replace, struct build_id *id)
+{
+	const struct symbol_config config = {};
+	struct objects *objects __cleanup(objects__deletep) = NULL;
+	struct object *object __cleanup(object__putp) = NULL;
+	struct elf_file *file __elf_file = NULL;
+	char *real __free = realpath(path, NULL);
+
+	if (!real)
+		return error__from_errno(errno, "cannot open %s", path);
+	TRY(elf_file__open(real, &file));
+	*id = file->build_id;
+	if (!id->size)
+		return error__hint(error__new("%s has no build id", path), "Link it with -Wl,--build-id.");
+	TRY(store_elf(file, real, id, replace));
+
+	TRY(objects__new(&config, NULL, &objects));
+	object = objects__findnew(objects, &(struct mmap_record){ .path = real, .build_id = *id });
+	return object__cache_debug_files(object, id, replace);
+}
