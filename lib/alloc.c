@@ -11,13 +11,18 @@ void alloc__on_failure(void (*handler)(size_t size))
 	failure_handler = handler;
 }
 
-static void *checked(void *ptr, size_t size)
+void alloc__fail(size_t size)
 {
-	if (likely(ptr))
-		return ptr;
 	if (failure_handler)
 		failure_handler(size);
 	abort();
+}
+
+static void *checked(void *ptr, size_t size)
+{
+	if (unlikely(!ptr))
+		alloc__fail(size);
+	return ptr;
 }
 
 void *xmalloc(size_t size)

@@ -15,6 +15,9 @@
 /* The handler must not return. Without one, a failed allocation aborts. */
 void alloc__on_failure(void (*handler)(size_t size));
 
+/* For memory that is got in another way. */
+__noreturn void alloc__fail(size_t size);
+
 void *xmalloc(size_t size) __allocates;
 void *xcalloc(size_t nr, size_t size) __allocates;
 void *xreallocarray(void *ptr, size_t nr, size_t size) __allocates;

@@ -5,6 +5,7 @@
 #include "lib/cursor.h"
 #include "lib/escape.h"
 #include "lib/file.h"
+#include "lib/guard.h"
 #include "lib/text.h"
 #include "tests/test.h"
 
@@ -101,4 +102,29 @@ TEST(file_regular_only, "file: a FIFO, a device or a directory is refused withou
 	test__write_text("a/b/c", "text");
 	CHECK_OK(file__read("a/b/c", &contents));
 	CHECK_STR(outbuf__str(&contents), "text");
+}
+
+static void read_on(void *bytes)
+{
+	for (const volatile u8 *next = bytes;; next++)
+		(void)*next;
+}
+
+static void count_call(void *calls)
+{
+	++*(int *)calls;
+}
+
+TEST(guard_faults, "guard: work that runs off its data is abandoned, or only rehearsed")
+{
+	char *copy = guard__fenced_copy("12345678", 8);
+	int calls = 0;
+
+	CHECK_STR(copy, "12345678");
+	CHECK(!guard__survives(read_on, copy));
+	CHECK(guard__survives(count_call, &calls));
+	CHECK(!guard__run(read_on, copy));
+	CHECK(!guard__run(read_on, copy));
+	CHECK(guard__run(count_call, &calls));
+	CHECK_EQ(calls, 1);
 }

@@ -4,6 +4,7 @@
 #include <traceevent/event-parse.h>
 
 #include "lib/escape.h"
+#include "lib/guard.h"
 
 const struct tep_format_field *evsel__field(const struct evsel *evsel, const char *name)
 {
@@ -63,33 +64,47 @@ static bool sample__holds_fields(const struct sample *sample, const struct tep_f
 	return true;
 }
 
+struct printing {
+	struct tep_event *format;
+	struct tep_record record;
+	struct trace_seq text;
+};
+
+static void printing__run(void *context)
+{
+	struct printing *job = context;
+	struct tep_event *format = job->format;
+
+	if (format->flags & TEP_EVENT_FL_FAILED ||
+	    tep_find_event_by_record(format->tep, &job->record) != format)
+		tep_record_print_fields(&job->text, &job->record, format);
+	else
+		tep_print_event(format->tep, &job->text, &job->record, "%s", TEP_PRINT_INFO);
+}
+
 void sample__print_tracepoint(const struct sample *sample, struct outbuf *out)
 {
-	struct tep_event *format = sample->evsel->format;
-	struct tep_record record = { .size = (int)sample->raw.size, .cpu = sample->cpu, .ts = sample->time };
-	struct outbuf copy __outbuf = {};
-	struct trace_seq text;
+	struct printing job = {
+		.format = sample->evsel->format,
+		.record = { .size = (int)sample->raw.size, .cpu = sample->cpu, .ts = sample->time },
+	};
+	const struct trace_seq *text = &job.text;
 
-	if (!format || !sample->raw.size)
+	if (!job.format || !sample->raw.size)
 		return;
-	if (!sample__holds_fields(sample, format->format.common_fields) ||
-	    !sample__holds_fields(sample, format->format.fields)) {
+	if (!sample__holds_fields(sample, job.format->format.common_fields) ||
+	    !sample__holds_fields(sample, job.format->format.fields)) {
 		outbuf__puts(out, "[too short for its fields]");
 		return;
 	}
 
-	/* The copy is aligned, and ends any string that lacks its NUL. */
-	outbuf__write(&copy, sample->raw.data, sample->raw.size);
-	outbuf__put_u64(&copy, 0);
-	record.data = copy.data;
-
-	trace_seq_init(&text);
-	if (format->flags & TEP_EVENT_FL_FAILED || tep_find_event_by_record(format->tep, &record) != format)
-		tep_record_print_fields(&text, &record, format);
+	/* A print string can still take a length or a divisor from the data. */
+	job.record.data = guard__fenced_copy(sample->raw.data, sample->raw.size);
+	trace_seq_init(&job.text);
+	if (guard__run(printing__run, &job) && text->state == TRACE_SEQ__GOOD)
+		outbuf__escaped_bytes(out, text->buffer,
+				      text->len - (text->len && text->buffer[text->len - 1] == '\n'));
 	else
-		tep_print_event(format->tep, &text, &record, "%s", TEP_PRINT_INFO);
-	if (text.state == TRACE_SEQ__GOOD)
-		outbuf__escaped_bytes(out, text.buffer,
-				      text.len - (text.len && text.buffer[text.len - 1] == '\n'));
-	trace_seq_destroy(&text);
+		outbuf__puts(out, "[does not fit its format]");
+	trace_seq_destroy(&job.text);
 }

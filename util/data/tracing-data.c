@@ -2,6 +2,7 @@
 /* The blob in which a recording carries the formats of its tracepoints. */
 #include <traceevent/event-parse.h>
 
+#include "lib/guard.h"
 #include "lib/text.h"
 #include "util/data/tracepoint.h"
 #include "util/event/names.h"
@@ -25,14 +26,20 @@ static void parse_formats(struct tep_handle *tracepoints, struct cursor *in, con
 	}
 }
 
+/* Lines of 0xADDRESS : "TEXT". The library's own parser reads out of bounds on a short one. */
 static void parse_printk_formats(struct tep_handle *tracepoints, struct cursor text)
 {
 	char *copy __free = xstrndup((const char *)text.next, cursor__left(&text));
 
-	tep_parse_printk_formats(tracepoints, copy);
+	for (char *rest = copy; rest;) {
+		char *line = strsep(&rest, "\n"), *quoted = strchr(line, '"');
+
+		if (quoted && strlen(quoted) >= strlen("\"ab\""))
+			tep_register_print_string(tracepoints, quoted, strtoull(line, NULL, 16));
+	}
 }
 
-struct error *tracing_data__parse(struct cursor blob, struct tep_handle **tracepoints)
+static struct error *parse_blob(struct cursor blob, struct tep_handle **tracepoints)
 {
 	const void *magic = cursor__bytes(&blob, strlen(MAGIC));
 	bool big_endian;
@@ -65,6 +72,22 @@ struct error *tracing_data__parse(struct cursor blob, struct tep_handle **tracep
 	cursor__skip(&blob, cursor__u32(&blob)); /* kallsyms */
 	parse_printk_formats(*tracepoints, cursor__slice(&blob, cursor__u32(&blob)));
 	return blob.overrun ? error__new("the tracepoint formats are cut short") : NULL;
+}
+
+static void rehearse(void *blob)
+{
+	struct tep_handle *tracepoints = NULL;
+
+	error__delete(parse_blob(*(struct cursor *)blob, &tracepoints));
+	tep_free(tracepoints);
+}
+
+/* The library is written for the kernel's own text, and some damage crashes or hangs it. */
+struct error *tracing_data__parse(struct cursor blob, struct tep_handle **tracepoints)
+{
+	if (!guard__survives(rehearse, &blob))
+		return error__new("the tracepoint formats are damaged");
+	return parse_blob(blob, tracepoints);
 }
 
 void evsel__attach_format(struct evsel *evsel, struct tep_handle *tracepoints)
