@@ -6,7 +6,7 @@ VERSION := 7.3.0-fast
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all deps demo test test-plain test-checked lint format bench man install clean help FORCE
+.PHONY: all deps demo test test-plain test-checked lint format bench fuzz test-large man install clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -32,6 +32,8 @@ Targets:
                 and the reference count debugger (test-checked); TESTS='...' picks tests
   lint          check formatting, layers, C and shell; 'make format' mends the formatting
   bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
+  fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
+  test-large    read a recording of over 4 GB with an i386 build
   man           build the man pages
   install       install under $$(DESTDIR)$$(prefix), by default /usr/local
   clean         remove what was built
@@ -76,7 +78,7 @@ lib_package = $(lastword $($1))
 
 PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
 PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 time strace tmux git zstd
-PACKAGES += clang-format clang-tidy shellcheck
+PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck
 
 # ---- deps runs alone and first: nothing else can be probed before it ----
 
@@ -160,7 +162,7 @@ LDLIBS := -lgcc_s -Wl,--as-needed $(foreach lib,$(USED_LIBS),$(call lib_flags,$(
 
 BPF_SOURCES := $(wildcard util/*/*.bpf.c util/*/*/*.bpf.c)
 SOURCES := $(sort $(wildcard *.c lib/*.c arch/*.c arch/*/*.c util/*/*.c util/*/*/*.c \
-			     tests/*.c tests/unit/*.c tests/workloads/*.c))
+			     tests/*.c tests/fuzz/targets.c tests/unit/*.c tests/workloads/*.c))
 SOURCES := $(filter-out $(BPF_SOURCES),$(SOURCES))
 BPF_OBJECTS := $(if $(filter LIBBPF,$(USED_LIBS)),$(BPF_SOURCES:%.c=$(OUT)/%.o))
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o) $(BPF_OBJECTS:%=%.embed.o)
@@ -231,10 +233,25 @@ test-checked:
 bench: $(PERF)
 	$(Q)PERF=$(abspath $(PERF)) tests/bench/run.sh $(BENCH)
 
+FUZZ_SECONDS ?= 60
+
+fuzz: $(PERF)
+	+$(Q)$(MAKE) O=$(OUT)/fuzz CC=$(CLANG) SANITIZE=1 EXTRA_CFLAGS=-fsanitize=fuzzer-no-link $(OUT)/fuzz/fuzz
+	$(Q)PERF=$(abspath $(PERF)) tests/fuzz/run.sh $(OUT)/fuzz $(FUZZ_SECONDS) $(FUZZ)
+
+ifneq ($(findstring fuzzer,$(EXTRA_CFLAGS)),)
+$(OUT)/fuzz: $(filter-out $(OUT)/perf.o $(OUT)/builtin-help.o,$(OBJECTS)) $(OUT)/tests/fuzz/main.o
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+endif
+
+test-large:
+	+$(Q)tests/cross/large.sh $(abspath $(OUT))/i386
+
 # ---- Lint ----
 
 C_FILES = $(SOURCES) $(BPF_SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h util/*/*.h util/*/*/*.h tests/*.h tests/*/*.h \
-				tests/programs/*.c tests/programs/*.cc)
+				tests/fuzz/main.c tests/programs/*.c tests/programs/*.cc)
 SHELL_FILES = .ci/run $(wildcard tests/*/*.sh tests/*/*/*.sh)
 
 lint: $(SOURCES:%.c=$(OUT)/%.tidy)

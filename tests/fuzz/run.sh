@@ -1,0 +1,73 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# run.sh FOLDER SECONDS [TARGET...]: seeds and runs the fuzz targets. FOLDER holds the binary 'fuzz', and
+# keeps each target's corpus and findings. $PERF makes the seeds.
+set -euo pipefail
+tests=$(realpath "$(dirname "$0")/..")
+cd "$1"
+seconds=$2
+shift 2
+export HOME=$PWD PERF_THREADS=1
+
+# libtraceevent does not free all that it took for a format which it then rejects.
+echo leak:libtraceevent >leaks
+export LSAN_OPTIONS=suppressions=$PWD/leaks:print_suppressions=0
+
+record() {
+	local name=$1
+
+	shift
+	env -i HOME="$HOME" "$PERF" record -q -N -F 200 -o - "$@" "$PERF" test -w recurse 0.02 3 >"corpus/recording/$name.pipe"
+	env -i HOME="$HOME" "$PERF" record -q -N -F 200 -o "corpus/recording/$name" "$@" "$PERF" test -w recurse 0.02 3
+}
+
+seed_recording() {
+	local order form
+
+	for order in little big; do
+		for form in file pipe; do
+			python3 "$tests/programs/write-recording.py" $order $form "corpus/recording/$order.$form"
+		done
+	done
+	record stacks --call-graph dwarf,512
+	record compressed -z -g -d --switch-events
+	((EUID != 0)) || record tracepoints -e sched:sched_process_exec,sched:sched_process_exit
+	[[ -z ${PERF_RECORDINGS:-} ]] || find "$PERF_RECORDINGS" -type f -size -32k -exec cp -f {} corpus/recording \;
+}
+
+seed_elf() {
+	gcc -O2 -g -pthread -o corpus/elf/gcc "$tests/programs/stacks.c"
+	clang -O2 -gdwarf-4 -gz -pthread -o corpus/elf/clang "$tests/programs/stacks.c"
+}
+
+seed_kallsyms() {
+	printf '%s\n' 'ffffffff81000000 T _text' 'ffffffff81000040 t helper' $'ffffffffc0000000 t in_module\t[ext4]' \
+		>corpus/kallsyms/small
+}
+
+seed_jit-map() {
+	printf '%s\r\n' '1000 20 first' '0x1020 0x8 second name' >corpus/jit-map/small
+}
+
+seed_jit-dump() {
+	printf 'DTiJ\1\0\0\0\50\0\0\0%028d' 0 >corpus/jit-dump/header
+}
+
+seed_arguments() {
+	local number=0 text
+
+	for text in '{cycles:u,cs/period=5,name=x/k}:S,r1a8,L1-dcache-loads,mem:0x10/8:rw' 0,2-5 '1.5,2 3,' 10%/2,5%-9% \
+		sw:+ip,-sym graph,0.5,2,caller,srcline,count; do
+		echo "$text" >"corpus/arguments/$((number++))"
+	done
+}
+
+(($#)) || set -- recording elf kallsyms jit-map jit-dump arguments
+for target; do
+	mkdir -p "corpus/$target"
+	"seed_$target"
+	echo "  FUZZ     $target"
+	FUZZ_TARGET=$target ./fuzz -max_total_time="$seconds" -timeout=10 -malloc_limit_mb=512 -max_len=65536 \
+		-artifact_prefix="$PWD/$target-" "corpus/$target" 2>"$target.log" || { tail -n 60 "$target.log" && exit 1; }
+	tail -n 1 "$target.log"
+done

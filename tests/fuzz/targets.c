@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "lib/file.h"
+#include "lib/text.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/test.h"
+#include "util/event/parse.h"
+#include "util/hist/profile.h"
+#include "util/session/time-ranges.h"
+#include "util/symbol/jit-dump.h"
+#include "util/symbol/listing.h"
+#include "util/ui/dump/dump.h"
+#include "util/ui/script/script.h"
+#include "util/ui/stdio/report.h"
+#include "util/unwind/rules.h"
+
+#define MAX_OFFSETS 256
+
+static struct error *view_script(struct session *session, struct outbuf *out)
+{
+	struct script_config config = { .show_tasks = true, .show_mmaps = true, .show_switches = true };
+
+	header__print(session->reader, true, out);
+	return script__run(&config, session, out);
+}
+
+static struct error *view_report(struct session *session, struct outbuf *out)
+{
+	struct hist_config config = HIST_CONFIG_DEFAULTS;
+	struct profile profile __cleanup(profile__exit) = {};
+
+	TRY(profile__init(&profile, &config, session->evlist, &session->frames, session->machine));
+	TRY(session__run(session, &profile.tool));
+	profile__print(&profile, &(struct report_config){}, 0, out);
+	return NULL;
+}
+
+static struct error *view_tasks(struct session *session, struct outbuf *out)
+{
+	return session__print_tasks(session, true, out);
+}
+
+static void drop_message(struct log *log __maybe_unused, enum log_level level __maybe_unused,
+			 const char *message __maybe_unused, const char *hint __maybe_unused)
+{
+}
+
+static void fuzz_recording(const char *path)
+{
+	static struct error *(*const views[])(struct session *, struct outbuf *) = {
+		view_script, view_report, view_tasks, session__dump, session__print_stats,
+	};
+	struct session_config config = { .input = path,
+					 .symbols.symfs = "/proc/self/ns",
+					 .symbols.kallsyms = "/proc/self/comm" };
+	struct log log = { .emit = drop_message };
+	int nowhere __close = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	struct outbuf out __outbuf = {};
+
+	outbuf__init_fd(&out, nowhere);
+	array__for_each(view, views) {
+		struct session *session __cleanup(session__putp) = NULL;
+
+		if (error__discard(session__open(&config, &log, &session)))
+			return;
+		error__delete((*view)(session, &out));
+		error__delete(session__conclude(session));
+	}
+}
+
+/* Symbols, DWARF and unwind tables, at offsets all over the file. */
+static void fuzz_elf(const char *path)
+{
+	struct mmap_record mmap = {
+		.cpumode = PERF_RECORD_MISC_USER, .len = UINT32_MAX, .prot = PROT_EXEC, .path = path
+	};
+	struct machine *machine __cleanup(machine__putp) = NULL;
+	struct maps *maps __cleanup(maps__putp) = maps__new();
+	struct frames frames __cleanup(frames__exit);
+	struct rules rules __cleanup(rules__exit) = {};
+	struct map *map __cleanup(map__putp) = NULL;
+	static const struct symbol_config config;
+	struct stat st;
+
+	frames__init(&frames);
+	CHECK_OK(machine__new(&config, NULL, &machine));
+	CHECK_EQ(stat(path, &st), 0);
+	map = map__new(&mmap, objects__findnew(machine->objects, &mmap));
+	maps__insert(maps, map);
+
+	for (off_t offset = 0; offset < st.st_size; offset += 1 + st.st_size / MAX_OFFSETS) {
+		u32 frame = frames__intern(&frames, maps, offset, PERF_RECORD_MISC_USER, FRAME_EXACT);
+		u32 location = frames__frame(&frames, frame)->location;
+
+		frames__source(&frames, location, DETAIL_LINES);
+		rules__find(&rules, &arch_x86_64, &frames, location);
+	}
+}
+
+static void fuzz_kallsyms(const char *path)
+{
+	struct kallsyms kallsyms __cleanup(kallsyms__exit) = {};
+
+	error__delete(kallsyms__read(&kallsyms, path));
+}
+
+static void fuzz_jit_map(const char *path)
+{
+	struct symbol_table table __cleanup(symbol_table__exit) = {};
+	struct outbuf text __outbuf = {};
+
+	CHECK_OK(file__read(path, &text));
+	jit_map__parse(&text, &table);
+}
+
+static void fuzz_jit_dump(const char *path)
+{
+	struct jit_dump *dump __cleanup(jit_dump__deletep) = xnew(struct jit_dump);
+	struct jit_line line;
+
+	CHECK_OK(file__read(path, &dump->bytes));
+	jit_dump__parse(dump);
+	vec__for_each(function, &dump->functions)
+		jit_function__find_line(function, function->size / 2, &line);
+}
+
+/* What people type after an option. */
+static void fuzz_arguments(const char *path)
+{
+	struct hist_config config = HIST_CONFIG_DEFAULTS;
+	struct evlist evlist __cleanup(evlist__exit) = {};
+	struct cpu_map cpus __cleanup(cpu_map__exit) = {};
+	time_ranges ranges __cleanup(vec__exit) = {};
+	char *text __free = file__read_text("%s", path);
+	struct field_choice fields = {};
+
+	error__delete(evlist__parse(&evlist, text));
+	error__delete(cpu_map__parse(&cpus, text));
+	error__delete(time_ranges__parse(&ranges, text, &(struct time_range){ 1, NSEC_PER_SEC }));
+	error__delete(option__fields(&fields, text, false));
+	error__delete(option__call_graph(&config.call_graph, text, false));
+}
+
+const struct fuzz_target fuzz_targets[] = {
+	{ "recording", fuzz_recording },
+	{ "elf", fuzz_elf },
+	{ "kallsyms", fuzz_kallsyms },
+	{ "jit-map", fuzz_jit_map },
+	{ "jit-dump", fuzz_jit_dump },
+	{ "arguments", fuzz_arguments },
+	{},
+};
+
+const struct fuzz_target *fuzz_target__find(const char *name)
+{
+	const struct fuzz_target *target = fuzz_targets;
+
+	while (target->name && !text__equals(target->name, name))
+		target++;
+	CHECK(target->name);
+	return target;
+}
+
+void fuzz_target__feed(const struct fuzz_target *target, const void *data, size_t size)
+{
+	int fd __close = memfd_create("input", MFD_CLOEXEC);
+	char *path __free = xasprintf("/proc/self/fd/%d", fd);
+
+	CHECK_EQ(file__write_all(fd, data, size), 0);
+	target->run(path);
+}
