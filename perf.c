@@ -8,6 +8,7 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/ui/console.h"
+#include "util/ui/screen/terminal.h"
 #include "util/ui/version.h"
 
 /* What LeakSanitizer uses. */
@@ -142,6 +143,7 @@ static struct error *dispatch(struct invocation *run)
 
 static __noreturn void out_of_memory(size_t size)
 {
+	terminal__rescue();
 	fprintf(stderr, "perf: out of memory, asking for %zu bytes\n", size);
 	_exit(EXIT_STATUS_FAILED);
 }

@@ -9,6 +9,7 @@ struct hist_config {
 	const char *sort, *fields; /* -s and -F; NULL for the defaults */
 	bool show_nr_samples, show_period, show_cpu_modes;
 	bool hierarchy;
+	bool wall, merge_hybrid;
 	enum tristate branches; /* count the samples' last branches; on by default, where there are any */
 	enum tristate children; /* on by default, where there are stacks */
 	enum tristate inlines;	/* on by default */

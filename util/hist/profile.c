@@ -48,10 +48,12 @@ void profile__add(struct profile *profile, const struct resolved_sample *resolve
 
 static struct error *take_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
-	const struct sample *sample = resolved->sample;
+	struct profile *profile = container_of(tool, struct profile, tool);
+	struct resolved_sample placed = *resolved;
+	u64 period;
+	u32 event = merge__place(&profile->merge, profile->frames, &placed, &period);
 
-	profile__add(container_of(tool, struct profile, tool), resolved, sample->evsel->index,
-		     sample->period);
+	profile__add(profile, &placed, event, period);
 	return NULL;
 }
 
@@ -61,6 +63,8 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 	const struct sample *sample = resolved->sample;
 	struct maps *kernel = profile->machine->kernel_maps, *user = resolved->thread->maps;
 	struct resolved_sample source = *resolved;
+	u64 period;
+	u32 event = merge__place(&profile->merge, profile->frames, &source, &period);
 
 	for (u32 i = 0; i < sample->branches.nr; i++) {
 		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
@@ -68,9 +72,9 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 		source.leaf = frames__intern_anywhere(profile->frames, kernel, user, entry.from);
 		profile->branch = (struct branch){ entry, frames__intern_anywhere(profile->frames, kernel,
 										  user, entry.to) };
-		profile__add(profile, &source, sample->evsel->index, 1);
+		profile__add(profile, &source, event, 1);
 	}
-	profile__tally(profile, sample->evsel->index)->nr_with_branches += sample->branches.nr > 0;
+	profile__tally(profile, event)->nr_with_branches += sample->branches.nr > 0;
 	return NULL;
 }
 
@@ -179,6 +183,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.machine = machine,
 		.targets.keys.width = 2,
 	};
+	TRY(merge__init(&profile->merge, config, evlist, frames, machine));
 	TRY(settle_branches(profile));
 	TRY(settle_stacks(profile));
 
@@ -208,6 +213,7 @@ void profile__exit(struct profile *profile)
 	vec__exit(&profile->threads);
 	free(profile->values);
 	layout__exit(&profile->layout);
+	merge__exit(&profile->merge);
 	sites__exit(&profile->sites);
 	tuples__exit(&profile->targets.keys);
 	vec__exit(&profile->targets.sites);

@@ -14,6 +14,7 @@
 
 #include "util/hist/branch-keys.h"
 #include "util/hist/layout.h"
+#include "util/hist/merge.h"
 
 struct tally_row {
 	u32 context, leaf, stack;
@@ -40,6 +41,7 @@ struct profile {
 	enum call_order order;
 	enum detail detail;
 	struct layout layout;
+	struct merge merge;
 
 	VEC(struct tally) tallies; /* by event */
 	struct tuples contexts;

@@ -39,7 +39,7 @@ static const struct cause_text {
 	[STACKS_NO_FRAME_POINTERS] = { "there are no frame pointers in ", "",
 				       "Record with --call-graph auto, or compile with -fno-omit-frame-pointer." },
 	[STACKS_DUMP_TOO_SHORT] = { "they are deeper than the stack dump", NULL,
-				    "--call-graph auto takes the largest dump that the kernel allows, 64 KB." },
+				    "The kernel copies at most 64 KB, which is what --call-graph auto asks for." },
 	[STACKS_TOO_DEEP] = { "they have more frames than the kernel walks", NULL,
 			      "Record with --call-graph auto, or raise kernel.perf_event_max_stack." },
 	[STACKS_NO_TABLES] = { "there are no unwind tables for code in ", "",

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gathers a sample's frames from wherever it has them: a callchain, a stack dump, or the LBR. */
+#include "util/data/marks.h"
 #include "util/session/state.h"
 
 #define FIRST_CONTEXT_MARKER ((u64)PERF_CONTEXT_MAX)
@@ -82,13 +83,15 @@ static void builder__add_callchain(struct stack_builder *builder, struct sample_
 	}
 }
 
-static enum stack_end builder__recorded_end(const struct stack_builder *builder, const struct evsel *evsel)
+static enum stack_end builder__recorded_end(const struct stack_builder *builder, const struct sample *sample)
 {
+	size_t kernel_limit = sample->evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH;
+
 	if (builder->ids->nr == builder->max_frames)
 		return STACK_AT_LIMIT;
-	return builder->ids->nr == (evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH) ?
-		       STACK_AT_KERNEL_LIMIT :
-		       STACK_AS_RECORDED;
+	if (evsel__was_unwound(sample->evsel))
+		return sample__marked_stack_end(sample) ?: STACK_COMPLETE;
+	return builder->ids->nr == kernel_limit ? STACK_AT_KERNEL_LIMIT : STACK_AS_RECORDED;
 }
 
 /* In call-stack mode the LBR holds the calls that have not returned yet. */
@@ -134,7 +137,7 @@ struct error *session__intern_stack(struct session *session, const struct sample
 	} else {
 		builder__add_callchain(&builder, sample->callchain, SIZE_MAX);
 		builder__add_callchain(&builder, context->user_callchain, SIZE_MAX);
-		resolved->stack_end = builder__recorded_end(&builder, sample->evsel);
+		resolved->stack_end = builder__recorded_end(&builder, sample);
 	}
 
 	session->stats.nr_by_stack_end[resolved->stack_end]++;

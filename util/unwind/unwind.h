@@ -14,7 +14,7 @@ enum unwind_style {
 	UNWIND_LIBUNWIND,
 };
 
-/* Why a stack has no more frames. */
+/* Why a stack has no more frames. Recordings hold these values in three bits: see util/data/marks.h. */
 enum stack_end {
 	STACK_AS_RECORDED, /* it was not unwound by us */
 	STACK_COMPLETE,

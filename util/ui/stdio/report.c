@@ -38,7 +38,7 @@ static void print_event_names(const struct table *table, struct outbuf *out)
 	}
 	vec__for_each(member, &table->members) {
 		outbuf__puts(out, member == table->members.at ? "" : ", ");
-		outbuf__puts(out, evlist__at(evlist, first->index + *member)->name);
+		merge__print_names(&hists->profile->merge, evlist, first->index + *member, out);
 	}
 	outbuf__puts(out, has_braces ? " }" : "");
 }
