@@ -3,12 +3,21 @@
 
 #include <sys/mman.h>
 
+#include "lib/clock.h"
 #include "lib/text.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/mapped-file.h"
+
+#define MIN_PATIENCE_MS 10
+#define MAX_PATIENCE_MS 100
+
+/* Reused pids can make a circle of parents. */
+#define MAX_ANCESTORS 16
 
 struct recorded_object {
-	struct mmap_record mmap; /* the first that named it; owns its path */
-	bool is_wanted;
+	struct mmap_record mmap; /* the last that named it before it was in reach; owns its path */
+	bool is_wanted, is_reached;
+	struct elf_file *file, *debug; /* until they are cached */
 	struct error *failure; /* to cache it */
 };
 
@@ -24,13 +33,6 @@ static bool mmap__is_kernel_image(const struct mmap_record *mmap)
 	return text__starts_with(mmap->path, KERNEL_NAME);
 }
 
-static void recorded_objects__want(struct recorded_objects *objects, struct recorded_object *object)
-{
-	if (!object->is_wanted)
-		vec__push(&objects->waiting, object);
-	object->is_wanted = true;
-}
-
 static struct recorded_process *recorded_objects__process(struct recorded_objects *objects, s32 pid)
 {
 	struct recorded_process *process = intmap__find(&objects->processes, pid);
@@ -40,6 +42,39 @@ static struct recorded_process *recorded_objects__process(struct recorded_object
 		intmap__set(&objects->processes, pid, process);
 	}
 	return process;
+}
+
+static bool mmap__is_user_file(const struct mmap_record *mmap)
+{
+	return mmap->cpumode == PERF_RECORD_MISC_USER && mmap->path[0] == '/' && mmap->path[1] != '/';
+}
+
+/* If the process is gone, one that it came from may still see the same files. */
+static bool recorded_objects__reach(struct recorded_objects *objects, struct recorded_object *object)
+{
+	struct mmap_record mmap = object->mmap;
+
+	for (int i = 0; i < MAX_ANCESTORS && mmap.pid > 0; i++) {
+		object->file = elf_file__of_mapping(&mmap);
+		if (object->file) {
+			object->mmap.build_id = object->file->build_id;
+			if (objects->config.fill_cache && object->file->build_id.size)
+				object->debug = elf_file__private_debug_file(object->file, mmap.pid, mmap.path);
+			return true;
+		}
+		mmap.pid = recorded_objects__process(objects, mmap.pid)->parent;
+	}
+	return false;
+}
+
+static void recorded_objects__want(struct recorded_objects *objects, struct recorded_object *object)
+{
+	object->is_wanted = true;
+	if (object->is_reached)
+		return;
+	object->is_reached = !mmap__is_user_file(&object->mmap) || recorded_objects__reach(objects, object);
+	if (object->is_reached)
+		vec__push(&objects->waiting, object);
 }
 
 void recorded_objects__note_sample(struct recorded_objects *objects, s32 pid)
@@ -61,7 +96,7 @@ void recorded_objects__note_fork(struct recorded_objects *objects, const struct 
 {
 	struct recorded_process *child;
 
-	if (!objects->config.only_sampled || task->already_running || task->pid == task->ppid)
+	if (task->already_running || task->pid == task->ppid)
 		return;
 	child = recorded_objects__process(objects, task->pid);
 	child->parent = task->ppid;
@@ -82,6 +117,10 @@ static struct recorded_object *recorded_objects__findnew(struct recorded_objects
 		*slot = xnew(struct recorded_object);
 		(*slot)->mmap = *mmap;
 		(*slot)->mmap.path = xstrdup(mmap__is_kernel_image(mmap) ? KERNEL_NAME : mmap->path);
+	} else if (!(*slot)->is_reached) {
+		(*slot)->mmap.pid = mmap->pid;
+		(*slot)->mmap.start = mmap->start;
+		(*slot)->mmap.len = mmap->len;
 	}
 	return *slot;
 }
@@ -89,15 +128,16 @@ static struct recorded_object *recorded_objects__findnew(struct recorded_objects
 void recorded_objects__note_mmap(struct recorded_objects *objects, const struct mmap_record *mmap)
 {
 	bool is_user = mmap->cpumode == PERF_RECORD_MISC_USER;
-	bool is_file = mmap->path[0] == '/' && mmap->path[1] != '/';
 	struct recorded_process *process;
 	struct recorded_object *object;
 
-	if (is_user ? !(mmap->prot & PROT_EXEC) || !(is_file || text__equals(mmap->path, VDSO_NAME)) :
-		      !objects->config.has_kernel)
+	if (is_user && (!(mmap->prot & PROT_EXEC) || recorded_jits__note_mmap(&objects->jits, mmap)))
 		return;
+	if (is_user ? !mmap__is_user_file(mmap) && !text__equals(mmap->path, VDSO_NAME) : !objects->config.has_kernel)
+		return;
+	objects->last_news = clock__now();
 	object = recorded_objects__findnew(objects, mmap);
-	if (object->is_wanted)
+	if (object->is_reached)
 		return;
 
 	process = is_user && objects->config.only_sampled ? recorded_objects__process(objects, mmap->pid) :
@@ -108,31 +148,22 @@ void recorded_objects__note_mmap(struct recorded_objects *objects, const struct 
 		recorded_objects__want(objects, object);
 }
 
-/* The path may mean another file to us than to the process, or no longer exist. */
-static struct error *take_file(struct mmap_record *mmap, bool fill_cache)
+static struct error *recorded_object__cache_files(struct recorded_object *object, bool fill_cache)
 {
-	char *mapped __free = xasprintf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, mmap->pid, mmap->start,
-					mmap->start + mmap->len);
-	char *rooted __free = xasprintf("/proc/%d/root%s", mmap->pid, mmap->path);
-	const char *sources[] = { mmap->path, rooted, mapped };
+	struct elf_file *file __elf_file = take(object->file), *debug __elf_file = take(object->debug);
 
-	array__for_each(source, sources) {
-		struct build_id id = {};
-
-		if (error__discard(build_id__of_file(*source, &id)) || !id.size)
-			continue;
-		if (!mmap->build_id.size)
-			mmap->build_id = id;
-		if (build_id__equals(&id, &mmap->build_id))
-			return fill_cache ? build_id_cache__add_file(mmap->path, *source, &id) : NULL;
-	}
-	if (!mmap->build_id.size || !fill_cache)
+	if (!file || !file->build_id.size || !fill_cache)
 		return NULL;
-	return error__new("%s is gone or has changed", mmap->path);
+	TRY(build_id_cache__add_elf(object->mmap.path, file, &file->build_id, CACHED_ELF));
+	if (debug && debug->build_id.size)
+		TRY(build_id_cache__add_elf(object->mmap.path, debug, &file->build_id, CACHED_DEBUG));
+	return NULL;
 }
 
-static struct error *take_object(struct mmap_record *mmap, bool fill_cache)
+static struct error *recorded_object__take(struct recorded_object *object, bool fill_cache)
 {
+	struct mmap_record *mmap = &object->mmap;
+
 	if (mmap__is_kernel_image(mmap)) {
 		build_id__of_running_kernel(&mmap->build_id);
 		return fill_cache ? build_id_cache__add_kallsyms() : NULL;
@@ -142,8 +173,8 @@ static struct error *take_object(struct mmap_record *mmap, bool fill_cache)
 		return fill_cache ? build_id_cache__add_vdso() : NULL;
 	}
 
-	/* A module's symbols are in kallsyms. */
-	return mmap->cpumode == PERF_RECORD_MISC_USER ? take_file(mmap, fill_cache) : NULL;
+	/* A module has no file: its symbols are in kallsyms. */
+	return recorded_object__cache_files(object, fill_cache);
 }
 
 static void take_objects_in_hand(void *context)
@@ -151,13 +182,14 @@ static void take_objects_in_hand(void *context)
 	struct recorded_objects *objects = context;
 
 	vec__for_each(object, &objects->in_hand)
-		(*object)->failure = take_object(&(*object)->mmap, objects->config.fill_cache);
+		(*object)->failure = recorded_object__take(*object, objects->config.fill_cache);
 	objects->in_hand.nr = 0;
 	objects->is_busy = false;
 }
 
 void recorded_objects__work(struct recorded_objects *objects)
 {
+	recorded_jits__watch_clocks(&objects->jits, objects->config.evsel);
 	if (objects->is_busy || !objects->waiting.nr)
 		return;
 	job__wait(&objects->job);
@@ -166,14 +198,34 @@ void recorded_objects__work(struct recorded_objects *objects)
 	job__start(&objects->job, take_objects_in_hand, objects);
 }
 
+/* Processes come in bursts, so this grows with the time since the last. */
+int recorded_objects__patience_ms(const struct recorded_objects *objects, int limit_ms)
+{
+	u64 quiet_ms = objects->last_news ? (clock__now() - objects->last_news) / NSEC_PER_MSEC : 0;
+
+	return min(limit_ms, (int)min(MIN_PATIENCE_MS + quiet_ms / 4, MAX_PATIENCE_MS));
+}
+
+static struct error *recorded_object__failure(struct recorded_object *object, bool fill_cache)
+{
+	const struct mmap_record *mmap = &object->mmap;
+
+	if (object->is_reached || !object->is_wanted || !fill_cache || !mmap->build_id.size ||
+	    build_id_cache__has(&mmap->build_id))
+		return take(object->failure);
+	return error__new("%s was gone before it could be read", mmap->path);
+}
+
 static void recorded_objects__report_failures(struct recorded_objects *objects)
 {
 	struct error *first = NULL;
 	size_t nr = 0;
 
 	vec__for_each(object, &objects->all) {
-		nr += !!(*object)->failure;
-		first = error__first(first, take((*object)->failure));
+		struct error *failure = recorded_object__failure(*object, objects->config.fill_cache);
+
+		nr += !!failure;
+		first = error__first(first, failure);
 	}
 	first = error__prefix(first, "%zu object%s could not be kept in the build-id cache", nr,
 			      text__plural(nr));
@@ -182,6 +234,13 @@ static void recorded_objects__report_failures(struct recorded_objects *objects)
 		error__hint(
 			first,
 			"Reports find symbols only in files that are still in place. -N skips the cache."));
+}
+
+static bool process_is_wanted(void *context, s32 pid)
+{
+	struct recorded_objects *objects = context;
+
+	return !objects->config.only_sampled || recorded_objects__process(objects, pid)->is_sampled;
 }
 
 void recorded_objects__finish(struct recorded_objects *objects, struct features *features)
@@ -201,6 +260,7 @@ void recorded_objects__finish(struct recorded_objects *objects, struct features 
 	}
 	if (!body->len)
 		features__remove(features, FEATURE_BUILD_ID);
+	recorded_jits__save(&objects->jits, objects->config.evsel, features, process_is_wanted, objects);
 	recorded_objects__report_failures(objects);
 }
 
@@ -215,9 +275,12 @@ void recorded_objects__exit(struct recorded_objects *objects)
 	}
 	vec__for_each(object, &objects->all) {
 		free((char *)(*object)->mmap.path);
+		elf_file__delete((*object)->file);
+		elf_file__delete((*object)->debug);
 		error__delete((*object)->failure);
 		free(*object);
 	}
+	recorded_jits__exit(&objects->jits);
 	intmap__exit(&objects->processes);
 	vec__exit(&objects->all);
 	vec__exit(&objects->waiting);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The objects that a recording maps as code, gathered from its records as they pass. In the background
- * each gets its build id, and is put in the build-id cache while the process that maps it still lives.
+ * The objects that a recording maps as code, gathered from its records as they pass. Each is opened at
+ * once, while the process that maps it still lives, and is put in the build-id cache in the background.
  */
 #pragma once
 
@@ -10,13 +10,13 @@
 #include "lib/log.h"
 #include "lib/parallel.h"
 #include "lib/strpool.h"
-#include "util/data/features.h"
-#include "util/data/sideband.h"
+#include "util/record/objects-jit.h"
 
 struct recorded_objects_config {
 	bool fill_cache;
 	bool only_sampled; /* pass over the objects of processes that have no samples */
 	bool has_kernel;   /* some event samples the kernel */
+	const struct evsel *evsel; /* any of the events, for its clock */
 };
 
 struct recorded_object;
@@ -29,7 +29,9 @@ struct recorded_objects {
 
 	struct strpool keys;
 	recorded_object_vec all; /* by the id of its key */
-	struct intmap processes; /* by pid, under only_sampled */
+	struct intmap processes; /* by pid */
+	struct recorded_jits jits;
+	u64 last_news; /* when a process last mapped an object */
 
 	recorded_object_vec waiting, in_hand; /* the job owns the second while it is busy */
 	struct job job;
@@ -43,7 +45,10 @@ void recorded_objects__note_sample(struct recorded_objects *objects, s32 pid);
 /* Hands the new objects to the background, unless that is busy. Never waits. */
 void recorded_objects__work(struct recorded_objects *objects);
 
-/* Finishes the work, and sets feature BUILD_ID. */
+/* How long to wait for records, at most, so that a process that has just started is not gone by then. */
+int recorded_objects__patience_ms(const struct recorded_objects *objects, int limit_ms);
+
+/* Finishes the work, and sets the features BUILD_ID and JIT_FILES. */
 void recorded_objects__finish(struct recorded_objects *objects, struct features *features);
 
 void recorded_objects__exit(struct recorded_objects *objects);

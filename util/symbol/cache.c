@@ -22,6 +22,7 @@ struct cache_entry {
 	char *file;
 	char *draft; /* the file until it is whole */
 	int fd;
+	bool is_linked; /* the link is there, and stays */
 };
 
 char *build_id_cache__directory(void)
@@ -55,6 +56,14 @@ static bool has_build_id(const char *path, const struct build_id *id)
 	struct build_id found;
 
 	return !error__discard(build_id__of_file(path, &found)) && build_id__equals(&found, id);
+}
+
+bool build_id_cache__has(const struct build_id *id)
+{
+	char *root __free = build_id_cache__directory();
+	char *path __free = root ? build_id__path(id, root, "/" CACHED_ELF) : NULL;
+
+	return path && has_build_id(path, id);
 }
 
 /* The path comes from a recording, so the parts that could lead elsewhere are left out. */
@@ -154,31 +163,54 @@ static struct error *cache_entry__commit(struct cache_entry *entry)
 	TRY(make_parent(entry->link));
 	if (rename(entry->draft, entry->file))
 		return error__from_errno(errno, "cannot write %s", entry->file);
-	if (symlink(target, entry->draft) || rename(entry->draft, entry->link))
+	if (!entry->is_linked && (symlink(target, entry->draft) || rename(entry->draft, entry->link)))
 		return error__from_errno(errno, "cannot create %s", entry->link);
 	return NULL;
+}
+
+static struct error *cache_entry__store_elf(struct cache_entry *entry, const struct elf_file *file,
+					    const struct build_id *id)
+{
+	int fd __close = elf_file__reopen(file);
+
+	if (build_id__equals(&file->build_id, id)) {
+		TRY(cache_entry__begin(entry));
+		TRY(fd >= 0 ? cache_entry__copy(entry, fd) : cache_entry__write(entry, file->image, file->size));
+		fchmod(entry->fd, file->st.st_mode & S_IROTH ? PUBLIC_MODE : S_IRWXU);
+	}
+	/* The file may have changed meanwhile. */
+	if (!entry->draft || !has_build_id(entry->draft, id))
+		return error__new("cannot cache %s: its build id is not %s", file->path ?: entry->folder,
+				  build_id__text(id).hex);
+	return cache_entry__commit(entry);
+}
+
+struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file, const struct build_id *id,
+				      const char *name)
+{
+	struct cache_entry entry __cache_entry = {};
+
+	TRY(cache_entry__init(&entry, path, id, name));
+	if (has_build_id(entry.linked_file, id))
+		return NULL;
+	/* The object may be there under another path, and its debug file belongs beside it. */
+	if (text__equals(name, CACHED_DEBUG) && !access(entry.link, F_OK)) {
+		replace_string(&entry.file, xstrdup(entry.linked_file));
+		entry.is_linked = true;
+	}
+	return cache_entry__store_elf(&entry, file, id);
 }
 
 struct error *build_id_cache__add_file(const char *path, const char *source, const struct build_id *id)
 {
 	struct cache_entry entry __cache_entry = {};
-	int fd __close = -1;
-	struct stat st;
+	struct elf_file *file __elf_file = NULL;
 
 	TRY(cache_entry__init(&entry, path, id, CACHED_ELF));
 	if (has_build_id(entry.linked_file, id))
 		return NULL;
-
-	TRY(file__open_regular(source, &fd, &st));
-	if (has_build_id(source, id)) {
-		TRY(cache_entry__begin(&entry));
-		TRY(cache_entry__copy(&entry, fd));
-		fchmod(entry.fd, st.st_mode & S_IROTH ? PUBLIC_MODE : S_IRWXU);
-	}
-	/* The source may have changed meanwhile. */
-	if (!entry.draft || !has_build_id(entry.draft, id))
-		return error__new("cannot cache %s: its build id is not %s", source, build_id__text(id).hex);
-	return cache_entry__commit(&entry);
+	TRY(elf_file__open(source, &file));
+	return cache_entry__store_elf(&entry, file, id);
 }
 
 static struct error *cache_entry__store(struct cache_entry *entry, const void *data, size_t len)

@@ -4,6 +4,8 @@
 
 #include "util/data/build-id.h"
 
+struct elf_file;
+
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define VDSO_NAME "[vdso]"
 
@@ -19,6 +21,13 @@ void build_id__of_running_vdso(struct build_id *id);
  */
 struct error *build_id_cache__add_file(const char *path, const char *source, const struct build_id *id)
 	__must_check;
+
+/* The same for a file that is open, and may be gone. `name` is CACHED_ELF or CACHED_DEBUG. */
+struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file, const struct build_id *id,
+				      const char *name) __must_check;
+
+/* Whether a program or library is there. */
+bool build_id_cache__has(const struct build_id *id);
 
 /* Store the running kernel's symbols, and this process's vdso. Quick when they are there already. */
 struct error *build_id_cache__add_kallsyms(void) __must_check;

@@ -193,17 +193,44 @@ void elf_file__delete(struct elf_file *file)
 	free(file);
 }
 
-Elf *elf_file__begin(const struct elf_file *file)
+int elf_file__reopen(const struct elf_file *file)
 {
 	int fd __close = -1;
 	struct stat st;
 
-	if (!file)
-		return NULL;
 	if (file->path && !error__discard(file__open_regular(file->path, &fd, &st)) &&
 	    st.st_dev == file->st.st_dev && st.st_ino == file->st.st_ino)
-		return begin_fd(fd);
-	return begin_copy(file->image, file->size);
+		return take_fd(&fd);
+	return -1;
+}
+
+Elf *elf_file__begin(const struct elf_file *file)
+{
+	int fd __close = file ? elf_file__reopen(file) : -1;
+
+	if (!file)
+		return NULL;
+	return fd >= 0 ? begin_fd(fd) : begin_copy(file->image, file->size);
+}
+
+/*
+ * objcopy empties the segments, and packs them anew. A linker puts each at the first offset that agrees with
+ * its address modulo its alignment.
+ */
+void elf_file__restore_segments(struct elf_file *file)
+{
+	bool is_emptied = false;
+	u64 end = 0;
+
+	vec__for_each(segment, &file->segments)
+		is_emptied |= (segment->p_flags & PF_X) && segment->p_filesz < segment->p_memsz;
+	vec__for_each(segment, &file->segments) {
+		if (!is_emptied)
+			return;
+		segment->p_offset = end + (segment->p_vaddr - end) % (segment->p_align ?: 1);
+		segment->p_filesz = segment->p_memsz;
+		end = segment->p_offset + segment->p_filesz;
+	}
 }
 
 bool elf_file__offset_to_address(const struct elf_file *file, u64 offset, u64 *address)

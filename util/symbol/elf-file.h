@@ -43,6 +43,9 @@ void elf_file__delete(struct elf_file *file);
 DEFINE_CLEANUP(struct elf_file, elf_file__delete)
 #define __elf_file __cleanup(elf_file__deletep)
 
+/* A descriptor for the same file; -1 if it has none, or its path now leads to another. */
+int elf_file__reopen(const struct elf_file *file) __must_check;
+
 /* Another handle on the same bytes, for elf_end(). NULL for no file. */
 Elf *elf_file__begin(const struct elf_file *file);
 
@@ -56,6 +59,9 @@ bool elf_file__next_section(const struct elf_file *file, struct elf_section *sec
 
 /* A section's bytes as they are stored; empty if the file lacks them. */
 struct cursor elf_file__contents(const struct elf_file *file, const struct elf_section *section);
+
+/* Gives a debug file's segments the offsets that they have in the object itself. */
+void elf_file__restore_segments(struct elf_file *file);
 
 bool elf_file__offset_to_address(const struct elf_file *file, u64 offset, u64 *address);
 bool elf_file__address_to_offset(const struct elf_file *file, u64 address, u64 *offset);

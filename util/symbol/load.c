@@ -3,6 +3,7 @@
 #include "lib/escape.h"
 #include "util/symbol/dwarf/debug-info.h"
 #include "util/symbol/elf-symbols.h"
+#include "util/symbol/go-functions.h"
 #include "util/symbol/state.h"
 
 struct elf_file *object_state__main_file(struct object_state *state)
@@ -14,39 +15,62 @@ struct elf_file *object_state__main_file(struct object_state *state)
 	return state->main;
 }
 
+static struct elf_file *object_state__find_debug_file(struct object_state *state, const struct elf_file *main)
+{
+	const struct object_facts *facts = &state->facts;
+	struct elf_file *debug;
+
+	if (main)
+		return main->has_symtab && main->has_dwarf ?
+			       NULL :
+			       search__debug_file(state->context, facts->path, &main->build_id, main);
+	if (facts->kind != OBJECT_FILE || !facts->build_id.size)
+		return NULL;
+
+	debug = search__debug_file(state->context, facts->path, &facts->build_id, NULL);
+	if (debug)
+		elf_file__restore_segments(debug);
+	return debug;
+}
+
 struct elf_file *object_state__debug_file(struct object_state *state)
 {
 	const struct elf_file *main = object_state__main_file(state);
 
 	if (stage__begin(&state->debug_stage)) {
-		if (main && !(main->has_symtab && main->has_dwarf))
-			state->debug = search__debug_file(state, main);
+		state->debug = object_state__find_debug_file(state, main);
 		stage__end(&state->debug_stage);
 	}
 	return state->debug;
 }
 
+const struct elf_file *object_state__layout(struct object_state *state)
+{
+	return object_state__main_file(state) ?: object_state__debug_file(state);
+}
+
 /* The file with the fullest .symtab; NULL if none has one. */
-static const struct elf_file *object_state__symtab_file(struct object_state *state)
+static const struct elf_file *object_state__symtab_file(struct object_state *state, const struct elf_file *main)
 {
 	const struct elf_file *debug = object_state__debug_file(state);
-	const struct cursor *packed = &state->main->debugdata;
 
 	if (debug && debug->has_symtab)
 		return debug;
-	if (state->main->has_symtab)
-		return state->main;
-	state->mini_debug = elf_file__from_compressed(packed->next, cursor__left(packed));
+	if (main->has_symtab)
+		return main;
+	state->mini_debug = elf_file__from_compressed(main->debugdata.next, cursor__left(&main->debugdata));
 	return state->mini_debug;
 }
 
 void object_state__read_elf_symbols(struct object_state *state)
 {
-	const struct elf_file *main = state->main, *full = object_state__symtab_file(state);
-	bool is_whole = !main->is_cut_short;
+	const struct elf_file *main = object_state__layout(state), *full = object_state__symtab_file(state, main);
+	bool is_whole = !main->is_cut_short, is_stripped = false;
 
 	if (full)
 		is_whole &= elf_file__add_symbols(full, SHT_SYMTAB, &state->own_symbols);
+	else
+		is_stripped = !elf_file__add_go_functions(main, &state->own_symbols);
 	is_whole &= elf_file__add_symbols(main, SHT_DYNSYM, &state->own_symbols);
 	symbol_table__finish(&state->own_symbols);
 
@@ -59,14 +83,14 @@ void object_state__read_elf_symbols(struct object_state *state)
 		state->diagnosis.trouble = OBJECT_DAMAGED;
 		state->diagnosis.warning =
 			error__new("%s or its debug file is damaged, so symbols may be missing", path);
-	} else if (!full) {
+	} else if (is_stripped) {
 		state->diagnosis.trouble = OBJECT_STRIPPED;
 	}
 }
 
 static void object_state__load_file(struct object_state *state)
 {
-	if (object_state__main_file(state))
+	if (object_state__layout(state))
 		object_state__read_elf_symbols(state);
 	else
 		state->diagnosis.trouble = state->search.trouble;
@@ -109,7 +133,7 @@ void object_state__load_symbols(struct object_state *state)
 
 static struct debug_info *object_state__open_source(struct object_state *state)
 {
-	const struct elf_file *file = object_state__main_file(state);
+	const struct elf_file *file = object_state__layout(state);
 	struct elf_file *shared __elf_file = NULL;
 	char *path __free = xasprintf("%s%s", state->context->symfs, state->facts.path);
 	struct debug_info *info;

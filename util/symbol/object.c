@@ -105,8 +105,8 @@ enum object_trouble object__trouble(struct object *object)
 static bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address)
 {
 	if (object_state__has_file_offsets(state))
-		return object_state__main_file(state) &&
-		       elf_file__offset_to_address(state->main, offset, address);
+		return object_state__layout(state) &&
+		       elf_file__offset_to_address(object_state__layout(state), offset, address);
 
 	object_state__load_symbols(state);
 	*address = offset - state->bias;
@@ -116,8 +116,8 @@ static bool object_state__offset_to_address(struct object_state *state, u64 offs
 static bool object_state__address_to_offset(struct object_state *state, u64 address, u64 *offset)
 {
 	if (object_state__has_file_offsets(state))
-		return object_state__main_file(state) &&
-		       elf_file__address_to_offset(state->main, address, offset);
+		return object_state__layout(state) &&
+		       elf_file__address_to_offset(object_state__layout(state), address, offset);
 
 	object_state__load_symbols(state);
 	*offset = address + state->bias;

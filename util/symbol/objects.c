@@ -43,6 +43,7 @@ void symbol_context__put(struct symbol_context *self)
 	if (!self || !refcnt__put(&self->refcnt))
 		return;
 	kernel__delete(self->kernel);
+	debuginfod__delete(self->debuginfod);
 	jit_files__exit(&self->jit_files);
 	string_vec__exit(&self->caches);
 	strpool__exit(&self->strings);
@@ -59,6 +60,7 @@ static struct symbol_context *symbol_context__new(const struct symbol_config *co
 	context->log = log;
 	context->symfs = context->jit_files.symfs = config->symfs ?: "";
 	context->kernel = kernel__new(NULL, &(struct build_id){}, NULL);
+	context->debuginfod = debuginfod__new(log);
 	background__init(&context->background);
 	if (cache)
 		vec__push(&context->caches, cache);

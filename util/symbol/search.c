@@ -6,10 +6,10 @@
 #include "lib/escape.h"
 #include "lib/text.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/mapped-file.h"
 #include "util/symbol/running.h"
 #include "util/symbol/state.h"
 
-#define DEBUG_ROOT "/usr/lib/debug"
 #define DELETED_SUFFIX " (deleted)"
 
 /* Each try does nothing once a file has been found. */
@@ -86,6 +86,25 @@ static void search__try_debug_roots(struct search *search)
 		search__try_by_id(search, DEBUG_ROOT, ".debug");
 }
 
+static void search__try_download(struct search *search, enum download_kind kind, const char *name)
+{
+	char *path __free = search->found ? NULL : debuginfod__fetch(search->context->debuginfod, kind, &search->id, name);
+
+	if (path)
+		search__try(search, "%s", path);
+}
+
+/* The process may still run, with files that we do not see. The build id keeps a reused pid from misleading. */
+static void search__try_process(struct search *search, const struct object_facts *facts)
+{
+	struct mmap_record mmap = {
+		.pid = facts->pid, .start = facts->start, .len = facts->len, .path = facts->path, .build_id = search->id,
+	};
+
+	if (!search->found && facts->kind == OBJECT_FILE && !*search->context->symfs)
+		search->found = elf_file__of_mapping(&mmap);
+}
+
 static void search__try_file(struct search *search, const struct object_facts *facts)
 {
 	const char *symfs = search->context->symfs, *path = facts->path;
@@ -102,6 +121,8 @@ static void search__try_file(struct search *search, const struct object_facts *f
 		search__try(search, "%s%.*s", symfs, (int)(strlen(path) - strlen(DELETED_SUFFIX)), path);
 	if (*symfs)
 		search__try(search, "%s/%s", symfs, path__basename(path));
+	search__try_process(search, facts);
+	search__try_download(search, DOWNLOAD_MAIN_FILE, path);
 }
 
 static void search__try_vdso(struct search *search, const struct object_facts *facts)
@@ -149,6 +170,7 @@ static void search__try_vmlinux(struct search *search, const struct object_facts
 		search__try(search, "vmlinux");
 		search__try(search, "%s/boot/vmlinux", symfs);
 	}
+	search__try_download(search, DOWNLOAD_DEBUG_FILE, "vmlinux");
 	/* These were only guesses. */
 	replace_string(&search->mismatch, NULL);
 	replace_string(&search->unreadable, NULL);
@@ -228,24 +250,27 @@ static void search__try_debuglink(struct search *search, const char *path, struc
 	search->crc = NULL;
 }
 
-struct elf_file *search__debug_file(const struct object_state *state, const struct elf_file *main)
+struct elf_file *search__debug_file(const struct symbol_context *context, const char *path,
+				    const struct build_id *id, const struct elf_file *main)
 {
-	struct search search __search = { .context = state->context,
-					  .id = main->build_id,
-					  .wants_debug_data = true };
-	const char *symfs = state->context->symfs, *path = state->facts.path;
+	struct search search __search = { .context = context, .id = *id, .wants_debug_data = true };
+	const char *symfs = context->symfs;
 
 	search__try_debug_roots(&search);
-	if (path[0] == '/')
+	if (path[0] == '/' && main)
 		search__try_debuglink(&search, path, main->debuglink);
 	search__try_caches(&search, "/" CACHED_DEBUG);
 	if (path[0] == '/' && search.id.size) {
 		search__try(&search, "%s" DEBUG_ROOT "%s.debug", symfs, path);
 		search__try(&search, "%s" DEBUG_ROOT "%s", symfs, path);
 		/* The cached copy may have been stripped, and the original not. */
-		if (!main->has_symtab)
+		if (main && !main->has_symtab)
 			search__try(&search, "%s%s", symfs, path);
+		if (!main)
+			search__try(&search, "%s%s.debug", symfs, path);
 	}
+	if (!main || !main->has_dwarf)
+		search__try_download(&search, DOWNLOAD_DEBUG_FILE, path);
 	return search.found;
 }
 
@@ -277,5 +302,6 @@ struct elf_file *search__shared_file(const struct object_state *state, const str
 		search__try_beside(&search, symfs, state->facts.path, name);
 	}
 	search__try_debug_roots(&search);
+	search__try_download(&search, DOWNLOAD_DEBUG_FILE, name);
 	return search.found;
 }

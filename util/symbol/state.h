@@ -7,9 +7,12 @@
 
 #include "lib/intmap.h"
 #include "util/symbol/background.h"
+#include "util/symbol/debuginfod.h"
 #include "util/symbol/elf-file.h"
 #include "util/symbol/listing.h"
 #include "util/symbol/objects.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
 
 struct stage {
 	pthread_mutex_t lock;
@@ -62,6 +65,7 @@ struct symbol_context {
 	string_vec caches;	/* the build-id caches to look in */
 	struct strpool strings; /* paths and names */
 	struct jit_files jit_files;
+	struct debuginfod *debuginfod; /* or NULL */
 	struct kernel *kernel;	/* replaced, never changed, when more becomes known */
 };
 
@@ -139,6 +143,9 @@ struct elf_file *object_state__main_file(struct object_state *state);
 struct elf_file *object_state__debug_file(struct object_state *state);
 void object_state__load_symbols(struct object_state *state);
 
+/* The file whose segments say where offsets lie: the main one or, lacking that, the debug file. */
+const struct elf_file *object_state__layout(struct object_state *state);
+
 /* With the source lock held. NULL if there is no DWARF. */
 struct debug_info *object_state__source(struct object_state *state);
 
@@ -147,8 +154,11 @@ void object_state__read_elf_symbols(struct object_state *state);
 
 /* search.c: each returns NULL if no file matches. */
 struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis);
-struct elf_file *search__debug_file(const struct object_state *state, const struct elf_file *main);
 struct elf_file *search__shared_file(const struct object_state *state, const struct elf_file *debug);
+
+/* `main` is NULL if the object itself was not found. */
+struct elf_file *search__debug_file(const struct symbol_context *context, const char *path,
+				    const struct build_id *id, const struct elf_file *main);
 
 /* jit.c */
 void object_state__load_jit(struct object_state *state);
