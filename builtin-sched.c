@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf sched: record, analyse and replay scheduling. */
+#include <unistd.h>
+
+#include "builtin-record.h"
+#include "lib/suggest.h"
+#include "lib/text.h"
+#include "util/event/tracefs.h"
+#include "util/sched/latency.h"
+#include "util/sched/map.h"
+#include "util/sched/replay.h"
+#include "util/sched/timehist.h"
+
+/* A subcommand may be cut to this many letters. */
+#define MIN_PREFIX 3
+
+struct sched_args {
+	struct session_config session;
+	bool quiet;
+	int verbose;
+
+	struct latency_config latency;
+	struct sched_map_config map;
+	struct timehist_config timehist;
+	struct replay_config replay;
+};
+
+#define OPTION_STRUCT struct sched_args
+#define COMMON_OPTIONS                                                                              \
+	OPT_STRING('i', "input", session.input, "file",                                             \
+		   "read this recording; - is standard input (default: perf.data)"),                \
+		OPT_BOOL('f', "force", session.force, "read a recording that another user owns"),   \
+		OPT_BOOL('q', "quiet", quiet, "print no warnings"),                                 \
+		OPT_COUNT('v', "verbose", verbose, "say more"), OPT_LACKING('D', "dump-raw-trace"), \
+		OPT_END()
+
+static const struct option options[] = { COMMON_OPTIONS };
+
+static const struct option options_of_latency[] = {
+	OPT_INCLUDE(latency, struct latency_config, latency_options),
+	COMMON_OPTIONS,
+};
+
+static const struct option options_of_map[] = {
+	OPT_INCLUDE(map, struct sched_map_config, sched_map_options),
+	COMMON_OPTIONS,
+};
+
+static const struct option options_of_timehist[] = {
+	OPT_INCLUDE(timehist, struct timehist_config, timehist_options),
+	OPT_INCLUDE(session.symbols, struct symbol_config, symbol_options),
+	COMMON_OPTIONS,
+};
+
+static const struct option options_of_replay[] = {
+	OPT_INCLUDE(replay, struct replay_config, replay_options),
+	COMMON_OPTIONS,
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf sched",
+	.usage = "[<options>] {record|latency|timehist|map|replay|script} [<args>]",
+	.options = options,
+	.operands = OPERANDS_COMMAND,
+};
+
+static struct error *sched__record(struct invocation *run, struct sched_args *args)
+{
+	const char *root, *wakeups = "sched:sched_waking";
+	u64 id;
+
+	if (args->session.input)
+		return error__hint(error__usage("'perf sched record' reads no recording"),
+				   "Name the one to write with -o, after 'record'.");
+	if (!error__discard(tracefs__find(&root)) &&
+	    error__discard(tracefs__id(root, "sched/sched_waking", &id)))
+		wakeups = "sched:sched_wakeup";
+
+	return record__run(run, "perf sched record",
+			   (const char *const[]){ "-a", "-m1024", "-c1", "-esched:sched_switch",
+						  "-esched:sched_stat_runtime", "-esched:sched_process_fork",
+						  "-esched:sched_wakeup_new", "-esched:sched_migrate_task",
+						  "-e", wakeups,
+						  args->quiet	? "-q" :
+						  args->verbose ? "-v" :
+								  NULL,
+						  NULL });
+}
+
+/* The options that came before the subcommand are script's too. */
+static struct error *sched__script(struct invocation *run, struct sched_args *args)
+{
+	VEC(const char *) words __cleanup(vec__exit) = {};
+
+	if (args->session.input) {
+		vec__push(&words, "-i");
+		vec__push(&words, args->session.input);
+	}
+	if (args->session.force)
+		vec__push(&words, "-f");
+	if (args->quiet || args->verbose)
+		vec__push(&words, args->quiet ? "-q" : "-v");
+	for (int i = 0; i <= run->args.argc; i++)
+		vec__push(&words, run->args.argv[i]);
+	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
+	return cmd_script(run);
+}
+
+static struct error *sched__latency(struct invocation *run, struct sched_args *args,
+				    struct sched_model *model)
+{
+	return latency__run(&args->latency, model, run->out);
+}
+
+static struct error *sched__timehist(struct invocation *run, struct sched_args *args,
+				     struct sched_model *model)
+{
+	return timehist__run(&args->timehist, model, run->out);
+}
+
+static struct error *sched__map(struct invocation *run, struct sched_args *args, struct sched_model *model)
+{
+	if (args->map.color == TRISTATE_UNSET && isatty(STDOUT_FILENO))
+		args->map.color = TRISTATE_ON;
+	args->map.always_names = args->verbose;
+	return sched_map__run(&args->map, model, run->out);
+}
+
+static struct error *sched__replay(struct invocation *run, struct sched_args *args, struct sched_model *model)
+{
+	int signal = 0;
+
+	args->replay.compares_tasks = args->verbose;
+	TRY(replay__run(&args->replay, model, run->out, &signal));
+
+	/* An endless replay is meant to be ended this way. */
+	if (signal && args->replay.repeat) {
+		log__warning(run->log, "the replay was stopped: %s", strsignal(signal));
+		run->exit_status = 128 + signal;
+	}
+	return NULL;
+}
+
+/* One with neither function is upstream's alone. */
+static const struct subcommand {
+	const char *name;
+	struct error *(*delegate)(struct invocation *run, struct sched_args *args);
+	struct error *(*analyse)(struct invocation *run, struct sched_args *args, struct sched_model *model);
+	const struct option *options;
+} subcommands[] = {
+	{ "record", .delegate = sched__record },
+	{ "script", .delegate = sched__script },
+	{ "latency", .analyse = sched__latency, .options = options_of_latency },
+	{ "timehist", .analyse = sched__timehist, .options = options_of_timehist },
+	{ "map", .analyse = sched__map, .options = options_of_map },
+	{ "replay", .analyse = sched__replay, .options = options_of_replay },
+	{ .name = "stats" },
+};
+
+static struct error *subcommand__analyse(const struct subcommand *subcommand, struct invocation *run,
+					 struct sched_args *args)
+{
+	char *name __free = xasprintf("%s %s", syntax.name, subcommand->name);
+	const struct command_syntax own_syntax = { name, "[<options>]", subcommand->options, OPERANDS_NONE };
+	struct session *session __cleanup(session__putp) = NULL;
+	struct sched_model model __cleanup(sched_model__exit) = {};
+
+	TRY(options__parse(&own_syntax, &run->args, args, run->out));
+	log__set_verbosity(run->log, args->quiet, args->verbose);
+	TRY(session__open(&args->session, run->log, &session));
+	TRY(sched_model__init(&model, session));
+	TRY(subcommand->analyse(run, args, &model));
+	return session__conclude(session);
+}
+
+static struct error *subcommand__run(const struct subcommand *subcommand, struct invocation *run,
+				     struct sched_args *args)
+{
+	if (subcommand->delegate)
+		return subcommand->delegate(run, args);
+	if (subcommand->analyse)
+		return subcommand__analyse(subcommand, run, args);
+	return error__usage("'perf sched %s' is not supported", subcommand->name);
+}
+
+static void sched_args__exit(struct sched_args *args)
+{
+	latency_config__exit(&args->latency);
+	sched_map_config__exit(&args->map);
+	timehist_config__exit(&args->timehist);
+	replay_config__exit(&args->replay);
+}
+
+struct error *cmd_sched(struct invocation *run)
+{
+	struct sched_args args __cleanup(sched_args__exit) = {
+		.timehist.max_stack = TIMEHIST_DEFAULT_MAX_STACK,
+		.replay.repeat = REPLAY_DEFAULT_REPEAT,
+	};
+	struct suggestion suggestion = {};
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	suggestion.typed = args__shift(&run->args);
+	if (!suggestion.typed)
+		return error__hint(error__usage("'perf sched' needs a subcommand"), "Usage: %s %s",
+				   syntax.name, syntax.usage);
+	array__for_each(subcommand, subcommands) {
+		if (strlen(suggestion.typed) >= MIN_PREFIX &&
+		    text__starts_with(subcommand->name, suggestion.typed))
+			return subcommand__run(subcommand, run, &args);
+		suggestion__consider(&suggestion, subcommand->name);
+	}
+	return suggestion__hint(&suggestion, "",
+				error__usage("'%s' is no subcommand of 'perf sched'", suggestion.typed));
+}

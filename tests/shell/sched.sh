@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+
+STAGES=stage-read,stage-parse,stage-query,stage-write
+
+record_pipeline() {
+	need_tracepoints
+	perf sched record -q -o perf.data -- "$PERF" test -w pipeline "$1"
+}
+
+# stage_totals: the name, milliseconds and count of each stage in latency's output.
+stage_totals() {
+	awk '/^  stage-/ { sub(/:.*/, "", $1); print $1, $3 * ($4 == "s" ? 1000 : $4 == "us" ? 0.001 : 1), $6 }' | sort
+}
+
+# sched: record and latency find the CPU time of each thread, and script the events
+test_sched_record() {
+	record_pipeline 20
+	perf sched latency -p | stage_totals >totals
+	expect_between "$(awk '$1 == "stage-parse" { print $2 }' totals)" 40 80 "the time of stage-parse"
+	expect_equal "$(wc -l <totals)" 4 "the number of stages"
+	perf sched -i perf.data script >out
+	expect_line out 'sched:sched_switch: prev_comm=stage-read '
+	perf sched timehist -w -i - <perf.data >out
+	expect_line out 'stage-read\[[0-9]+/[0-9]+\] +awakened: stage-parse\['
+}
+
+# sched: latency and timehist agree with upstream on a file that upstream recorded
+test_sched_like_upstream() {
+	need_upstream
+	need_tracepoints
+	upstream sched record -- "$PERF" test -w pipeline 20 2>/dev/null
+	upstream sched latency -p | stage_totals >expected
+	perf sched latency -p | stage_totals >out
+	expect_line out stage-write
+	expect_same out expected
+
+	# Upstream forgets a task's past as it exits, and guesses where a switch is missing.
+	upstream sched timehist -n --state --show-prio 2>/dev/null | sort >expected
+	perf sched timehist -n --state --show-prio | sort >out
+	expect_between "$(comm -12 out expected | grep -c stage-)" "$(($(grep -c stage- expected) * 3 / 4))" 1e9 \
+		"the number of equal lines"
+}
+
+# sched: timehist shows the stack with which a task left
+test_sched_call_graph() {
+	need_tracepoints
+	perf record -q -g -e sched:sched_switch -- sleep 0.01
+	perf sched timehist >out 2>err
+	expect_line out 'sleep\[.* do_nanosleep <- [a-z_]+ <- '
+	expect_line err 'no wakeups'
+	perf sched timehist --max-stack 1 >out 2>err
+	expect_line out 'do_nanosleep$'
+	perf sched timehist --no-call-graph >out 2>err
+	expect_no_line out 'do_nanosleep'
+}
+
+# sched: a replay's threads have the names, the CPU times and the wakers of the recorded ones
+test_sched_replay() {
+	local name time
+
+	record_pipeline 30
+	perf sched record -q -o replay.data -- "$PERF" sched replay -r 1 --comms "$STAGES" >out
+	expect_line out '^#1  : [0-9.]+, ravg: [0-9.]+, cpu: [0-9.]+ / [0-9.]+$'
+	expect_line out '^worst wakeup latency +[0-9.]+ ms +[0-9.]+ ms'
+
+	perf sched latency -i replay.data | stage_totals >replayed
+	while read -r name time _; do
+		expect_between "$(awk -v name="$name" -v time="$time" '$1 == name { print $2 / time }' replayed)" \
+			0.9 1.5 "the replayed share of $name's time"
+	done < <(perf sched latency | stage_totals)
+
+	perf sched timehist -w -i replay.data >out
+	expect_line out 'stage-read\[.*awakened: stage-parse\['
+}
+
+# sched: Ctrl-C ends an endless replay, which then compares the rounds so far
+test_sched_replay_interrupted() {
+	local pid
+
+	record_pipeline 3
+	env --default-signal=INT "$PERF" sched replay -r 0 --comms "$STAGES" >out &
+	pid=$!
+	wait_until grep -q '^#2 ' out
+	kill -INT "$pid"
+	wait "$pid"
+	expect_line out '^wall time '
+}
+
+# sched: a replay with more threads than the user may have says so
+test_sched_replay_limits() {
+	need_programs prlimit setpriv
+	record_pipeline 3
+	chmod a+r perf.data
+
+	# The leak checker needs a thread of its own.
+	ASAN_OPTIONS=detect_leaks=0 expect_error 'too many tasks' as_nobody prlimit --nproc=2 ./perf sched replay --comms "$STAGES"
+	expect_line err 'ulimit -u'
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Made-up recordings of the scheduler. Task N is called "tN", unless it is given a name. */
+#pragma once
+
+#include "lib/log.h"
+#include "tests/fake.h"
+#include "tests/test.h"
+#include "util/sched/events.h"
+
+/* Times are given in microseconds after this one. */
+#define FAKE_EPOCH (100 * NSEC_PER_SEC)
+
+/* The old kernel has sched_wakeup, names in arrays, and other state bits; the new, sched_waking. */
+enum fake_kernel { KERNEL_NEW, KERNEL_OLD };
+
+struct fake_sched {
+	struct fake fake;
+	enum fake_kernel kernel;
+	struct evsel *events[NR_SCHED_EVENT_KINDS];
+	struct intmap names;
+	s32 current[4]; /* by CPU */
+};
+
+void fake_sched__init(struct fake_sched *sched, enum fake_kernel kernel);
+void fake_sched__exit(struct fake_sched *sched);
+#define __fake_sched __cleanup(fake_sched__exit)
+
+/* The name must outlive the fake. */
+void fake_sched__name(struct fake_sched *sched, s32 tid, const char *name);
+
+/* The state is one of R, + (preempted), S, D, I and Z. */
+void fake_sched__switch(struct fake_sched *sched, u64 usec, s32 cpu, char state, s32 next);
+void fake_sched__wake(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid, s32 to_cpu, bool in_interrupt);
+
+/* The fork, and the child's first wakeup. */
+void fake_sched__fork(struct fake_sched *sched, u64 usec, s32 cpu, s32 child);
+void fake_sched__migrate(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid, s32 from_cpu, s32 to_cpu);
+void fake_sched__charge(struct fake_sched *sched, u64 usec, s32 cpu, u64 runtime_usec);
+void fake_sched__lose(struct fake_sched *sched, u64 usec, s32 cpu, u64 nr);
+
+/* A transcript of `perf sched COMMAND` on what has been added so far. */
+struct sched_output {
+	struct log log;
+	struct outbuf out, warnings;
+};
+
+void sched_output__exit(struct sched_output *output);
+#define __sched_output __cleanup(sched_output__exit)
+
+struct error *fake_sched__try(struct fake_sched *sched, const char *command, struct sched_output *output);
+
+/* It must succeed. The text lasts until `output` is used again. */
+const char *fake_sched__run(struct fake_sched *sched, const char *command, struct sched_output *output);
+
+#define CHECK_HAS(text, part) \
+	(strstr(text, part) ? (void)0 : test__fail(__FILE__, __LINE__, "no '%s' in:\n%s", part, text))

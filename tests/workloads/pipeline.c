@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Threads whose scheduling is known, for perf sched. */
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "tests/workload.h"
+
+#define END_OF_LINE (-1)
+
+struct stage {
+	const char *name;
+	u32 sleep_usec, work_usec; /* for each item */
+	int in, out;
+	int nr_items;
+	pthread_t thread;
+};
+
+static void compute(u32 usec)
+{
+	u64 until = clock__nsec(CLOCK_THREAD_CPUTIME_ID) + usec * NSEC_PER_USEC;
+
+	while (clock__nsec(CLOCK_THREAD_CPUTIME_ID) < until) {
+		for (u32 i = 0; i < 50000; i++)
+			__asm__ volatile("" : "+r"(i));
+	}
+}
+
+static void *stage__main(void *arg)
+{
+	const struct stage *stage = arg;
+	char item = 0;
+
+	prctl(PR_SET_NAME, stage->name);
+	for (int i = 0; i < stage->nr_items; i++) {
+		CHECK(stage->in == END_OF_LINE || read(stage->in, &item, 1) == 1);
+		compute(stage->work_usec);
+		if (stage->sleep_usec)
+			usleep(stage->sleep_usec);
+		CHECK(stage->out == END_OF_LINE || write(stage->out, &item, 1) == 1);
+	}
+	return NULL;
+}
+
+WORKLOAD(pipeline, "[items]", "pass items through threads that compute and sleep")
+{
+	struct stage stages[] = {
+		{ "stage-read", .work_usec = 500, .sleep_usec = 4000 },
+		{ "stage-parse", .work_usec = 2000 },
+		{ "stage-query", .work_usec = 300, .sleep_usec = 1500 },
+		{ "stage-write", .work_usec = 1000 },
+	};
+	int in = END_OF_LINE;
+
+	array__for_each(stage, stages) {
+		int ends[2] = { END_OF_LINE, END_OF_LINE };
+
+		CHECK(stage == &stages[ARRAY_SIZE(stages) - 1] || !pipe(ends));
+		stage->nr_items = (int)workload__arg(args, 0, 200);
+		stage->in = in;
+		stage->out = ends[1];
+		in = ends[0];
+		CHECK(!pthread_create(&stage->thread, NULL, stage__main, stage));
+	}
+	array__for_each(stage, stages)
+		pthread_join(stage->thread, NULL);
+	return 0;
+}

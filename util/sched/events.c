@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/sched/events.h"
+
+#include <traceevent/event-parse.h>
+
+#include "lib/text.h"
+
+/* In common_flags: a hard interrupt, a soft one, or an NMI. */
+#define INTERRUPT_FLAGS (0x08 | 0x10 | 0x40)
+
+#define NR_STATE_BITS 16
+
+/* The letters of prev_state's bits since Linux 4.14, for a format that does not list its own. */
+#define USUAL_STATES "SDTtXZPI"
+
+enum field {
+	FIELD_TID,
+	FIELD_COMM,
+	FIELD_PRIO,
+	FIELD_TO_CPU,
+	FIELD_FROM_CPU,
+	FIELD_RUNTIME,
+	FIELD_SUCCESS,
+	FIELD_PREV_TID,
+	FIELD_PREV_COMM,
+	FIELD_PREV_PRIO,
+	FIELD_PREV_STATE,
+	NR_FIELDS,
+};
+
+static const struct tracepoint {
+	const char *name;
+	const char *fields[NR_FIELDS];
+} tracepoints[NR_SCHED_EVENT_KINDS] = {
+	[SCHED_EVENT_SWITCH] = { "sched_switch",
+				 { "next_pid", "next_comm", "next_prio", [FIELD_PREV_TID] = "prev_pid",
+				   "prev_comm", "prev_prio", "prev_state" } },
+	[SCHED_EVENT_WAKING] = { "sched_waking", { "pid", "comm", "prio", "target_cpu" } },
+	[SCHED_EVENT_WAKEUP] = { "sched_wakeup",
+				 { "pid", "comm", "prio", "target_cpu", [FIELD_SUCCESS] = "success" } },
+	[SCHED_EVENT_WAKEUP_NEW] = { "sched_wakeup_new", { "pid", "comm", "prio", "target_cpu" } },
+	[SCHED_EVENT_FORK] = { "sched_process_fork", { "child_pid", "child_comm" } },
+	[SCHED_EVENT_MIGRATION] = { "sched_migrate_task", { "pid", "comm", "prio", "dest_cpu", "orig_cpu" } },
+	[SCHED_EVENT_RUNTIME] = { "sched_stat_runtime", { "pid", "comm", [FIELD_RUNTIME] = "runtime" } },
+};
+
+struct sched_format {
+	enum sched_event_kind kind;
+	const struct tep_format_field *fields[NR_FIELDS];
+	const struct tep_format_field *current, *flags;
+	u64 size;		    /* of a sample that holds all of the fields */
+	char states[NR_STATE_BITS]; /* the letter of each bit of prev_state, or 0 */
+};
+
+/* The table of the first __print_flags() in an argument of a print string. */
+static const struct tep_print_flag_sym *find_flag_table(const struct tep_print_arg *arg)
+{
+	if (arg && arg->type == TEP_PRINT_FLAGS)
+		return arg->flags.flags;
+	if (arg && arg->type == TEP_PRINT_OP)
+		return find_flag_table(arg->op.left) ?: find_flag_table(arg->op.right);
+	return NULL;
+}
+
+/* The bits have been renumbered more than once, but each kernel's print string spells out its own. */
+static void sched_format__learn_states(struct sched_format *format, const struct tep_event *event)
+{
+	const struct tep_print_flag_sym *flag = NULL;
+
+	if (!(event->flags & TEP_EVENT_FL_FAILED)) {
+		for (const struct tep_print_arg *arg = event->print_fmt.args; arg && !flag; arg = arg->next)
+			flag = find_flag_table(arg);
+	}
+	for (; flag; flag = flag->next) {
+		u64 bit;
+
+		if (flag->value && flag->str && text__to_u64(flag->value, &bit) && bit &&
+		    bit < BIT(NR_STATE_BITS) && flag->str[0] > ' ' && flag->str[0] <= '~')
+			format->states[__builtin_ctzll(bit)] = flag->str[0];
+	}
+	if (!format->states[0])
+		memcpy(format->states, USUAL_STATES, sizeof(USUAL_STATES));
+}
+
+/* A bit that has no letter marks a preemption. */
+static char sched_format__state(const struct sched_format *format, u64 bits)
+{
+	char state = 0;
+
+	for (bits &= BIT(NR_STATE_BITS) - 1; bits; bits &= bits - 1) {
+		char letter = format->states[__builtin_ctzll(bits)];
+
+		/* Before there was an idle state, it was D with "no load". */
+		if (letter == 'N' && state == 'D')
+			return 'I';
+		state = state ?: letter;
+	}
+	return state ?: 'R';
+}
+
+static void sched_format__init(struct sched_format *format, const struct evsel *evsel)
+{
+	const struct tracepoint *found = NULL;
+
+	if (!evsel->format || !evsel__samples(evsel, PERF_SAMPLE_RAW))
+		return;
+	array__for_each(tracepoint, tracepoints) {
+		if (tracepoint->name && text__equals(tracepoint->name, evsel->format->name))
+			found = tracepoint;
+	}
+	if (!found || !evsel__field(evsel, found->fields[FIELD_TID]))
+		return;
+
+	format->kind = found - tracepoints;
+	format->current = evsel__field(evsel, "common_pid");
+	format->flags = evsel__field(evsel, "common_flags");
+	for (int i = 0; i < NR_FIELDS; i++) {
+		const struct tep_format_field *field =
+			found->fields[i] ? evsel__field(evsel, found->fields[i]) : NULL;
+
+		format->fields[i] = field;
+		if (field)
+			format->size = max(format->size, (u64)(u32)field->offset + (u32)field->size);
+	}
+	if (format->kind == SCHED_EVENT_SWITCH)
+		sched_format__learn_states(format, evsel->format);
+}
+
+void sched_decoder__learn(struct sched_decoder *decoder, const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		struct sched_format *format;
+
+		if (evsel->index < decoder->formats.nr)
+			continue;
+		format = vec__slot(&decoder->formats, evsel->index);
+		sched_format__init(format, evsel);
+
+		/* An event that was asked for twice tells everything twice. */
+		if (decoder->has[format->kind])
+			format->kind = SCHED_EVENT_NONE;
+		decoder->has[format->kind] = true;
+	}
+}
+
+void sched_decoder__exit(struct sched_decoder *decoder)
+{
+	vec__exit(&decoder->formats);
+}
+
+/* `fields` starts with those of a tid, a name and a priority. */
+static struct traced_task sample__traced_task(const struct sample *sample,
+					      const struct tep_format_field *const *fields)
+{
+	return (struct traced_task){
+		.tid = (s32)sample__field_number(sample, fields[FIELD_TID]),
+		.comm = sample__field_bytes(sample, fields[FIELD_COMM]),
+		.prio = (s32)sample__field_number(sample, fields[FIELD_PRIO]),
+	};
+}
+
+bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sample *sample,
+			   struct sched_event *event)
+{
+	const struct sched_format *format = &decoder->formats.at[sample->evsel->index];
+	const struct tep_format_field *const *fields = format->fields;
+
+	if (format->kind == SCHED_EVENT_NONE || sample->raw.size < format->size)
+		return false;
+
+	/* Unlike the sample's, this tid is outside any namespace, and outlasts the task's reaping. */
+	*event = (struct sched_event){
+		.kind = format->kind,
+		.current = format->current ? (s32)sample__field_number(sample, format->current) : sample->tid,
+		.task = sample__traced_task(sample, fields),
+	};
+	switch (format->kind) {
+	case SCHED_EVENT_SWITCH:
+		event->prev = sample__traced_task(sample, fields + FIELD_PREV_TID);
+		event->prev_state =
+			sched_format__state(format, sample__field_number(sample, fields[FIELD_PREV_STATE]));
+		return true;
+	case SCHED_EVENT_RUNTIME:
+		event->runtime = sample__field_number(sample, fields[FIELD_RUNTIME]);
+		return true;
+	case SCHED_EVENT_WAKEUP:
+		if (decoder->has[SCHED_EVENT_WAKING] ||
+		    (fields[FIELD_SUCCESS] && !sample__field_number(sample, fields[FIELD_SUCCESS])))
+			return false;
+		__fallthrough;
+	default:
+		event->in_interrupt = sample__field_number(sample, format->flags) & INTERRUPT_FLAGS;
+		event->from_cpu = (s32)sample__field_number(sample, fields[FIELD_FROM_CPU]);
+		event->to_cpu = (s32)sample__field_number(sample, fields[FIELD_TO_CPU]);
+		return true;
+	}
+}

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Setting the model up, and feeding it from a session. */
+#include "util/sched/transitions.h"
+
+#define HOW_TO_RECORD "Record them with 'perf sched record -- COMMAND'."
+
+static struct error *sched_model__on_sample(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct sched_model *model = container_of(tool, struct sched_model, tool);
+	const struct sample *sample = resolved->sample;
+	struct sched_event event;
+
+	if (unlikely(sample->evsel->index >= model->decoder.formats.nr))
+		sched_decoder__learn(&model->decoder, model->session->evlist);
+	if (!sched_decoder__decode(&model->decoder, sample, &event))
+		return NULL;
+	if (unlikely(sample->cpu < 0 || sample->cpu > CPU_MAX || !sample->time))
+		return error__hint(
+			error__new("a sample of '%s' has no valid CPU or time", sample->evsel->name),
+			"Scheduler events need both. " HOW_TO_RECORD);
+
+	model->now = max(model->now, sample->time);
+	model->first_time = model->first_time ?: model->now;
+	sched_model__apply(model, &event, sample->cpu, resolved->stack);
+	return NULL;
+}
+
+static struct error *sched_model__on_record(struct tool *tool, const struct record *rec,
+					    const struct sample *id)
+{
+	struct sched_model *model = container_of(tool, struct sched_model, tool);
+	struct task_record fork;
+
+	if (!id || !model->now)
+		return NULL;
+	if (rec->type == PERF_RECORD_LOST)
+		sched_model__apply_loss(model, id->cpu, max(id->time, model->now));
+
+	if (rec->type == PERF_RECORD_FORK && !model->decoder.has[SCHED_EVENT_FORK] && id->cpu >= 0 &&
+	    id->cpu <= CPU_MAX) {
+		struct sched_event event = { .kind = SCHED_EVENT_FORK };
+
+		TRY(task_record__parse(&fork, rec));
+		event.current = fork.ptid;
+		event.task.tid = fork.tid;
+		model->now = max(model->now, id->time);
+		if (!fork.already_running)
+			sched_model__apply(model, &event, id->cpu, EMPTY_STACK);
+	}
+	return NULL;
+}
+
+bool session__has_sched_events(const struct session *session)
+{
+	struct sched_decoder decoder __cleanup(sched_decoder__exit) = {};
+
+	sched_decoder__learn(&decoder, session->evlist);
+	return decoder.has[SCHED_EVENT_SWITCH];
+}
+
+struct error *sched_model__init(struct sched_model *model, struct session *session)
+{
+	*model = (struct sched_model){ .session = session, .tasks.machine = session->machine };
+	if (!session__has_sched_events(session))
+		return error__hint(error__new("the recording has no scheduler events (sched:sched_switch)"),
+				   HOW_TO_RECORD);
+	sched_decoder__learn(&model->decoder, session->evlist);
+	return NULL;
+}
+
+void sched_model__exit(struct sched_model *model)
+{
+	sched_decoder__exit(&model->decoder);
+	sched_tasks__exit(&model->tasks);
+	vec__exit(&model->cpus);
+}
+
+struct tool *sched_model__start(struct sched_model *model, struct sched_consumer *consumer)
+{
+	model->consumer = consumer;
+	model->tool = (struct tool){
+		.sample = sched_model__on_sample,
+		.record = sched_model__on_record,
+		.keeps_exited_names = true,
+		.wants_stacks = consumer->wants_stacks,
+		.wants_symbols = consumer->wants_stacks,
+	};
+	return &model->tool;
+}
+
+void sched_model__finish(struct sched_model *model)
+{
+	struct log *log = model->session->log;
+	const bool *has = model->decoder.has;
+
+	sched_model__cut_intervals(model);
+	if (!model->nr_switches)
+		log__warning(log, "the recording holds no context switch");
+	if (!has[SCHED_EVENT_WAKING] && !has[SCHED_EVENT_WAKEUP])
+		log__error(
+			log, LOG_LEVEL_WARNING,
+			error__hint(error__new("the recording has no wakeups, so their delays are unknown"),
+				    HOW_TO_RECORD));
+	if (model->nr_missed_switches)
+		log__warning(log,
+			     "at least %" PRIu64 " context switch%s missing (%" PRIu64
+			     " recorded); the delays around %s are left out",
+			     model->nr_missed_switches, model->nr_missed_switches == 1 ? " is" : "es are",
+			     model->nr_switches, model->nr_missed_switches == 1 ? "it" : "them");
+}
+
+struct error *sched_model__run(struct sched_model *model, struct sched_consumer *consumer)
+{
+	TRY(session__run(model->session, sched_model__start(model, consumer)));
+	sched_model__finish(model);
+	return NULL;
+}
+
+static struct cursor sched_model__feature(const struct sched_model *model, unsigned int feature)
+{
+	const struct reader *reader = model->session->reader;
+
+	return reader ? features__body(&reader->features, feature) : (struct cursor){};
+}
+
+u32 sched_model__nr_cpus(const struct sched_model *model)
+{
+	struct cursor in = sched_model__feature(model, FEATURE_NRCPUS);
+	u32 nr_available = cursor__u32(&in);
+
+	return max(nr_available <= CPU_MAX ? nr_available : 0, model->cpus.nr);
+}
+
+struct error *sched_model__parse_window(const struct sched_model *model, const char *text,
+					struct time_range *window)
+{
+	struct cursor in = sched_model__feature(model, FEATURE_SAMPLE_TIME);
+	time_ranges ranges __cleanup(vec__exit) = {};
+	u64 first = cursor__u64(&in), last = cursor__u64(&in);
+
+	*window = (struct time_range){ 0, UINT64_MAX };
+	if (!text)
+		return NULL;
+	TRY(error__prefix(
+		time_ranges__parse(&ranges, text,
+				   last && first <= last ? &(struct time_range){ first, last } : NULL),
+		"--time"));
+	if (ranges.nr != 1)
+		return error__usage("--time takes one range here, not %zu", ranges.nr);
+	*window = ranges.at[0];
+	return NULL;
+}

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The task model. It follows each task through the scheduler's events, and streams what happened to
+ * a consumer, in time order:
+ *
+ *	struct sched_model model __cleanup(sched_model__exit) = {};
+ *
+ *	TRY(sched_model__init(&model, session));
+ *	TRY(sched_model__run(&model, &consumer));
+ *
+ * Time never runs backwards here, and missing events never stretch an interval unnoticed: what they
+ * leave open is SCHED_UNKNOWN, or is marked as guessed. Tasks live as long as the model.
+ */
+#pragma once
+
+#include "util/sched/task.h"
+#include "util/session/session.h"
+#include "util/session/time-ranges.h"
+
+/* A task's intervals follow each other without a gap. Each is delivered when it ends. */
+struct sched_interval {
+	const struct sched_task *task; /* idle tasks have them too */
+	enum sched_phase phase;	       /* any but SCHED_DEAD */
+	u64 start, end;
+	s32 cpu;
+	char state;		/* of a sleep: S, D, I... */
+	enum sched_cause cause; /* what began a wait, or ended a sleep or an unknown interval */
+	bool is_guessed;	/* events are missing, so the task may have done other things in it */
+	bool is_cut;		/* by the end of the recording */
+};
+
+/* Where and when an event happened. */
+struct sched_moment {
+	u64 time;
+	s32 cpu;
+	const struct sched_task *current;
+	u32 stack; /* in session->frames; EMPTY_STACK unless the consumer wants stacks */
+};
+
+/* at.current leaves the CPU. It comes after the intervals that it ends. */
+struct sched_switch {
+	struct sched_moment at;
+	char state;
+	s32 prio;
+	u64 run_start;		      /* at.time, if the run began before the CPU's first switch */
+	struct sched_absence absence; /* before that run */
+	const struct sched_task *next;
+	struct sample_bytes next_comm; /* as the kernel gave it */
+};
+
+/* It comes before the interval that it ends. The task may be awake already: see its phase. */
+struct sched_wakeup {
+	struct sched_moment at;
+	const struct sched_task *task;
+	const struct sched_task *waker; /* at.current; NULL for a timer or another interrupt */
+};
+
+struct sched_migration {
+	struct sched_moment at;
+	const struct sched_task *task;
+	s32 from_cpu, to_cpu;
+};
+
+/* Embed this in a consumer's own state. Any hook may be NULL. */
+struct sched_consumer {
+	void (*interval)(struct sched_consumer *consumer, const struct sched_interval *interval);
+	void (*context_switch)(struct sched_consumer *consumer, const struct sched_switch *change);
+	void (*wakeup)(struct sched_consumer *consumer, const struct sched_wakeup *wakeup);
+	void (*migration)(struct sched_consumer *consumer, const struct sched_migration *migration);
+	void (*fork)(struct sched_consumer *consumer, const struct sched_moment *at,
+		     const struct sched_task *child);
+
+	/* CPU time as the kernel accounts it or, where the recording lacks that, the length of a run. */
+	void (*charge)(struct sched_consumer *consumer, const struct sched_task *task, u64 time, u64 nsec);
+
+	bool wants_stacks;
+};
+
+struct sched_cpu {
+	struct sched_task *current; /* NULL if unknown */
+	struct sched_task *idle;
+	u64 last_event, last_switch; /* 0 before the first */
+};
+
+struct sched_model {
+	struct tool tool;
+	struct session *session;
+	struct sched_consumer *consumer;
+	struct sched_decoder decoder;
+	struct sched_tasks tasks;
+	VEC(struct sched_cpu) cpus;
+	u64 first_time, now; /* of the first event, and of the latest */
+	u64 last_loss;
+	u64 nr_switches;
+	u64 nr_missed_switches; /* times that a CPU turned out to run another task than it was known to */
+};
+
+/* Whether the recording has the events that a model needs. */
+bool session__has_sched_events(const struct session *session);
+
+/* Fails, saying how to record them, if it has not. The session must not filter by time or CPU. */
+struct error *sched_model__init(struct sched_model *model, struct session *session) __must_check;
+void sched_model__exit(struct sched_model *model);
+
+/* Runs the session. The caller concludes it. */
+struct error *sched_model__run(struct sched_model *model, struct sched_consumer *consumer) __must_check;
+
+/*
+ * For a tool that has other uses for the session too: it starts the model, passes each of its samples
+ * and records on to the hooks of the tool that this returns, and finishes the model.
+ */
+struct tool *sched_model__start(struct sched_model *model, struct sched_consumer *consumer);
+void sched_model__finish(struct sched_model *model);
+
+/* How many CPUs the recorded machine had, as far as is known so far. */
+u32 sched_model__nr_cpus(const struct sched_model *model);
+
+/* Parses --time. NULL stands for all time. */
+struct error *sched_model__parse_window(const struct sched_model *model, const char *text,
+					struct time_range *window) __must_check;

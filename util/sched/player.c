@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/sched/player.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "util/record/signals.h"
+#include "util/sched/gate.h"
+
+#define STACK_SIZE (256 * KB)
+#define NR_CALIBRATIONS 15
+
+/* A spinning thread looks for signals this often: under a real-time policy, no other may get to. */
+#define MAX_SPIN_NSEC (20 * NSEC_PER_MSEC)
+
+/* A longer time between two readings of the clock means that the thread was off its CPU. */
+#define MAX_TICK_NSEC (2 * NSEC_PER_USEC)
+
+/* The time that each thread which starts by the clock is given to set its alarm, before a round. */
+#define LEAD_NSEC (20 * NSEC_PER_USEC)
+
+struct actor {
+	struct player *player;
+	const struct plan_task *role;
+	pthread_t thread;
+	struct gate own_start, *start;
+	struct gate alarm; /* opened only to stop */
+
+	u32 round;
+	u64 cpu_base; /* the thread's CPU clock when its round began */
+	u64 cpu_used; /* since then, at least */
+	u64 finished_at, cpu_total;
+	struct delays wakeups;
+};
+
+struct player {
+	const struct plan *plan;
+	struct signals signals;
+	int done_fd;
+	struct actor *actors;
+	size_t nr_threads;
+	struct gate *handoffs;
+	u64 timer_lateness;
+
+	u32 round;
+	u64 epoch; /* when the round begins */
+	_Atomic size_t nr_busy;
+	_Atomic bool is_stopping;
+};
+
+static u64 thread_cpu_time(void)
+{
+	return clock__nsec(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* Spins for that long by the wall clock, and tells whether all of it was spent on the CPU. */
+static bool spin(u64 nsec)
+{
+	u64 now = clock__now(), end = now + nsec;
+	bool was_undisturbed = true;
+
+	while (now < end) {
+		u64 before = now;
+
+		now = clock__now();
+		was_undisturbed &= now - before < MAX_TICK_NSEC;
+	}
+	return was_undisturbed;
+}
+
+/*
+ * Targets are totals, so what the thread spends on waking and waiting counts towards them, and errors do
+ * not add up. The CPU clock is read sparingly: it takes a system call, which the scheduler sees.
+ */
+static void actor__burn_until(struct actor *actor, u64 cpu_time)
+{
+	struct player *player = actor->player;
+
+	while (actor->cpu_used < cpu_time && !player->is_stopping) {
+		u64 nsec;
+
+		actor->cpu_used = thread_cpu_time() - actor->cpu_base;
+		if (actor->cpu_used >= cpu_time)
+			break;
+		nsec = min(cpu_time - actor->cpu_used, MAX_SPIN_NSEC);
+		if (spin(nsec))
+			actor->cpu_used += nsec;
+		if (nsec == MAX_SPIN_NSEC &&
+		    poll(&(struct pollfd){ player->signals.fd, POLLIN, 0 }, 1, 0) > 0)
+			sched_yield();
+	}
+}
+
+static void actor__note_wakeup(struct actor *actor, u64 due)
+{
+	delays__add(&actor->wakeups, max(clock__now(), due) - due);
+}
+
+/* A recorded sleep includes the lateness of its timer, which must not be added again. */
+static void actor__sleep_until(struct actor *actor, u64 due)
+{
+	gate__pass(&actor->alarm, ALL_ROUNDS, due - actor->player->timer_lateness);
+	actor__note_wakeup(actor, due);
+}
+
+static void actor__take_step(struct actor *actor, const struct step *step)
+{
+	struct gate *handoff = &actor->player->handoffs[step->handoff];
+
+	switch ((enum step_kind)step->kind) {
+	case STEP_WAKE:
+		gate__open(handoff, actor->round);
+		break;
+	case STEP_WAIT:
+		if (gate__pass(handoff, actor->round, NO_DEADLINE))
+			actor__note_wakeup(actor, handoff->opened_at);
+		break;
+	case STEP_SLEEP:
+		actor__sleep_until(actor, clock__now() + step->duration);
+		break;
+	}
+}
+
+static void actor__play(struct actor *actor)
+{
+	const struct plan_task *role = actor->role;
+
+	actor->cpu_used = 0;
+	actor->wakeups = (struct delays){};
+	if (role->start_handoff == NO_HANDOFF)
+		actor__sleep_until(actor, actor->player->epoch + role->start);
+	else
+		actor__note_wakeup(actor, actor->start->opened_at);
+
+	vec__for_each(step, &role->steps) {
+		actor__burn_until(actor, step->cpu_time);
+		if (actor->player->is_stopping)
+			return;
+		actor__take_step(actor, step);
+	}
+	actor__burn_until(actor, role->cpu_time);
+	actor->finished_at = clock__now();
+	actor->cpu_used = thread_cpu_time() - actor->cpu_base;
+}
+
+static void *actor__main(void *arg)
+{
+	struct actor *actor = arg;
+	struct player *player = actor->player;
+
+	prctl(PR_SET_NAME, actor->role->task->comm);
+	for (;;) {
+		actor->cpu_base = thread_cpu_time();
+		if (!--player->nr_busy)
+			eventfd_write(player->done_fd, 1);
+		if (!player->is_stopping)
+			gate__pass(actor->start, ++actor->round, NO_DEADLINE);
+		if (player->is_stopping)
+			return NULL;
+		actor__play(actor);
+	}
+}
+
+/* The least of several measurements is the one that other work disturbed least. */
+static void player__calibrate(struct player *player, struct calibration *calibration)
+{
+	struct actor actor = { .player = player };
+	u64 start;
+
+	calibration->run_overhead = calibration->sleep_overhead = NSEC_PER_MSEC;
+	for (int i = 0; i < NR_CALIBRATIONS; i++) {
+		start = thread_cpu_time();
+		calibration->run_overhead = min(calibration->run_overhead, thread_cpu_time() - start);
+
+		actor.wakeups = (struct delays){};
+		actor__sleep_until(&actor, clock__now() + NSEC_PER_MSEC / 2);
+		calibration->sleep_overhead = min(calibration->sleep_overhead, actor.wakeups.worst);
+	}
+	player->timer_lateness = calibration->sleep_overhead;
+
+	actor.cpu_base = thread_cpu_time();
+	actor__burn_until(&actor, NSEC_PER_MSEC);
+	calibration->run_test = thread_cpu_time() - actor.cpu_base;
+
+	start = clock__now();
+	actor__sleep_until(&actor, start + NSEC_PER_MSEC);
+	calibration->sleep_test = clock__now() - start;
+}
+
+struct error *player__new(const struct plan *plan, struct calibration *calibration, struct player **player)
+{
+	struct player *self __cleanup(player__deletep) = xnew(struct player);
+
+	self->plan = plan;
+	self->actors = xcalloc(plan->tasks.nr, sizeof(*self->actors));
+	self->handoffs = xcalloc(plan->nr_handoffs + 1, sizeof(*self->handoffs));
+	self->done_fd = eventfd(0, EFD_CLOEXEC);
+	if (self->done_fd < 0)
+		return error__from_errno(errno, "cannot make an eventfd");
+	TRY(signals__init(&self->signals));
+
+	/* As with lateness, the recorded sleeps include their timers' slack. Threads inherit this. */
+	prctl(PR_SET_TIMERSLACK, 1);
+	player__calibrate(self, calibration);
+	*player = take(self);
+	return NULL;
+}
+
+static void player__stop(struct player *player)
+{
+	player->is_stopping = true;
+	for (u32 i = 1; i <= player->plan->nr_handoffs; i++)
+		gate__open(&player->handoffs[i], ALL_ROUNDS);
+	for (size_t i = 0; i < player->nr_threads; i++) {
+		gate__open(&player->actors[i].own_start, ALL_ROUNDS);
+		gate__open(&player->actors[i].alarm, ALL_ROUNDS);
+	}
+	while (player->nr_threads)
+		pthread_join(player->actors[--player->nr_threads].thread, NULL);
+}
+
+void player__delete(struct player *player)
+{
+	if (!player)
+		return;
+	player__stop(player);
+	signals__exit(&player->signals);
+	if (player->done_fd >= 0)
+		close(player->done_fd);
+	free(player->handoffs);
+	free(player->actors);
+	free(player);
+}
+
+struct error *player__start_threads(struct player *player)
+{
+	const struct plan *plan = player->plan;
+	pthread_attr_t attr;
+	eventfd_t ignored;
+	int errnum = 0;
+
+	pthread_attr_init(&attr);
+	pthread_attr_setstacksize(&attr, STACK_SIZE);
+	player->nr_busy = plan->tasks.nr;
+	vec__for_each(role, &plan->tasks) {
+		struct actor *actor = &player->actors[player->nr_threads];
+
+		actor->player = player;
+		actor->role = role;
+		actor->start =
+			role->start_handoff ? &player->handoffs[role->start_handoff] : &actor->own_start;
+		errnum = pthread_create(&actor->thread, &attr, actor__main, actor);
+		if (errnum)
+			break;
+		player->nr_threads++;
+	}
+	pthread_attr_destroy(&attr);
+	if (errnum)
+		return error__hint(
+			error__from_errno(errnum,
+					  "too many tasks: only %zu of the replay's %zu threads could start",
+					  player->nr_threads, plan->tasks.nr),
+			"Choose fewer with --comms or --pid, or raise the limit: 'ulimit -u', 'ulimit -v', "
+			"the cgroup's pids.max, or vm.max_map_count.");
+	eventfd_read(player->done_fd, &ignored);
+	return NULL;
+}
+
+/* Until every thread has finished its round. Returns the signal that came first, or 0. */
+static int player__wait(struct player *player)
+{
+	struct pollfd fds[] = { { player->done_fd, POLLIN, 0 }, { player->signals.fd, POLLIN, 0 } };
+	struct received_signal received;
+	eventfd_t ignored;
+
+	do {
+		poll(fds, ARRAY_SIZE(fds), -1);
+		if (signals__next(&player->signals, &received))
+			return received.number;
+	} while (!fds[0].revents);
+	eventfd_read(player->done_fd, &ignored);
+	return 0;
+}
+
+int player__play(struct player *player, struct run_figures *figures)
+{
+	size_t nr = player->nr_threads, nr_by_clock = 0;
+	int signal;
+
+	for (size_t i = 0; i < nr; i++)
+		nr_by_clock += player->actors[i].role->start_handoff == NO_HANDOFF;
+	player->nr_busy = nr;
+	player->round++;
+	player->epoch = clock__now() + nr_by_clock * LEAD_NSEC;
+	for (size_t i = 0; i < nr; i++) {
+		if (player->actors[i].role->start_handoff == NO_HANDOFF)
+			gate__open(&player->actors[i].own_start, player->round);
+	}
+
+	signal = player__wait(player);
+	if (signal) {
+		player__stop(player);
+		return signal;
+	}
+	*figures = (struct run_figures){};
+	for (struct actor *actor = player->actors; actor < player->actors + nr; actor++) {
+		figures->wall_time =
+			max(figures->wall_time, max(actor->finished_at, player->epoch) - player->epoch);
+		figures->cpu_time += actor->cpu_used;
+		delays__merge(&figures->wakeups, actor->wakeups);
+		actor->cpu_total += actor->cpu_used;
+	}
+	return 0;
+}
+
+u64 player__cpu_time(const struct player *player, size_t index)
+{
+	return player->actors[index].cpu_total;
+}

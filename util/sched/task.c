@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/sched/task.h"
+
+#include <stdio.h>
+
+#include "lib/text.h"
+
+void sched_tasks__exit(struct sched_tasks *tasks)
+{
+	vec__for_each(task, &tasks->all)
+		free(*task);
+	vec__exit(&tasks->all);
+	intmap__exit(&tasks->by_tid);
+}
+
+struct sched_task *sched_tasks__add(struct sched_tasks *tasks, s32 tid)
+{
+	struct sched_task *task = xnew(struct sched_task);
+	char name[sizeof(":-2147483648")];
+
+	snprintf(name, sizeof(name), ":%d", tid);
+	task->comm = strpool__intern(&tasks->machine->names, tid ? name : "swapper");
+	task->index = tasks->all.nr;
+	task->tid = tid;
+	task->pid = tid ? -1 : 0;
+	task->ppid = -1;
+	task->cpu = CPU_ANY;
+	vec__push(&tasks->all, task);
+	intmap__set(&tasks->by_tid, (u32)tid, task);
+	return task;
+}
+
+static void sched_task__follow_thread(struct sched_task *task, const struct thread *thread)
+{
+	task->pid = thread->pid;
+	if (!task->parent)
+		task->ppid = thread->ppid;
+	if (thread->has_comm && thread->comm != task->thread_comm) {
+		task->comm = task->thread_comm = thread->comm;
+		task->traced_comm[0] = '\0';
+	}
+}
+
+void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task, struct sample_bytes comm)
+{
+	const struct thread *thread = machine__find_thread(tasks->machine, task->tid);
+	size_t len;
+
+	if (thread)
+		sched_task__follow_thread(task, thread);
+	len = comm.size ? strnlen((const char *)comm.data, min(comm.size, TASK_COMM_SIZE - 1)) : 0;
+	if (likely(!len || (!task->traced_comm[len] && !memcmp(task->traced_comm, comm.data, len))))
+		return;
+
+	memset(task->traced_comm, 0, sizeof(task->traced_comm));
+	memcpy(task->traced_comm, comm.data, len);
+
+	/* /proc adds to a worker's name the queue that it serves. */
+	if (!text__starts_with(task->comm, "kworker/") || !text__starts_with(task->comm, task->traced_comm))
+		task->comm = strpool__intern_escaped(&tasks->machine->names, task->traced_comm);
+}

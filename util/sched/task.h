@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tasks that scheduler events speak of: who they are, and what each is doing. */
+#pragma once
+
+#include "util/machine/machine.h"
+#include "util/sched/events.h"
+
+#define TASK_COMM_SIZE 16
+
+enum sched_phase {
+	SCHED_UNKNOWN, /* not seen yet, or its events are missing */
+	SCHED_RUNNING,
+	SCHED_WAITING, /* runnable, without a CPU */
+	SCHED_SLEEPING,
+	SCHED_DEAD,
+};
+
+/* Why a task became runnable. */
+enum sched_cause {
+	SCHED_CAUSE_UNKNOWN,
+	SCHED_CAUSE_PREEMPTION,
+	SCHED_CAUSE_WAKEUP,
+	SCHED_CAUSE_EARLY_WAKEUP, /* one that came while the task was still leaving its CPU */
+};
+
+/* The time off the CPU that came before a run. What is not known is 0. */
+struct sched_absence {
+	char state; /* in which the task had left */
+	enum sched_cause cause;
+	bool has_delay;
+	u64 length;	   /* asleep and runnable */
+	u64 delay;	   /* the runnable part */
+	u64 pre_migration; /* the part of that before its last migration */
+};
+
+/* A thread, from its fork to its death: a tid that is used again is another task. */
+struct sched_task {
+	u32 index;	  /* counts from 0 in order of appearance, for a consumer's own vectors */
+	s32 tid;	  /* 0 for an idle task, of which each CPU has one */
+	s32 pid, ppid;	  /* -1 if unknown */
+	const char *comm; /* escaped; the latest name, interned by the session's machine */
+	const struct sched_task *parent; /* if the fork was recorded */
+
+	enum sched_phase phase;
+	u64 since;		      /* 0 until it is first seen in some phase */
+	s32 cpu;		      /* where it runs or waits, or last ran */
+	u64 cpu_time;		      /* charged so far; see sched_task__cpu_time() */
+	struct sched_absence absence; /* the one it is in, or that came before its run */
+
+	/* The rest is the model's own. */
+	bool start_is_guessed;
+	u64 left_at, migrated_at, charged_at, woken_early_at;
+	u64 cpu_time_before_run;
+	const char *thread_comm;
+	char traced_comm[TASK_COMM_SIZE];
+};
+
+static inline bool sched_task__is_idle(const struct sched_task *task)
+{
+	return !task->tid;
+}
+
+/* Its CPU time at the time of the event being delivered, with what has not been charged yet. */
+static inline u64 sched_task__cpu_time(const struct sched_task *task, u64 now)
+{
+	return task->cpu_time + (task->phase == SCHED_RUNNING ? now - max(task->since, task->charged_at) : 0);
+}
+
+/* Set `machine`, and leave the rest zero. */
+struct sched_tasks {
+	struct machine *machine;
+	VEC(struct sched_task *) all; /* by index */
+	struct intmap by_tid;	      /* the latest task to have each */
+};
+
+void sched_tasks__exit(struct sched_tasks *tasks);
+
+static inline struct sched_task *sched_tasks__find(const struct sched_tasks *tasks, s32 tid)
+{
+	return intmap__find(&tasks->by_tid, (u32)tid);
+}
+
+/* Takes the tid from any task that had it. */
+struct sched_task *sched_tasks__add(struct sched_tasks *tasks, s32 tid);
+
+/* Brings its name and process up to date, from the machine and from a tracepoint's `comm`, which may be
+ * empty. */
+void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task, struct sample_bytes comm);
