@@ -7,10 +7,10 @@ static const struct {
 	u32 first, last;
 	char ascii;
 } stand_ins[] = {
-	{ U'─', U'━', '-' }, { U'│', U'┃', '|' }, { U'┌', U'╿', '+' }, { U'▀', U'▐', '#' },
-	{ U'░', U'▓', '.' }, { U'←', U'←', '<' }, { U'↑', U'↑', '^' }, { U'→', U'→', '>' },
-	{ U'↓', U'↓', 'v' }, { U'▶', U'►', '>' }, { U'◀', U'◄', '<' }, { U'…', U'…', '~' },
-	{ U'·', U'·', '|' },
+	{ U'─', U'━', '-' }, { U'│', U'┃', '|' }, { U'┌', U'╿', '+' }, { U'▏', U'▏', '|' },
+	{ U'▀', U'▐', '#' }, { U'░', U'▓', '.' }, { U'←', U'←', '<' }, { U'↑', U'↑', '^' },
+	{ U'→', U'→', '>' }, { U'↓', U'↓', 'v' }, { U'▶', U'►', '>' }, { U'◀', U'◄', '<' },
+	{ U'…', U'…', '~' }, { U'·', U'·', '|' },
 };
 
 struct glyph {
@@ -95,6 +95,8 @@ static void pen__put(struct pen *pen, enum style style, struct glyph glyph)
 
 void pen__write(struct pen *pen, enum style style, const char *text, size_t len)
 {
+	if (pen->copy)
+		outbuf__write(pen->copy, text, len);
 	for (size_t done = 0; done < len;) {
 		struct glyph glyph = next_glyph(pen->canvas, text + done, len - done);
 

@@ -12,9 +12,10 @@
 struct pen {
 	const struct canvas *canvas;
 	int row, left, width;
-	int shift;	  /* how many columns of the text are scrolled off to the left */
-	int position;	  /* in the text, in columns */
-	bool is_selected; /* all of it takes STYLE_SELECTED */
+	int shift;	     /* how many columns of the text are scrolled off to the left */
+	int position;	     /* in the text, in columns */
+	bool is_selected;    /* all of it takes STYLE_SELECTED */
+	struct outbuf *copy; /* or NULL: takes all the text. With a width of 0, nothing is drawn. */
 };
 
 void pen__write(struct pen *pen, enum style style, const char *text, size_t len);

@@ -86,7 +86,7 @@ void screen__read_notes(struct screen *screen, struct outbuf *out)
 	pthread_mutex_unlock(&screen->lock);
 }
 
-static void view__paint(struct view *view)
+void view__paint(struct view *view)
 {
 	canvas__clear();
 	view->draw(view);

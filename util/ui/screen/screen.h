@@ -64,6 +64,8 @@ bool screen__is_available(void);
 struct error *screen__start(struct screen *screen) __must_check;
 void screen__stop(struct screen *screen);
 
+void view__paint(struct view *view);
+
 /* Draws the view, and waits. */
 int view__next_key(struct view *view);
 
