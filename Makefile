@@ -245,8 +245,8 @@ $(OUT)/fuzz: $(filter-out $(OUT)/perf.o $(OUT)/builtin-help.o,$(OBJECTS)) $(OUT)
 	$(Q)$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 endif
 
-test-large:
-	+$(Q)tests/cross/large.sh $(abspath $(OUT))/i386
+test-large: $(PERF)
+	+$(Q)PERF=$(abspath $(PERF)) tests/cross/large.sh $(abspath $(OUT))/i386
 
 # ---- Lint ----
 
