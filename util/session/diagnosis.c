@@ -51,12 +51,12 @@ static const struct cause_text {
 	[STACKS_BAD_FRAME] = { "unwinding goes astray in ", "",
 			       "It may switch stacks, or have assembly code with wrong unwind tables." },
 	[NAMES_STRIPPED] = { "the symbols were stripped from ", "",
-			     "Install its debug package, or profile a build that is not stripped." },
+			     "Install its debug package, set DEBUGINFOD_URLS, or profile a build with symbols." },
 	[NAMES_MISSING] = { "cannot find ", "", BRING_OBJECTS },
 	[NAMES_REBUILT] = { "the recorded build of ", " is gone", BRING_OBJECTS },
 	[NAMES_DAMAGED] = { "cannot read the symbols of ", "",
 			    "The file is damaged, or is not ELF; -v tells more." },
-	[NAMES_HIDDEN] = { "the kernel hides its addresses from this user", NULL,
+	[NAMES_HIDDEN] = { "the kernel hides its addresses from the user", NULL,
 			   "Run as root, or see kernel.kptr_restrict and kernel.perf_event_paranoid." },
 	[NAMES_OTHER_KERNEL] = { "the recorded kernel is not the one that runs here", NULL,
 				 "Bring its symbols with 'perf archive', or name them with --kallsyms or --vmlinux." },
@@ -118,11 +118,13 @@ static void findings__add(struct finding *findings, enum cause cause, const stru
 	share->count += count;
 }
 
-static enum cause cause_of_no_name(const struct frame *frame)
+static enum cause cause_of_no_name(const struct frame *frame, bool knows_kernel)
 {
 	struct object *object = frame->map ? frame->map->object : NULL;
 	enum object_trouble trouble = object ? object__trouble(object) : OBJECT_FINE;
 
+	if (!object && frame->cpumode == PERF_RECORD_MISC_KERNEL && frame->address)
+		return knows_kernel ? NAMES_UNMAPPED : NAMES_HIDDEN;
 	if (!object)
 		return frame->cpumode == PERF_RECORD_MISC_USER && frame->address ? NAMES_UNMAPPED :
 										   CAUSE_NONE;
@@ -148,16 +150,22 @@ static bool matches_any(const char *name, const char *const *patterns)
 	return *patterns;
 }
 
-/* A whole chain of frame pointers ends in the code that starts a thread, which itself keeps none. */
-static bool frame__starts_thread(const struct frame *frame, const struct symbol *symbol)
+static bool symbol__starts_thread(const struct symbol *symbol)
 {
-	static const char *const runtimes[] = { "libc[.-]*", "libpthread[.-]*", "ld-*", NULL };
 	static const char *const functions[] = {
-		"main",	   "_start",	      "__libc_start_*",	 "start_thread",    "*clone",
-		"*clone3", "runtime.goexit*", "runtime.mstart*", "runtime.rt0_go*", NULL,
+		"_start",	   "__libc_start_*",  "start_thread",	 "*clone", "*clone3",
+		"runtime.goexit*", "runtime.mstart*", "runtime.rt0_go*", NULL,
 	};
 
-	return (symbol && matches_any(symbol->raw_name, functions)) ||
+	return symbol && matches_any(symbol->raw_name, functions);
+}
+
+/* A whole chain of frame pointers ends in the code that starts a thread, which itself keeps none. */
+static bool frame__ends_whole_chain(const struct frame *frame, const struct symbol *symbol)
+{
+	static const char *const runtimes[] = { "libc[.-]*", "libpthread[.-]*", "ld-*", NULL };
+
+	return symbol__starts_thread(symbol) || (symbol && text__equals(symbol->raw_name, "main")) ||
 	       (frame->kind != FRAME_EXACT && matches_any(frame->map->object->short_name, runtimes));
 }
 
@@ -169,7 +177,7 @@ static u32 nr_broken_chains(const struct frame_counts *counts, struct frames *fr
 	if (!counts->as_last[STACK_AS_RECORDED])
 		return 0;
 	symbol = frames__symbol(frames, last->location);
-	if (frame__starts_thread(last, symbol))
+	if (frame__ends_whole_chain(last, symbol))
 		return 0;
 
 	/* A long chain that ends in code without a name may well be whole. */
@@ -195,8 +203,9 @@ static void findings__add_stacks(struct finding *findings, const struct frame_co
 	}
 	findings__add(findings, STACKS_DUMP_TOO_SHORT, NULL, counts->as_last[STACK_DUMP_TOO_SHORT]);
 	findings__add(findings, STACKS_TOO_DEEP, NULL, counts->as_last[STACK_AT_KERNEL_LIMIT]);
-	findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES, object,
-		      counts->as_last[STACK_NO_CFI]);
+	if (counts->as_last[STACK_NO_CFI] && !symbol__starts_thread(frames__symbol(frames, last->location)))
+		findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES, object,
+			      counts->as_last[STACK_NO_CFI]);
 	findings__add(findings, STACKS_BAD_FRAME, object, counts->as_last[STACK_BAD_FRAME]);
 }
 
@@ -239,7 +248,8 @@ static void finding__tell(const struct finding *finding, enum cause cause, u64 o
 			    "%s", text->remedy));
 }
 
-void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, struct log *log)
+void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel,
+		     struct log *log)
 {
 	struct finding findings[NR_CAUSES] = {};
 
@@ -250,7 +260,7 @@ void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, s
 		const struct frame *frame = frames__frame(frames, counts - diagnosis->frames.at);
 
 		if (counts->as_leaf && !frames__symbol(frames, frame->location))
-			findings__add(findings, cause_of_no_name(frame),
+			findings__add(findings, cause_of_no_name(frame, knows_kernel),
 				      frame->map ? frame->map->object : NULL, counts->as_leaf);
 		if (frame->map)
 			findings__add_stacks(findings, counts, frames, frame);

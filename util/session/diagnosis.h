@@ -29,7 +29,8 @@ static inline void diagnosis__count_leaf(struct diagnosis *diagnosis, u32 leaf)
 void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32_vec *ids,
 			    enum stack_end end);
 
-/* One warning for each cause that affects a notable share. */
-void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, struct log *log);
+/* One warning for each cause that affects a notable share. `knows_kernel`: the recording maps it. */
+void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel,
+		     struct log *log);
 
 void diagnosis__exit(struct diagnosis *diagnosis);

@@ -114,6 +114,7 @@ struct error *session__deliver_sample(struct session *session, struct tool *tool
 	if (unlikely(thread->maps->before_exec) && sample->cpumode == PERF_RECORD_MISC_USER)
 		maps__put(take(thread->maps->before_exec));
 
+	machine__catch_up(session->machine, thread, sample);
 	if (tool->wants_stacks && unlikely(sample__awaits_callchain(sample)))
 		return session__defer_sample(session, tool, rec, sample, &context);
 	return session__resolve_sample(session, tool, rec, sample, &context);

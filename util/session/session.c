@@ -130,6 +130,8 @@ static void session__describe_machine(struct session *session)
 		objects__set_kernel_release(session->machine->objects, release);
 	if (!machine__expect_build_ids(session->machine, features__body(&reader->features, FEATURE_BUILD_ID)))
 		session__skip_damaged(session, error__new("the list of build ids is cut short"));
+	if (!machine__load_jit_files(session->machine, &reader->features))
+		session__skip_damaged(session, error__new("the saved files of JITs are cut short"));
 	if (reader->tracepoints)
 		tep_set_function_resolver(reader->tracepoints, name_kernel_function, session);
 }
@@ -249,7 +251,8 @@ struct error *session__conclude(struct session *session)
 			      nr_damaged, nr_damaged == 1 ? "" : "s; the first");
 	struct error *ending = session->reader ? reader__verdict(session->reader) : NULL;
 
-	diagnosis__tell(&session->state->diagnosis, &session->frames, session->log);
+	diagnosis__tell(&session->state->diagnosis, &session->frames,
+			maps__next(session->machine->kernel_maps, 0), session->log);
 	session__warn(session);
 	if (!ending)
 		return skipped;

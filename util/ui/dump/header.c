@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "lib/text.h"
+#include "util/symbol/jit-files.h"
 #include "util/ui/dump/attr.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/dump/feature.h"
@@ -303,7 +304,7 @@ static void header__print_features(const struct reader *reader, bool full, struc
 		if (feature__row(feature))
 			feature__print(feature, features__body(&reader->features, feature), reader, full,
 				       out);
-		else
+		else if (feature != FEATURE_JIT_FILES)
 			outbuf__printf(&unknown, "%s%u", nr_unknown++ ? ", " : "", feature);
 	}
 	if (nr_unknown)
