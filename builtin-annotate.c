@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf annotate: show the code of functions, with the samples that fell on each instruction. */
+#include <unistd.h>
+
+#include "builtin.h"
+#include "lib/suggest.h"
+#include "util/hist/groups.h"
+#include "util/ui/annotate/browser.h"
+#include "util/ui/annotate/stdio.h"
+
+enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+struct annotate_args {
+	struct session_config session;
+	struct hist_config hist;
+	struct annotate_config annotate;
+	struct listing_config listing;
+	const char *symbol;
+	double percent_limit;
+	enum tristate group;
+	int color_mode, verbose;
+	bool quiet, stdio, tui, skip_empty;
+};
+
+static struct error *parse_color_mode(void *field, const char *arg, bool negated)
+{
+	static const char *const names[] = { "auto", "always", "never", NULL };
+
+	return option__choose(arg ?: names[negated ? COLOR_NEVER : COLOR_ALWAYS], names, "color mode", field);
+}
+
+#define OPTION_STRUCT struct annotate_args
+static const struct option options[] = {
+	OPT_INCLUDE(session, struct session_config, session_options),
+	OPT_STRING('s', "symbol", symbol, "symbol", "annotate only this function"),
+	OPT_LIST('d', "dsos", hist.filter.dsos, "names", "annotate only functions in these objects"),
+	OPT_DOUBLE(0, "percent-limit", percent_limit, "percent", "leave out functions below this share"),
+	OPT_BOOL(0, "skip-missing", annotate.skips_missing,
+		 "say nothing of functions whose code is not found"),
+	OPT_TRISTATE(0, "group", group, "show the events of a group side by side"),
+	OPT_BOOL(0, "skip-empty", skip_empty, "leave out events without samples (always done)"),
+
+	OPT_BOOL(0, "tui", tui, "open the browser (default on a terminal)"),
+	OPT_BOOL(0, "stdio", stdio, "print text"),
+	OPT_BOOL(0, "stdio2", listing.is_compact, "print text in the browser's layout"),
+	OPT_CALLBACK_OPTIONAL(0, "stdio-color", color_mode, "always|never|auto", "color the text of --stdio",
+			      parse_color_mode),
+	OPT_BOOL('n', "show-nr-samples", annotate.shows_nr_samples,
+		 "show numbers of samples, not percentages"),
+	OPT_BOOL(0, "show-total-period", annotate.shows_period, "show sums of periods, not percentages"),
+	OPT_BOOL('l', "print-line", listing.sums_lines, "sum the samples up by source line too"),
+	OPT_BOOL('P', "full-paths", listing.full_paths, "show the whole paths of objects and source files"),
+	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
+	OPT_COUNT('v', "verbose", verbose, "say more"),
+	OPT_BOOL('q', "quiet", quiet, "leave out the warnings"),
+
+	OPT_LACKING('D', "dump-raw-trace"),
+	OPT_LACKING('m', "modules"),
+	OPT_LACKING(0, "addr2line"),
+	OPT_LACKING(0, "code-with-type"),
+	OPT_LACKING(0, "data-type"),
+	OPT_LACKING(0, "demangle-kernel"),
+	OPT_LACKING(0, "gtk"),
+	OPT_LACKING(0, "ignore-vmlinux"),
+	OPT_LACKING(0, "insn-stat"),
+	OPT_LACKING(0, "itrace"),
+	OPT_LACKING(0, "type-stat"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf annotate",
+	.usage = "[<options>] [<symbol>]",
+	.options = options,
+	.operands = OPERANDS_MIXED,
+};
+
+static void annotate_args__exit(struct annotate_args *args)
+{
+	filter__exit(&args->hist.filter);
+}
+
+static struct error *parse_args(struct invocation *run, struct annotate_args *args)
+{
+	TRY(options__parse(&syntax, &run->args, args, run->out));
+	args->symbol = args__shift(&run->args) ?: args->symbol;
+	if (run->args.argc)
+		return error__hint(error__usage("unexpected argument '%s'", run->args.argv[0]),
+				   "Name one symbol, and the recording with -i.");
+	if (!(args->percent_limit >= 0 && args->percent_limit <= 100))
+		return error__usage("the percent limit must be between 0 and 100");
+	if (args->annotate.prefix_strip && !args->annotate.prefix)
+		return error__usage("--prefix-strip needs --prefix");
+
+	if (args->symbol)
+		vec__push(&args->hist.filter.symbols, xstrdup(args->symbol));
+	args->hist.children = TRISTATE_OFF;
+	args->hist.call_graph.style = CALL_STYLE_NONE;
+	args->hist.sort = "symbol";
+	args->annotate.no_demangle = args->session.symbols.no_demangle;
+	args->listing.has_colors =
+		args->color_mode == COLOR_ALWAYS ||
+		(args->color_mode == COLOR_AUTO && isatty(STDOUT_FILENO) && !getenv("NO_COLOR"));
+	log__set_verbosity(run->log, args->quiet, args->verbose);
+	return NULL;
+}
+
+static struct error *explain_no_symbols(struct session *session, const struct annotate_args *args)
+{
+	struct suggestion suggestion = { .typed = args->symbol };
+	const char *path = session->reader->path;
+
+	if (!args->symbol)
+		return error__hint(error__new("%s has no samples in any of the chosen functions", path),
+				   "perf report shows where its samples fell.");
+
+	vec__for_each(location, &session->frames.locations) {
+		if (location->symbol && strcmp(location->symbol->name, args->symbol))
+			suggestion__consider(&suggestion, location->symbol->name);
+	}
+	return suggestion__hint(&suggestion, "",
+				error__new("%s has no samples in %s%s", path, args->symbol,
+					   args->hist.filter.dsos.nr ? " of the chosen objects" : ""));
+}
+
+static struct error *choose_symbols(struct session *session, struct profile *profile,
+				    const struct annotate_args *args, hot_symbol_vec *symbols)
+{
+	const struct evlist *evlist = session->evlist;
+	size_t nr_kept = 0;
+
+	for (u32 first = 0, nr; first < evlist__nr(evlist); first += nr) {
+		nr = evlist__nr_side_by_side(evlist, first, args->group);
+		hot_symbols__gather(symbols, profile, first, nr);
+	}
+	if (!symbols->nr)
+		return explain_no_symbols(session, args);
+
+	vec__for_each(hot, symbols) {
+		if (hot->percent >= args->percent_limit)
+			symbols->at[nr_kept++] = *hot;
+		else
+			symbol_counts__exit(&hot->counts);
+	}
+	symbols->nr = nr_kept;
+	if (!nr_kept)
+		log__warning(session->log, "no function reaches %g%%", args->percent_limit);
+	return NULL;
+}
+
+/* Without a screen, it prints. */
+static struct error *annotate(const struct annotate_args *args, struct screen *screen, struct invocation *run)
+{
+	struct session *session __cleanup(session__putp) = NULL;
+	struct profile profile __cleanup(profile__exit) = {};
+	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
+
+	TRY(session__open(&args->session, screen ? &screen->log : run->log, &session));
+	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(session__run(session, &profile.tool));
+	TRY(choose_symbols(session, &profile, args, &symbols));
+
+	if (screen) {
+		TRY(screen__start(screen));
+		TRY(hot_symbols__browse(&symbols, &profile, &args->annotate, screen));
+	} else {
+		TRY(hot_symbols__print(&symbols, &args->annotate, &args->listing, run->log, run->out));
+	}
+	return session__conclude(session);
+}
+
+struct error *cmd_annotate(struct invocation *run)
+{
+	struct annotate_args args __cleanup(annotate_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct screen screen __cleanup(screen__exit);
+	struct error *err = parse_args(run, &args);
+	bool browses = !args.stdio && !args.listing.is_compact && !err && screen__is_available();
+
+	screen__init(&screen, run->log);
+	return err ?: annotate(&args, browses ? &screen : NULL, run);
+}
