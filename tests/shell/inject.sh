@@ -209,3 +209,19 @@ test_convert_group_read() {
 	perf script -G -F time,event,period -i out.data | expect_same expected -
 	expect_equal "$(perf report --stats -i out.data | count_samples)" "$(perf report --stats | count_samples)"
 }
+
+# inject: an interrupt meant for the recorder of a pipe loses nothing
+test_interrupted_pipe() {
+	record_app --call-graph dwarf
+	perf inject -i perf.data >pipe.data
+	mkfifo fifo
+	env --default-signal=INT "$PERF" inject -i fifo -o out.data &
+	exec 3>fifo
+	head -c -100 pipe.data >&3 # more than a pipe holds, so inject is well under way after it
+	kill -INT $!
+	tail -c 100 pipe.data >&3
+	exec 3>&-
+	wait $!
+	perf script >expected
+	perf script -i out.data | expect_same expected -
+}

@@ -179,7 +179,7 @@ static const char *trace_frames(const struct session_config *config, struct outb
 static void fake__random_step(struct fake *fake, int step)
 {
 	s32 pid = 1 + test__random(4), parent = 1 + test__random(4);
-	char *path __free = xasprintf("/absent/%d", step);
+	char *path __free = step % 8 ? xasprintf("/absent/%d", step) : xstrdup("//anon");
 	u64 kind = test__random(100), chain[4] = { PERF_CONTEXT_USER };
 	struct sample sample;
 

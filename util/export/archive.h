@@ -7,7 +7,7 @@
 #define ARCHIVE_SUFFIX ".tar.bz2"
 
 /* An archive that has the recording too holds that of the objects under this name. */
-#define ARCHIVE_INNER_NAME "perf.symbols" ARCHIVE_SUFFIX
+#define ARCHIVE_INNER_NAME "perf.symbols.tar.bz2"
 
 struct archive_config {
 	bool with_recording;

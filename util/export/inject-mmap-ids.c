@@ -9,12 +9,9 @@
 #include "util/export/build-ids.h"
 #include "util/export/inject-pass.h"
 
-/* Writing a mapping can hide a later one that lay within it, which then has to be written again. */
-#define MAX_NESTING 16
-
 struct mmap_ids {
 	struct inject_pass pass;
-	struct intmap written; /* by pid, the struct maps that a reader of the output has */
+	struct intmap written; /* by pid, a struct maps of what has been written for samples */
 	u32_vec frames;
 };
 
@@ -25,11 +22,11 @@ static bool inject__defers_mmaps(const struct inject *inject)
 	return inject->config->mmap_ids == INJECT_HIT && !session__has_trace(inject->session);
 }
 
-/* A jitdump is played into anonymous memory from the moment it is mapped, so neither of those can wait. */
-static bool mmap_record__can_wait(const struct mmap_record *mmap, const struct object *object)
+/* JIT code is named after the process that mapped it, and a jitdump plays from the moment it is mapped. */
+static bool mapping__can_wait(const struct object *object, u32 prot)
 {
 	bool is_for_jit =
-		(mmap->prot & PROT_EXEC) && (object->kind == OBJECT_ANON || path__is_jit_dump(mmap->path));
+		(prot & PROT_EXEC) && (object->kind == OBJECT_ANON || path__is_jit_dump(object->path));
 
 	return !is_for_jit && !object__is_in_kernel(object);
 }
@@ -50,7 +47,7 @@ static bool mmap_ids__intercept(struct inject_pass *pass, const struct record *r
 	if (!record__parse_host_mmap(rec, &mmap) || strlen(mmap.path) >= PATH_MAX)
 		return false;
 	object = objects__findnew(inject->session->machine->objects, &mmap);
-	if (inject__defers_mmaps(inject) && mmap_record__can_wait(&mmap, object))
+	if (inject__defers_mmaps(inject) && mapping__can_wait(object, mmap.prot))
 		return true;
 
 	mmap.build_id = inject__build_id(inject, object);
@@ -59,27 +56,7 @@ static bool mmap_ids__intercept(struct inject_pass *pass, const struct record *r
 	return mmap.build_id.size;
 }
 
-static struct maps *mmap_ids__written(struct mmap_ids *self, s32 pid)
-{
-	struct maps *written = intmap__find(&self->written, (u32)pid);
-
-	if (!written)
-		intmap__set(&self->written, (u32)pid, written = maps__new());
-	return written;
-}
-
-static void mmap_ids__note_if_kept(struct mmap_ids *self, const struct mmap_record *mmap)
-{
-	const struct thread *thread = machine__find_thread(self->pass.inject->session->machine, mmap->tid);
-	struct map *map = thread && mmap->cpumode != PERF_RECORD_MISC_KERNEL ?
-				  maps__find(thread->maps, mmap->start) :
-				  NULL;
-
-	if (map && map->start == mmap->start && !mmap_record__can_wait(mmap, map->object))
-		maps__insert(mmap_ids__written(self, mmap->pid), map);
-}
-
-/* What a new process inherits is not worth tracking: it is written again if need be. */
+/* Forgets what no longer holds. What a new process inherits is not tracked, but written again if need be. */
 static void mmap_ids__record(struct inject_pass *pass, const struct record *rec)
 {
 	struct intmap *written = &to_mmap_ids(pass)->written;
@@ -87,8 +64,8 @@ static void mmap_ids__record(struct inject_pass *pass, const struct record *rec)
 	struct comm_record comm;
 	struct mmap_record mmap;
 
-	if (inject__defers_mmaps(pass->inject) && record__parse_host_mmap(rec, &mmap))
-		mmap_ids__note_if_kept(to_mmap_ids(pass), &mmap);
+	if (record__parse_host_mmap(rec, &mmap) && intmap__find(written, (u32)mmap.pid))
+		maps__erase(intmap__find(written, (u32)mmap.pid), mmap.start, mmap.start + mmap.len);
 	if (rec->type == PERF_RECORD_COMM && !error__discard(comm_record__parse(&comm, rec)) && comm.exec)
 		maps__put(intmap__remove(written, (u32)comm.pid));
 	if ((rec->type == PERF_RECORD_FORK || rec->type == PERF_RECORD_EXIT) &&
@@ -96,65 +73,68 @@ static void mmap_ids__record(struct inject_pass *pass, const struct record *rec)
 		maps__put(intmap__remove(written, (u32)task.pid));
 }
 
-static void inject__put_map(struct inject *inject, const struct map *map,
-			    const struct resolved_sample *resolved)
+/* The part of the map around `address` that later ones have left visible, so that it hides none of them. */
+static struct mmap_record map__visible_part(const struct map *map, const struct thread *thread, u64 address)
 {
-	struct sample id = *resolved->sample;
-	struct mmap_record mmap = {
-		.pid = resolved->thread->pid,
-		.tid = resolved->thread->tid,
+	const struct map_range whole = { map->start, map->end }, *range = maps__next(thread->maps, address);
+
+	/* During an exec, a stack still lies in the mappings of the old program. */
+	if (!range || range->map != map || range->start > address)
+		range = &whole;
+	return (struct mmap_record){
+		.pid = thread->pid,
+		.tid = thread->tid,
 		.cpumode = PERF_RECORD_MISC_USER,
-		.start = map->start,
-		.len = map->end - map->start,
-		.pgoff = map->pgoff,
+		.start = range->start,
+		.len = range->end - range->start,
+		.pgoff = map->pgoff + (range->start - map->start),
 		.inode = map->inode,
-		.build_id = inject__build_id(inject, map->object),
 		.prot = map->prot,
 		.flags = map->flags,
 		.path = map->object->path,
 	};
+}
 
+static void inject__put_map(struct inject *inject, struct maps *written, const struct frame *frame,
+			    const struct resolved_sample *resolved)
+{
+	u64 address = frame->address - (frame->kind != FRAME_EXACT);
+	struct map *part __cleanup(map__putp) = NULL;
+	struct object *object = frame->map->object;
+	struct mmap_record mmap;
+	struct sample id;
+
+	if (maps__find(written, address) || strlen(object->path) >= PATH_MAX)
+		return;
+
+	mmap = map__visible_part(frame->map, resolved->thread, address);
+	mmap.build_id = inject__build_id(inject, object);
+	id = *resolved->sample;
 	id.time -= !!id.time;
-	if (strlen(mmap.path) < PATH_MAX)
-		mmap_record__put(&mmap, &id, &inject->output.records);
-}
+	mmap_record__put(&mmap, &id, &inject->output.records);
 
-/* The kernel's mappings are never dropped, and those of a jitdump's functions come from no record. */
-static bool object__needs_record(const struct object *object)
-{
-	return !object__is_in_kernel(object) && !(object->kind == OBJECT_ANON && object->has_file_offsets);
-}
-
-/* Returns whether any was missing. */
-static bool mmap_ids__put_missing(struct mmap_ids *self, struct maps *written,
-				  const struct resolved_sample *resolved)
-{
-	struct inject *inject = self->pass.inject;
-	bool any = false;
-
-	vec__for_each(id, &self->frames) {
-		const struct frame *frame = frames__frame(&inject->session->frames, *id);
-
-		if (!frame->map || !object__needs_record(frame->map->object) ||
-		    maps__find(written, frame->address - (frame->kind != FRAME_EXACT)) == frame->map)
-			continue;
-		inject__put_map(inject, frame->map, resolved);
-		maps__insert(written, frame->map);
-		any = true;
-	}
-	return any;
+	part = map__new(&mmap, object__get(object));
+	maps__insert(written, part);
 }
 
 static void mmap_ids__sample(struct inject_pass *pass, const struct resolved_sample *resolved)
 {
 	struct mmap_ids *self = to_mmap_ids(pass);
-	struct maps *written = mmap_ids__written(self, resolved->thread->pid);
+	struct session *session = pass->inject->session;
+	struct maps *written = intmap__find(&self->written, (u32)resolved->thread->pid);
 
 	if (!inject__defers_mmaps(pass->inject))
 		return;
-	resolved_sample__list_frames(resolved, pass->inject->session, &self->frames);
-	for (int i = 0; i < MAX_NESTING && mmap_ids__put_missing(self, written, resolved); i++)
-		continue;
+	if (!written)
+		intmap__set(&self->written, (u32)resolved->thread->pid, written = maps__new());
+
+	resolved_sample__list_frames(resolved, session, &self->frames);
+	vec__for_each(id, &self->frames) {
+		const struct frame *frame = frames__frame(&session->frames, *id);
+
+		if (frame->map && mapping__can_wait(frame->map->object, frame->map->prot))
+			inject__put_map(pass->inject, written, frame, resolved);
+	}
 }
 
 static void mmap_ids__delete(struct inject_pass *pass)
