@@ -7,6 +7,7 @@
 #include "util/hist/groups.h"
 #include "util/ui/annotate/browser.h"
 #include "util/ui/annotate/stdio.h"
+#include "util/ui/screen/progress.h"
 
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
@@ -157,15 +158,15 @@ static struct error *annotate(const struct annotate_args *args, struct screen *s
 
 	TRY(session__open(&args->session, screen ? &screen->log : run->log, &session));
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
-	TRY(session__run(session, &profile.tool));
+	TRY(screen ? screen__start(screen) : NULL);
+	TRY(screen ? session__run_on_screen(session, &profile.tool, screen) :
+		     session__run(session, &profile.tool));
 	TRY(choose_symbols(session, &profile, args, &symbols));
 
-	if (screen) {
-		TRY(screen__start(screen));
+	if (screen)
 		TRY(hot_symbols__browse(&symbols, &profile, &args->annotate, screen));
-	} else {
+	else
 		TRY(hot_symbols__print(&symbols, &args->annotate, &args->listing, run->log, run->out));
-	}
 	return session__conclude(session);
 }
 

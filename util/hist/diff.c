@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/hist/diff.h"
+
+#include <math.h>
+
+#include "lib/text.h"
+
+/* How well an event of a later file stands for one of the baseline's. */
+enum likeness { UNLIKE, BOTH_CLOCKS, SAME_COUNTER, SAME_NAME };
+
+static enum likeness likeness_of(const struct diff_table *table, const struct evsel *evsel)
+{
+	if (text__equals(table->event, evsel->name))
+		return SAME_NAME;
+	/* Other types and tracepoints get their numbers at boot. */
+	if (evsel->attr.type == table->type && evsel->attr.config == table->config &&
+	    table->type < PERF_TYPE_MAX && !evsel__is_tracepoint(evsel))
+		return SAME_COUNTER;
+	return table->is_clock && evsel__is_clock(evsel) ? BOTH_CLOCKS : UNLIKE;
+}
+
+static void list_keys(const struct profile *profile, const struct evsel *evsel, column_vec *keys)
+{
+	vec__for_each(shown, &profile->layout.shown) {
+		struct column *column = *shown;
+
+		if (!column__is_measure(column) && !column->is_left_out &&
+		    (!column->field || column->event == evsel->index))
+			vec__push(keys, column);
+	}
+}
+
+static void diff__add_table(struct diff *diff, const struct profile *profile, const struct evsel *evsel)
+{
+	struct diff_table *table = vec__add(&diff->tables);
+	column_vec keys __cleanup(vec__exit) = {};
+
+	list_keys(profile, evsel, &keys);
+	*table = (struct diff_table){
+		.event = strpool__intern(&diff->texts, evsel->name),
+		.type = evsel->attr.type,
+		.config = evsel->attr.config,
+		.is_clock = evsel__is_clock(evsel),
+		.rows.width = keys.nr,
+		.totals = xcalloc(diff->nr_files, sizeof(*table->totals)),
+	};
+	vec__for_each(key, &keys) {
+		const char *header = strpool__intern_escaped(&diff->texts, (*key)->header);
+
+		vec__push(&table->keys,
+			  (struct diff_key){ header, max((*key)->min_width, (int)strlen(header)),
+					     (*key)->is_ragged, (*key)->aligns_right });
+	}
+}
+
+static struct error *diff__fill(struct diff *diff, struct diff_table *table, struct profile *profile,
+				const struct evsel *evsel)
+{
+	u64 *ids __free = xcalloc(table->keys.nr + 1, sizeof(*ids));
+	struct hists hists __cleanup(hists__exit) = {};
+	column_vec keys __cleanup(vec__exit) = {};
+	struct outbuf text __outbuf = {};
+
+	list_keys(profile, evsel, &keys);
+	if (keys.nr != table->keys.nr)
+		return error__hint(error__new("%s has other fields than in the baseline", evsel->name),
+				   "Name the fields to compare with -s.");
+
+	hists__build(&hists, profile, evsel->index, 1);
+	table->totals[diff->nr_added] = (struct diff_total){ true, hists.totals[0] };
+	vec__for_each(entry, &hists.entries) {
+		size_t first;
+
+		for (size_t i = 0; i < keys.nr; i++) {
+			struct cell cell = hists__cell(&hists, entry, keys.at[i]);
+
+			text.len = 0;
+			keys.at[i]->print(&cell, &text);
+			ids[i] = strpool__id(&diff->texts, outbuf__str(&text), text.len);
+			table->keys.at[i].width = max(table->keys.at[i].width, (int)text.len);
+		}
+		first = (size_t)tuples__id(&table->rows, ids) * diff->nr_files;
+		vec__slot(&table->counts, first + diff->nr_files - 1);
+		counts__add(&table->counts.at[first + diff->nr_added], hists__stats(&hists, entry)->self);
+	}
+	return NULL;
+}
+
+static struct error *diff__add_baseline(struct diff *diff, struct profile *profile, const char *path)
+{
+	evlist__for_each(evsel, profile->evlist) {
+		if (profile__has_samples(profile, evsel->index, 1)) {
+			diff__add_table(diff, profile, evsel);
+			TRY(diff__fill(diff, &vec__last(&diff->tables), profile, evsel));
+		}
+	}
+	return diff->tables.nr ? NULL : error__new("%s has no samples to compare", path);
+}
+
+/* Pairs events with tables that are still free, so that two events of one name are taken in their order. */
+static struct error *diff__pair(struct diff *diff, struct profile *profile, enum likeness likeness,
+				bool *is_paired, const char *path, struct log *log)
+{
+	vec__for_each(table, &diff->tables) {
+		evlist__for_each(evsel, profile->evlist) {
+			if (table->totals[diff->nr_added].has_event || is_paired[evsel->index] ||
+			    likeness_of(table, evsel) != likeness ||
+			    !profile__has_samples(profile, evsel->index, 1))
+				continue;
+			if (likeness != SAME_NAME)
+				log__warning(log, "comparing the baseline's %s with %s of %s", table->event,
+					     evsel->name, path);
+			TRY(diff__fill(diff, table, profile, evsel));
+			is_paired[evsel->index] = true;
+		}
+	}
+	return NULL;
+}
+
+static struct error *diff__add_other(struct diff *diff, struct profile *profile, const char *path,
+				     struct log *log)
+{
+	size_t nr_events = evlist__nr(profile->evlist);
+	bool *is_paired __free = xcalloc(nr_events + 1, sizeof(*is_paired));
+
+	if (!profile__has_samples(profile, 0, nr_events))
+		return error__new("%s has no samples to compare", path);
+	for (enum likeness likeness = SAME_NAME; likeness != UNLIKE; likeness--)
+		TRY(diff__pair(diff, profile, likeness, is_paired, path, log));
+	if (!memchr(is_paired, true, nr_events))
+		return error__hint(error__new("%s has samples of none of the baseline's events", path),
+				   "Record both with the same events; the baseline has %s.",
+				   diff->tables.at->event);
+
+	vec__for_each(table, &diff->tables) {
+		if (!table->totals[diff->nr_added].has_event)
+			log__warning(log, "%s has no samples of %s", path, table->event);
+	}
+	evlist__for_each(evsel, profile->evlist) {
+		if (!is_paired[evsel->index] && profile__has_samples(profile, evsel->index, 1))
+			log__warning(log, "%s of %s is left out: the baseline has no samples of it",
+				     evsel->name, path);
+	}
+	return NULL;
+}
+
+struct error *diff__add(struct diff *diff, struct profile *profile, const char *path, struct log *log)
+{
+	TRY(diff->nr_added ? diff__add_other(diff, profile, path, log) :
+			     diff__add_baseline(diff, profile, path));
+	diff->nr_added++;
+	return NULL;
+}
+
+struct ranking {
+	const struct diff *diff;
+	const struct diff_table *table;
+	u32 file;
+};
+
+/* Higher comes first. */
+static double ranking__value(const struct ranking *ranking, u32 row)
+{
+	const struct diff_method *method = &ranking->diff->method;
+	struct diff_side base = diff__side(ranking->diff, ranking->table, row, 0);
+	struct diff_side other = diff__side(ranking->diff, ranking->table, row, ranking->file);
+	double value;
+
+	if (!ranking->file || !ranking->table->totals[ranking->file].has_event)
+		return (double)base.entry.period;
+	value = diff_method__compare(method, base, other);
+	if (isnan(value))
+		return -INFINITY;
+	return method->kind == DIFF_DELTA_ABS ? fabs(value) : value;
+}
+
+static int compare_rows(const void *first, const void *second, void *context)
+{
+	const struct ranking *ranking = context;
+	u32 a = *(const u32 *)first, b = *(const u32 *)second;
+	double value_a = ranking__value(ranking, a), value_b = ranking__value(ranking, b);
+
+	/* Rows were made in report's order, file by file. */
+	return COMPARE(value_b, value_a) ?: COMPARE(a, b);
+}
+
+void diff__sort(struct diff *diff, u32 file, bool baseline_only)
+{
+	vec__for_each(table, &diff->tables) {
+		struct ranking ranking = { diff, table, file };
+
+		table->order.nr = 0;
+		for (u32 row = 0; row < table->rows.nr; row++) {
+			if (!baseline_only || diff__side(diff, table, row, 0).entry.nr_samples)
+				vec__push(&table->order, row);
+		}
+		if (table->order.nr)
+			qsort_r(table->order.at, table->order.nr, sizeof(u32), compare_rows, &ranking);
+	}
+}
+
+void diff__exit(struct diff *diff)
+{
+	vec__for_each(table, &diff->tables) {
+		vec__exit(&table->keys);
+		tuples__exit(&table->rows);
+		vec__exit(&table->counts);
+		vec__exit(&table->order);
+		free(table->totals);
+	}
+	vec__exit(&diff->tables);
+	strpool__exit(&diff->texts);
+}

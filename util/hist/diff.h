@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The profiles of several recordings, side by side. Entries match if their keys read the same, so neither
+ * addresses nor build ids matter. Only text and counts are kept: each recording can be closed before the
+ * next.
+ */
+#pragma once
+
+#include "util/hist/diff-method.h"
+#include "util/hist/hists.h"
+
+struct diff_key {
+	const char *header;
+	int width;
+	bool is_ragged, aligns_right;
+};
+
+struct diff_total {
+	bool has_event;
+	struct counts counts;
+};
+
+/* One event of the baseline. A row is an id in `rows`. */
+struct diff_table {
+	const char *event;
+	u32 type;
+	u64 config;
+	bool is_clock;
+
+	VEC(struct diff_key) keys;
+	struct tuples rows;	   /* the ids of their keys' texts */
+	VEC(struct counts) counts; /* by row, then by file */
+	struct diff_total *totals; /* by file */
+	u32_vec order;		   /* the rows to show, after diff__sort() */
+};
+
+/* Set the first two members, and leave the rest zero. File 0 is the baseline. */
+struct diff {
+	struct diff_method method;
+	u32 nr_files;
+
+	u32 nr_added;
+	VEC(struct diff_table) tables;
+	struct strpool texts;
+};
+
+/* Takes the next file's profile. It warns of events that only some files have, and fails if none is common.
+ */
+struct error *diff__add(struct diff *diff, struct profile *profile, const char *path, struct log *log)
+	__must_check;
+
+/* By how `file` compares with the baseline; for 0, by the baseline's own shares. */
+void diff__sort(struct diff *diff, u32 file, bool baseline_only);
+
+void diff__exit(struct diff *diff);
+
+static inline const char *diff__text(const struct diff *diff, const struct diff_table *table, u32 row,
+				     u32 key)
+{
+	return diff->texts.strings.at[tuples__value(&table->rows, row, key)];
+}
+
+static inline struct diff_side diff__side(const struct diff *diff, const struct diff_table *table, u32 row,
+					  u32 file)
+{
+	return (struct diff_side){ table->counts.at[(size_t)row * diff->nr_files + file],
+				   table->totals[file].counts };
+}
