@@ -30,6 +30,27 @@ void evlist__group(struct evlist *evlist, size_t first, size_t nr_members)
 	}
 }
 
+void evlist__ungroup_from(struct evlist *evlist, struct evsel *evsel)
+{
+	struct evsel *leader = evsel->leader;
+	size_t end = leader->index + leader->nr_members;
+
+	leader->nr_members = max(evsel->index - leader->index, 1);
+	for (size_t i = evsel->index; i < end; i++) {
+		struct evsel *member = evlist__at(evlist, i);
+
+		member->leader = member;
+		member->attr.disabled = leader->attr.disabled;
+		member->attr.enable_on_exec = leader->attr.enable_on_exec;
+	}
+}
+
+void evlist__truncate(struct evlist *evlist, size_t first)
+{
+	while (evlist->evsels.nr > first)
+		evsel__delete(evlist->evsels.at[--evlist->evsels.nr]);
+}
+
 u64 evlist__sample_fields(const struct evlist *evlist)
 {
 	u64 fields = 0;
@@ -53,7 +74,6 @@ void evlist__exit(struct evlist *evlist)
 	intmap__for_each(entry, &evlist->ids)
 		free(entry->value);
 	intmap__exit(&evlist->ids);
-	vec__for_each(evsel, &evlist->evsels)
-		evsel__delete(*evsel);
+	evlist__truncate(evlist, 0);
 	vec__exit(&evlist->evsels);
 }

@@ -15,6 +15,7 @@ struct evlist {
 	VEC(struct evsel *) evsels; /* a group's members follow their leader */
 	struct intmap ids;	    /* to struct event_id */
 	size_t first_of_latest;	    /* where the events of the latest evlist__parse() start */
+	u32 nr_written;		    /* the next request.position */
 };
 
 static inline size_t evlist__nr(const struct evlist *evlist)
@@ -28,8 +29,10 @@ static inline struct evsel *evlist__at(const struct evlist *evlist, size_t index
 	return index < evlist->evsels.nr ? evlist->evsels.at[index] : NULL;
 }
 
-#define evlist__for_each(each, evlist) \
-	for (struct evsel *each = evlist__at(evlist, 0); each; each = evlist__at(evlist, each->index + 1))
+#define evlist__for_each(each, evlist) evlist__for_each_from(each, evlist, 0)
+
+#define evlist__for_each_from(each, evlist, first) \
+	for (struct evsel *each = evlist__at(evlist, first); each; each = evlist__at(evlist, each->index + 1))
 
 /* The list takes the evsel over. */
 void evlist__add(struct evlist *evlist, struct evsel *evsel);
@@ -44,6 +47,12 @@ static inline struct event_id *evlist__find_id(const struct evlist *evlist, u64 
 
 /* Makes a group of `nr_members` events from `first` on. The range must lie within the list. */
 void evlist__group(struct evlist *evlist, size_t first, size_t nr_members);
+
+/* Takes this event and those after it out of their group. Each then starts as its leader would have. */
+void evlist__ungroup_from(struct evlist *evlist, struct evsel *evsel);
+
+/* Deletes the events from `first` on, which must not have been opened. */
+void evlist__truncate(struct evlist *evlist, size_t first);
 
 /* The PERF_SAMPLE_* fields that any of the events has. */
 u64 evlist__sample_fields(const struct evlist *evlist);

@@ -18,6 +18,36 @@ struct evsel *evsel__new(const void *attr, size_t size)
 	return evsel;
 }
 
+/* The strings that an evsel owns, each of which may be NULL. */
+#define EVSEL_STRINGS(evsel)                                                                        \
+	{                                                                                           \
+		&(evsel)->name, &(evsel)->group_name, &(evsel)->unit, &(evsel)->request.tracepoint, \
+			&(evsel)->request.filter, &(evsel)->request.cgroup, &(evsel)->request.pmu,  \
+			&(evsel)->request.sum_name, &(evsel)->request.branch_filter                 \
+	}
+
+struct evsel *evsel__clone(const struct evsel *evsel)
+{
+	struct evsel *copy = xmemdup(evsel, sizeof(*evsel));
+	char **const strings[] = EVSEL_STRINGS(copy);
+
+	array__for_each(string, strings)
+		**string = **string ? xstrdup(**string) : NULL;
+	copy->leader = copy;
+	copy->nr_members = 1;
+	copy->cpus = (struct cpu_map){};
+	cpu_map__add_all(&copy->cpus, &evsel->cpus);
+	return copy;
+}
+
+static void evsel__free_strings(struct evsel *evsel)
+{
+	char **const strings[] = EVSEL_STRINGS(evsel);
+
+	array__for_each(string, strings)
+		free(**string);
+}
+
 void evsel__close(struct evsel *evsel)
 {
 	vec__for_each(each, &evsel->fds)
@@ -31,12 +61,7 @@ void evsel__delete(struct evsel *evsel)
 		return;
 	evsel__close(evsel);
 	vec__exit(&evsel->fds);
-	free(evsel->request.tracepoint);
-	free(evsel->request.filter);
-	free(evsel->request.cgroup);
-	free(evsel->name);
-	free(evsel->group_name);
-	free(evsel->unit);
+	evsel__free_strings(evsel);
 	vec__exit(&evsel->ids);
 	cpu_map__exit(&evsel->cpus);
 	free(evsel);

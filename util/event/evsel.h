@@ -44,6 +44,9 @@ struct evsel *evsel__new(const void *attr, size_t size) __must_check;
 void evsel__delete(struct evsel *evsel);
 DEFINE_CLEANUP(struct evsel, evsel__delete)
 
+/* A copy of an event that is not open, outside any list or group. */
+struct evsel *evsel__clone(const struct evsel *evsel) __must_check;
+
 void evsel__close(struct evsel *evsel);
 
 void evsel__set_name(struct evsel *evsel, const char *name);

@@ -3,136 +3,340 @@
 
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "util/event/catalog.h"
 #include "util/event/names.h"
+#include "util/event/qualifiers.h"
+#include "util/event/system.h"
 #include "util/event/tracefs.h"
+#include "util/event/vendor.h"
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
 #define LIST_HINT "'perf list' shows the events that this machine has."
 
-static bool find_generic(const char *name, struct perf_event_attr *attr)
+/* What a name means on one PMU: an alias if it has terms, and otherwise the attr. */
+struct meaning {
+	struct perf_event_attr attr;
+	struct pmu_alias alias;
+};
+
+/* Where names are sought. The vendor's tables take time to set up, so they come last. */
+enum name_source { KERNEL_NAMES, VENDOR_NAMES, NR_NAME_SOURCES };
+
+static void meaning__exit(struct meaning *meaning)
 {
-	for (const struct generic_event *event = generic_events; event->name; event++) {
-		if (!strcasecmp(name, event->name) || (event->alias && !strcasecmp(name, event->alias))) {
-			*attr = (struct perf_event_attr){ .type = event->type, .config = event->config };
+	pmu_alias__exit(&meaning->alias);
+}
+
+void event_spec__exit(struct event_spec *spec)
+{
+	vec__for_each(term, &spec->terms) {
+		free(term->name);
+		free(term->value);
+	}
+	vec__exit(&spec->terms);
+	free(spec->name);
+	free(spec->terms_text);
+}
+
+static bool event_spec__has_term(const struct event_spec *spec, const char *name)
+{
+	vec__for_each(term, &spec->terms) {
+		if (text__equals(term->name, name))
 			return true;
-		}
 	}
 	return false;
 }
 
-static bool find_cache(const char *name, struct perf_event_attr *attr)
+/* The PMU's own word comes first, under either of a generic event's names. */
+static bool meaning__find(struct meaning *meaning, const struct pmu *pmu, const char *name,
+			  enum name_source source)
 {
-	struct cache_event event;
+	const struct generic_event *generic = generic_event__find(name);
+	struct perf_event_attr *attr = &meaning->attr;
 
-	for (unsigned int i = 0; i < NR_CACHE_EVENTS; i++) {
-		if (cache_event__at(i, &event) && !strcasecmp(name, event.name)) {
-			*attr = (struct perf_event_attr){ .type = PERF_TYPE_HW_CACHE,
-							  .config = event.config };
-			return true;
-		}
-	}
-	return false;
-}
-
-static bool find_raw(const char *name, struct perf_event_attr *attr)
-{
-	const char *digits = name + (text__starts_with(name, "r0x") ? 3 : 1);
-
-	if (name[0] != 'r' || !*digits || digits[strspn(digits, HEX_DIGITS)] || strlen(digits) > 16)
+	if (source == VENDOR_NAMES)
+		return vendor__encode(name, pmu, attr);
+	*attr = (struct perf_event_attr){ .type = pmu->type };
+	if (pmu__find_alias(pmu, generic ? generic->name : name, &meaning->alias) ||
+	    (generic && generic->alias && pmu__find_alias(pmu, generic->alias, &meaning->alias)))
+		return true;
+	if (!attr__from_name(attr, name))
 		return false;
-	*attr = (struct perf_event_attr){ .type = PERF_TYPE_RAW, .config = strtoull(digits, NULL, 16) };
+	if (attr->type == PERF_TYPE_RAW)
+		attr->type = pmu->type;
+	else if (attr__is_of_core(attr) && pmu->is_core)
+		attr->config |= pmu->has_cpus ? (u64)pmu->type << GENERIC_CONFIG_BITS : 0;
+	else
+		return attr->type == pmu->type;
 	return true;
 }
 
-static bool find_attr(const char *name, struct perf_event_attr *attr)
+static struct error *evsel__apply_alias(struct evsel *evsel, const struct pmu *pmu,
+					const struct pmu_alias *alias, const struct event_spec *spec)
 {
-	return find_generic(name, attr) || find_cache(name, attr) || find_raw(name, attr);
-}
+	string_vec terms __cleanup(string_vec__exit) = {};
 
-bool event_name__is_known(const char *name)
-{
-	struct perf_event_attr attr;
+	text__split(alias->terms, ",", &terms);
+	vec__for_each(term, &terms) {
+		char *value = *term, *name = strsep(&value, "=");
 
-	return find_attr(name, &attr);
-}
-
-static struct error *unknown_event(const char *name)
-{
-	struct suggestion suggestion = { .typed = name };
-	struct cache_event caches[NR_CACHE_EVENTS];
-
-	for (const struct generic_event *event = generic_events; event->name; event++) {
-		suggestion__consider(&suggestion, event->name);
-		if (event->alias)
-			suggestion__consider(&suggestion, event->alias);
+		if (!value || !text__equals(value, "?"))
+			TRY(evsel__apply_term(evsel, pmu, name, value));
+		else if (!event_spec__has_term(spec, name))
+			return error__new("the event needs a value for its term '%s'", name);
 	}
-	for (unsigned int i = 0; i < NR_CACHE_EVENTS; i++) {
-		if (cache_event__at(i, &caches[i]))
-			suggestion__consider(&suggestion, caches[i].name);
-	}
-	return suggestion__hint(&suggestion, "",
-				error__hint(error__new("unknown event '%s'", name), LIST_HINT));
-}
-
-static struct evsel *add_event(struct evlist *evlist, const struct perf_event_attr *attr, const char *name)
-{
-	struct evsel *evsel = evsel__new(attr, sizeof(*attr));
-
-	evsel__set_name(evsel, name);
-	evlist__add(evlist, evsel);
-	return evsel;
-}
-
-struct error *evlist__add_named(struct evlist *evlist, const char *name)
-{
-	struct perf_event_attr attr;
-
-	if (!find_attr(name, &attr))
-		return unknown_event(name);
-	add_event(evlist, &attr, name);
+	evsel->unit = alias->unit ? xstrdup(alias->unit) : NULL;
+	evsel->scale = alias->scale;
 	return NULL;
 }
 
-/* Turns "system/name" into "system:name", in place. */
-static const char *tracepoint__name(char *tracepoint)
+static struct error *lookup__add_cpus(struct event_lookup *lookup, const char *value, struct cpu_map *cpus)
 {
-	*strchrnul(tracepoint, '/') = ':';
-	return tracepoint;
+	const struct pmu *pmu = value ? pmus__find(pmus__load(&lookup->pmus), value) : NULL;
+
+	if (!value)
+		return error__new("the term '" CPU_TERM "' needs a value");
+	if (!pmu)
+		return cpu_map__parse(cpus, value);
+	cpu_map__add_all(cpus, &pmu->cpus);
+	return pmu->has_cpus ? NULL : sysfs__online_cpus(cpus);
 }
 
-static struct error *unknown_tracepoint(const char *root, const char *system, const char *name)
+/* An uncore PMU's CPUs only stand for others, so any CPU will do for it. */
+static struct error *evsel__narrow_cpus(struct evsel *evsel, const struct cpu_map *wanted)
+{
+	if (!evsel->request.has_cpus || evsel->request.is_uncore)
+		TRY(sysfs__online_cpus(&evsel->cpus));
+	evsel->request.has_cpus = true;
+	cpu_map__intersect(&evsel->cpus, wanted);
+	return cpu_map__nr(&evsel->cpus) ? NULL :
+					   error__new("none of these CPUs is online and has the event");
+}
+
+/* `naming` is the term that named the event, if one did. */
+static struct error *lookup__apply_terms(struct event_lookup *lookup, struct evsel *evsel,
+					 const struct pmu *pmu, const struct event_spec *spec,
+					 const struct event_term *naming)
+{
+	struct cpu_map cpus __cleanup(cpu_map__exit) = {};
+
+	vec__for_each(term, &spec->terms) {
+		lookup->fault = term->at;
+		if (text__equals(term->name, CPU_TERM))
+			TRY(lookup__add_cpus(lookup, term->value, &cpus));
+		else if (term != naming)
+			TRY(evsel__apply_term(evsel, pmu, term->name, term->value));
+	}
+	lookup->fault = NULL;
+	return event_spec__has_term(spec, CPU_TERM) ? evsel__narrow_cpus(evsel, &cpus) : NULL;
+}
+
+static char *event_spec__text(const struct event_spec *spec, const char *name)
+{
+	return spec->has_slashes ? xasprintf("%s/%s/", name, spec->terms_text) : xstrdup(name);
+}
+
+/* The PMU may be NULL. An error leaves the list as it was. */
+static struct error *lookup__add_one(struct event_lookup *lookup, const struct event_spec *spec,
+				     const struct pmu *pmu, const struct meaning *meaning,
+				     const struct event_term *naming)
+{
+	struct evsel *evsel __cleanup(evsel__deletep) = evsel__new(&meaning->attr, sizeof(meaning->attr));
+	char *name __free = event_spec__text(spec, spec->name);
+
+	evsel__set_name(evsel, name);
+	evsel->request.position = lookup->evlist->nr_written;
+	if (pmu && !pmu__is_online(pmu))
+		return error__new("all the CPUs of %s are offline", pmu->name);
+	if (pmu) {
+		evsel->request.pmu = xstrdup(pmu->name);
+		evsel->request.is_uncore = pmu->is_uncore;
+		evsel->request.has_cpus = pmu->has_cpus;
+	}
+	if (evsel->request.has_cpus)
+		cpu_map__add_all(&evsel->cpus, &pmu->cpus);
+	if (meaning->alias.terms)
+		TRY(evsel__apply_alias(evsel, pmu, &meaning->alias, spec));
+	TRY(lookup__apply_terms(lookup, evsel, pmu, spec, naming));
+	evlist__add(lookup->evlist, take(evsel));
+	return NULL;
+}
+
+struct error *event_lookup__add_attr(struct event_lookup *lookup, const struct event_spec *spec,
+				     const struct perf_event_attr *attr)
+{
+	/* The core PMU's fields are terms of the hardware events, as in cycles/cmask=1/. */
+	const struct pmu *pmu = attr__is_of_core(attr) ? pmus__core(pmus__load(&lookup->pmus)) : NULL;
+
+	TRY(lookup__add_one(lookup, spec, pmu, &(struct meaning){ .attr = *attr }, NULL));
+	lookup->evlist->nr_written++;
+	return NULL;
+}
+
+/* Of the terms that have no value and are not fields, the first that names an event. */
+static const struct event_term *find_naming_term(const struct event_spec *spec, const struct pmu *pmu,
+						 enum name_source source, struct meaning *meaning)
+{
+	struct pmu_field field;
+
+	vec__for_each(term, &spec->terms) {
+		if (!term->value && !pmu__find_field(pmu, term->name, &field) &&
+		    meaning__find(meaning, pmu, term->name, source))
+			return term;
+	}
+	*meaning = (struct meaning){ .attr.type = pmu->type };
+	return NULL;
+}
+
+/* One attempt to find a spec on all PMUs. Those that reject it are left out, unless all do. */
+struct spread {
+	bool names_pmu; /* the spec's name is a PMU's, not an event's */
+	enum name_source source;
+	struct error *failure;
+	const char *fault;
+};
+
+static void lookup__try_pmu(struct event_lookup *lookup, const struct event_spec *spec, const struct pmu *pmu,
+			    struct spread *spread)
+{
+	struct meaning meaning __cleanup(meaning__exit) = {};
+	const struct event_term *naming = NULL;
+	struct perf_event_attr attr;
+	struct error *err;
+
+	if (spread->names_pmu && !pmu__matches(pmu, spec->name))
+		return;
+	if (spread->names_pmu)
+		naming = find_naming_term(spec, pmu, spread->source, &meaning);
+	else if ((!pmu->is_core && attr__from_name(&attr, spec->name)) ||
+		 !meaning__find(&meaning, pmu, spec->name, spread->source))
+		return;
+	err = lookup__add_one(lookup, spec, pmu, &meaning, naming);
+	if (!spread->failure)
+		spread->fault = lookup->fault;
+	spread->failure = error__first(spread->failure, err);
+	lookup->fault = NULL;
+}
+
+static void evsel__name_after_pmu(struct evsel *evsel, const struct event_spec *spec, bool names_pmu)
+{
+	const char *terms = spec->terms_text ?: "";
+	char *name __free = xasprintf("%s/%s%s%s/", evsel->request.pmu, names_pmu ? "" : spec->name,
+				      !names_pmu && *terms ? "," : "", terms);
+
+	if (evsel->request.is_uncore)
+		evsel->request.sum_name = xstrdup(evsel->name);
+	if (!evsel->request.has_name)
+		evsel__set_name(evsel, name);
+}
+
+/* Appends nothing, and succeeds, if no PMU knows the name. */
+static struct error *lookup__spread(struct event_lookup *lookup, const struct event_spec *spec,
+				    bool names_pmu)
+{
+	struct spread spread = { .names_pmu = names_pmu };
+	struct evlist *evlist = lookup->evlist;
+	size_t first = evlist__nr(evlist);
+
+	for (; spread.source < NR_NAME_SOURCES && evlist__nr(evlist) == first; spread.source++) {
+		vec__for_each(pmu, &lookup->pmus.all)
+			lookup__try_pmu(lookup, spec, pmu, &spread);
+	}
+	if (evlist__nr(evlist) == first) {
+		lookup->fault = spread.fault;
+		return spread.failure;
+	}
+	error__discard(spread.failure);
+	evlist__for_each_from(evsel, evlist, first) {
+		if (evlist__nr(evlist) - first > 1 || (evsel->request.has_cpus && !evsel->request.is_uncore))
+			evsel__name_after_pmu(evsel, spec, names_pmu);
+	}
+	evlist->nr_written++;
+	return NULL;
+}
+
+static bool lookup__names_pmu(const struct event_lookup *lookup, const struct event_spec *spec)
+{
+	vec__for_each(pmu, &lookup->pmus.all) {
+		if (spec->has_slashes && pmu__matches(pmu, spec->name))
+			return true;
+	}
+	return false;
+}
+
+static struct error *lookup__unknown(struct event_lookup *lookup, const struct event_spec *spec)
+{
+	struct event_catalog catalog __cleanup(event_catalog__exit) = { .kinds = ~EVENTS_TRACEPOINT,
+									.with_absent = true };
+	struct suggestion suggestion = { .typed = spec->name };
+	struct error *err =
+		error__new("unknown event%s '%s'", spec->has_slashes ? " or PMU" : "", spec->name);
+
+	event_catalog__fill(&catalog, &lookup->pmus, NULL);
+	vec__for_each(entry, &catalog.entries)
+		suggestion__consider(&suggestion, entry->name);
+	vec__for_each(pmu, &lookup->pmus.all) {
+		if (spec->has_slashes)
+			suggestion__consider(&suggestion, pmu->name);
+	}
+	return suggestion__hint(&suggestion, "", error__hint(err, LIST_HINT));
+}
+
+struct error *event_lookup__add(struct event_lookup *lookup, const struct event_spec *spec)
+{
+	size_t first = evlist__nr(lookup->evlist);
+	struct perf_event_attr attr;
+	bool is_generic = attr__from_name(&attr, spec->name);
+
+	if (is_generic && (!attr__is_of_core(&attr) || !pmus__are_hybrid(pmus__load(&lookup->pmus))))
+		return event_lookup__add_attr(lookup, spec, &attr);
+	pmus__load(&lookup->pmus);
+	TRY(lookup__spread(lookup, spec, lookup__names_pmu(lookup, spec)));
+	if (evlist__nr(lookup->evlist) > first)
+		return NULL;
+
+	/* The processor is known, and the kernel hides its counters: the event exists, and is unsupported. */
+	if (vendor__encode(spec->name, NULL, &attr))
+		return event_lookup__add_attr(lookup, spec, &attr);
+	return lookup__unknown(lookup, spec);
+}
+
+static struct error *unknown_tracepoint(const char *root, const char *system, const char *typed)
 {
 	string_vec known __cleanup(string_vec__exit) = {};
-	char *typed __free = xasprintf("%s:%s", system, name);
 	struct suggestion suggestion = { .typed = typed };
 
 	tracefs__match(root, system, "*", &known);
 	if (!known.nr)
 		tracefs__match(root, "*", "*", &known);
 	vec__for_each(tracepoint, &known)
-		suggestion__consider(&suggestion, tracepoint__name(*tracepoint));
+		suggestion__consider(&suggestion, tracepoint__to_name(*tracepoint));
 	return suggestion__hint(&suggestion, "",
 				error__hint(error__new("unknown tracepoint '%s'", typed), LIST_HINT));
 }
 
-struct error *evlist__add_tracepoints(struct evlist *evlist, const char *system_glob, const char *name_glob)
+struct error *event_lookup__add_tracepoints(struct event_lookup *lookup, const struct event_spec *spec)
 {
 	string_vec tracepoints __cleanup(string_vec__exit) = {};
+	size_t system_len = strcspn(spec->name, ":");
+	char *system __free = xstrndup(spec->name, system_len);
 	const char *root;
 
 	TRY(tracefs__find(&root));
-	tracefs__match(root, system_glob, name_glob, &tracepoints);
+	tracefs__match(root, system, spec->name + system_len + 1, &tracepoints);
 	if (!tracepoints.nr)
-		return unknown_tracepoint(root, system_glob, name_glob);
+		return unknown_tracepoint(root, system, spec->name);
 
 	vec__for_each(tracepoint, &tracepoints) {
-		struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT };
 		char *name __free = xstrdup(*tracepoint);
+		struct event_spec one = *spec;
 		u64 id = 0;
 
+		one.name = tracepoint__to_name(name);
 		TRY(tracefs__id(root, *tracepoint, &id));
-		attr.config = id;
-		add_event(evlist, &attr, tracepoint__name(name))->request.tracepoint = take(*tracepoint);
+		TRY(event_lookup__add_attr(
+			lookup, &one,
+			&(struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT, .config = id }));
+		vec__last(&lookup->evlist->evsels)->request.tracepoint = take(*tracepoint);
 	}
 	return NULL;
 }

@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 #include "lib/file.h"
+#include "lib/text.h"
 #include "util/event/cgroup.h"
 #include "util/event/fallback.h"
 #include "util/event/filter.h"
 #include "util/event/refusal.h"
+#include "util/event/system.h"
 
 void event_scope__exit(struct event_scope *scope)
 {
@@ -62,16 +64,16 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 		intmap__set(&leaders, place(each->cpu, each->tid), each);
 
 	cpu_map__for_each(cpu, &evsel->cpus) {
-		thread_map__for_each(thread, &scope->threads)
-		{
+		thread_map__for_each(thread, &scope->threads) {
 			const struct event_fd *leader = intmap__find(&leaders, place(*cpu, thread->tid));
 			struct event_fd opened = { .cpu = *cpu, .tid = thread->tid };
 
 			if (!leader && !evsel__is_leader(evsel))
 				continue;
 			*culprit = opened;
-			opened.fd = evsel__open_at(evsel, cgroup_fd >= 0 ? cgroup_fd : thread->tid, *cpu,
-						   leader ? leader->fd : -1);
+			opened.fd = (scope->open_at ?:
+					     evsel__open_at)(evsel, cgroup_fd >= 0 ? cgroup_fd : thread->tid,
+							     *cpu, leader ? leader->fd : -1);
 			if (opened.fd >= 0)
 				vec__push(&evsel->fds, opened);
 			else if (errno == ESRCH || (errno == EACCES && scope->skip_refused))
@@ -85,7 +87,7 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 
 static void evsel__choose_cpus(struct evsel *evsel, const struct cpu_map *wanted)
 {
-	if (!cpu_map__nr(&evsel->cpus))
+	if (!cpu_map__nr(&evsel->cpus) && !evsel->request.has_cpus)
 		cpu_map__add_all(&evsel->cpus, wanted);
 	else if (!evsel->request.on_all_cpus && !cpu_map__has(wanted, CPU_ANY))
 		cpu_map__intersect(&evsel->cpus, wanted);
@@ -94,7 +96,7 @@ static void evsel__choose_cpus(struct evsel *evsel, const struct cpu_map *wanted
 /* A group shares its leader's cgroup. Tracking has none, since a task can join a cgroup after its exec. */
 static void evsel__choose_cgroup(struct evsel *evsel, const string_vec *cgroups)
 {
-	size_t position = cgroups->nr == 1 ? 0 : evsel->leader->index;
+	size_t position = cgroups->nr == 1 ? 0 : evsel->leader->request.position;
 
 	if (position < cgroups->nr && *cgroups->at[position] && !evsel->request.on_all_cpus)
 		replace_string(&evsel->request.cgroup, xstrdup(cgroups->at[position]));
@@ -114,6 +116,16 @@ static struct error *evlist__learn_ids(struct evlist *evlist, struct evsel *evse
 	return NULL;
 }
 
+static bool evlist__break_weak_group(struct evlist *evlist, struct evsel *evsel, int errnum, struct log *log)
+{
+	if (evsel__is_leader(evsel) || !evsel->leader->request.is_weak ||
+	    (errnum != EINVAL && errnum != ENOSPC))
+		return false;
+	log__debug(log, "%s and the events after it leave their weak group", evsel->name);
+	evlist__ungroup_from(evlist, evsel);
+	return true;
+}
+
 struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
 			       struct log *log)
 {
@@ -127,12 +139,13 @@ struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const
 	evsel__choose_cgroup(evsel, &scope->cgroups);
 	if (evsel->request.cgroup)
 		TRY(cgroup__open(evsel->request.cgroup, &cgroup_fd));
-	fallback__init(&fallback, evsel, thread_map__is_any(&scope->threads));
+	fallback__init(&fallback, evsel, scope);
 	while ((errnum = evsel__try_open(evsel, scope, cgroup_fd, &culprit))) {
 		evsel__close(evsel);
 		log__debug(log, "the kernel refuses %s: %s", evsel->name, strerror(errnum));
-		if (!fallback__step_down(&fallback, errnum))
-			return evsel__explain_refusal(evsel, &culprit, errnum);
+		if (!fallback__step_down(&fallback, errnum) &&
+		    !evlist__break_weak_group(evlist, evsel, errnum, log))
+			return evsel__explain_refusal(evsel, &culprit, fallback__give_up(&fallback, errnum));
 	}
 	fallback__report(&fallback, log);
 	log__debug(log, "opened %s with %zu descriptors", evsel->name, evsel->fds.nr);
@@ -140,11 +153,35 @@ struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const
 	return evlist__learn_ids(evlist, evsel);
 }
 
+struct error *evlist__check_cgroups(const struct evlist *evlist, const struct event_scope *scope)
+{
+	size_t nr_events = 0;
+
+	evlist__for_each(evsel, evlist) {
+		if (!evsel->request.on_all_cpus)
+			nr_events = max(nr_events, evsel->request.position + 1);
+	}
+	if (scope->cgroups.nr <= max(nr_events, 1))
+		return NULL;
+	return error__hint(error__usage("-G names %zu cgroups for %zu event%s", scope->cgroups.nr, nr_events,
+					text__plural(nr_events)),
+			   "Name the event once for each cgroup, as in: -e cycles,cycles -G one,two");
+}
+
 struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log)
 {
-	evlist__for_each(evsel, evlist)
+	bool has_any = false;
+
+	TRY(evlist__check_cgroups(evlist, scope));
+	evlist__for_each(evsel, evlist) {
 		TRY(evlist__open_one(evlist, evsel, scope, log));
-	return NULL;
+		has_any |= evsel->fds.nr && !evsel->request.on_all_cpus;
+	}
+	return has_any || !evlist__nr(evlist) ?
+		       NULL :
+		       error__hint(error__new("none of the events exists on the chosen CPUs"),
+				   "A PMU lists its CPUs in %s/bus/event_source/devices/PMU/cpus or cpumask.",
+				   sysfs__root());
 }
 
 void evsel__set_enabled(const struct evsel *evsel, bool enabled)

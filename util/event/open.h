@@ -12,19 +12,26 @@ struct event_scope {
 	struct thread_map threads; /* or THREAD_ANY alone */
 	string_vec cgroups;	   /* one for all events, or one for each in turn, where "" is none */
 	bool skip_refused;	   /* a thread that we may not watch is left out, like one that has exited */
+
+	/* Stands in for evsel__open_at(), so that a test can play another kernel. Usually NULL. */
+	int (*open_at)(const struct evsel *evsel, pid_t tid, int cpu, int group_fd);
 };
 
 void event_scope__exit(struct event_scope *scope);
 
 /*
  * Opens one event of the list, after its leader, on each of its CPUs for each thread, and gives the list
- * its ids. An event that has no CPUs yet takes the scope's; any other keeps those of its own that the
- * scope has, and with none left has nothing to open. Where the kernel refuses, the attr and the name step
+ * its ids. An event takes the scope's CPUs, unless it is limited to its own: then it keeps those that
+ * the scope has, and with none left has nothing to open. Where the kernel refuses, the attr and the name step
  * down to what it accepts. An error leaves the event closed, and has the kernel's errno.
  */
 struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
 			       struct log *log) __must_check;
 struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log)
+	__must_check;
+
+/* Fails if the scope has a cgroup that no event would get. evlist__open() does this first. */
+struct error *evlist__check_cgroups(const struct evlist *evlist, const struct event_scope *scope)
 	__must_check;
 
 /* Whether an errno of evlist__open_one() means that the machine does not have the event. */

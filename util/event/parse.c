@@ -1,21 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/parse.h"
 
+#include <linux/hw_breakpoint.h>
+
 #include "lib/escape.h"
+#include "lib/text.h"
+#include "util/event/hybrid.h"
 #include "util/event/lookup.h"
+#include "util/event/names.h"
 #include "util/event/qualifiers.h"
+#include "util/event/vendor.h"
 
 #define PUNCTUATION ",:/{}= \t\n"
+#define NAME_ENDS ",/{} \t\n"
+#define BREAKPOINT_PREFIX "mem:"
+
+/* The one length that the kernel takes for a breakpoint on an instruction. */
+#ifdef __aarch64__
+#define CODE_BREAKPOINT_LENGTH 4
+#else
+#define CODE_BREAKPOINT_LENGTH sizeof(long)
+#endif
 
 struct event_parser {
-	struct evlist *evlist;
+	struct event_lookup lookup;
 	const char *text, *next;
 };
 
-/* What a qualifier applies to: the events from this index to the end of the list. */
-#define parser__for_each_since(each, parser, first)                          \
-	for (struct evsel *each = evlist__at((parser)->evlist, first); each; \
-	     each = evlist__at((parser)->evlist, each->index + 1))
+static void event_parser__exit(struct event_parser *parser)
+{
+	pmus__exit(&parser->lookup.pmus);
+}
 
 /* Puts the text, with a mark under `at`, before the error's hint. Passes NULL through. */
 static struct error *parser__blame(const struct event_parser *parser, const char *at, struct error *err)
@@ -71,33 +86,30 @@ static struct error *parser__value(struct event_parser *parser, char **value)
 	return quoted && !parser__accept(parser, '\'') ? parser__expected(parser, "a closing quote") : NULL;
 }
 
-static struct error *parser__term(struct event_parser *parser, size_t first)
+static struct error *parser__term(struct event_parser *parser, struct event_term *term)
 {
-	const char *start = parser->next;
-	char *name __free = parser__word(parser, PUNCTUATION);
-	char *value __free = NULL;
-
-	if (!*name)
+	parser__skip_spaces(parser);
+	term->at = parser->next;
+	term->name = parser__word(parser, PUNCTUATION);
+	if (!*term->name)
 		return parser__expected(parser, "a term, such as period=1000");
-	if (parser__accept(parser, '='))
-		TRY(parser__value(parser, &value));
-	parser__for_each_since(evsel, parser, first)
-		TRY(parser__blame(parser, start, evsel__apply_term(evsel, name, value)));
-	return NULL;
+	return parser__accept(parser, '=') ? parser__value(parser, &term->value) : NULL;
 }
 
-/* Starts after the opening slash. */
-static struct error *parser__terms(struct event_parser *parser, size_t first)
+static struct error *parser__terms(struct event_parser *parser, struct event_spec *spec)
 {
-	if (parser__accept(parser, '/'))
+	const char *inside = parser->next + 1;
+
+	spec->has_slashes = parser__accept(parser, '/');
+	if (!spec->has_slashes)
 		return NULL;
-	do {
-		parser__skip_spaces(parser);
-		TRY(parser__term(parser, first));
-	} while (parser__accept(parser, ','));
+	for (bool more = *parser->next != '/'; more; more = parser__accept(parser, ','))
+		TRY(parser__term(parser, vec__add(&spec->terms)));
+	spec->terms_text = xstrndup(inside, parser->next - inside);
 	return parser__accept(parser, '/') ? NULL : parser__expected(parser, "',' or a closing '/'");
 }
 
+/* They apply to the events from `first` to the end of the list. */
 static struct error *parser__modifiers(struct event_parser *parser, size_t first)
 {
 	bool announced = parser__accept(parser, ':');
@@ -106,54 +118,138 @@ static struct error *parser__modifiers(struct event_parser *parser, size_t first
 	if (announced && parser->next == end)
 		return parser__expected(parser, "modifiers, such as u or k");
 	for (; parser->next < end; parser->next++) {
-		parser__for_each_since(evsel, parser, first)
+		evlist__for_each_from(evsel, parser->lookup.evlist, first)
 			TRY(parser__blame(parser, parser->next, evsel__apply_modifier(evsel, *parser->next)));
 	}
 	return NULL;
 }
 
-/* A colon leads to a tracepoint's name, unless what stands on either side of it says otherwise. */
-static struct error *parser__name(struct event_parser *parser)
+static struct error *parser__number(struct event_parser *parser, const char *what, u64 *number)
 {
 	const char *start = parser->next;
-	char *name __free = parser__word(parser, PUNCTUATION);
-	struct event_parser ahead = *parser;
+	char *word __free = parser__word(parser, PUNCTUATION);
 
-	if (!*name)
-		return parser__expected(parser, "an event");
-	if (!event_name__is_known(name) && parser__accept(&ahead, ':')) {
-		char *second __free = parser__word(&ahead, PUNCTUATION);
+	return text__to_u64(word, number) ? NULL :
+					    parser__blame(parser, start, error__new("expected %s", what));
+}
 
-		if (*second && !modifiers__are_known(second)) {
-			parser->next = ahead.next;
-			return parser__blame(parser, start,
-					     evlist__add_tracepoints(parser->evlist, name, second));
-		}
+/* Takes a colon and some of r, w and x, if that is what follows. */
+static struct error *parser__access(struct event_parser *parser, u32 *access)
+{
+	const char *letters = parser->next + 1;
+	size_t len = *parser->next == ':' ? strspn(letters, "rwx") : 0;
+
+	*access = len ? 0 : HW_BREAKPOINT_RW;
+	for (size_t i = 0; i < len; i++)
+		*access |= letters[i] == 'r' ? HW_BREAKPOINT_R :
+			   letters[i] == 'w' ? HW_BREAKPOINT_W :
+					       HW_BREAKPOINT_X;
+	if (*access > HW_BREAKPOINT_X)
+		return parser__blame(parser, letters,
+				     error__new("a breakpoint watches either data (r, w) or code (x)"));
+	if (len)
+		parser->next = letters + len;
+	return NULL;
+}
+
+static struct error *parser__breakpoint(struct event_parser *parser, struct perf_event_attr *attr)
+{
+	u64 address = 0, length = 0;
+
+	parser->next += strlen(BREAKPOINT_PREFIX);
+	TRY(parser__number(parser, "an address, such as 0x601040", &address));
+	if (parser->next[0] == '/' && parser->next[1] >= '0' && parser->next[1] <= '9') {
+		const char *at = ++parser->next;
+
+		TRY(parser__number(parser, "a length in bytes", &length));
+		if (!length)
+			return parser__blame(parser, at, error__new("a breakpoint cannot be 0 bytes long"));
 	}
-	return parser__blame(parser, start, evlist__add_named(parser->evlist, name));
+	*attr = (struct perf_event_attr){ .type = PERF_TYPE_BREAKPOINT, .bp_addr = address };
+	TRY(parser__access(parser, &attr->bp_type));
+	attr->bp_len = length					?:
+			       attr->bp_type == HW_BREAKPOINT_X ? CODE_BREAKPOINT_LENGTH :
+								  HW_BREAKPOINT_LEN_4;
+	return NULL;
+}
+
+/* A second colon that no vendor's name accounts for can only lead to modifiers. */
+static bool has_bad_modifiers(const char *name)
+{
+	return strchr(name, ':') != strrchr(name, ':') && !strstr(name, "::") &&
+	       !vendor__encode(name, NULL, &(struct perf_event_attr){});
+}
+
+/* A tracepoint's or a vendor's name has colons in it. What follows the last is left if it is modifiers. */
+static void parser__skip_name(struct event_parser *parser)
+{
+	const char *start = parser->next;
+	char *first __free = xstrndup(start, strcspn(start, PUNCTUATION));
+	char *whole __free = parser__word(parser, NAME_ENDS);
+	const char *colon = strrchr(whole, ':');
+
+	if (!*first || !colon || attr__from_name(&(struct perf_event_attr){}, first))
+		parser->next = start + strlen(first);
+	else if (!colon[1] || modifiers__are_known(colon + 1) || has_bad_modifiers(whole))
+		parser->next = start + (colon - whole);
+}
+
+/* With one colon in it, a name is a tracepoint's unless only the vendor knows it. */
+static struct error *parser__look_up(struct event_parser *parser, const struct event_spec *spec)
+{
+	const char *colon = strchr(spec->name, ':');
+	struct error *err;
+
+	if (!colon || strchr(colon + 1, ':'))
+		return event_lookup__add(&parser->lookup, spec);
+	err = event_lookup__add_tracepoints(&parser->lookup, spec);
+	if (!err || !vendor__encode(spec->name, NULL, &(struct perf_event_attr){}))
+		return err;
+	error__delete(err);
+	return event_lookup__add(&parser->lookup, spec);
+}
+
+/* An event is called what it was written as. */
+static void evsel__append_to_name(struct evsel *evsel, const char *modifiers, size_t len)
+{
+	bool drops_colon = *modifiers == ':' && text__ends_with(evsel->name, "/");
+
+	if (evsel->request.has_name)
+		return;
+	replace_string(&evsel->name,
+		       xasprintf("%s%.*s", evsel->name, (int)(len - drops_colon), modifiers + drops_colon));
+	if (evsel->request.sum_name)
+		replace_string(&evsel->request.sum_name,
+			       xasprintf("%s%.*s", evsel->request.sum_name, (int)len, modifiers));
 }
 
 static struct error *parser__event(struct event_parser *parser)
 {
-	size_t first = evlist__nr(parser->evlist);
-	const char *qualifiers;
+	struct event_spec spec __cleanup(event_spec__exit) = {};
+	struct event_lookup *lookup = &parser->lookup;
+	size_t first = evlist__nr(lookup->evlist);
+	struct perf_event_attr breakpoint = {};
+	const char *start, *modifiers;
+	struct error *err;
 
 	parser__skip_spaces(parser);
-	TRY(parser__name(parser));
-	qualifiers = parser->next;
-	if (parser__accept(parser, '/'))
-		TRY(parser__terms(parser, first));
+	start = parser->next;
+	if (text__starts_with(start, BREAKPOINT_PREFIX))
+		TRY(parser__breakpoint(parser, &breakpoint));
+	else
+		parser__skip_name(parser);
+	if (parser->next == start)
+		return parser__expected(parser, "an event");
+	spec.name = xstrndup(start, parser->next - start);
+	TRY(parser__terms(parser, &spec));
+
+	err = breakpoint.bp_type ? event_lookup__add_attr(lookup, &spec, &breakpoint) :
+				   parser__look_up(parser, &spec);
+	TRY(parser__blame(parser, lookup->fault ?: start, err));
+	modifiers = parser->next;
 	TRY(parser__modifiers(parser, first));
-
-	/* An event is called what it was written as. */
-	parser__for_each_since(evsel, parser, first)
-	{
-		char *name __free =
-			xasprintf("%s%.*s", evsel->name, (int)(parser->next - qualifiers), qualifiers);
-
-		if (!evsel->request.has_name)
-			evsel__set_name(evsel, name);
-	}
+	evlist__for_each_from(evsel, lookup->evlist, first)
+		evsel__append_to_name(evsel, modifiers, parser->next - modifiers);
 	parser__skip_spaces(parser);
 	return NULL;
 }
@@ -161,7 +257,7 @@ static struct error *parser__event(struct event_parser *parser)
 static struct error *parser__group(struct event_parser *parser)
 {
 	char *name __free = parser__word(parser, PUNCTUATION);
-	size_t first = evlist__nr(parser->evlist);
+	size_t first = evlist__nr(parser->lookup.evlist);
 
 	parser__accept(parser, '{');
 	do {
@@ -169,16 +265,16 @@ static struct error *parser__group(struct event_parser *parser)
 	} while (parser__accept(parser, ','));
 	if (!parser__accept(parser, '}'))
 		return parser__expected(parser, "',' or '}'");
-
-	evlist__group(parser->evlist, first, evlist__nr(parser->evlist) - first);
-	if (*name)
-		evlist__at(parser->evlist, first)->group_name = escape__dup(name);
-	return *parser->next == ':' ? parser__modifiers(parser, first) : NULL;
+	if (*parser->next == ':')
+		TRY(parser__modifiers(parser, first));
+	evlist__group_by_pmu(parser->lookup.evlist, first, *name ? name : NULL);
+	return NULL;
 }
 
 struct error *evlist__parse(struct evlist *evlist, const char *text)
 {
-	struct event_parser parser = { .evlist = evlist, .text = text, .next = text };
+	struct event_parser parser __cleanup(
+		event_parser__exit) = { .lookup.evlist = evlist, .text = text, .next = text };
 
 	evlist->first_of_latest = evlist__nr(evlist);
 	do {

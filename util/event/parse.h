@@ -4,7 +4,8 @@
  *
  *	list	= item { "," item }
  *	item	= event | [ NAME ] "{" event { "," event } "}" [ ":" MODIFIERS ]
- *	event	= NAME [ ":" NAME ] [ "/" [ term { "," term } ] "/" ] [ [ ":" ] MODIFIERS ]
+ *	event	= source [ "/" [ term { "," term } ] "/" ] [ [ ":" ] MODIFIERS ]
+ *	source	= EVENT | PMU | SYSTEM ":" TRACEPOINT | "mem:" ADDRESS [ "/" LENGTH ] [ ":" ACCESS ]
  *	term	= NAME [ "=" VALUE ]
  *
  * parse.c knows the grammar, lookup.c what names mean, and qualifiers.c the modifiers and terms.

@@ -4,8 +4,8 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 
-#define MODIFIERS "ukhpPGHIDeS"
-#define UPSTREAM_ONLY_MODIFIERS "WbRX"
+#define MODIFIERS "ukhpPGHIDeSWX"
+#define UPSTREAM_ONLY_MODIFIERS "bR"
 
 bool modifiers__are_known(const char *letters)
 {
@@ -55,13 +55,19 @@ struct error *evsel__apply_modifier(struct evsel *evsel, char letter)
 		attr->exclude_idle = 1;
 		return NULL;
 	case 'D':
-		attr->pinned = evsel__is_leader(evsel);
+		attr->pinned = 1;
 		return NULL;
 	case 'e':
-		attr->exclusive = evsel__is_leader(evsel);
+		attr->exclusive = 1;
 		return NULL;
 	case 'S':
 		evsel->request.reads_group = true;
+		return NULL;
+	case 'W':
+		evsel->request.is_weak = true;
+		return NULL;
+	case 'X':
+		evsel->request.stays_put = true;
 		return NULL;
 	default:
 		if (strchr(UPSTREAM_ONLY_MODIFIERS, letter))
@@ -134,6 +140,22 @@ static struct error *term__max_stack(struct evsel *evsel, const char *value)
 	return call_graph__parse_max_stack(&evsel->request.call_graph, value);
 }
 
+static struct error *term__overwrite(struct evsel *evsel, const char *value)
+{
+	return parse_switch(&evsel->request.overwrite, value, false);
+}
+
+static struct error *term__no_overwrite(struct evsel *evsel, const char *value)
+{
+	return parse_switch(&evsel->request.overwrite, value, true);
+}
+
+static struct error *term__branch_type(struct evsel *evsel, const char *value)
+{
+	replace_string(&evsel->request.branch_filter, xstrdup(value));
+	return NULL;
+}
+
 static const struct term {
 	const char *name;
 	struct error *(*apply)(struct evsel *evsel, const char *value);
@@ -148,23 +170,69 @@ static const struct term {
 	{ "call-graph", term__call_graph },
 	{ "stack-size", term__stack_size },
 	{ "max-stack", term__max_stack },
+	{ "overwrite", term__overwrite, "1" },
+	{ "no-overwrite", term__no_overwrite, "1" },
+	{ "branch_type", term__branch_type },
 };
 
-struct error *evsel__apply_term(struct evsel *evsel, const char *name, const char *value)
+static const char *const upstream_only_terms[] = { "aux-action", "aux-output", "aux-sample-size", "metric-id",
+						   "nr",	 "percore",    "ratio-to-prev" };
+
+static struct error *unknown_term(const struct pmu *pmu, const char *name)
 {
+	string_vec known __cleanup(string_vec__exit) = {};
 	struct suggestion suggestion = { .typed = name };
-	struct outbuf known __outbuf = {};
+	struct outbuf list __outbuf = {};
 	struct error *err;
 
-	array__for_each(term, terms) {
-		if (text__equals(name, term->name)) {
-			value = value ?: term->implied_value;
-			return value ? term->apply(evsel, value) :
-				       error__new("the term '%s' needs a value", name);
-		}
-		suggestion__consider(&suggestion, term->name);
-		outbuf__printf(&known, "%s%s", known.len ? ", " : "", term->name);
+	array__for_each(lacking, upstream_only_terms) {
+		if (text__equals(name, *lacking))
+			return error__new("the term '%s' is not supported", name);
 	}
-	err = error__hint(error__new("unknown term '%s'", name), "The terms are: %s.", outbuf__str(&known));
-	return suggestion__hint(&suggestion, "", err);
+	if (pmu)
+		pmu__list_fields(pmu, &known);
+	vec__push(&known, xstrdup("config"));
+	vec__push(&known, xstrdup(CPU_TERM));
+	array__for_each(term, terms)
+		vec__push(&known, xstrdup(term->name));
+	vec__for_each(each, &known)
+		outbuf__printf(&list, "%s%s", list.len ? ", " : "", *each);
+
+	if (pmu)
+		pmu__list_aliases(pmu, &known);
+	vec__for_each(each, &known)
+		suggestion__consider(&suggestion, *each);
+	err = pmu ? error__new("%s has no event or term '%s'", pmu->name, name) :
+		    error__new("unknown term '%s'", name);
+	return suggestion__hint(&suggestion, "", error__hint(err, "The terms are: %s.", outbuf__str(&list)));
+}
+
+static struct error *evsel__apply_field(struct evsel *evsel, const struct pmu_field *field, const char *name,
+					const char *value)
+{
+	u64 number;
+
+	if (!text__to_u64(value, &number))
+		return error__new("'%s' is not a number", value);
+	if (number > pmu_field__max(field))
+		return error__new("%s is too large for '%s', which holds at most %#" PRIx64, value, name,
+				  pmu_field__max(field));
+	evsel__set_field(evsel, field, number);
+	return NULL;
+}
+
+struct error *evsel__apply_term(struct evsel *evsel, const struct pmu *pmu, const char *name,
+				const char *value)
+{
+	struct pmu_field field;
+
+	if (pmu__find_field(pmu, name, &field))
+		return evsel__apply_field(evsel, &field, name, value ?: "1");
+	array__for_each(term, terms) {
+		if (!text__equals(name, term->name))
+			continue;
+		value = value ?: term->implied_value;
+		return value ? term->apply(evsel, value) : error__new("the term '%s' needs a value", name);
+	}
+	return unknown_term(pmu, name);
 }

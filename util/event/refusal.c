@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "lib/file.h"
+#include "util/event/names.h"
 #include "util/event/open.h"
 #include "util/event/system.h"
 
@@ -38,6 +39,10 @@ static struct error *explain_permission(const struct evsel *evsel, const struct 
 			"Run as its owner, " PRIVILEGE ".");
 	if (!evsel->attr.exclude_kernel && paranoid > 1)
 		return too_paranoid(in_kernel, paranoid, evsel__is_tracepoint(evsel) ? -1 : 1);
+	if (evsel__samples(evsel, PERF_SAMPLE_PHYS_ADDR) && paranoid > 1)
+		return too_paranoid("sample physical addresses", paranoid, 1);
+	if (evsel->attr.namespaces && geteuid())
+		return error__hint(error__new("no permission to record namespaces"), "Run " PRIVILEGE ".");
 	if (paranoid > 2)
 		return too_paranoid("use performance events", paranoid, 2);
 	if (evsel__is_tracepoint(evsel) && paranoid > -1)
@@ -70,6 +75,30 @@ static struct error *explain_limit(const char *setting, u64 wanted, const char *
 			   "Ask for less, or have root run: sysctl kernel.%s=%" PRIu64, setting, wanted);
 }
 
+/* NULL if the kind of event is not the trouble. */
+static struct error *explain_by_kind(const struct evsel *evsel, int errnum)
+{
+	const struct perf_event_attr *attr = &evsel->attr;
+
+	if (attr->type == EVENT_TYPE_TOOL)
+		return error__new("only perf stat has the event %s", evsel->name);
+	if (errnum == EOPNOTSUPP && evsel__samples(evsel, PERF_SAMPLE_BRANCH_STACK))
+		return error__hint(
+			error__new("this machine has no branch records for the event %s", evsel->name),
+			"-b, -j and --call-graph lbr need a hardware event, on a processor that keeps them.");
+	if (errnum == ENOSPC && attr->type == PERF_TYPE_BREAKPOINT)
+		return error__hint(error__new("no debug register is left for %s", evsel->name),
+				   "Most processors have four.");
+	if (errnum == EINVAL && attr->type == PERF_TYPE_BREAKPOINT)
+		return error__hint(
+			error__new("this machine cannot set the breakpoint %s", evsel->name),
+			"The length is 1, 2, 4 or 8, and divides the address. x86 cannot watch reads alone: use rw.");
+	if (errnum == EINVAL && attr->sample_period && evsel->request.pmu && attr->type >= PERF_TYPE_MAX)
+		return error__hint(error__from_errno(errnum, "cannot sample the event %s", evsel->name),
+				   "Many PMUs can only count: try perf stat.");
+	return NULL;
+}
+
 static struct error *explain(const struct evsel *evsel, const struct event_fd *where, int errnum)
 {
 	const struct perf_event_attr *attr = &evsel->attr;
@@ -83,13 +112,16 @@ static struct error *explain(const struct evsel *evsel, const struct event_fd *w
 	if (errnum == ENOSYS)
 		return error__hint(error__new("this kernel has no performance events"),
 				   "They need a kernel built with CONFIG_PERF_EVENTS.");
+	if (errnum == E2BIG)
+		return error__new("this kernel is too old for the terms of the event %s", evsel->name);
+	TRY(explain_limit("perf_event_max_sample_rate", attr->freq ? attr->sample_freq : 0, "Hz"));
+	TRY(explain_limit("perf_event_max_stack", attr->sample_max_stack, "frames"));
+	TRY(explain_by_kind(evsel, errnum));
 	if (errno__is_unsupported_event(errnum))
 		return error__hint(
 			error__new("this machine cannot %s the event %s",
 				   attr->sample_period ? "sample" : "count", evsel->name),
 			"A virtual machine often has no hardware counters; cpu-clock works anywhere.");
-	TRY(explain_limit("perf_event_max_sample_rate", attr->freq ? attr->sample_freq : 0, "Hz"));
-	TRY(explain_limit("perf_event_max_stack", attr->sample_max_stack, "frames"));
 	if (errnum == EINVAL && !evsel__is_leader(evsel))
 		return error__hint(
 			error__from_errno(errnum, "cannot add the event %s to its group", evsel->name),

@@ -9,15 +9,23 @@ struct event_request {
 	char *tracepoint; /* "system/name", or NULL */
 	char *filter;	  /* or NULL */
 	char *cgroup;	  /* to which it is confined, or NULL */
+	char *pmu;	  /* the PMU that it was found on, or NULL */
+	char *sum_name;	  /* as it was written, if that named several like PMUs, whose counts add up */
+	u32 position;	  /* among the events as they were written, before any was spread over PMUs */
 
 	/* These take the place of the command's options; zero leaves the choice to those. */
 	u64 period, frequency;
 	struct call_graph call_graph;
-	enum tristate time, inherit;
+	enum tristate time, inherit, overwrite;
+	char *branch_filter; /* as -j takes it, or NULL */
 
 	bool has_levels;   /* :u, :k or :h, which no fall-back may change */
 	bool has_name;	   /* /name=x/ */
 	bool most_precise; /* :P */
 	bool reads_group;  /* :S */
+	bool is_weak;	   /* :W, so its group may be broken up */
+	bool stays_put;	   /* :X, so its group is not split by PMU */
+	bool is_uncore;	   /* counts for whole CPUs, never for a task */
+	bool has_cpus;	   /* is limited to the evsel's `cpus`, even if none of them is left */
 	bool on_all_cpus;  /* is opened on its own CPUs, whichever the target names */
 };

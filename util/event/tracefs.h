@@ -17,3 +17,10 @@ struct error *tracefs__id(const char *root, const char *tracepoint, u64 *id) __m
 
 /* The names of the fields of "system/name", with commas between them. */
 void tracefs__print_fields(const char *root, const char *tracepoint, struct outbuf *out);
+
+/* Turns "system/name" into "system:name" in place, and returns it. */
+static inline char *tracepoint__to_name(char *tracepoint)
+{
+	tracepoint[strcspn(tracepoint, "/")] = ':';
+	return tracepoint;
+}
