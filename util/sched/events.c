@@ -25,6 +25,8 @@ enum field {
 	FIELD_PREV_COMM,
 	FIELD_PREV_PRIO,
 	FIELD_PREV_STATE,
+	FIELD_CURRENT,
+	FIELD_FLAGS,
 	NR_FIELDS,
 };
 
@@ -44,10 +46,14 @@ static const struct tracepoint {
 	[SCHED_EVENT_RUNTIME] = { "sched_stat_runtime", { "pid", "comm", [FIELD_RUNTIME] = "runtime" } },
 };
 
+static const char *const common_fields[NR_FIELDS] = {
+	[FIELD_CURRENT] = "common_pid", [FIELD_FLAGS] = "common_flags"
+};
+
 struct sched_format {
 	enum sched_event_kind kind;
 	const struct tep_format_field *fields[NR_FIELDS];
-	const struct tep_format_field *current, *flags;
+	bool is_native;		    /* in byte order */
 	u64 size;		    /* of a sample that holds all of the fields */
 	char states[NR_STATE_BITS]; /* the letter of each bit of prev_state, or 0 */
 };
@@ -112,11 +118,11 @@ static void sched_format__init(struct sched_format *format, const struct evsel *
 		return;
 
 	format->kind = found - tracepoints;
-	format->current = evsel__field(evsel, "common_pid");
-	format->flags = evsel__field(evsel, "common_flags");
+	format->is_native =
+		tep_is_file_bigendian(evsel->format->tep) == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	for (int i = 0; i < NR_FIELDS; i++) {
-		const struct tep_format_field *field =
-			found->fields[i] ? evsel__field(evsel, found->fields[i]) : NULL;
+		const char *name = found->fields[i] ?: common_fields[i];
+		const struct tep_format_field *field = name ? evsel__field(evsel, name) : NULL;
 
 		format->fields[i] = field;
 		if (field)
@@ -148,14 +154,32 @@ void sched_decoder__exit(struct sched_decoder *decoder)
 	vec__exit(&decoder->formats);
 }
 
-/* `fields` starts with those of a tid, a name and a priority. */
-static struct traced_task sample__traced_task(const struct sample *sample,
-					      const struct tep_format_field *const *fields)
+/* The sample is known to hold the field, so the usual sizes can be read in place. */
+static inline s64 sched_format__number(const struct sched_format *format, const struct sample *sample,
+				       enum field which)
+{
+	const struct tep_format_field *field = format->fields[which];
+	s32 word;
+
+	if (!field)
+		return 0;
+	if (likely(format->is_native && field->size == sizeof(word))) {
+		memcpy(&word, sample->raw.data + field->offset, sizeof(word));
+		return word;
+	}
+	if (format->is_native && field->size == sizeof(u64))
+		return (s64)load_u64(sample->raw.data + field->offset, 0);
+	return (s64)sample__field_number(sample, field);
+}
+
+/* From the field of a tid, which those of a name and a priority follow. */
+static inline struct traced_task sched_format__task(const struct sched_format *format,
+						    const struct sample *sample, enum field first)
 {
 	return (struct traced_task){
-		.tid = (s32)sample__field_number(sample, fields[FIELD_TID]),
-		.comm = sample__field_bytes(sample, fields[FIELD_COMM]),
-		.prio = (s32)sample__field_number(sample, fields[FIELD_PRIO]),
+		.tid = (s32)sched_format__number(format, sample, first + FIELD_TID),
+		.comm = sample__field_bytes(sample, format->fields[first + FIELD_COMM]),
+		.prio = (s32)sched_format__number(format, sample, first + FIELD_PRIO),
 	};
 }
 
@@ -163,35 +187,34 @@ bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sam
 			   struct sched_event *event)
 {
 	const struct sched_format *format = &decoder->formats.at[sample->evsel->index];
-	const struct tep_format_field *const *fields = format->fields;
 
 	if (format->kind == SCHED_EVENT_NONE || sample->raw.size < format->size)
 		return false;
 
 	/* Unlike the sample's, this tid is outside any namespace, and outlasts the task's reaping. */
-	*event = (struct sched_event){
-		.kind = format->kind,
-		.current = format->current ? (s32)sample__field_number(sample, format->current) : sample->tid,
-		.task = sample__traced_task(sample, fields),
-	};
+	event->current = format->fields[FIELD_CURRENT] ?
+				 (s32)sched_format__number(format, sample, FIELD_CURRENT) :
+				 sample->tid;
+	event->kind = format->kind;
+	event->task = sched_format__task(format, sample, FIELD_TID);
+	event->runtime = sched_format__number(format, sample, FIELD_RUNTIME);
 	switch (format->kind) {
 	case SCHED_EVENT_SWITCH:
-		event->prev = sample__traced_task(sample, fields + FIELD_PREV_TID);
+		event->prev = sched_format__task(format, sample, FIELD_PREV_TID);
 		event->prev_state =
-			sched_format__state(format, sample__field_number(sample, fields[FIELD_PREV_STATE]));
+			sched_format__state(format, sched_format__number(format, sample, FIELD_PREV_STATE));
 		return true;
 	case SCHED_EVENT_RUNTIME:
-		event->runtime = sample__field_number(sample, fields[FIELD_RUNTIME]);
 		return true;
 	case SCHED_EVENT_WAKEUP:
 		if (decoder->has[SCHED_EVENT_WAKING] ||
-		    (fields[FIELD_SUCCESS] && !sample__field_number(sample, fields[FIELD_SUCCESS])))
+		    (format->fields[FIELD_SUCCESS] && !sched_format__number(format, sample, FIELD_SUCCESS)))
 			return false;
 		__fallthrough;
 	default:
-		event->in_interrupt = sample__field_number(sample, format->flags) & INTERRUPT_FLAGS;
-		event->from_cpu = (s32)sample__field_number(sample, fields[FIELD_FROM_CPU]);
-		event->to_cpu = (s32)sample__field_number(sample, fields[FIELD_TO_CPU]);
+		event->in_interrupt = sched_format__number(format, sample, FIELD_FLAGS) & INTERRUPT_FLAGS;
+		event->from_cpu = (s32)sched_format__number(format, sample, FIELD_FROM_CPU);
+		event->to_cpu = (s32)sched_format__number(format, sample, FIELD_TO_CPU);
 		return true;
 	}
 }

@@ -23,6 +23,7 @@ struct traced_task {
 	struct sample_bytes comm;
 };
 
+/* Only the members that its kind has are set, and `runtime`. */
 struct sched_event {
 	enum sched_event_kind kind;
 	s32 current;	   /* the tid that was on the CPU */

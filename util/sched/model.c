@@ -31,6 +31,7 @@ static struct error *sched_model__on_record(struct tool *tool, const struct reco
 	struct sched_model *model = container_of(tool, struct sched_model, tool);
 	struct task_record fork;
 
+	model->tasks.nr_changes += rec->type == PERF_RECORD_COMM || rec->type == PERF_RECORD_FORK;
 	if (!id || !model->now)
 		return NULL;
 	if (rec->type == PERF_RECORD_LOST)

@@ -30,8 +30,13 @@ struct sched_task *sched_tasks__add(struct sched_tasks *tasks, s32 tid)
 	return task;
 }
 
-static void sched_task__follow_thread(struct sched_task *task, const struct thread *thread)
+static void sched_tasks__follow_thread(const struct sched_tasks *tasks, struct sched_task *task)
 {
+	const struct thread *thread = machine__find_thread(tasks->machine, task->tid);
+
+	task->nr_changes_seen = tasks->nr_changes;
+	if (!thread)
+		return;
 	task->pid = thread->pid;
 	if (!task->parent)
 		task->ppid = thread->ppid;
@@ -43,17 +48,15 @@ static void sched_task__follow_thread(struct sched_task *task, const struct thre
 
 void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task, struct sample_bytes comm)
 {
-	const struct thread *thread = machine__find_thread(tasks->machine, task->tid);
-	size_t len;
+	size_t len = min(comm.size, TASK_COMM_SIZE - 1);
 
-	if (thread)
-		sched_task__follow_thread(task, thread);
-	len = comm.size ? strnlen((const char *)comm.data, min(comm.size, TASK_COMM_SIZE - 1)) : 0;
-	if (likely(!len || (!task->traced_comm[len] && !memcmp(task->traced_comm, comm.data, len))))
+	if (task->pid < 0 || task->nr_changes_seen != tasks->nr_changes)
+		sched_tasks__follow_thread(tasks, task);
+	if (likely(!len || !strncmp(task->traced_comm, (const char *)comm.data, len)) || !comm.data[0])
 		return;
 
-	memset(task->traced_comm, 0, sizeof(task->traced_comm));
 	memcpy(task->traced_comm, comm.data, len);
+	task->traced_comm[len] = '\0';
 
 	/* /proc adds to a worker's name the queue that it serves. */
 	if (!text__starts_with(task->comm, "kworker/") || !text__starts_with(task->comm, task->traced_comm))

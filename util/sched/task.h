@@ -51,6 +51,7 @@ struct sched_task {
 	bool start_is_guessed;
 	u64 left_at, migrated_at, charged_at, woken_early_at;
 	u64 cpu_time_before_run;
+	u64 nr_changes_seen;
 	const char *thread_comm;
 	char traced_comm[TASK_COMM_SIZE];
 };
@@ -70,6 +71,7 @@ static inline u64 sched_task__cpu_time(const struct sched_task *task, u64 now)
 struct sched_tasks {
 	struct machine *machine;
 	VEC(struct sched_task *) all; /* by index */
+	u64 nr_changes;		      /* count here each record that can rename a thread */
 	struct intmap by_tid;	      /* the latest task to have each */
 };
 

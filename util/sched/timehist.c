@@ -15,6 +15,13 @@ struct last_leaver {
 	u32 stack;
 };
 
+/* A task's column, formatted once for each name that it has. */
+struct name_cell {
+	const char *comm;
+	s32 pid;
+	struct outbuf text;
+};
+
 struct timehist {
 	struct sched_consumer consumer;
 	const struct timehist_config *config;
@@ -22,6 +29,7 @@ struct timehist {
 	struct time_range window;
 	u32 nr_cpu_marks;
 	struct stack_texts stacks;
+	VEC(struct name_cell) names;	 /* by task */
 	VEC(struct last_leaver) leavers; /* by CPU */
 	struct timehist_summary summary;
 };
@@ -90,15 +98,32 @@ static void pad_from(struct outbuf *out, u64 start, int width)
 	outbuf__repeat(out, ' ', width - (s64)(outbuf__position(out) - start));
 }
 
+static void timehist__put_name(struct timehist *timehist, const struct sched_task *task)
+{
+	struct name_cell *cell = vec__slot(&timehist->names, task->index);
+
+	if (unlikely(cell->comm != task->comm || cell->pid != task->pid)) {
+		cell->comm = task->comm;
+		cell->pid = task->pid;
+		cell->text.len = 0;
+		sched_task__put_name(task, &cell->text);
+		pad_from(&cell->text, 0, NAME_WIDTH);
+		outbuf__putc(&cell->text, ' ');
+	}
+	outbuf__write(timehist->out, cell->text.data, cell->text.len);
+}
+
 /* The time, the CPU, its mark, and the task that was on it. */
 static void timehist__begin_line(struct timehist *timehist, const struct sched_moment *at, char mark)
 {
+	u64 usec = min(at->time, timehist->window.last) / NSEC_PER_USEC;
 	struct outbuf *out = timehist->out;
-	u64 start;
 
-	outbuf__seconds(out, min(at->time, timehist->window.last), 8, 6);
-	outbuf__puts(out, " [");
-	outbuf__zero_padded(out, at->cpu, 4);
+	outbuf__fixed(out, usec / 1000000, 8, usec % 1000000, 6);
+	outbuf__putc(out, '[');
+	if (unlikely(at->cpu > 9999))
+		outbuf__unsigned(out, at->cpu / 10000, 0);
+	put_digits_before(outbuf__append(out, 4) + 4, at->cpu, 4);
 	outbuf__puts(out, "]  ");
 	if (timehist->config->shows_cpus) {
 		int margin = mark == 'm';
@@ -108,13 +133,10 @@ static void timehist__begin_line(struct timehist *timehist, const struct sched_m
 		outbuf__repeat(out, ' ', max((s64)timehist->nr_cpu_marks - at->cpu, 1) + 1 + margin);
 	}
 
-	start = outbuf__position(out);
 	if (mark == 'i')
-		outbuf__puts(out, "<idle>");
+		outbuf__padded(out, "<idle>", -(NAME_WIDTH + 1));
 	else
-		sched_task__put_name(at->current, out);
-	pad_from(out, start, NAME_WIDTH);
-	outbuf__putc(out, ' ');
+		timehist__put_name(timehist, at->current);
 }
 
 static void timehist__put_next(struct timehist *timehist, const struct sched_switch *change)
@@ -170,6 +192,11 @@ static bool timehist__wants_task(const struct timehist *timehist, const struct s
 	       id_set__admits(&timehist->config->tids, task->tid);
 }
 
+static bool timehist__sums_up(const struct timehist *timehist)
+{
+	return timehist->config->only_summary || timehist->config->with_summary;
+}
+
 static void timehist__extend_span(struct timehist *timehist, u64 time)
 {
 	struct time_range *span = &timehist->summary.span;
@@ -198,7 +225,7 @@ static void timehist__on_switch(struct sched_consumer *consumer, const struct sc
 		credited.stack = EMPTY_STACK;
 
 	timehist->summary.nr_switches++;
-	if (credited.task && !sched_task__is_idle(credited.task))
+	if (timehist__sums_up(timehist) && credited.task && !sched_task__is_idle(credited.task))
 		timehist_summary__add_run(&timehist->summary, credited.task, end - start, &change->absence);
 	if (is_idle && credited.stack != EMPTY_STACK)
 		timehist_summary__add_idle_stack(&timehist->summary, at->cpu,
@@ -279,6 +306,9 @@ static void timehist__exit(struct timehist *timehist)
 	stack_texts__exit(&timehist->stacks);
 	timehist_summary__exit(&timehist->summary);
 	vec__exit(&timehist->leavers);
+	vec__for_each(cell, &timehist->names)
+		outbuf__exit(&cell->text);
+	vec__exit(&timehist->names);
 }
 
 struct error *timehist__run(const struct timehist_config *config, struct sched_model *model,
@@ -288,7 +318,7 @@ struct error *timehist__run(const struct timehist_config *config, struct sched_m
 	bool has_stacks = evlist__has_callers(session->evlist);
 	struct timehist timehist __cleanup(timehist__exit) = {
 		.consumer = {
-			.interval = timehist__on_interval,
+			
 			.context_switch = timehist__on_switch,
 			.wakeup = config->shows_wakeups ? timehist__on_wakeup : NULL,
 			.migration = timehist__on_migration,
@@ -306,10 +336,12 @@ struct error *timehist__run(const struct timehist_config *config, struct sched_m
 	if (config->call_graph == TRISTATE_ON && !has_stacks)
 		log__error(session->log, LOG_LEVEL_WARNING,
 			   error__hint(error__new("the recording has no stacks"), "Record with -g."));
+	if (timehist__sums_up(&timehist))
+		timehist.consumer.interval = timehist__on_interval;
 	if (!config->only_summary)
 		timehist__print_heading(&timehist);
 	TRY(sched_model__run(model, &timehist.consumer));
-	if (config->only_summary || config->with_summary)
+	if (timehist__sums_up(&timehist))
 		timehist_summary__print(&timehist.summary, sched_model__nr_cpus(model), out);
 	return NULL;
 }

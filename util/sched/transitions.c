@@ -81,7 +81,9 @@ static struct sched_task *sched_model__task(struct sched_model *model, const str
 
 		return slot->idle = slot->idle ?: sched_tasks__add(&model->tasks, 0);
 	}
-	task = sched_tasks__find(&model->tasks, traced->tid);
+	task = model->cpus.at[cpu].current;
+	if (!task || task->tid != traced->tid)
+		task = sched_tasks__find(&model->tasks, traced->tid);
 	if (!task || task->phase == SCHED_DEAD)
 		task = sched_tasks__add(&model->tasks, traced->tid);
 	sched_tasks__identify(&model->tasks, task, traced->comm);
@@ -252,10 +254,12 @@ static void sched_model__migrate(struct sched_model *model, const struct sched_e
 static void sched_model__account(struct sched_model *model, const struct sched_event *event,
 				 const struct sched_moment *at)
 {
-	struct sched_task *task = sched_tasks__find(&model->tasks, event->task.tid);
+	struct sched_task *task = model->cpus.at[at->cpu].current;
 	u64 elapsed;
 
-	if (!task || task->phase != SCHED_DEAD)
+	if (task->tid != event->task.tid)
+		task = sched_tasks__find(&model->tasks, event->task.tid);
+	if (!task || (task != at->current && task->phase != SCHED_DEAD))
 		task = sched_model__task(model, &event->task, at->cpu);
 	elapsed = at->time - (task->charged_at ?: model->first_time);
 	task->charged_at = at->time;

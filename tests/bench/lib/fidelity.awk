@@ -17,28 +17,42 @@ function percent_off(got, expected) {
 
 FNR == 1 { part++ }
 
-# The replay starts its threads in the order in which it lists the tasks.
+# The last threads that the replay starts are those of the tasks, in the order in which it lists them.
 part == 1 && /^task / {
 	sub(/\), nr_events.*/, "")
 	sub(/.*: */, "")
-	task_of[2, $0] = ++nr_tasks
+	tid[++nr_tasks] = $0
 }
 
 part == 3 && /sched_process_fork/ && field("pid") == replayer {
-	task_of[3, field("child_pid")] = ++nr_threads
+	thread[++nr_threads] = field("child_pid")
 }
 
-part > 1 && /sched_stat_runtime/ && (part, field("pid")) in task_of {
-	cpu[part, task_of[part, field("pid")]] += field("runtime")
-	total[part] += field("runtime")
-	if (!(part in first))
-		first[part] = $1 - field("runtime") / 1e9
-	last[part] = $1 + 0
+part > 1 && /sched_stat_runtime/ {
+	key = part SUBSEP field("pid")
+	cpu[key] += field("runtime")
+	if (!(key in began))
+		began[key] = $1 - field("runtime") / 1e9
+	ended[key] = $1 + 0
+}
+
+function cpu_of(part, pid, key) {
+	key = part SUBSEP pid
+	if (!(key in began))
+		return 0
+	total[part] += cpu[key]
+	if (!(part in first) || began[key] < first[part])
+		first[part] = began[key]
+	if (ended[key] > last[part])
+		last[part] = ended[key]
+	return cpu[key]
 }
 
 END {
 	for (task = 1; task <= nr_tasks; task++) {
-		off = cpu[2, task] ? percent_off(cpu[3, task], cpu[2, task]) : 0
+		recorded = cpu_of(2, tid[task])
+		replayed = cpu_of(3, thread[nr_threads - nr_tasks + task])
+		off = recorded ? percent_off(replayed, recorded) : 0
 		worst = off > worst ? off : worst
 		nr_close += off <= 5
 	}
