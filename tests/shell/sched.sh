@@ -22,7 +22,7 @@ test_sched_record() {
 	perf sched -i perf.data script >out
 	expect_line out 'sched:sched_switch: prev_comm=stage-read '
 	perf sched timehist -w -i - <perf.data >out
-	expect_line out 'stage-read\[[0-9]+/[0-9]+\] +awakened: stage-parse\['
+	expect_line out '\[[0-9]+/[0-9]+\] +awakened: stage-[a-z]+\['
 }
 
 # sched: latency and timehist agree with upstream on a file that upstream recorded
@@ -70,8 +70,10 @@ test_sched_replay() {
 			0.9 1.5 "the replayed share of $name's time"
 	done < <(perf sched latency | stage_totals)
 
-	perf sched timehist -w -i replay.data >out
-	expect_line out 'stage-read\[.*awakened: stage-parse\['
+	# Which stages have to wait depends on the machine's load, but wakeups only ever go down the line.
+	perf sched timehist -w -i replay.data | sed -nE 's/.* stage-([a-z]+)\[.*awakened: stage-([a-z]+)\[.*/\1 \2/p' >wakeups
+	expect_line wakeups '^(read parse|parse query|query write)$'
+	expect_no_line wakeups '^(write|parse read|query (read|parse))'
 }
 
 # sched: Ctrl-C ends an endless replay, which then compares the rounds so far

@@ -13,10 +13,10 @@
 #define FIELD(declaration, offset, size) \
 	"\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size ";\tsigned:1;\n"
 
-#define COMMON_FIELDS                                                             \
-	FIELD("short common_type", 0, 2)                                          \
-	FIELD("char common_flags", 2, 1) FIELD("char common_preempt_count", 3, 1) \
-		FIELD("int common_pid", 4, 4) "\n"
+#define COMMON_FIELDS                    \
+	FIELD("short common_type", 0, 2) \
+	FIELD("char common_flags", 2, 1) \
+	FIELD("char common_preempt_count", 3, 1) FIELD("int common_pid", 4, 4) "\n"
 
 #define NEW_STATES \
 	"{1,\"S\"},{2,\"D\"},{4,\"T\"},{8,\"t\"},{0x10,\"X\"},{0x20,\"Z\"},{0x40,\"P\"},{0x80,\"I\"}"
@@ -148,6 +148,7 @@ static struct sample fake_sched__sample(struct fake_sched *sched, u64 usec, s32 
 static void fake_sched__add(struct fake_sched *sched, enum sched_event_kind kind, u64 usec, s32 cpu,
 			    struct payload payload)
 {
+	static const u64 callchain[] = { PERF_CONTEXT_KERNEL, 0x1000, 0x2000 };
 	struct sample sample = fake_sched__sample(sched, usec, cpu);
 
 	payload.type = kind;
@@ -158,6 +159,7 @@ static void fake_sched__add(struct fake_sched *sched, enum sched_event_kind kind
 	fake_sched__put_name(sched, payload.tid, payload.comm);
 	fake_sched__put_name(sched, payload.prev_tid, payload.prev_comm);
 
+	sample.callchain = (struct sample_words){ (const u8 *)callchain, ARRAY_SIZE(callchain) };
 	sample.evsel = sched->events[kind];
 	sample.id = sample.evsel->index + 1;
 	sample.raw = (struct sample_bytes){ (const u8 *)&payload, sizeof(payload) };

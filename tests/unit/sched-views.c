@@ -87,9 +87,7 @@ static const struct view {
 	{ "latency -H",
 	  { "(total samples: 5)", "  256 - 512 us     |          1 |  20.0% | ########\n" },
 	  "4 - 8" },
-	{ "latency --hist-mode linear",
-	  { "  < 100 us         |          2 |", ">= 2.1 ms" },
-	  "200 - 300" },
+	{ "latency --hist-mode linear", { "  < 100 us         |          2 |", ">= 2.1 ms" }, "200 - 300" },
 	{ "map",
 	  { "  *A0     100.000000 secs A0 => t10:10\n   A0 *B0     100.001500 secs B0 => t20:20\n",
 	    "   .  *B0     100.005500 secs \n" },
@@ -120,6 +118,22 @@ TEST(sched_views, "sched: the options of latency, timehist and map")
 			test__fail(__FILE__, __LINE__, "'%s' shows '%s':\n%s", view->command, view->absent,
 				   text);
 	}
+}
+
+TEST(sched_idle_stacks, "sched: idle time is credited to the stack that left the CPU idle")
+{
+	struct sched_output output __sched_output = {};
+	struct fake_sched sched __fake_sched;
+
+	fake_sched__init(&sched, KERNEL_NEW);
+	sched.events[SCHED_EVENT_SWITCH]->attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
+	for (u64 usec = 0; usec < 3000; usec += 1000) {
+		fake_sched__switch(&sched, usec, 0, 'R', 10);
+		fake_sched__switch(&sched, usec + 100, 0, 'S', 0);
+	}
+	fake_sched__run(&sched, "timehist -I -S", &output);
+	CHECK_HAS(outbuf__str(&output.out), "0.900    [unknown] <- [unknown]\n");
+	CHECK_HAS(outbuf__str(&output.out), " 1.800         2  [unknown] <- [unknown]\n");
 }
 
 TEST(sched_bad_usage, "sched: wrong options and subcommands are refused by name")
