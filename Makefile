@@ -30,7 +30,7 @@ Targets:
   demo          build, then profile a bundled workload
   test          run 'perf test' on the plain build (test-plain), then under ASan, UBSan
                 and the reference count debugger (test-checked); TESTS='...' picks tests
-  lint          check formatting, layers, C and shell; 'make format' mends the formatting
+  lint          check formatting, layers, C, shell and Python (with ruff); 'make format' mends the formatting
   bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
   fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
   test-large    read a recording of over 4 GB with an i386 build
@@ -78,7 +78,7 @@ lib_package = $(lastword $($1))
 
 PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
 PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 time strace tmux git zstd
-PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck
+PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck mypy
 
 # ---- deps runs alone and first: nothing else can be probed before it ----
 
@@ -165,7 +165,8 @@ SOURCES := $(sort $(wildcard *.c lib/*.c arch/*.c arch/*/*.c util/*/*.c util/*/*
 			     tests/*.c tests/fuzz/targets.c tests/unit/*.c tests/workloads/*.c))
 SOURCES := $(filter-out $(BPF_SOURCES),$(SOURCES))
 BPF_OBJECTS := $(if $(filter LIBBPF,$(USED_LIBS)),$(BPF_SOURCES:%.c=$(OUT)/%.o))
-OBJECTS := $(SOURCES:%.c=$(OUT)/%.o) $(BPF_OBJECTS:%=%.embed.o)
+PAGE_FILES := $(wildcard $(addprefix util/export/page/*.,html css js))
+OBJECTS := $(SOURCES:%.c=$(OUT)/%.o) $(BPF_OBJECTS:%=%.embed.o) $(PAGE_FILES:%=$(OUT)/%.embed.o)
 
 all: $(PERF)
 
@@ -197,6 +198,9 @@ $(Q)$(CC) $(EXTRA_CFLAGS) -DNAME=$(subst -,_,$(subst .,_,$(<F))) -DFILE='"$<"' -
 endef
 
 $(OUT)/%.embed.o: $(OUT)/% lib/embed.S $(OUT)/compile.cmd
+	$(embed)
+
+$(OUT)/%.embed.o: % lib/embed.S $(OUT)/compile.cmd
 	$(embed)
 
 # These two change only when their command does, so that new flags rebuild what they affect.
@@ -261,6 +265,9 @@ lint: $(SOURCES:%.c=$(OUT)/%.tidy)
 	$(Q)tests/lint/layers.sh $(C_FILES)
 	$(call say,SHELL,'*.sh')
 	$(Q)shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
+	$(call say,PYTHON,'*.py')
+	$(Q)ruff check --quiet --no-cache --line-length 130 $(wildcard tests/*/*.py)
+	$(Q)mypy --strict --no-error-summary --cache-dir $(OUT)/mypy $(wildcard tests/bench/*.py)
 
 $(OUT)/%.tidy: %.c $(OUT)/%.o .clang-tidy
 	$(call say,TIDY,$<)
