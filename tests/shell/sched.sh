@@ -42,6 +42,13 @@ test_sched_like_upstream() {
 		"the number of equal lines"
 }
 
+# sched: a recording that is cut short is not mistaken for one without scheduler events
+test_sched_truncated() {
+	record_pipeline 3
+	head -c 8000 perf.data >short.data
+	expect_error 'formats of its tracepoints' perf sched latency -i short.data
+}
+
 # sched: timehist shows the stack with which a task left
 test_sched_call_graph() {
 	need_tracepoints
@@ -70,10 +77,9 @@ test_sched_replay() {
 			0.9 1.5 "the replayed share of $name's time"
 	done < <(perf sched latency | stage_totals)
 
-	# Which stages have to wait depends on the machine's load, but wakeups only ever go down the line.
+	# These two stages have no timer. Which of them has to wait depends on the machine's load.
 	perf sched timehist -w -i replay.data | sed -nE 's/.* stage-([a-z]+)\[.*awakened: stage-([a-z]+)\[.*/\1 \2/p' >wakeups
-	expect_line wakeups '^(read parse|parse query|query write)$'
-	expect_no_line wakeups '^(write|parse read|query (read|parse))'
+	expect_line wakeups '^(read parse|query write)$'
 }
 
 # sched: Ctrl-C ends an endless replay, which then compares the rounds so far

@@ -51,22 +51,22 @@ static struct error *sched_model__on_record(struct tool *tool, const struct reco
 	return NULL;
 }
 
-bool session__has_sched_events(const struct session *session)
+static struct error *evlist__explain_no_switches(const struct evlist *evlist)
 {
-	struct sched_decoder decoder __cleanup(sched_decoder__exit) = {};
-
-	sched_decoder__learn(&decoder, session->evlist);
-	return decoder.has[SCHED_EVENT_SWITCH];
+	evlist__for_each(evsel, evlist) {
+		if (evsel->attr.type == PERF_TYPE_TRACEPOINT && !evsel->format)
+			return error__hint(error__new("the recording lacks the formats of its tracepoints"),
+					   "They are at the end of the file, so it was probably cut short.");
+	}
+	return error__hint(error__new("the recording has no scheduler events (sched:sched_switch)"),
+			   HOW_TO_RECORD);
 }
 
 struct error *sched_model__init(struct sched_model *model, struct session *session)
 {
 	*model = (struct sched_model){ .session = session, .tasks.machine = session->machine };
-	if (!session__has_sched_events(session))
-		return error__hint(error__new("the recording has no scheduler events (sched:sched_switch)"),
-				   HOW_TO_RECORD);
 	sched_decoder__learn(&model->decoder, session->evlist);
-	return NULL;
+	return model->decoder.has[SCHED_EVENT_SWITCH] ? NULL : evlist__explain_no_switches(session->evlist);
 }
 
 void sched_model__exit(struct sched_model *model)

@@ -95,10 +95,7 @@ struct sched_model {
 	u64 nr_missed_switches; /* times that a CPU turned out to run another task than it was known to */
 };
 
-/* Whether the recording has the events that a model needs. */
-bool session__has_sched_events(const struct session *session);
-
-/* Fails, saying how to record them, if it has not. The session must not filter by time or CPU. */
+/* Fails if the recording has no context switch event. The session must not filter by time or CPU. */
 struct error *sched_model__init(struct sched_model *model, struct session *session) __must_check;
 void sched_model__exit(struct sched_model *model);
 
