@@ -85,7 +85,8 @@ struct error *session__resolve_sample(struct session *session, struct tool *tool
 	bool is_dropped = session__drops(session, sample);
 
 	if (!is_dropped) {
-		resolved.leaf = session__intern_leaf(session, sample, context->maps);
+		if (!tool->ignores_leaf)
+			resolved.leaf = session__intern_leaf(session, sample, context->maps);
 		if (tool->wants_stacks)
 			TRY(session__intern_stack(session, context, &resolved));
 		if (tool->wants_symbols)

@@ -53,6 +53,7 @@ struct tool {
 	struct error *(*sample)(struct tool *tool, const struct resolved_sample *resolved);
 
 	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
+	bool ignores_leaf;	 /* it is then NO_FRAME */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	enum detail detail;

@@ -2,6 +2,7 @@
 #include "util/ui/stdio/report.h"
 
 #include "lib/escape.h"
+#include "util/hist/groups.h"
 #include "util/ui/stdio/hists.h"
 
 static void print_preamble(const struct profile *profile, u64 nr_lost, struct outbuf *out)
@@ -65,23 +66,6 @@ static void print_totals(const struct table *table, const char *time_slices, str
 	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n", sum.period);
 }
 
-static bool has_groups(const struct evlist *evlist)
-{
-	evlist__for_each(evsel, evlist) {
-		if (evsel->nr_members > 1)
-			return true;
-	}
-	return false;
-}
-
-/* How many events, from this one on, share a table. */
-static u32 nr_side_by_side(const struct evlist *evlist, const struct evsel *evsel, enum tristate group)
-{
-	if (group == TRISTATE_ON && !has_groups(evlist))
-		return evlist__nr(evlist);
-	return group == TRISTATE_OFF ? 1 : max(evsel->nr_members, 1U);
-}
-
 static void print_table(struct hists *hists, const struct report_config *config, struct outbuf *out)
 {
 	struct table table __cleanup(table__exit);
@@ -104,7 +88,7 @@ void profile__print(struct profile *profile, const struct report_config *config,
 	for (u32 first = 0, nr; first < evlist__nr(evlist); first += nr) {
 		struct hists hists __cleanup(hists__exit) = {};
 
-		nr = nr_side_by_side(evlist, evlist__at(evlist, first), config->group);
+		nr = evlist__nr_side_by_side(evlist, first, config->group);
 		if (config->table.skip_empty == TRISTATE_OFF || profile__has_samples(profile, first, nr)) {
 			hists__build(&hists, profile, first, nr);
 			print_table(&hists, config, out);
