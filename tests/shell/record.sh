@@ -47,14 +47,16 @@ test_record_endings() {
 	local signal status
 
 	need_sampling
-	for signal in INT TERM; do
+	for signal in INT TERM HUP; do
 		status=0
-		"$PERF" record -o "$signal" env --default-signal sleep 60 2>err &
+		env --default-signal "$PERF" record -o "$signal" sleep 60 2>err &
 		wait_until test -e "$signal"
 		kill -s "$signal" $!
 		wait $! || status=$?
 		expect_equal "$status" $((128 + $(kill -l "$signal")))
 		expect_line err 'Captured and wrote'
+		perf report --stats -i "$signal" >out 2>err
+		expect_no_line err 'never finished'
 	done
 	sleep 60 &
 	status=$!
@@ -71,9 +73,14 @@ test_record_loss() {
 	perf record -o data -m 1 sh -c 'kill -STOP $PPID; "$0" test -w noploop 0.2; kill -CONT $PPID' "$PERF" 2>err
 	expect_line err 'lost [0-9]+ samples \([0-9.]+%\)'
 	expect_line err '\(-m 1M\)'
-	ulimit -f 200
-	expect_error 'File too large' perf record -N -o data --call-graph dwarf "$PERF" test -w noploop 0.2
+	perf report --stdio -i data >out 2>err
+	expect_line err '[0-9.]+% of the samples were lost'
+	expect_line err '\(-m\)'
+	expect_error 'File too large' prlimit --fsize=200000 "$PERF" record -N -o data -F 200 --call-graph dwarf \
+		"$PERF" test -w noploop 60
 	expect_line err '\([1-9][0-9]+ samples\)'
+	perf script -i data >out
+	expect_line out workload_noploop
 }
 
 # record: tracefs is mounted where it is absent

@@ -2,6 +2,7 @@
 #include "tests/test.h"
 #include "util/event/parse.h"
 #include "util/machine/synth.h"
+#include "util/record/sampling.h"
 
 TEST(event_syntax, "record: events, groups, modifiers and terms parse, and errors point at their column")
 {
@@ -20,6 +21,9 @@ TEST(event_syntax, "record: events, groups, modifiers and terms parse, and error
 	CHECK_FAILS(evlist__parse(&evlist, "cs/perod=1/"), "Did you mean 'period'");
 }
 
+#define FIRST_TID 5000000
+#define WORDS_PER_THREAD 3
+
 struct map_parts {
 	struct record_sink sink;
 	u64 nr_records, nr_continued, nr_threads;
@@ -31,10 +35,37 @@ static struct error *count_part(struct record_sink *sink, const void *records, s
 	struct record rec = record__at(records);
 
 	CHECK_EQ(rec.size, size);
+	CHECK_EQ(size, (2 + WORDS_PER_THREAD * load_u64(records, 1)) * sizeof(u64));
+	CHECK_EQ(parts->nr_continued, parts->nr_records);
+	for (u64 i = 0; i < load_u64(records, 1); i++)
+		CHECK_EQ(load_u64(records, 2 + WORDS_PER_THREAD * i), FIRST_TID + parts->nr_threads + i);
 	parts->nr_records++;
 	parts->nr_continued += rec.misc & PERF_RECORD_MISC_THREAD_MAP_MORE;
 	parts->nr_threads += load_u64(records, 1);
 	return NULL;
+}
+
+static struct error *refuse_part(struct record_sink *sink, const void *records, size_t size)
+{
+	CHECK_OK(count_part(sink, records, size));
+	return error__new("the sink is full");
+}
+
+static void make_up_threads(struct thread_map *threads, int nr)
+{
+	for (int i = 0; i < nr; i++)
+		thread_map__add(threads, FIRST_TID, FIRST_TID + i);
+}
+
+TEST(thread_map_stops, "record: a thread map ends at the first part that its sink refuses")
+{
+	struct map_parts parts = { .sink.deliver = refuse_part };
+	struct synth synth __cleanup(synth__exit) = { .sink = &parts.sink };
+	struct thread_map threads __cleanup(thread_map__exit) = {};
+
+	make_up_threads(&threads, 3 * THREAD_MAP_MAX_ENTRIES);
+	CHECK_FAILS(synth__thread_map(&synth, &threads), "the sink is full");
+	CHECK_EQ(parts.nr_records, 1);
 }
 
 TEST(thread_map_split, "record: a long thread map is split")
@@ -46,11 +77,35 @@ TEST(thread_map_split, "record: a long thread map is split")
 		struct synth synth __cleanup(synth__exit) = { .sink = &parts.sink };
 		struct thread_map threads __cleanup(thread_map__exit) = {};
 
-		for (int i = 0; i < *size; i++)
-			thread_map__add(&threads, 5000000, 5000000 + i);
+		make_up_threads(&threads, *size);
 		CHECK_OK(synth__thread_map(&synth, &threads));
 		CHECK_EQ(parts.nr_records, *size > 2729 ? 2 : 1);
 		CHECK_EQ(parts.nr_continued, parts.nr_records - 1);
 		CHECK_EQ(parts.nr_threads, *size);
 	}
+}
+
+/* Few test machines have branch records, so this stops short of the kernel. */
+TEST(branch_attrs, "record: -j and --call-graph lbr ask for the right branch records")
+{
+	struct evlist filtered __cleanup(evlist__exit) = {}, calls __cleanup(evlist__exit) = {};
+	struct evlist both __cleanup(evlist__exit) = {};
+	struct sampling sampling = {};
+	const struct target target = {};
+
+	CHECK_FAILS(branch_types__parse(&sampling.branch_types, "any_cal"), "Did you mean 'any_call'");
+	CHECK_OK(branch_types__parse(&sampling.branch_types, "k"));
+	CHECK_EQ(sampling.branch_types, PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_ANY);
+	CHECK_OK(branch_types__parse(&sampling.branch_types, "cond,u,save_type,counter"));
+	CHECK_OK(sampling__configure(&sampling, &target, &filtered, NULL));
+	CHECK(evsel__samples(evlist__at(&filtered, 0), PERF_SAMPLE_BRANCH_STACK));
+	CHECK_EQ(evlist__at(&filtered, 0)->attr.branch_sample_type,
+		 PERF_SAMPLE_BRANCH_COND | PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_TYPE_SAVE |
+			 KERNEL_SAMPLE_BRANCH_COUNTERS);
+
+	CHECK_OK(call_graph__parse(&sampling.call_graph, "lbr"));
+	CHECK_FAILS(sampling__configure(&sampling, &target, &both, NULL), "excludes -b and -j");
+	sampling.branch_types = 0;
+	CHECK_OK(sampling__configure(&sampling, &target, &calls, NULL));
+	CHECK(evsel__has_lbr_stack(evlist__at(&calls, 0)) && evsel__has_callers(evlist__at(&calls, 0)));
 }

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 
+#include "lib/clock.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/record.h"
@@ -15,6 +16,22 @@
 static struct error *writer__failure(const struct writer *writer, int errnum)
 {
 	return error__from_errno(errnum, "cannot write %s", writer->path);
+}
+
+#define OWN_DESCRIPTORS "/proc/self/fd"
+
+/* A file without a name vanishes with us, however we end. */
+static void writer__create_file(struct writer *writer)
+{
+	char *directory __free = path__dirname(writer->path);
+
+	writer->fd =
+		access(OWN_DESCRIPTORS, X_OK) ? -1 : open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	writer->is_nameless = writer->fd >= 0;
+	if (!writer->is_nameless) {
+		writer->temp_path = xasprintf("%s.XXXXXX", writer->path);
+		writer->fd = mkostemp(writer->temp_path, O_CLOEXEC);
+	}
 }
 
 struct error *writer__open(struct writer *writer, const struct writer_config *config)
@@ -33,8 +50,7 @@ struct error *writer__open(struct writer *writer, const struct writer_config *co
 		writer->is_pipe = true;
 		writer->fd = open(writer->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 	} else {
-		writer->temp_path = xasprintf("%s.XXXXXX", writer->path);
-		writer->fd = mkostemp(writer->temp_path, O_CLOEXEC);
+		writer__create_file(writer);
 	}
 	if (writer->fd < 0)
 		return error__from_errno(errno, "cannot create %s", writer->path);
@@ -157,10 +173,26 @@ struct error *writer__begin(struct writer *writer, const struct evlist *evlist, 
 	return writer__put(writer, opening.data, opening.len);
 }
 
+/* A link cannot replace a file, so the way to the real name leads through a temporary one. */
+static struct error *writer__link(struct writer *writer)
+{
+	char *descriptor __free = xasprintf(OWN_DESCRIPTORS "/%d", writer->fd);
+	char *temp_path __free =
+		xasprintf("%s.%06" PRIx64, writer->path, hash__pair(clock__now(), getpid()) >> 40);
+
+	if (linkat(AT_FDCWD, descriptor, AT_FDCWD, temp_path, AT_SYMLINK_FOLLOW))
+		return error__from_errno(errno, "cannot create %s", writer->path);
+	writer->is_nameless = false;
+	writer->temp_path = take(temp_path);
+	return NULL;
+}
+
 struct error *writer__commit(struct writer *writer)
 {
 	struct stat st;
 
+	if (writer->is_nameless)
+		TRY(writer__link(writer));
 	if (!writer->temp_path)
 		return NULL;
 
@@ -176,8 +208,7 @@ struct error *writer__commit(struct writer *writer)
 	return NULL;
 }
 
-/* After a failed write, as on a full disk: drops what follows the data, so that it ends with a whole record.
- */
+/* After a failed write, as on a full disk: lets the file end with its last whole record. */
 static struct error *writer__cut_back(struct writer *writer, struct error *err)
 {
 	off_t end = (off_t)(writer->header.data.offset + writer->data_size);

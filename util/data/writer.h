@@ -14,7 +14,8 @@ struct writer_config {
 
 struct writer {
 	char *path;
-	char *temp_path; /* until it is committed */
+	bool is_nameless; /* until it is committed, where the file system allows that */
+	char *temp_path;  /* until then, where it does not */
 	bool keep_old;
 	bool is_pipe;
 	bool is_open;

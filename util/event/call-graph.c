@@ -30,15 +30,12 @@ struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const c
 
 struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
 {
-	static const char *const modes[] = { "no", "fp", "dwarf", NULL }; /* from CALL_GRAPH_NONE on */
+	static const char *const modes[] = { "no", "fp", "dwarf", "lbr", NULL }; /* from CALL_GRAPH_NONE on */
 	char *mode __free = xstrdup(text);
 	char *limit = mode;
 	int index;
 
 	strsep(&limit, ",");
-	if (text__equals(mode, "lbr"))
-		return error__hint(error__new("recording LBR call stacks is not supported"),
-				   "Use fp or dwarf.");
 	TRY(option__choose(mode, modes, "call graph mode", &index));
 	call_graph->mode = CALL_GRAPH_NONE + index;
 	if (!limit)
@@ -55,6 +52,21 @@ void call_graph__default_to(struct call_graph *call_graph, const struct call_gra
 	call_graph->max_stack = call_graph->max_stack ?: defaults->max_stack;
 }
 
+/* The processor keeps the calls that have not returned in its branch records, for user space only. */
+static struct error *request_lbr_stack(struct perf_event_attr *attr)
+{
+	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+		return error__usage(
+			"--call-graph lbr needs the branch records for itself, so it excludes -b and -j");
+	if (attr->exclude_user)
+		return error__usage("--call-graph lbr records only calls in user space, which is left out");
+	attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
+	attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+				   PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES |
+				   PERF_SAMPLE_BRANCH_HW_INDEX;
+	return NULL;
+}
+
 struct error *call_graph__apply(const struct call_graph *call_graph, struct perf_event_attr *attr)
 {
 	const struct arch *arch = arch__of_host();
@@ -65,12 +77,14 @@ struct error *call_graph__apply(const struct call_graph *call_graph, struct perf
 	attr->sample_max_stack = call_graph->max_stack;
 	if (call_graph->mode == CALL_GRAPH_FP)
 		return NULL;
+	if (call_graph->mode == CALL_GRAPH_LBR)
+		return request_lbr_stack(attr);
 
 	if (!arch)
 		return error__hint(error__new("DWARF call graphs are not supported on this architecture"),
 				   "Use --call-graph fp.");
 	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-	attr->sample_regs_user = arch->unwind_regs;
+	attr->sample_regs_user |= arch->unwind_regs;
 	attr->sample_stack_user = call_graph->stack_size ?: DEFAULT_STACK_SIZE;
 	attr->exclude_callchain_user = 1;
 	return NULL;

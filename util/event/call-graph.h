@@ -5,7 +5,7 @@
 #include "lib/error.h"
 #include "util/event/abi.h"
 
-enum call_graph_mode { CALL_GRAPH_UNSET, CALL_GRAPH_NONE, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
+enum call_graph_mode { CALL_GRAPH_UNSET, CALL_GRAPH_NONE, CALL_GRAPH_FP, CALL_GRAPH_DWARF, CALL_GRAPH_LBR };
 
 struct call_graph {
 	enum call_graph_mode mode;
@@ -13,7 +13,7 @@ struct call_graph {
 	u16 max_stack;	/* frames that the kernel walks; 0 for its limit */
 };
 
-/* "fp[,frames]", "dwarf[,bytes]" or "no". */
+/* "fp[,frames]", "dwarf[,bytes]", "lbr" or "no". */
 struct error *call_graph__parse(struct call_graph *call_graph, const char *text) __must_check;
 struct error *call_graph__parse_stack_size(struct call_graph *call_graph, const char *text) __must_check;
 struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const char *text) __must_check;

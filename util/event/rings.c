@@ -12,6 +12,7 @@
 
 /* The usual kernel.perf_event_mlock_kb allows just this much on each CPU. */
 #define USUAL_SIZE (512 * KB)
+#define MIN_DEFAULT_SIZE (128 * KB)
 #define MAX_DEFAULT_SIZE (32 * MB)
 #define MAX_DEFAULT_TOTAL (256 * MB)
 #define MAX_SIZE (1024 * MB)
@@ -49,25 +50,49 @@ size_t rings__default_size(const struct evlist *evlist, size_t nr_rings)
 	while (size < bytes_per_sec / FILLS_PER_SEC && size < MAX_DEFAULT_SIZE &&
 	       2 * size * nr_rings <= MAX_DEFAULT_TOTAL)
 		size *= 2;
+	while (size > MIN_DEFAULT_SIZE && nr_rings > MAX_SIZE / size)
+		size /= 2;
 	return size;
 }
 
 /* Events have CPU maps of their own, so only a CPU's number says which ring a descriptor belongs to. */
+static u64 ring_key(const struct evsel *evsel, const struct event_fd *descriptor)
+{
+	u64 place = descriptor->cpu == CPU_ANY ? BIT(32) | (u32)descriptor->tid : (u32)descriptor->cpu;
+
+	return (u64)evsel->attr.write_backward << 33 | place;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+/* Rings are numbered in the order of their keys. */
 static void rings__assign(struct rings *rings, struct evlist *evlist)
 {
-	struct cpu_map cpus __cleanup(cpu_map__exit) = {};
+	struct intmap seen __cleanup(intmap__exit) = {};
+	u64_vec keys __cleanup(vec__exit) = {};
 
 	evlist__for_each(evsel, evlist) {
-		vec__for_each(each, &evsel->fds)
-			cpu_map__add(&cpus, each->cpu);
+		vec__for_each(each, &evsel->fds) {
+			if (!intmap__set(&seen, ring_key(evsel, each), each))
+				vec__push(&keys, ring_key(evsel, each));
+		}
 	}
+	vec__sort(&keys, compare_keys);
+
 	evlist__for_each(evsel, evlist) {
 		vec__for_each(each, &evsel->fds) {
-			int index = cpu_map__index(&cpus, each->cpu);
+			u64 key = ring_key(evsel, each);
+			size_t index =
+				(u64 *)bsearch(&key, keys.at, keys.nr, sizeof(key), compare_keys) - keys.at;
 			struct shared_ring *shared = vec__slot(&rings->all, index);
 
 			vec__push(&shared->fds, each->fd);
-			evlist__find_id(evlist, each->id)->ring = index;
+			shared->is_overwritten = evsel->attr.write_backward;
+			rings->any_overwritten |= shared->is_overwritten;
+			evlist__find_id(evlist, each->id)->ring = (s32)index;
 		}
 	}
 }
@@ -76,7 +101,8 @@ static void rings__assign(struct rings *rings, struct evlist *evlist)
 static int rings__try_map(struct rings *rings)
 {
 	vec__for_each(shared, &rings->all) {
-		int errnum = ring__map(&shared->ring, shared->fds.at[0], rings->size);
+		int errnum = (shared->is_overwritten ? ring__map_overwritten : ring__map)(
+			&shared->ring, shared->fds.at[0], rings->size);
 
 		if (errnum) {
 			vec__for_each(mapped, &rings->all)
@@ -161,7 +187,7 @@ static struct pollfd shared_ring__pollfd(const struct shared_ring *shared)
 {
 	int fd = shared->nr_ended < shared->fds.nr ? shared->fds.at[shared->nr_ended] : -1;
 
-	return (struct pollfd){ .fd = fd, .events = POLLIN };
+	return (struct pollfd){ .fd = fd, .events = shared->is_overwritten ? 0 : POLLIN };
 }
 
 static void shared_ring__skip_ended(struct shared_ring *shared)
@@ -205,14 +231,34 @@ bool rings__have_ended(const struct rings *rings)
 	return true;
 }
 
-struct error *rings__drain(struct rings *rings, struct record_sink *sink)
+static struct error *finish_round(struct record_sink *sink)
 {
 	const struct perf_event_header marker = { .type = RECORD_FINISHED_ROUND, .size = sizeof(marker) };
+
+	return sink->deliver(sink, &marker, sizeof(marker));
+}
+
+struct error *rings__drain(struct rings *rings, struct record_sink *sink)
+{
+	bool had_records = rings->had_records;
 	u64 drained = 0;
 
-	vec__for_each(shared, &rings->all)
-		TRY(ring__drain(&shared->ring, sink, &drained));
-	return drained ? sink->deliver(sink, &marker, sizeof(marker)) : NULL;
+	vec__for_each(shared, &rings->all) {
+		if (!shared->is_overwritten)
+			TRY(ring__drain(&shared->ring, sink, &drained));
+	}
+	rings->had_records = drained;
+	return (drained || had_records) && !rings->any_overwritten ? finish_round(sink) : NULL;
+}
+
+struct error *rings__dump(struct rings *rings, struct record_sink *sink)
+{
+	vec__for_each(shared, &rings->all) {
+		if (shared->is_overwritten)
+			TRY(ring__dump(&shared->ring, shared->fds.at[0], sink));
+	}
+	TRY(rings__drain(rings, sink));
+	return rings->any_overwritten ? finish_round(sink) : NULL;
 }
 
 struct error *option__ring_size(void *field, const char *arg, bool negated __maybe_unused)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The rings of a list of open events: one for each CPU, which its events share. A zeroed set is empty. */
+/*
+ * The rings of a list of open events. Events share one for each CPU, or for each thread where they follow
+ * it from CPU to CPU. Those that overwrite their oldest records share a second. A zeroed set is empty.
+ */
 #pragma once
 
 #include <poll.h>
@@ -12,11 +15,14 @@ struct shared_ring {
 	struct ring ring;
 	VEC(int) fds;	 /* the events that write here; the first has the mapping */
 	size_t nr_ended; /* that many of them, from the first on, have outlived their threads */
+	bool is_overwritten;
 };
 
 struct rings {
 	VEC(struct shared_ring) all;
 	size_t size; /* of each, in bytes */
+	bool any_overwritten;
+	bool had_records; /* at the last drain */
 };
 
 /* What holds a fraction of a second of these events' samples, as far as their rate can be told. */
@@ -37,8 +43,14 @@ struct error *rings__wait(struct rings *rings, struct pollfd *others, size_t nr_
 /* Whether rings__wait() has seen the last watched thread exit. */
 bool rings__have_ended(const struct rings *rings);
 
-/* Delivers what each ring holds, and then a FINISHED_ROUND record if there was anything. */
+/*
+ * Delivers what each ring holds, except those that are overwritten. Without any of those, a FINISHED_ROUND
+ * record follows if this drain or the one before found anything, so that no record is held back for long.
+ */
 struct error *rings__drain(struct rings *rings, struct record_sink *sink) __must_check;
+
+/* The same, with the rings that are overwritten too. */
+struct error *rings__dump(struct rings *rings, struct record_sink *sink) __must_check;
 
 /* For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two.
  */

@@ -14,11 +14,40 @@
 #define ANONYMOUS_PATH "//anon"
 #define ESCAPED_NEWLINE "\\012"
 
+/* A kind that the kernel lacks, or that we may not see, stays zero. */
+static void synth__put_namespaces(struct synth *synth, pid_t pid, pid_t tid)
+{
+	static const char *const kinds[NR_NAMESPACES] = {
+		[NET_NS_INDEX] = "net",	      [UTS_NS_INDEX] = "uts",	[IPC_NS_INDEX] = "ipc",
+		[PID_NS_INDEX] = "pid",	      [USER_NS_INDEX] = "user", [MNT_NS_INDEX] = "mnt",
+		[CGROUP_NS_INDEX] = "cgroup",
+	};
+	struct outbuf *out = &synth->pending;
+	size_t start = record__begin(out, PERF_RECORD_NAMESPACES, 0);
+	struct sample id = synth__sample_id(synth);
+
+	outbuf__put_u32(out, pid);
+	outbuf__put_u32(out, tid);
+	outbuf__put_u64(out, ARRAY_SIZE(kinds));
+	array__for_each(kind, kinds) {
+		char *path __free = xasprintf("/proc/%d/task/%d/ns/%s", pid, tid, *kind);
+		struct stat st;
+		bool is_known = !stat(path, &st);
+
+		outbuf__put_u64(out, is_known ? st.st_dev : 0);
+		outbuf__put_u64(out, is_known ? st.st_ino : 0);
+	}
+	sample__put_id(&id, out);
+	record__end(out, start);
+}
+
 static void synth__put_comm(struct synth *synth, pid_t pid, pid_t tid, const char *comm)
 {
 	struct sample id = synth__sample_id(synth);
 
 	comm_record__put(&(struct comm_record){ .pid = pid, .tid = tid, .comm = comm }, &id, &synth->pending);
+	if (synth->namespaces)
+		synth__put_namespaces(synth, pid, tid);
 }
 
 struct error *synth__comm(struct synth *synth, pid_t pid, pid_t tid, const char *comm)

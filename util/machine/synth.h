@@ -23,8 +23,9 @@ struct synth {
 	struct record_sink *sink;
 	const struct evlist *evlist; /* its first event lays out the sample ids */
 	struct log *log;
-	bool data_maps; /* also the mappings that are not executable */
-	bool build_ids; /* in place of inodes */
+	bool data_maps;	 /* also the mappings that are not executable */
+	bool build_ids;	 /* in place of inodes */
+	bool namespaces; /* of each thread */
 
 	struct outbuf pending;
 	struct intmap known_files; /* to struct build_id */
@@ -48,6 +49,9 @@ struct error *synth__kernel(struct synth *synth) __must_check;
 /* The threads and mappings of each process that has a thread in the map; for THREAD_ANY, of all. */
 struct error *synth__tasks(struct synth *synth, const struct thread_map *threads) __must_check;
 struct error *synth__comm(struct synth *synth, pid_t pid, pid_t tid, const char *comm) __must_check;
+
+/* Every cgroup of the hierarchy that the kernel tags samples with. */
+struct error *synth__cgroups(struct synth *synth) __must_check;
 
 /* For the synth-*.c files: the sample id to end a record with, and the delivery of `pending`. */
 struct sample synth__sample_id(const struct synth *synth);

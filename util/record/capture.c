@@ -2,13 +2,20 @@
 #include "util/record/capture.h"
 
 #include "lib/clock.h"
+#include "util/event/filter.h"
 #include "util/event/parse.h"
+#include "util/machine/bpf-programs.h"
 #include "util/machine/synth.h"
 
 #define OPTION_STRUCT struct capture_config
 const struct option capture_options[] = {
 	OPT_CALLBACK('e', "event", evlist, "events", "the events to sample (default: cycles)",
 		     option__events),
+	OPT_CALLBACK(0, "filter", evlist, "condition", "let the kernel filter the tracepoints of the last -e",
+		     option__filter),
+	OPT_CALLBACK_FLAG(0, "exclude-perf", evlist,
+			  "leave perf's own hits out of the tracepoints of the last -e",
+			  option__exclude_perf),
 	OPT_INCLUDE(target, struct target, target_options),
 	OPT_CALLBACK('m', "mmap-pages", ring_size, "pages|size", "the size of each CPU's ring",
 		     option__ring_size),
@@ -36,6 +43,10 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 	*capture = (struct capture){ .config = config, .evlist = &config->evlist, .log = log };
 	target__settle(&config->target, has_command, log);
 	TRY(CALL_EXTENSION(config, configure, config));
+	if (config->sampling.per_thread && (config->target.all_cpus || config->target.cpus)) {
+		log__warning(log, "--per-thread has no effect when CPUs are watched");
+		config->sampling.per_thread = false;
+	}
 	config->sampling.starts_disabled = config->schedule.starts_disabled;
 	TRY(sampling__configure(&config->sampling, &config->target, capture->evlist, log));
 
@@ -44,6 +55,10 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 		TRY(workload__fork(&capture->workload, config->command, &capture->signals,
 				   config->stdout_is_taken));
 	TRY(target__resolve(&config->target, capture->workload.pid, &capture->scope));
+	if (config->sampling.per_thread) {
+		cpu_map__exit(&capture->scope.cpus);
+		cpu_map__add(&capture->scope.cpus, CPU_ANY);
+	}
 	TRY(evlist__open(capture->evlist, &capture->scope, log));
 	TRY(rings__map(&capture->rings, capture->evlist, config->ring_size, log));
 	return CALL_EXTENSION(config, opened, capture);
@@ -54,24 +69,43 @@ static struct synth capture__synth(const struct capture *capture)
 	return (struct synth){ .sink = capture->sink, .evlist = capture->evlist, .log = capture->log };
 }
 
-static struct error *capture__describe_present(struct capture *capture)
+/* With `processes` NULL, the only one is the command, which is still held. */
+static struct error *capture__describe(struct capture *capture, const struct thread_map *processes)
 {
 	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
 
 	synth.data_maps = evlist__tracker(capture->evlist)->attr.mmap_data;
 	synth.build_ids = tristate__or(capture->config->sampling.mmap_build_ids, true);
+	synth.namespaces = capture->config->sampling.namespaces;
 
 	TRY(synth__id_index(&synth));
 	TRY(synth__kernel(&synth));
+	if (!capture->config->sampling.no_bpf_events)
+		TRY(synth__bpf_programs(&synth));
 	TRY(synth__event_updates(&synth));
 	TRY(synth__thread_map(&synth, &capture->scope.threads));
 	TRY(synth__cpu_map(&synth, &capture->scope.cpus));
-	if (target__is_command(&capture->config->target))
-		TRY(synth__comm(&synth, capture->workload.pid, capture->workload.pid, WORKLOAD_COMM));
+	if (capture->config->sampling.cgroups)
+		TRY(synth__cgroups(&synth));
+	if (processes)
+		TRY(synth__tasks(&synth, processes));
 	else
-		TRY(synth__tasks(&synth, &capture->scope.threads));
+		TRY(synth__comm(&synth, capture->workload.pid, capture->workload.pid, WORKLOAD_COMM));
 	TRY(CALL_EXTENSION(capture->config, describe, capture));
 	return synth__finished_init(&synth);
+}
+
+struct error *capture__describe_again(struct capture *capture, const struct thread_map *processes,
+				      struct record_sink *sink)
+{
+	bool is_everything = thread_map__is_any(&capture->scope.threads);
+	struct error *err;
+
+	capture->is_split = true;
+	swap(capture->sink, sink);
+	err = capture__describe(capture, is_everything ? &capture->scope.threads : processes);
+	capture->sink = sink;
+	return err;
 }
 
 struct error *capture__start(struct capture *capture, struct record_sink *sink)
@@ -79,12 +113,12 @@ struct error *capture__start(struct capture *capture, struct record_sink *sink)
 	bool by_exec = target__is_command(&capture->config->target);
 
 	capture->sink = sink;
-	capture->is_enabled = !capture->config->schedule.starts_disabled;
+	capture->is_enabled = capture->is_scheduled = !capture->config->schedule.starts_disabled;
 
 	/* Tracking comes first, so that nothing can change unseen after /proc has been read. */
 	if (!by_exec)
 		evsel__set_enabled(evlist__tracker(capture->evlist), true);
-	TRY(capture__describe_present(capture));
+	TRY(capture__describe(capture, by_exec ? NULL : &capture->scope.threads));
 	if (!by_exec && capture->is_enabled)
 		evlist__set_enabled(capture->evlist, true);
 
@@ -93,18 +127,25 @@ struct error *capture__start(struct capture *capture, struct record_sink *sink)
 	return NULL;
 }
 
-/* Turns the events on or off as is due, and returns how long that holds. */
-static int capture__follow_schedule(struct capture *capture, int limit_ms)
+void capture__set_enabled(struct capture *capture, bool enabled)
 {
-	const struct schedule *schedule = &capture->config->schedule;
-	u64 elapsed_ms = (clock__now() - capture->start_time) / NSEC_PER_MSEC;
+	capture->is_enabled = enabled;
+	evlist__set_enabled(capture->evlist, enabled);
+}
 
-	if (schedule__is_on(schedule, elapsed_ms) != capture->is_enabled) {
-		capture->is_enabled = !capture->is_enabled;
-		evlist__set_enabled(capture->evlist, capture->is_enabled);
-		log__debug(capture->log, "events %s", capture->is_enabled ? "enabled" : "disabled");
+static u64 capture__elapsed_ms(const struct capture *capture)
+{
+	return (clock__now() - capture->start_time) / NSEC_PER_MSEC;
+}
+
+/* Between the schedule's own flips, the events stay as someone else may have set them. */
+static void capture__follow_schedule(struct capture *capture)
+{
+	if (schedule__is_on(&capture->config->schedule, capture__elapsed_ms(capture)) !=
+	    capture->is_scheduled) {
+		capture->is_scheduled = !capture->is_scheduled;
+		capture__set_enabled(capture, capture->is_scheduled);
 	}
-	return schedule__ms_to_next(schedule, elapsed_ms, limit_ms);
 }
 
 static bool capture__is_over(struct capture *capture)
@@ -127,7 +168,11 @@ struct error *capture__step(struct capture *capture, struct pollfd *others, size
 	for (size_t i = 0; i < nr_others; i++)
 		fds[i] = others[i];
 	fds[nr_others] = (struct pollfd){ .fd = capture->signals.fd, .events = POLLIN };
-	TRY(rings__wait(&capture->rings, fds, nr_others + 1, capture__follow_schedule(capture, timeout_ms)));
+	capture__follow_schedule(capture);
+	timeout_ms =
+		schedule__ms_to_next(&capture->config->schedule, capture__elapsed_ms(capture), timeout_ms);
+	TRY(rings__wait(&capture->rings, fds, nr_others + 1, timeout_ms));
+	capture__follow_schedule(capture);
 	for (size_t i = 0; i < nr_others; i++)
 		others[i] = fds[i];
 
@@ -136,14 +181,21 @@ struct error *capture__step(struct capture *capture, struct pollfd *others, size
 	return rings__drain(&capture->rings, capture->sink);
 }
 
+struct error *capture__dump(struct capture *capture)
+{
+	return rings__dump(&capture->rings, capture->sink);
+}
+
 struct error *capture__stop(struct capture *capture)
 {
 	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
 
 	evlist__set_enabled(capture->evlist, false);
 	evsel__set_enabled(evlist__tracker(capture->evlist), false);
-	TRY(rings__drain(&capture->rings, capture->sink));
-	return synth__lost_samples(&synth, &capture->nr_lost);
+	TRY(capture__dump(capture));
+
+	/* The events' totals would blame the last recording for what all of them have lost. */
+	return capture->is_split ? NULL : synth__lost_samples(&synth, &capture->nr_lost);
 }
 
 void capture__exit(struct capture *capture)

@@ -57,8 +57,9 @@ struct capture {
 	struct rings rings;
 
 	u64 start_time;
-	bool is_enabled;
-	bool has_ended; /* by a signal, or with the command or the target */
+	bool is_enabled, is_scheduled; /* the events are on; the schedule last wanted them on */
+	bool is_split;		       /* over several recordings */
+	bool has_ended;		       /* by a signal, or with the command or the target */
 	u64 nr_wakeups;
 	u64 nr_lost; /* as the events count them, once stopped; 0 before Linux 6.0 */
 };
@@ -71,6 +72,17 @@ struct error *capture__start(struct capture *capture, struct record_sink *sink) 
 /* Waits for at most `timeout_ms`, or until one of `others` is ready, and then drains the rings. */
 struct error *capture__step(struct capture *capture, struct pollfd *others, size_t nr_others, int timeout_ms)
 	__must_check;
+
+void capture__set_enabled(struct capture *capture, bool enabled);
+
+/* Drains the rings now, those that are overwritten too. */
+struct error *capture__dump(struct capture *capture) __must_check;
+
+/* Delivers what a further recording has to start with. `processes` are those that the target has come to
+ * have. */
+struct error *capture__describe_again(struct capture *capture, const struct thread_map *processes,
+				      struct record_sink *sink) __must_check;
+
 struct error *capture__stop(struct capture *capture) __must_check;
 
 /* The workload keeps its exit status. */

@@ -1,20 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs a capture into a recording. */
+/*
+ * Runs a capture into a recording. Records go from the rings past the recorder, which notes the objects
+ * that they name, to the output.
+ */
 #pragma once
 
-#include "util/record/capture.h"
+#include "util/record/output.h"
+#include "util/record/rotation.h"
+
+/* What the user may want to hear of while the recording goes on. Embed it. */
+struct recorder_listener {
+	void (*toggled)(struct recorder_listener *self, bool enabled);
+	void (*named_file)(struct recorder_listener *self, const char *path); /* finished, with a timestamp */
+	void (*list_events)(struct recorder_listener *self, const struct evlist *evlist, const char *flag);
+};
 
 struct recorder_config {
 	struct capture_config capture;
-	const char *output; /* "-" for standard output */
+	struct output_config output;
+	struct rotation_config rotation;
+	const char *control; /* or NULL */
 	bool no_build_ids, no_cache, all_build_ids;
+	int realtime_priority;		/* 0 for none */
 	const string_vec *command_line; /* for the header */
+	struct recorder_listener *listener;
 };
 
 struct recorder_result {
 	bool has_recording; /* even after an error, if it came once the run had started */
-	u64 nr_bytes, nr_samples, nr_wakeups;
-	u64 nr_lost; /* records of any kind that found their ring full */
+	bool hit_max_size;
+	struct output_totals totals; /* nr_lost: records of any kind that found their ring full */
+	u64 nr_wakeups;
 	size_t ring_size;
 	int exit_status, fatal_signal; /* the command's */
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "arch/arch.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 #include "util/record/sampling.h"
@@ -64,6 +65,76 @@ static struct error *parse_no_inherit(void *field, const char *arg, bool negated
 	return option__tristate(field, arg, !negated);
 }
 
+struct error *branch_types__parse(u64 *types, const char *text)
+{
+	/* In the order of their bits. */
+	static const char *const names[] = {
+		"u",	    "k",	 "hv",	      "any",	  "any_call", "any_ret", "ind_call",
+		"abort_tx", "in_tx",	 "no_tx",     "cond",	  "stack",    "ind_jmp", "call",
+		"no_flags", "no_cycles", "save_type", "hw_index", "priv",     "counter", NULL,
+	};
+	string_vec words __cleanup(string_vec__exit) = {};
+	int bit;
+
+	*types = 0;
+	text__split(text, ",", &words);
+	vec__for_each(word, &words) {
+		TRY(option__choose(*word, names, "branch filter", &bit));
+		*types |= BIT(bit);
+	}
+	if (!(*types & ~PERF_SAMPLE_BRANCH_PLM_ALL))
+		*types |= PERF_SAMPLE_BRANCH_ANY;
+	return NULL;
+}
+
+static struct error *parse_branch_filter(void *field, const char *arg, bool negated)
+{
+	u64 *types = field;
+
+	if (negated) {
+		*types = 0;
+		return NULL;
+	}
+	if (*types)
+		return error__new("only one -b or -j may be given");
+	return branch_types__parse(types, arg ?: "any");
+}
+
+/* The registers that the kernel can sample are those that a DWARF recording takes. */
+static struct error *add_register(u64 *mask, const struct arch *arch, const char *name)
+{
+	struct outbuf known __outbuf = {};
+
+	for (unsigned int reg = 0; reg < arch->nr_regs; reg++) {
+		if (!(arch->unwind_regs & BIT(reg)))
+			continue;
+		if (!strcasecmp(name, arch->regs[reg].name)) {
+			*mask |= BIT(reg);
+			return NULL;
+		}
+		outbuf__printf(&known, " %s", arch->regs[reg].name);
+	}
+	if (text__equals(name, "?"))
+		return error__new("available registers:%s", outbuf__str(&known));
+	return error__hint(error__new("unknown register '%s'", name), "The registers are:%s.",
+			   outbuf__str(&known));
+}
+
+static struct error *parse_registers(void *field, const char *arg, bool negated)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+	const struct arch *arch = arch__of_host();
+	u64 *mask = field;
+
+	if (!arch)
+		return error__new("this architecture's registers are not known");
+	text__split(arg ?: "", ",", &names);
+	*mask = negated || names.nr ? 0 : arch->unwind_regs;
+	vec__for_each(name, &names)
+		TRY(add_register(mask, arch, *name));
+	return NULL;
+}
+
 #define OPTION_STRUCT struct sampling
 const struct option sampling_options[] = {
 	OPT_CALLBACK('F', "freq", frequency, "hz|max", "take this many samples a second (default: 4000)",
@@ -73,8 +144,8 @@ const struct option sampling_options[] = {
 	OPT_CALLBACK('c', "count", period, "n", "take a sample every n events", parse_period),
 	OPT_CALLBACK_FLAG('g', NULL, call_graph,
 			  "record call graphs, by frame pointer unless --call-graph says", enable_call_graph),
-	OPT_CALLBACK(0, "call-graph", call_graph, "mode", "record call graphs: fp[,frames] or dwarf[,bytes]",
-		     parse_call_graph),
+	OPT_CALLBACK(0, "call-graph", call_graph, "mode",
+		     "record call graphs: fp[,frames], dwarf[,bytes] or lbr", parse_call_graph),
 	OPT_CALLBACK_FLAG('i', "no-inherit", inherit,
 			  "leave out the threads and processes that are started later", parse_no_inherit),
 	OPT_CALLBACK('k', "clockid", clock, "clock", "take times from this clock, such as monotonic",
@@ -82,6 +153,34 @@ const struct option sampling_options[] = {
 	OPT_TRISTATE('T', "timestamp", time, "record each sample's time (default)"),
 	OPT_TRISTATE('P', "period", with_period, "record each sample's period"),
 	OPT_BOOL('d', "data", with_address, "record each sample's data address"),
+	OPT_BOOL(0, "sample-mem-info", with_data_source, "record where each sample's data came from"),
+	OPT_BOOL(0, "phys-data", with_physical_address, "record each sample's physical data address"),
+	OPT_BOOL(0, "data-page-size", with_data_page_size,
+		 "record the page size at each sample's data address"),
+	OPT_BOOL(0, "code-page-size", with_code_page_size,
+		 "record the page size at each sample's instruction"),
+	OPT_BOOL('W', "weight", with_weight, "record each sample's weight, such as a latency"),
+	OPT_BOOL(0, "transaction", with_transaction, "record each sample's transaction flags"),
+	OPT_BOOL(0, "running-time", with_running_time,
+		 "record the times enabled and running with the counts of :S"),
+	OPT_CALLBACK_FLAG('b', "branch-any", branch_types, "record the last branches of any kind",
+			  parse_branch_filter),
+	OPT_CALLBACK('j', "branch-filter", branch_types, "kinds",
+		     "record the last branches of these kinds, such as any_call,u", parse_branch_filter),
+	OPT_CALLBACK_ATTACHED('I', "intr-regs", intr_regs, "names",
+			      "record the registers at the interrupt; -I? lists them", parse_registers),
+	OPT_CALLBACK_ATTACHED(0, "user-regs", user_regs, "names", "record the registers of user space",
+			      parse_registers),
+	OPT_BOOL(0, "all-user", all_user, "sample only in user space"),
+	OPT_BOOL(0, "all-kernel", all_kernel, "sample only in the kernel"),
+	OPT_BOOL(0, "user-callchains", user_callchains, "keep only the user part of call graphs"),
+	OPT_BOOL(0, "kernel-callchains", kernel_callchains, "keep only the kernel's part of call graphs"),
+	OPT_BOOL('s', "stat", thread_counts, "record each thread's counts as it exits"),
+	OPT_BOOL('n', "no-samples", no_samples, "count the events, but take no samples"),
+	OPT_BOOL(0, "no-buffering", no_buffering, "pass each sample on at once"),
+	OPT_BOOL(0, "per-thread", per_thread, "map a ring for each thread, not for each CPU; implies -i"),
+	OPT_BOOL(0, "namespaces", namespaces, "record the namespaces of tasks"),
+	OPT_BOOL(0, "all-cgroups", cgroups, "record each sample's cgroup"),
 	OPT_BOOL('R', "raw-samples", with_raw, "record each sample's raw data, CPU and time"),
 	OPT_BOOL(0, "sample-cpu", with_cpu, "record each sample's CPU"),
 	OPT_BOOL(0, "sample-identifier", with_identifier, "record each sample's event id"),

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/sampling.h"
 
+#include "lib/text.h"
 #include "util/event/parse.h"
 #include "util/event/system.h"
 
@@ -42,6 +43,8 @@ static void setup__rate(struct setup *setup, struct evsel *evsel)
 	}
 	if (evsel__is_dummy(evsel) || (evsel__is_tracepoint(evsel) && !period && !frequency))
 		period = 1;
+	if (setup->sampling->no_samples && !evsel__is_dummy(evsel))
+		return;
 	if (!evsel__is_leader(evsel) && evsel->leader->request.reads_group)
 		return; /* the leader's samples carry its count */
 
@@ -65,8 +68,6 @@ static u64 setup__sample_fields(const struct setup *setup, const struct evsel *e
 	if (tristate__or(sampling->with_period,
 			 evsel->attr.freq || (is_tracepoint && evsel->attr.sample_period == 1)))
 		fields |= PERF_SAMPLE_PERIOD;
-	if (sampling->with_address && !is_dummy)
-		fields |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
 	if (sampling->with_identifier || evlist__nr(setup->evlist) > 1)
 		fields |= PERF_SAMPLE_IDENTIFIER;
 	if (evsel->leader->request.reads_group)
@@ -74,11 +75,63 @@ static u64 setup__sample_fields(const struct setup *setup, const struct evsel *e
 	return fields;
 }
 
+static u64 sampling__optional_fields(const struct sampling *sampling)
+{
+	return (sampling->with_address ? PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC : 0) |
+	       (sampling->with_data_source ? PERF_SAMPLE_DATA_SRC : 0) |
+	       (sampling->with_physical_address ? PERF_SAMPLE_PHYS_ADDR : 0) |
+	       (sampling->with_data_page_size ? PERF_SAMPLE_DATA_PAGE_SIZE : 0) |
+	       (sampling->with_code_page_size ? PERF_SAMPLE_CODE_PAGE_SIZE : 0) |
+	       (sampling->with_weight ? PERF_SAMPLE_WEIGHT_STRUCT : 0) |
+	       (sampling->with_transaction ? PERF_SAMPLE_TRANSACTION : 0) |
+	       (sampling->intr_regs ? PERF_SAMPLE_REGS_INTR : 0) |
+	       (sampling->user_regs ? PERF_SAMPLE_REGS_USER : 0) |
+	       (sampling->cgroups ? PERF_SAMPLE_CGROUP : 0);
+}
+
+/* An event's own modifiers come first. */
+static void sampling__limit_levels(const struct sampling *sampling, struct evsel *evsel)
+{
+	if (evsel->request.has_levels || !(sampling->all_user || sampling->all_kernel))
+		return;
+	evsel->attr.exclude_user = sampling->all_kernel;
+	evsel->attr.exclude_kernel = sampling->all_user;
+	evsel->attr.exclude_hv = 1;
+	evsel->request.has_levels = true;
+}
+
+/* What only an event that takes samples has use for. */
+static struct error *sampling__fill_samples(const struct sampling *sampling, struct evsel *evsel)
+{
+	struct perf_event_attr *attr = &evsel->attr;
+	u64 branch_types = sampling->branch_types;
+
+	if (evsel->request.branch_filter && text__equals(evsel->request.branch_filter, "no"))
+		branch_types = 0;
+	else if (evsel->request.branch_filter)
+		TRY(branch_types__parse(&branch_types, evsel->request.branch_filter));
+	sampling__limit_levels(sampling, evsel);
+	attr->sample_type |= sampling__optional_fields(sampling);
+	attr->sample_regs_intr = sampling->intr_regs;
+	attr->sample_regs_user = sampling->user_regs;
+	attr->wakeup_events = sampling->no_buffering;
+	attr->inherit_stat = sampling->thread_counts;
+	attr->write_backward = tristate__or(evsel->request.overwrite, sampling->overwrite);
+	attr->sample_type |= branch_types ? PERF_SAMPLE_BRANCH_STACK : 0;
+	attr->branch_sample_type = branch_types;
+
+	call_graph__default_to(&evsel->request.call_graph, &sampling->call_graph);
+	if (sampling->kernel_callchains && evsel->request.call_graph.mode > CALL_GRAPH_FP)
+		evsel->request.call_graph.mode = CALL_GRAPH_FP;
+	attr->exclude_callchain_user = sampling->kernel_callchains;
+	attr->exclude_callchain_kernel = sampling->user_callchains;
+	return call_graph__apply(&evsel->request.call_graph, attr);
+}
+
 static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 {
 	const struct sampling *sampling = setup->sampling;
 	const struct target *target = setup->target;
-	struct call_graph call_graph = evsel->request.call_graph;
 	struct perf_event_attr *attr = &evsel->attr;
 
 	setup__rate(setup, evsel);
@@ -87,19 +140,18 @@ static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 	attr->read_format = PERF_FORMAT_ID | PERF_FORMAT_LOST;
 	if (evsel->leader->request.reads_group && evsel->leader->nr_members > 1)
 		attr->read_format |= PERF_FORMAT_GROUP;
+	if (sampling->with_running_time || sampling->thread_counts)
+		attr->read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	attr->use_clockid = sampling->clock.is_set;
 	attr->clockid = sampling->clock.id;
 
+	/* The kernel does not let a thread's children write to its ring. */
 	attr->inherit =
-		!target__is_system_wide(target) &&
+		!target__is_system_wide(target) && !sampling->per_thread &&
 		tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
 	attr->disabled = evsel__is_leader(evsel);
 	attr->enable_on_exec = attr->disabled && target__is_command(target) && !sampling->starts_disabled;
-
-	if (evsel__is_dummy(evsel))
-		return NULL;
-	call_graph__default_to(&call_graph, &sampling->call_graph);
-	return call_graph__apply(&call_graph, attr);
+	return evsel__is_dummy(evsel) ? NULL : sampling__fill_samples(sampling, evsel);
 }
 
 static void setup__tracker(const struct setup *setup, struct evsel *tracker)
@@ -111,6 +163,8 @@ static void setup__tracker(const struct setup *setup, struct evsel *tracker)
 	attr->bpf_event = !sampling->no_bpf_events;
 	attr->build_id = tristate__or(sampling->mmap_build_ids, true);
 	attr->context_switch = sampling->switch_events;
+	attr->namespaces = sampling->namespaces;
+	attr->cgroup = sampling->cgroups;
 	attr->enable_on_exec = target__is_command(setup->target);
 
 	/* Upstream's unwinders find an object's tables through its mappings that are not code. */
@@ -118,22 +172,38 @@ static void setup__tracker(const struct setup *setup, struct evsel *tracker)
 						  (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
 }
 
-/* The first event will do if it runs from the start, wherever and in whichever task any other does. */
+/* The first event will do if it is always on, loses nothing, and runs wherever any other does. */
 static bool setup__needs_dummy(const struct setup *setup)
 {
 	const struct evsel *first = evlist__at(setup->evlist, 0);
 
-	return setup->sampling->starts_disabled || setup->target->all_cpus || setup->target->cpus ||
-	       cpu_map__nr(&first->cpus) || (first->request.inherit && evlist__nr(setup->evlist) > 1);
+	return setup->sampling->starts_disabled || setup->sampling->may_pause ||
+	       tristate__or(first->request.overwrite, setup->sampling->overwrite) ||
+	       setup->target->all_cpus || setup->target->cpus || cpu_map__nr(&first->cpus) ||
+	       (first->request.inherit && evlist__nr(setup->evlist) > 1);
 }
 
 /* A task can map code on one CPU and run it on another, so the dummy event is on all of them. */
-static struct error *add_dummy(struct evlist *evlist, struct evsel **dummy)
+static struct error *setup__add_dummy(const struct setup *setup, struct evsel **dummy)
 {
-	TRY(evlist__parse(evlist, TRACKING_EVENT));
-	*dummy = vec__last(&evlist->evsels);
+	TRY(evlist__parse(setup->evlist, TRACKING_EVENT));
+	*dummy = vec__last(&setup->evlist->evsels);
+	if (setup->sampling->per_thread)
+		return NULL;
 	(*dummy)->request.on_all_cpus = true;
 	return sysfs__online_cpus(&(*dummy)->cpus);
+}
+
+static struct error *sampling__check(const struct sampling *sampling)
+{
+	if (sampling->frequency && sampling->period)
+		return error__hint(error__usage("-F and -c exclude each other"),
+				   "One event can have a rate of its own, as in page-faults/period=100/.");
+	if (sampling->all_user && sampling->all_kernel)
+		return error__usage("--all-user and --all-kernel exclude each other");
+	if (sampling->user_callchains && sampling->kernel_callchains)
+		return error__usage("--user-callchains and --kernel-callchains exclude each other");
+	return NULL;
 }
 
 struct error *sampling__configure(const struct sampling *sampling, const struct target *target,
@@ -148,14 +218,12 @@ struct error *sampling__configure(const struct sampling *sampling, const struct 
 	};
 	struct evsel *tracker;
 
-	if (sampling->frequency && sampling->period)
-		return error__hint(error__usage("-F and -c exclude each other"),
-				   "One event can have a rate of its own, as in page-faults/period=100/.");
+	TRY(sampling__check(sampling));
 	if (!evlist__nr(evlist))
 		TRY(evlist__parse(evlist, DEFAULT_EVENT));
 	tracker = evlist__at(evlist, 0);
 	if (setup__needs_dummy(&setup))
-		TRY(add_dummy(evlist, &tracker));
+		TRY(setup__add_dummy(&setup, &tracker));
 
 	evlist__for_each(evsel, evlist)
 		TRY(setup__event(&setup, evsel));

@@ -19,13 +19,23 @@ struct sampling {
 	struct sampling_clock clock;
 	enum tristate inherit, time, with_period, mmap_build_ids;
 	bool with_cpu, with_address, with_raw, with_identifier;
-	bool switch_events, data_maps, no_bpf_events;
+	bool with_data_source, with_physical_address, with_data_page_size, with_code_page_size;
+	bool with_weight, with_transaction, with_running_time;
+	u64 branch_types;	  /* a branch_sample_type */
+	u64 intr_regs, user_regs; /* masks */
+	bool all_user, all_kernel, user_callchains, kernel_callchains;
+	bool switch_events, data_maps, no_bpf_events, namespaces, cgroups, thread_counts;
+	bool no_samples, no_buffering, overwrite, per_thread;
 
-	bool starts_disabled; /* for the caller to set: it will enable the events late */
+	/* For the caller to set: it will enable the events late, or may turn them off for a while. */
+	bool starts_disabled, may_pause;
 };
 
 /* -F -c -g --call-graph -i -k -T -P -d -R --sample-cpu --switch-events and a few more. */
 extern const struct option sampling_options[];
+
+/* Parses a list such as "any_call,u" into a branch_sample_type. */
+struct error *branch_types__parse(u64 *types, const char *text) __must_check;
 
 /*
  * Gives an empty list the default event, sets up every attr, and makes one event report tasks and

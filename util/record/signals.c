@@ -15,7 +15,7 @@ static bool is_ignored(int number)
 
 struct error *signals__init(struct signals *signals)
 {
-	static const int taken[] = { SIGINT, SIGTERM, SIGCHLD, SIGPIPE, SIGXFSZ };
+	static const int taken[] = { SIGINT, SIGTERM, SIGCHLD, SIGPIPE, SIGXFSZ, SIGUSR2 };
 	sigset_t mask;
 
 	sigemptyset(&mask);
@@ -38,6 +38,7 @@ bool signals__next(struct signals *signals, struct received_signal *received)
 	struct signalfd_siginfo info;
 
 	while (read(signals->fd, &info, sizeof(info)) == sizeof(info)) {
+		signals->is_prompted |= info.ssi_signo == SIGUSR2;
 		if (info.ssi_signo == SIGINT || info.ssi_signo == SIGTERM || info.ssi_signo == SIGHUP) {
 			*received =
 				(struct received_signal){ (int)info.ssi_signo, info.ssi_code == SI_KERNEL };

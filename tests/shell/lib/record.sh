@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# For the tests of perf record. Whatever they start in the background ends with the test.
+
+# background COMMAND...: its pid is in $!.
+background() {
+	setpriv --pdeathsig KILL "$@" &
+}
+
+# spinner: starts a process that spins for long, and sets $spinner once it runs its own code.
+spinner() {
+	background "$PERF" test -w crowd "${1:-1}" >ready
+	spinner=$!
+	wait_until test -s ready
+}
+
+# recorder ARGS...: starts 'perf record' with a control channel, sets $recorder, and returns when it runs.
+recorder() {
+	rm -f commands acks
+	mkfifo commands acks
+	exec {commands}<>commands {acks}<>acks
+	background "$PERF" record --control fifo:commands,acks "$@" 2>recorder.err
+	recorder=$!
+	tell ping
+}
+
+# tell COMMAND: sends it to the recorder, and waits for it to take effect.
+tell() {
+	local answer
+
+	echo "$1" >&"$commands"
+	read -r -t 30 -u "$acks" answer || fail "no answer to '$1': $(<recorder.err)"
+	expect_equal "$answer" ack
+}
+
+stop_recorder() {
+	tell stop
+	wait "$recorder"
+}
+
+cpu_ticks() {
+	awk '{ print $14 + $15 }' "/proc/$1/stat"
+}
+
+has_used() {
+	(($(cpu_ticks "$1") >= $2))
+}
+
+# let_run PID [TICKS]: waits until the process has used that many more hundredths of a CPU second.
+let_run() {
+	wait_until has_used "$1" $(($(cpu_ticks "$1") + ${2:-5}))
+}
+
+# nr_records TYPE FILE
+nr_records() {
+	perf report --stats -i "$2" 2>/dev/null | awk -v type="$1" '$1 == type && !seen++ { n = $3 } END { print n + 0 }'
+}
+
+nr_samples() {
+	nr_records SAMPLE "$1"
+}
+
+has_samples() {
+	[[ -e $1 ]] && (($(nr_samples "$1") >= ${2:-1}))
+}
+
+# told_samples FILE: the count in the recorder's last line.
+told_samples() {
+	sed -nE 's/.*Captured and wrote .*\(([0-9]+) samples\).*/\1/p' "$1"
+}
+
+# expect_attr FILE REGEX
+expect_attr() {
+	perf evlist -v -i "$1" >attrs
+	expect_line attrs "$2"
+}
+
+# expect_upstream_agrees FILE: where there is an upstream perf, it finds as many samples.
+expect_upstream_agrees() {
+	[[ -x ${UPSTREAM_PERF:-} ]] || return 0
+	upstream script -G -F tid -i "$1" >upstream.out
+	perf script -G -F tid -i "$1" >ours.out
+	expect_equal "$(wc -l <upstream.out)" "$(wc -l <ours.out)" "upstream's count of samples"
+}

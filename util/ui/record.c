@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/record.h"
+
+#include <stdio.h>
+
+#include "lib/escape.h"
+#include "lib/text.h"
+#include "util/ui/dump/attr.h"
+
+#define RING_GROWTH 4
+
+static bool listener__is_heard(struct recorder_listener *listener)
+{
+	return log__shows(container_of(listener, struct record_news, listener)->log, LOG_LEVEL_WARNING);
+}
+
+static void tell_toggle(struct recorder_listener *listener, bool enabled)
+{
+	if (listener__is_heard(listener))
+		fprintf(stderr, "Events %s\n", enabled ? "enabled" : "disabled");
+}
+
+static void tell_file(struct recorder_listener *listener, const char *path)
+{
+	char *name __free = escape__dup(path);
+
+	if (listener__is_heard(listener))
+		fprintf(stderr, "[ perf record: Dump %s ]\n", name);
+}
+
+/* It was asked for, so -q does not silence it. */
+static void list_events(struct recorder_listener *listener __maybe_unused, const struct evlist *evlist,
+			const char *flag)
+{
+	bool by_group = text__equals(flag, "-g");
+	struct outbuf out __outbuf = {};
+
+	evlist__for_each(evsel, evlist) {
+		if (by_group && !evsel__is_leader(evsel))
+			continue;
+		if (by_group && evsel->nr_members > 1)
+			evlist__print_group(evlist, evsel, &out);
+		else
+			outbuf__puts(&out, evsel->name);
+		if (text__equals(flag, "-v")) {
+			outbuf__puts(&out, ": ");
+			evsel__print_attr(evsel, NULL, ": ", &out);
+		} else if (text__equals(flag, "-F")) {
+			outbuf__printf(&out, ": sample_%s=%" PRIu64, evsel->attr.freq ? "freq" : "period",
+				       (u64)evsel->attr.sample_period);
+		}
+		outbuf__putc(&out, '\n');
+	}
+	fputs(outbuf__str(&out), stderr);
+}
+
+struct record_news record_news__make(struct log *log)
+{
+	return (struct record_news){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
+}
+
+static void warn_of_loss(const struct recorder_result *result, struct log *log)
+{
+	u64 nr_lost = result->totals.nr_lost;
+	double share = 100.0 * (double)nr_lost / (double)(nr_lost + result->totals.nr_samples);
+	struct error *loss = error__new("lost %" PRIu64 " sample%s (%.2f%%): the rings of %zu KB overflowed",
+					nr_lost, text__plural(nr_lost), share, result->ring_size / KB);
+
+	log__error(log, LOG_LEVEL_WARNING,
+		   error__hint(loss, "Record with larger ones (-m %zuM), or take fewer samples (-F, -c).",
+			       max(RING_GROWTH * result->ring_size / MB, 1)));
+}
+
+void record_news__sum_up(const struct record_news *news, const struct recorder_config *config,
+			 const struct recorder_result *result)
+{
+	const struct output_totals *totals = &result->totals;
+	char *path __free = escape__dup(config->output.path);
+
+	if (!result->has_recording || !log__shows(news->log, LOG_LEVEL_WARNING))
+		return;
+	if (result->hit_max_size)
+		fprintf(stderr,
+			"[ perf record: perf size limit reached (%" PRIu64 " KB), stopping session ]\n",
+			config->output.max_size / KB);
+	fprintf(stderr, "[ perf record: Woken up %" PRIu64 " times to write data ]\n", result->nr_wakeups);
+	if (totals->nr_lost)
+		warn_of_loss(result, news->log);
+	if (result->fatal_signal && result->fatal_signal != SIGINT)
+		log__warning(news->log, "%s: %s", config->capture.command[0],
+			     strsignal(result->fatal_signal));
+
+	fprintf(stderr, "[ perf record: Captured and wrote %.3f MB %s%s (%" PRIu64 " samples)",
+		(double)totals->nr_bytes / MB, path, config->output.timestamped ? ".<timestamp>" : "",
+		totals->nr_samples);
+	if (config->output.compression_level && totals->nr_bytes)
+		fprintf(stderr, ", compressed (original %.3f MB, ratio is %.3f)",
+			(double)totals->nr_bytes_unpacked / MB,
+			(double)totals->nr_bytes_unpacked / (double)totals->nr_bytes);
+	fputs(" ]\n", stderr);
+}
