@@ -42,11 +42,15 @@ test_sched_like_upstream() {
 		"the number of equal lines"
 }
 
-# sched: a recording that is cut short is not mistaken for one without scheduler events
+# sched: a recording that is cut short is analysed as far as it goes, and then fails
 test_sched_truncated() {
+	local start size
+
 	record_pipeline 3
-	head -c 8000 perf.data >short.data
-	expect_error 'formats of its tracepoints' perf sched latency -i short.data
+	read -r start size < <(od -An -j 40 -N 16 -t u8 perf.data)
+	head -c $((start + size / 2)) perf.data >short.data
+	expect_error 'cut short' perf sched latency -i short.data
+	expect_line out 'TOTAL:.*[1-9]'
 }
 
 # sched: timehist shows the stack with which a task left

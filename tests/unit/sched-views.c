@@ -168,6 +168,16 @@ TEST(sched_no_events, "sched: a recording without scheduler events says how to m
 	CHECK_FAILS(fake_sched__try(&sched, "latency", &output), "perf sched record");
 }
 
+TEST(sched_no_formats, "sched: a recording that has lost its formats is not said to lack the events")
+{
+	struct sched_output output __sched_output = {};
+	struct fake_sched sched __fake_sched;
+
+	fake_sched__init_story(&sched, KERNEL_NEW);
+	features__remove(&sched.fake.features, FEATURE_TRACING_DATA);
+	CHECK_FAILS(fake_sched__try(&sched, "latency", &output), "formats of its tracepoints");
+}
+
 static long peak_kilobytes(void)
 {
 	struct rusage usage;
