@@ -2,57 +2,31 @@
 /* perf report: read a recording, and show where its samples fell. */
 #include "builtin.h"
 #include "lib/text.h"
+#include "util/hist/annotate/config.h"
+#include "util/hist/percentage.h"
+#include "util/ui/browser/browser.h"
 #include "util/ui/dump/dump.h"
+#include "util/ui/screen/progress.h"
 #include "util/ui/stdio/report.h"
-
-#define MAX_COLUMN_WIDTH 10000
 
 struct report_args {
 	struct session_config session;
 	struct hist_config hist;
 	struct report_config report;
+	struct annotate_config annotate;
 	int verbose;
-	bool stdio, inverted;
+	bool stdio, tui, inverted;
 	bool header, header_only, full_header;
 	bool dump, stats, tasks, mmaps;
 };
 
 /* The limit applies to the branches of call trees too, until a later -g sets their own. */
-static struct error *parse_percent_limit(void *field, const char *arg, bool negated __maybe_unused)
+static struct error *parse_percent_limit(void *field, const char *arg, bool negated)
 {
 	struct report_args *args = container_of(field, struct report_args, report.table.percent_limit);
-	double limit;
 
-	if (!text__to_double(arg, &limit) || !(limit >= 0 && limit <= 100))
-		return error__usage("'%s' is not a percentage between 0 and 100", arg);
-	args->report.table.percent_limit = args->hist.call_graph.threshold = limit;
-	return NULL;
-}
-
-static struct error *parse_percentage(void *field, const char *arg, bool negated __maybe_unused)
-{
-	static const char *const names[] = { "absolute", "relative", NULL };
-	int index;
-
-	TRY(option__choose(arg, names, "kind of percentage", &index));
-	*(bool *)field = index;
-	return NULL;
-}
-
-static struct error *parse_widths(void *field, const char *arg, bool negated __maybe_unused)
-{
-	string_vec pieces __cleanup(string_vec__exit) = {};
-	u32_vec *widths = field;
-
-	widths->nr = 0;
-	text__split(arg, ",", &pieces);
-	vec__for_each(piece, &pieces) {
-		u64 width;
-
-		if (!text__to_u64(*piece, &width) || width > MAX_COLUMN_WIDTH)
-			return error__usage("'%s' is not a width between 0 and %d", *piece, MAX_COLUMN_WIDTH);
-		vec__push(widths, width);
-	}
+	TRY(option__percent_limit(field, arg, negated));
+	args->hist.call_graph.threshold = args->report.table.percent_limit;
 	return NULL;
 }
 
@@ -84,6 +58,7 @@ static struct error *parse_time_quantum(void *field, const char *arg, bool negat
 static const struct option options[] = {
 	OPT_INCLUDE(session, struct session_config, session_options),
 	OPT_BOOL(0, "stdio", stdio, "print the profile as text"),
+	OPT_BOOL(0, "tui", tui, "open the browser (default, on a terminal)"),
 	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
 	OPT_BOOL('q', "quiet", report.table.quiet, "leave out the headings and the warnings"),
 
@@ -104,7 +79,7 @@ static const struct option options[] = {
 	OPT_TRISTATE(0, "skip-empty", report.table.skip_empty, "leave out events without samples (default)"),
 	OPT_STRING('t', "field-separator", report.table.separator, "text", "put this between the columns"),
 	OPT_CALLBACK('w', "column-widths", report.table.widths, "n[,n...]", "fix the columns' widths",
-		     parse_widths),
+		     option__column_widths),
 	OPT_CALLBACK(0, "time-quantum", hist.time_quantum, "time",
 		     "the step of the time key (default: 100ms)", parse_time_quantum),
 	OPT_BOOL(0, "ns", hist.nanoseconds, "show times in nanoseconds"),
@@ -127,7 +102,7 @@ static const struct option options[] = {
 	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent",
 		     "hide entries below this share", parse_percent_limit),
 	OPT_CALLBACK(0, "percentage", hist.relative, "relative|absolute",
-		     "whether hidden samples count in the totals (default: absolute)", parse_percentage),
+		     "whether hidden samples count in the totals (default: absolute)", option__percentage),
 
 	OPT_BOOL(0, "header", header, "show the recording's header first"),
 	OPT_BOOL(0, "header-only", header_only, "show only the header"),
@@ -136,13 +111,12 @@ static const struct option options[] = {
 	OPT_BOOL(0, "stats", stats, "count the records by type"),
 	OPT_BOOL(0, "tasks", tasks, "list the tasks"),
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
+	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
 
-	OPT_LACKING('M', "disassembler-style"),
 	OPT_LACKING('m', "modules"),
 	OPT_LACKING('T', "threads"),
 	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "addr2line-style"),
-	OPT_LACKING(0, "asm-raw"),
 	OPT_LACKING(0, "branch-history"),
 	OPT_LACKING(0, "demangle-kernel"),
 	OPT_LACKING(0, "disable-order"),
@@ -152,23 +126,17 @@ static const struct option options[] = {
 	OPT_LACKING(0, "itrace"),
 	OPT_LACKING(0, "latency"),
 	OPT_LACKING(0, "mem-mode"),
-	OPT_LACKING(0, "objdump"),
 	OPT_LACKING(0, "parallelism"),
-	OPT_LACKING(0, "percent-type"),
-	OPT_LACKING(0, "prefix"),
-	OPT_LACKING(0, "prefix-strip"),
 	OPT_LACKING(0, "pretty"),
 	OPT_LACKING(0, "samples"),
 	OPT_LACKING(0, "show-on-off-events"),
 	OPT_LACKING(0, "show-ref-call-graph"),
 	OPT_LACKING(0, "socket-filter"),
-	OPT_LACKING(0, "source"),
 	OPT_LACKING(0, "stdio-color"),
 	OPT_LACKING(0, "stitch-lbr"),
 	OPT_LACKING(0, "switch-off"),
 	OPT_LACKING(0, "switch-on"),
 	OPT_LACKING(0, "total-cycles"),
-	OPT_LACKING(0, "tui"),
 	OPT_END(),
 };
 
@@ -196,6 +164,9 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 	if (run->args.argc)
 		args->hist.symbol_filter = run->args.argv[0];
 
+	if (args->stdio && args->tui)
+		return error__usage("--stdio and --tui cannot be used together");
+
 	separator = args->report.table.separator;
 	if (separator && (!separator[0] || text__equals(separator, ".")))
 		return error__usage("'%s' cannot separate columns", separator);
@@ -204,6 +175,9 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 		args->hist.call_graph.order = CALL_ORDER_CALLER;
 		args->hist.call_graph.requested = true;
 	}
+	args->annotate.no_demangle = args->session.symbols.no_demangle;
+	args->annotate.shows_nr_samples = args->hist.show_nr_samples;
+	args->annotate.shows_period = args->hist.show_period;
 	args->report.time_slices = args->session.time;
 	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);
 	args->hist.verbose = args->verbose && !args->report.table.quiet;
@@ -218,23 +192,59 @@ static void print_header_hint(const struct report_args *args, struct outbuf *out
 			"# To display the perf.data header info, please use --header/--header-only options.\n#\n");
 }
 
+static bool has_samples(struct profile *profile, struct session *session, const struct report_args *args)
+{
+	bool is_narrowed = args->session.time || args->session.cpus;
+
+	if (profile__has_samples(profile, 0, evlist__nr(session->evlist)))
+		return true;
+	log__error(session->log, LOG_LEVEL_ERROR,
+		   error__new("%s has no samples%s", session->reader->path,
+			      is_narrowed ? " in the chosen times and CPUs" : ""));
+	return false;
+}
+
 static struct error *show_profile(struct session *session, const struct report_args *args, struct outbuf *out)
 {
 	struct profile profile __cleanup(profile__exit) = {};
-	bool is_narrowed = args->session.time || args->session.cpus;
 
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	TRY(session__run(session, &profile.tool));
-
-	if (!profile__has_samples(&profile, 0, evlist__nr(session->evlist))) {
-		log__error(session->log, LOG_LEVEL_ERROR,
-			   error__new("%s has no samples%s", session->reader->path,
-				      is_narrowed ? " in the chosen times and CPUs" : ""));
-		return NULL;
+	if (has_samples(&profile, session, args)) {
+		print_header_hint(args, out);
+		profile__print(&profile, &args->report, session__nr_lost(session), out);
 	}
-	print_header_hint(args, out);
-	profile__print(&profile, &args->report, session__nr_lost(session), out);
 	return NULL;
+}
+
+static struct error *browse(struct session *session, const struct report_args *args, struct screen *screen)
+{
+	struct browser_host host = { .reader = session->reader, .annotate = &args->annotate };
+	struct profile profile __cleanup(profile__exit) = {};
+	struct browser browser __cleanup(browser__exit) = {};
+	struct error *damage;
+
+	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(screen__start(screen));
+	TRY(session__run_on_screen(session, &profile.tool, screen));
+	if (!has_samples(&profile, session, args))
+		return session__conclude(session);
+
+	browser__init(&browser, screen, &host, &profile, &args->report.table, args->report.group);
+	damage = session__conclude(session);
+	if (damage)
+		popup__message(&browser.view, "The recording is damaged", damage->message);
+	browser__run(&browser);
+	return damage;
+}
+
+/* Options that shape text ask for text. */
+static bool wants_browser(const struct report_args *args)
+{
+	if (args->dump || args->stats || args->tasks || args->mmaps || args->header_only)
+		return false;
+	return args->tui ||
+	       (!args->stdio && !args->header && !args->report.table.separator && screen__is_available());
 }
 
 static struct error *show(struct session *session, const struct report_args *args, struct outbuf *out)
@@ -253,10 +263,14 @@ static struct error *show(struct session *session, const struct report_args *arg
 struct error *cmd_report(struct invocation *run)
 {
 	struct report_args args __cleanup(report_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct screen screen __cleanup(screen__exit) = {};
 	struct session *session __cleanup(session__putp) = NULL;
 
 	TRY(parse_args(run, &args));
-	TRY(session__open(&args.session, run->log, &session));
+	screen__init(&screen, run->log);
+	TRY(session__open(&args.session, &screen.log, &session));
+	if (wants_browser(&args))
+		return browse(session, &args, &screen);
 
 	if (args.header || args.header_only)
 		header__print(session->reader, args.full_header, run->out);

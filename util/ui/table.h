@@ -12,6 +12,9 @@ struct table_config {
 	bool quiet;		  /* no headings */
 };
 
+/* For OPT_CALLBACK() on those two fields. */
+option_parser option__column_widths, option__percent_limit;
+
 struct table_column {
 	struct column *column;
 	int width;   /* of a measure, that of one event */

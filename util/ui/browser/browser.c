@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The browser's state: which table it shows, and where the cursor is. */
+#include "util/ui/browser/parts.h"
+
+const struct row *browser__row(const struct browser *browser)
+{
+	return browser->list.cursor < browser->outline.rows.nr ?
+		       &browser->outline.rows.at[browser->list.cursor] :
+		       NULL;
+}
+
+const struct site *browser__site(struct browser *browser, const struct row *row)
+{
+	const struct layout *layout = &browser->profile->layout;
+	const struct column *symbol = layout__find(layout, "symbol")	     ?:
+					      layout__find(layout, "symoff") ?:
+					      layout__find(layout, "symbol_from");
+	u32 site = row->entry->site;
+
+	/* An entry has one function only if it was told apart by that. */
+	if (row->kind == ROW_GROUP) {
+		bool is_decided = false;
+
+		for (u32 level = 0; level <= row->node; level++)
+			is_decided |= browser->sheet.keys.at[level] == symbol;
+		symbol = is_decided ? symbol : NULL;
+	}
+	if (row->kind > ROW_GROUP)
+		site = sheet__tree(&browser->sheet, row->entry)->nodes.at[row->node].site;
+	else if (!symbol)
+		return NULL;
+	return profile__site(browser->profile, site);
+}
+
+void browser__remember_place(struct browser *browser)
+{
+	const struct outline *outline = &browser->outline;
+	const struct row *row = browser__row(browser);
+
+	browser->place.nr = 0;
+	if (!row || (!browser->list.cursor && !row->is_open))
+		return;
+	for (;; row = &outline->rows.at[outline__parent(outline, row - outline->rows.at)]) {
+		vec__push(&browser->place, row->key);
+		if (!row->depth)
+			return;
+	}
+}
+
+/* Finds as much of the place as there still is, and keeps it on the same line of the screen. */
+static void browser__return_to_place(struct browser *browser)
+{
+	struct list *list = &browser->list;
+	size_t line = list->cursor - list->top, nr_left = browser->place.nr;
+
+	list->cursor = 0;
+	for (size_t i = 0; nr_left && i < list->nr; i++) {
+		if (browser->outline.rows.at[i].key == browser->place.at[nr_left - 1]) {
+			list->cursor = i;
+			nr_left--;
+		}
+	}
+	list->top = list->cursor - min(list->cursor, line);
+}
+
+void browser__unfold(struct browser *browser)
+{
+	outline__build(&browser->outline, &browser->sheet);
+	browser->list.nr = browser->outline.rows.nr;
+	browser__return_to_place(browser);
+}
+
+void browser__rearrange(struct browser *browser)
+{
+	sheet__arrange(&browser->sheet, &browser->config);
+	browser->generation++;
+	browser__unfold(browser);
+}
+
+void browser__rebuild(struct browser *browser)
+{
+	struct event_span events = browser->tables.at[browser->table];
+
+	browser->profile->children = browser->children && !browser->config.hierarchy;
+	browser->profile->order = browser->order;
+	sheet__build(&browser->sheet, browser->profile, events.first, events.nr);
+	browser__rearrange(browser);
+}
+
+bool browser__offers_table(const struct browser *browser, size_t table)
+{
+	struct event_span events = browser->tables.at[table];
+
+	if (!browser->host->reader)
+		return !evsel__is_dummy(evlist__at(browser->profile->evlist, events.first));
+	return browser->config.table.skip_empty == TRISTATE_OFF ||
+	       profile__has_samples(browser->profile, events.first, events.nr);
+}
+
+void browser__switch_table(struct browser *browser, int direction)
+{
+	size_t nr = browser->tables.nr;
+
+	for (size_t i = 0; i < nr; i++) {
+		browser->table = (browser->table + nr + direction) % nr;
+		if (browser__offers_table(browser, browser->table))
+			break;
+	}
+	browser__rebuild(browser);
+}
+
+void browser__init(struct browser *browser, struct screen *screen, struct browser_host *host,
+		   struct profile *profile, const struct table_config *table, enum tristate group)
+{
+	*browser = (struct browser){
+		.view = { screen, browser__draw },
+		.host = host,
+		.profile = profile,
+		.config = { .table = *table,
+			    .relative = profile->config->relative,
+			    .hierarchy = profile->config->hierarchy },
+		.children = profile->children,
+		.order = profile->order,
+	};
+	browser->config.table.separator = NULL;
+	evlist__list_tables(profile->evlist, group, &browser->tables);
+	browser->table = browser->tables.nr - 1;
+	browser__switch_table(browser, 1);
+}
+
+void browser__exit(struct browser *browser)
+{
+	outline__exit(&browser->outline);
+	sheet__exit(&browser->sheet);
+	zooms__exit(&browser->config.zooms);
+	vec__exit(&browser->tables);
+	vec__exit(&browser->place);
+}

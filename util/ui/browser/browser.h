@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The screen of report and top: a profile's tables, whose entries open into call trees. */
+#pragma once
+
+#include "util/ui/browser/outline.h"
+#include "util/ui/screen/list.h"
+#include "util/ui/screen/popup.h"
+#include "util/ui/table-events.h"
+
+struct annotate_config;
+struct browser;
+
+/* What a command adds to the browser. */
+struct browser_host {
+	const struct reader *reader; /* for the header; NULL if the profile is live */
+	const struct annotate_config *annotate;
+
+	/* These may be NULL. */
+	void (*print_state)(struct browser_host *host, struct outbuf *out); /* for the title */
+	bool (*handle_key)(struct browser_host *host, struct browser *browser, int key);
+	const struct key_help *help;
+};
+
+struct browser {
+	struct view view;
+	struct browser_host *host;
+	struct profile *profile;
+	event_span_vec tables;
+	size_t table;
+
+	struct sheet_config config;
+	bool children; /* as chosen: a hierarchy does without */
+	enum call_order order;
+	bool hides_headings, is_verbose;
+
+	struct sheet sheet;
+	struct outline outline;
+	struct list list;
+	u64 generation; /* counts the changes to the sheet */
+
+	/* The cursor's row and those that it is under, by key. With none, the cursor stays on the first row.
+	 */
+	u64_vec place;
+};
+
+/* Builds the first table. The arguments must outlive the browser, which may change the profile's order. */
+void browser__init(struct browser *browser, struct screen *screen, struct browser_host *host,
+		   struct profile *profile, const struct table_config *table, enum tristate group);
+void browser__exit(struct browser *browser);
+
+/* Returns when the user quits. */
+void browser__run(struct browser *browser);
+
+/* Call when the profile has changed, or was made anew in the same place. A ticker may. */
+void browser__rebuild(struct browser *browser);

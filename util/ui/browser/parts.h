@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the browser's own files share. Under top, any wait for a key may rebuild the sheet and the rows. */
+#pragma once
+
+#include "util/ui/browser/browser.h"
+
+/* browser.c: each does less than the one before, and keeps the cursor on its row. */
+void browser__rearrange(struct browser *browser);
+void browser__unfold(struct browser *browser);
+
+/* The cursor's, or NULL. */
+const struct row *browser__row(const struct browser *browser);
+void browser__remember_place(struct browser *browser);
+const struct site *browser__site(struct browser *browser, const struct row *row);
+
+/* Steps through the tables, skipping those of a recording that have no samples. */
+void browser__switch_table(struct browser *browser, int direction);
+bool browser__offers_table(const struct browser *browser, size_t table);
+
+/* draw.c */
+void browser__draw(struct view *view);
+void browser__draw_title(struct browser *browser);
+void browser__print_rows(struct browser *browser, struct outbuf *out);
+
+/* annotate.c */
+void browser__annotate(struct browser *browser, struct view *under, const struct site *site);
+
+/* flame.c */
+void browser__show_flame(struct browser *browser);

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The table that the browser shows: its entries after zooming, its columns, and the call trees opened so far.
+ */
+#pragma once
+
+#include "util/hist/call-tree.h"
+#include "util/hist/hierarchy.h"
+#include "util/ui/browser/zoom.h"
+#include "util/ui/table.h"
+
+/* A zeroed sheet is empty. */
+struct sheet {
+	struct hists hists; /* its entries and totals are those after zooming */
+	VEC(struct hist_entry) all_entries;
+	VEC(struct counts) all_totals;
+
+	bool has_table;
+	struct table table;
+	struct hierarchy hierarchy; /* without nodes if the table is flat */
+	column_vec keys;	    /* its levels */
+
+	VEC(struct call_tree) trees; /* by entry */
+	struct call_tree builder;
+	u64_vec names; /* by entry: see sheet__entry_name() */
+	struct outbuf text;
+};
+
+struct sheet_config {
+	struct table_config table;
+	zoom_vec zooms;
+	bool relative; /* percentages are of what the zooms leave */
+	bool hierarchy;
+};
+
+/* Call sheet__arrange() next. */
+void sheet__build(struct sheet *sheet, struct profile *profile, u32 first_event, u32 nr_events);
+
+/* The configuration must outlive the sheet. */
+void sheet__arrange(struct sheet *sheet, const struct sheet_config *config);
+void sheet__exit(struct sheet *sheet);
+
+/* Builds it on first use. The pointer lasts until the next call. */
+const struct call_tree *sheet__tree(struct sheet *sheet, const struct hist_entry *entry);
+
+/* The text of a key, valid until the next call. */
+const char *sheet__cell(struct sheet *sheet, const struct hist_entry *entry, const struct column *key);
+const char *sheet__label(struct sheet *sheet, u32 site);
+
+/* A hash of the entry's keys as text, which is the same in the next sheet. */
+u64 sheet__entry_name(struct sheet *sheet, const struct hist_entry *entry);
