@@ -159,7 +159,7 @@ test_build_ids() {
 	perf script -i file-b | expect_same expected -
 	rm -r .debug
 	for file in file-* pipe-*; do
-		perf script -i "$file" >out 2>err
+		perf script -v -i "$file" >out 2>err
 		expect_line err 'app is not the file that was recorded'
 	done
 

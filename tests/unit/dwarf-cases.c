@@ -92,6 +92,26 @@ TEST(dwarf_moved_split, "dwarf: split units are found beside a program that was 
 	program__close(&program);
 }
 
+TEST(dwarf_package, "dwarf: split units are found in a .dwp")
+{
+	static const char *const builds[] = { "gcc -gdwarf-4", "clang -gdwarf-5" };
+
+	need_programs("gcc clang llvm-dwp");
+	array__for_each(build, builds) {
+		char *command __free = xasprintf("%s -O2 -gsplit-dwarf -c" C_SOURCES
+						 "&& gcc *.o && llvm-dwp *.dwo -o a.out.dwp && rm *.dwo",
+						 *build);
+		struct program program;
+
+		run_shell(command);
+		program = program__open("a.out", true);
+		debug_info__set_path(program.info, program.path);
+		CHECK(has_chain(&program, "scramble < tally_add < main < "));
+		CHECK(!debug_info__is_damaged(program.info));
+		program__close(&program);
+	}
+}
+
 static void damage_section(u8 *image, const GElf_Shdr *header)
 {
 	static const u8 telling_bytes[] = { 0, 1, 0x7f, 0x80, 0xff };

@@ -91,6 +91,29 @@ TEST(symbol_plt, "symbols: x86 PLT stubs have objdump's names")
 	check_stubs("lib32");
 }
 
+TEST(symbol_plt_ifunc, "symbols: the stubs that calls lead to are named, for mold and for ifuncs")
+{
+	static const char *const linkers[] = { "bfd", "lld", "mold", "mold -Wl,-z,now" };
+
+	need_programs("gcc objdump ld.lld mold");
+	if (!shell_succeeds("test $(uname -m) = x86_64"))
+		test__skip("needs x86-64");
+	test__write_text("lib.c", "int a(void); static void *pick(void) { return a; }\n"
+				  "static int chosen(void) __attribute__((ifunc(\"pick\")));\n"
+				  "int b(void); int f(void) { b(); return chosen(); }\n");
+	array__for_each(linker, linkers) {
+		char *command __free = xasprintf(
+			"gcc -fpic -shared -nostdlib -fuse-ld=%s lib.c -o lib && objdump -dF --disassemble=f lib | "
+			"sed -n 's/.*call.*File Offset: \\(.*\\))/\\1/p' >targets && "
+			"printf 'b@plt\\nchosen@plt\\n' | paste -d ' ' - targets >stubs",
+			*linker);
+		struct fixture fixture __fixture = {};
+
+		run_shell(command);
+		check_names(fixture__map_file(&fixture, "lib", NULL), "stubs");
+	}
+}
+
 TEST(symbol_foreign, "symbols: arm64 in either byte order, with its stubs and an ifunc")
 {
 	static const char *const targets[] = { "aarch64", "aarch64_be" };

@@ -11,7 +11,7 @@ static void keep_warning(struct log *log, enum log_level level __maybe_unused, c
 
 struct objects *fixture__objects(struct fixture *fixture)
 {
-	fixture->log.emit = keep_warning;
+	fixture->log = (struct log){ keep_warning, LOG_LEVEL_DEBUG };
 	if (!fixture->objects)
 		CHECK_OK(objects__new(&fixture->config, &fixture->log, &fixture->objects));
 	return fixture->objects;

@@ -50,7 +50,8 @@ static bool program__read(struct program *program, u32 id)
 	union bpf_attr attr;
 
 	memset(program, 0, sizeof(*program));
-	info->nr_jited_ksyms = info->nr_jited_func_lens = info->nr_prog_tags = info->nr_func_info = MAX_FUNCTIONS;
+	info->nr_jited_ksyms = info->nr_jited_func_lens = info->nr_prog_tags = info->nr_func_info =
+		MAX_FUNCTIONS;
 	info->jited_ksyms = (uintptr_t)program->starts;
 	info->jited_func_lens = (uintptr_t)program->sizes;
 	info->prog_tags = (uintptr_t)program->tags;
@@ -92,7 +93,8 @@ static void synth__put_program(struct synth *synth, const struct program *progra
 	for (u32 i = 0; i < min(program->info.nr_jited_ksyms, MAX_FUNCTIONS) && program->starts[i]; i++) {
 		struct build_id tag = build_id__from(program->tags[i], BPF_TAG_SIZE);
 		const char *own = i < names.nr ? names.at[i] : "F";
-		char *name __free = xasprintf("bpf_prog_%s%s%s", build_id__text(&tag).hex, *own ? "_" : "", own);
+		char *name __free =
+			xasprintf("bpf_prog_%s%s%s", build_id__text(&tag).hex, *own ? "_" : "", own);
 		struct ksymbol_record ksymbol = {
 			.start = program->starts[i],
 			.len = program->sizes[i],

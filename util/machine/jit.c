@@ -8,7 +8,6 @@
 #include <sys/mman.h>
 
 #include "lib/escape.h"
-#include "lib/file.h"
 #include "lib/intmap.h"
 #include "lib/text.h"
 #include "util/symbol/jit-clock.h"
@@ -99,23 +98,6 @@ static void jit_replay__schedule(struct jit_replay *replay, struct maps *code, s
 	map__put(intmap__set(&replay->latest, map->start, map));
 }
 
-/* What a live JIT has written since the last look, behind a copy of the header. */
-static void jit_replay__read_more(const struct jit_replay *replay, const struct jit_files *files,
-				  struct outbuf *bytes)
-{
-	char *path __free = jit_files__locate(files, replay->file.path);
-	int fd __close = -1;
-	struct stat st;
-	size_t len;
-
-	if (error__discard(file__open_regular(path, &fd, &st)) || (u64)st.st_size <= replay->nr_read)
-		return;
-	len = st.st_size - replay->nr_read;
-	outbuf__write(bytes, replay->header.data, replay->header.len);
-	if (file__read_at(fd, outbuf__append(bytes, len), len, replay->nr_read) != (ssize_t)len)
-		bytes->len = 0;
-}
-
 static void jit_replay__warn(struct jit_replay *replay, struct objects *objects, struct error *warning)
 {
 	log__error(replay->has_warned ? NULL : objects__log(objects), LOG_LEVEL_WARNING, warning);
@@ -129,15 +111,17 @@ static struct jit_dump *jit_replay__read(struct jit_replay *replay, struct objec
 	char *path __free = escape__dup(replay->file.path);
 
 	replay->next_look = now + LOOK_INTERVAL;
+	outbuf__write(&dump->bytes, replay->header.data, replay->header.len);
 	if (replay->nr_read)
-		jit_replay__read_more(replay, files, &dump->bytes);
+		jit_files__read_from(files, &replay->file, replay->nr_read, &dump->bytes);
 	else if (jit_files__read(files, &replay->file, &dump->bytes) == JIT_FILE_SAVED)
 		replay->next_look = UINT64_MAX;
 
 	jit_dump__parse(dump);
 	if (dump->is_damaged) {
 		replay->next_look = UINT64_MAX;
-		jit_replay__warn(replay, objects, error__new("%s is damaged, so JIT code may lack names", path));
+		jit_replay__warn(replay, objects,
+				 error__new("%s is damaged, so JIT code may lack names", path));
 	}
 	return dump;
 }

@@ -249,7 +249,8 @@ bool machine__expect_build_ids(struct machine *machine, struct cursor entries)
 
 bool machine__load_jit_files(struct machine *machine, const struct features *features)
 {
-	return jit_files__load(objects__jit_files(machine->objects), features__body(features, FEATURE_JIT_FILES));
+	return jit_files__load(objects__jit_files(machine->objects),
+			       features__body(features, FEATURE_JIT_FILES));
 }
 
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time)

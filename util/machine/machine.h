@@ -48,7 +48,8 @@ bool machine__expect_build_ids(struct machine *machine, struct cursor entries);
 bool machine__load_jit_files(struct machine *machine, const struct features *features);
 
 /* Call for each sample, in time order, before its addresses are looked up. */
-static inline void machine__catch_up(struct machine *machine, struct thread *thread, const struct sample *sample)
+static inline void machine__catch_up(struct machine *machine, struct thread *thread,
+				     const struct sample *sample)
 {
 	if (unlikely(thread->maps->jit_replay))
 		maps__replay_jit(thread->maps, sample, machine->objects);

@@ -26,17 +26,6 @@ struct jit_process {
 	int dump;
 };
 
-static s32 find_inner_pid(s32 pid)
-{
-	char *status __free = file__read_text("/proc/%d/status", pid);
-	char *line = status ? strstr(status, "\nNStgid:") : NULL;
-
-	if (!line)
-		return pid;
-	*strchrnul(line + 1, '\n') = '\0';
-	return (s32)strtol(strrchr(line, '\t') ?: line, NULL, 10);
-}
-
 static u64 find_start_time(s32 pid)
 {
 	char *stat __free = file__read_text("/proc/%d/stat", pid);
@@ -81,7 +70,7 @@ static struct jit_process *recorded_jits__process(struct recorded_jits *jits, s3
 	process = xnew(struct jit_process);
 	*process = (struct jit_process){
 		.pid = pid,
-		.inner_pid = find_inner_pid(pid),
+		.inner_pid = process__inner_pid(pid),
 		.start_time = find_start_time(pid),
 		.folder = recorded_jits__hold_folder(jits, pid),
 		.dump = -1,
@@ -122,7 +111,8 @@ void recorded_jits__watch_clocks(struct recorded_jits *jits, const struct evsel 
 {
 	struct clock_reading reading;
 
-	if (!evsel || !jits->has_dump || (jits->last_reading && clock__now() - jits->last_reading < READING_INTERVAL))
+	if (!evsel || !jits->has_dump ||
+	    (jits->last_reading && clock__now() - jits->last_reading < READING_INTERVAL))
 		return;
 	jits->last_reading = clock__now();
 	if (clock_reading__take(&reading, evsel))
@@ -152,7 +142,8 @@ static void jit_process__save_map(const struct jit_process *process, struct outb
 				      process->inner_pid);
 	int fd __close = openat(process->folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 
-	save_file(&(struct jit_file_id){ JIT_FILE_MAP, process->pid, recorded }, fd, process->start_time, feature);
+	save_file(&(struct jit_file_id){ JIT_FILE_MAP, process->pid, recorded }, fd, process->start_time,
+		  feature);
 }
 
 void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, struct features *features,
@@ -166,8 +157,8 @@ void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, 
 		if (!is_wanted(context, process->pid))
 			continue;
 		jit_process__save_map(process, feature);
-		save_file(&(struct jit_file_id){ JIT_FILE_DUMP, process->pid, process->dump_path }, process->dump, 0,
-			  feature);
+		save_file(&(struct jit_file_id){ JIT_FILE_DUMP, process->pid, process->dump_path },
+			  process->dump, 0, feature);
 	}
 
 	jits->last_reading = 0;

@@ -18,7 +18,7 @@ struct recorded_object {
 	struct mmap_record mmap; /* the last that named it before it was in reach; owns its path */
 	bool is_wanted, is_reached;
 	struct elf_file *file, *debug; /* until they are cached */
-	struct error *failure; /* to cache it */
+	struct error *failure;	       /* to cache it */
 };
 
 /* Rings are not drained in time order, so any of these may be learnt first. */
@@ -59,7 +59,8 @@ static bool recorded_objects__reach(struct recorded_objects *objects, struct rec
 		if (object->file) {
 			object->mmap.build_id = object->file->build_id;
 			if (objects->config.fill_cache && object->file->build_id.size)
-				object->debug = elf_file__private_debug_file(object->file, mmap.pid, mmap.path);
+				object->debug =
+					elf_file__private_debug_file(object->file, mmap.pid, mmap.path);
 			return true;
 		}
 		mmap.pid = recorded_objects__process(objects, mmap.pid)->parent;
@@ -133,7 +134,8 @@ void recorded_objects__note_mmap(struct recorded_objects *objects, const struct 
 
 	if (is_user && (!(mmap->prot & PROT_EXEC) || recorded_jits__note_mmap(&objects->jits, mmap)))
 		return;
-	if (is_user ? !mmap__is_user_file(mmap) && !text__equals(mmap->path, VDSO_NAME) : !objects->config.has_kernel)
+	if (is_user ? !mmap__is_user_file(mmap) && !text__equals(mmap->path, VDSO_NAME) :
+		      !objects->config.has_kernel)
 		return;
 	objects->last_news = clock__now();
 	object = recorded_objects__findnew(objects, mmap);

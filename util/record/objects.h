@@ -14,8 +14,8 @@
 
 struct recorded_objects_config {
 	bool fill_cache;
-	bool only_sampled; /* pass over the objects of processes that have no samples */
-	bool has_kernel;   /* some event samples the kernel */
+	bool only_sampled;	   /* pass over the objects of processes that have no samples */
+	bool has_kernel;	   /* some event samples the kernel */
 	const struct evsel *evsel; /* any of the events, for its clock */
 };
 

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <sys/sendfile.h>
 
+#include "lib/clock.h"
+#include "lib/draft.h"
 #include "lib/text.h"
 #include "util/symbol/listing.h"
 #include "util/symbol/running.h"
@@ -20,8 +22,7 @@ struct cache_entry {
 	char *link;
 	char *linked_file; /* the file as readers reach it */
 	char *file;
-	char *draft; /* the file until it is whole */
-	int fd;
+	struct draft draft;
 	bool is_linked; /* the link is there, and stays */
 };
 
@@ -100,16 +101,12 @@ static struct error *cache_entry__init(struct cache_entry *entry, const char *pa
 
 static void cache_entry__exit(struct cache_entry *entry)
 {
-	if (entry->draft) {
-		close(entry->fd);
-		unlink(entry->draft);
-	}
+	draft__exit(&entry->draft);
 	free(entry->root);
 	free(entry->folder);
 	free(entry->link);
 	free(entry->linked_file);
 	free(entry->file);
-	free(entry->draft);
 }
 
 #define __cache_entry __cleanup(cache_entry__exit)
@@ -124,19 +121,13 @@ static struct error *make_parent(const char *path)
 /* The draft is private to its owner, as the kernel's addresses must be. */
 static struct error *cache_entry__begin(struct cache_entry *entry)
 {
-	char *draft __free = xasprintf("%s.XXXXXX", entry->file);
-
 	TRY(make_parent(entry->file));
-	entry->fd = mkostemp(draft, O_CLOEXEC);
-	if (entry->fd < 0)
-		return error__from_errno(errno, "cannot write %s", entry->file);
-	entry->draft = take(draft);
-	return NULL;
+	return draft__open(&entry->draft, entry->file);
 }
 
 static struct error *cache_entry__write(struct cache_entry *entry, const void *data, size_t len)
 {
-	int errnum = file__write_all(entry->fd, data, len);
+	int errnum = file__write_all(entry->draft.fd, data, len);
 
 	return errnum ? error__from_errno(errnum, "cannot write %s", entry->file) : NULL;
 }
@@ -147,10 +138,10 @@ static struct error *cache_entry__copy(struct cache_entry *entry, int source)
 	ssize_t copied;
 
 	/* The first shares blocks where it can, but does not cross file systems. */
-	while (copy_file_range(source, NULL, entry->fd, NULL, COPY_STEP, 0) > 0)
+	while (copy_file_range(source, NULL, entry->draft.fd, NULL, COPY_STEP, 0) > 0)
 		continue;
 	do
-		copied = sendfile(entry->fd, source, NULL, COPY_STEP);
+		copied = sendfile(entry->draft.fd, source, NULL, COPY_STEP);
 	while (copied > 0 || (copied < 0 && errno == EINTR));
 	return copied ? error__from_errno(errno, "cannot write %s", entry->file) : NULL;
 }
@@ -159,11 +150,11 @@ static struct error *cache_entry__copy(struct cache_entry *entry, int source)
 static struct error *cache_entry__commit(struct cache_entry *entry)
 {
 	char *target __free = xasprintf("../../%s", entry->folder);
+	char *new_link __free = xasprintf("%s.%d.%" PRIx64, entry->file, gettid(), clock__now());
 
 	TRY(make_parent(entry->link));
-	if (rename(entry->draft, entry->file))
-		return error__from_errno(errno, "cannot write %s", entry->file);
-	if (!entry->is_linked && (symlink(target, entry->draft) || rename(entry->draft, entry->link)))
+	TRY(draft__commit(&entry->draft));
+	if (!entry->is_linked && (symlink(target, new_link) || rename(new_link, entry->link)))
 		return error__from_errno(errno, "cannot create %s", entry->link);
 	return NULL;
 }
@@ -172,21 +163,24 @@ static struct error *cache_entry__store_elf(struct cache_entry *entry, const str
 					    const struct build_id *id)
 {
 	int fd __close = elf_file__reopen(file);
+	char *copy __free = NULL;
 
 	if (build_id__equals(&file->build_id, id)) {
 		TRY(cache_entry__begin(entry));
-		TRY(fd >= 0 ? cache_entry__copy(entry, fd) : cache_entry__write(entry, file->image, file->size));
-		fchmod(entry->fd, file->st.st_mode & S_IROTH ? PUBLIC_MODE : S_IRWXU);
+		TRY(fd >= 0 ? cache_entry__copy(entry, fd) :
+			      cache_entry__write(entry, file->image, file->size));
+		fchmod(entry->draft.fd, file->st.st_mode & S_IROTH ? PUBLIC_MODE : S_IRWXU);
+		copy = xasprintf("/proc/self/fd/%d", entry->draft.fd);
 	}
 	/* The file may have changed meanwhile. */
-	if (!entry->draft || !has_build_id(entry->draft, id))
+	if (!copy || !has_build_id(copy, id))
 		return error__new("cannot cache %s: its build id is not %s", file->path ?: entry->folder,
 				  build_id__text(id).hex);
 	return cache_entry__commit(entry);
 }
 
-struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file, const struct build_id *id,
-				      const char *name)
+struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file,
+				      const struct build_id *id, const char *name)
 {
 	struct cache_entry entry __cache_entry = {};
 

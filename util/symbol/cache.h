@@ -23,8 +23,8 @@ struct error *build_id_cache__add_file(const char *path, const char *source, con
 	__must_check;
 
 /* The same for a file that is open, and may be gone. `name` is CACHED_ELF or CACHED_DEBUG. */
-struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file, const struct build_id *id,
-				      const char *name) __must_check;
+struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file,
+				      const struct build_id *id, const char *name) __must_check;
 
 /* Whether a program or library is there. */
 bool build_id_cache__has(const struct build_id *id);

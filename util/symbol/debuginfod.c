@@ -36,7 +36,6 @@ struct download {
 	char *name;
 	long nr_bytes;
 	u64 last_change, last_told;
-	bool has_timed_out;
 };
 
 struct debuginfod {
@@ -104,6 +103,12 @@ static void debuginfod__tell_progress(const struct debuginfod *self, long total)
 			     (double)download->nr_bytes / MB);
 }
 
+static bool debuginfod__is_overdue(const struct debuginfod *self)
+{
+	return self->timeout_sec &&
+	       (clock__now() - self->download.last_change) / NSEC_PER_SEC >= self->timeout_sec;
+}
+
 /* Called at least once a second. Returns whether to stop. */
 static int on_progress(debuginfod_client *client __maybe_unused, long nr_bytes, long total)
 {
@@ -120,9 +125,7 @@ static int on_progress(debuginfod_client *client __maybe_unused, long nr_bytes, 
 		download->last_told = now;
 		debuginfod__tell_progress(self, total);
 	}
-	download->has_timed_out =
-		self->timeout_sec && (now - download->last_change) / NSEC_PER_SEC >= self->timeout_sec;
-	return download->has_timed_out || was_interrupted();
+	return debuginfod__is_overdue(self) || was_interrupted();
 }
 
 #define LOOK_UP(library, name) ((typeof(name) *)dlsym(library, #name))
@@ -170,15 +173,17 @@ static struct error *debuginfod__download(struct debuginfod *self, enum download
 	fd = debuginfod__find(self, kind, id, path);
 	if (was_interrupted())
 		return error__new("interrupted: going on without debuginfod");
+	if (fd == -ETIME || (fd < 0 && debuginfod__is_overdue(self)))
+		return error__hint(
+			error__new("debuginfod timed out on %s: going on without it", download->name),
+			"DEBUGINFOD_TIMEOUT sets the limit, in seconds.");
 	if (fd >= 0 || fd == -ENOENT) {
 		log__debug(self->log, "debuginfod %s %s", fd >= 0 ? "has" : "lacks", download->name);
 		return NULL;
 	}
-	if (download->has_timed_out || fd == -ETIME)
-		return error__hint(error__new("debuginfod timed out on %s: going on without it", download->name),
-				   "DEBUGINFOD_TIMEOUT sets the limit, in seconds.");
-	return error__hint(error__from_errno(-fd, "going on without debuginfod: cannot get %s", download->name),
-			   "Check " URLS_VARIABLE ", or unset it.");
+	return error__hint(
+		error__from_errno(-fd, "going on without debuginfod: cannot get %s", download->name),
+		"Check " URLS_VARIABLE ", or unset it.");
 }
 
 char *debuginfod__fetch(struct debuginfod *self, enum download_kind kind, const struct build_id *id,

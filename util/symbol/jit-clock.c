@@ -36,7 +36,8 @@ struct stamp_sink {
 /* The time is all of the sample id, and so ends the record. */
 static struct error *keep_time(struct record_sink *sink, const void *records, size_t size)
 {
-	container_of(sink, struct stamp_sink, sink)->time = load_u64((const u8 *)records + size - sizeof(u64), 0);
+	container_of(sink, struct stamp_sink, sink)->time =
+		load_u64((const u8 *)records + size - sizeof(u64), 0);
 	return NULL;
 }
 
@@ -107,13 +108,17 @@ void jit_clock__init(struct jit_clock *clock, const struct jit_files *files, con
 		     const struct evsel *evsel, u64 announced)
 {
 	struct outbuf saved __outbuf = {};
+	struct clock_reading now;
 	struct cursor in;
 
 	*clock = (struct jit_clock){ .counts_cycles = dump->counts_cycles };
 	if (!dump->counts_cycles && evsel->attr.use_clockid && evsel->attr.clockid == CLOCK_MONOTONIC) {
 		vec__add(&clock->readings);
+	} else if (files->is_live && !dump->counts_cycles && clock_reading__take(&now, evsel)) {
+		vec__push(&clock->readings, now);
 	} else if (jit_files__read_saved(files, &(struct jit_file_id){ JIT_FILE_CLOCKS }, &saved)) {
-		for (in = cursor__over(saved.data, saved.len); cursor__left(&in) >= sizeof(struct clock_reading);)
+		for (in = cursor__over(saved.data, saved.len);
+		     cursor__left(&in) >= sizeof(struct clock_reading);)
 			cursor__copy(&in, vec__add(&clock->readings), sizeof(struct clock_reading));
 	}
 
@@ -129,7 +134,8 @@ void jit_clock__exit(struct jit_clock *clock)
 
 static u64 jit_clock__time_of(const struct jit_clock *clock, size_t reading)
 {
-	return clock->counts_cycles ? clock->readings.at[reading].cycles : clock->readings.at[reading].monotonic;
+	return clock->counts_cycles ? clock->readings.at[reading].cycles :
+				      clock->readings.at[reading].monotonic;
 }
 
 /* Clocks drift apart, so this follows the line through the two nearest readings. */
@@ -160,7 +166,8 @@ struct error *jit_clock__explain_guess(const char *dump_path)
 	char *path __free = escape__dup(dump_path);
 
 	return error__hint(
-		error__new("%s does not share a clock with the recording, so when its code replaced other code is guessed",
-			   path),
+		error__new(
+			"%s does not share a clock with the recording, so when its code replaced other code is guessed",
+			path),
 		"Record to a file with this perf, or with -k monotonic.");
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/jit-dump.h"
 
+#include "lib/escape.h"
 #include "lib/file.h"
 #include "lib/intmap.h"
 #include "lib/text.h"
@@ -19,7 +20,7 @@ enum { CODE_LOAD, CODE_MOVE, CODE_LINES };
 
 struct parser {
 	struct jit_dump *dump;
-	u64 line_shift;
+	bool is_v8;
 	struct intmap lines; /* to the struct cursor of those that await their function, by its address */
 };
 
@@ -43,7 +44,7 @@ static bool parser__read_header(struct parser *parser, struct cursor *in)
 	cursor__skip(in, sizeof(u32)); /* the version */
 	dump->header_size = cursor__u32(in);
 	dump->elf_machine = cursor__u32(in);
-	parser->line_shift = cursor__u32(in) == V8_PADDING ? V8_LINE_SHIFT : 0;
+	parser->is_v8 = cursor__u32(in) == V8_PADDING;
 	dump->pid = (s32)cursor__u32(in);
 	dump->start_time = cursor__u64(in);
 	dump->counts_cycles = cursor__u64(in) & FLAG_COUNTS_CYCLES;
@@ -58,17 +59,29 @@ static u64 cursor__first_address(struct cursor *in)
 	return cursor__u64(in);
 }
 
+/* V8 calls a function "KIND:NAME FILE:LINE:COLUMN". */
+static const char *script_of(const char *name, struct arena *arena)
+{
+	const char *file = strrchr(name, ' '), *end = name + strlen(name);
+
+	file = strstr(name, " /") ?: file;
+	for (int i = 0; i < 2 && file && end; i++)
+		end = memrchr(file, ':', end - file);
+	return file && end ? arena__strndup(arena, file + 1, end - file - 1) : NULL;
+}
+
 static void parser__read_load(struct parser *parser, struct cursor *in, u64 time)
 {
 	struct jit_dump *dump = parser->dump;
 	u64 address = cursor__first_address(in);
 	struct cursor *lines __free = intmap__remove(&parser->lines, address);
-	struct jit_function function = { .line_base = address + parser->line_shift };
+	struct jit_function function = { .line_base = address + (parser->is_v8 ? V8_LINE_SHIFT : 0) };
 
 	function.size = cursor__u64(in);
 	function.index = cursor__u64(in);
 	function.name = cursor__cstr(in);
 	function.lines = lines ? *lines : cursor__over(NULL, 0);
+	function.script = lines && parser->is_v8 ? script_of(function.name, &dump->arena) : NULL;
 
 	/* The name may be padded, so the code is found from the end. */
 	if (!cursor__has_array(in, function.size, 1)) {
@@ -144,6 +157,7 @@ void jit_dump__delete(struct jit_dump *dump)
 	outbuf__exit(&dump->bytes);
 	vec__exit(&dump->functions);
 	vec__exit(&dump->placements);
+	arena__exit(&dump->arena);
 	free(dump);
 }
 
@@ -163,6 +177,24 @@ const struct jit_function *jit_dump__function_at(const struct jit_dump *dump, u6
 		       compare_with_code);
 }
 
+/*
+ * The V8 of Node 20 writes a file's name from memory that it has freed, NULs and all. This steps to the next
+ * address within the function, and returns whether the name had ended where it seemed to.
+ */
+static bool jit_function__find_next_line(struct jit_function *function)
+{
+	struct cursor *in = &function->lines;
+	size_t left = cursor__left(in);
+
+	for (; cursor__left(in) >= sizeof(u64); cursor__skip(in, 1)) {
+		struct cursor peek = *in;
+
+		if (cursor__u64(&peek) - function->line_base <= function->size)
+			break;
+	}
+	return cursor__left(in) == left;
+}
+
 bool jit_function__next_line(struct jit_function *function, struct jit_line *line)
 {
 	struct cursor *in = &function->lines;
@@ -172,7 +204,10 @@ bool jit_function__next_line(struct jit_function *function, struct jit_line *lin
 	line->line = cursor__u32(in);
 	cursor__skip(in, sizeof(u32)); /* the column */
 	file = cursor__cstr(in);
-	if (!text__equals(file, SAME_FILE))
+	if (function->script &&
+	    (!jit_function__find_next_line(function) || !*file || escape__is_needed(file)))
+		line->file = function->script;
+	else if (*file && !text__equals(file, SAME_FILE))
 		line->file = file;
 	return !in->overrun && line->file;
 }

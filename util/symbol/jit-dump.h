@@ -2,6 +2,7 @@
 /* A jitdump: the log in which a JIT notes each function that it compiles, with its time, code and lines. */
 #pragma once
 
+#include "lib/arena.h"
 #include "lib/cursor.h"
 #include "lib/outbuf.h"
 #include "lib/vec.h"
@@ -12,6 +13,7 @@ struct jit_function {
 	u64 index;	  /* the JIT's own number for it */
 	u64 line_base;	  /* what its lines call the address of its first byte */
 	struct cursor lines;
+	const char *script; /* V8's file for it, which stands in for names that are garbled; or NULL */
 };
 
 /* From `time` on, which is by the JIT's clock, a function lies at `address`. */
@@ -32,6 +34,7 @@ struct jit_dump {
 	VEC(struct jit_placement) placements;
 	size_t nr_used; /* the bytes up to the end of the last placement */
 	bool is_damaged;
+	struct arena arena;
 };
 
 /* Whether it ends in "/jit-PID.dump". A JIT maps that file as code, so that recordings name it. */

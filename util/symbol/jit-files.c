@@ -10,6 +10,17 @@
 
 #define FASTEST_COMPRESSION 1
 
+s32 process__inner_pid(s32 pid)
+{
+	char *status __free = file__read_text("/proc/%d/status", pid);
+	char *line = status ? strstr(status, "\nNStgid:") : NULL;
+
+	if (!line)
+		return pid;
+	*strchrnul(line + 1, '\n') = '\0';
+	return (s32)strtol(strrchr(line, '\t') ?: line, NULL, 10);
+}
+
 void jit_file__put(const struct jit_file_id *id, const void *data, size_t len, struct outbuf *feature)
 {
 	size_t room = ZSTD_compressBound(len);
@@ -66,11 +77,38 @@ bool jit_files__read_saved(const struct jit_files *files, const struct jit_file_
 	return false;
 }
 
-char *jit_files__locate(const struct jit_files *files, const char *path)
+static char *jit_files__rooted_path(const struct jit_files *files, const struct jit_file_id *id)
 {
-	char *rooted __free = xasprintf("%s%s", files->symfs ?: "", path);
+	if (!files->is_live)
+		return xasprintf("%s%s", files->symfs ?: "", id->path);
+	if (id->kind == JIT_FILE_MAP)
+		return xasprintf("/proc/%d/root" JIT_MAP_FOLDER "/" JIT_MAP_NAME, id->pid,
+				 process__inner_pid(id->pid));
+	return xasprintf("/proc/%d/root%s", id->pid, id->path);
+}
 
-	return access(rooted, F_OK) ? xstrdup(path) : take(rooted);
+static char *jit_files__locate(const struct jit_files *files, const struct jit_file_id *id)
+{
+	char *rooted __free = jit_files__rooted_path(files, id);
+
+	return access(rooted, F_OK) ? xstrdup(id->path) : take(rooted);
+}
+
+bool jit_files__read_from(const struct jit_files *files, const struct jit_file_id *id, u64 offset,
+			  struct outbuf *contents)
+{
+	char *path __free = jit_files__locate(files, id);
+	int fd __close = -1;
+	struct stat st;
+	ssize_t got;
+	size_t len;
+
+	if (error__discard(file__open_regular(path, &fd, &st)) || (u64)st.st_size <= offset)
+		return false;
+	len = st.st_size - offset;
+	got = file__read_at(fd, outbuf__append(contents, len), len, offset);
+	contents->len -= len - max(got, 0);
+	return got > 0;
 }
 
 /* A map has no times, so lines from after the recording could hide the right ones. */
@@ -83,16 +121,13 @@ enum jit_file_source jit_files__read(const struct jit_files *files, const struct
 				     struct outbuf *contents)
 {
 	bool is_saved = jit_files__read_saved(files, id, contents);
-	char *path __free = jit_files__locate(files, id->path);
 	struct outbuf disk __outbuf = {};
-	struct stat st;
 
 	if (!is_saved)
-		return error__discard(file__read(path, contents)) ? JIT_FILE_ABSENT : JIT_FILE_ON_DISK;
+		return jit_files__read_from(files, id, 0, contents) ? JIT_FILE_ON_DISK : JIT_FILE_ABSENT;
 
-	if (may_be_unfinished(id, contents) && !stat(path, &st) && (u64)st.st_size > contents->len &&
-	    !error__discard(file__read(path, &disk)) && disk.len > contents->len &&
-	    !memcmp(disk.data, contents->data, contents->len))
+	if (may_be_unfinished(id, contents) && jit_files__read_from(files, id, 0, &disk) &&
+	    disk.len > contents->len && !memcmp(disk.data, contents->data, contents->len))
 		swap(disk, *contents);
 	return JIT_FILE_SAVED;
 }

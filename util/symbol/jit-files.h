@@ -23,6 +23,9 @@ struct jit_file_id {
 	const char *path;
 };
 
+/* What a running process calls itself in its own namespace, and so in the name of its map. */
+s32 process__inner_pid(s32 pid);
+
 /* Appends a file to the body of the feature. */
 void jit_file__put(const struct jit_file_id *id, const void *data, size_t len, struct outbuf *feature);
 
@@ -34,6 +37,7 @@ struct saved_jit_file {
 /* Zeroed, it has no copies. Threads may share it once it is loaded. */
 struct jit_files {
 	const char *symfs; /* or NULL */
+	bool is_live;	   /* the JITs run here and now */
 	struct outbuf feature;
 	VEC(struct saved_jit_file) saved;
 };
@@ -46,8 +50,9 @@ void jit_files__exit(struct jit_files *files);
 bool jit_files__read_saved(const struct jit_files *files, const struct jit_file_id *id,
 			   struct outbuf *contents);
 
-/* Where the file itself is; the caller frees it. */
-char *jit_files__locate(const struct jit_files *files, const char *path) __must_check;
+/* Appends what the file itself has from `offset` on, and returns whether there was any. */
+bool jit_files__read_from(const struct jit_files *files, const struct jit_file_id *id, u64 offset,
+			  struct outbuf *contents);
 
 enum jit_file_source { JIT_FILE_ABSENT, JIT_FILE_SAVED, JIT_FILE_ON_DISK };
 

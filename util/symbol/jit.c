@@ -3,14 +3,50 @@
 #include "util/symbol/demangle.h"
 #include "util/symbol/state.h"
 
-static void object_state__load_jit_map(struct object_state *state)
+/* The line that a live JIT is in the middle of is left for later. */
+static bool object_state__read_new_lines(const struct object_state *state, u64 start, struct outbuf *text)
 {
 	struct jit_file_id id = { JIT_FILE_MAP, state->facts.pid, state->facts.jit_map };
 
-	jit_files__read(&state->context->jit_files, &id, &state->text);
+	jit_files__read_from(&state->context->jit_files, &id, start, text);
+	while (text->len && text->data[text->len - 1] != '\n')
+		text->len--;
+	return text->len;
+}
+
+static void object_state__load_jit_map(struct object_state *state)
+{
+	const struct object_facts *facts = &state->facts;
+	const struct jit_files *files = &state->context->jit_files;
+
+	if (!files->is_live)
+		jit_files__read(files, &(struct jit_file_id){ JIT_FILE_MAP, facts->pid, facts->jit_map },
+				&state->text);
+	else if (!state->text.len)
+		object_state__read_new_lines(state, 0, &state->text);
+
+	state->jit_map_end = facts->jit_map_start + state->text.len;
 	jit_map__parse(&state->text, &state->own_symbols);
-	if (!state->own_symbols.entries.nr)
+	if (!state->own_symbols.entries.nr && !facts->jit_map_start)
 		state->diagnosis.trouble = state->text.len ? OBJECT_DAMAGED : OBJECT_MISSING;
+}
+
+void object__follow_jit_map(struct object *object)
+{
+	struct object_state *state = object->state;
+	struct outbuf text __outbuf = {};
+	struct object_facts facts;
+
+	if (likely(!state->facts.jit_map || !state->context->jit_files.is_live))
+		return;
+
+	object_state__load_symbols(state);
+	facts = state->facts;
+	facts.jit_map_start = state->jit_map_end;
+	if (object_state__read_new_lines(state, facts.jit_map_start, &text)) {
+		object__revise(object, &facts);
+		swap(object->state->text, text);
+	}
 }
 
 void object_state__load_jit(struct object_state *state)
@@ -19,8 +55,8 @@ void object_state__load_jit(struct object_state *state)
 
 	if (dump) {
 		vec__for_each(function, &dump->functions)
-			symbol_table__add(&state->own_symbols, function->offset, function->size, function->name,
-					  SYMBOL_SIZED);
+			symbol_table__add(&state->own_symbols, function->offset, function->size,
+					  function->name, SYMBOL_SIZED);
 		symbol_table__finish(&state->own_symbols);
 	} else if (state->facts.jit_map) {
 		object_state__load_jit_map(state);

@@ -50,7 +50,8 @@ const struct elf_file *object_state__layout(struct object_state *state)
 }
 
 /* The file with the fullest .symtab; NULL if none has one. */
-static const struct elf_file *object_state__symtab_file(struct object_state *state, const struct elf_file *main)
+static const struct elf_file *object_state__symtab_file(struct object_state *state,
+							const struct elf_file *main)
 {
 	const struct elf_file *debug = object_state__debug_file(state);
 
@@ -64,7 +65,8 @@ static const struct elf_file *object_state__symtab_file(struct object_state *sta
 
 void object_state__read_elf_symbols(struct object_state *state)
 {
-	const struct elf_file *main = object_state__layout(state), *full = object_state__symtab_file(state, main);
+	const struct elf_file *main = object_state__layout(state),
+			      *full = object_state__symtab_file(state, main);
 	bool is_whole = !main->is_cut_short, is_stripped = false;
 
 	if (full)

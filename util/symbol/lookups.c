@@ -35,6 +35,7 @@ static void plan__group(struct plan *plan, struct lookup *lookups, size_t nr)
 		if (!lookup->object)
 			continue;
 		if (!batch) {
+			object__follow_jit_map(lookup->object);
 			batch = xnew(struct batch);
 			batch->object = lookup->object;
 			intmap__set(&by_object, (uintptr_t)lookup->object, batch);

@@ -76,6 +76,8 @@ void object__put(struct object *self)
 	free(self);
 }
 
+/* A session sums up the missing, rebuilt and hidden objects that matter, so each alone shows only under -v.
+ */
 void object__warn(struct object *object)
 {
 	struct object_state *state = object->state;
@@ -84,9 +86,12 @@ void object__warn(struct object *object)
 	object_state__load_symbols(state);
 	/* A module that kallsyms lists needs no file, whatever a search for one came to. */
 	if (unlikely(state->diagnosis.trouble || object->kind == OBJECT_KERNEL) && state->main_stage.done)
-		log__error(log, LOG_LEVEL_WARNING, take(state->search.warning));
+		log__error(log, object->kind == OBJECT_KERNEL ? LOG_LEVEL_WARNING : LOG_LEVEL_DEBUG,
+			   take(state->search.warning));
 	if (unlikely(state->diagnosis.warning))
-		log__error(log, LOG_LEVEL_WARNING, take(state->diagnosis.warning));
+		log__error(log,
+			   state->diagnosis.trouble == OBJECT_HIDDEN ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
+			   take(state->diagnosis.warning));
 	if (unlikely(state->is_source_damaged && !state->has_warned_of_source)) {
 		log__warning(
 			log,
@@ -161,7 +166,7 @@ static const struct symbol *object_state__show(struct object_state *state, const
 	return symbol;
 }
 
-const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset)
+static const struct symbol *object_state__find_own_symbol(struct object_state *state, u64 offset)
 {
 	u64 address;
 
@@ -172,8 +177,18 @@ const struct symbol *object_state__find_symbol(struct object_state *state, u64 o
 		       object_state__show(state, state->symbols, symbol_table__find(state->symbols, address));
 }
 
+const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset)
+{
+	const struct symbol *symbol;
+
+	while (!(symbol = object_state__find_own_symbol(state, offset)) && state->facts.jit_map_start)
+		state = state->older;
+	return symbol;
+}
+
 const struct symbol *object__find_symbol(struct object *object, u64 offset)
 {
+	object__follow_jit_map(object);
 	object__warn(object);
 	return object_state__find_symbol(object->state, offset);
 }
@@ -252,10 +267,15 @@ void object__prefetch(struct object *object, enum detail detail)
 		background__add(&state->context->background, prepare[state->nr_prefetched++], state);
 }
 
+const struct jit_dump *object__jit_dump(const struct object *object)
+{
+	return object->state->facts.jit_dump;
+}
+
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 {
 	const struct elf_file *file = object_state__main_file(object->state);
-	const struct jit_dump *dump = object->state->facts.jit_dump;
+	const struct jit_dump *dump = object__jit_dump(object);
 	const struct jit_function *function = dump ? jit_dump__function_at(dump, offset) : NULL;
 	u64 address;
 

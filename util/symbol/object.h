@@ -5,8 +5,8 @@
  * recording's is never used.
  *
  * A place in an object is an *offset*: the file offset for OBJECT_FILE, OBJECT_VDSO and the OBJECT_ANON of
- * a jitdump, and otherwise the address at the time of the recording. Whatever a lookup returns lives as long as the
- * object. Every name is escaped (lib/escape.h). One thread at a time calls these functions; background
+ * a jitdump, and otherwise the address at the time of the recording. Whatever a lookup returns lives as long
+ * as the object. Every name is escaped (lib/escape.h). One thread at a time calls these functions; background
  * loading is this folder's own affair.
  */
 #pragma once
@@ -15,6 +15,7 @@
 #include "util/data/sideband.h"
 
 typedef struct Elf Elf;
+struct jit_dump;
 struct object_state;
 
 enum object_kind {
@@ -111,6 +112,9 @@ bool object__address_to_offset(struct object *object, u64 address, u64 *offset);
 
 /* The object's own bytes at an offset, in place, and how many follow; NULL if they are not to be had. */
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available);
+
+/* The dump whose code it is, or NULL. */
+const struct jit_dump *object__jit_dump(const struct object *object);
 
 enum object_file { OBJECT_MAIN_FILE, OBJECT_DEBUG_FILE };
 

@@ -357,7 +357,8 @@ struct object *objects__findnew(struct objects *objects, const struct mmap_recor
 		}
 	} else if (text__equals(mmap->path, VDSO_NAME)) {
 		facts.kind = OBJECT_VDSO;
-	} else if (mmap_record__is_anonymous(mmap) && !objects__family(objects, false, mmap->path)->expected.nr) {
+	} else if (mmap_record__is_anonymous(mmap) &&
+		   !objects__family(objects, false, mmap->path)->expected.nr) {
 		facts.kind = OBJECT_ANON;
 		if (mmap->prot & PROT_EXEC)
 			facts.jit_map = text = xasprintf(JIT_MAP_FOLDER "/" JIT_MAP_NAME, mmap->pid);
@@ -380,7 +381,9 @@ struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbo
 struct object *objects__new_jit_dump(struct objects *objects, const struct jit_file_id *file,
 				     struct jit_dump *dump)
 {
-	struct object_facts facts = { .kind = OBJECT_ANON, .path = file->path, .pid = file->pid, .jit_dump = dump };
+	struct object_facts facts = {
+		.kind = OBJECT_ANON, .path = file->path, .pid = file->pid, .jit_dump = dump
+	};
 
 	return object__get(objects__add(objects, facts, NULL));
 }

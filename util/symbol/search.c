@@ -88,17 +88,24 @@ static void search__try_debug_roots(struct search *search)
 
 static void search__try_download(struct search *search, enum download_kind kind, const char *name)
 {
-	char *path __free = search->found ? NULL : debuginfod__fetch(search->context->debuginfod, kind, &search->id, name);
+	char *path __free = search->found ?
+				    NULL :
+				    debuginfod__fetch(search->context->debuginfod, kind, &search->id, name);
 
 	if (path)
 		search__try(search, "%s", path);
 }
 
-/* The process may still run, with files that we do not see. The build id keeps a reused pid from misleading. */
+/* The process may still run, with files that we do not see. The build id keeps a reused pid from misleading.
+ */
 static void search__try_process(struct search *search, const struct object_facts *facts)
 {
 	struct mmap_record mmap = {
-		.pid = facts->pid, .start = facts->start, .len = facts->len, .path = facts->path, .build_id = search->id,
+		.pid = facts->pid,
+		.start = facts->start,
+		.len = facts->len,
+		.path = facts->path,
+		.build_id = search->id,
 	};
 
 	if (!search->found && facts->kind == OBJECT_FILE && !*search->context->symfs)
@@ -301,6 +308,7 @@ struct elf_file *search__shared_file(const struct object_state *state, const str
 			search__try_beside(&search, "", debug->path, name);
 		search__try_beside(&search, symfs, state->facts.path, name);
 	}
+	search__try_caches(&search, "/" CACHED_ELF);
 	search__try_debug_roots(&search);
 	search__try_download(&search, DOWNLOAD_DEBUG_FILE, name);
 	return search.found;

@@ -66,7 +66,7 @@ struct symbol_context {
 	struct strpool strings; /* paths and names */
 	struct jit_files jit_files;
 	struct debuginfod *debuginfod; /* or NULL */
-	struct kernel *kernel;	/* replaced, never changed, when more becomes known */
+	struct kernel *kernel;	       /* replaced, never changed, when more becomes known */
 };
 
 DECLARE_REFCOUNTED(symbol_context)
@@ -78,11 +78,12 @@ struct object_facts {
 	const char *module; /* "[ext4]" */
 	struct build_id build_id;
 	struct inode_id inode;
-	u64 start, len, pgoff; /* of its first mapping */
-	const char *jit_map;   /* the file in which a JIT would list its code */
+	u64 start, len, pgoff;	   /* of its first mapping */
+	const char *jit_map;	   /* the file in which a JIT would list its code */
+	u64 jit_map_start;	   /* where in that file the lines of this state begin */
 	struct jit_dump *jit_dump; /* owned by the state */
-	s32 pid; /* of the first process to map it */
-	bool was_replaced;     /* another file took its path, and no build id tells the two apart */
+	s32 pid;		   /* of the first process to map it */
+	bool was_replaced;	   /* another file took its path, and no build id tells the two apart */
 	struct kernel *kernel;
 };
 
@@ -111,6 +112,7 @@ struct object_state {
 	struct elf_file *mini_debug;
 	struct arena stub_names;
 	struct outbuf text;
+	u64 jit_map_end;
 	struct diagnosis diagnosis;
 
 	/* The lock guards every use of the debug_info, not only its making. */
@@ -160,7 +162,8 @@ struct elf_file *search__shared_file(const struct object_state *state, const str
 struct elf_file *search__debug_file(const struct symbol_context *context, const char *path,
 				    const struct build_id *id, const struct elf_file *main);
 
-/* jit.c */
+/* jit.c. A map that grows gets a new state for its new lines, and the older states stay in use. */
+void object__follow_jit_map(struct object *object);
 void object_state__load_jit(struct object_state *state);
 const struct source_chain *object_state__find_jit_source(struct object_state *state, u64 offset);
 

@@ -5,11 +5,12 @@
 #define RANGE_ENTRIES_PER_BYTE 32
 
 static const char *const section_names[NR_SECTIONS] = {
-	[SECTION_ABBREV] = "debug_abbrev",   [SECTION_ADDR] = "debug_addr",
-	[SECTION_ARANGES] = "debug_aranges", [SECTION_INFO] = "debug_info",
-	[SECTION_LINE] = "debug_line",	     [SECTION_LINE_STR] = "debug_line_str",
-	[SECTION_RANGES] = "debug_ranges",   [SECTION_RNGLISTS] = "debug_rnglists",
-	[SECTION_STR] = "debug_str",	     [SECTION_STR_OFFSETS] = "debug_str_offsets",
+	[SECTION_ABBREV] = "debug_abbrev",     [SECTION_ADDR] = "debug_addr",
+	[SECTION_ARANGES] = "debug_aranges",   [SECTION_INFO] = "debug_info",
+	[SECTION_LINE] = "debug_line",	       [SECTION_LINE_STR] = "debug_line_str",
+	[SECTION_RANGES] = "debug_ranges",     [SECTION_RNGLISTS] = "debug_rnglists",
+	[SECTION_STR] = "debug_str",	       [SECTION_STR_OFFSETS] = "debug_str_offsets",
+	[SECTION_CU_INDEX] = "debug_cu_index",
 };
 
 static void debug_file__add_section(struct debug_file *file, Elf_Scn *scn, const char *name,
@@ -21,7 +22,8 @@ static void debug_file__add_section(struct debug_file *file, Elf_Scn *scn, const
 	for (int id = 0; id < NR_SECTIONS; id++) {
 		size_t len = strlen(section_names[id]);
 
-		if (strncmp(stem, section_names[id], len) != 0 || strcmp(stem + len, suffix) != 0)
+		if (strncmp(stem, section_names[id], len) != 0 ||
+		    strcmp(stem + len, id == SECTION_CU_INDEX ? "" : suffix) != 0)
 			continue;
 		/* The last one counts: gcc puts a section for each type unit before a .dwo's own unit. */
 		section__exit(&file->sections[id]);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One ELF file that holds DWARF: the main one, the one that dwz shares, or a split unit's .dwo. */
+/* One ELF file that holds DWARF: the main one, the one that dwz shares, a .dwo or a .dwp. */
 #pragma once
 
 #include "lib/vec.h"
@@ -9,8 +9,10 @@
 /* What the files of one debug_info have in common. */
 struct debug_context {
 	struct arena arena;
-	struct debug_file *shared; /* may be NULL */
-	const char *directory;	   /* of the program; may be NULL */
+	struct debug_file *shared;  /* may be NULL */
+	const char *path;	    /* of the program; may be NULL */
+	struct debug_file *package; /* the .dwp beside it; may be NULL */
+	bool has_sought_package;
 	u64 code_start, code_end;
 	u64 range_allowance; /* entries of range lists that may yet be read: damage can share one list
 				endlessly */
@@ -34,6 +36,7 @@ enum section_id {
 	SECTION_ABBREV,
 	SECTION_ADDR,
 	SECTION_ARANGES,
+	SECTION_CU_INDEX,
 	SECTION_INFO,
 	SECTION_LINE,
 	SECTION_LINE_STR,

@@ -5,7 +5,6 @@
  */
 #include "util/symbol/dwarf/debug-info.h"
 
-#include "lib/file.h"
 #include "util/symbol/demangle.h"
 #include "util/symbol/dwarf/lines.h"
 #include "util/symbol/dwarf/scopes.h"
@@ -70,15 +69,14 @@ void debug_info__delete(struct debug_info *info)
 	unit_index__exit(&info->units);
 	debug_file__delete(info->file);
 	debug_file__delete(info->context.shared);
+	debug_file__delete(info->context.package);
 	arena__exit(&info->context.arena);
 	free(info);
 }
 
 void debug_info__set_path(struct debug_info *info, const char *path)
 {
-	char *directory __free = path__dirname(path);
-
-	info->context.directory = arena__strdup(&info->context.arena, directory);
+	info->context.path = arena__strdup(&info->context.arena, path);
 }
 
 void debug_info__prepare(struct debug_info *info, enum detail detail)

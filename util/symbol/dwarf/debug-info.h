@@ -16,8 +16,7 @@ struct debug_info;
 struct debug_info *debug_info__new(Elf *elf, Elf *shared, bool demangle) __must_check;
 void debug_info__delete(struct debug_info *info);
 
-/* Where the program is. The .dwo files of split DWARF are sought there too, and not only where it was built.
- */
+/* Where the program is. Its .dwp is sought there, and so are .dwo files that are not where it was built. */
 void debug_info__set_path(struct debug_info *info, const char *path);
 
 /* Does now what any first lookup would have to do, such as decompressing: for a background thread. */

@@ -2,6 +2,7 @@
 #include "util/symbol/dwarf/split.h"
 
 #include "lib/file.h"
+#include "util/symbol/dwarf/package.h"
 
 static struct debug_file *open_dwo(struct debug_context *context, const char *path)
 {
@@ -17,11 +18,9 @@ static struct debug_file *open_dwo(struct debug_context *context, const char *pa
 	return debug_file__new(context, elf, true);
 }
 
-static struct unit *unit__open_split_at(const struct unit *skeleton, const char *directory, const char *name)
+/* Takes over the file, which may be NULL. */
+static struct unit *unit__find_split_in(const struct unit *skeleton, struct debug_file *file)
 {
-	char *path __free =
-		name[0] == '/' || !directory ? xstrdup(name) : xasprintf("%s/%s", directory, name);
-	struct debug_file *file = open_dwo(skeleton->context, path);
 	u64 start;
 
 	for (size_t i = 0; file && debug_file__nth_unit(file, i, &start); i++) {
@@ -37,9 +36,33 @@ static struct unit *unit__open_split_at(const struct unit *skeleton, const char 
 	return NULL;
 }
 
+static struct unit *unit__open_split_at(const struct unit *skeleton, const char *directory, const char *name)
+{
+	char *path __free =
+		name[0] == '/' || !directory ? xstrdup(name) : xasprintf("%s/%s", directory, name);
+
+	return unit__find_split_in(skeleton, open_dwo(skeleton->context, path));
+}
+
+static struct unit *unit__open_packaged(const struct unit *skeleton)
+{
+	struct debug_context *context = skeleton->context;
+
+	if (context->path && !context->has_sought_package) {
+		char *path __free = xasprintf("%s.dwp", context->path);
+
+		context->package = open_dwo(context, path);
+		context->has_sought_package = true;
+	}
+	if (!context->package)
+		return NULL;
+	return unit__find_split_in(skeleton, package__extract(context->package, skeleton->dwo_id));
+}
+
 struct unit *unit__open_split(const struct unit *skeleton)
 {
-	const char *name, *beside_program = skeleton->context->directory;
+	char *beside_program __free = skeleton->context->path ? path__dirname(skeleton->context->path) : NULL;
+	const char *name;
 	struct die_walk walk;
 	struct unit *split;
 	struct die root;
@@ -50,7 +73,9 @@ struct unit *unit__open_split(const struct unit *skeleton)
 	if (!name)
 		return NULL;
 
-	split = unit__open_split_at(skeleton, unit__string(skeleton, die__value(&root, ATTR_COMP_DIR)), name);
+	split = unit__open_packaged(skeleton) ?:
+						unit__open_split_at(skeleton,
+								    unit__string(skeleton, die__value(&root, ATTR_COMP_DIR)), name);
 	if (!split && beside_program)
 		split = unit__open_split_at(skeleton, beside_program, name) ?:
 				unit__open_split_at(skeleton, beside_program, path__basename(name));
