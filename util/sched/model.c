@@ -83,6 +83,7 @@ struct tool *sched_model__start(struct sched_model *model, struct sched_consumer
 		.sample = sched_model__on_sample,
 		.record = sched_model__on_record,
 		.keeps_exited_names = true,
+		.ignores_leaf = !consumer->wants_stacks,
 		.wants_stacks = consumer->wants_stacks,
 		.wants_symbols = consumer->wants_stacks,
 	};
