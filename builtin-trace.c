@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf trace: show system calls and other events, as they happen or from a recording. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <traceevent/event-parse.h>
+
+#include "builtin-record.h"
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/event/filter.h"
+#include "util/trace/live.h"
+#include "util/trace/source.h"
+
+struct trace_args {
+	struct capture_config capture;
+	struct session_config session;
+	struct selection selection;
+	struct source_config source;
+	struct tracer_config tracer;
+	const char *output;
+	bool no_inherit, sorts;
+	int verbose;
+};
+
+static struct error *parse_expression(void *field, const char *arg, bool negated __maybe_unused)
+{
+	struct trace_args *args = container_of(field, struct trace_args, selection);
+
+	return selection__parse(&args->selection, arg, &args->capture.evlist);
+}
+
+static struct error *parse_faults(void *field, const char *arg, bool negated)
+{
+	static const char *const names[] = { "maj", "min", "all", NULL };
+	static const u32 kinds[] = { FAULTS_MAJOR, FAULTS_MINOR, FAULTS_MAJOR | FAULTS_MINOR };
+	u32 *faults = field;
+	int index = 0;
+
+	if (arg)
+		TRY(option__choose(arg, names, "kind of fault", &index));
+	*faults = negated ? 0 : *faults | kinds[index];
+	return NULL;
+}
+
+static struct error *parse_pids(void *field, const char *arg, bool negated __maybe_unused)
+{
+	string_vec pids __cleanup(string_vec__exit) = {};
+	u64 pid;
+
+	text__split(arg, ",", &pids);
+	vec__for_each(text, &pids) {
+		if (!text__to_u64(*text, &pid) || pid > INT_MAX)
+			return error__new("'%s' is not a process id", *text);
+		vec__push((u32_vec *)field, pid);
+	}
+	return NULL;
+}
+
+static struct error *parse_string_limit(void *field, const char *arg, bool negated)
+{
+	const u32 *limit = field;
+
+	TRY(option__u32(field, arg, negated));
+	return *limit && *limit <= MAX_PIECE_SIZE ? NULL :
+						    error__new("it must be from 1 to %d", MAX_PIECE_SIZE);
+}
+
+static struct error *parse_summary_mode(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = {
+		[SUMMARY_BY_THREAD] = "thread", [SUMMARY_TOTAL] = "total", NULL
+	};
+	int mode;
+
+	TRY(option__choose(arg, names, "mode", &mode));
+	*(enum summary_mode *)field = mode;
+	return NULL;
+}
+
+static struct error *parse_call_graph(void *field, const char *arg, bool negated __maybe_unused)
+{
+	return call_graph__parse(field, arg);
+}
+
+#define OPTION_STRUCT struct trace_args
+static const struct option options[] = {
+	OPT_CALLBACK('e', "event", selection, "list",
+		     "calls, globs, %classes and events to show; ! leaves calls out", parse_expression),
+	OPT_CALLBACK(0, "expr", selection, "list", "the same as -e", parse_expression),
+	OPT_CALLBACK(0, "filter", capture.evlist, "condition", "filter the tracepoints of the -e before it",
+		     option__filter),
+	OPT_TRISTATE(0, "syscalls", selection.syscalls,
+		     "trace system calls (default, unless -e names only events)"),
+	OPT_CALLBACK_OPTIONAL('F', "pf", selection.faults, "maj|min|all", "trace page faults (default: maj)",
+			      parse_faults),
+	OPT_INCLUDE(capture, struct capture_config, capture_options),
+	OPT_BOOL(0, "no-inherit", no_inherit, "leave out the threads and processes that are started later"),
+	OPT_CALLBACK(0, "filter-pids", selection.ignored_pids, "pids", "leave these processes out",
+		     parse_pids),
+	OPT_BOOL(0, "no-bpf", source.no_bpf, "use only tracepoints, which show less"),
+
+	OPT_STRING('i', "input", session.input, "file", "read this recording; - is standard input"),
+	OPT_BOOL('f', "force", session.force, "read a recording that another user owns"),
+	OPT_STRING('o', "output", output, "file",
+		   "write to this file, or - for standard output (default: standard error)"),
+
+	OPT_DOUBLE(0, "duration", tracer.min_duration, "ms", "show only the calls that took longer"),
+	OPT_BOOL(0, "failure", tracer.only_failures, "show only the calls that failed"),
+	OPT_U64(0, "max-events", tracer.style.max_lines, "n", "stop after this many lines"),
+	OPT_STRING(0, "switch-on", tracer.switch_on, "event", "show nothing until this event"),
+	OPT_STRING(0, "switch-off", tracer.switch_off, "event", "show nothing after this event"),
+	OPT_BOOL(0, "show-on-off-events", tracer.shows_switches, "show the events that switch, too"),
+
+	OPT_CALLBACK(0, "string-limit", tracer.string_limit, "bytes",
+		     "show this much of each buffer (default: 32)", parse_string_limit),
+	OPT_BOOL('T', "time", tracer.style.absolute_times,
+		 "show the clock's times, not those since the start"),
+	OPT_TRISTATE(0, "comm", tracer.style.comms, "show each thread's name beside its id (default)"),
+	OPT_BOOL(0, "show-cpu", tracer.style.cpus, "show each event's CPU"),
+	OPT_BOOL(0, "libtraceevent_print", tracer.style.raw_tracepoints,
+		 "print tracepoints by their own formats"),
+	OPT_BOOL(0, "sort-events", sorts, "put events in time order, as is always done"),
+
+	OPT_CALLBACK(0, "call-graph", capture.sampling.call_graph, "mode",
+		     "show stacks: fp[,frames] or dwarf[,bytes]", parse_call_graph),
+	OPT_BOOL(0, "kernel-syscall-graph", source.kernel_stacks,
+		 "include the kernel in the stacks of calls"),
+	OPT_U32(0, "max-stack", session.max_stack, "n", "show only the innermost n frames"),
+	OPT_U32(0, "min-stack", tracer.min_stack, "n", "show only the events that have n frames or more"),
+
+	OPT_BOOL('s', "summary", tracer.only_summary, "show only tables of the calls' counts and times"),
+	OPT_BOOL('S', "with-summary", tracer.with_summary, "show the lines, and then the tables"),
+	OPT_BOOL(0, "errno-summary", tracer.summary.errnos, "count each call's errors by name in the tables"),
+	OPT_CALLBACK(0, "summary-mode", tracer.summary.mode, "thread|total",
+		     "a table for each thread, or one for all", parse_summary_mode),
+	OPT_U32(0, "max-summary", tracer.summary.max_rows, "n", "show at most n rows of each table"),
+	OPT_BOOL(0, "sched", selection.runtime, "add each thread's time on a CPU to the tables"),
+	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
+
+	OPT_LACKING(0, "bitmask-list"),
+	OPT_LACKING(0, "bpf-summary"),
+	OPT_LACKING(0, "force-btf"),
+	OPT_LACKING(0, "print-sample"),
+	OPT_LACKING(0, "proc-map-timeout"),
+	OPT_LACKING(0, "tool_stats"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf trace",
+	.usage = "[<options>] [[--] <command> [<args>]]\n"
+		 "[<options>] record [<record options>] [[--] <command> [<args>]]\n"
+		 "[<options>] -i <file>",
+	.options = options,
+	.operands = OPERANDS_COMMAND,
+};
+
+static void trace_args__exit(struct trace_args *args)
+{
+	capture_config__exit(&args->capture);
+	selection__exit(&args->selection);
+	vec__exit(&args->tracer.only_pids);
+	vec__exit(&args->tracer.only_tids);
+}
+
+/* What some options imply for others. */
+static struct error *trace_args__settle(struct trace_args *args)
+{
+	struct tracer_config *tracer = &args->tracer;
+	struct call_graph *call_graph = &args->capture.sampling.call_graph;
+
+	if (tracer->min_duration < 0)
+		return error__usage("--duration cannot be negative");
+	if (!call_graph->mode && (args->session.max_stack || tracer->min_stack))
+		call_graph->mode = CALL_GRAPH_DWARF;
+	if (args->no_inherit)
+		args->capture.sampling.inherit = TRISTATE_OFF;
+
+	tracer->only_summary = (tracer->only_summary || tracer->summary.errnos) && !tracer->with_summary;
+	tracer->with_summary |= args->selection.runtime && !tracer->only_summary;
+	tracer->summary.runtimes = args->selection.runtime;
+	tracer->style.verbose = args->verbose;
+	args->source.only_counts = tracer->only_summary;
+	args->source.string_limit = tracer->string_limit ?: DEFAULT_STRING_LIMIT;
+	return NULL;
+}
+
+/* ---- The output ---- */
+
+struct output {
+	struct outbuf text;
+	const char *name;
+	int own_fd;
+};
+
+/* An earlier file becomes PATH.old. */
+static struct error *output__open(struct output *output, const char *path)
+{
+	struct stat st;
+
+	output->name = path ?: "standard error";
+	if (!path || text__equals(path, "-")) {
+		outbuf__init_fd(&output->text, path ? STDOUT_FILENO : STDERR_FILENO);
+		return NULL;
+	}
+	if (!lstat(path, &st) && S_ISREG(st.st_mode) && st.st_size) {
+		char *old __free = xasprintf("%s.old", path);
+
+		if (rename(path, old))
+			return error__from_errno(errno, "cannot keep the earlier %s as %s", path, old);
+	}
+	output->own_fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (output->own_fd < 0)
+		return error__from_errno(errno, "cannot create %s", path);
+	outbuf__init_fd(&output->text, output->own_fd);
+	return NULL;
+}
+
+/* A reader that has seen enough, as head does, is no failure. */
+static struct error *output__finish(struct output *output)
+{
+	outbuf__drain(&output->text);
+	if (output->text.write_errno && output->text.write_errno != EPIPE)
+		return error__from_errno(output->text.write_errno, "cannot write the trace to %s",
+					 output->name);
+	return NULL;
+}
+
+static void output__exit(struct output *output)
+{
+	outbuf__exit(&output->text);
+	closep(&output->own_fd);
+}
+
+/* ---- The three forms ---- */
+
+static struct error *trace_recording(struct trace_args *args, struct invocation *run)
+{
+	struct session *session __cleanup(session__putp) = NULL;
+	struct output output __cleanup(output__exit) = { .own_fd = -1 };
+	struct tracer tracer __cleanup(tracer__exit) = {};
+	struct target *target = &args->capture.target;
+	struct error *err;
+
+	if (run->args.argc || target->user || target->cgroups.nr || target->all_cpus)
+		return error__usage("-i cannot be combined with a command, -a, -u or -G");
+	evlist__for_each(evsel, &args->capture.evlist) {
+		if (evsel->request.filter)
+			return error__usage("--filter is the kernel's work, and cannot apply to a recording");
+	}
+	vec__for_each(pid, &target->pids)
+		TRY(parse_pids(&args->tracer.only_pids, *pid, false));
+	vec__for_each(tid, &target->tids)
+		TRY(parse_pids(&args->tracer.only_tids, *tid, false));
+	args->session.cpus = target->cpus;
+	args->tracer.named_events = &args->capture.evlist;
+
+	TRY(session__open(&args->session, run->log, &session));
+	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
+	tracer.has_gaps = target->cpus;
+	TRY(output__open(&output, args->output));
+	err = session__run(session, &tracer.tool);
+	if (err != &error__finished)
+		TRY(err);
+	tracer__finish(&tracer);
+	TRY(output__finish(&output));
+
+	if (!tracer.has_calls && !tracer.lines.nr && !tracer.has_notes)
+		log__error(run->log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("the recording has no system calls"),
+				       "'perf trace record' makes one that has."));
+	else if (tracer.has_calls && !tracer.has_notes && !args->tracer.only_summary)
+		log__error(
+			run->log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new(
+					"paths, buffers and structures show as addresses: the recording has no copies of them"),
+				"This perf's 'perf trace record' makes them."));
+	return err ? NULL : session__conclude(session);
+}
+
+static struct error *trace_capture(struct trace_args *args, struct capture *capture,
+				   struct tep_handle **formats, struct log *log)
+{
+	struct session *session __cleanup(session__putp) = NULL;
+	struct output output __cleanup(output__exit) = { .own_fd = -1 };
+	struct tracer tracer __cleanup(tracer__exit) = {};
+	struct error *err;
+
+	TRY(capture__open(capture, &args->capture, log));
+	TRY(capture__load_formats(capture, formats));
+	TRY(session__new_live(&args->session, capture->evlist, log, &session));
+	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
+	TRY(output__open(&output, args->output));
+	TRY(tracer__follow(&tracer, capture));
+	tracer__finish(&tracer);
+	err = output__finish(&output);
+	return error__first(err, session__conclude(session));
+}
+
+/* Each line that a terminal shows makes its emulator, or sshd, make calls. Those are among our ancestors. */
+static void ignore_ancestors(u32_vec *pids)
+{
+	for (pid_t pid = getppid(); pid > 1;) {
+		char *status __free = file__read_text("/proc/%d/status", pid);
+		const char *parent = status ? strstr(status, "\nPPid:") : NULL;
+
+		vec__push(pids, pid);
+		pid = parent ? (pid_t)strtol(parent + strlen("\nPPid:"), NULL, 10) : 0;
+	}
+}
+
+static struct error *trace_live(struct trace_args *args, struct trace_source *source, struct invocation *run)
+{
+	const struct target *target = &args->capture.target;
+	struct tep_handle *formats = NULL;
+	struct capture capture = {};
+	struct error *err;
+
+	args->capture.command = run->args.argv;
+	args->capture.extension = &source->extension;
+	args->tracer.own_pid = getpid();
+	if (!args->output && !args->tracer.only_summary && isatty(STDERR_FILENO) && !target->pids.nr &&
+	    !target->tids.nr && (!target__is_command(target) || !run->args.argc))
+		ignore_ancestors(&args->selection.ignored_pids);
+
+	err = trace_capture(args, &capture, &formats, run->log);
+	capture__exit(&capture);
+	tep_free(formats);
+	run->exit_status = capture.workload.exit_status;
+	if (capture.workload.fatal_signal && !err)
+		signals__pass_on_death(capture.workload.fatal_signal);
+	return err;
+}
+
+static struct error *trace_record(struct trace_args *args, struct trace_source *source,
+				  struct invocation *run)
+{
+	const struct capture_config *capture = &args->capture;
+
+	if (!target__is_command(&capture->target) || evlist__nr(&capture->evlist) || capture->ring_size ||
+	    capture->schedule.starts_disabled || capture->schedule.flips.nr ||
+	    capture->sampling.call_graph.mode || args->no_inherit || args->output)
+		return error__hint(
+			error__usage("only the choice of calls and faults comes before 'record'"),
+			"The target, other events, -o, -m, -D, --call-graph and --no-inherit follow it.");
+	args__shift(&run->args);
+	return record__run_extended(run, "perf trace record", &source->extension);
+}
+
+struct error *cmd_trace(struct invocation *run)
+{
+	struct trace_args args __cleanup(trace_args__exit) = {};
+	struct trace_source source __cleanup(trace_source__exit) = {};
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	log__set_verbosity(run->log, false, args.verbose);
+	TRY(trace_args__settle(&args));
+	if (args.session.input)
+		return trace_recording(&args, run);
+
+	trace_source__init(&source, &args.source, &args.selection, run->log);
+	if (run->args.argc && text__equals(run->args.argv[0], "record"))
+		return trace_record(&args, &source, run);
+	return trace_live(&args, &source, run);
+}

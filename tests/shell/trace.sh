@@ -1,0 +1,281 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# perf trace, on programs and cgroups of the test's own.
+
+# shellcheck source=lib/cgroups.sh
+source "$PERF_TESTS/shell/lib/cgroups.sh"
+
+need_copies() {
+	need_tracepoints
+	perf trace -e exit_group -o probe true 2>notice || fail "cannot trace: $(<notice)"
+	[[ ! -s notice ]] || skip "$(head -n 1 notice)"
+}
+
+# calls FILE: its lines without their times, threads and padding.
+calls() {
+	sed -E 's/^ *[0-9.?]+ \([^)]*\): [^ ]+ //; s/\) +(= |\.\.\.$)/) \1/' "$1"
+}
+
+between_marks() {
+	calls "$1" | awk '/^getppid\(/ { inside = !inside; next } inside'
+}
+
+build() {
+	need_programs gcc
+	gcc -o "$1" "$PERF_TESTS/programs/$1.c" "${@:2}"
+}
+
+# trace: known calls are shown with their paths, buffers, structures and descriptors
+test_trace_known_calls() {
+	need_copies
+	build known-calls
+	perf trace -o lines ./known-calls >expected
+	between_marks lines >got
+	expect_same got expected
+	expect_line lines '^ +[0-9]+\.[0-9]{3} \( *[0-9]+\.[0-9]{3} ms\): known-calls/[0-9]+ mkdirat\(.{60,} = 0$'
+	expect_line lines ' renamed/[0-9]+ exit_group\(\) += \?$'
+	expect_no_line lines 'perf-exec'
+}
+
+# trace: a recording prints the lines that live tracing does
+test_trace_recording() {
+	need_copies
+	build known-calls
+	perf trace record -q -o calls.data ./known-calls >expected
+	perf trace -i calls.data -o lines 2>err
+	between_marks lines >got
+	expect_same got expected
+	expect_same err /dev/null
+	expect_line lines "known-calls/[0-9]+ execve\(filename: \"./known-calls\""
+	expect_line lines "renamed/[0-9]+ write\(fd: 1<$PWD/expected>"
+
+	perf trace -i calls.data -e 'rename*' -o lines
+	expect_equal "$(calls lines | cut -d '(' -f 1)" renameat2
+	perf trace -e fsync,fstat --string-limit 8 record -q -o few.data sh -c 'echo >f; sync f'
+	perf trace -i few.data -o lines
+	expect_equal "$(calls lines | grep -v '^fstat')" "fsync(fd: 3<$PWD/f>) = 0"
+}
+
+# trace: upstream reads our recordings, and we read its
+test_trace_upstream() {
+	need_tracepoints
+	need_upstream
+	perf trace record -q -o ours.data cat /dev/null
+	upstream trace -i ours.data -o theirs
+	expect_line theirs ' cat/[0-9]+ exit_group\('
+	upstream trace record -q -o theirs.data cat /dev/null
+	upstream trace -i theirs.data -o theirs
+	perf trace -i theirs.data -o ours 2>err
+	expect_line err 'show as addresses'
+	cut -d '(' -f 1,2 theirs >expected
+	cut -d '(' -f 1,2 ours >got
+	expect_same got expected
+}
+
+# trace: descriptors are followed through fork, dup and exec, also when -e hides those calls
+test_trace_descriptors() {
+	need_copies
+	mkdir sub
+	perf trace -e write,fsync -o lines sh -c 'cd sub; exec 7>../kept; env echo one >&7; echo two' >out
+	expect_line lines "echo/[0-9]+ write\(fd: 1<$PWD/sub/../kept>, buf: \"one\\\\n\""
+	expect_line lines "sh/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"two\\\\n\""
+	expect_equal "$(wc -l <lines)" 2
+}
+
+# trace: the names and paths agree with strace's
+test_trace_like_strace() {
+	local command=(tar -czf archive.tgz tree)
+
+	need_copies
+	need_programs strace tar gzip
+	mkdir -p tree/inner
+	echo text >tree/inner/file
+	"${command[@]}"
+	strace -f -qq -e trace=%file -o theirs "${command[@]}" || skip "strace cannot run here"
+	perf trace -e %file -o ours "${command[@]}"
+	sed -nE 's/^[0-9]+ +([a-z0-9_]+)\([^"]*("[^"]*").*/\1 \2/p' theirs | sort >expected
+	calls ours | sed -nE 's/^([a-z0-9_]+)\([^"]*("[^"]*").*/\1 \2/p' | sort >got
+	expect_line got '^openat "file"$'
+	expect_same got expected
+}
+
+# trace: -e takes names, globs, classes, negation and tracepoints, with or without BPF
+test_trace_selection() {
+	local bpf
+
+	need_tracepoints
+	for bpf in --syscalls --no-bpf; do
+		perf trace $bpf -e 'm*protect,brk' -o lines true
+		expect_equal "$(calls lines | cut -d '(' -f 1 | sort -u | xargs)" 'brk mprotect'
+		perf trace $bpf -e '%memory,!brk,m?ap' -o lines true
+		expect_equal "$(calls lines | cut -d '(' -f 1 | sort -u | xargs)" 'mprotect munmap'
+	done
+	perf trace -e '!brk' -o lines true 2>/dev/null
+	expect_no_line lines ' brk\('
+	expect_line lines ' exit_group\('
+
+	perf trace -e sched:sched_process_exec --filter 'filename ~ "*/env"' -o lines sh -c 'env true; :'
+	expect_line lines '^ +0.000 env/([0-9]+) sched:sched_process_exec\(filename: "[^"]*/env", pid: \1 \(env\)'
+	expect_equal "$(wc -l <lines)" 1
+	perf trace -e 'sched:sched_process_exec/nr=2/' -o lines env env env true
+	expect_equal "$(wc -l <lines)" 2
+	perf trace -e 'sched:sched_process_*,exit_group' --switch-on sched:sched_process_exit -o lines sh -c 'env true; :' 2>/dev/null
+	expect_no_line lines 'env/|true/.*exit_group'
+	expect_line lines 'sh/.*exit_group'
+}
+
+# trace: without BPF, strings come from tracepoints, and what is missing is said once
+test_trace_fallback() {
+	need_tracepoints
+	perf trace --no-bpf -e write,read -o lines sh -c 'echo hi >file' 2>err
+	expect_equal "$(grep -c 'show as addresses: --no-bpf was given' err)" 1
+	expect_line lines 'read\(fd: 3.*, buf: 0x[0-9a-f]+, count: 832\)'
+	grep -qs __buf_val /sys/kernel/tracing/events/syscalls/sys_enter_write/format || return 0
+	expect_line lines "write\(fd: 1<$PWD/file>, buf: \"hi\\\\n\", count: 3\)"
+}
+
+# trace: a 32-bit process has its own numbers and structures
+test_trace_i386() {
+	need_copies
+	build calls-i386 -m32 -nostdlib -static -fno-pie -fno-stack-protector || skip "gcc cannot build for i386"
+	./calls-i386 || skip "the kernel does not run i386 programs"
+	perf trace -o lines ./calls-i386
+	calls lines | tail -n +2 >got
+	expect_same got - <<-END
+		open(filename: "out32", flags: WRONLY|CREAT, mode: 0600) = 3
+		write(fd: 3<$PWD/out32>, buf: "narrow", count: 6) = 6
+		fstat64(fd: 3<$PWD/out32>, statbuf: { .st_mode: IFREG|0600, .st_size: 6, ... }) = 0
+		nanosleep(rqtp: { .tv_sec: 0, .tv_nsec: 1000 }) = 0
+		exit() = ?
+	END
+	perf trace --no-bpf -e nanosleep,exit -o lines ./calls-i386 2>/dev/null
+	expect_equal "$(calls lines | cut -d '(' -f 1 | xargs)" 'nanosleep exit'
+}
+
+# trace: a call that another thread interrupts is begun and continued, and times never go back
+test_trace_interruption() {
+	need_copies
+	mkfifo fifo
+	# Whichever opens the FIFO first has to wait for the other.
+	perf trace -o lines sh -c ': <fifo & : >fifo; wait'
+	expect_line lines '\(         \): sh/[0-9]+ openat\(dfd: CWD, filename: "fifo".* \.\.\.$'
+	expect_line lines ' ms\): sh/[0-9]+  \.\.\. \[continued\]: openat\(\)\) += 3$'
+	expect_line lines 'stat_addr: \[exited with 0\].* = [0-9]+ \(sh\)$'
+	grep -v '\[continued\]' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
+}
+
+# trace: --failure, --duration, --max-events, --no-inherit, -F, stacks and the columns
+test_trace_options() {
+	need_copies
+	perf trace --failure -o lines cat missing 2>/dev/null || true
+	expect_line lines '"missing".* = -1 ENOENT'
+	expect_equal "$(grep -vc ' = -1 E' lines)" 0
+	perf trace --duration 40 -e '*sleep,brk' -o lines sleep 0.05
+	expect_line lines 'nanosleep\(.*\.tv_nsec: 50000000 '
+	expect_equal "$(awk -F '[()]' '$2 + 0 < 40' lines)" ''
+	perf trace --max-events 3 --no-comm --show-cpu -T -o lines sleep 1000
+	expect_equal "$(grep -cE '^ *[1-9][0-9]{2,}\.[0-9]{3} \[[0-9]{3}\] \(.*\): [0-9]+ [a-z]' lines) $(wc -l <lines)" '3 3'
+	perf trace --no-inherit -e exit_group -o lines sh -c 'env true; :'
+	expect_equal "$(wc -l <lines)" 1
+	perf trace --no-syscalls -F min -o lines true
+	expect_line lines ' true/[0-9]+ minfault \[.*\] => .*/libc\.so\.6@0x[0-9a-f]+ \([dx]\.\)$'
+	perf trace -e '*sleep' --call-graph dwarf -o lines sleep 0.001
+	expect_line lines '^ {39}_*libc_start_main.* \(.*/libc\.so\.6\)$'
+	expect_no_line lines 'kernel.kallsyms'
+}
+
+# trace: the summary counts calls and errors for each thread
+test_trace_summary() {
+	need_tracepoints
+	perf trace -s -o table dd if=/dev/zero of=/dev/null bs=1 count=500 status=none
+	expect_line table '^ dd \([0-9]+\), [0-9]+ events, 100\.0%$'
+	expect_line table '^   write +500 +0( +[0-9.]+){5}%$'
+	expect_no_line table 'write\('
+	perf trace --errno-summary -e chdir -o table sh -c 'cd /none/a; cd /none/b; cd /; cd /dev/null; :' 2>/dev/null
+	expect_line table '^   chdir +4 +3 '
+	expect_line table '^\s+ENOENT: 2$'
+	expect_line table '^\s+ENOTDIR: 1$'
+	perf trace -S --sched -e '*sleep' -o table sleep 0.001 2>/dev/null
+	expect_line table 'nanosleep\('
+	expect_line table '^ sleep \([0-9]+\), 2 events, 100\.0%, [0-9.]+ msec$'
+}
+
+# trace: the command's exit status is passed on
+test_trace_exit_status() {
+	local status=0
+
+	need_tracepoints
+	perf trace -e exit_group -o lines sh -c 'exit 42' 2>/dev/null || status=$?
+	expect_equal $status 42
+	expect_line lines 'exit_group\(error_code: 42\) += \?$'
+}
+
+# writer: writes to descriptor 5 until the file "stop" appears.
+WRITER='exec 5>written; : >started; until [ -e stop ]; do echo tick >&5; sleep 0.01; done'
+
+# trace: -p and -t attach to what runs, and know the descriptors that it already has
+test_trace_running() {
+	local option writer
+
+	need_copies
+	sh -c "$WRITER" &
+	writer=$!
+	wait_until test -e started
+	for option in -p -t; do
+		perf trace $option $writer -e write --max-events 1 -o lines
+		expect_line lines " sh/$writer write\(fd: 1<$PWD/written>, buf: \"tick\\\\n\""
+	done
+	touch stop
+	wait $writer
+}
+
+# trace: -G shows the calls of a cgroup, on all CPUs or some, less those of --filter-pids
+test_trace_cgroup() {
+	local writer
+
+	need_copies
+	make_cgroup
+	./in-cgroup sh -c "$WRITER" &
+	writer=$!
+	wait_until test -e started
+	# shellcheck disable=SC2154 # make_cgroup sets it
+	perf trace -a -G "$cgroup" -e write --max-events 3 -o lines
+	expect_equal "$(grep -c " sh/$writer write(fd: 1<$PWD/written>" lines)" 3
+	perf trace -G "$cgroup" -C "$(</sys/devices/system/cpu/online)" --filter-pids $writer -e write,exit_group --max-events 3 -o lines
+	expect_equal "$(grep -c " sleep/[0-9]* exit_group(" lines)" 3
+	touch stop
+	wait $writer
+}
+
+# trace: a reader that stalls loses events, which are reported in place and in total
+test_trace_loss() {
+	local total
+
+	need_tracepoints
+	# The command stops perf, overflows the small rings, and goes on once perf has caught up.
+	# shellcheck disable=SC2016 # for the command to expand
+	perf trace -m 4 -e write,chdir -o lines sh -c 'kill -STOP $PPID
+		dd if=/dev/zero of=/dev/null bs=1 count=5000 status=none
+		kill -CONT $PPID
+		until grep -q LOST lines; do cd .; done' 2>err
+	expect_line lines '^LOST [0-9]+ events!$'
+	total=$(awk '/^LOST/ { total += $2 } END { print total }' lines)
+	expect_between "$total" 9000 1000000000 'the loss'
+	expect_line lines "^In total, $total events were lost\.$"
+	expect_line err 'lost'
+}
+
+# trace: bad input gets its cause and a way out
+test_trace_errors() {
+	expect_error "Did you mean 'openat'" perf trace -e opnat true
+	expect_error 'The classes are: %file' perf trace -e %files true
+	expect_error 'from 1 to 4096' perf trace --string-limit 0 true
+	expect_error "before 'record'" perf trace -a record true
+	expect_error 'cannot open missing' perf trace -i missing
+	need_tracepoints
+	expect_error 'there is no process 2147483647' perf trace -p 2147483647
+	expect_error 'cannot create no/dir' perf trace -o no/dir touch ran
+	[[ ! -e ran ]] || fail "the command ran"
+	expect_error 'No space left' perf trace -o /dev/full true
+	expect_error 'root' as_nobody ./perf trace true
+}

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/trace/call.h"
+
+#include "util/trace/decode/decode.h"
+
+#define FIRST_RESTART_ERRNO 512
+
+/* These never reach a program: the call is made again, or fails with EINTR. */
+static const char *const restart_errnos[] = {
+	"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", NULL, "ERESTART_RESTARTBLOCK",
+};
+
+bool pieces__next(struct cursor *pieces, struct piece *piece)
+{
+	struct piece_header header;
+
+	if (!cursor__left(pieces))
+		return false;
+	cursor__copy(pieces, &header, sizeof(header));
+	*piece = (struct piece){ header.arg, header.kind, cursor__slice(pieces, header.size) };
+	return !pieces->overrun;
+}
+
+struct cursor pieces__find(struct cursor pieces, enum piece_kind kind)
+{
+	struct piece piece;
+
+	while (pieces__next(&pieces, &piece)) {
+		if (piece.kind == kind)
+			return piece.bytes;
+	}
+	cursor__fail(&pieces);
+	return pieces;
+}
+
+static struct cursor pieces__of_arg(struct cursor pieces, unsigned int arg)
+{
+	struct cursor found = { pieces.next, pieces.next };
+	struct piece piece;
+
+	while (pieces__next(&pieces, &piece)) {
+		if (piece.arg == arg)
+			found.end = pieces.next;
+		else if (!cursor__left(&found))
+			found.next = found.end = pieces.next;
+		else
+			break;
+	}
+	return found;
+}
+
+static struct argument call__argument(const struct call *call, unsigned int index)
+{
+	const struct arg_type *type = call->syscall->row->args[index].type;
+	struct argument arg = { .call = call, .type = type, .index = index, .value = call->args[index] };
+
+	if (!type->copy.how) {
+		arg.value = type->is_wide ? arg.value : (u32)arg.value;
+		return arg;
+	}
+	arg.at_entry = pieces__of_arg(call->at_entry, index);
+	arg.pieces = pieces__of_arg(call->at_exit, index);
+	arg.is_late = cursor__left(&arg.pieces);
+	if (!arg.is_late)
+		arg.pieces = arg.at_entry;
+	return arg;
+}
+
+struct cursor call__memory(const struct call *call, unsigned int arg)
+{
+	return pieces__find(call__argument(call, arg).pieces, PIECE_MAIN);
+}
+
+void call__print_name(const struct call *call, struct outbuf *out)
+{
+	outbuf__puts(out, call->syscall->name ?: "syscall_");
+	if (!call->syscall->name)
+		outbuf__signed(out, call->number, 0);
+}
+
+static bool argument__is_shown(const struct argument *arg)
+{
+	return (arg->value || arg->type->shows_zero) && (!arg->type->applies || arg->type->applies(arg));
+}
+
+static void call__print_some_args(const struct call *call, bool only_late, struct outbuf *out)
+{
+	const struct syscall_arg *specs = call->syscall->row->args;
+	const char *separator = "";
+
+	for (unsigned int i = 0; i < SYSCALL_MAX_ARGS && specs[i].name; i++) {
+		struct argument arg = call__argument(call, i);
+
+		if (!argument__is_shown(&arg) || (only_late && !arg.is_late))
+			continue;
+		outbuf__puts(out, separator);
+		outbuf__puts(out, specs[i].name);
+		outbuf__puts(out, ": ");
+		if (arg.type->copy.how && !cursor__left(&arg.pieces) && !arg.type->needs_no_copy)
+			print_address(arg.value, out);
+		else
+			arg.type->print(&arg, out);
+		separator = ", ";
+	}
+}
+
+void call__print_args(const struct call *call, struct outbuf *out)
+{
+	call__print_some_args(call, false, out);
+}
+
+void call__print_late_args(const struct call *call, struct outbuf *out)
+{
+	call__print_some_args(call, true, out);
+}
+
+static const char *restart_errno_name(int errnum)
+{
+	unsigned int index = errnum - FIRST_RESTART_ERRNO;
+
+	return index < ARRAY_SIZE(restart_errnos) ? restart_errnos[index] : NULL;
+}
+
+/* The architectures that we know number their errors alike. */
+void errno__print_name(int errnum, struct outbuf *out)
+{
+	const char *name = restart_errno_name(errnum) ?: strerrorname_np(errnum);
+
+	outbuf__puts(out, name ?: "E");
+	if (!name)
+		outbuf__signed(out, errnum, 0);
+}
+
+void call__print_result(const struct call *call, struct outbuf *out)
+{
+	int errnum = call__errno(call);
+
+	if (!call->has_result) {
+		outbuf__putc(out, '?');
+	} else if (errnum) {
+		bool restarts = restart_errno_name(errnum);
+
+		outbuf__puts(out, restarts ? "? " : "-1 ");
+		errno__print_name(errnum, out);
+		outbuf__puts(out, " (");
+		outbuf__puts(out, restarts		  ? "Interrupted, may be restarted" :
+				  strerrordesc_np(errnum) ?:
+							    "Unknown error");
+		outbuf__putc(out, ')');
+	} else if (call->syscall->row->result == RET_ADDRESS) {
+		print_address(call__word_size(call) == 4 ? (u32)call->result : (u64)call->result, out);
+	} else if (call->syscall->row->result == RET_MODE) {
+		print_mode(call->result, out);
+	} else {
+		outbuf__signed(out, call->result, 0);
+	}
+}
+
+struct call_plan syscall__plan(const struct syscall *syscall, const struct syscall_abi *abi, u32 string_limit)
+{
+	const struct syscall_row *row = syscall->row;
+	struct call_plan plan = { .is_wanted = syscall__is_traced(syscall),
+				  .is_exec = row->result == RET_EXEC };
+
+	for (unsigned int i = 0; i < SYSCALL_MAX_ARGS && row->args[i].name; i++) {
+		const struct arg_type *type = row->args[i].type;
+		struct copy_rule *rule = &plan.args[i];
+
+		*rule = type->copy;
+		if (type->unit_in)
+			rule->unit = type->unit_in(abi);
+		else if (type->words)
+			rule->unit += type->words * abi->arch->word_size;
+		rule->limit = type->is_array ? MAX_ITEMS_SHOWN * rule->unit : rule->limit ?: string_limit;
+	}
+	return plan;
+}

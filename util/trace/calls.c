@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Pairs the entries of system calls with their exits, and decides which get lines. */
+#include <traceevent/event-parse.h>
+
+#include "lib/text.h"
+#include "util/data/tracepoint.h"
+#include "util/record/workload.h"
+#include "util/trace/effects.h"
+#include "util/trace/events.h"
+#include "util/trace/tracer.h"
+
+/* What follows the tracepoint's own fields. */
+struct appendix {
+	struct cursor copies;
+	bool is_compat;
+};
+
+static struct appendix read_appendix(const struct tracer *tracer, const struct task *task,
+				     const struct sample *sample, const struct raw_fields *fields)
+{
+	struct cursor in = cursor__over(sample->raw.data, sample->raw.size);
+	const struct arch *arch = tracer->session->arch;
+	struct copies_header header;
+
+	cursor__skip(&in, (u64)(u32)fields->values->offset + (u32)fields->values->size);
+	cursor__copy(&in, &header, sizeof(header));
+	if (header.magic != COPIES_MAGIC)
+		return (struct appendix){ cursor__over(NULL, 0),
+					  task->is_compat && arch && arch->word_size == sizeof(u64) };
+	return (struct appendix){ cursor__slice(&in, header.size), header.is_compat };
+}
+
+static struct call tracer__new_call(const struct tracer *tracer, s64 number, bool is_compat)
+{
+	const struct syscall_table *table = &tracer->syscalls.tables[is_compat];
+
+	return (struct call){
+		.syscall = syscall_table__at(table, number),
+		.abi = table->abi,
+		.number = number,
+		.at_entry = cursor__over(NULL, 0),
+		.at_exit = cursor__over(NULL, 0),
+		.string_limit = tracer->string_limit,
+	};
+}
+
+static bool tracer__shows(const struct tracer *tracer, const struct call *call)
+{
+	return call->syscall->is_shown && !tracer->is_switched_off;
+}
+
+/* Where the exit decides whether a call is printed, there can be no line before it. */
+static bool tracer__prints_entries(const struct tracer *tracer)
+{
+	const struct tracer_config *config = tracer->config;
+
+	return !config->only_summary && !config->only_failures && !config->min_duration && !config->min_stack;
+}
+
+static void tracer__lend_descriptors(const struct tracer *tracer, struct task *task)
+{
+	task->call.descriptors = tracer->has_gaps ? NULL : task->descriptors;
+}
+
+void tracer__announce(struct tracer *tracer)
+{
+	struct task *task = take(tracer->unprinted);
+
+	if (!task)
+		return;
+	tracer__lend_descriptors(tracer, task);
+	lines__print_begun(&tracer->lines, task);
+	task->is_announced = true;
+}
+
+static void tracer__print_call(struct tracer *tracer, struct task *task, const struct sample *exit)
+{
+	if (tracer->unprinted == task)
+		tracer->unprinted = NULL;
+	tracer__announce(tracer);
+	tracer__lend_descriptors(tracer, task);
+	lines__print_call(&tracer->lines, task, exit);
+}
+
+void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_died)
+{
+	if (!task->in_call)
+		return;
+	if (has_died && (tracer->unprinted == task || task->is_announced))
+		tracer__print_call(tracer, task, NULL);
+	else if (tracer->unprinted == task)
+		tracer__announce(tracer);
+	task__leave_call(task);
+}
+
+static void read_args(struct call *call, const struct sample *sample, const struct tep_format_field *field)
+{
+	struct sample_bytes bytes = sample__field_bytes(sample, field);
+	struct cursor in = cursor__over(bytes.data, bytes.size);
+	bool is_narrow = call->abi && call->abi->arch->word_size == sizeof(u32);
+
+	array__for_each(arg, call->args) {
+		*arg = bytes.size == sizeof(call->args) ? cursor__u64(&in) : cursor__u32(&in);
+		*arg = is_narrow ? (u32)*arg : *arg;
+	}
+}
+
+void tracer__enter_call(struct tracer *tracer, struct task *task, const struct sample *sample,
+			const struct raw_fields *fields)
+{
+	struct appendix appendix = read_appendix(tracer, task, sample, fields);
+	struct call *call = &task->call;
+
+	tracer__abandon_call(tracer, task, false);
+	*call = tracer__new_call(tracer, (s64)sample__field_number(sample, fields->number),
+				 appendix.is_compat);
+	read_args(call, sample, fields->values);
+	if (task->early_copies.len && task->early_number == call->number)
+		appendix.copies = cursor__over(task->early_copies.data, task->early_copies.len);
+	task__keep_copies(task, appendix.copies);
+	task->in_call = true;
+	task->entry_time = sample->time;
+	task->entry_cpu = sample->cpu;
+
+	if (tracer__shows(tracer, call)) {
+		tracer__count(tracer, task);
+		tracer__announce(tracer);
+		tracer->unprinted = tracer__prints_entries(tracer) ? task : NULL;
+	}
+	call__begin_effect(call, task->descriptors);
+	if (call->syscall->row->result == RET_NEVER)
+		tracer__abandon_call(tracer, task, true);
+}
+
+/* The kernel fires a call's own tracepoint before or after the common one, whichever was opened first. */
+void tracer__add_strings(struct tracer *tracer, struct task *task, const struct sample *sample)
+{
+	struct outbuf *pieces = &task->early_copies;
+
+	pieces->len = 0;
+	task->early_number = sample__syscall_strings(sample, &tracer->syscalls.tables[false], pieces);
+	if (task->in_call && task->call.number == task->early_number)
+		task__keep_copies(task, cursor__over(pieces->data, pieces->len));
+}
+
+/* A return from a signal handler loses its number, and an exec can change the numbering. */
+static bool task__is_leaving(const struct task *task, s64 number)
+{
+	return task->in_call &&
+	       (task->call.number == number || number < 0 || task->call.syscall->row->result == RET_EXEC);
+}
+
+static bool tracer__prints_exit(const struct tracer *tracer, const struct call *call, u64 duration, u32 stack)
+{
+	const struct tracer_config *config = tracer->config;
+
+	return !config->only_summary && (!config->only_failures || call__errno(call)) &&
+	       (!config->min_duration || (double)duration > config->min_duration * NSEC_PER_MSEC) &&
+	       tracer__prints_stack(tracer, stack);
+}
+
+static void tracer__report_exit(struct tracer *tracer, struct task *task,
+				const struct resolved_sample *resolved)
+{
+	u64 time = resolved->sample->time, duration = task->in_call ? time - min(time, task->entry_time) : 0;
+	struct tally *tally = tracer__count(tracer, task);
+	u64 nr_lines;
+
+	if (tally)
+		tally__add_call(tally, &task->call, task->in_call ? &duration : NULL);
+	if (!tracer__prints_exit(tracer, &task->call, duration, resolved->stack))
+		return;
+	if (tracer->unprinted != task)
+		tracer__announce(tracer);
+	nr_lines = tracer->lines.nr;
+	tracer__print_call(tracer, task, resolved->sample);
+	if (tracer->lines.nr > nr_lines)
+		lines__print_stack(&tracer->lines, resolved->stack, true);
+}
+
+/* While it looks for the command along PATH, the task is still ours. */
+static void tracer__drop_own_attempt(struct tracer *tracer, struct task *task)
+{
+	if (task->tally && task->call.syscall->is_shown)
+		task->tally->nr_events--;
+	if (tracer->unprinted == task)
+		tracer->unprinted = NULL;
+	if (!tracer->lines.nr)
+		tracer->lines.start_time = 0;
+}
+
+void tracer__exit_call(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
+		       const struct raw_fields *fields)
+{
+	const struct sample *sample = resolved->sample;
+	struct appendix appendix = read_appendix(tracer, task, sample, fields);
+	s64 number = (s64)sample__field_number(sample, fields->number);
+	struct call *call = &task->call;
+
+	if (!task__is_leaving(task, number)) {
+		tracer__abandon_call(tracer, task, false);
+		*call = tracer__new_call(tracer, number, appendix.is_compat);
+	}
+	call->result = (s64)sample__field_number(sample, fields->values);
+	call->has_result = true;
+	if (task->in_call)
+		call->at_exit = appendix.copies;
+
+	if (call->syscall->row->result == RET_EXEC && call->result && text__equals(task->comm, WORKLOAD_COMM))
+		tracer__drop_own_attempt(tracer, task);
+	else if (tracer__shows(tracer, call))
+		tracer__report_exit(tracer, task, resolved);
+	else if (tracer->unprinted == task)
+		tracer__announce(tracer);
+
+	if (task->in_call)
+		call__apply_effect(call, &task->descriptors);
+	task__leave_call(task);
+}

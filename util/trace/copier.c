@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/trace/copier.h"
+
+#ifdef HAVE_LIBBPF
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+#include <errno.h>
+
+#include "lib/embed.h"
+
+DECLARE_EMBEDDED(syscalls_bpf_o);
+
+struct copier {
+	struct bpf_object *object;
+	VEC(struct bpf_link *) links;
+};
+
+DEFINE_CLEANUP(struct copier, copier__delete)
+
+static struct bpf_map *copier__map(const struct copier *copier, const char *name)
+{
+	return bpf_object__find_map_by_name(copier->object, name);
+}
+
+struct error *copier__new(const struct bpf_settings *settings, struct copier **copier)
+{
+	struct copier *self __cleanup(copier__deletep) = xnew(struct copier);
+
+	/* Its failures are explained here. Whoever works on the program can ask for the verifier's log. */
+	if (!getenv("PERF_DEBUG_BPF"))
+		libbpf_set_print(NULL);
+	self->object = bpf_object__open_mem(EMBEDDED(syscalls_bpf_o), EMBEDDED_SIZE(syscalls_bpf_o), NULL);
+	if (!self->object ||
+	    bpf_map__set_initial_value(copier__map(self, ".rodata"), settings, sizeof(*settings)) ||
+	    bpf_object__load(self->object))
+		return error__hint(error__from_errno(errno, "the BPF program cannot be loaded"), "%s",
+				   errno == EPERM ?
+					   "It needs root, or CAP_BPF and CAP_PERFMON." :
+					   "It needs Linux 5.13 or later, built with CONFIG_DEBUG_INFO_BTF.");
+	*copier = take(self);
+	return NULL;
+}
+
+void copier__delete(struct copier *copier)
+{
+	if (!copier)
+		return;
+	vec__for_each(link, &copier->links)
+		bpf_link__destroy(*link);
+	vec__exit(&copier->links);
+	bpf_object__close(copier->object);
+	free(copier);
+}
+
+static struct error *copier__store(struct copier *copier, const char *map, u32 key, const void *value)
+{
+	if (bpf_map_update_elem(bpf_map__fd(copier__map(copier, map)), &key, value, BPF_ANY))
+		return error__from_errno(errno, "cannot fill the BPF map '%s'", map);
+	return NULL;
+}
+
+struct error *copier__name_task(struct copier *copier, u32 tid, enum task_scope scope)
+{
+	return copier__store(copier, "named_tasks", tid, &(u8){ scope });
+}
+
+struct error *copier__set_cgroup(struct copier *copier, int cgroup_fd)
+{
+	return copier__store(copier, "cgroup", 0, &cgroup_fd);
+}
+
+struct error *copier__set_output(struct copier *copier, bool for_exits, const struct event_fd *event)
+{
+	return copier__store(copier, for_exits ? "exits" : "entries", event->cpu, &event->fd);
+}
+
+struct error *copier__attach(struct copier *copier)
+{
+	/* In this order, no task is seen to enter a call whose exit or whose child goes unseen. */
+	static const char *const programs[] = { "follow_fork", "report_exit", "report_entry" };
+
+	array__for_each(name, programs) {
+		struct bpf_link *link =
+			bpf_program__attach(bpf_object__find_program_by_name(copier->object, *name));
+
+		if (!link)
+			return error__hint(error__from_errno(errno, "cannot attach the BPF program"),
+					   "--no-bpf traces without it.");
+		vec__push(&copier->links, link);
+	}
+	return NULL;
+}
+
+u64 copier__nr_skipped(const struct copier *copier)
+{
+	struct bpf_program *program = NULL;
+	u64 total = 0;
+
+	while ((program = bpf_object__next_program(copier->object, program))) {
+		struct bpf_prog_info info = {};
+		u32 size = sizeof(info);
+
+		if (!bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size))
+			total += info.recursion_misses;
+	}
+	return total;
+}
+
+#else
+
+struct error *copier__new(const struct bpf_settings *settings __maybe_unused,
+			  struct copier **copier __maybe_unused)
+{
+	return error__hint(error__new("this perf was built without libbpf"),
+			   "Build it with libbpf-dev and clang.");
+}
+
+/* There is never a copier to pass to the rest. */
+
+void copier__delete(struct copier *copier __maybe_unused)
+{
+}
+
+struct error *copier__name_task(struct copier *copier __maybe_unused, u32 tid __maybe_unused,
+				enum task_scope scope __maybe_unused)
+{
+	return NULL;
+}
+
+struct error *copier__set_cgroup(struct copier *copier __maybe_unused, int cgroup_fd __maybe_unused)
+{
+	return NULL;
+}
+
+struct error *copier__set_output(struct copier *copier __maybe_unused, bool for_exits __maybe_unused,
+				 const struct event_fd *event __maybe_unused)
+{
+	return NULL;
+}
+
+struct error *copier__attach(struct copier *copier __maybe_unused)
+{
+	return NULL;
+}
+
+u64 copier__nr_skipped(const struct copier *copier __maybe_unused)
+{
+	return 0;
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * For the decoders. Each defines an arg_NAME, which rows call NAME. Numbers come from the kernel's UAPI
+ * headers, and are written out since the recording's architecture need not be the one we are built for.
+ */
+#pragma once
+
+#include "util/trace/call.h"
+#include "util/trace/decode/types.h"
+
+/* Of an array of structures. */
+#define MAX_ITEMS_SHOWN 32
+
+struct argument {
+	const struct call *call;
+	const struct arg_type *type;
+	unsigned int index;
+	u64 value;
+	struct cursor pieces;	/* its latest copies */
+	struct cursor at_entry; /* those from before the call */
+	bool is_late;		/* the latest are from its exit */
+};
+
+/* The name of `value` within the bits of `mask`. A list ends with a row that has no text. */
+struct name {
+	const char *text;
+	u64 value, mask;
+};
+
+struct arg_type {
+	void (*print)(const struct argument *arg, struct outbuf *out);
+	bool (*applies)(const struct argument *arg); /* whether the call looks at it; NULL for always */
+	const struct name *names;
+	bool shows_zero;
+	bool is_wide; /* otherwise the upper half of its register is ignored, unless it has a copy rule */
+
+	struct copy_rule copy; /* a limit of 0 stands for the user's string limit */
+	u8 words;	       /* in a unit, beyond its fixed bytes */
+	u16 (*unit_in)(const struct syscall_abi *abi);
+	bool is_array;
+	bool needs_no_copy; /* otherwise an argument that was not copied is printed as an address */
+};
+
+/* clang-format off */
+#define FLAG(text, value) { #text, value, value }
+#define BITS(text, value, mask) { #text, value, mask }
+#define VALUE(text, value) { #text, value, UINT32_MAX }
+#define NAMES(...) ((const struct name[]){ __VA_ARGS__, {} })
+#define FLAGS_TYPE(type, ...) const struct arg_type arg_##type = { print_named, .names = NAMES(__VA_ARGS__) }
+#define ENUM_TYPE(type, ...) \
+	const struct arg_type arg_##type = { print_named, .names = NAMES(__VA_ARGS__), .shows_zero = true }
+/* clang-format on */
+
+/* For a pointer to one structure. */
+#define READS(bytes) .copy = { COPY_ONE, COPY_AT_ENTRY, bytes }
+#define FILLS(bytes) .copy = { COPY_ONE, COPY_AT_EXIT, bytes }
+
+struct piece {
+	u8 arg, kind;
+	struct cursor bytes;
+};
+
+bool pieces__next(struct cursor *pieces, struct piece *piece);
+
+/* The first of its kind, with `overrun` set if there is none. */
+struct cursor pieces__find(struct cursor pieces, enum piece_kind kind);
+
+static inline struct cursor argument__memory(const struct argument *arg)
+{
+	return pieces__find(arg->pieces, PIECE_MAIN);
+}
+
+/* The argument that is `distance` places further on. */
+static inline u64 argument__neighbour(const struct argument *arg, int distance)
+{
+	return arg->call->args[(int)arg->index + distance];
+}
+
+static inline u8 call__word_size(const struct call *call)
+{
+	return call->abi ? call->abi->arch->word_size : sizeof(u64);
+}
+
+static inline u64 argument__read_word(const struct argument *arg, struct cursor *in)
+{
+	return call__word_size(arg->call) == 4 ? cursor__u32(in) : cursor__u64(in);
+}
+
+static inline s64 argument__read_long(const struct argument *arg, struct cursor *in)
+{
+	return call__word_size(arg->call) == 4 ? (s32)cursor__u32(in) : (s64)cursor__u64(in);
+}
+
+/* ---- Parts that decoders share ---- */
+
+/* "A|B|0x40": what has no name is left as a number. */
+void print_names(const struct name *names, u64 value, struct outbuf *out);
+void print_named(const struct argument *arg, struct outbuf *out);
+
+void print_address(u64 address, struct outbuf *out);
+void print_mode(u32 mode, struct outbuf *out);
+void print_descriptor(const struct call *call, s32 fd, struct outbuf *out);
+void print_open_flags(const struct call *call, u64 flags, struct outbuf *out);
+
+/* Quoted as strace does, with "..." after it if it is cut. The second stops at a NUL. */
+void print_quoted(struct cursor bytes, bool is_cut, struct outbuf *out);
+void print_text(struct cursor bytes, struct outbuf *out);
+
+/* The same escapes without quotes, for a name between < and >. */
+void print_bare(const char *text, size_t len, struct outbuf *out);
+
+/* At most the string limit of a buffer that has `size` bytes in all. */
+void print_buffer(const struct argument *arg, struct cursor bytes, u64 size, struct outbuf *out);
+void print_iovecs(const struct argument *arg, u64 count, struct outbuf *out);
+
+/* "[a, b, ...]": the array that the argument points at, of `count` items in all. */
+typedef void item_printer(const struct argument *arg, struct cursor *in, struct outbuf *out);
+void print_array(const struct argument *arg, u64 count, item_printer *print_item, struct outbuf *out);
+
+void print_timespec(const struct argument *arg, struct outbuf *out);
+void print_int_in_memory(const struct argument *arg, struct outbuf *out);
+
+/* "127.0.0.1:80", or a local socket's path. Returns false, and prints nothing, for any other address. */
+bool print_endpoint(struct cursor sockaddr, struct outbuf *out);
+
+/* These start a structure or go on with it, and print a field's label. Close it with fields__end(). */
+struct fields {
+	struct outbuf *out;
+	bool has_begun;
+};
+
+struct outbuf *fields__add(struct fields *fields, const char *label);
+void fields__end(struct fields *fields);

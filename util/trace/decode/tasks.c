@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The structures of the calls on tasks, signals and clocks. */
+#include "util/trace/decode/decode.h"
+
+#define NR_SIGNALS 64
+#define UTS_FIELD_SIZE 65
+#define TIME_NOW ((1 << 30) - 1)
+#define TIME_OMIT ((1 << 30) - 2)
+
+/* ---- Times ---- */
+
+static void print_time(s64 seconds, const char *label, s64 fraction, struct outbuf *out)
+{
+	struct fields fields = { out };
+
+	outbuf__signed(fields__add(&fields, "tv_sec"), seconds, 0);
+	outbuf__signed(fields__add(&fields, label), fraction, 0);
+	fields__end(&fields);
+}
+
+static void print_two_longs(const struct argument *arg, struct cursor *in, const char *label,
+			    struct outbuf *out)
+{
+	s64 seconds = argument__read_long(arg, in);
+
+	print_time(seconds, label, argument__read_long(arg, in), out);
+}
+
+void print_timespec(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+
+	print_two_longs(arg, &in, "tv_nsec", out);
+}
+
+static void print_timeval(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+
+	print_two_longs(arg, &in, "tv_usec", out);
+}
+
+/* Of a 32-bit process, whose nanoseconds have padding above them. */
+static void print_timespec64(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+	s64 seconds = (s64)cursor__u64(&in);
+
+	print_time(seconds, "tv_nsec", (s32)cursor__u32(&in), out);
+}
+
+static void print_itimerspec(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+	struct fields fields = { out };
+
+	print_two_longs(arg, &in, "tv_nsec", fields__add(&fields, "it_interval"));
+	print_two_longs(arg, &in, "tv_nsec", fields__add(&fields, "it_value"));
+	fields__end(&fields);
+}
+
+static void print_file_time(const struct argument *arg, struct cursor *in, struct outbuf *out)
+{
+	s64 seconds = argument__read_long(arg, in), nsec = argument__read_long(arg, in);
+
+	if (nsec == TIME_NOW || nsec == TIME_OMIT)
+		outbuf__puts(out, nsec == TIME_NOW ? "NOW" : "OMIT");
+	else
+		print_time(seconds, "tv_nsec", nsec, out);
+}
+
+static void print_file_times(const struct argument *arg, struct outbuf *out)
+{
+	print_array(arg, 2, print_file_time, out);
+}
+
+const struct arg_type arg_timespec = { print_timespec, READS(0), .words = 2 };
+const struct arg_type arg_timespec_out = { print_timespec, FILLS(0), .words = 2 };
+const struct arg_type arg_timespec64 = { print_timespec64, READS(2 * sizeof(u64)) };
+const struct arg_type arg_timespec64_out = { print_timespec64, FILLS(2 * sizeof(u64)) };
+const struct arg_type arg_timeval = { print_timeval, READS(0), .words = 2 };
+const struct arg_type arg_timeval_out = { print_timeval, FILLS(0), .words = 2 };
+const struct arg_type arg_itimerspec = { print_itimerspec, READS(0), .words = 4 };
+const struct arg_type arg_itimerspec_out = { print_itimerspec, FILLS(0), .words = 4 };
+const struct arg_type arg_file_times = { print_file_times, READS(0), .words = 4 };
+
+/* ---- Signals ---- */
+
+/* A set that is nearly full is shown by what it lacks. */
+static void print_signals(u64 set, struct outbuf *out)
+{
+	bool is_inverted = __builtin_popcountll(set) > NR_SIGNALS / 2;
+
+	outbuf__puts(out, is_inverted ? "~[" : "[");
+	for (set = is_inverted ? ~set : set; set;) {
+		print_names(arg_signal.names, __builtin_ctzll(set) + 1, out);
+		set &= set - 1;
+		outbuf__puts(out, set ? " " : "");
+	}
+	outbuf__putc(out, ']');
+}
+
+static void print_sigset(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+
+	print_signals(cursor__u64(&in), out);
+}
+
+static void print_sigaction(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+	u64 handler = argument__read_word(arg, &in), flags = argument__read_word(arg, &in);
+	struct fields fields = { out };
+
+	if (handler <= 1)
+		outbuf__puts(fields__add(&fields, "sa_handler"), handler ? "IGN" : "DFL");
+	else
+		print_address(handler, fields__add(&fields, "sa_handler"));
+	print_names(arg_action_flags.names, (u32)flags, fields__add(&fields, "sa_flags"));
+	argument__read_word(arg, &in); /* the restorer */
+	print_signals(cursor__u64(&in), fields__add(&fields, "sa_mask"));
+	fields__end(&fields);
+}
+
+const struct arg_type arg_sigset = { print_sigset, READS(sizeof(u64)) };
+const struct arg_type arg_sigset_out = { print_sigset, FILLS(sizeof(u64)) };
+const struct arg_type arg_sigaction_in = { print_sigaction, READS(sizeof(u64)), .words = 3 };
+const struct arg_type arg_sigaction_out = { print_sigaction, FILLS(sizeof(u64)), .words = 3 };
+
+/* ---- Processes ---- */
+
+static void print_wait_status(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+	u32 status = cursor__u32(&in), signal = status & 0x7f, detail = status >> 8 & 0xff;
+
+	if (!arg->call->result) {
+		print_address(arg->value, out); /* no child has changed */
+	} else if (status == 0xffff) {
+		outbuf__puts(out, "[continued]");
+	} else if (!signal) {
+		outbuf__printf(out, "[exited with %u]", detail);
+	} else {
+		outbuf__puts(out, signal == 0x7f ? "[stopped by " : "[killed by ");
+		print_names(arg_signal.names, signal == 0x7f ? detail : signal, out);
+		outbuf__puts(out, status & 0x80 ? ", core dumped]" : "]");
+	}
+}
+
+static void print_clone_args(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+	struct fields fields = { out };
+
+	print_names(arg_clone_bits.names, cursor__u64(&in), fields__add(&fields, "flags"));
+	cursor__skip(&in, 3 * sizeof(u64));
+	print_names(arg_signal.names, cursor__u64(&in), fields__add(&fields, "exit_signal"));
+	print_address(cursor__u64(&in), fields__add(&fields, "stack"));
+	outbuf__unsigned(fields__add(&fields, "stack_size"), cursor__u64(&in), 0);
+	outbuf__puts(out, ", ... }");
+}
+
+static void print_rlimit(const struct argument *arg, struct outbuf *out)
+{
+	static const char *const labels[] = { "rlim_cur", "rlim_max" };
+	struct cursor in = argument__memory(arg);
+	bool is_narrow = cursor__left(&in) < 2 * sizeof(u64);
+	struct fields fields = { out };
+
+	array__for_each(label, labels) {
+		u64 limit = is_narrow ? cursor__u32(&in) : cursor__u64(&in);
+
+		if (limit == (is_narrow ? UINT32_MAX : UINT64_MAX))
+			outbuf__puts(fields__add(&fields, *label), "INFINITY");
+		else
+			outbuf__unsigned(fields__add(&fields, *label), limit, 0);
+	}
+	fields__end(&fields);
+}
+
+static void print_utsname(const struct argument *arg, struct outbuf *out)
+{
+	static const char *const labels[] = { "sysname", "nodename", "release" };
+	struct cursor in = argument__memory(arg);
+	struct fields fields = { out };
+
+	array__for_each(label, labels)
+		print_text(cursor__slice(&in, UTS_FIELD_SIZE), fields__add(&fields, *label));
+	outbuf__puts(out, ", ... }");
+}
+
+const struct arg_type arg_wait_status = { print_wait_status, FILLS(sizeof(u32)) };
+const struct arg_type arg_clone_args = { print_clone_args, READS(7 * sizeof(u64)) };
+const struct arg_type arg_rlimit_in = { print_rlimit, READS(0), .words = 2 };
+const struct arg_type arg_rlimit_out = { print_rlimit, FILLS(0), .words = 2 };
+const struct arg_type arg_rlimit64_in = { print_rlimit, READS(2 * sizeof(u64)) };
+const struct arg_type arg_rlimit64_out = { print_rlimit, FILLS(2 * sizeof(u64)) };
+const struct arg_type arg_utsname = { print_utsname, FILLS(3 * UTS_FIELD_SIZE) };

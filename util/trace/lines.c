@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/trace/lines.h"
+
+#define CALL_WIDTH 69
+#define BEGUN_WIDTH 66
+#define STACK_INDENT 39
+
+/* Output leaves in whole lines, so that those of a command that shares the terminal fall between them. */
+#define DRAIN_SIZE (32 * KB)
+
+static void print_msec(u64 nsec, int width, struct outbuf *out)
+{
+	u64 usec = (nsec + NSEC_PER_USEC / 2) / NSEC_PER_USEC;
+
+	outbuf__unsigned(out, usec / 1000, width - 4);
+	outbuf__putc(out, '.');
+	outbuf__zero_padded(out, usec % 1000, 3);
+}
+
+void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cpu, const u64 *duration)
+{
+	const struct line_style *style = lines->style;
+	struct outbuf *out = lines->out;
+
+	if (!time)
+		outbuf__padded(out, "?", 10);
+	else
+		print_msec(style->absolute_times ? time : time - min(time, lines->start_time), 10, out);
+	outbuf__putc(out, ' ');
+	if (style->cpus)
+		outbuf__printf(out, "[%03d] ", cpu);
+	if (lines->has_durations && duration) {
+		outbuf__putc(out, '(');
+		print_msec(*duration, 6, out);
+		outbuf__puts(out, " ms): ");
+	} else if (lines->has_durations) {
+		outbuf__puts(out, "(         ): ");
+	}
+	if (tristate__or(style->comms, true)) {
+		outbuf__puts(out, task->comm);
+		outbuf__putc(out, '/');
+	}
+	outbuf__signed(out, task->tid, 0);
+	outbuf__putc(out, ' ');
+}
+
+void lines__end(struct lines *lines)
+{
+	outbuf__putc(lines->out, '\n');
+	lines->nr++;
+	if (lines->out->has_fd && lines->out->len >= DRAIN_SIZE)
+		outbuf__drain(lines->out);
+}
+
+static void print_call_text(const struct call *call, bool is_continued, int width, struct outbuf *out)
+{
+	u64 start = outbuf__position(out);
+
+	outbuf__puts(out, is_continued ? " ... [continued]: " : "");
+	call__print_name(call, out);
+	outbuf__putc(out, '(');
+	if (is_continued)
+		call__print_late_args(call, out);
+	else
+		call__print_args(call, out);
+	outbuf__puts(out, is_continued ? "))" : ")");
+	outbuf__repeat(out, ' ', width - (s64)(outbuf__position(out) - start));
+}
+
+void lines__print_begun(struct lines *lines, const struct task *task)
+{
+	if (lines__are_full(lines))
+		return;
+	lines__begin(lines, task, task->entry_time, task->entry_cpu, NULL);
+	print_call_text(&task->call, false, BEGUN_WIDTH, lines->out);
+	outbuf__puts(lines->out, " ...");
+	lines__end(lines);
+}
+
+void lines__print_task_name(struct lines *lines, s32 tid)
+{
+	const struct thread *thread = tid > 0 ? machine__find_thread(lines->session->machine, tid) : NULL;
+
+	if (thread && thread->has_comm)
+		outbuf__printf(lines->out, " (%s)", thread->comm);
+}
+
+void lines__print_call(struct lines *lines, const struct task *task, const struct sample *exit)
+{
+	const struct call *call = &task->call;
+	u64 duration = exit ? exit->time - min(exit->time, task->entry_time) : 0;
+
+	if (lines__are_full(lines))
+		return;
+	lines__begin(lines, task, task->in_call ? task->entry_time : 0, exit ? exit->cpu : task->entry_cpu,
+		     exit && task->in_call ? &duration : NULL);
+	print_call_text(call, task->is_announced || !task->in_call, CALL_WIDTH, lines->out);
+	outbuf__puts(lines->out, " = ");
+	call__print_result(call, lines->out);
+	if (call->has_result && call->syscall->row->result == RET_PID)
+		lines__print_task_name(lines, (s32)call->result);
+	lines__end(lines);
+}
+
+static void print_frame(struct frames *frames, const struct frame *frame, struct outbuf *out)
+{
+	const struct source_chain *chain = frames__source(frames, frame->location, DETAIL_INLINES);
+	const struct symbol *symbol = frames__symbol(frames, frame->location);
+
+	for (u32 level = 0; chain && level + 1 < chain->nr; level++)
+		outbuf__printf(out, "%*s%s (inlined)\n", STACK_INDENT, "",
+			       chain->at[level].function ?: "[unknown]");
+	outbuf__repeat(out, ' ', STACK_INDENT);
+	if (symbol)
+		outbuf__puts(out, symbol->name);
+	else
+		outbuf__printf(out, "[%#" PRIx64 "]", frame__shown_address(frame));
+	outbuf__printf(out, " (%s)\n", frame->map ? frame->map->object->name : "[unknown]");
+}
+
+/* The BPF program, which has no mapping, and the kernel's functions that run it. */
+static bool is_our_probe(struct frames *frames, const struct frame *frame)
+{
+	const struct symbol *symbol = frames__symbol(frames, frame->location);
+
+	return frame->cpumode == PERF_RECORD_MISC_KERNEL &&
+	       (!frame->map ||
+		(symbol && (strstr(symbol->name, "bpf_prog_") || strstr(symbol->name, "bpf_trace_"))));
+}
+
+void lines__print_stack(struct lines *lines, u32 stack, bool of_call)
+{
+	struct frames *frames = &lines->session->frames;
+	bool in_probe = of_call;
+
+	stack__for_each_frame(id, frames, stack) {
+		in_probe = in_probe && is_our_probe(frames, frames__frame(frames, id));
+		if (!in_probe)
+			print_frame(frames, frames__frame(frames, id), lines->out);
+	}
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The layout of a trace's lines. */
+#pragma once
+
+#include "util/session/session.h"
+#include "util/trace/tasks.h"
+
+struct line_style {
+	bool absolute_times, cpus;
+	enum tristate comms;
+	bool raw_tracepoints; /* by their own print strings */
+	bool verbose;
+	u64 max_lines; /* 0 for no limit */
+};
+
+/* Set the first group of fields, and leave the rest zero. */
+struct lines {
+	const struct line_style *style;
+	struct session *session;
+	struct outbuf *out;
+	bool has_durations; /* a column for them */
+
+	u64 start_time;
+	u64 nr;
+};
+
+static inline bool lines__are_full(const struct lines *lines)
+{
+	return lines->style->max_lines && lines->nr >= lines->style->max_lines;
+}
+
+/* "     0.030 ( 0.001 ms): make/27743 ". The duration may be NULL. */
+void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cpu, const u64 *duration);
+void lines__end(struct lines *lines);
+
+/* A task's call so far, ending in "...". */
+void lines__print_begun(struct lines *lines, const struct task *task);
+
+/*
+ * The whole of its call, or the rest if it is announced. `exit` is NULL for a call that does not return.
+ * Unless task->in_call, only the exit is known.
+ */
+void lines__print_call(struct lines *lines, const struct task *task, const struct sample *exit);
+
+/* " (name)", if the machine knows the task. */
+void lines__print_task_name(struct lines *lines, s32 tid);
+
+void lines__print_stack(struct lines *lines, u32 stack, bool of_call);

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/trace/live.h"
+
+#include <unistd.h>
+
+#include "util/data/host-write.h"
+#include "util/data/tracepoint.h"
+#include "util/trace/backlog.h"
+
+/* A record is printed two rounds after it is read, when none can come that is older. */
+#define ROUND_MS 25
+
+/* After this many rounds without a record, a terminal is shown the call that is blocking. */
+#define QUIET_ROUNDS 8
+
+struct formatter {
+	struct tracer *tracer;
+	struct backlog backlog;
+	bool is_interactive;
+	u32 nr_quiet_rounds;
+	struct error *err;
+};
+
+struct error *capture__load_formats(struct capture *capture, struct tep_handle **formats)
+{
+	struct features features __cleanup(features__exit) = {};
+	struct cursor blob;
+
+	TRY(features__describe_tracepoints(&features, capture->evlist));
+	blob = features__body(&features, FEATURE_TRACING_DATA);
+	if (!cursor__left(&blob))
+		return NULL;
+	TRY(tracing_data__parse(blob, formats));
+	evlist__attach_formats(capture->evlist, *formats);
+	return NULL;
+}
+
+static struct error *formatter__feed(struct formatter *formatter, struct chunk *chunk)
+{
+	struct tracer *tracer = formatter->tracer;
+	struct record rec;
+
+	for (size_t at = 0; at < chunk->size; at += rec.size) {
+		rec = record__at(chunk->data + at);
+		rec.chunk = chunk;
+		TRY(session__feed(tracer->session, &tracer->tool, &rec));
+		formatter->nr_quiet_rounds =
+			rec.type == RECORD_FINISHED_ROUND ? formatter->nr_quiet_rounds + 1 : 0;
+	}
+	if (formatter->is_interactive && formatter->nr_quiet_rounds == QUIET_ROUNDS)
+		tracer__announce(tracer);
+	return NULL;
+}
+
+static struct error *formatter__work(struct formatter *formatter)
+{
+	struct tracer *tracer = formatter->tracer;
+
+	for (;;) {
+		struct chunk *chunk __cleanup(chunk__putp) = backlog__take(&formatter->backlog, false);
+
+		if (!chunk) {
+			outbuf__drain(tracer->lines.out);
+			if (tracer->lines.out->write_errno)
+				return NULL;
+			chunk = backlog__take(&formatter->backlog, true);
+		}
+		if (!chunk)
+			return session__flush(tracer->session, &tracer->tool);
+		TRY(formatter__feed(formatter, chunk));
+	}
+}
+
+static void *formatter__run(void *context)
+{
+	struct formatter *formatter = context;
+
+	formatter->err = formatter__work(formatter);
+	backlog__close(&formatter->backlog);
+	return NULL;
+}
+
+static struct error *drain_into(struct backlog *backlog, struct capture *capture)
+{
+	const struct perf_event_header round = { .type = RECORD_FINISHED_ROUND, .size = sizeof(round) };
+
+	TRY(capture__start(capture, &backlog->sink));
+	while (!capture->has_ended && !backlog__is_closed(backlog)) {
+		u64 nr_deliveries = backlog->nr_deliveries;
+
+		TRY(capture__step(capture, NULL, 0, ROUND_MS));
+
+		/* Empty rings end no round, but the records that are held back must still be let go. */
+		if (backlog->nr_deliveries == nr_deliveries)
+			TRY(backlog->sink.deliver(&backlog->sink, &round, sizeof(round)));
+	}
+	return capture__stop(capture);
+}
+
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture)
+{
+	struct formatter formatter = { .tracer = tracer, .is_interactive = isatty(tracer->lines.out->fd) };
+	struct error *err;
+	pthread_t thread;
+	int errnum;
+
+	backlog__init(&formatter.backlog);
+	errnum = pthread_create(&thread, NULL, formatter__run, &formatter);
+	if (errnum)
+		return error__from_errno(errnum, "cannot start a thread");
+	err = drain_into(&formatter.backlog, capture);
+	backlog__close(&formatter.backlog);
+	pthread_join(thread, NULL);
+	backlog__exit(&formatter.backlog);
+	return error__first(err, formatter.err == &error__finished ? NULL : formatter.err);
+}

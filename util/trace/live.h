@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tracing as it happens. */
+#pragma once
+
+#include "util/record/capture.h"
+#include "util/trace/tracer.h"
+
+/* Gives the events of an open capture their formats. The caller frees the handle with tep_free(). */
+struct error *capture__load_formats(struct capture *capture, struct tep_handle **formats) __must_check;
+
+/*
+ * Starts an open capture, and feeds the tracer until the capture ends or the tracer has had enough. One
+ * thread drains the rings while another formats, so that a burst of calls waits in memory.
+ */
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture) __must_check;

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/trace/selection.h"
+
+#include <fnmatch.h>
+
+#include "lib/suggest.h"
+#include "lib/text.h"
+#include "util/event/lookup.h"
+#include "util/event/parse.h"
+
+#define CLASS_LIST \
+	"%file %desc %network %process %signal %ipc %memory %creds %clock %pure %stat %lstat %fstat %%stat %statfs %fstatfs %%statfs"
+
+/* A class is a bit of the rows, or a family of names. */
+static const struct class
+{
+	const char *name;
+	u16 bit;
+	const char *pattern;
+} classes[] = {
+	{ "%file", CLASS_FILE },
+	{ "%desc", CLASS_DESC },
+	{ "%network", CLASS_NETWORK },
+	{ "%net", CLASS_NETWORK },
+	{ "%process", CLASS_PROCESS },
+	{ "%signal", CLASS_SIGNAL },
+	{ "%ipc", CLASS_IPC },
+	{ "%memory", CLASS_MEMORY },
+	{ "%creds", CLASS_CREDS },
+	{ "%clock", CLASS_CLOCK },
+	{ "%pure", CLASS_PURE },
+	{ "%stat", 0, "?(old)stat?(64)" },
+	{ "%lstat", 0, "?(old)lstat?(64)" },
+	{ "%fstat", 0, "@(?(old|new)fstat?(at)?(64)|statx)" },
+	{ "%%stat", 0, "?(old|new)?([lf])stat?(at|x)?(64)" },
+	{ "%statfs", 0, "statfs?(64)" },
+	{ "%fstatfs", 0, "fstatfs?(64)" },
+	{ "%%statfs", 0, "@(?(f)statfs?(64)|ustat)" },
+};
+
+static bool pattern__matches(const char *pattern, const char *name, const struct syscall_row *row)
+{
+	if (*pattern != '%')
+		return !fnmatch(pattern, name, 0);
+	array__for_each(class, classes) {
+		if (text__equals(pattern, class->name))
+			return class->pattern ? !fnmatch(class->pattern, name, FNM_EXTMATCH) :
+						row->classes & class->bit;
+	}
+	return false;
+}
+
+/* In any architecture, since a recording may come from another. */
+static bool names_a_syscall(const char *pattern, struct suggestion *suggestion)
+{
+	for (const struct syscall_abi *const *abi = syscall_abis; *abi; abi++) {
+		for (u32 number = 0; number < (*abi)->nr_names; number++) {
+			const char *name = (*abi)->names[number];
+
+			if (!name)
+				continue;
+			if (pattern__matches(pattern, name, syscall_row__find(name, (*abi)->arch)))
+				return true;
+			suggestion__consider(suggestion, name);
+		}
+	}
+	return false;
+}
+
+/* Cuts a term nr=N out of an event's text, since only we know it. */
+static struct error *take_limit(char *event, u64 *limit)
+{
+	char *terms = strchr(event, '/'),
+	     *term = terms ? strstr(terms, "/nr=") ?: strstr(terms, ",nr=") : NULL;
+	char *number __free = NULL;
+	const char *end;
+
+	if (!term)
+		return NULL;
+	number = xstrndup(term + 4, strcspn(term + 4, ",/"));
+	if (!text__to_u64(number, limit) || !*limit)
+		return error__new("nr=%s is not a whole number above 0", number);
+	end = term + 4 + strlen(number);
+	if (*term == '/' && *end == ',') {
+		term++;
+		end++;
+	} else if (*term == '/' && *end == '/') {
+		end++;
+	}
+	memmove(term, end, strlen(end) + 1);
+	return NULL;
+}
+
+static struct error *selection__add_events(struct selection *selection, char *text, struct evlist *events)
+{
+	size_t first = evlist__nr(events);
+	u64 limit = 0;
+
+	TRY(take_limit(text, &limit));
+	TRY(evlist__parse(events, text));
+	for (size_t i = first; i < evlist__nr(events); i++)
+		*vec__slot(&selection->event_limits, i) = limit;
+	selection->has_events = true;
+	return NULL;
+}
+
+static struct error *selection__add(struct selection *selection, char *item, bool is_negated,
+				    struct evlist *events)
+{
+	struct suggestion suggestion = { .typed = item };
+
+	if (names_a_syscall(item, &suggestion)) {
+		vec__push(is_negated ? &selection->excluded : &selection->included, xstrdup(item));
+		return NULL;
+	}
+	if (*item == '%')
+		return error__hint(error__new("unknown class '%s'", item), "The classes are: %s.",
+				   CLASS_LIST);
+	if (!strpbrk(item, ":/{") && !event_name__is_known(item))
+		return suggestion__hint(
+			&suggestion, "",
+			error__hint(error__new("unknown system call '%s'", item),
+				    "Name calls as syscalls(2) does, or an event that 'perf list' shows."));
+	if (is_negated)
+		return error__hint(error__new("only system calls can be left out, not '%s'", item),
+				   "Name the event before the '!', or in another -e.");
+	return selection__add_events(selection, item, events);
+}
+
+/* Up to the first comma that is outside an event's terms and groups. */
+static size_t item_length(const char *text)
+{
+	bool in_terms = false, in_group = false;
+	size_t len;
+
+	for (len = 0; text[len] && (text[len] != ',' || in_terms || in_group); len++) {
+		in_terms ^= text[len] == '/';
+		in_group = text[len] == '{' || (in_group && text[len] != '}');
+	}
+	return len;
+}
+
+struct error *selection__parse(struct selection *selection, const char *text, struct evlist *events)
+{
+	size_t first_event = evlist__nr(events);
+	bool is_negated = false;
+
+	if (text__starts_with(text, "trace="))
+		text += strlen("trace=");
+	do {
+		size_t len = item_length(text);
+		char *copy __free = xstrndup(text, len);
+		char *item = text__trim(copy);
+
+		is_negated |= *item == '!';
+		TRY(selection__add(selection, item + (*item == '!'), is_negated, events));
+		text += len;
+	} while (*text++);
+	events->first_of_latest = first_event;
+	return NULL;
+}
+
+static bool patterns__match(const string_vec *patterns, const struct syscall *call)
+{
+	vec__for_each(pattern, patterns) {
+		if (call->name && pattern__matches(*pattern, call->name, call->row))
+			return true;
+	}
+	return false;
+}
+
+void selection__apply(const struct selection *selection, struct syscalls *syscalls)
+{
+	bool shows_descriptors = false;
+
+	syscalls__for_each(call, syscalls)
+	{
+		call->is_shown = selection__has_syscalls(selection) &&
+				 !patterns__match(&selection->excluded, call) &&
+				 (!selection->included.nr || patterns__match(&selection->included, call));
+		shows_descriptors |= call->is_shown && (call->row->classes & (CLASS_DESC | CLASS_NETWORK));
+	}
+	syscalls__for_each(call, syscalls) call->is_followed = shows_descriptors && call->effect;
+}
+
+void selection__exit(struct selection *selection)
+{
+	string_vec__exit(&selection->included);
+	string_vec__exit(&selection->excluded);
+	vec__exit(&selection->event_limits);
+	vec__exit(&selection->ignored_pids);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns a selection into the events of a capture. Live tracing and 'perf trace record' both use it. */
+#pragma once
+
+#include "util/record/capture.h"
+#include "util/trace/selection.h"
+
+struct source_config {
+	u32 string_limit;
+	bool no_bpf;
+	bool only_counts;   /* no call's arguments will be printed */
+	bool kernel_stacks; /* of system calls */
+};
+
+struct trace_source {
+	struct capture_extension extension; /* for the capture's configuration */
+	const struct source_config *config;
+	const struct selection *selection;
+	struct log *log;
+
+	struct syscalls syscalls;
+	struct copier *copier;	    /* or NULL */
+	struct evsel *enter, *exit; /* NULL if no calls are traced */
+	u64 enter_type, exit_type;
+	u32_vec helpers; /* indices of events */
+	struct evsel *notes;
+};
+
+void trace_source__init(struct trace_source *source, const struct source_config *config,
+			const struct selection *selection, struct log *log);
+
+/* Warns of calls that the kernel has kept from the BPF program. */
+void trace_source__exit(struct trace_source *source);

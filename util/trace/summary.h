@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tables of -s and -S. */
+#pragma once
+
+#include "lib/intmap.h"
+#include "util/trace/call.h"
+
+enum summary_mode { SUMMARY_BY_THREAD, SUMMARY_TOTAL };
+
+struct summary_config {
+	enum summary_mode mode;
+	bool errnos, runtimes;
+	u32 max_rows; /* of each table; 0 for no limit */
+};
+
+/* Of one thread, or of all. */
+struct tally {
+	s32 tid;
+	const char *comm;
+	u64 nr_events, nr_major_faults, nr_minor_faults;
+	u64 runtime;
+	struct intmap calls; /* to struct call_tally */
+};
+
+/* Set `config`, and leave the rest zero. */
+struct summary {
+	const struct summary_config *config;
+	VEC(struct tally *) tallies;
+};
+
+/* The tally for a thread that has none yet. The summary owns it. */
+struct tally *summary__new_tally(struct summary *summary, s32 tid);
+
+/* `duration` is NULL for a call whose entry or exit was not seen. */
+void tally__add_call(struct tally *tally, const struct call *call, const u64 *duration);
+
+void summary__print(struct summary *summary, struct outbuf *out);
+void summary__exit(struct summary *summary);

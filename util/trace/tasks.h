@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a trace knows of each living thread, beyond what the machine does. */
+#pragma once
+
+#include "util/data/sideband.h"
+#include "util/trace/call.h"
+#include "util/trace/descriptors.h"
+
+struct task {
+	s32 pid, tid;
+	const char *comm; /* the machine's, as of its latest sample */
+	bool is_compat;	  /* runs a 32-bit program, for events that do not say so themselves */
+	struct descriptors *descriptors;
+	struct tally *tally; /* or NULL */
+
+	/* Its call, between the entry and the exit: */
+	bool in_call;
+	bool is_announced; /* by a line that ends in "..." */
+	struct call call;
+	struct outbuf copies; /* behind call.at_entry */
+	u64 entry_time;
+	s32 entry_cpu;
+
+	/* Strings from a tracepoint that came before the entry of their call: */
+	struct outbuf early_copies;
+	s64 early_number;
+};
+
+/* A zeroed set is empty. */
+struct tasks {
+	struct intmap by_tid;
+};
+
+static inline struct task *tasks__find(const struct tasks *tasks, s32 tid)
+{
+	return intmap__find(&tasks->by_tid, (u32)tid);
+}
+
+struct task *tasks__findnew(struct tasks *tasks, s32 pid, s32 tid);
+void tasks__remove(struct tasks *tasks, s32 tid);
+void tasks__exit(struct tasks *tasks);
+
+/* The new tid must not be in use. */
+void tasks__fork(struct tasks *tasks, const struct task_record *fork);
+void tasks__exec(struct tasks *tasks, s32 pid);
+void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap);
+
+void task__keep_copies(struct task *task, struct cursor copies);
+void task__leave_call(struct task *task);

@@ -1,0 +1,415 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/trace/tracer.h"
+
+#include <traceevent/event-parse.h>
+
+#include "lib/text.h"
+#include "util/data/tracepoint.h"
+#include "util/trace/decode/decode.h"
+#include "util/trace/events.h"
+#include "util/trace/notes.h"
+
+enum role {
+	ROLE_UNKNOWN, /* until the event's first sample */
+	ROLE_NONE,
+	ROLE_NOTES,
+	ROLE_ENTER,
+	ROLE_EXIT,
+	ROLE_STRINGS,
+	ROLE_RUNTIME,
+	ROLE_FAULT,
+	ROLE_PRINTED,
+};
+
+struct event_role {
+	enum role role;
+	bool is_helper;
+	bool switches_on, switches_off;
+	u64 lines_left;
+	struct raw_fields fields;
+};
+
+/* ---- What each event is for ---- */
+
+static bool evsel__is_named(const struct evsel *evsel, const char *name)
+{
+	size_t len = strlen(name ?: "");
+
+	return len && !strncmp(evsel->name, name, len) && strchr("/:", evsel->name[len]);
+}
+
+static bool evsel__is_syscall_edge(const struct evsel *evsel, const char *name, const char *values,
+				   struct raw_fields *fields)
+{
+	if (!evsel->format || !text__equals(evsel->format->name, name))
+		return false;
+	*fields = (struct raw_fields){ evsel__field(evsel, "id"), evsel__field(evsel, values) };
+	return fields->number && fields->values;
+}
+
+/* The index of the event of -e that stands for this one, or -1. */
+static int tracer__selected_as(const struct tracer *tracer, const struct evsel *evsel)
+{
+	const struct evlist *named = tracer->config->named_events;
+
+	if (!named)
+		return evsel->index < tracer->selection->event_limits.nr ? (int)evsel->index : -1;
+	evlist__for_each(each, named) {
+		if (evsel__is_named(evsel, each->name))
+			return (int)each->index;
+	}
+	return -1;
+}
+
+static enum role tracer__choose_role(const struct tracer *tracer, const struct evsel *evsel,
+				     struct event_role *role)
+{
+	const struct selection *selection = tracer->selection;
+	bool shows_all = !selection->has_events && !selection->included.nr;
+	int selected = tracer__selected_as(tracer, evsel);
+
+	role->lines_left = (selected >= 0 ? selection->event_limits.at[selected] : 0) ?: UINT64_MAX;
+	if (text__equals(evsel->name, NOTES_EVENT))
+		return ROLE_NOTES;
+	if (evsel__faults(evsel) && evsel__samples(evsel, PERF_SAMPLE_ADDR))
+		return selected >= 0 || (selection->faults ? selection->faults & evsel__faults(evsel) :
+							     shows_all) ?
+			       ROLE_FAULT :
+			       ROLE_NONE;
+	if (selected >= 0 && !role->is_helper)
+		return ROLE_PRINTED;
+	if (evsel__is_syscall_edge(evsel, "sys_enter", "args", &role->fields))
+		return ROLE_ENTER;
+	if (evsel__is_syscall_edge(evsel, "sys_exit", "ret", &role->fields))
+		return ROLE_EXIT;
+	if (evsel__is_named(evsel, "sched:sched_stat_runtime") && (role->is_helper || selection->runtime)) {
+		role->fields =
+			(struct raw_fields){ evsel__field(evsel, "pid"), evsel__field(evsel, "runtime") };
+		return ROLE_RUNTIME;
+	}
+	if (role->is_helper)
+		return evsel->format ? ROLE_STRINGS : ROLE_NONE;
+	return shows_all ? ROLE_PRINTED : ROLE_NONE;
+}
+
+static struct event_role *tracer__role(struct tracer *tracer, const struct evsel *evsel)
+{
+	struct event_role *role = vec__slot(&tracer->roles, evsel->index);
+
+	if (unlikely(!role->role)) {
+		role->role = tracer__choose_role(tracer, evsel, role);
+		role->switches_on = evsel__is_named(evsel, tracer->config->switch_on);
+		role->switches_off = evsel__is_named(evsel, tracer->config->switch_off);
+		tracer->has_calls |= role->role == ROLE_ENTER || role->role == ROLE_EXIT;
+	}
+	return role;
+}
+
+/* ---- Samples ---- */
+
+static void tracer__take_note(struct tracer *tracer, const struct sample *sample)
+{
+	struct outbuf name __outbuf = {};
+	struct note note;
+
+	if (!note__parse(&note, sample))
+		return;
+	tracer->has_notes = true;
+	switch (note.kind) {
+	case NOTE_DESCRIPTOR:
+	case NOTE_DESCRIPTOR_CLOEXEC:
+		print_bare(note.text, strlen(note.text), &name);
+		descriptors__set(tasks__findnew(&tracer->tasks, sample->pid, sample->pid)->descriptors,
+				 note.value, outbuf__str(&name), note.kind == NOTE_DESCRIPTOR_CLOEXEC);
+		break;
+	case NOTE_STRING_LIMIT:
+		tracer->string_limit = tracer->config->string_limit ?: (u32)note.value;
+		break;
+	case NOTE_HIDDEN_SYSCALL:
+		syscalls__for_each(call, &tracer->syscalls)
+		{
+			if (call->name && !tracer->selection->included.nr &&
+			    text__equals(call->name, note.text))
+				call->is_shown = false;
+		}
+		break;
+	case NOTE_HELPER_EVENT:
+		if (evlist__at(tracer->session->evlist, (u32)note.value))
+			vec__slot(&tracer->roles, (u32)note.value)->is_helper = true;
+		break;
+	case NOTE_HAS_GAPS:
+		tracer->has_gaps = true;
+		break;
+	}
+}
+
+static struct tally *tracer__tally(struct tracer *tracer, struct task *task)
+{
+	if (!tracer->config->only_summary && !tracer->config->with_summary)
+		return NULL;
+	if (!task->tally)
+		task->tally = summary__new_tally(&tracer->summary, task->tid);
+	task->tally->comm = task->comm;
+	return task->tally;
+}
+
+struct tally *tracer__count(struct tracer *tracer, struct task *task)
+{
+	struct tally *tally = tracer__tally(tracer, task);
+
+	if (tally)
+		tally->nr_events++;
+	return tally;
+}
+
+/* A task that wakes another can be the one to account for a third's time. */
+static void tracer__add_runtime(struct tracer *tracer, struct task *task, const struct sample *sample,
+				const struct raw_fields *fields)
+{
+	u64 tid = sample__field_number(sample, fields->number);
+	struct tally *tally;
+
+	if (tid != sample__field_number(sample, evsel__field(sample->evsel, "common_pid")))
+		task = tasks__find(&tracer->tasks, (s32)tid);
+	tally = task && task->comm ? tracer__tally(tracer, task) : NULL;
+	if (tally)
+		tally->runtime += sample__field_number(sample, fields->values);
+}
+
+bool tracer__prints_stack(const struct tracer *tracer, u32 stack)
+{
+	const struct frames *frames = &tracer->session->frames;
+	u32 depth = 0;
+
+	for (; depth < tracer->config->min_stack && stack != EMPTY_STACK;
+	     stack = frames->stacks.at[stack].caller)
+		depth++;
+	return depth == tracer->config->min_stack;
+}
+
+static void tracer__report_event(struct tracer *tracer, struct task *task,
+				 const struct resolved_sample *resolved, struct event_role *role)
+{
+	struct tally *tally = tracer__count(tracer, task);
+	u32 faults = role->role == ROLE_FAULT ? evsel__faults(resolved->sample->evsel) : 0;
+
+	if (tally) {
+		tally->nr_major_faults += faults == FAULTS_MAJOR;
+		tally->nr_minor_faults += faults == FAULTS_MINOR;
+	}
+	if (tracer->config->only_summary || !role->lines_left ||
+	    !tracer__prints_stack(tracer, resolved->stack))
+		return;
+	tracer__announce(tracer);
+	if (lines__are_full(&tracer->lines))
+		return;
+	role->lines_left--;
+	if (faults)
+		lines__print_fault(&tracer->lines, task, resolved);
+	else
+		lines__print_event(&tracer->lines, task, resolved, &tracer->syscalls.tables[false],
+				   tracer->string_limit);
+	lines__end(&tracer->lines);
+	lines__print_stack(&tracer->lines, resolved->stack, false);
+}
+
+/* Follows --switch-on and --switch-off, and tells whether this event is within them. */
+static bool tracer__pass_switch(struct tracer *tracer, const struct event_role *role)
+{
+	if (tracer->is_switched_off ? !role->switches_on : !role->switches_off)
+		return !tracer->is_switched_off;
+	tracer->is_switched_off = !tracer->is_switched_off;
+	return tracer->config->shows_switches;
+}
+
+static void tracer__dispatch(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
+			     struct event_role *role)
+{
+	switch (role->role) {
+	case ROLE_ENTER:
+		tracer__enter_call(tracer, task, resolved->sample, &role->fields);
+		break;
+	case ROLE_EXIT:
+		tracer__exit_call(tracer, task, resolved, &role->fields);
+		break;
+	case ROLE_STRINGS:
+		tracer__add_strings(tracer, task, resolved->sample);
+		break;
+	case ROLE_RUNTIME:
+		tracer__add_runtime(tracer, task, resolved->sample, &role->fields);
+		break;
+	default:
+		if (tracer__pass_switch(tracer, role) && role->role != ROLE_NONE)
+			tracer__report_event(tracer, task, resolved, role);
+	}
+}
+
+static bool ids__have(const u32_vec *ids, s32 id)
+{
+	vec__for_each(each, ids) {
+		if ((s32)*each == id)
+			return true;
+	}
+	return false;
+}
+
+static bool tracer__ignores(const struct tracer *tracer, const struct sample *sample)
+{
+	const struct tracer_config *config = tracer->config;
+	const u32_vec *ignored = &tracer->selection->ignored_pids;
+
+	if ((config->only_pids.nr || config->only_tids.nr) && !ids__have(&config->only_pids, sample->pid) &&
+	    !ids__have(&config->only_tids, sample->tid))
+		return true;
+	return ids__have(ignored, sample->pid) || ids__have(ignored, sample->tid) ||
+	       (config->own_pid && sample->pid == config->own_pid);
+}
+
+static struct error *tracer__sample(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct tracer *tracer = container_of(tool, struct tracer, tool);
+	const struct sample *sample = resolved->sample;
+	struct event_role *role = tracer__role(tracer, sample->evsel);
+	struct task *task;
+
+	if (unlikely(role->role == ROLE_NOTES)) {
+		tracer__take_note(tracer, sample);
+		return NULL;
+	}
+	if (tracer__ignores(tracer, sample))
+		return NULL;
+	tracer->lines.start_time = tracer->lines.start_time ?: sample->time;
+
+	/* The scheduler still speaks of a task after its EXIT record. */
+	task = tasks__findnew(&tracer->tasks, resolved->thread->has_exited ? sample->tid : sample->pid,
+			      sample->tid);
+	task->comm = resolved->comm;
+	tracer__dispatch(tracer, task, resolved, role);
+	if (unlikely(resolved->thread->has_exited)) {
+		tracer__abandon_call(tracer, task, true);
+		tasks__remove(&tracer->tasks, sample->tid);
+	}
+	return lines__are_full(&tracer->lines) || tracer->lines.out->write_errno ? &error__finished : NULL;
+}
+
+/* ---- Other records ---- */
+
+static void tracer__end_task(struct tracer *tracer, s32 tid)
+{
+	struct task *task = tasks__find(&tracer->tasks, tid);
+
+	if (task)
+		tracer__abandon_call(tracer, task, true);
+	tasks__remove(&tracer->tasks, tid);
+}
+
+/* Any task may have lost an exit, an open or a close, so what was known of them is no longer trusted. */
+static void tracer__report_loss(struct tracer *tracer, u64 nr)
+{
+	intmap__for_each(entry, &tracer->tasks.by_tid) {
+		struct task *task = entry->value;
+
+		tracer__abandon_call(tracer, task, false);
+		descriptors__forget_all(task->descriptors);
+	}
+	if (!tracer->config->only_summary)
+		outbuf__printf(tracer->lines.out, "LOST %" PRIu64 " events!\n", nr);
+	tracer->nr_lost_shown += nr;
+}
+
+/* The session has already skipped those that are damaged. */
+static struct error *tracer__record(struct tool *tool, const struct record *rec,
+				    const struct sample *id __maybe_unused)
+{
+	struct tracer *tracer = container_of(tool, struct tracer, tool);
+	struct task_record task;
+	struct comm_record comm;
+	struct mmap_record mmap;
+	struct lost_record lost;
+
+	switch (rec->type) {
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		TRY(task_record__parse(&task, rec));
+		if (rec->type == PERF_RECORD_FORK && task.already_running)
+			break;
+		tracer__end_task(tracer, task.tid);
+		if (rec->type == PERF_RECORD_FORK)
+			tasks__fork(&tracer->tasks, &task);
+		break;
+	case PERF_RECORD_COMM:
+		TRY(comm_record__parse(&comm, rec));
+		if (comm.exec)
+			tasks__exec(&tracer->tasks, comm.tid);
+		break;
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		TRY(mmap_record__parse(&mmap, rec));
+		tasks__note_mapping(&tracer->tasks, &mmap);
+		break;
+	case PERF_RECORD_LOST:
+		if (!error__discard(lost_record__parse(&lost, rec)))
+			tracer__report_loss(tracer, lost.nr);
+		break;
+	}
+	return NULL;
+}
+
+/* ---- The whole ---- */
+
+static struct error *check_switch(const struct evlist *evlist, const char *option, const char *name)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel__is_named(evsel, name))
+			return NULL;
+	}
+	return name ? error__hint(error__usage("%s: the event '%s' is not traced", option, name),
+				  "Name it with -e too.") :
+		      NULL;
+}
+
+struct error *tracer__init(struct tracer *tracer, const struct tracer_config *config,
+			   const struct selection *selection, struct session *session, struct outbuf *out)
+{
+	*tracer = (struct tracer){
+		.tool = { .record = tracer__record, .sample = tracer__sample, .keeps_exited_names = true },
+		.config = config,
+		.selection = selection,
+		.session = session,
+		.summary.config = &config->summary,
+		.lines = { &config->style, session, out,
+			   selection__has_syscalls(selection) || selection->faults },
+		.string_limit = config->string_limit ?: DEFAULT_STRING_LIMIT,
+		.is_switched_off = config->switch_on,
+	};
+	evlist__for_each(evsel, session->evlist)
+		tracer->tool.wants_stacks |= evsel__has_callers(evsel) && !config->only_summary;
+	syscalls__init(&tracer->syscalls, session->arch);
+	selection__apply(selection, &tracer->syscalls);
+	TRY(check_switch(session->evlist, "--switch-on", config->switch_on));
+	return check_switch(session->evlist, "--switch-off", config->switch_off);
+}
+
+void tracer__finish(struct tracer *tracer)
+{
+	u64 nr_lost = session__nr_lost(tracer->session);
+
+	tracer__announce(tracer);
+
+	/* A ring tells of a loss only before its next record, which may never come. */
+	if (nr_lost > tracer->nr_lost_shown)
+		tracer__report_loss(tracer, nr_lost - tracer->nr_lost_shown);
+	if (tracer->config->only_summary || tracer->config->with_summary)
+		summary__print(&tracer->summary, tracer->lines.out);
+	if (nr_lost)
+		outbuf__printf(tracer->lines.out, "In total, %" PRIu64 " event%s lost.\n", nr_lost,
+			       nr_lost == 1 ? " was" : "s were");
+}
+
+void tracer__exit(struct tracer *tracer)
+{
+	syscalls__exit(&tracer->syscalls);
+	vec__exit(&tracer->roles);
+	tasks__exit(&tracer->tasks);
+	summary__exit(&tracer->summary);
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tool that turns a session's records into a trace, whether they come live or from a file. */
+#pragma once
+
+#include "util/trace/lines.h"
+#include "util/trace/selection.h"
+#include "util/trace/summary.h"
+
+struct tracer_config {
+	struct line_style style;
+	struct summary_config summary;
+	bool only_summary, with_summary;
+	bool only_failures;
+	double min_duration; /* milliseconds */
+	u32 min_stack;
+	u32 string_limit; /* 0 for the one that the calls were traced with */
+	const char *switch_on, *switch_off;
+	bool shows_switches;
+	const struct evlist *named_events; /* for a recording: what the selection's events are */
+	u32_vec only_pids, only_tids;	   /* for a recording; both empty for all */
+	s32 own_pid;			   /* or 0 */
+};
+
+struct event_role;
+
+struct tracer {
+	struct tool tool;
+	const struct tracer_config *config;
+	const struct selection *selection;
+	struct session *session;
+
+	struct syscalls syscalls;
+	VEC(struct event_role) roles; /* by evsel->index */
+	struct tasks tasks;
+	struct summary summary;
+	struct lines lines;
+
+	struct task *unprinted; /* the task whose call, the latest to begin, has no line yet */
+	u32 string_limit;
+	bool has_gaps;
+	bool is_switched_off;
+	bool has_notes, has_calls;
+	u64 nr_lost_shown;
+};
+
+/* The tool's hooks return &error__finished once there are enough lines, or the output has failed. */
+struct error *tracer__init(struct tracer *tracer, const struct tracer_config *config,
+			   const struct selection *selection, struct session *session, struct outbuf *out)
+	__must_check;
+
+/* A zeroed tracer may be passed. */
+void tracer__exit(struct tracer *tracer);
+
+/* Prints the call that is under way as begun, if no line shows it yet. */
+void tracer__announce(struct tracer *tracer);
+
+/* Prints what is pending, the total of the losses, and the summary. */
+void tracer__finish(struct tracer *tracer);
+
+/* For calls.c, which pairs entries with exits. */
+struct raw_fields {
+	const struct tep_format_field *number, *values;
+};
+
+void tracer__enter_call(struct tracer *tracer, struct task *task, const struct sample *sample,
+			const struct raw_fields *fields);
+void tracer__exit_call(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
+		       const struct raw_fields *fields);
+void tracer__add_strings(struct tracer *tracer, struct task *task, const struct sample *sample);
+
+/* The task's call, if any, will have no exit. */
+void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_died);
+
+/* Counts an event of the task's, and returns its tally; NULL without a summary. */
+struct tally *tracer__count(struct tracer *tracer, struct task *task);
+bool tracer__prints_stack(const struct tracer *tracer, u32 stack);
