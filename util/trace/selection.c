@@ -5,11 +5,9 @@
 
 #include "lib/suggest.h"
 #include "lib/text.h"
-#include "util/event/lookup.h"
 #include "util/event/parse.h"
 
-#define CLASS_LIST \
-	"%file %desc %network %process %signal %ipc %memory %creds %clock %pure %stat %lstat %fstat %%stat %statfs %fstatfs %%statfs"
+#define NAMES_HINT "Name calls as syscalls(2) does, or an event that 'perf list' shows."
 
 /* A class is a bit of the rows, or a family of names. */
 static const struct class
@@ -48,6 +46,16 @@ static bool pattern__matches(const char *pattern, const char *name, const struct
 						row->classes & class->bit;
 	}
 	return false;
+}
+
+static struct error *unknown_class(const char *name)
+{
+	struct outbuf known __outbuf = {};
+
+	array__for_each(class, classes)
+		outbuf__printf(&known, " %s", class->name);
+	return error__hint(error__new("unknown class '%s'", name), "The classes are:%s.",
+			   outbuf__str(&known));
 }
 
 /* In any architecture, since a recording may come from another. */
@@ -114,17 +122,19 @@ static struct error *selection__add(struct selection *selection, char *item, boo
 		return NULL;
 	}
 	if (*item == '%')
-		return error__hint(error__new("unknown class '%s'", item), "The classes are: %s.",
-				   CLASS_LIST);
-	if (!strpbrk(item, ":/{") && !event_name__is_known(item))
+		return unknown_class(item);
+	if (strpbrk(item, ":/{") && !is_negated)
+		return selection__add_events(selection, item, events);
+
+	/* A plain word that is no event either was most likely meant to be a call. */
+	if (!strpbrk(item, ":/{") && error__discard(selection__add_events(selection, item, events)))
 		return suggestion__hint(
 			&suggestion, "",
-			error__hint(error__new("unknown system call '%s'", item),
-				    "Name calls as syscalls(2) does, or an event that 'perf list' shows."));
+			error__hint(error__new("unknown system call '%s'", item), NAMES_HINT));
 	if (is_negated)
 		return error__hint(error__new("only system calls can be left out, not '%s'", item),
 				   "Name the event before the '!', or in another -e.");
-	return selection__add_events(selection, item, events);
+	return NULL;
 }
 
 /* Up to the first comma that is outside an event's terms and groups. */
