@@ -121,6 +121,19 @@ test_annotate_calls_without_plt() {
 	expect_line out '→ callq? +\*rand$'
 }
 
+# annotate: C++ names are demangled unless asked, and short in a chain of inlined callers
+test_annotate_cplusplus() {
+	need_programs g++
+	need_sampling
+	g++ -O0 -g "$PERF_TESTS/programs/annotate-names.cc" -o names
+	perf record -q -e page-faults:u -c 1 ./names
+	perf annotate --stdio2 space::fill >out
+	expect_line out '^space::fill\(int\) '
+	expect_line out '\[space::Pages<>::operator<<\(\) inlined in space::fill\(\) at annotate-names.cc:[0-9]+\]'
+	perf annotate --stdio2 --no-demangle -d names >out
+	expect_line out '^_ZN5space4fillEi\(\) '
+}
+
 # annotate: sources that are missing, moved or newer are reported, and their text is escaped
 test_annotate_sources() {
 	mkdir src

@@ -4,12 +4,12 @@
 # shellcheck source=lib/annotate.sh
 source "$PERF_TESTS/shell/lib/annotate.sh"
 
-# record_pair [OPTION...]: between the two, the program is rebuilt with its functions at other addresses.
+# Between the two, the program is rebuilt with its functions at other addresses.
 record_pair() {
 	build_faults
-	record_faults 600 400 0 "$@"
+	record_faults 600 400 0
 	build_faults -DREBUILT
-	record_faults 1500 0 500 "$@"
+	record_faults 1500 0 500
 }
 
 # diff_faults [OPTION...]: just the known faults, with single blanks.

@@ -73,6 +73,18 @@ TEST(annotate_i386, "annotate: the object's machine decides how bytes are read")
 	check_branch(&code, 1, FLOW_JUMP, BASE);
 }
 
+TEST(annotate_new_instructions, "annotate: an instruction that capstone may not know is still read whole")
+{
+	static const u8 bytes[] = { 0x62, 0xf2, 0x7d, 0x48, 0x50, 0xc1, 0xc3 };
+	struct code probe __cleanup(code__exit) = code_of(EM_X86_64, bytes, sizeof(bytes));
+	struct code code __cleanup(code__exit) = code_of(EM_X86_64, bytes, sizeof(bytes));
+
+	disassemble_or_skip(&probe, "objdump");
+	CHECK_OK(code__disassemble(&code, &(struct annotate_config){}));
+	CHECK_EQ(code.instructions.nr, 2);
+	CHECK_STR(code.instructions.at[0].mnemonic, "vpdpbusd");
+}
+
 TEST(annotate_syntaxes, "annotate: prefixes, targets and relative operands are found in each syntax")
 {
 	static const struct {

@@ -58,15 +58,45 @@ static void interleaver__add(struct interleaver *interleaver, struct annotation_
 	vec__push(&interleaver->annotation->lines, line);
 }
 
+/* Without what is in its brackets: with them, a chain of C++ names is several screens wide. */
+static void print_short_name(const char *name, struct outbuf *out)
+{
+	u32 depth = 0;
+
+	for (const char *next = name ?: "??"; *next; next++) {
+		size_t kept = 0;
+
+		if (text__starts_with(next, "operator"))
+			kept = strlen("operator") + (text__starts_with(next, "operator()") ?
+							     2 :
+							     strspn(next + strlen("operator"), "<=>-"));
+		else if (text__starts_with(next, "->"))
+			kept = 2;
+		else if (next == name && *next == '<') /* Rust's <Type as Trait>::method */
+			kept = 1;
+
+		if (kept) {
+			outbuf__write(out, next, depth ? 0 : kept);
+			next += kept - 1;
+		} else if (*next == '<' || *next == '(') {
+			outbuf__write(out, next, !depth++);
+		} else {
+			depth -= depth && (*next == '>' || *next == ')');
+			outbuf__write(out, next, !depth);
+		}
+	}
+}
+
 static void interleaver__add_callers(struct interleaver *interleaver, const struct source_chain *chain)
 {
 	struct outbuf text __outbuf = {};
 
-	outbuf__puts(&text, chain->at[0].function ?: "??");
+	print_short_name(chain->at[0].function, &text);
 	for (u32 i = 1; i < chain->nr; i++) {
 		const struct source_frame *caller = &chain->at[i];
 
-		outbuf__printf(&text, "%s %s", i == 1 ? " inlined in" : ", in", caller->function ?: "??");
+		outbuf__puts(&text, i == 1 ? " inlined in " : ", in ");
+		print_short_name(caller->function, &text);
 		if (caller->file)
 			outbuf__printf(&text, " at %s:%u", path__basename(caller->file), caller->line);
 	}
@@ -76,10 +106,10 @@ static void interleaver__add_callers(struct interleaver *interleaver, const stru
 									 outbuf__str(&text)) });
 }
 
-/* A blank line or a closing brace ends what came before. */
+/* Not if it is blank, a directive, or the end of something else. */
 static bool may_lead(const char *text)
 {
-	return text && text[0] && text[0] != '}' && !text__ends_with(text, ";") &&
+	return text && text[0] && text[0] != '}' && text[0] != '#' && !text__ends_with(text, ";") &&
 	       !text__ends_with(text, "}");
 }
 
