@@ -150,24 +150,35 @@ static struct error *choose_symbols(struct session *session, struct profile *pro
 }
 
 /* Without a screen, it prints. */
+static struct error *show(struct session *session, struct profile *profile, const struct annotate_args *args,
+			  struct screen *screen, struct outbuf *out)
+{
+	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
+
+	TRY(choose_symbols(session, profile, args, &symbols));
+	if (screen)
+		return hot_symbols__browse(&symbols, profile, &args->annotate, screen);
+	return hot_symbols__print(&symbols, &args->annotate, &args->listing, session->log, out);
+}
+
 static struct error *annotate(const struct annotate_args *args, struct screen *screen, struct invocation *run)
 {
 	struct session *session __cleanup(session__putp) = NULL;
 	struct profile profile __cleanup(profile__exit) = {};
-	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
+	struct error *err;
 
 	TRY(session__open(&args->session, screen ? &screen->log : run->log, &session));
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
-	TRY(screen ? screen__start(screen) : NULL);
-	TRY(screen ? session__run_on_screen(session, &profile.tool, screen) :
-		     session__run(session, &profile.tool));
-	TRY(choose_symbols(session, &profile, args, &symbols));
+	if (screen) {
+		TRY(screen__start(screen));
+		TRY(session__run_on_screen(session, &profile.tool, screen));
+	} else {
+		TRY(session__run(session, &profile.tool));
+	}
 
-	if (screen)
-		TRY(hot_symbols__browse(&symbols, &profile, &args->annotate, screen));
-	else
-		TRY(hot_symbols__print(&symbols, &args->annotate, &args->listing, run->log, run->out));
-	return session__conclude(session);
+	/* If a function was not found, the session's warnings of missing objects say why. */
+	err = show(session, &profile, args, screen, run->out);
+	return error__first(session__conclude(session), err);
 }
 
 struct error *cmd_annotate(struct invocation *run)

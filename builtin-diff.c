@@ -113,6 +113,7 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, s
 	struct session_config config = args->session;
 	struct session *session __cleanup(session__putp) = NULL;
 	struct profile profile __cleanup(profile__exit) = {};
+	struct error *err;
 
 	config.input = args->paths.at[file];
 	if (args->times)
@@ -121,8 +122,9 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, s
 	TRY(session__open(&config, log, &session));
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	TRY(session__run(session, &profile.tool));
+	err = diff__add(diff, &profile, config.input, log);
 	*damage = error__first(*damage, session__conclude(session));
-	return diff__add(diff, &profile, config.input, log);
+	return err;
 }
 
 struct error *cmd_diff(struct invocation *run)

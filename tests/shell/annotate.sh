@@ -170,7 +170,25 @@ test_annotate_rebuilt() {
 	expect_same out before
 
 	rm -r .debug
-	expect_error 'is not the file that was recorded' perf annotate split
+	expect_error 'has no samples in split' perf annotate split
+	expect_line err 'the recorded build of .*/faults is gone'
+}
+
+# annotate: a JIT's code comes from its dump, and a map has none
+test_annotate_jit() {
+	local file
+
+	need_programs gcc
+	need_sampling
+	gcc -O0 -g "$PERF_TESTS/programs/jit.c" -o jit
+	file=$(perf record -q -e page-faults:u -c 1 ./jit dump)
+	rm "$file"
+	perf annotate -n second >out
+	expect_equal "$(addresses out | awk '$1 { print $1 }')" 75 "the samples of the function that moved"
+
+	file=$(perf record -q -e page-faults:u -c 1 ./jit map)
+	rm "$file"
+	expect_error 'no jitdump has it' perf annotate second
 }
 
 # annotate: bad requests get a reason

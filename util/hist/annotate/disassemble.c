@@ -163,9 +163,13 @@ static void code__seek_second_opinion(struct code *code, const char *style)
 {
 	struct code other = { code->header, code->bytes, code->size, code->address };
 
+	/* The arena stays one, since the bytes may lie in it. */
+	other.text = code->text;
 	if (!error__discard(code__run_objdump(&other, "objdump", style)))
 		swap(*code, other);
-	code__exit(&other);
+	else
+		code->text = other.text;
+	vec__exit(&other.instructions);
 }
 
 struct error *code__disassemble(struct code *code, const struct annotate_config *config)
