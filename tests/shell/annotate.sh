@@ -181,12 +181,12 @@ test_annotate_jit() {
 	need_programs gcc
 	need_sampling
 	gcc -O0 -g "$PERF_TESTS/programs/jit.c" -o jit
-	file=$(perf record -q -e page-faults:u -c 1 ./jit dump)
+	file=$(perf record -q -o perf.data -e page-faults:u -c 1 ./jit dump)
 	rm "$file"
 	perf annotate -n second >out
 	expect_equal "$(addresses out | awk '$1 { print $1 }')" 75 "the samples of the function that moved"
 
-	file=$(perf record -q -e page-faults:u -c 1 ./jit map)
+	file=$(perf record -q -o perf.data -e page-faults:u -c 1 ./jit map)
 	rm "$file"
 	expect_error 'no jitdump has it' perf annotate second
 }
