@@ -71,6 +71,33 @@ test_jit_stacks() {
 	expect_same out - <<<"100 first run main 75 second run main"
 }
 
+# jit: inject --jit makes ELF files that give every reader the same names and lines
+test_jit_inject() {
+	local dump files
+
+	need_programs addr2line
+	build_jit
+	dump=$(perf record "${FAULTS[@]}" -g ./jit dump 5)
+	rm "$dump"
+	perf inject --jit -i perf.data -o jitted.data
+	files=(jitted-*.so)
+	expect_equal "${files[*]##*-}" "5.so 6.so" "the files"
+	expect_equal "$(addr2line -fe "${files[1]}" 0x84 | xargs)" "second toy.js:20"
+	expect_equal "$(jit_counts perf -i jitted.data)" "100 75"
+	perf script -i jitted.data -G -F ip,sym,dso >out
+	expect_equal "$(grep -c "/${files[1]})" out)" 75 "the samples in the second file"
+	if [[ -x ${UPSTREAM_PERF:-} ]]; then
+		expect_equal "$(jit_counts upstream -i jitted.data)" "100 75" "upstream's counts"
+	fi
+
+	rm "${files[0]}"
+	mkdir "${files[0]}"
+	expect_error "cannot create .*${files[0]}" perf inject --jit -i perf.data -o other.data
+	perf record "${FAULTS[@]}" true
+	perf inject --jit -i perf.data -o other.data 2>err
+	expect_line err 'no sample lies in the code of a jitdump'
+}
+
 holds_both() {
 	find "/proc/$1/fd" -lname '*.dump' | grep -q . && find "/proc/$1/fd" -lname '*/tmp' | grep -q .
 }

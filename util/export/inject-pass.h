@@ -38,6 +38,7 @@ struct inject {
 	struct session *session;
 	struct inject_output output;
 	VEC(struct inject_pass *) passes;
+	struct error *failure; /* set by a sample hook, to end the run */
 
 	struct strpool known_paths;
 	VEC(struct build_id) known_ids; /* by the id of the path */
@@ -45,7 +46,8 @@ struct inject {
 
 /* Each leaves *pass NULL if the configuration does not ask for it. */
 typedef struct error *inject_pass_maker(struct inject *inject, struct inject_pass **pass);
-inject_pass_maker inject_pass__new_list_ids, inject_pass__new_mmap_ids, inject_pass__new_callchain;
+inject_pass_maker inject_pass__new_list_ids, inject_pass__new_mmap_ids, inject_pass__new_jit,
+	inject_pass__new_callchain;
 
 /* The id that --known-build-ids gives a path; NULL if none. */
 const struct build_id *inject__known_id(struct inject *inject, const char *path);

@@ -9,6 +9,7 @@
 static inject_pass_maker *const pass_makers[] = {
 	inject_pass__new_list_ids,
 	inject_pass__new_mmap_ids,
+	inject_pass__new_jit,
 	inject_pass__new_callchain,
 };
 
@@ -78,6 +79,7 @@ static struct error *inject__deliver_sample(struct tool *tool, const struct reso
 	struct inject *inject = container_of(tool, struct inject, tool);
 
 	inject__for_each_hook(pass, inject, sample)(*pass)->sample(*pass, resolved);
+	TRY(take(inject->failure));
 	return inject_output__drain(&inject->output, false);
 }
 

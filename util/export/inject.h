@@ -14,6 +14,7 @@ struct inject_config {
 	enum inject_scope mmap_ids; /* in MMAP2 records; with INJECT_HIT the other mappings are dropped */
 	string_vec known_ids;	    /* each is "BUILD-ID PATH" */
 	bool convert_callchain;
+	bool jit;
 };
 
 /* Writes all that can be read. As after session__run(), session__conclude() then tells of damage. */

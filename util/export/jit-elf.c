@@ -13,10 +13,11 @@
 #include "util/data/record.h"
 
 #define DWARF_VERSION 3
+#define RANGES_VERSION 2
 #define FILE_MODE 0644
 
 /* By their numbers in the file. */
-enum { TEXT = 1, NOTE, SYMBOLS, STRINGS, SECTION_NAMES, ABBREVS, INFO, LINES, NR_SECTIONS };
+enum { TEXT = 1, NOTE, SYMBOLS, STRINGS, SECTION_NAMES, ABBREVS, INFO, RANGES, LINES, NR_SECTIONS };
 
 static const struct section_kind {
 	const char *name;
@@ -29,6 +30,7 @@ static const struct section_kind {
 	[SECTION_NAMES] = { ".shstrtab", SHT_STRTAB, 0, 1 },
 	[ABBREVS] = { ".debug_abbrev", SHT_PROGBITS, 0, 1 },
 	[INFO] = { ".debug_info", SHT_PROGBITS, 0, 1 },
+	[RANGES] = { ".debug_aranges", SHT_PROGBITS, 0, 1 },
 	[LINES] = { ".debug_line", SHT_PROGBITS, 0, 1 },
 };
 
@@ -65,12 +67,12 @@ static void patch_length(struct outbuf *out, size_t at)
 	memcpy(out->data + at, &length, sizeof(length));
 }
 
-static void image__put_address(const struct image *image, u64 distance, struct outbuf *out)
+static void image__put_word(const struct image *image, u64 value, struct outbuf *out)
 {
 	if (image->is_wide)
-		outbuf__put_u64(out, JIT_ELF_CODE_OFFSET + distance);
+		outbuf__put_u64(out, value);
 	else
-		outbuf__put_u32(out, JIT_ELF_CODE_OFFSET + distance);
+		outbuf__put_u32(out, value);
 }
 
 static u8 image__address_size(const struct image *image)
@@ -92,7 +94,7 @@ static void image__compile_lines(const struct image *image, struct outbuf *files
 	u32 nr_files = 0;
 
 	outbuf__write(program, (u8[]){ 0, 1 + image__address_size(image), DW_LNE_set_address }, 3);
-	image__put_address(image, 0, program);
+	image__put_word(image, JIT_ELF_CODE_OFFSET, program);
 	for (struct jit_line line = {}; jit_function__next_line(&rest, &line);) {
 		if (line.start < last.start || line.start >= rest.size)
 			continue;
@@ -136,8 +138,25 @@ static void image__put_entry(const struct image *image, u8 abbrev, const char *n
 {
 	outbuf__putc(out, (char)abbrev);
 	put_cstr(out, name);
-	image__put_address(image, 0, out);
-	image__put_address(image, image->function->size, out);
+	image__put_word(image, JIT_ELF_CODE_OFFSET, out);
+	image__put_word(image, JIT_ELF_CODE_OFFSET + image->function->size, out);
+}
+
+/* Readers that use libdw find a unit by no other way. */
+static void image__put_ranges(struct image *image)
+{
+	struct outbuf *out = &image->sections[RANGES];
+	size_t pair_size = (size_t)2 * image__address_size(image);
+
+	outbuf__put_u32(out, 0);
+	outbuf__put_u16(out, RANGES_VERSION);
+	outbuf__put_u32(out, 0); /* where the unit is */
+	outbuf__putc(out, (char)image__address_size(image));
+	outbuf__repeat(out, 0, (s64)(ALIGN_UP(out->len, pair_size) - out->len));
+	image__put_word(image, JIT_ELF_CODE_OFFSET, out);
+	image__put_word(image, image->function->size, out);
+	outbuf__repeat(out, 0, (s64)pair_size);
+	patch_length(out, 0);
 }
 
 #define NAME_AND_RANGE DW_AT_name, DW_FORM_string, DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_addr
@@ -162,6 +181,7 @@ static void image__put_dwarf(struct image *image, const char *file)
 	image__put_entry(image, function_and_end[0], image->function->name, out);
 	outbuf__putc(out, 0);
 	patch_length(out, 0);
+	image__put_ranges(image);
 	image__put_lines(image);
 }
 
