@@ -169,7 +169,7 @@ test_trace_options() {
 	need_copies
 	perf trace --failure -o lines cat missing 2>/dev/null || true
 	expect_line lines '"missing".* = -1 ENOENT'
-	expect_equal "$(grep -vc ' = -1 E' lines)" 0
+	expect_equal "$(sed '/ = -1 E/d' lines)" ''
 	perf trace --duration 40 -e '*sleep,brk' -o lines sleep 0.05
 	expect_line lines 'nanosleep\(.*\.tv_nsec: 50000000 '
 	expect_equal "$(awk -F '[()]' '$2 + 0 < 40' lines)" ''
@@ -210,7 +210,7 @@ test_trace_exit_status() {
 	expect_line lines 'exit_group\(error_code: 42\) += \?$'
 }
 
-# writer: writes to descriptor 5 until the file "stop" appears.
+# A command that writes to descriptor 5 until the file "stop" appears.
 WRITER='exec 5>written; : >started; until [ -e stop ]; do echo tick >&5; sleep 0.01; done'
 
 # trace: -p and -t attach to what runs, and know the descriptors that it already has
@@ -245,6 +245,45 @@ test_trace_cgroup() {
 	expect_equal "$(grep -c " sleep/[0-9]* exit_group(" lines)" 3
 	touch stop
 	wait $writer
+}
+
+# trace: -a and -C show every task of perf's pid namespace, but not perf
+test_trace_all_cpus() {
+	local target
+
+	# In a namespace of the test's own, the BPF program looks at no one else.
+	need_copies
+	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	for target in -a "-C$(</sys/devices/system/cpu/online)"; do
+		unshare -pf --mount-proc "$PERF" trace "$target" -o lines sh -c 'env echo hi >file; :'
+		expect_line lines ' echo/[0-9]+ write\(fd: 1(<[^>]*/file>)?, buf: "hi\\n"'
+		expect_line lines ' sh/[0-9]+ exit_group\('
+		expect_no_line lines '\): (perf|:[0-9]+)/'
+	done
+}
+
+# trace: -u shows the processes of a user
+test_trace_user() {
+	local uid=$((2000000000 + BASHPID)) writer
+
+	need_copies
+	chmod 777 .
+	setpriv --reuid $uid --regid $uid --clear-groups sh -c "$WRITER" &
+	writer=$!
+	wait_until test -e started
+	perf trace -u $uid -e write --max-events 2 -o lines
+	expect_equal "$(grep -c " sh/$writer write(fd: 1<$PWD/written>" lines)" 2
+	touch stop
+	wait $writer
+}
+
+# trace: an exec is shown whole when its strings were never touched, or another thread makes it
+test_trace_exec() {
+	need_copies
+	build far-exec -pthread
+	perf trace -e execve,write -o lines ./far-exec >out
+	expect_line lines 'execve\(.*filename: "/bin/echo", argv: \["echo", "untouched"\]'
+	expect_line lines " echo/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"untouched"
 }
 
 # trace: a reader that stalls loses events, which are reported in place and in total

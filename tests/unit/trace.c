@@ -5,6 +5,7 @@
 #include "util/trace/descriptors.h"
 #include "util/trace/effects.h"
 #include "util/trace/selection.h"
+#include "util/trace/syscall-rows.h"
 
 struct made_call {
 	struct syscalls syscalls;
@@ -57,14 +58,20 @@ static const char *made_call__text(struct made_call *made)
 	return outbuf__str(&made->text);
 }
 
+static void check_sorted(const struct syscall_rows *rows)
+{
+	for (size_t i = 1; i < rows->nr; i++)
+		CHECK(strcmp(rows->at[i - 1].name, rows->at[i].name) < 0);
+}
+
 TEST(trace_rows, "trace: every call that a 64-bit kernel implements has a row")
 {
 	static const char never_implemented[] =
 		" afs_syscall epoll_ctl_old epoll_wait_old getpmsg putpmsg security tuxcall vserver ";
 	const struct syscall_abi *abis[] = { &syscall_abi_x86_64, &syscall_abi_arm64 };
 
-	for (size_t i = 1; i < nr_syscall_rows; i++)
-		CHECK(strcmp(syscall_rows[i - 1].name, syscall_rows[i].name) < 0);
+	check_sorted(&common_syscall_rows);
+	check_sorted(&i386_syscall_rows);
 	array__for_each(abi, abis) {
 		for (u32 number = 0; number < (*abi)->nr_names; number++) {
 			const char *name = (*abi)->names[number];
@@ -191,7 +198,8 @@ static void check_selected(const char *expression, const char *expected)
 TEST(trace_classes, "trace: globs, classes and negation select calls")
 {
 	check_selected("trace=%%stat", "stat fstat lstat newfstatat statx ");
-	check_selected("%%statfs, open?t*", "ustat statfs fstatfs openat openat2 ");
+	check_selected("%%statfs, open?t,*at2",
+		       "ustat statfs fstatfs openat renameat2 openat2 faccessat2 fchmodat2 ");
 	check_selected("%process,!*kill*,*sig*,clone*",
 		       "fork vfork execve exit wait4 exit_group waitid execveat ");
 	check_selected("page-faults/period=10,nr=2/", "");

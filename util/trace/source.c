@@ -327,6 +327,9 @@ static struct error *trace_source__configure(struct capture_extension *extension
 		if (evsel__faults(evsel))
 			evsel->attr.sample_type |= PERF_SAMPLE_ADDR;
 	}
+	if (source->exit && !source->config->kernel_stacks && !selection->faults &&
+	    evlist__nr(&config->evlist) == 2 + source->helpers.nr)
+		config->sampling.user_callchains = true;
 	config->sampling.with_identifier = config->sampling.with_cpu = true;
 	config->sampling.time = TRISTATE_ON;
 	trace_source__filter_pids(source, config);

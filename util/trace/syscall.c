@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/syscall.h"
 
-#include "util/trace/decode/types.h"
 #include "util/trace/effects.h"
+#include "util/trace/syscall-rows.h"
 
 static const struct syscall_row raw_row = {
 	.name = "",
@@ -19,9 +19,14 @@ static int compare_with_row(const void *name, const void *row)
 	return strcmp(name, ((const struct syscall_row *)row)->name);
 }
 
+static const struct syscall_row *syscall_rows__find(const struct syscall_rows *rows, const char *name)
+{
+	return bsearch(name, rows->at, rows->nr, sizeof(*rows->at), compare_with_row);
+}
+
 static const struct syscall_row *row_named(const char *name)
 {
-	return bsearch(name, syscall_rows, nr_syscall_rows, sizeof(*syscall_rows), compare_with_row);
+	return syscall_rows__find(&common_syscall_rows, name) ?: syscall_rows__find(&i386_syscall_rows, name);
 }
 
 const struct syscall_row *syscall_row__find(const char *name, const struct arch *arch)

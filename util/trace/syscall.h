@@ -44,10 +44,6 @@ struct syscall_row {
 	struct syscall_arg args[SYSCALL_MAX_ARGS];
 };
 
-/* Sorted by name. */
-extern const struct syscall_row syscall_rows[];
-extern const size_t nr_syscall_rows;
-
 /* A call that has no row gets one with six raw arguments. `name` may be NULL. */
 const struct syscall_row *syscall_row__find(const char *name, const struct arch *arch);
 
