@@ -140,6 +140,19 @@ test_symbols_deleted() {
 	expect_place vanished -f
 }
 
+# symbols: a program without a build id that is replaced during the recording keeps its names
+test_symbols_replaced_without_id() {
+	build_waiter former -Wl,--build-id=none
+	"$PERF" record "${FAULTS[@]}" -o perf.data ./app &
+	# The recorder takes hold of a file by mapping it.
+	wait_until grep -q "$PWD/app" "/proc/$!/maps"
+	rm app
+	build_waiter latter -Wl,--build-id=none
+	touch 'done'
+	wait $!
+	expect_place former
+}
+
 # symbols: a debug file alone names a program that is missing, from each linker
 test_symbols_debug_file_alone() {
 	local flag

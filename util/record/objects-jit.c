@@ -146,11 +146,9 @@ static void jit_process__save_map(const struct jit_process *process, struct outb
 		  feature);
 }
 
-void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, struct features *features,
+void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, struct outbuf *feature,
 			 bool (*is_wanted)(void *context, s32 pid), void *context)
 {
-	struct outbuf *feature = features__set(features, FEATURE_JIT_FILES);
-
 	vec__for_each(each, &jits->all) {
 		const struct jit_process *process = *each;
 
@@ -166,8 +164,6 @@ void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, 
 	if (jits->readings.nr)
 		jit_file__put(&(struct jit_file_id){ JIT_FILE_CLOCKS }, jits->readings.at,
 			      jits->readings.nr * sizeof(*jits->readings.at), feature);
-	if (!feature->len)
-		features__remove(features, FEATURE_JIT_FILES);
 }
 
 void recorded_jits__exit(struct recorded_jits *jits)

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "lib/intmap.h"
-#include "util/data/features.h"
 #include "util/data/sideband.h"
 #include "util/symbol/jit-clock.h"
 
@@ -28,8 +27,8 @@ bool recorded_jits__note_mmap(struct recorded_jits *jits, const struct mmap_reco
 /* Call now and then, so that a dump's times can be converted to those of `evsel`. */
 void recorded_jits__watch_clocks(struct recorded_jits *jits, const struct evsel *evsel);
 
-/* Sets the feature, if there is anything to keep of the processes that `is_wanted`. */
-void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, struct features *features,
+/* Appends to the feature what there is to keep of the processes that `is_wanted`. */
+void recorded_jits__save(struct recorded_jits *jits, const struct evsel *evsel, struct outbuf *feature,
 			 bool (*is_wanted)(void *context, s32 pid), void *context);
 
 void recorded_jits__exit(struct recorded_jits *jits);

@@ -8,6 +8,7 @@
 #include "util/symbol/cache.h"
 #include "util/symbol/mapped-file.h"
 
+#define MAX_KEPT_BYTES (256 * MB)
 #define MIN_PATIENCE_MS 10
 #define MAX_PATIENCE_MS 100
 
@@ -17,7 +18,7 @@
 struct recorded_object {
 	struct mmap_record mmap; /* the last that named it before it was in reach; owns its path */
 	bool is_wanted, is_reached;
-	struct elf_file *file, *debug; /* until they are cached */
+	struct elf_file *file, *debug; /* until they are cached; with no build id, until the end */
 	struct error *failure;	       /* to cache it */
 };
 
@@ -109,8 +110,8 @@ void recorded_objects__note_fork(struct recorded_objects *objects, const struct 
 static struct recorded_object *recorded_objects__findnew(struct recorded_objects *objects,
 							 const struct mmap_record *mmap)
 {
-	char *key __free = xasprintf("%s %" PRIu64 " %s", build_id__text(&mmap->build_id).hex,
-				     mmap->inode.inode, mmap->path);
+	char *key __free = xasprintf("%s %" PRIu64 ".%" PRIu64 " %s", build_id__text(&mmap->build_id).hex,
+				     mmap->inode.inode, mmap->inode.generation, mmap->path);
 	struct recorded_object **slot =
 		vec__slot(&objects->all, strpool__id(&objects->keys, key, strlen(key)));
 
@@ -152,9 +153,10 @@ void recorded_objects__note_mmap(struct recorded_objects *objects, const struct 
 
 static struct error *recorded_object__cache_files(struct recorded_object *object, bool fill_cache)
 {
-	struct elf_file *file __elf_file = take(object->file), *debug __elf_file = take(object->debug);
+	struct elf_file *file __elf_file = object->mmap.build_id.size ? take(object->file) : NULL;
+	struct elf_file *debug __elf_file = take(object->debug);
 
-	if (!file || !file->build_id.size || !fill_cache)
+	if (!file || !fill_cache)
 		return NULL;
 	TRY(build_id_cache__add_elf(object->mmap.path, file, &file->build_id, CACHED_ELF));
 	if (debug && debug->build_id.size)
@@ -245,6 +247,41 @@ static bool process_is_wanted(void *context, s32 pid)
 	return !objects->config.only_sampled || recorded_objects__process(objects, pid)->is_sampled;
 }
 
+/* Without a build id the cache cannot have it, so if its path has lost it, it goes into the recording. */
+static void recorded_object__keep_if_gone(const struct recorded_object *object, struct outbuf *feature,
+					  struct log *log)
+{
+	const struct elf_file *file = object->file;
+	char *key __free = NULL;
+	struct stat st;
+
+	if (!file ||
+	    (!stat(object->mmap.path, &st) && st.st_dev == file->st.st_dev && st.st_ino == file->st.st_ino))
+		return;
+	key = jit_file__object_key(&object->mmap.inode, object->mmap.path);
+	if (feature->len >= MAX_KEPT_BYTES || !elf_file__is_readable(file))
+		log__error(log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("%s is gone, and has no build id to cache it by",
+						  object->mmap.path),
+				       "Link it with -Wl,--build-id."));
+	else
+		jit_file__put(&(struct jit_file_id){ JIT_FILE_OBJECT, 0, key }, file->image, file->size,
+			      feature);
+}
+
+static void recorded_objects__keep_files(struct recorded_objects *objects, struct features *features)
+{
+	struct outbuf *feature = features__set(features, FEATURE_JIT_FILES);
+
+	vec__for_each(object, &objects->all) {
+		if (objects->config.fill_cache)
+			recorded_object__keep_if_gone(*object, feature, objects->log);
+	}
+	recorded_jits__save(&objects->jits, objects->config.evsel, feature, process_is_wanted, objects);
+	if (!feature->len)
+		features__remove(features, FEATURE_JIT_FILES);
+}
+
 void recorded_objects__finish(struct recorded_objects *objects, struct features *features)
 {
 	struct outbuf *body = features__set(features, FEATURE_BUILD_ID);
@@ -262,7 +299,7 @@ void recorded_objects__finish(struct recorded_objects *objects, struct features 
 	}
 	if (!body->len)
 		features__remove(features, FEATURE_BUILD_ID);
-	recorded_jits__save(&objects->jits, objects->config.evsel, features, process_is_wanted, objects);
+	recorded_objects__keep_files(objects, features);
 	recorded_objects__report_failures(objects);
 }
 

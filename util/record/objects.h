@@ -10,6 +10,7 @@
 #include "lib/log.h"
 #include "lib/parallel.h"
 #include "lib/strpool.h"
+#include "util/data/features.h"
 #include "util/record/objects-jit.h"
 
 struct recorded_objects_config {

@@ -204,6 +204,13 @@ int elf_file__reopen(const struct elf_file *file)
 	return -1;
 }
 
+bool elf_file__is_readable(const struct elf_file *file)
+{
+	int fd __close = memfd_create("probe", MFD_CLOEXEC);
+
+	return write(fd, file->image + file->size - 1, 1) == 1;
+}
+
 Elf *elf_file__begin(const struct elf_file *file)
 {
 	int fd __close = file ? elf_file__reopen(file) : -1;

@@ -46,6 +46,9 @@ DEFINE_CLEANUP(struct elf_file, elf_file__delete)
 /* A descriptor for the same file; -1 if it has none, or its path now leads to another. */
 int elf_file__reopen(const struct elf_file *file) __must_check;
 
+/* False if the file has been cut short since it was mapped, so that touching its end would be fatal. */
+bool elf_file__is_readable(const struct elf_file *file);
+
 /* Another handle on the same bytes, for elf_end(). NULL for no file. */
 Elf *elf_file__begin(const struct elf_file *file);
 

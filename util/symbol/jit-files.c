@@ -10,6 +10,11 @@
 
 #define FASTEST_COMPRESSION 1
 
+char *jit_file__object_key(const struct inode_id *inode, const char *path)
+{
+	return xasprintf("%" PRIu64 ".%" PRIu64 " %s", inode->inode, inode->generation, path);
+}
+
 s32 process__inner_pid(s32 pid)
 {
 	char *status __free = file__read_text("/proc/%d/status", pid);

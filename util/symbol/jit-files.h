@@ -2,26 +2,29 @@
 /*
  * The files in which JITs name their code, and the copies of them that a recording keeps in a header
  * feature of our own, which other readers pass over. Documentation/symbols.md has its layout.
+ * The feature also takes in an object that is gone and that, having no build id, cannot be cached.
  */
 #pragma once
 
-#include "lib/cursor.h"
-#include "lib/outbuf.h"
 #include "lib/vec.h"
+#include "util/data/sideband.h"
 
 #define FEATURE_JIT_FILES 255
 
 #define JIT_MAP_FOLDER "/tmp"
 #define JIT_MAP_NAME "perf-%d.map"
 
-enum jit_file_kind { JIT_FILE_MAP, JIT_FILE_DUMP, JIT_FILE_CLOCKS };
+enum jit_file_kind { JIT_FILE_MAP, JIT_FILE_DUMP, JIT_FILE_CLOCKS, JIT_FILE_OBJECT };
 
-/* The pid is the recording's, whatever the process calls itself. The clocks have neither pid nor path. */
+/* The pid is the recording's, whatever the process calls itself. Only maps and dumps have one. */
 struct jit_file_id {
 	enum jit_file_kind kind;
 	s32 pid;
 	const char *path;
 };
+
+/* The `path` by which an object is kept; the caller frees it. */
+char *jit_file__object_key(const struct inode_id *inode, const char *path) __must_check;
 
 /* What a running process calls itself in its own namespace, and so in the name of its map. */
 s32 process__inner_pid(s32 pid);

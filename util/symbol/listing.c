@@ -188,6 +188,10 @@ void jit_map__parse(struct outbuf *text, struct symbol_table *table)
 	size_t position = text__starts_with(outbuf__str(text), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	u64 start, size;
 
+	if (!memchr(text->data, '\n', text->len)) {
+		for (char *end = text->data; (end = strchr(end, '\r'));)
+			*end = '\n';
+	}
 	for (char *line; (line = take_line(text, &position));) {
 		if (!take_hex(&line, &start) || !take_hex(&line, &size) || !*text__trim(line))
 			continue;

@@ -105,6 +105,7 @@ static void search__try_process(struct search *search, const struct object_facts
 		.start = facts->start,
 		.len = facts->len,
 		.path = facts->path,
+		.inode = facts->inode,
 		.build_id = search->id,
 	};
 
@@ -121,6 +122,8 @@ static void search__try_file(struct search *search, const struct object_facts *f
 	if (path[0] != '/')
 		return;
 
+	if (!search->id.size && search->context->jit_files.is_live)
+		search__try_process(search, facts);
 	search__try(search, "%s%s", symfs, path);
 	if (!search->id.size)
 		return;
@@ -216,12 +219,23 @@ static struct diagnosis diagnose_replaced(const struct object_facts *facts)
 	};
 }
 
+static void search__try_recording(struct search *search, const struct object_facts *facts)
+{
+	char *key __free = jit_file__object_key(&facts->inode, facts->path);
+	struct outbuf image __outbuf = {};
+
+	if (jit_files__read_saved(&search->context->jit_files,
+				  &(struct jit_file_id){ JIT_FILE_OBJECT, 0, key }, &image))
+		search->found = elf_file__from_memory(image.data, image.len);
+}
+
 struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis)
 {
 	const struct object_facts *facts = &state->facts;
 	struct search search __search = { .context = state->context, .id = facts->build_id };
 
-	if (facts->was_replaced) {
+	search__try_recording(&search, facts);
+	if (facts->was_replaced && !search.found) {
 		*diagnosis = diagnose_replaced(facts);
 		return NULL;
 	}
