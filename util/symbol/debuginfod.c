@@ -191,7 +191,7 @@ char *debuginfod__fetch(struct debuginfod *self, enum download_kind kind, const 
 {
 	char *escaped __free = NULL, *title __free = NULL, *path = NULL;
 
-	if (!self || !id->size)
+	if (!id->size)
 		return NULL;
 
 	escaped = escape__dup(path__basename(name));

@@ -14,8 +14,8 @@ struct debuginfod *debuginfod__new(struct log *log) __must_check;
 void debuginfod__delete(struct debuginfod *self);
 
 /*
- * The path of the file in the library's own cache, which the caller frees; NULL if it is not to be had, or
- * `self` is NULL. After Ctrl-C or a timeout, nothing more is tried. `name` is for messages.
+ * The path of the file in the library's own cache, which the caller frees; NULL if it is not to be had.
+ * After Ctrl-C or a timeout, nothing more is tried. `name` is for messages.
  */
 char *debuginfod__fetch(struct debuginfod *self, enum download_kind kind, const struct build_id *id,
 			const char *name) __must_check;

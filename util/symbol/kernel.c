@@ -126,6 +126,12 @@ static bool object_state__use_kallsyms(struct object_state *state, enum kallsyms
 	return true;
 }
 
+bool object_state__has_kallsyms(const struct object_state *state)
+{
+	return object_state__kallsyms(state, KALLSYMS_STORED)->core.entries.nr ||
+	       object_state__kallsyms(state, KALLSYMS_RUNNING)->core.entries.nr;
+}
+
 static bool object_state__is_hidden(const struct object_state *state)
 {
 	return object_state__kallsyms(state, KALLSYMS_STORED)->is_hidden ||

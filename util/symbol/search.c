@@ -86,12 +86,18 @@ static void search__try_debug_roots(struct search *search)
 		search__try_by_id(search, DEBUG_ROOT, ".debug");
 }
 
+/* A live session would lose samples while it waited. */
+static bool search__may_download(const struct search *search)
+{
+	return !search->found && search->context->debuginfod && !search->context->jit_files.is_live;
+}
+
 static void search__try_download(struct search *search, enum download_kind kind, const char *name)
 {
-	char *path __free = search->found ?
-				    NULL :
-				    debuginfod__fetch(search->context->debuginfod, kind, &search->id, name);
+	char *path __free = NULL;
 
+	if (search__may_download(search))
+		path = debuginfod__fetch(search->context->debuginfod, kind, &search->id, name);
 	if (path)
 		search__try(search, "%s", path);
 }
@@ -149,7 +155,7 @@ static void search__try_vdso(struct search *search, const struct object_facts *f
 		search->found = take(own);
 }
 
-static void search__try_vmlinux(struct search *search, const struct object_facts *facts)
+static void search__try_vmlinux(struct search *search, const struct object_state *state)
 {
 	static const struct {
 		const char *before, *after;
@@ -160,6 +166,7 @@ static void search__try_vmlinux(struct search *search, const struct object_facts
 		{ "/lib/modules/", "/build/vmlinux" },
 		{ DEBUG_ROOT "/lib/modules/", "/vmlinux" },
 	};
+	const struct object_facts *facts = &state->facts;
 	const struct symbol_config *config = search->context->config;
 	const char *symfs = search->context->symfs;
 
@@ -180,7 +187,9 @@ static void search__try_vmlinux(struct search *search, const struct object_facts
 		search__try(search, "vmlinux");
 		search__try(search, "%s/boot/vmlinux", symfs);
 	}
-	search__try_download(search, DOWNLOAD_DEBUG_FILE, "vmlinux");
+	/* Hundreds of megabytes are too many for names that are at hand. */
+	if (search__may_download(search) && !object_state__has_kallsyms(state))
+		search__try_download(search, DOWNLOAD_DEBUG_FILE, "vmlinux");
 	/* These were only guesses. */
 	replace_string(&search->mismatch, NULL);
 	replace_string(&search->unreadable, NULL);
@@ -245,7 +254,7 @@ struct elf_file *search__main_file(const struct object_state *state, struct diag
 	else if (facts->kind == OBJECT_VDSO)
 		search__try_vdso(&search, facts);
 	else if (facts->kind == OBJECT_KERNEL)
-		search__try_vmlinux(&search, facts);
+		search__try_vmlinux(&search, state);
 
 	if (!search.found)
 		*diagnosis = search__diagnose(&search);

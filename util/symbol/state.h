@@ -171,5 +171,6 @@ const struct source_chain *object_state__find_jit_source(struct object_state *st
 struct kernel *kernel__new(struct kernel *older, const struct build_id *id, const char *release) __must_check;
 void kernel__delete(struct kernel *kernel);
 bool kernel__is_running(const struct kernel *kernel);
+bool object_state__has_kallsyms(const struct object_state *state);
 void object_state__load_kernel(struct object_state *state);
 void object_state__load_module(struct object_state *state);
