@@ -17,7 +17,7 @@ quit() {
 }
 
 # browser: entries open into callers and callees, a level at a time or all at once
-test_folding() {
+test_browser_folding() {
 	need_screen
 	record_calls -g
 	browse_calls 80 40 --no-children --no-inline -g callee
@@ -41,7 +41,7 @@ test_folding() {
 }
 
 # browser: shows the numbers of the text report, and P writes them out
-test_agrees() {
+test_browser_agrees() {
 	need_screen
 	record_calls -g
 	open_screen 120 30 "$PERF" report -n
@@ -58,7 +58,7 @@ test_agrees() {
 }
 
 # browser: zooms, searches and limits narrow the table, and are left in turn
-test_zooming() {
+test_browser_zooming() {
 	need_screen
 	build_calls
 	perf record -q -e page-faults:u -c 1 sh -c './calls one; ./calls two; ./calls two'
@@ -92,7 +92,7 @@ test_zooming() {
 }
 
 # browser: events, the hierarchy, the header and the help
-test_views() {
+test_browser_views() {
 	need_screen
 	build_calls
 	perf record -q -e page-faults:u,minor-faults:u -c 1 -g ./calls
@@ -117,7 +117,7 @@ test_views() {
 }
 
 # browser: the flame graph is to scale, and arrows, Enter and / find their way in it
-test_flame() {
+test_browser_flame() {
 	need_screen
 	record_calls -g
 	browse_calls 100 24 --no-inline
@@ -143,7 +143,7 @@ test_flame() {
 }
 
 # browser: a opens a function's code, and comes back
-test_annotate() {
+test_browser_annotate() {
 	need_screen
 	is_built_with libcapstone || need_programs objdump
 	record_calls
@@ -156,7 +156,7 @@ test_annotate() {
 }
 
 # browser: wide characters keep their columns, at any size of the terminal
-test_sizes() {
+test_browser_sizes() {
 	need_screen
 	build_calls
 	perf record -q -e page-faults:u -c 1 -g sh -c './calls 日本語の名; ./calls narrow'
@@ -178,7 +178,7 @@ test_sizes() {
 }
 
 # browser: NO_COLOR leaves out colours, and without UTF-8 all is ASCII
-test_plain() {
+test_browser_plain() {
 	local colour=$'\e\\[([0-9]+;)*[349][0-8][;m]'
 
 	need_screen
@@ -201,7 +201,7 @@ test_plain() {
 }
 
 # browser: the terminal is restored after Ctrl-C, a signal and a crash
-test_restores() {
+test_browser_restores() {
 	local signal
 
 	need_screen
@@ -218,7 +218,7 @@ test_restores() {
 }
 
 # browser: Ctrl-Z gives the terminal back, and fg takes it again
-test_suspends() {
+test_browser_suspends() {
 	need_screen
 	record_calls
 	open_screen 80 24 env PS1='ready> ' bash --norc -i
@@ -237,7 +237,7 @@ test_suspends() {
 }
 
 # browser: loading shows progress, and can be cut short or abandoned
-test_loading() {
+test_browser_loading() {
 	local key
 
 	need_screen
@@ -260,7 +260,7 @@ test_loading() {
 }
 
 # browser: damage is told on the screen and after it; without a terminal there is text
-test_troubles() {
+test_browser_troubles() {
 	need_screen
 	build_calls
 	perf record -q -e page-faults:u -c 1 -o - ./calls >whole.data

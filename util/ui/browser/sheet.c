@@ -83,6 +83,8 @@ void sheet__arrange(struct sheet *sheet, const struct sheet_config *config)
 {
 	sheet__drop_table(sheet);
 	sheet__apply_zooms(sheet, config);
+	if (config->max_entries)
+		sheet->hists.entries.nr = min(sheet->hists.entries.nr, config->max_entries);
 	table__init(&sheet->table, &sheet->hists, &config->table);
 	sheet->has_table = true;
 	if (!sheet->hists.profile->children)

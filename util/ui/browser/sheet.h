@@ -28,7 +28,8 @@ struct sheet {
 struct sheet_config {
 	struct table_config table;
 	zoom_vec zooms;
-	bool relative; /* percentages are of what the zooms leave */
+	u32 max_entries; /* 0 for no limit */
+	bool relative;	 /* percentages are of what the zooms leave */
 	bool hierarchy;
 };
 

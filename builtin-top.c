@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf top: sample what runs, and show the profile as it changes. */
+#include "builtin.h"
+#include "lib/text.h"
+#include "util/event/filter.h"
+#include "util/event/parse.h"
+#include "util/hist/percentage.h"
+#include "util/ui/top/top.h"
+
+#define DEFAULT_DELAY (2 * NSEC_PER_SEC)
+#define MIN_DELAY (100 * NSEC_PER_MSEC)
+#define MAX_DELAY (86400 * NSEC_PER_SEC)
+#define DEFAULT_SORT "dso,symbol"
+#define AUTO_CALL_GRAPH "dwarf,32768"
+
+struct top_args {
+	struct top_config top;
+	char *sort;
+	int verbose;
+	bool stdio, tui;
+};
+
+static struct error *parse_delay(void *field, const char *arg, bool negated __maybe_unused)
+{
+	u64 *delay = field;
+
+	if (!text__to_nsec(arg, delay) || *delay < MIN_DELAY || *delay > MAX_DELAY)
+		return error__usage("'%s' is not a number of seconds between 0.1 and 86400", arg);
+	return NULL;
+}
+
+/* top has only some of record's options for sampling. */
+static struct error *sampling__parse(struct sampling *sampling, char short_name, const char *arg,
+				     bool negated)
+{
+	const struct option *row = sampling_options;
+
+	while (row->short_name != short_name)
+		row++;
+	return row->parse((char *)sampling + row->offset, arg, negated);
+}
+
+#define SAMPLING_PARSER(name, short_name)                                     \
+	static struct error *name(void *field, const char *arg, bool negated) \
+	{                                                                     \
+		return sampling__parse(field, short_name, arg, negated);      \
+	}
+
+SAMPLING_PARSER(parse_frequency, 'F')
+SAMPLING_PARSER(parse_period, 'c')
+SAMPLING_PARSER(parse_no_inherit, 'i')
+SAMPLING_PARSER(enable_call_graph, 'g')
+
+/* How to collect stacks, as record has it, and then how to show them, as report has it. */
+static struct error *parse_call_graph(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const modes[] = { "fp", "dwarf", "lbr", "no", "auto" };
+	struct top_config *config = field;
+	size_t len = strcspn(arg, ",");
+	char *mode __free = xstrndup(arg, len);
+	bool has_mode = false;
+
+	array__for_each(name, modes)
+		has_mode |= text__equals(mode, *name);
+	if (!has_mode) {
+		TRY(enable_call_graph(&config->capture.sampling, NULL, false));
+		return option__call_graph(&config->hist.call_graph, arg, false);
+	}
+
+	if (text__equals(mode, "auto"))
+		replace_string(&mode, xstrdup(AUTO_CALL_GRAPH));
+	else if (arg[len] && arg[len + 1] >= '0' && arg[len + 1] <= '9')
+		replace_string(&mode, xstrndup(arg, len += 1 + strcspn(arg + len + 1, ",")));
+	TRY(call_graph__parse(&config->capture.sampling.call_graph, mode));
+	return arg[len] ? option__call_graph(&config->hist.call_graph, arg + len + 1, false) : NULL;
+}
+
+#define OPTION_STRUCT struct top_args
+static const struct option options[] = {
+	OPT_INCLUDE(top.capture.target, struct target, target_options),
+	OPT_CALLBACK_FLAG('i', "no-inherit", top.capture.sampling,
+			  "leave out the threads and processes that are started later", parse_no_inherit),
+	OPT_CALLBACK('e', "event", top.capture.evlist, "events", "the events to sample (default: cycles)",
+		     option__events),
+	OPT_CALLBACK(0, "filter", top.capture.evlist, "condition",
+		     "let the kernel filter the tracepoints of the last -e", option__filter),
+	OPT_CALLBACK('F', "freq", top.capture.sampling, "hz|max",
+		     "take this many samples a second (default: 4000)", parse_frequency),
+	OPT_CALLBACK('c', "count", top.capture.sampling, "n", "take a sample every n events", parse_period),
+	OPT_CALLBACK('m', "mmap-pages", top.capture.ring_size, "pages|size", "the size of each CPU's ring",
+		     option__ring_size),
+	OPT_BOOL(0, "no-bpf-event", top.capture.sampling.no_bpf_events,
+		 "do not follow the loading of BPF programs"),
+
+	OPT_CALLBACK_FLAG('g', NULL, top.capture.sampling,
+			  "show call graphs, by frame pointer unless --call-graph says", enable_call_graph),
+	OPT_CALLBACK(0, "call-graph", top, "mode[,size][,style...]",
+		     "show call graphs: fp, dwarf, lbr or auto, and then as for report's -g",
+		     parse_call_graph),
+	OPT_TRISTATE(0, "children", top.hist.children,
+		     "credit callers with their callees' samples (default)"),
+	OPT_TRISTATE(0, "inline", top.hist.inlines, "show inlined functions in stacks (default)"),
+	OPT_U32(0, "max-stack", top.session.max_stack, "n", "keep only the innermost n frames of each stack"),
+
+	OPT_BOOL(0, "stdio", stdio, "print the profile as text"),
+	OPT_BOOL(0, "tui", tui, "open the browser (default, on a terminal)"),
+	OPT_CALLBACK('d', "delay", top.delay, "seconds", "refresh this often (default: 2)", parse_delay),
+	OPT_BOOL('z', "zero", top.zero, "show only the samples since the last refresh"),
+	OPT_U32('E', "entries", top.max_entries, "n", "show this many entries"),
+	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
+
+	OPT_STRING('s', "sort", top.hist.sort, "key[,key...]",
+		   "group and sort by these (default: " DEFAULT_SORT ")"),
+	OPT_STRING(0, "fields", top.hist.fields, "key[,key...]", "show these columns"),
+	OPT_BOOL('n', "show-nr-samples", top.hist.show_nr_samples, "show the number of samples"),
+	OPT_BOOL(0, "show-total-period", top.hist.show_period, "show the sum of the periods"),
+	OPT_BOOL('H', "hierarchy", top.hist.hierarchy, "nest the entries, one level for each key"),
+	OPT_U32(0, "group-sort-idx", top.hist.group_sort_index, "n", "sort by this event of a group, from 0"),
+	OPT_CALLBACK('w', "column-widths", top.table.widths, "n[,n...]", "fix the columns' widths",
+		     option__column_widths),
+	OPT_BOOL(0, "raw-trace", top.hist.raw_trace, "show tracepoints' fields without their print formats"),
+
+	OPT_BOOL('K', "hide_kernel_symbols", top.hide_kernel, "leave out the samples in the kernel"),
+	OPT_BOOL('U', "hide_user_symbols", top.hide_user, "leave out the samples in user space"),
+	OPT_LIST(0, "comms", top.hist.filter.comms, "names", "show only the samples of these commands"),
+	OPT_LIST(0, "dsos", top.hist.filter.dsos, "names", "show only the samples in these objects"),
+	OPT_LIST(0, "symbols", top.hist.filter.symbols, "names", "show only the samples in these symbols"),
+	OPT_CALLBACK(0, "percent-limit", top.table.percent_limit, "percent", "hide entries below this share",
+		     option__percent_limit),
+	OPT_CALLBACK(0, "percentage", top.hist.relative, "relative|absolute",
+		     "whether hidden samples count in the totals (default: absolute)", option__percentage),
+
+	OPT_INCLUDE(top.session.symbols, struct symbol_config, symbol_options),
+	OPT_INCLUDE(top.annotate, struct annotate_config, annotate_options),
+
+	OPT_LACKING('b', "branch-any"),
+	OPT_LACKING('D', "dump-symtab"),
+	OPT_LACKING('f', "count-filter"),
+	OPT_LACKING('j', "branch-filter"),
+	OPT_LACKING('r', "realtime"),
+	OPT_LACKING(0, "addr2line"),
+	OPT_LACKING(0, "all-cgroups"),
+	OPT_LACKING(0, "branch-history"),
+	OPT_LACKING(0, "demangle-kernel"),
+	OPT_LACKING(0, "force"),
+	OPT_LACKING(0, "ignore-callees"),
+	OPT_LACKING(0, "ignore-vmlinux"),
+	OPT_LACKING(0, "namespaces"),
+	OPT_LACKING(0, "num-thread-synthesize"),
+	OPT_LACKING(0, "overwrite"),
+	OPT_LACKING(0, "pfm-events"),
+	OPT_LACKING(0, "proc-map-timeout"),
+	OPT_LACKING(0, "show-on-off-events"),
+	OPT_LACKING(0, "stitch-lbr"),
+	OPT_LACKING(0, "switch-off"),
+	OPT_LACKING(0, "switch-on"),
+	OPT_LACKING(0, "sym-annotate"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf top",
+	.usage = "[<options>]",
+	.options = options,
+};
+
+static void top_args__exit(struct top_args *args)
+{
+	capture_config__exit(&args->top.capture);
+	filter__exit(&args->top.hist.filter);
+	vec__exit(&args->top.table.widths);
+	free(args->sort);
+}
+
+/* The default keys are not report's, so a list that adds to them is spelled out here. */
+static void settle_sort(struct top_args *args)
+{
+	struct hist_config *hist = &args->top.hist;
+
+	if (hist->sort && hist->sort[0] == '+')
+		hist->sort = args->sort = xasprintf(DEFAULT_SORT ",%s", hist->sort + 1);
+	else if (!hist->sort && (!hist->fields || hist->fields[0] == '+'))
+		hist->sort = DEFAULT_SORT;
+}
+
+static struct error *parse_args(struct invocation *run, struct top_args *args)
+{
+	struct top_config *config = &args->top;
+
+	TRY(options__parse(&syntax, &run->args, args, run->out));
+	if (args->stdio && args->tui)
+		return error__usage("--stdio and --tui cannot be used together");
+	if (config->hide_kernel && config->hide_user)
+		return error__usage("-K and -U together leave nothing to show");
+
+	settle_sort(args);
+	config->capture.sampling.with_cpu = true;
+	config->hist.branches = TRISTATE_OFF;
+	config->hist.verbose = args->verbose;
+	config->annotate.no_demangle = config->session.symbols.no_demangle;
+	config->annotate.shows_nr_samples = config->hist.show_nr_samples;
+	config->annotate.shows_period = config->hist.show_period;
+	log__set_verbosity(run->log, false, args->verbose);
+	return NULL;
+}
+
+struct error *cmd_top(struct invocation *run)
+{
+	struct top_args args __cleanup(
+		top_args__exit) = { .top = { .hist = HIST_CONFIG_DEFAULTS, .delay = DEFAULT_DELAY } };
+	struct screen screen __cleanup(screen__exit) = {};
+	struct top top __cleanup(top__exit) = {};
+
+	TRY(parse_args(run, &args));
+	screen__init(&screen, run->log);
+	TRY(top__start(&top, &args.top, &screen.log));
+	if (args.tui || (!args.stdio && screen__is_available()))
+		TRY(top__browse(&top, &screen));
+	else
+		TRY(top__print(&top, run->out));
+	return top__conclude(&top);
+}

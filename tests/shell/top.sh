@@ -1,0 +1,213 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck source=lib/screen.sh
+source "$PERF_TESTS/shell/lib/screen.sh"
+
+# start_phases [GCC OPTION...]: runs ./phases, whose pid is then $load.
+start_phases() {
+	need_programs gcc
+	need_sampling
+	gcc -O0 -g "$@" "$PERF_TESTS/programs/top-phases.c" -o phases
+	./phases >ready &
+	load=$!
+	wait_until test -s ready
+}
+
+# start_top OPTION...: prints tables into the file "tables". Its pid is $top.
+start_top() {
+	: >tables
+	"$PERF" top -d 0.1 "$@" >tables 2>messages &
+	top=$!
+}
+
+stop_top() {
+	kill "$top"
+	wait "$top" || fail "top ended with status $?: $(<messages)"
+}
+
+# Whether the last whole table, which goes to the file "table", has a line that matches.
+table_has() {
+	awk '/PerfTop:/ { last = table; table = "" } { table = table $0 "\n" } END { printf "%s", last }' tables >table
+	grep -qE -- "$1" table
+}
+
+table_lacks() {
+	! table_has "$1"
+}
+
+await() {
+	(wait_until "$@") || fail "the table is:"$'\n'"$(cat table messages)"
+}
+
+# top: old samples fade, and it ends with its target
+test_top_fades() {
+	start_phases
+	start_top -p "$load" -K -n
+	await table_has '^ +100.00% +[0-9]{3,} +phases +\[\.\] early$'
+	expect_line table "PerfTop: +[0-9]+ irqs/sec +kernel: ?[0-9.]+% +lost: [0-9]+ +drop: 0 \[4000 Hz .*\(target_pid: $load\)"
+	kill -USR1 "$load"
+	await table_has '^ +100.00% .* late$'
+	kill "$load"
+	wait "$top"
+	expect_no_line tables $'\\[k\\]|\e'
+}
+
+# top: -z forgets at once, and a quiet target's table empties
+test_top_zero() {
+	start_phases
+	start_top -t "$load" -z -F 500 -e cpu-clock:u
+	await table_has early
+	kill -USR1 "$load"
+	await table_has '100.00% .* late'
+	kill -USR2 "$load"
+	await table_lacks late
+	stop_top
+	kill "$load"
+	expect_line tables "\[500 Hz cpu-clock:u\],  \(target_tid: $load\)"
+	expect_between "$(awk '/ late$/ { seen = 1 } seen && / early$/ { n++ } END { print n + 0 }' tables)" 0 1 \
+		"the tables with early after late"
+}
+
+# top: stacks by frame pointer and by DWARF
+test_top_stacks() {
+	local mode
+
+	start_phases -fno-omit-frame-pointer
+	for mode in fp dwarf,4096 auto; do
+		start_top -p "$load" -e cpu-clock:u --call-graph "$mode,folded,callee" -s sym
+		await table_has '^100.00% early;main;'
+		expect_line table '^ +100.00% +0.00% +\[\.\] main$'
+		stop_top
+	done
+	kill "$load"
+}
+
+# top: sort keys, filters, the hierarchy and several events
+test_top_options() {
+	local other
+
+	start_phases
+	"$PERF" test -w noploop 60 &
+	other=$!
+
+	start_top -p "$load,$other" -e cpu-clock:u -s +comm -E 2
+	await table_has ' early +phases'
+	await table_has 'noploop +perf'
+	expect_equal "$(grep -c '^ *[0-9.]*%' table)" 2 "the number of entries"
+	stop_top
+
+	start_top -p "$load,$other" -e cpu-clock:u --comms phases --percentage relative
+	await table_has '100.00% .* early'
+	stop_top
+	expect_no_line tables noploop
+
+	start_top -p "$load,$other" -e cpu-clock:u --dsos phases --symbols early,noploop
+	await table_has '^ +[0-9]{2}\.[0-9]+% .* early'
+	stop_top
+	expect_no_line tables noploop
+
+	start_top -p "$load" -e cpu-clock:u,task-clock:u -c 1000000 -H
+	await table_has '^ {6}100.00% +\[\.\] early'
+	await grep -q 'every 1000000 task-clock:u' tables
+	stop_top
+	kill "$load" "$other"
+}
+
+# top: -U shows only the kernel, system-wide, where the idle task has a name
+test_top_system_wide() {
+	need_root
+	start_top -U -s comm,sym -E 1000 -e cpu-clock
+	await table_has '\[k\] '
+	stop_top
+	expect_line tables '\(all, [0-9]+ CPUs?\)'
+	expect_no_line tables '\[\.\] | :0 '
+
+	start_top -C 0 -s cpu -e cpu-clock
+	await table_has '100.00% +000'
+	stop_top
+}
+
+# top: samples that the rings lose are counted
+test_top_lost() {
+	start_phases
+	start_top -p "$load" -e cpu-clock:u -m 1
+	await table_has early
+	kill -STOP "$top"
+	wait_until has_run_for 20 "$load" "$(cpu_ticks "$load")"
+	kill -CONT "$top"
+	await table_has 'lost: [1-9]'
+	stop_top
+	kill "$load"
+	expect_line messages 'samples were lost'
+}
+
+cpu_ticks() {
+	awk '{ print $14 + $15 }' "/proc/$1/stat"
+}
+
+# has_run_for TICKS PID TICKS_BEFORE
+has_run_for() {
+	(($(cpu_ticks "$2") >= $3 + $1))
+}
+
+# top: the rings are drained while nobody reads the output
+test_top_blocked_output() {
+	start_phases
+	mkfifo pipe
+	exec 3<>pipe
+	dd if=/dev/zero of=pipe oflag=nonblock bs=4096 2>/dev/null || true
+	"$PERF" top -d 0.1 -p "$load" -e cpu-clock:u -m 32K -F 1000 >pipe 2>messages 3>&- &
+	top=$!
+
+	# That is three times what a ring holds.
+	wait_until has_run_for 200 "$load" "$(cpu_ticks "$load")"
+	kill "$load"
+	exec 4<pipe 3>&-
+	tr -d '\0' <&4 >tables
+	wait "$top"
+	expect_line tables early
+	expect_no_line messages 'lost|dropped'
+}
+
+# top: mistakes are refused, with nothing left unreclaimed
+test_top_errors() {
+	start_phases
+	expect_error 'unknown sort key' perf top -p "$load" -s nonsense
+	expect_error 'cannot open the browser' perf top -p "$load" --tui
+	expect_error 'not a directory' perf top -p "$load" --symfs missing
+	expect_error 'No space left' bash -c '"$@" >/dev/full' - "$PERF" top -p "$load" -d 0.1
+	kill "$load"
+	expect_error '4194305' perf top -p 4194305
+	expect_error 'between 0.1 and' perf top -d 0
+	expect_error 'nothing to show' perf top -K -U
+	expect_error 'stack size' perf top --call-graph dwarf,99999
+	expect_error 'not supported' perf top --overwrite
+}
+
+# top: the browser keeps what is open, annotates live, and outlasts its target
+test_top_browser() {
+	need_screen
+	start_phases
+	open_screen 100 24 "$PERF" top -p "$load" -d 0.1 -e cpu-clock:u --call-graph dwarf --no-children
+	see "'cpu-clock:u', 4000 Hz, [0-9]+/s, lost: [0-9]+" '^\+ +100.00% +phases +\[\.\] early'
+	press e
+	see '^ +main'
+	press f
+	see frozen
+	kill -USR1 "$load"
+	press a
+	see 'while \(!last_signal\)'
+	press q f
+	see '^\+ .* late' '^- .* early'
+	press g
+	see '^▏late *$'
+	press q Home a
+	see 'last_signal == SIGUSR1' '[0-9]{2}\.[0-9]{2} .*(cmp|j|b\.)'
+	kill -USR2 "$load"
+	see '^Samples: 0 '
+	press q z
+	kill "$load"
+	see 'exited.*\[z\]'
+	press C-c
+	expect_end 0
+}

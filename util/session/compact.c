@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/session/compact.h"
+
+#include "util/session/state.h"
+
+/* Until session__compact() numbers them, kept ids are only marked. */
+#define KEPT 1
+
+void renumbering__keep(struct renumbering *renumbering, const struct frames *frames, u32 frame, u32 stack)
+{
+	*vec__slot(&renumbering->frames, frame) = KEPT;
+	for (; stack != EMPTY_STACK && !*vec__slot(&renumbering->stacks, stack);
+	     stack = frames->stacks.at[stack].caller) {
+		renumbering->stacks.at[stack] = KEPT;
+		*vec__slot(&renumbering->frames, frames->stacks.at[stack].frame) = KEPT;
+	}
+}
+
+void renumbering__exit(struct renumbering *renumbering)
+{
+	vec__exit(&renumbering->frames);
+	vec__exit(&renumbering->stacks);
+}
+
+static u32 copy_frame(struct frames *fresh, const struct frame *frame)
+{
+	/* An address space with this one mapping leads to the same frame, whatever has been mapped over it.
+	 */
+	struct maps alone = { .last_hit = { 0, frame->map ? UINT64_MAX : 0, frame->map } };
+
+	return frames__intern(fresh, frame->map ? &alone : NULL, frame->address, frame->cpumode, frame->kind);
+}
+
+void session__compact(struct session *session, struct renumbering *renumbering)
+{
+	struct frames old __cleanup(frames__exit), *frames = &session->frames;
+	u32 *new_frames, *new_stacks;
+
+	frames__init(&old);
+	swap(old, *frames);
+	swap(old.locations, frames->locations);
+	swap(old.location_index, frames->location_index);
+
+	vec__slot(&renumbering->frames, old.frames.nr);
+	vec__slot(&renumbering->stacks, old.stacks.nr);
+	new_frames = renumbering->frames.at;
+	new_stacks = renumbering->stacks.at;
+	new_frames[NO_FRAME] = NO_FRAME;
+	for (u32 id = NO_FRAME + 1; id < old.frames.nr; id++) {
+		if (new_frames[id])
+			new_frames[id] = copy_frame(frames, &old.frames.at[id]);
+	}
+	for (u32 id = EMPTY_STACK + 1; id < old.stacks.nr; id++) {
+		struct stack_node node = old.stacks.at[id];
+
+		if (new_stacks[id])
+			new_stacks[id] =
+				frames__intern_node(frames, new_stacks[node.caller], new_frames[node.frame]);
+	}
+	session__forget_diagnosis(session);
+}
+
+void session__tell_diagnosis(struct session *session)
+{
+	diagnosis__tell(&session->state->diagnosis, &session->frames,
+			maps__next(session->machine->kernel_maps, 0), session->log);
+	session__forget_diagnosis(session);
+}
+
+void session__forget_diagnosis(struct session *session)
+{
+	diagnosis__exit(&session->state->diagnosis);
+	session->state->diagnosis = (struct diagnosis){};
+}
