@@ -53,6 +53,36 @@ struct sample_bytes sample__field_bytes(const struct sample *sample, const struc
 	return sample__raw_slice(sample, base + (place & 0xffff), place >> 16);
 }
 
+void sample__print_field(const struct sample *sample, const struct tep_format_field *field,
+			 struct outbuf *out)
+{
+	struct sample_bytes bytes;
+
+	if (!(field->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC))) {
+		u64 number = sample__field_number(sample, field);
+
+		if (field->flags & TEP_FIELD_IS_POINTER)
+			outbuf__printf(out, "0x%" PRIx64, number);
+		else if (field->flags & TEP_FIELD_IS_SIGNED)
+			outbuf__signed(out, (s64)number, 0);
+		else
+			outbuf__unsigned(out, number, 0);
+		return;
+	}
+
+	bytes = sample__field_bytes(sample, field);
+	if (field->flags & TEP_FIELD_IS_STRING) {
+		if (bytes.size)
+			outbuf__escaped_bytes(out, (const char *)bytes.data,
+					      strnlen((const char *)bytes.data, bytes.size));
+		return;
+	}
+	outbuf__puts(out, "ARRAY[");
+	for (u32 i = 0; i < bytes.size; i++)
+		outbuf__printf(out, "%s%02x", i ? ", " : "", bytes.data[i]);
+	outbuf__putc(out, ']');
+}
+
 /* The library trusts offsets, both those of the format and those in the data. */
 static bool sample__holds_fields(const struct sample *sample, const struct tep_format_field *field)
 {

@@ -27,8 +27,7 @@ static bool merge__join_siblings(struct merge *merge, const struct evlist *evlis
 	return joined;
 }
 
-/* A counter that is sampled at a frequency gives that many samples for each second of running. */
-static bool evsel__tells_running_time(const struct evsel *evsel)
+bool evsel__tells_running_time(const struct evsel *evsel)
 {
 	bool is_counter = evsel->attr.type != PERF_TYPE_SOFTWARE && evsel->attr.type != PERF_TYPE_TRACEPOINT;
 

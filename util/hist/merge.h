@@ -27,6 +27,14 @@ struct error *merge__init(struct merge *merge, const struct hist_config *config,
 			  struct frames *frames, struct machine *machine) __must_check;
 void merge__exit(struct merge *merge);
 
+/* A clock, or a counter that is sampled at a frequency: that many samples are a second of running. */
+bool evsel__tells_running_time(const struct evsel *evsel);
+
+static inline u32 merge__tally(const struct merge *merge, const struct evsel *evsel)
+{
+	return evsel->index < merge->events.nr ? merge->events.at[evsel->index].tally : evsel->index;
+}
+
 /* Gives a sample the stack and period that it counts with, and returns its tally. */
 u32 merge__place(const struct merge *merge, struct frames *frames, struct resolved_sample *resolved,
 		 u64 *period);

@@ -8,36 +8,6 @@
 #include "util/data/tracepoint.h"
 #include "util/hist/profile.h"
 
-static void print_raw_field(const struct sample *sample, const struct tep_format_field *field,
-			    struct outbuf *out)
-{
-	struct sample_bytes bytes;
-
-	if (!(field->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC))) {
-		u64 number = sample__field_number(sample, field);
-
-		if (field->flags & TEP_FIELD_IS_POINTER)
-			outbuf__printf(out, "0x%" PRIx64, number);
-		else if (field->flags & TEP_FIELD_IS_SIGNED)
-			outbuf__signed(out, (s64)number, 0);
-		else
-			outbuf__unsigned(out, number, 0);
-		return;
-	}
-
-	bytes = sample__field_bytes(sample, field);
-	if (field->flags & TEP_FIELD_IS_STRING) {
-		if (bytes.size)
-			outbuf__escaped_bytes(out, (const char *)bytes.data,
-					      strnlen((const char *)bytes.data, bytes.size));
-		return;
-	}
-	outbuf__puts(out, "ARRAY[");
-	for (u32 i = 0; i < bytes.size; i++)
-		outbuf__printf(out, "%s%02x", i ? ", " : "", bytes.data[i]);
-	outbuf__putc(out, ']');
-}
-
 u64 trace_key__of_sample(struct profile *profile, const struct column *column __maybe_unused,
 			 const struct resolved_sample *resolved)
 {
@@ -54,7 +24,7 @@ u64 trace_key__of_sample(struct profile *profile, const struct column *column __
 			outbuf__putc(&profile->text, ' ');
 			outbuf__escaped(&profile->text, field->name);
 			outbuf__putc(&profile->text, '=');
-			print_raw_field(sample, field, &profile->text);
+			sample__print_field(sample, field, &profile->text);
 		}
 	}
 	return profile__intern_text(profile);
@@ -92,7 +62,7 @@ static u64 field_of_sample(struct profile *profile, const struct column *column,
 
 	if (sample->evsel->index == column->event &&
 	    (is_raw || !print_formatted_field(sample, field, &profile->text)))
-		print_raw_field(sample, field, &profile->text);
+		sample__print_field(sample, field, &profile->text);
 	return profile__intern_text(profile);
 }
 

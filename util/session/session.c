@@ -189,6 +189,7 @@ struct error *session__new_live(const struct session_config *config, struct evli
 	TRY(session__create(config, log, &self));
 	self->evlist = evlist;
 	self->arch = arch__of_host();
+	objects__jit_files(self->machine->objects)->is_live = true;
 	if (!uname(&host))
 		objects__set_kernel_release(self->machine->objects, host.release);
 	evlist__for_each(evsel, evlist) {
