@@ -77,7 +77,7 @@ lib_flags   = $(filter -l%,$($1))
 lib_package = $(lastword $($1))
 
 PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
-PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 time strace tmux git zstd
+PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 golang-go time strace tmux git zstd
 PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck mypy
 
 # ---- deps runs alone and first: nothing else can be probed before it ----

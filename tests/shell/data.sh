@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+
+record_profile() {
+	need_sampling
+	perf record -q -N -e cpu-clock:u -c 500000 --call-graph dwarf -o perf.data "$PERF" test -w profile 0.2
+}
+
+# self_period SYMBOL: as report has it. Without a symbol, the total.
+self_period() {
+	perf report -q --stdio --no-children -g none -F period,sym | awk -v name="${1:-}" 'name == "" || $3 == name { sum += $1 } END { print sum }'
+}
+
+read_back() {
+	need_programs python3
+	python3 "$PERF_TESTS/programs/check-export.py" "$@"
+}
+
+# data: folded stacks add up to report's event count, function by function
+test_data_folded() {
+	record_profile
+	perf data convert -q --to-folded out
+	expect_equal "$(awk '{ sum += $NF } END { print sum }' out)" "$(self_period)" "the total"
+	expect_equal "$(awk '/^perf;_start;.*;main;.*;profile_parent_40;profile_30 / { print $NF }' out)" "$(self_period profile_30)"
+	expect_equal "$(sed 's/ [0-9]*$//' out | sort | uniq -d)" '' "the stacks that stand twice"
+	expect_equal "$(perf data convert -q --to-folded - -S profile_10 | awk '{ print $NF }')" "$(self_period profile_10)"
+}
+
+# data: go tool pprof reads our profile, with its lines, inlined functions and build ids
+test_data_pprof() {
+	need_programs go readelf
+	record_profile
+	perf data convert -q --to-pprof out.pb.gz
+	go tool pprof -symbolize=none -unit=ns -top out.pb.gz >top
+	expect_line top "^ *$(self_period profile_60)ns .* profile_60$"
+	expect_line top "of $(self_period)ns total"
+	expect_line top ' dispatch \(inline\)$'
+	expect_line top "^Build ID: $(readelf -n "$PERF" | awk '/Build ID/ { print $3 }')"
+	go tool pprof -symbolize=none -lines -top out.pb.gz >lines
+	expect_line lines ' profile_30 .*tests/workloads/cpu\.c:[0-9]+$'
+}
+
+# data: a Firefox profile and trace events hold the same stacks
+test_data_firefox_and_trace() {
+	record_profile
+	perf data convert -q --to-firefox firefox.json
+	read_back firefox firefox.json >got
+	perf data convert -q --to-folded - | awk '{ weight = $NF; sub(/ [0-9]+$/, ""); print weight / 500000, $0 }' | sort >expected
+	sort got | expect_same expected -
+
+	perf data convert -q --to-trace trace.json
+	read_back trace trace.json >got
+	expect_between "$(awk -v period="$(self_period profile_60)" '/;profile_60$/ { print $1 * 1000 / period }' got)" 0.6 1.5 \
+		"the time in profile_60, relative to its period"
+}
+
+# data: trace events show system calls and scheduling
+test_data_trace_kernel_events() {
+	need_tracepoints
+	perf record -q -N -e raw_syscalls:sys_enter,raw_syscalls:sys_exit -o perf.data dd if=/dev/zero of=/dev/null bs=1 count=7 status=none
+	perf data convert -q --to-trace calls.json
+	read_back trace calls.json >got
+	expect_line got '^7 dd [0-9]+;write$'
+	expect_line got '^1 dd [0-9]+;exit_group$'
+
+	cp "$(type -P sleep)" napper
+	perf sched record -q -o perf.data ./napper 0.02
+	perf data convert -q --to-trace sched.json
+	read_back trace sched.json >got
+	expect_line got '^[0-9]+ napper [0-9]+ \(state\);sleeping$'
+	expect_line got '^[0-9]+ CPU [0-9]+;napper$'
+}
+
+# data: JSON is upstream's
+test_data_json_like_upstream() {
+	need_upstream
+	need_tracepoints
+	upstream record -q -e sched:sched_switch -o perf.data sleep 0.01
+	upstream data convert --to-json theirs.json 2>/dev/null
+	perf data convert -q --to-json - | expect_same theirs.json -
+}
+
+# data: a hostile name stays text in every format
+test_data_hostile_names() {
+	local name=$'a;b"\n\\<\xff'
+
+	need_sampling
+	need_programs python3
+	cp "$PERF" "$name"
+	perf record -q -N -e cpu-clock:u -o perf.data "./$name" test -w noploop 0.02
+	perf data convert -q --to-folded out
+	expect_equal "$(cut -d ';' -f 1 out | sort -u)" 'a:b"\n\<\xff'
+	perf data convert -q --to-firefox firefox.json
+	perf data convert -q --to-trace trace.json
+	perf data convert -q --to-json plain.json
+	read_back firefox firefox.json | grep -cF 'a;b"\n\<\xff;workload_noploop'
+	read_back trace trace.json | grep -cF ';workload_noploop'
+	python3 -m json.tool plain.json | grep -cF '"comm": "a;b\"\\n\\<\\xff"'
+}
+
+# data: a file is replaced only with --force, and a failed run leaves none
+test_data_output_files() {
+	need_sampling
+	perf record -q -N -e cpu-clock:u,page-faults:u -o perf.data "$PERF" test -w noploop 0.02
+	echo precious >kept
+	expect_error "kept exists" perf data convert --to-folded kept
+	expect_error "no sample is left" perf data convert --force --comms nobody --to-json kept
+	expect_equal "$(<kept)" precious
+	expect_error "is the recording itself" perf data convert --force --to-json perf.data
+	expect_error "names no event" perf data convert -e cycles --to-pprof new
+	expect_error "No space left on device" perf data convert --to-json /dev/full
+	expect_error "no format is given" perf data convert
+	expect_error "--to-ctf is not supported" perf data convert --to-ctf new
+	expect_equal "$(echo kept* new*)" kept
+
+	perf data convert --force --to-folded kept 2>err
+	expect_line err "converting only 'cpu-clock:u', of 2 events"
+	expect_line kept '^perf;workload_noploop [0-9]+$'
+}
