@@ -210,7 +210,7 @@ test_trace_exit_status() {
 	expect_line lines 'exit_group\(error_code: 42\) += \?$'
 }
 
-# A command that writes to descriptor 5 until the file "stop" appears.
+# Writes until the file "stop" appears. A trace can start in the middle of a write, so its first line varies.
 WRITER='exec 5>written; : >started; until [ -e stop ]; do echo tick >&5; sleep 0.01; done'
 
 # trace: -p and -t attach to what runs, and know the descriptors that it already has
@@ -222,7 +222,7 @@ test_trace_running() {
 	writer=$!
 	wait_until test -e started
 	for option in -p -t; do
-		perf trace $option $writer -e write --max-events 1 -o lines
+		perf trace $option $writer -e write --max-events 3 -o lines
 		expect_line lines " sh/$writer write\(fd: 1<$PWD/written>, buf: \"tick\\\\n\""
 	done
 	touch stop
@@ -239,12 +239,15 @@ test_trace_cgroup() {
 	writer=$!
 	wait_until test -e started
 	# shellcheck disable=SC2154 # make_cgroup sets it
-	perf trace -a -G "$cgroup" -e write --max-events 3 -o lines
-	expect_equal "$(grep -c " sh/$writer write(fd: 1<$PWD/written>" lines)" 3
-	perf trace -G "$cgroup" -C "$(</sys/devices/system/cpu/online)" --filter-pids $writer -e write,exit_group --max-events 3 -o lines
-	expect_equal "$(grep -c " sleep/[0-9]* exit_group(" lines)" 3
+	perf trace -a -G "$cgroup" -e write --max-events 3 -o all
+	perf trace -G "$cgroup" -C "$(</sys/devices/system/cpu/online)" --filter-pids $writer \
+		-e write,exit_group --max-events 3 -o filtered
 	touch stop
 	wait $writer
+	expect_equal "$(grep -c " sh/$writer " all)" 3
+	expect_line all " sh/$writer write\(fd: 1<$PWD/written>"
+	expect_line filtered ' sleep/[0-9]+ exit_group\('
+	expect_no_line filtered "/$writer "
 }
 
 # trace: -a and -C show every task of perf's pid namespace, but not perf
@@ -271,8 +274,8 @@ test_trace_user() {
 	setpriv --reuid $uid --regid $uid --clear-groups sh -c "$WRITER" &
 	writer=$!
 	wait_until test -e started
-	perf trace -u $uid -e write --max-events 2 -o lines
-	expect_equal "$(grep -c " sh/$writer write(fd: 1<$PWD/written>" lines)" 2
+	perf trace -u $uid -e write --max-events 3 -o lines
+	expect_line lines " sh/$writer write\(fd: 1<$PWD/written>"
 	touch stop
 	wait $writer
 }

@@ -267,6 +267,11 @@ static struct error *trace_source__add_syscalls(struct trace_source *source, str
 	const char *tracefs;
 
 	TRY(tracefs__find(&tracefs));
+
+	/* The first event tracks tasks, and for running ones starts early: entries would then lack their
+	 * exits. */
+	if (target__has_tasks(&config->target) && !evlist__nr(&config->evlist))
+		TRY(trace_source__add_helper(source, &config->evlist, "dummy:u"));
 	TRY(add_event(&config->evlist, "raw_syscalls:sys_enter", &source->enter));
 	TRY(add_event(&config->evlist, "raw_syscalls:sys_exit", &source->exit));
 	source->enter_type = source->enter->attr.config;
@@ -369,6 +374,12 @@ static struct error *trace_source__describe(struct capture_extension *extension,
 	/* By the time that a delayed trace starts, the present descriptors may be others. */
 	if (!follows || has_gaps || config->schedule.starts_disabled)
 		return NULL;
+
+	/* Calls are seen from before /proc is read, so that no descriptor can change unseen after it. */
+	if (!target__is_command(&config->target)) {
+		evsel__set_enabled(source->exit, true);
+		evlist__set_enabled(capture->evlist, true);
+	}
 	return notes__deliver_descriptors(source->notes, capture);
 }
 
