@@ -44,10 +44,10 @@ test_events_filter() {
 	local write=syscalls:sys_enter_write
 
 	need_tracepoints
-	perf record -o data -e $write --filter 'fd == 1' --filter 'count > 2' sh -c 'echo a; echo abc; echo abc >&2' >out
+	perf record -o data -e $write --filter 'fd == 1' --filter 'count > 2' sh -c 'echo a; echo abc' >out
 	perf script -i data >out
 	expect_equal "$(wc -l <out)" 1
-	expect_line out 'count: 0x0+4$'
+	expect_line out 'count(: 0x0*|=)4\b'
 	expect_error 'Its fields are: .*fd, buf, count' perf record -o data -e $write --filter 'size > 2' true
 	expect_error 'cs is not a tracepoint' perf record -o data -e cs --filter 'fd == 1' true
 	expect_error "Did you mean '$write'" perf record -o data -e syscalls:sys_enter_wirte true

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf list: show the events that this machine has. */
+#include "builtin.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/ui/list.h"
+
+struct list_args {
+	struct list_style style;
+	const char *output, *unit;
+};
+
+#define OPTION_STRUCT struct list_args
+static const struct option options[] = {
+	OPT_BOOL('d', "desc", style.has_descriptions, "describe the events (default)"),
+	OPT_BOOL('v', "long-desc", style.has_descriptions, "the same"),
+	OPT_BOOL(0, "details", style.has_encodings, "show what each name stands for"),
+	OPT_BOOL('j', "json", style.is_json, "print JSON"),
+	OPT_BOOL(0, "raw-dump", style.is_raw, "print only the names, on one line"),
+	OPT_STRING('o', "output", output, "file", "print to this file"),
+	OPT_STRING(0, "unit", unit, "pmu", "show only this PMU's events"),
+	OPT_LACKING(0, "debug"),
+	OPT_LACKING(0, "deprecated"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = { "perf list",
+					      "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|<glob>]...",
+					      options, OPERANDS_MIXED };
+
+static const struct category {
+	const char *name, *alias;
+	int kinds; /* none for a category that only upstream has */
+} categories[] = {
+	{ "hw", "hardware", EVENTS_HARDWARE },
+	{ "sw", "software", EVENTS_SOFTWARE },
+	{ "cache", "hwcache", EVENTS_CACHE },
+	{ "tracepoint", "tracepoints", EVENTS_TRACEPOINT },
+	{ "pmu", "pmus", EVENTS_PMU | EVENTS_VENDOR },
+	{ "pfm", "vendor", EVENTS_VENDOR },
+	{ "metric", "metrics" },
+	{ "metricgroup", "metricgroups" },
+	{ "sdt", "sdt" },
+};
+
+static const struct category *category__find(const char *word)
+{
+	array__for_each(category, categories) {
+		if (text__equals(word, category->name) || text__equals(word, category->alias))
+			return category;
+	}
+	return NULL;
+}
+
+/* Which kinds of event the words can match, so that no others need be read. */
+static struct error *kinds_for(const struct args *words, int *kinds)
+{
+	*kinds = words->argc ? 0 : ~0;
+	for (int i = 0; i < words->argc; i++) {
+		const struct category *category = category__find(words->argv[i]);
+
+		if (category && !category->kinds)
+			return error__usage("the category '%s' is not supported", words->argv[i]);
+		*kinds |= category ? category->kinds : strchr(words->argv[i], ':') ? EVENTS_TRACEPOINT : ~0;
+	}
+	return NULL;
+}
+
+/* A word that is neither a category nor a glob may be any part of a name. */
+static bool entry_matches(const struct catalog_entry *entry, const char *word)
+{
+	const struct category *category = category__find(word);
+	char *name __free = catalog_entry__name(entry);
+
+	if (category)
+		return entry->kind & category->kinds;
+	if (!strpbrk(word, "*?["))
+		return strcasestr(name, word);
+	return !fnmatch(word, name, FNM_CASEFOLD) || !fnmatch(word, entry->name, FNM_CASEFOLD);
+}
+
+static bool is_wanted(const struct catalog_entry *entry, const struct list_args *args,
+		      const struct args *words)
+{
+	bool matches = !words->argc;
+
+	for (int i = 0; i < words->argc; i++)
+		matches = matches || entry_matches(entry, words->argv[i]);
+	return matches && (!args->unit || pmu__matches(&(struct pmu){ .name = entry->pmu }, args->unit));
+}
+
+static struct error *list(const struct list_args *args, struct invocation *run, struct outbuf *out)
+{
+	struct event_catalog catalog __cleanup(
+		event_catalog__exit) = { .with_encodings = args->style.has_encodings || args->style.is_json };
+	entry_selection selection __cleanup(vec__exit) = {};
+	struct pmus pmus __cleanup(pmus__exit) = {};
+	bool is_text = !args->style.is_json && !args->style.is_raw;
+
+	TRY(kinds_for(&run->args, &catalog.kinds));
+	event_catalog__fill(&catalog, pmus__load(&pmus), run->log);
+	vec__for_each(entry, &catalog.entries) {
+		if (is_wanted(entry, args, &run->args))
+			vec__push(&selection, entry);
+	}
+	list__print(&selection, &args->style, out);
+	if (is_text && !run->args.argc && !args->unit)
+		list__print_forms(&pmus, out);
+	if (is_text && !selection.nr)
+		log__warning(run->log, "this machine has no such events");
+	return NULL;
+}
+
+struct error *cmd_list(struct invocation *run)
+{
+	struct list_args args = { .style.has_descriptions = true };
+	struct outbuf file __outbuf = {};
+	int fd __close = -1;
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	if (!args.output)
+		return list(&args, run, run->out);
+	fd = open(args.output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (fd < 0)
+		return error__from_errno(errno, "cannot write %s", args.output);
+	outbuf__init_fd(&file, fd);
+	TRY(list(&args, run, &file));
+	return outbuf__flush(&file);
+}
