@@ -6,8 +6,10 @@
 
 void thread_map__add(struct thread_map *map, pid_t pid, pid_t tid)
 {
-	if (!intmap__set(&map->tids, tid, map))
-		vec__push(&map->threads, (struct thread_id){ pid, tid });
+	if (thread_map__index(map, tid) >= 0)
+		return;
+	vec__push(&map->threads, (struct thread_id){ pid, tid });
+	intmap__set(&map->tids, tid, (void *)(uintptr_t)map->threads.nr);
 }
 
 /* The first number of a line such as "Tgid:" in the thread's status; -1 if the thread is gone. */
@@ -51,7 +53,7 @@ bool thread_map__add_user(struct thread_map *map, uid_t uid)
 
 	directory__list_numbers(&pids, "", "/proc");
 	vec__for_each(pid, &pids) {
-		if ((pid_t)*pid != getpid() && status_field((pid_t)*pid, "\nUid:") == uid)
+		if ((pid_t)*pid != getpid() && (uid == USER_ANY || status_field((pid_t)*pid, "\nUid:") == uid))
 			found |= thread_map__add_process(map, (pid_t)*pid);
 	}
 	return found;

@@ -10,13 +10,16 @@
 /* Stands for every thread on a CPU. */
 #define THREAD_ANY (-1)
 
+/* Stands for every user. */
+#define USER_ANY ((uid_t)-1)
+
 struct thread_id {
 	pid_t pid, tid;
 };
 
 struct thread_map {
 	VEC(struct thread_id) threads;
-	struct intmap tids; /* a set */
+	struct intmap tids; /* to the thread's index, plus 1 */
 };
 
 #define thread_map__for_each(thread, map) vec__for_each(thread, &(map)->threads)
@@ -29,6 +32,12 @@ static inline size_t thread_map__nr(const struct thread_map *map)
 static inline bool thread_map__is_any(const struct thread_map *map)
 {
 	return map->threads.nr && map->threads.at[0].tid == THREAD_ANY;
+}
+
+/* The position of the thread in the map, or -1. */
+static inline int thread_map__index(const struct thread_map *map, pid_t tid)
+{
+	return (int)(uintptr_t)intmap__find(&map->tids, tid) - 1;
 }
 
 void thread_map__add(struct thread_map *map, pid_t pid, pid_t tid);

@@ -3,9 +3,12 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <poll.h>
 #include <pwd.h>
 #include <signal.h>
+#include <sys/syscall.h>
 
+#include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 
@@ -91,7 +94,7 @@ static struct error *add_user(struct thread_map *threads, const char *user)
 	const struct passwd *entry = getpwnam(user);
 	u64 uid = entry ? entry->pw_uid : 0;
 
-	if (!entry && (!text__to_u64(user, &uid) || uid > UINT32_MAX))
+	if (!entry && (!text__to_u64(user, &uid) || uid >= USER_ANY))
 		return error__new("there is no user '%s'", user);
 	return thread_map__add_user(threads, uid) ? NULL : error__new("the user %s has no processes", user);
 }
@@ -115,13 +118,23 @@ struct error *target__resolve(const struct target *target, pid_t command, struct
 	return target->user ? add_user(&scope->threads, target->user) : NULL;
 }
 
+/* A process that its parent has yet to wait for has exited too. */
+static bool has_exited(pid_t pid)
+{
+	int fd __close = (int)syscall(SYS_pidfd_open, pid, 0);
+
+	if (fd >= 0)
+		return poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, 0) > 0;
+	return kill(pid, 0) && errno == ESRCH;
+}
+
 bool target__has_exited(const struct target *target, const struct event_scope *scope)
 {
 	if (!target__has_tasks(target) || target->user)
 		return false;
 	thread_map__for_each(thread, &scope->threads)
 	{
-		if (!kill(target->pids.nr ? thread->pid : thread->tid, 0) || errno != ESRCH)
+		if (!has_exited(target->pids.nr ? thread->pid : thread->tid))
 			return false;
 	}
 	return true;

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf stat: count events for a command, running tasks or whole CPUs; keep the counts, and show them again.
+ */
+#include "builtin.h"
+
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/data/host-write.h"
+#include "util/record/counting-file.h"
+#include "util/session/session.h"
+#include "util/ui/stat/view.h"
+
+struct stat_args {
+	struct counting_config counting;
+	struct stat_view_config view;
+	struct counting_file recording; /* has a path for 'record' */
+	struct session_config session;	/* for 'report' */
+	string_vec command_line;
+	u32 nr_runs; /* 0 for no end */
+	bool quiet;
+	int verbose;
+};
+
+#define OPTION_STRUCT struct stat_args
+static const struct option options[] = {
+	OPT_INCLUDE(counting, struct counting_config, counting_options),
+	OPT_U32('r', "repeat", nr_runs, "n", "run this often, and print the means; 0 for no end"),
+	OPT_INCLUDE(view, struct stat_view_config, stat_view_options),
+	OPT_BOOL(0, "quiet", quiet, "print only errors"),
+	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
+	OPT_LACKING('b', "bpf-prog"),
+	OPT_LACKING('T', "transaction"),
+	OPT_LACKING(0, "affinity"),
+	OPT_LACKING(0, "bpf-attr-map"),
+	OPT_LACKING(0, "bpf-counters"),
+	OPT_LACKING(0, "control"),
+	OPT_LACKING(0, "cputype"),
+	OPT_LACKING(0, "for-each-cgroup"),
+	OPT_LACKING(0, "iostat"),
+	OPT_LACKING(0, "metric-no-group"),
+	OPT_LACKING(0, "metric-no-merge"),
+	OPT_LACKING(0, "metric-no-threshold"),
+	OPT_LACKING(0, "percore-show-thread"),
+	OPT_LACKING(0, "pfm-events"),
+	OPT_LACKING(0, "pmu-filter"),
+	OPT_LACKING(0, "record-tpebs"),
+	OPT_LACKING(0, "smi-cost"),
+	OPT_LACKING(0, "td-level"),
+	OPT_LACKING(0, "topdown"),
+	OPT_LACKING(0, "tpebs-mode"),
+	OPT_END(),
+};
+
+static const struct option record_options[] = {
+	OPT_STRING('o', "output", recording.path, "file",
+		   "write this file, or - for a pipe (default: perf.data)"),
+	{ .table = options },
+	OPT_END(),
+};
+
+static const struct option report_options[] = {
+	OPT_STRING('i', "input", session.input, "file",
+		   "read this recording, or - for a pipe (default: perf.data)"),
+	OPT_BOOL('f', "force", session.force, "read a file that belongs to another user"),
+	OPT_INCLUDE(view, struct stat_view_config, stat_view_options),
+	OPT_END(),
+};
+
+#define COMMAND_USAGE "[<options>] [[--] <command> [<args>]]"
+static const struct command_syntax syntax = { "perf stat",
+					      COMMAND_USAGE "\nrecord " COMMAND_USAGE "\nreport [<options>]",
+					      options, OPERANDS_COMMAND };
+static const struct command_syntax record_syntax = { "perf stat record", COMMAND_USAGE, record_options,
+						     OPERANDS_COMMAND };
+static const struct command_syntax report_syntax = { "perf stat report", "[<options>]", report_options,
+						     OPERANDS_NONE };
+
+static void stat_args__exit(struct stat_args *args)
+{
+	counting_file__exit(&args->recording);
+	counting_config__exit(&args->counting);
+	string_vec__exit(&args->command_line);
+}
+
+static char *make_title(const char *kind, char *const *words, size_t nr_words, const char *separator)
+{
+	struct outbuf title = {};
+
+	outbuf__printf(&title, "%s'", kind);
+	for (size_t i = 0; i < nr_words && words[i]; i++)
+		outbuf__printf(&title, "%s%s", i ? separator : "", words[i]);
+	outbuf__putc(&title, '\'');
+	return outbuf__detach(&title);
+}
+
+static char *title_of_target(const struct counting_config *config)
+{
+	const struct target *target = &config->target;
+
+	if (target->pids.nr)
+		return make_title("process id ", target->pids.at, target->pids.nr, ",");
+	if (target->tids.nr)
+		return make_title("thread id ", target->tids.at, target->tids.nr, ",");
+	if (target->user)
+		return xasprintf("user '%s'", target->user);
+	if (target->cpus)
+		return xasprintf("'CPU(s) %s'", target->cpus);
+	return target->all_cpus ? xstrdup("'system wide'") : make_title("", config->command, SIZE_MAX, " ");
+}
+
+static struct error *check_counting(const struct stat_args *args, enum aggregation aggregation)
+{
+	const struct counting_config *config = &args->counting;
+
+	if (aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_THREAD && !config->target.all_cpus &&
+	    !config->target.cpus)
+		return error__usage("counts by CPU, core, die, socket or node need -a or -C");
+	if (args->nr_runs != 1 && (config->interval_ms || args->recording.path))
+		return error__usage("-r cannot be combined with -I or record");
+	if (args->view.has_table && args->nr_runs < 2)
+		return error__usage("--table needs -r with 2 or more runs");
+	if (config->no_events && args->recording.path)
+		return error__usage("--null leaves nothing to record");
+	return NULL;
+}
+
+static struct error *set_up_counting(struct stat_args *args, struct stat_view *view, struct log *log)
+{
+	struct features topology __cleanup(features__exit) = {};
+	struct counting_config *config = &args->counting;
+	enum aggregation aggregation = AGGREGATE_ALL;
+
+	TRY(stat_view_config__check(&args->view, &aggregation));
+	config->by_thread = aggregation == AGGREGATE_THREAD;
+	TRY(counting_config__settle(config, log));
+	TRY(check_counting(args, aggregation));
+
+	/* Of all the threads that there are, most are asleep. */
+	args->view.hides_zeros |= config->by_thread && target__is_system_wide(&config->target);
+	TRY(stat_view__init(view, &args->view));
+	view->title = title_of_target(config);
+	if (aggregation__needs_places(aggregation))
+		features__describe_topology(&topology);
+	TRY(stat_view__aggregate(view, aggregation, true, &topology));
+	args->recording.settings =
+		(struct stat_settings){ aggregation, config->interval_ms, view->tally_config.scales };
+	return NULL;
+}
+
+static struct error *count_once(struct stat_args *args, struct counting *counting, struct stat_view *view)
+{
+	TRY(counting__open(counting));
+	if (args->recording.path)
+		TRY(counting_file__begin(&args->recording, counting));
+	TRY(counting__start(counting));
+	do {
+		TRY(counting__wait(counting));
+		if (args->counting.interval_ms && view)
+			TRY(stat_view__add_interval(view, &counting->counts));
+		if (counting->has_ended && view)
+			stat_view__add_run(view, &counting->counts);
+		if (args->recording.path)
+			TRY(counting_file__add_round(&args->recording, counting));
+	} while (!counting->has_ended);
+	return counting__follow_up(counting);
+}
+
+/* Whatever goes wrong, the runs that were finished are shown. */
+static struct error *count_and_print(struct stat_args *args, struct counting *counting,
+				     struct stat_view *view)
+{
+	struct stat_view *shown = args->quiet || args->counting.stdout_is_taken ? NULL : view;
+	struct error *err = NULL;
+
+	for (u32 run = 0; !err && !counting->was_interrupted && (!args->nr_runs || run < args->nr_runs);
+	     run++) {
+		err = count_once(args, counting, shown);
+		if (!err && !args->nr_runs)
+			err = stat_view__print_runs(view, &counting->counts);
+	}
+	return error__first(err, stat_view__print_runs(view, &counting->counts));
+}
+
+static struct error *count(struct stat_args *args, struct invocation *run)
+{
+	struct stat_view view __cleanup(stat_view__exit) = {};
+	struct counting counting __cleanup(counting__exit) = {};
+	int fatal_signal;
+
+	log__set_verbosity(run->log, args->quiet, args->verbose);
+	args->counting.command = run->args.argv;
+	TRY(set_up_counting(args, &view, run->log));
+	TRY(counting__init(&counting, &args->counting, run->log));
+	TRY(count_and_print(args, &counting, &view));
+
+	run->exit_status = counting.workload.exit_status;
+	fatal_signal = counting.workload.fatal_signal;
+	if (fatal_signal && fatal_signal != SIGINT)
+		log__warning(run->log, "%s: %s", args->counting.command[0], strsignal(fatal_signal));
+	if (fatal_signal)
+		signals__pass_on_death(fatal_signal);
+	return NULL;
+}
+
+static struct error *record(struct stat_args *args, struct invocation *run)
+{
+	struct stat st;
+
+	TRY(options__parse(&record_syntax, &run->args, args, run->out));
+	if (!args->recording.path)
+		args->recording.path =
+			!fstat(STDOUT_FILENO, &st) && S_ISFIFO(st.st_mode) ? "-" : DEFAULT_DATA_FILE;
+	args->recording.command_line = &args->command_line;
+	args->counting.stdout_is_taken = text__equals(args->recording.path, "-");
+	if (args->counting.stdout_is_taken && isatty(STDOUT_FILENO))
+		return error__usage("a recording cannot go to a terminal");
+	return count(args, run);
+}
+
+static char *title_of_recording(const struct reader *reader)
+{
+	struct cursor in = features__body(&reader->features, FEATURE_CMDLINE);
+	string_vec words __cleanup(string_vec__exit) = {};
+
+	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--)
+		vec__push(&words, xstrdup(feature__string(&in)));
+	return words.nr ? make_title("", words.at, words.nr, " ") : xstrdup("'pipe'");
+}
+
+static struct error *set_up_report(const struct stat_reader *source, struct stat_view *view)
+{
+	enum aggregation aggregation = source->settings.aggregation;
+	const struct thread_list *threads = &source->counts.thread_list;
+	bool has_threads = threads->threads.nr && threads->threads.at[0].tid != THREAD_ANY, has_cpus = false;
+
+	vec__for_each(event, &source->counts.events)
+		has_cpus |= event->slots.nr && event->slots.at[0].cpu != CPU_ANY;
+	TRY(stat_view_config__check(view->config, &aggregation));
+	if (aggregation == AGGREGATE_THREAD ? !has_threads : aggregation != AGGREGATE_ALL && !has_cpus)
+		return error__new("%s has no counts by %s", reader__name(source->reader),
+				  aggregation == AGGREGATE_THREAD ? "thread" : "CPU");
+	view->title = title_of_recording(source->reader);
+	return stat_view__aggregate(view, aggregation, source->settings.scales, &source->reader->features);
+}
+
+static struct error *print_rounds(struct stat_reader *source, struct stat_view *view)
+{
+	for (bool found;;) {
+		TRY(stat_reader__next_round(source, &found));
+		if (!found)
+			return NULL;
+		if (source->nr_rounds == 1)
+			TRY(set_up_report(source, view));
+		if (source->settings.interval_ms)
+			TRY(stat_view__add_interval(view, &source->counts));
+
+		/* Counts that follow the last whole round belong to none. */
+		stat_view__forget_runs(view);
+		if (!source->settings.interval_ms || view->config->has_summary)
+			stat_view__add_run(view, &source->counts);
+	}
+}
+
+static struct error *report(struct stat_args *args, struct invocation *run)
+{
+	struct session *session __cleanup(session__putp) = NULL;
+	struct stat_reader source __cleanup(stat_reader__exit) = {};
+	struct stat_view view __cleanup(stat_view__exit) = {};
+	struct error *err;
+
+	TRY(options__parse(&report_syntax, &run->args, args, run->out));
+	TRY(session__open(&args->session, run->log, &session));
+	TRY(stat_view__init(&view, &args->view));
+	source.reader = session->reader;
+	err = print_rounds(&source, &view);
+	TRY(error__first(err, stat_view__print_runs(&view, &source.counts)));
+	TRY(session__conclude(session));
+	if (!source.nr_rounds)
+		return error__hint(error__new("%s holds no counts", reader__name(source.reader)),
+				   "'perf stat record' keeps counts; 'perf report' shows samples.");
+	return NULL;
+}
+
+struct error *cmd_stat(struct invocation *run)
+{
+	struct stat_args args __cleanup(stat_args__exit) = { .nr_runs = 1 };
+	const char *first;
+
+	vec__push(&args.command_line, path__of_program());
+	vec__push(&args.command_line, xstrdup("stat"));
+	for (int i = 0; i < run->args.argc; i++)
+		vec__push(&args.command_line, xstrdup(run->args.argv[i]));
+
+	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	first = run->args.argv[0] ?: "";
+	if (!text__equals(first, "record") && !text__equals(first, "report"))
+		return count(&args, run);
+	args__shift(&run->args);
+	return text__equals(first, "record") ? record(&args, run) : report(&args, run);
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/data/cpu-places.h"
+
+static void skip_list(struct cursor *in)
+{
+	for (u32 nr = cursor__u32(in); nr && !in->overrun; nr--)
+		feature__string(in);
+}
+
+static u32 read_id(struct cursor *in)
+{
+	return max((s32)cursor__u32(in), 0);
+}
+
+static void read_nodes(struct cursor in, cpu_place_vec *places)
+{
+	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--) {
+		struct cpu_map cpus __cleanup(cpu_map__exit) = {};
+		u32 node = cursor__u32(&in);
+
+		cursor__skip(&in, 2 * sizeof(u64)); /* its memory */
+		error__discard(cpu_map__parse(&cpus, feature__string(&in)));
+		vec__for_each(cpu, &cpus.cpus) {
+			if ((size_t)*cpu < places->nr)
+				places->at[*cpu].node = node;
+		}
+	}
+}
+
+struct error *features__cpu_places(const struct features *features, cpu_place_vec *places)
+{
+	struct cursor counts = features__body(features, FEATURE_NRCPUS);
+	struct cursor in = features__body(features, FEATURE_CPU_TOPOLOGY);
+	u32 nr_cpus = cursor__u32(&counts);
+
+	skip_list(&in);
+	skip_list(&in);
+	if (!nr_cpus || !cursor__has_array(&in, nr_cpus, 2 * sizeof(u32)))
+		return error__hint(error__new("the layout of the CPUs is not known"), "-A shows each CPU by itself.");
+	for (u32 cpu = 0; cpu < nr_cpus; cpu++) {
+		struct cpu_place *place = vec__add(places);
+
+		place->core = read_id(&in);
+		place->socket = read_id(&in);
+	}
+	skip_list(&in);
+	vec__for_each(place, places)
+		place->die = read_id(&in);
+	read_nodes(features__body(features, FEATURE_NUMA_TOPOLOGY), places);
+	return NULL;
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/record/counting.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "util/record/counting-events.h"
+
+/* How often to look whether tasks that are not our children have exited. */
+#define EXIT_CHECK_NSEC (50 * NSEC_PER_MSEC)
+#define NEVER UINT64_MAX
+
+struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log)
+{
+	*self = (struct counting){ .config = config, .log = log };
+	return signals__init(&self->signals);
+}
+
+/* Returns whether the workload has ended, or a signal has come, before the deadline. */
+static bool counting__sleep(struct counting *self, struct workload *workload, u64 deadline, bool watches_target)
+{
+	struct pollfd wakeup = { .fd = self->signals.fd, .events = POLLIN };
+	const struct target *target = &self->config->target;
+	struct received_signal received;
+
+	for (;;) {
+		u64 now = clock__now(), nsec = deadline - now;
+
+		if (signals__next(&self->signals, &received)) {
+			workload__forward(workload, &received);
+			self->was_interrupted = true;
+			return true;
+		}
+		if (workload__has_ended(workload) || (watches_target && target__has_exited(target, &self->scope)))
+			return true;
+		if (now >= deadline)
+			return false;
+		if (target__has_tasks(target))
+			nsec = min(nsec, EXIT_CHECK_NSEC);
+		ppoll(&wakeup, 1, &(struct timespec){ (time_t)(nsec / NSEC_PER_SEC), (long)(nsec % NSEC_PER_SEC) }, NULL);
+	}
+}
+
+static struct error *counting__run_hook(struct counting *self, const char *option, const char *command)
+{
+	char *const argv[] = { (char *)"/bin/sh", (char *)"-c", (char *)command, NULL };
+	struct workload hook __cleanup(workload__exit) = {};
+
+	if (!command || self->was_interrupted)
+		return NULL;
+	TRY(workload__fork(&hook, argv, &self->signals, self->config->stdout_is_taken));
+	TRY(workload__start(&hook));
+	counting__sleep(self, &hook, NEVER, false);
+	workload__finish(&hook, &self->signals);
+	return hook.exit_status ? error__new("the command of %s ended with status %d", option, hook.exit_status) : NULL;
+}
+
+static void counting__close(struct counting *self)
+{
+	if (self->config)
+		counting__close_events(self);
+	workload__finish(&self->workload, &self->signals);
+	workload__exit(&self->workload);
+	event_scope__exit(&self->scope);
+	counts__exit(&self->counts);
+}
+
+static struct error *counting__resolve(struct counting *self)
+{
+	const struct target *target = &self->config->target;
+	struct event_scope *scope = &self->scope;
+
+	TRY(target__resolve(target, self->workload.pid, scope));
+	if (self->config->by_thread && thread_map__is_any(&scope->threads)) {
+		thread_map__exit(&scope->threads);
+		scope->threads = (struct thread_map){};
+		thread_map__add_user(&scope->threads, USER_ANY);
+		scope->skip_refused = true;
+	}
+
+	/* One counter can follow a task from CPU to CPU. */
+	if (!target->cpus && !thread_map__is_any(&scope->threads)) {
+		scope->cpus.cpus.nr = 0;
+		cpu_map__add(&scope->cpus, CPU_ANY);
+	}
+	return NULL;
+}
+
+struct error *counting__open(struct counting *self)
+{
+	struct counting_config *config = self->config;
+
+	/* What is worth saying about the events has been said in the first run. */
+	struct log *log = self->has_ended ? NULL : self->log;
+
+	counting__close(self);
+	*self = (struct counting){ .config = config, .log = log, .signals = self->signals };
+	TRY(counting__run_hook(self, "--pre", config->before));
+	if (config->syncs)
+		sync();
+	if (config->command[0])
+		TRY(workload__fork(&self->workload, config->command, &self->signals, config->stdout_is_taken));
+	TRY(counting__resolve(self));
+	return counting__open_events(self);
+}
+
+static u64 timeval__nsec(struct timeval time)
+{
+	return time.tv_sec * NSEC_PER_SEC + time.tv_usec * NSEC_PER_USEC;
+}
+
+/* What the children that have ended have used, in all. */
+static void get_children_times(u64 *user, u64 *system)
+{
+	struct rusage usage = {};
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	*user = timeval__nsec(usage.ru_utime);
+	*system = timeval__nsec(usage.ru_stime);
+}
+
+struct error *counting__start(struct counting *self)
+{
+	u64 delay = self->config->delay_ms * NSEC_PER_MSEC;
+
+	get_children_times(&self->user_time_before, &self->system_time_before);
+	if (delay) {
+		TRY(workload__start(&self->workload));
+		self->has_ended = counting__sleep(self, &self->workload, clock__now() + delay, true);
+	}
+	if (!self->has_ended)
+		counting__set_enabled(self, true);
+	self->start_time = clock__now();
+	return workload__start(&self->workload);
+}
+
+static void counting__end_command(struct counting *self)
+{
+	struct counts *counts = &self->counts;
+
+	workload__finish(&self->workload, &self->signals);
+	get_children_times(&counts->user_time, &counts->system_time);
+	counts->user_time -= self->user_time_before;
+	counts->system_time -= self->system_time_before;
+	counts->has_command_times = target__is_command(&self->config->target);
+}
+
+struct error *counting__wait(struct counting *self)
+{
+	const struct counting_config *config = self->config;
+	u64 interval = config->interval_ms * NSEC_PER_MSEC, elapsed = clock__now() - self->start_time;
+	u64 end = config->timeout_ms ? self->start_time + config->timeout_ms * NSEC_PER_MSEC : NEVER;
+
+	/* Intervals keep to a grid, so they do not drift. One that we have slept through joins the next. */
+	u64 next = interval ? self->start_time + (elapsed / interval + 1) * interval : NEVER;
+
+	self->has_ended = self->has_ended || counting__sleep(self, &self->workload, min(next, end), true) || end <= next ||
+			  ++self->nr_intervals == config->nr_intervals;
+	self->counts.elapsed = clock__now() - self->start_time;
+	if (self->has_ended) {
+		counting__set_enabled(self, false);
+		counting__end_command(self);
+	}
+	return counting__read_events(self);
+}
+
+struct error *counting__follow_up(struct counting *self)
+{
+	return counting__run_hook(self, "--post", self->config->after);
+}
+
+void counting__exit(struct counting *self)
+{
+	counting__close(self);
+	signals__exit(&self->signals);
+}

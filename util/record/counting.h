@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Counts events over a target, for perf stat. The steps are:
+ *
+ *	counting__init()	the events are settled, and signals are ours
+ *	counting__open()	the command is forked and held; events are open
+ *	counting__start()	the command runs; events are on
+ *	counting__wait()	again and again, until `has_ended`; each leaves new counts
+ *	counting__follow_up()
+ *	counting__exit()
+ *
+ * The middle four may be repeated.
+ */
+#pragma once
+
+#include "util/data/counts.h"
+#include "util/record/target.h"
+#include "util/record/workload.h"
+
+struct counting_config {
+	struct evlist evlist;
+	struct target target;
+	char *const *command; /* may be empty */
+	const char *before, *after; /* shell commands around each run, or NULL */
+	u32 delay_ms, interval_ms, nr_intervals, timeout_ms; /* each 0 for none */
+	int detail;
+	enum tristate inherit;
+	bool no_events, all_user, all_kernel, syncs;
+	bool by_thread;	      /* on all CPUs, follow each thread that there is now */
+	bool stdout_is_taken; /* by data, so the command must not write there */
+};
+
+/* The target's options, and -e -d -n -i -D -I --timeout and a few more. */
+extern const struct option counting_options[];
+
+void counting_config__exit(struct counting_config *config);
+
+/* Checks the options, and adds the default and the detailed events. */
+struct error *counting_config__settle(struct counting_config *config, struct log *log) __must_check;
+
+struct counting {
+	struct counting_config *config;
+	struct log *log;
+	struct signals signals;
+
+	/* Of the current run: */
+	struct workload workload;
+	struct event_scope scope;
+	struct evlist presence; /* tells when tasks run on the CPUs that some events are limited to */
+	struct counts counts;
+	u64 start_time;
+	u64 user_time_before, system_time_before;
+	u32 nr_intervals;
+	bool has_ended;
+
+	bool was_interrupted; /* by a signal, so no further run is wanted */
+};
+
+/* The config is settled. The counting starts zeroed, and needs counting__exit() even if this fails. */
+struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log) __must_check;
+
+/* An event that the machine lacks is no error: the counts say so. */
+struct error *counting__open(struct counting *self) __must_check;
+struct error *counting__start(struct counting *self) __must_check;
+
+/* Sleeps until the next interval is over, or the run. In that case the command has ended too. */
+struct error *counting__wait(struct counting *self) __must_check;
+
+/* Runs the command that follows a run, if there is one. */
+struct error *counting__follow_up(struct counting *self) __must_check;
+
+void counting__exit(struct counting *self);

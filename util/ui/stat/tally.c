@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/stat/tally.h"
+
+#include <math.h>
+
+#include "util/event/hybrid.h"
+
+void series__add(struct series *series, double value)
+{
+	series->sum += value;
+	series->sum_of_squares += value * value;
+}
+
+double series__error(const struct series *series, u64 nr)
+{
+	double n = (double)nr, deviations = series->sum_of_squares - series->sum * series->sum / n;
+
+	return nr > 1 && deviations > 0 ? sqrt(deviations / (n - 1) / n) : 0;
+}
+
+struct series tally__durations(const struct tally *tally)
+{
+	struct series series = {};
+
+	vec__for_each(duration, &tally->durations)
+		series__add(&series, (double)*duration);
+	return series;
+}
+
+/* The event that this one is added to, which may be itself. */
+static const struct evsel *tally__first_of_sum(const struct tally *tally, const struct evlist *evlist, const struct evsel *evsel)
+{
+	if (evsel->request.sum_name && tally->config->aggregation != AGGREGATE_CPU) {
+		evlist__for_each(other, evlist) {
+			if (other->request.position == evsel->request.position)
+				return other;
+		}
+	}
+	return tally->config->merges_cores ? evlist__first_sibling(evlist, evsel) : evsel;
+}
+
+static void tally__add_event(struct tally *tally, const struct evlist *evlist, const struct evsel *evsel)
+{
+	const struct evsel *first = tally__first_of_sum(tally, evlist, evsel);
+	struct tally_event *event = first == evsel ? xnew(struct tally_event) : tally->by_evsel.at[first->index];
+
+	vec__push(&tally->by_evsel, event);
+	if (first == evsel) {
+		*event = (struct tally_event){ .evsel = evsel, .name = xstrdup(evsel->name), .is_of_one_pmu = evsel__pmu_prefix(evsel) };
+		vec__push(&tally->events, event);
+	} else if (!evsel->request.has_name) {
+		replace_string(&event->name, evsel->request.sum_name ? xstrdup(evsel->request.sum_name) : evsel__name_without_pmu(evsel));
+		event->is_of_one_pmu = false;
+	}
+}
+
+static u64 place__pack(u32 socket, u32 die, u32 core)
+{
+	return ((u64)place__core(socket) << PLACE_PART_BITS | place__core(die)) << PLACE_PART_BITS | place__core(core);
+}
+
+static u64 tally__place_of(const struct tally *tally, const struct count_slot *slot)
+{
+	const cpu_place_vec *places = &tally->config->places;
+	struct cpu_place at = (size_t)slot->cpu < places->nr ? places->at[slot->cpu] : (struct cpu_place){};
+
+	switch (tally->config->aggregation) {
+	case AGGREGATE_CPU:
+		return slot->cpu;
+	case AGGREGATE_THREAD:
+		return slot->thread;
+	case AGGREGATE_NODE:
+		return at.node;
+	case AGGREGATE_SOCKET:
+		return place__pack(at.socket, 0, 0);
+	case AGGREGATE_DIE:
+		return place__pack(at.socket, at.die, 0);
+	case AGGREGATE_CORE:
+		return place__pack(at.socket, at.die, at.core);
+	default:
+		return 0;
+	}
+}
+
+static struct tally_row *tally__row(struct tally *tally, struct tally_event *event, u64 place)
+{
+	struct tally_row *row = intmap__find(&event->rows, place);
+
+	if (!row) {
+		row = xnew(struct tally_row);
+		*row = (struct tally_row){ .event = event, .place = place };
+		intmap__set(&event->rows, place, row);
+		vec__push(&tally->rows, row);
+	}
+	return row;
+}
+
+/* Each counter is scaled by its own times, before any are added. */
+static void tally__add_slots(struct tally *tally, struct tally_event *event, const struct event_counts *now,
+			     const struct event_counts *before)
+{
+	event->is_supported |= now->is_supported;
+	for (size_t i = 0; i < now->slots.nr; i++) {
+		const struct count *earlier = before && i < before->slots.nr ? &before->slots.at[i].count : &(struct count){};
+		struct count count = count__since(&now->slots.at[i].count, earlier);
+		struct tally_row *row = tally__row(tally, event, tally__place_of(tally, &now->slots.at[i]));
+
+		row->latest_value += tally->config->scales ? count__estimate(&count) : (double)count.value;
+		row->enabled += count.enabled;
+		row->running += count.running;
+		row->nr_counters += !tally->durations.nr;
+	}
+}
+
+/* An event that has no counts still gets its rows, to say so: where the first that has any has them. */
+static void tally__add_empty_rows(struct tally *tally, const struct counts *counts)
+{
+	const struct tally_event *model = tally->rows.nr ? tally->rows.at[0]->event : NULL;
+	bool has_one_place = tally->config->aggregation == AGGREGATE_ALL;
+
+	vec__for_each(event, &tally->events) {
+		if ((*event)->rows.nr || ((*event)->is_supported && !has_one_place))
+			continue;
+		if (!model && (tally->config->aggregation != AGGREGATE_THREAD || counts->thread_list.threads.nr))
+			tally__row(tally, *event, 0);
+		for (struct intmap_entry *entry = NULL; model && (entry = intmap__next(&model->rows, entry));)
+			tally__row(tally, *event, entry->key);
+	}
+}
+
+static int compare_rows(const void *left, const void *right, void *tally)
+{
+	const struct tally_row *a = *(struct tally_row *const *)left, *b = *(struct tally_row *const *)right;
+	enum aggregation aggregation = ((const struct tally *)tally)->config->aggregation;
+	int by_event = COMPARE(a->event->evsel->index, b->event->evsel->index), by_place = COMPARE(a->place, b->place);
+
+	if (aggregation == AGGREGATE_THREAD)
+		return by_event ?: COMPARE(b->values.sum, a->values.sum) ?: by_place;
+	return aggregation == AGGREGATE_CPU ? by_event ?: by_place : by_place ?: by_event;
+}
+
+void tally__add(struct tally *tally, const struct counts *now, const struct counts *before)
+{
+	for (size_t i = 0; i < now->events.nr; i++) {
+		if (i == tally->by_evsel.nr)
+			tally__add_event(tally, now->evlist, evlist__at(now->evlist, i));
+		tally__add_slots(tally, tally->by_evsel.at[i], &now->events.at[i],
+				 before && i < before->events.nr ? &before->events.at[i] : NULL);
+	}
+	tally__add_empty_rows(tally, now);
+	vec__for_each(row, &tally->rows) {
+		series__add(&(*row)->values, (*row)->latest_value);
+		(*row)->latest_value = 0;
+	}
+	vec__push(&tally->durations, now->elapsed - (before ? min(before->elapsed, now->elapsed) : 0));
+	if (tally->rows.nr)
+		qsort_r(tally->rows.at, tally->rows.nr, sizeof(struct tally_row *), compare_rows, tally);
+}
+
+void tally__exit(struct tally *tally)
+{
+	vec__for_each(row, &tally->rows)
+		free(*row);
+	vec__for_each(event, &tally->events) {
+		free((*event)->name);
+		intmap__exit(&(*event)->rows);
+		free(*event);
+	}
+	vec__exit(&tally->rows);
+	vec__exit(&tally->events);
+	vec__exit(&tally->by_evsel);
+	vec__exit(&tally->durations);
+}

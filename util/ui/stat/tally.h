@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Counts, scaled and added up into the rows that perf stat prints, over one run or several. */
+#pragma once
+
+#include "util/data/counts.h"
+#include "util/data/cpu-places.h"
+
+/* Numbers from repeated runs. A run that adds none counts as 0. */
+struct series {
+	double sum, sum_of_squares;
+};
+
+void series__add(struct series *series, double value);
+
+/* The standard error of the mean. */
+double series__error(const struct series *series, u64 nr);
+
+/* What is shown as one event. It is several where like PMUs are added up. */
+struct tally_event {
+	const struct evsel *evsel; /* the first of them */
+	char *name;
+	bool is_supported;
+	bool is_of_one_pmu; /* it is named after its PMU, which may cover only part of the time */
+	struct intmap rows; /* by place */
+};
+
+struct tally_row {
+	struct tally_event *event;
+	u64 place; /* a CPU, a node, a thread's index, or see PLACE_PART_BITS */
+	struct series values;
+	u64 enabled, running; /* of all runs */
+	u32 nr_counters;
+
+	double latest_value; /* while a run is being added */
+};
+
+struct tally_config {
+	enum aggregation aggregation;
+	bool scales, merges_cores;
+	cpu_place_vec places; /* for the aggregations that need them */
+};
+
+/* Set the config, and leave the rest zero. */
+struct tally {
+	const struct tally_config *config;
+	VEC(struct tally_event *) events;
+	VEC(struct tally_event *) by_evsel;
+	VEC(struct tally_row *) rows; /* in the order that they are printed */
+	u64_vec durations;	      /* of each run */
+};
+
+/* Adds a run, or with `before` only what has been counted since then. Each must have the same events. */
+void tally__add(struct tally *tally, const struct counts *now, const struct counts *before);
+void tally__exit(struct tally *tally);
+
+static inline double tally__mean(const struct tally *tally, double sum)
+{
+	return sum / (double)tally->durations.nr;
+}
+
+struct series tally__durations(const struct tally *tally);
+
+/* A socket, a die in it and a core in that, as one number that sorts in this order. */
+#define PLACE_PART_BITS 21
+#define place__part(place, shift) ((u32)((place) >> (shift)*PLACE_PART_BITS & (BIT(PLACE_PART_BITS) - 1)))
+#define place__socket(place) place__part(place, 2)
+#define place__die(place) place__part(place, 1)
+#define place__core(place) place__part(place, 0)
+
+static inline bool aggregation__needs_places(enum aggregation aggregation)
+{
+	return aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_CPU && aggregation != AGGREGATE_THREAD;
+}

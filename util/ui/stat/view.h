@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The output of perf stat: takes counts as they come, live or from a recording, and prints them. */
+#pragma once
+
+#include <locale.h>
+
+#include "lib/options.h"
+#include "util/ui/stat/rows.h"
+
+struct stat_view_config {
+	bool is_aggregated_by[NR_AGGREGATIONS];
+	enum tristate scales, groups_digits;
+	bool merges_cores, hides_zeros;
+	const char *separator;
+	bool is_json;
+	bool has_summary, no_csv_summary, has_table;
+	const char *output;
+	bool appends;
+	u32 output_fd; /* 0 for standard error */
+};
+
+/* -A --per-core -x -j -o --summary and so on. */
+extern const struct option stat_view_options[];
+
+/* Gives the aggregation that the options ask for, and leaves it alone if they ask for none. */
+struct error *stat_view_config__check(const struct stat_view_config *config, enum aggregation *aggregation) __must_check;
+
+/* A zeroed view may be passed to stat_view__exit(). */
+struct stat_view {
+	const struct stat_view_config *config;
+	char *title; /* what was counted, such as "'system wide'" or "process id '12'"; for the caller to set */
+	struct tally_config tally_config;
+	struct row_style style;
+	locale_t locale; /* or NULL */
+	struct outbuf out;
+	bool owns_output;
+
+	struct tally runs;
+	struct counts previous; /* at the end of the last interval */
+	u64 nr_intervals;
+};
+
+/* Opens the output. Call stat_view__exit() whether or not this fails. */
+struct error *stat_view__init(struct stat_view *view, const struct stat_view_config *config) __must_check;
+void stat_view__exit(struct stat_view *view);
+
+/* Call it before any counts. The features are read only where the aggregation needs the CPUs' layout. */
+struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggregation, bool scales,
+				   const struct features *features) __must_check;
+
+/* Prints what has been counted since the last interval. */
+struct error *stat_view__add_interval(struct stat_view *view, const struct counts *counts) __must_check;
+
+/* Takes the final counts of a run. */
+void stat_view__add_run(struct stat_view *view, const struct counts *counts);
+void stat_view__forget_runs(struct stat_view *view);
+
+/* Prints the mean of the runs so far, and forgets them. After intervals, that is only done if a summary is wanted. */
+struct error *stat_view__print_runs(struct stat_view *view, const struct counts *latest) __must_check;
