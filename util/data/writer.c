@@ -10,6 +10,12 @@
 #include "lib/text.h"
 #include "util/data/record.h"
 
+/*
+ * Upstream 6.1 gives up on a pipe at any feature from this one on, and nothing depends on those. Nor is the
+ * empty feature that marks their end needed, whose number no two releases agree on.
+ */
+#define FIRST_UNPIPED_FEATURE FEATURE_CPU_DOMAIN_INFO
+
 /* Enough for the usual features. */
 #define ROOM_TO_FINISH (32 * KB)
 
@@ -106,10 +112,10 @@ static void put_pipe_opening(const struct evlist *evlist, const struct features 
 		put_pipe_attr(evsel, out);
 
 	for (unsigned int feature = FEATURE_HOSTNAME; feature < MAX_FEATURES; feature++) {
-		if (features__has(features, feature))
+		if (features__has(features, feature) &&
+		    (feature < FIRST_UNPIPED_FEATURE || feature >= NR_KNOWN_FEATURES))
 			put_pipe_feature(feature, features__body(features, feature), out);
 	}
-	put_pipe_feature(NR_KNOWN_FEATURES, cursor__over(NULL, 0), out); /* marks their end */
 	if (features__has(features, FEATURE_TRACING_DATA))
 		put_pipe_feature(FEATURE_TRACING_DATA, features__body(features, FEATURE_TRACING_DATA), out);
 }
