@@ -45,6 +45,8 @@ static const struct option options[] = {
 		 "note the first and last sample's time (always done)"),
 	OPT_BOOL(0, "overwrite", recorder.capture.sampling.overwrite,
 		 "keep only the latest samples, and write them at SIGUSR2 and at the end"),
+	OPT_BOOL(0, "off-cpu", recorder.capture.sampling.off_cpu,
+		 "record each wait too, with its length and its stack"),
 	OPT_STRING(0, "control", recorder.control, "fifo:ctl[,ack]|fd:ctl[,ack]",
 		   "take commands: enable, disable, snapshot, stop, ping, evlist"),
 	OPT_INT('r', "realtime", recorder.realtime_priority, "priority",
@@ -66,7 +68,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "latency"),
 	OPT_LACKING(0, "mmap-flush"),
 	OPT_LACKING(0, "num-thread-synthesize"),
-	OPT_LACKING(0, "off-cpu"),
 	OPT_LACKING(0, "off-cpu-thresh"),
 	OPT_LACKING(0, "proc-map-timeout"),
 	OPT_LACKING(0, "setup-filter"),
@@ -103,6 +104,16 @@ static struct error *settle_output(struct recorder_config *config)
 	return NULL;
 }
 
+/* A wait says little without its stack, and the last ones are timed by a clock that we can read too. */
+static void settle_off_cpu(struct sampling *sampling)
+{
+	if (!sampling->off_cpu)
+		return;
+	sampling->call_graph.mode = sampling->call_graph.mode ?: CALL_GRAPH_AUTO;
+	if (!sampling->clock.is_set)
+		sampling->clock = (struct sampling_clock){ .is_set = true, .id = CLOCK_MONOTONIC };
+}
+
 static struct error *record(struct invocation *run, const char *name, struct args *words,
 			    const string_vec *command_line, struct capture_extension *extension)
 {
@@ -125,6 +136,7 @@ static struct error *record(struct invocation *run, const char *name, struct arg
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 	args.recorder.capture.command = words->argv;
 	TRY(settle_output(&args.recorder));
+	settle_off_cpu(&args.recorder.capture.sampling);
 	if (args.dry_run)
 		return NULL;
 

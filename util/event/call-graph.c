@@ -30,7 +30,9 @@ struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const c
 
 struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
 {
-	static const char *const modes[] = { "no", "fp", "dwarf", "lbr", NULL }; /* from CALL_GRAPH_NONE on */
+	static const char *const modes[] = {
+		"no", "fp", "dwarf", "lbr", "auto", NULL
+	}; /* from CALL_GRAPH_NONE on */
 	char *mode __free = xstrdup(text);
 	char *limit = mode;
 	int index;
@@ -40,7 +42,7 @@ struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
 	call_graph->mode = CALL_GRAPH_NONE + index;
 	if (!limit)
 		return NULL;
-	if (call_graph->mode == CALL_GRAPH_DWARF)
+	if (call_graph->mode == CALL_GRAPH_DWARF || call_graph->mode == CALL_GRAPH_AUTO)
 		return call_graph__parse_stack_size(call_graph, limit);
 	return call_graph__parse_max_stack(call_graph, limit);
 }
@@ -85,7 +87,9 @@ struct error *call_graph__apply(const struct call_graph *call_graph, struct perf
 				   "Use --call-graph fp.");
 	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
 	attr->sample_regs_user |= arch->unwind_regs;
-	attr->sample_stack_user = call_graph->stack_size ?: DEFAULT_STACK_SIZE;
+	attr->sample_stack_user = call_graph->stack_size		      ?:
+					  call_graph->mode == CALL_GRAPH_AUTO ? MAX_STACK_SIZE :
+										DEFAULT_STACK_SIZE;
 	attr->exclude_callchain_user = 1;
 	return NULL;
 }

@@ -7,6 +7,8 @@
 #include "util/machine/bpf-programs.h"
 #include "util/machine/synth.h"
 
+#define EARLY_WAKEUP_SIZE (256 * KB)
+
 #define OPTION_STRUCT struct capture_config
 const struct option capture_options[] = {
 	OPT_CALLBACK('e', "event", evlist, "events", "the events to sample (default: cycles)",
@@ -36,6 +38,34 @@ void capture_config__exit(struct capture_config *config)
 		 (config)->extension->hook((config)->extension, arg) : \
 		 NULL)
 
+/* Half of an ordinary user's ring holds only milliseconds of the largest dumps. */
+static void capture__wake_early(struct capture *capture)
+{
+	size_t ring_size = capture->config->ring_size;
+	bool has_large_dumps = false;
+
+	evlist__for_each(evsel, capture->evlist)
+		has_large_dumps |= evsel->request.call_graph.mode == CALL_GRAPH_AUTO;
+	if (!has_large_dumps || capture->config->sampling.no_buffering ||
+	    (ring_size && ring_size <= EARLY_WAKEUP_SIZE))
+		return;
+	evlist__for_each(evsel, capture->evlist) {
+		evsel->attr.watermark = 1;
+		evsel->attr.wakeup_watermark = EARLY_WAKEUP_SIZE;
+	}
+}
+
+/* The kernel itself keeps a thread's event to the CPUs of its PMU. */
+static void capture__follow_threads(struct capture *capture)
+{
+	evlist__for_each(evsel, capture->evlist) {
+		cpu_map__exit(&evsel->cpus);
+		evsel->request.has_cpus = false;
+	}
+	cpu_map__exit(&capture->scope.cpus);
+	cpu_map__add(&capture->scope.cpus, CPU_ANY);
+}
+
 struct error *capture__open(struct capture *capture, struct capture_config *config, struct log *log)
 {
 	bool has_command = config->command && config->command[0];
@@ -55,10 +85,9 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 		TRY(workload__fork(&capture->workload, config->command, &capture->signals,
 				   config->stdout_is_taken));
 	TRY(target__resolve(&config->target, capture->workload.pid, &capture->scope));
-	if (config->sampling.per_thread) {
-		cpu_map__exit(&capture->scope.cpus);
-		cpu_map__add(&capture->scope.cpus, CPU_ANY);
-	}
+	if (config->sampling.per_thread)
+		capture__follow_threads(capture);
+	capture__wake_early(capture);
 	TRY(evlist__open(capture->evlist, &capture->scope, log));
 	TRY(rings__map(&capture->rings, capture->evlist, config->ring_size, log));
 	return CALL_EXTENSION(config, opened, capture);

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/recorder.h"
 
-#include <errno.h>
-#include <sched.h>
-
 #include "lib/text.h"
 #include "util/data/host-write.h"
 #include "util/record/control.h"
 #include "util/record/objects.h"
+#include "util/record/peek.h"
+#include "util/record/priority.h"
+#include "util/record/rewriter.h"
 
 /* The most that a killed recorder loses. */
 #define DRAIN_INTERVAL_MS 250
@@ -20,6 +20,8 @@ struct recorder {
 	struct control control;
 	struct recorded_objects objects;
 	struct rotation rotation;
+	struct peeker peeker;
+	struct rewriter *rewriter; /* or NULL */
 	struct output output;
 	bool was_enabled; /* as the listener last heard */
 };
@@ -42,12 +44,14 @@ static void recorder__note(struct recorder *recorder, const struct record *rec)
 	else if (rec->type == PERF_RECORD_FORK && !error__discard(task_record__parse(&task, rec)))
 		recorded_objects__note_fork(&recorder->objects, &task);
 	rotation__note(&recorder->rotation, rec);
+	peeker__note(&recorder->peeker, recorder->capture.evlist, rec);
 }
 
 static struct error *recorder__deliver(struct record_sink *sink, const void *records, size_t size)
 {
 	struct recorder *recorder = container_of(sink, struct recorder, sink);
-	struct record_sink *next = &recorder->output.sink;
+	struct record_sink *next =
+		recorder->rewriter ? rewriter__sink(recorder->rewriter) : &recorder->output.sink;
 	struct record rec;
 
 	for (size_t at = 0; at < size; at += rec.size) {
@@ -72,16 +76,46 @@ static struct error *recorder__describe_run(struct recorder *recorder)
 	return features__describe_tracepoints(features, recorder->capture.evlist);
 }
 
-/* Only for this thread: neither the command, which is forked already, nor the background gets it. */
-static struct error *take_realtime_priority(int priority)
+static struct error *recorder__add_rewriter(struct recorder *recorder)
 {
-	struct sched_param param = { .sched_priority = priority };
-	struct error *err;
+	struct evlist *evlist = recorder->capture.evlist;
+	struct evsel *off_cpu = evlist__off_cpu_event(evlist);
+	const struct rewriter_config config = {
+		.evlist = evlist,
+		.next = &recorder->output.sink,
+		.keeps_user_regs = recorder->config->capture.sampling.user_regs,
+	};
 
-	if (!priority || !sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &param))
+	if (off_cpu)
+		TRY(peeker__init(&recorder->peeker, off_cpu, recorder->log));
+	if (rewriter__is_needed(evlist))
+		TRY(rewriter__new(&config, &recorder->rewriter));
+	recorder->output.evlist = recorder->rewriter ? rewriter__evlist(recorder->rewriter) : evlist;
+	return NULL;
+}
+
+/* Afterwards the output has had everything, and is ours to touch until more is delivered. */
+static struct error *recorder__catch_up(struct recorder *recorder)
+{
+	return recorder->rewriter ? rewriter__flush(recorder->rewriter) : NULL;
+}
+
+static struct error *recorder__cut_waits(struct recorder *recorder, bool go_on)
+{
+	return recorder->rewriter ? rewriter__cut_waits(recorder->rewriter, go_on) : NULL;
+}
+
+/* The threads that are waiting when the event comes on will show no start, and when it goes off no end. */
+static struct error *recorder__toggle_waits(struct recorder *recorder, bool enabled)
+{
+	struct capture *capture = &recorder->capture;
+
+	if (!recorder->peeker.evsel)
 		return NULL;
-	err = error__from_errno(errno, "cannot take the real-time priority %d", priority);
-	return error__hint(err, "Priorities run from 1 to 99; 'ulimit -r' limits those of an ordinary user.");
+	if (enabled)
+		return peeker__visit(&recorder->peeker, &capture->scope.threads, &recorder->sink);
+	TRY(capture__dump(capture));
+	return recorder__cut_waits(recorder, false);
 }
 
 /* Until this has succeeded, an earlier recording stays as it was. */
@@ -94,7 +128,7 @@ static struct error *recorder__start(struct recorder *recorder)
 	config->capture.sampling.may_pause = config->control;
 	config->capture.stdout_is_taken = text__equals(config->output.path, "-");
 	TRY(capture__open(&recorder->capture, &config->capture, recorder->log));
-	TRY(take_realtime_priority(config->realtime_priority));
+	TRY(recorder__add_rewriter(recorder));
 
 	recorder->objects.log = recorder->log;
 	recorder->objects.config = (struct recorded_objects_config){
@@ -103,10 +137,13 @@ static struct error *recorder__start(struct recorder *recorder)
 		.evsel = evlist__at(recorder->capture.evlist, 0),
 		.has_kernel = evlist__watches_kernel(recorder->capture.evlist),
 	};
-	recorder->output.evlist = recorder->capture.evlist;
 	TRY(recorder__describe_run(recorder));
 	TRY(output__open(&recorder->output));
+	TRY(priority__raise(config->realtime_priority));
 	TRY(capture__start(&recorder->capture, &recorder->sink));
+	if (recorder->capture.is_enabled && !target__is_command(&config->capture.target))
+		TRY(recorder__toggle_waits(recorder, true));
+	TRY(recorder__catch_up(recorder));
 	rotation__restart(&recorder->rotation, recorder->output.file_size);
 	return output__commit(&recorder->output);
 }
@@ -133,6 +170,7 @@ static struct error *recorder__switch_file(struct recorder *recorder)
 
 	TRY(rotation__prepare(&recorder->rotation, &recorder->capture));
 	TRY(capture__dump(&recorder->capture));
+	TRY(recorder__cut_waits(recorder, true));
 	if (output->is_full)
 		return NULL;
 	TRY(recorder__finish_file(recorder));
@@ -148,36 +186,42 @@ static struct error *recorder__snapshot(struct recorder *recorder)
 {
 	if (recorder->config->rotation.is_wanted)
 		return recorder__switch_file(recorder);
-	return capture__dump(&recorder->capture);
+	TRY(capture__dump(&recorder->capture));
+	return recorder__catch_up(recorder);
 }
 
-static void recorder__announce(struct recorder *recorder)
+/* Follows up on the events having been turned on or off, by whomever. */
+static struct error *recorder__notice_toggle(struct recorder *recorder)
 {
 	struct recorder_listener *listener = recorder->config->listener;
 
-	if (recorder->was_enabled != recorder->capture.is_enabled)
-		listener->toggled(listener, recorder->capture.is_enabled);
+	if (recorder->was_enabled == recorder->capture.is_enabled)
+		return NULL;
 	recorder->was_enabled = recorder->capture.is_enabled;
+	listener->toggled(listener, recorder->was_enabled);
+	return recorder__toggle_waits(recorder, recorder->was_enabled);
 }
 
-static void recorder__set_enabled(struct recorder *recorder, const char *name, bool enabled)
+static struct error *recorder__set_enabled(struct recorder *recorder, const char *name, bool enabled)
 {
 	bool is_known = false;
 
 	if (!*name) {
 		capture__set_enabled(&recorder->capture, enabled);
-		recorder__announce(recorder);
-		return;
+		return recorder__notice_toggle(recorder);
 	}
 	evlist__for_each(evsel, recorder->capture.evlist) {
-		if (text__equals(evsel->name, name)) {
-			evsel__set_enabled(evsel, enabled);
-			is_known = true;
-		}
+		if (!text__equals(evsel->name, name))
+			continue;
+		is_known = true;
+		evsel__set_enabled(evsel, enabled);
+		if (evsel == recorder->peeker.evsel)
+			TRY(recorder__toggle_waits(recorder, enabled));
 	}
 	if (!is_known)
 		log__warning(recorder->log, "cannot %s '%s': no event has that name",
 			     enabled ? "enable" : "disable", name);
+	return NULL;
 }
 
 static struct error *recorder__obey(struct recorder *recorder)
@@ -188,7 +232,7 @@ static struct error *recorder__obey(struct recorder *recorder)
 	control__receive(&recorder->control);
 	while (control__next(&recorder->control, &command, recorder->log)) {
 		if (command.verb == CONTROL_ENABLE || command.verb == CONTROL_DISABLE)
-			recorder__set_enabled(recorder, command.operand, command.verb == CONTROL_ENABLE);
+			TRY(recorder__set_enabled(recorder, command.operand, command.verb == CONTROL_ENABLE));
 		else if (command.verb == CONTROL_SNAPSHOT)
 			TRY(recorder__snapshot(recorder));
 		else if (command.verb == CONTROL_EVLIST)
@@ -200,31 +244,39 @@ static struct error *recorder__obey(struct recorder *recorder)
 	return NULL;
 }
 
+static int recorder__patience_ms(const struct recorder *recorder)
+{
+	int limit_ms = recorded_objects__patience_ms(&recorder->objects, DRAIN_INTERVAL_MS);
+
+	return rotation__ms_to_next(&recorder->rotation, peeker__patience_ms(&recorder->peeker, limit_ms));
+}
+
 static struct error *recorder__step(struct recorder *recorder)
 {
 	struct pollfd control = control__pollfd(&recorder->control);
 	struct capture *capture = &recorder->capture;
-	int timeout_ms = recorded_objects__patience_ms(&recorder->objects, DRAIN_INTERVAL_MS);
+	bool is_due;
 
 	if (!recorder->config->no_build_ids)
 		recorded_objects__work(&recorder->objects);
-	recorder__announce(recorder);
-	TRY(capture__step(capture, &control, 1, rotation__ms_to_next(&recorder->rotation, timeout_ms)));
+	TRY(recorder__notice_toggle(recorder));
+	TRY(capture__step(capture, &control, 1, recorder__patience_ms(recorder)));
+	TRY(peeker__visit_latest(&recorder->peeker, &recorder->sink));
 	if (control.revents)
 		TRY(recorder__obey(recorder));
 
-	if (capture->has_ended || !(capture->signals.is_prompted ||
-				    rotation__is_due(&recorder->rotation, recorder->output.file_size)))
-		return NULL;
+	is_due = capture->signals.is_prompted ||
+		 rotation__is_due(&recorder->rotation, recorder->output.file_size);
 	capture->signals.is_prompted = false;
-	return recorder__snapshot(recorder);
+	return is_due && !capture->has_ended ? recorder__snapshot(recorder) : NULL;
 }
 
 static struct error *recorder__follow(struct recorder *recorder)
 {
 	while (!recorder->capture.has_ended && !recorder->output.is_full)
 		TRY(recorder__step(recorder));
-	return capture__stop(&recorder->capture);
+	TRY(capture__stop(&recorder->capture));
+	return recorder__cut_waits(recorder, false);
 }
 
 struct error *recorder__run(struct recorder_config *config, struct log *log, struct recorder_result *result)
@@ -240,10 +292,12 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	struct error *err = recorder__start(&recorder);
 
 	*result = (struct recorder_result){ .has_recording = !err };
-	if (!err) {
+	if (!err)
 		err = recorder__follow(&recorder);
+	if (recorder.rewriter)
+		rewriter__stop(recorder.rewriter);
+	if (result->has_recording)
 		err = error__first(err, recorder__finish_file(&recorder));
-	}
 	result->hit_max_size = recorder.output.is_full;
 	result->totals = recorder.output.totals;
 	result->totals.nr_lost = max(result->totals.nr_lost, recorder.capture.nr_lost);
@@ -253,6 +307,8 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	recorded_objects__exit(&recorder.objects);
 	rotation__exit(&recorder.rotation);
 	output__exit(&recorder.output);
+	rewriter__delete(recorder.rewriter);
+	peeker__exit(&recorder.peeker);
 	control__exit(&recorder.control);
 	capture__exit(&recorder.capture);
 	result->exit_status = recorder.capture.workload.exit_status;

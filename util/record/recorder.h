@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Runs a capture into a recording. Records go from the rings past the recorder, which notes the objects
- * that they name, to the output.
+ * that they name, and through the rewriter, if any event needs that, to the output.
  */
 #pragma once
 

@@ -145,7 +145,7 @@ const struct option sampling_options[] = {
 	OPT_CALLBACK_FLAG('g', NULL, call_graph,
 			  "record call graphs, by frame pointer unless --call-graph says", enable_call_graph),
 	OPT_CALLBACK(0, "call-graph", call_graph, "mode",
-		     "record call graphs: fp[,frames], dwarf[,bytes] or lbr", parse_call_graph),
+		     "record call graphs: auto, fp[,frames], dwarf[,bytes] or lbr", parse_call_graph),
 	OPT_CALLBACK_FLAG('i', "no-inherit", inherit,
 			  "leave out the threads and processes that are started later", parse_no_inherit),
 	OPT_CALLBACK('k', "clockid", clock, "clock", "take times from this clock, such as monotonic",

@@ -2,11 +2,13 @@
 #include "util/record/sampling.h"
 
 #include "lib/text.h"
+#include "util/data/marks.h"
 #include "util/event/parse.h"
 #include "util/event/system.h"
 
 #define DEFAULT_EVENT "cycles:P"
 #define TRACKING_EVENT "dummy:u"
+#define SWITCH_EVENT "context-switches/period=1,time,name=" OFF_CPU_EVENT "/"
 #define DEFAULT_FREQUENCY 4000
 
 struct setup {
@@ -128,6 +130,24 @@ static struct error *sampling__fill_samples(const struct sampling *sampling, str
 	return call_graph__apply(&evsel->request.call_graph, attr);
 }
 
+/* The sample has the stack with which a thread leaves its CPU, and the switch records have the times. */
+static struct error *sampling__fill_waits(const struct sampling *sampling, struct evsel *evsel)
+{
+	struct call_graph *call_graph = &evsel->request.call_graph;
+
+	evsel->attr.freq = 0;
+	evsel->attr.sample_period = 1;
+	evsel->attr.sample_type |= PERF_SAMPLE_PERIOD | (sampling->cgroups ? PERF_SAMPLE_CGROUP : 0);
+	evsel->attr.context_switch = 1;
+	evsel->attr.exclude_callchain_kernel = sampling->user_callchains || sampling->all_user;
+
+	/* A software event has no branch records. */
+	*call_graph = sampling->call_graph;
+	if (call_graph->mode == CALL_GRAPH_LBR)
+		call_graph->mode = CALL_GRAPH_AUTO;
+	return call_graph__apply(call_graph, &evsel->attr);
+}
+
 static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 {
 	const struct sampling *sampling = setup->sampling;
@@ -151,6 +171,8 @@ static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 		tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
 	attr->disabled = evsel__is_leader(evsel);
 	attr->enable_on_exec = attr->disabled && target__is_command(target) && !sampling->starts_disabled;
+	if (sampling->off_cpu && evsel__is_off_cpu(evsel))
+		return sampling__fill_waits(sampling, evsel);
 	return evsel__is_dummy(evsel) ? NULL : sampling__fill_samples(sampling, evsel);
 }
 
@@ -194,7 +216,7 @@ static struct error *setup__add_dummy(const struct setup *setup, struct evsel **
 	return sysfs__online_cpus(&(*dummy)->cpus);
 }
 
-static struct error *sampling__check(const struct sampling *sampling)
+static struct error *sampling__check(const struct sampling *sampling, const struct target *target)
 {
 	if (sampling->frequency && sampling->period)
 		return error__hint(error__usage("-F and -c exclude each other"),
@@ -203,6 +225,11 @@ static struct error *sampling__check(const struct sampling *sampling)
 		return error__usage("--all-user and --all-kernel exclude each other");
 	if (sampling->user_callchains && sampling->kernel_callchains)
 		return error__usage("--user-callchains and --kernel-callchains exclude each other");
+	if (sampling->off_cpu && (target->cpus || sampling->overwrite))
+		return error__usage(
+			"--off-cpu has to see both ends of each wait, so it excludes -C and --overwrite");
+	if (sampling->off_cpu && sampling->time == TRISTATE_OFF)
+		return error__usage("--off-cpu needs timestamps");
 	return NULL;
 }
 
@@ -218,9 +245,11 @@ struct error *sampling__configure(const struct sampling *sampling, const struct 
 	};
 	struct evsel *tracker;
 
-	TRY(sampling__check(sampling));
+	TRY(sampling__check(sampling, target));
 	if (!evlist__nr(evlist))
 		TRY(evlist__parse(evlist, DEFAULT_EVENT));
+	if (sampling->off_cpu)
+		TRY(evlist__parse(evlist, SWITCH_EVENT));
 	tracker = evlist__at(evlist, 0);
 	if (setup__needs_dummy(&setup))
 		TRY(setup__add_dummy(&setup, &tracker));
@@ -235,6 +264,15 @@ struct evsel *evlist__tracker(const struct evlist *evlist)
 {
 	evlist__for_each(evsel, evlist) {
 		if (evsel->attr.task)
+			return evsel;
+	}
+	return NULL;
+}
+
+struct evsel *evlist__off_cpu_event(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel__is_off_cpu(evsel) && evsel->attr.context_switch)
 			return evsel;
 	}
 	return NULL;

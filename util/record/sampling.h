@@ -26,6 +26,7 @@ struct sampling {
 	bool all_user, all_kernel, user_callchains, kernel_callchains;
 	bool switch_events, data_maps, no_bpf_events, namespaces, cgroups, thread_counts;
 	bool no_samples, no_buffering, overwrite, per_thread;
+	bool off_cpu; /* adds the event that util/record/waits.h turns into waits */
 
 	/* For the caller to set: it will enable the events late, or may turn them off for a while. */
 	bool starts_disabled, may_pause;
@@ -44,6 +45,9 @@ struct error *branch_types__parse(u64 *types, const char *text) __must_check;
  */
 struct error *sampling__configure(const struct sampling *sampling, const struct target *target,
 				  struct evlist *evlist, struct log *log) __must_check;
+
+/* The event that --off-cpu has added, or NULL. */
+struct evsel *evlist__off_cpu_event(const struct evlist *evlist);
 
 /* The event that reports tasks and mappings. */
 struct evsel *evlist__tracker(const struct evlist *evlist);

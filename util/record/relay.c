@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/record/relay.h"
+
+#define CHUNK_SIZE (1 * MB)
+
+/* Past this, the rings are left to overflow, which is counted and reported. */
+#define MAX_BACKLOG (256 * MB)
+
+static struct error *relay__consume_parcel(struct relay *relay, const struct relay_parcel *parcel)
+{
+	struct record rec;
+
+	for (size_t at = parcel->begin; at < parcel->end; at += rec.size) {
+		rec = record__at(parcel->chunk->data + at);
+		rec.chunk = parcel->chunk;
+		TRY(relay->consume(relay, &rec));
+	}
+	return NULL;
+}
+
+static bool relay__take(struct relay *relay, struct relay_parcel *parcel)
+{
+	bool has_parcel;
+
+	pthread_mutex_lock(&relay->lock);
+	while (!relay->queue.nr && !relay->is_closing)
+		pthread_cond_wait(&relay->changed, &relay->lock);
+	has_parcel = relay->queue.nr;
+	if (has_parcel) {
+		*parcel = relay->queue.at[0];
+		memmove(relay->queue.at, relay->queue.at + 1, --relay->queue.nr * sizeof(*parcel));
+	}
+	pthread_mutex_unlock(&relay->lock);
+	return has_parcel;
+}
+
+static void *relay__run(void *context)
+{
+	struct relay *relay = context;
+	struct relay_parcel parcel;
+	bool has_failed = false;
+
+	while (relay__take(relay, &parcel)) {
+		struct error *err = has_failed ? NULL : relay__consume_parcel(relay, &parcel);
+
+		has_failed |= !!err;
+		chunk__put(parcel.chunk);
+		pthread_mutex_lock(&relay->lock);
+		relay->failure = error__first(relay->failure, err);
+		relay->backlog -= parcel.end - parcel.begin;
+		pthread_cond_broadcast(&relay->changed);
+		pthread_mutex_unlock(&relay->lock);
+	}
+	return NULL;
+}
+
+struct error *relay__start(struct relay *relay)
+{
+	int errnum;
+
+	pthread_mutex_init(&relay->lock, NULL);
+	pthread_cond_init(&relay->changed, NULL);
+	errnum = pthread_create(&relay->thread, NULL, relay__run, relay);
+	relay->has_thread = !errnum;
+	return errnum ? error__from_errno(errnum, "cannot start a thread") : NULL;
+}
+
+static void relay__post(struct relay *relay)
+{
+	struct relay_parcel *filling = &relay->filling;
+
+	if (filling->begin == filling->end)
+		return;
+	chunk__get(filling->chunk);
+	pthread_mutex_lock(&relay->lock);
+	if (relay->queue.nr && vec__last(&relay->queue).chunk == filling->chunk) {
+		vec__last(&relay->queue).end = filling->end;
+		chunk__put(filling->chunk);
+	} else {
+		vec__push(&relay->queue, *filling);
+	}
+	relay->backlog += filling->end - filling->begin;
+	pthread_cond_broadcast(&relay->changed);
+	pthread_mutex_unlock(&relay->lock);
+	filling->begin = filling->end;
+}
+
+/* Fresh memory costs a page fault for every 4 KB, so a chunk that only the pool holds is used again. */
+static struct chunk *relay__spare_chunk(struct relay *relay)
+{
+	vec__for_each(chunk, &relay->pool) {
+		if (!refcnt__is_shared(&(*chunk)->refcnt))
+			return *chunk;
+	}
+	vec__push(&relay->pool, chunk__new(CHUNK_SIZE));
+	return vec__last(&relay->pool);
+}
+
+u8 *relay__append(struct relay *relay, size_t size)
+{
+	struct relay_parcel *filling = &relay->filling;
+
+	if (!filling->chunk || size > CHUNK_SIZE - filling->end) {
+		relay__post(relay);
+		*filling = (struct relay_parcel){ .chunk = relay__spare_chunk(relay) };
+	}
+	filling->end += size;
+	return filling->chunk->data + filling->end - size;
+}
+
+static struct error *relay__send_and_wait(struct relay *relay, size_t max_backlog)
+{
+	struct error *err;
+
+	relay__post(relay);
+	pthread_mutex_lock(&relay->lock);
+	while (relay->backlog > max_backlog)
+		pthread_cond_wait(&relay->changed, &relay->lock);
+	err = take(relay->failure);
+	pthread_mutex_unlock(&relay->lock);
+	return err;
+}
+
+struct error *relay__send(struct relay *relay)
+{
+	return relay__send_and_wait(relay, MAX_BACKLOG);
+}
+
+struct error *relay__sync(struct relay *relay)
+{
+	return relay__send_and_wait(relay, 0);
+}
+
+void relay__exit(struct relay *relay)
+{
+	if (!relay->has_thread)
+		return;
+	pthread_mutex_lock(&relay->lock);
+	relay->is_closing = true;
+	pthread_cond_broadcast(&relay->changed);
+	pthread_mutex_unlock(&relay->lock);
+	pthread_join(relay->thread, NULL);
+	relay->has_thread = false;
+
+	pthread_cond_destroy(&relay->changed);
+	pthread_mutex_destroy(&relay->lock);
+	vec__for_each(chunk, &relay->pool)
+		chunk__put(*chunk);
+	vec__exit(&relay->pool);
+	vec__exit(&relay->queue);
+	error__delete(take(relay->failure));
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/record/waits.h"
+
+#include "util/data/marks.h"
+
+struct waiter {
+	enum {
+		WAITER_UNSEEN,
+		WAITER_RUNNING,
+		WAITER_LEAVING, /* the sample has come, and the switch is next */
+		WAITER_BLOCKED,
+		WAITER_PREEMPTED,
+	} state;
+	u64 since;
+	bool has_stack;
+	struct outbuf sample; /* a whole record */
+};
+
+static struct waiter *waits__findnew(struct waits *waits, s32 tid)
+{
+	struct waiter *waiter = intmap__find(&waits->threads, tid);
+
+	if (!waiter) {
+		waiter = xnew(struct waiter);
+		intmap__set(&waits->threads, tid, waiter);
+	}
+	return waiter;
+}
+
+static void waiter__delete(struct waiter *waiter)
+{
+	if (waiter)
+		outbuf__exit(&waiter->sample);
+	free(waiter);
+}
+
+static void waits__keep(const struct waits *waits, struct waiter *waiter, struct sample sample)
+{
+	sample.evsel = waits->evsel;
+	waiter->has_stack = sample.ip;
+	waiter->sample.len = 0;
+	sample__put_record(&sample, &waiter->sample);
+}
+
+static void waits__emit(const struct waits *waits, const struct waiter *waiter, u64 end)
+{
+	struct sample sample;
+	struct record rec;
+
+	if ((waiter->state != WAITER_BLOCKED && waiter->state != WAITER_PREEMPTED) || end <= waiter->since)
+		return;
+	rec = record__at(waiter->sample.data);
+	if (error__discard(sample__parse(&sample, &rec, waits->evsel)))
+		return;
+	sample.time = end;
+	sample.period = end - waiter->since;
+	sample.misc |= waiter->state == WAITER_PREEMPTED ? MISC_WAIT_PREEMPTED : 0;
+	sample__put_record(&sample, waits->out);
+}
+
+/* A peek counts only if the thread stayed in one wait throughout. */
+static void waits__note_peek(struct waits *waits, struct waiter *waiter, const struct sample *sample)
+{
+	u64 start = sample->time - sample->period;
+
+	if (waiter->state == WAITER_UNSEEN) {
+		waiter->state = WAITER_BLOCKED;
+		waiter->since = start;
+	}
+	if (waiter->state == WAITER_BLOCKED && waiter->since <= start && !waiter->has_stack)
+		waits__keep(waits, waiter, *sample);
+}
+
+/* The idle task does not wait, and one that has been reaped has the tid -1. */
+static bool is_thread(s32 tid)
+{
+	return tid > 0;
+}
+
+void waits__note_sample(struct waits *waits, const struct sample *sample)
+{
+	struct waiter *waiter;
+
+	if (!is_thread(sample->tid))
+		return;
+	waiter = waits__findnew(waits, sample->tid);
+	if (sample__is_peek(sample)) {
+		waits__note_peek(waits, waiter, sample);
+	} else {
+		waiter->state = WAITER_LEAVING;
+		waits__keep(waits, waiter, *sample);
+	}
+}
+
+void waits__note_switch(struct waits *waits, const struct switch_record *change, const struct sample *id)
+{
+	struct waiter *waiter;
+
+	if (!is_thread(id->tid))
+		return;
+	waiter = waits__findnew(waits, id->tid);
+	if (!change->out) {
+		waits__emit(waits, waiter, id->time);
+		waiter->state = WAITER_RUNNING;
+		return;
+	}
+	if (waiter->state != WAITER_LEAVING)
+		waits__keep(waits, waiter,
+			    (struct sample){ .cpumode = PERF_RECORD_MISC_USER,
+					     .pid = id->pid,
+					     .tid = id->tid,
+					     .cpu = id->cpu,
+					     .id = id->id });
+	waiter->state = change->preempted ? WAITER_PREEMPTED : WAITER_BLOCKED;
+	waiter->since = id->time;
+}
+
+void waits__note_exit(struct waits *waits, s32 tid)
+{
+	waiter__delete(intmap__remove(&waits->threads, tid));
+}
+
+void waits__cut(struct waits *waits, u64 time, bool go_on)
+{
+	intmap__for_each(entry, &waits->threads) {
+		struct waiter *waiter = entry->value;
+
+		waits__emit(waits, waiter, time);
+		waiter->since = time;
+	}
+	if (!go_on)
+		waits__exit(waits);
+}
+
+void waits__exit(struct waits *waits)
+{
+	intmap__for_each(entry, &waits->threads)
+		waiter__delete(entry->value);
+	intmap__exit(&waits->threads);
+}
