@@ -11,7 +11,7 @@
 #define MIN_DELAY (100 * NSEC_PER_MSEC)
 #define MAX_DELAY (86400 * NSEC_PER_SEC)
 #define DEFAULT_SORT "dso,symbol"
-#define AUTO_CALL_GRAPH "dwarf,32768"
+#define AUTO_CALL_GRAPH "dwarf,65528"
 
 struct top_args {
 	struct top_config top;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "util/data/sample.h"
 
 #define DRAIN_INTERVAL_MSEC 100
 #define CHUNK_SIZE (256 * KB)
@@ -19,15 +20,51 @@ void drained__exit(struct drained *backlog)
 	error__delete(backlog->error);
 }
 
+/* The part of a record that a stack dump has room for and does not use. Often that is nearly all of it. */
+struct slack {
+	size_t dump_start, start, size;
+};
+
+static struct slack find_slack(const struct evlist *evlist, const struct record *rec)
+{
+	struct evsel *evsel = rec->type == PERF_RECORD_SAMPLE ? evlist__event_of(evlist, rec) : NULL;
+	struct sample sample;
+	size_t dump_start, kept;
+
+	if (!evsel || !evsel__has_user_stack(evsel) || error__discard(sample__parse(&sample, rec, evsel)))
+		return (struct slack){};
+
+	/* One spare word still tells that the dump was not cut short. */
+	kept = ALIGN_UP((size_t)sample.user_stack.size, sizeof(u64)) + sizeof(u64);
+	if (kept >= sample.user_stack_room)
+		return (struct slack){};
+	dump_start = sample.user_stack.data - rec->data;
+	return (struct slack){ dump_start, dump_start + kept, sample.user_stack_room - kept };
+}
+
+static void copy_without_slack(u8 *copy, const struct record *rec, struct slack slack)
+{
+	struct perf_event_header header = { rec->type, rec->misc, rec->size - slack.size };
+	u64 room = slack.start - slack.dump_start;
+
+	memcpy(copy, rec->data, slack.start);
+	memcpy(copy + slack.start, rec->data + slack.start + slack.size, header.size - slack.start);
+	memcpy(copy, &header, sizeof(header));
+	if (slack.size)
+		memcpy(copy + slack.dump_start - sizeof(room), &room, sizeof(room));
+}
+
 static void drainer__append(struct drainer *drainer, const struct record *rec)
 {
 	struct drained *backlog = &drainer->backlog;
+	struct slack slack = find_slack(drainer->capture->evlist, rec);
+	size_t size = rec->size - slack.size;
 
 	if (rec->type == PERF_RECORD_SAMPLE && backlog->nr_bytes > MAX_BACKLOG) {
 		backlog->nr_dropped++;
 		return;
 	}
-	if (!drainer->chunk || drainer->used + rec->size > CHUNK_SIZE) {
+	if (!drainer->chunk || drainer->used + size > CHUNK_SIZE) {
 		chunk__put(drainer->chunk);
 		drainer->chunk = chunk__new(CHUNK_SIZE);
 		drainer->used = 0;
@@ -35,9 +72,9 @@ static void drainer__append(struct drainer *drainer, const struct record *rec)
 	if (!backlog->batches.nr || vec__last(&backlog->batches).chunk != drainer->chunk)
 		vec__push(&backlog->batches, (struct batch){ chunk__get(drainer->chunk), drainer->used });
 
-	memcpy(drainer->chunk->data + drainer->used, rec->data, rec->size);
-	drainer->used += rec->size;
-	backlog->nr_bytes += rec->size;
+	copy_without_slack(drainer->chunk->data + drainer->used, rec, slack);
+	drainer->used += size;
+	backlog->nr_bytes += size;
 	vec__last(&backlog->batches).end = drainer->used;
 }
 
