@@ -181,6 +181,7 @@ static struct error *trace_args__settle(struct trace_args *args)
 	tracer->only_summary = (tracer->only_summary || tracer->summary.errnos) && !tracer->with_summary;
 	tracer->with_summary |= args->selection.runtime && !tracer->only_summary;
 	tracer->summary.runtimes = args->selection.runtime;
+	tracer->style.kernel_stacks = args->source.kernel_stacks;
 	tracer->style.verbose = args->verbose;
 	args->source.only_counts = tracer->only_summary;
 	args->source.string_limit = tracer->string_limit ?: DEFAULT_STRING_LIMIT;

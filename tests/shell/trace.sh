@@ -182,6 +182,12 @@ test_trace_options() {
 	perf trace -e '*sleep' --call-graph dwarf -o lines sleep 0.001
 	expect_line lines '^ {39}_*libc_start_main.* \(.*/libc\.so\.6\)$'
 	expect_no_line lines 'kernel.kallsyms'
+	perf trace -e brk,sched:sched_process_exit --call-graph fp -o lines true
+	expect_equal "$(grep -A 1 ' brk(' lines | sed -n '/kernel.kallsyms/p')" ''
+	expect_line lines '^ {39}do_exit \(\[kernel.kallsyms\]\)$'
+	perf trace -e brk --call-graph fp --kernel-syscall-graph -o lines true
+	expect_line lines 'kernel.kallsyms'
+	expect_no_line lines 'bpf_'
 }
 
 # trace: the summary counts calls and errors for each thread

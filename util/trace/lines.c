@@ -118,24 +118,26 @@ static void print_frame(struct frames *frames, const struct frame *frame, struct
 	outbuf__printf(out, " (%s)\n", frame->map ? frame->map->object->name : "[unknown]");
 }
 
-/* The BPF program, which has no mapping, and the kernel's functions that run it. */
-static bool is_our_probe(struct frames *frames, const struct frame *frame)
+/* Even with the kernel's frames, the BPF program, which has no mapping, and what runs it are of no interest.
+ */
+static bool lines__hide_frame_of_call(struct lines *lines, const struct frame *frame)
 {
-	const struct symbol *symbol = frames__symbol(frames, frame->location);
+	const struct symbol *symbol;
 
-	return frame->cpumode == PERF_RECORD_MISC_KERNEL &&
-	       (!frame->map ||
-		(symbol && (strstr(symbol->name, "bpf_prog_") || strstr(symbol->name, "bpf_trace_"))));
+	if (frame->cpumode != PERF_RECORD_MISC_KERNEL)
+		return false;
+	if (!lines->style->kernel_stacks || !frame->map)
+		return true;
+	symbol = frames__symbol(&lines->session->frames, frame->location);
+	return symbol && (strstr(symbol->name, "bpf_prog_") || strstr(symbol->name, "bpf_trace_"));
 }
 
 void lines__print_stack(struct lines *lines, u32 stack, bool of_call)
 {
 	struct frames *frames = &lines->session->frames;
-	bool in_probe = of_call;
 
 	stack__for_each_frame(id, frames, stack) {
-		in_probe = in_probe && is_our_probe(frames, frames__frame(frames, id));
-		if (!in_probe)
+		if (!of_call || !lines__hide_frame_of_call(lines, frames__frame(frames, id)))
 			print_frame(frames, frames__frame(frames, id), lines->out);
 	}
 }

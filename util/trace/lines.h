@@ -9,6 +9,7 @@ struct line_style {
 	bool absolute_times, cpus;
 	enum tristate comms;
 	bool raw_tracepoints; /* by their own print strings */
+	bool kernel_stacks;   /* of calls */
 	bool verbose;
 	u64 max_lines; /* 0 for no limit */
 };

@@ -277,7 +277,6 @@ static struct error *trace_source__add_syscalls(struct trace_source *source, str
 	source->enter_type = source->enter->attr.config;
 	source->exit_type = source->exit->attr.config;
 	source->enter->request.call_graph.mode = CALL_GRAPH_NONE;
-	source->exit->attr.exclude_callchain_kernel = !source->config->kernel_stacks;
 
 	TRY(open_unified_cgroup(&config->target, &cgroup_fd));
 	no_copier = trace_source__load_copier(source, config, tracefs, cgroup_fd);
@@ -332,6 +331,9 @@ static struct error *trace_source__configure(struct capture_extension *extension
 		if (evsel__faults(evsel))
 			evsel->attr.sample_type |= PERF_SAMPLE_ADDR;
 	}
+
+	/* Other events need their kernel frames. With those, the frames of calls are dropped as they are
+	 * printed. */
 	if (source->exit && !source->config->kernel_stacks && !selection->faults &&
 	    evlist__nr(&config->evlist) == 2 + source->helpers.nr)
 		config->sampling.user_callchains = true;
