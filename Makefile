@@ -6,7 +6,7 @@ VERSION := 7.3.0-fast
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all deps demo test test-plain test-checked lint format bench fuzz test-large man install clean help FORCE
+.PHONY: all deps demo test test-plain test-checked lint format bench fuzz test-large test-arm64 man install clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -34,6 +34,7 @@ Targets:
   bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
   fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
   test-large    read a recording of over 4 GB with an i386 build
+  test-arm64    run an arm64 build in QEMU, and read its recording here
   man           build the man pages
   install       install under $$(DESTDIR)$$(prefix), by default /usr/local
   clean         remove what was built
@@ -251,6 +252,9 @@ endif
 
 test-large: $(PERF)
 	+$(Q)PERF=$(abspath $(PERF)) tests/cross/large.sh $(abspath $(OUT))/i386
+
+test-arm64: $(PERF)
+	+$(Q)PERF=$(abspath $(PERF)) tests/cross/arm64.sh $(abspath $(OUT))/arm64
 
 # ---- Lint ----
 
