@@ -136,7 +136,10 @@ static void writer__close_frames(struct trace_writer *writer, struct track *trac
 		writer__put_edge(writer, track, 'E', vec__last(&track->open_paths), track->end);
 }
 
-/* A sample stands for the time just before it. The frames that it shares with the last one go on. */
+/*
+ * A sample stands for the time just before it. The frames that it shares with the last one go on. The
+ * others begin a nanosecond after the old ones end, since speedscope misorders a tie.
+ */
 static void writer__put_stack(struct trace_writer *writer, const struct resolved_sample *resolved,
 			      u64 duration)
 {
@@ -155,9 +158,9 @@ static void writer__put_stack(struct trace_writer *writer, const struct resolved
 	writer__close_frames(writer, track, nr_shared);
 	for (size_t depth = nr_shared; depth < writer->nodes.nr; depth++) {
 		vec__push(&track->open_paths, writer->nodes.at[depth]);
-		writer__put_edge(writer, track, 'B', writer->nodes.at[depth], start);
+		writer__put_edge(writer, track, 'B', writer->nodes.at[depth], start + 1);
 	}
-	track->end = max(sample->time, start);
+	track->end = max(sample->time, start + 2);
 }
 
 /* `result` is NULL for a call that did not return. */
