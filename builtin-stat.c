@@ -115,8 +115,8 @@ static struct error *check_counting(const struct stat_args *args, enum aggregati
 	if (aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_THREAD && !config->target.all_cpus &&
 	    !config->target.cpus)
 		return error__usage("counts by CPU, core, die, socket or node need -a or -C");
-	if (args->nr_runs != 1 && (config->interval_ms || args->recording.path))
-		return error__usage("-r cannot be combined with -I or record");
+	if (args->nr_runs != 1 && (config->interval_ms || config->by_thread || args->recording.path))
+		return error__usage("-r cannot be combined with -I, --per-thread or record");
 	if (args->view.has_table && args->nr_runs < 2)
 		return error__usage("--table needs -r with 2 or more runs");
 	if (config->no_events && args->recording.path)
@@ -157,7 +157,9 @@ static struct error *count_once(struct stat_args *args, struct counting *countin
 		TRY(counting__wait(counting));
 		if (args->counting.interval_ms && view)
 			TRY(stat_view__add_interval(view, &counting->counts));
-		if (counting->has_ended && view)
+
+		/* A run that was cut short would spoil the mean of the whole ones. */
+		if (counting->has_ended && view && !(counting->was_interrupted && view->runs.durations.nr))
 			stat_view__add_run(view, &counting->counts);
 		if (args->recording.path)
 			TRY(counting_file__add_round(&args->recording, counting));

@@ -15,7 +15,7 @@ count_of() {
 
 # Keeps the layout, and drops what differs from run to run.
 shape() {
-	sed -E 's/ +[0-9][0-9.]*( |$)/ N\1/g; s/[0-9][0-9.]*/N/g' "$@"
+	sed -E 's/ +[0-9][0-9.]*( |$)/ N\1/g; s/[0-9][0-9.]*/N/g'
 }
 
 # start_crowd THREADS: sets $crowd to the pid of a process that ends with the test.

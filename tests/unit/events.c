@@ -262,7 +262,9 @@ static char *cpu_list(u64 mask)
 /* Sparse enough for two of them to miss each other now and then. */
 static u64 random_cpus(void)
 {
-	return test__random(UINT64_MAX) & test__random(UINT64_MAX);
+	u64 half = test__random(UINT64_MAX);
+
+	return half & test__random(UINT64_MAX);
 }
 
 TEST(event_layouts, "events: each is opened on just those of its PMU's CPUs that are online and chosen")

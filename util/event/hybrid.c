@@ -39,27 +39,28 @@ char *evsel__name_without_pmu(const struct evsel *evsel)
 			 modifiers);
 }
 
-/* How many earlier events have the same name. */
-static size_t evlist__nr_namesakes(const struct evlist *evlist, const struct evsel *evsel)
+static bool evsel__differs_by_pmu_at_most(const struct evsel *evsel, const struct evsel *other)
 {
-	size_t nr = 0;
+	const char *event = strchr(other->name, '/');
 
-	for (size_t i = 0; i < evsel->index; i++)
-		nr += text__equals(evlist__at(evlist, i)->name, evsel->name);
-	return nr;
+	return event && text__equals(event, strchr(evsel->name, '/')) && evsel__pmu_prefix(other);
 }
 
+/* Where an event was asked for twice, the second on one PMU goes with the second on another. */
 struct evsel *evlist__first_sibling(const struct evlist *evlist, const struct evsel *evsel)
 {
-	size_t prefix = evsel__pmu_prefix(evsel);
+	const struct evsel *first = evlist__at(evlist, 0);
+	size_t nr_namesakes = 0;
 
-	for (size_t i = 0; prefix && i < evsel->index; i++) {
-		struct evsel *other = evlist__at(evlist, i);
-		size_t other_prefix = evsel__pmu_prefix(other);
-
-		if (other_prefix && text__equals(other->name + other_prefix, evsel->name + prefix) &&
-		    evlist__nr_namesakes(evlist, other) == evlist__nr_namesakes(evlist, evsel))
-			return other;
+	if (!evsel__pmu_prefix(evsel))
+		return evlist__at(evlist, evsel->index);
+	while (!evsel__differs_by_pmu_at_most(evsel, first))
+		first = evlist__at(evlist, first->index + 1);
+	for (size_t i = 0; i < evsel->index; i++)
+		nr_namesakes += text__equals(evlist__at(evlist, i)->name, evsel->name);
+	for (size_t i = first->index; i < evsel->index; i++) {
+		if (text__equals(evlist__at(evlist, i)->name, first->name) && !nr_namesakes--)
+			return evlist__at(evlist, i);
 	}
 	return evlist__at(evlist, evsel->index);
 }

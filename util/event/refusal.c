@@ -93,6 +93,11 @@ static struct error *explain_by_kind(const struct evsel *evsel, int errnum)
 		return error__hint(
 			error__new("this machine cannot set the breakpoint %s", evsel->name),
 			"The length is 1, 2, 4 or 8, and divides the address. x86 cannot watch reads alone: use rw.");
+	if (errnum == EINVAL && !attr->sample_period && evsel->request.has_levels &&
+	    attr->type >= PERF_TYPE_MAX)
+		return error__hint(
+			error__from_errno(errnum, "cannot count the event %s", evsel->name),
+			"Many PMUs cannot tell user space from the kernel: try it without u, k or h.");
 	if (errnum == EINVAL && attr->sample_period && evsel->request.pmu && attr->type >= PERF_TYPE_MAX)
 		return error__hint(error__from_errno(errnum, "cannot sample the event %s", evsel->name),
 				   "Many PMUs can only count: try perf stat.");

@@ -74,7 +74,8 @@ struct error *stat_view_config__check(const struct stat_view_config *config, enu
 static struct error *stat_view__open_file(struct stat_view *view)
 {
 	const struct stat_view_config *config = view->config;
-	int fd = open(config->output, O_WRONLY | O_CREAT | O_CLOEXEC | (config->appends ? O_APPEND : O_TRUNC), 0666);
+	int fd = open(config->output, O_WRONLY | O_CREAT | O_CLOEXEC | (config->appends ? O_APPEND : O_TRUNC),
+		      0666);
 	time_t now = time(NULL);
 	char date[32];
 
@@ -101,7 +102,9 @@ struct error *stat_view__init(struct stat_view *view, const struct stat_view_con
 	if (config->output && !text__equals(config->output, "-"))
 		return stat_view__open_file(view);
 	outbuf__init_fd(&view->out, fd);
-	return config->output_fd && fcntl(fd, F_GETFL) < 0 ? error__from_errno(errno, "cannot print to descriptor %d", fd) : NULL;
+	return config->output_fd && fcntl(fd, F_GETFL) < 0 ?
+		       error__from_errno(errno, "cannot print to descriptor %d", fd) :
+		       NULL;
 }
 
 void stat_view__exit(struct stat_view *view)
@@ -117,13 +120,18 @@ void stat_view__exit(struct stat_view *view)
 	free(view->title);
 }
 
-struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggregation, bool scales, const struct features *features)
+struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggregation, bool scales,
+				   const struct features *features)
 {
-	view->tally_config = (struct tally_config){ aggregation, tristate__or(view->config->scales, scales), view->config->merges_cores };
-	return aggregation__needs_places(aggregation) ? features__cpu_places(features, &view->tally_config.places) : NULL;
+	view->tally_config = (struct tally_config){ aggregation, tristate__or(view->config->scales, scales),
+						    view->config->merges_cores };
+	return aggregation__needs_places(aggregation) ?
+		       features__cpu_places(features, &view->tally_config.places) :
+		       NULL;
 }
 
-static void stat_view__print_rows(struct stat_view *view, const struct tally *tally, const struct counts *counts, const u64 *time)
+static void stat_view__print_rows(struct stat_view *view, const struct tally *tally,
+				  const struct counts *counts, const u64 *time)
 {
 	locale_t outer = uselocale(view->locale);
 
@@ -192,7 +200,8 @@ static void print_table_of_runs(const struct tally *runs, double mean, struct ou
 static void stat_view__print_times(struct stat_view *view, const struct counts *latest)
 {
 	struct series durations = tally__durations(&view->runs);
-	double mean = tally__mean(&view->runs, durations.sum), error = series__error(&durations, view->runs.durations.nr);
+	double mean = tally__mean(&view->runs, durations.sum),
+	       error = series__error(&durations, view->runs.durations.nr);
 	struct outbuf *out = &view->out;
 
 	if (view->runs.rows.nr)
@@ -201,11 +210,12 @@ static void stat_view__print_times(struct stat_view *view, const struct counts *
 		if (view->config->has_table)
 			print_table_of_runs(&view->runs, mean, out);
 		print_seconds(out, (u64)mean, " +- ");
-		outbuf__printf(out, "%.9f seconds time elapsed  ( +-%6.2f%% )\n\n", error / NSEC_PER_SEC, 100 * error / mean);
+		outbuf__printf(out, "%.9f seconds time elapsed  ( +-%6.2f%% )\n\n", error / NSEC_PER_SEC,
+			       100 * error / mean);
 		return;
 	}
-	print_seconds(out, latest->elapsed, " seconds time elapsed\n\n");
-	if (latest->has_command_times) {
+	print_seconds(out, view->runs.durations.at[0], " seconds time elapsed\n\n");
+	if (latest->has_command_times && latest->elapsed == view->runs.durations.at[0]) {
 		print_seconds(out, latest->user_time, " seconds user\n");
 		print_seconds(out, latest->system_time, " seconds sys\n\n\n");
 	}
