@@ -257,7 +257,8 @@ serve() {
 	timeout 60 python3 "$PERF_TESTS/programs/debuginfod.py" "$@" 2>/dev/null &
 	server=$!
 	wait_until test -e port
-	export DEBUGINFOD_URLS=http://127.0.0.1:$(<port) DEBUGINFOD_CACHE_PATH=$PWD/downloads no_proxy=127.0.0.1
+	DEBUGINFOD_URLS=http://127.0.0.1:$(<port)
+	export DEBUGINFOD_URLS DEBUGINFOD_CACHE_PATH=$PWD/downloads no_proxy=127.0.0.1
 }
 
 # symbols: debuginfod supplies debug files and programs, and only when it is named

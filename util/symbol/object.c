@@ -294,20 +294,10 @@ const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 	return file->image + offset;
 }
 
-static const struct elf_file *object__file(struct object *object, enum object_file which)
-{
-	return which == OBJECT_MAIN_FILE ? object_state__main_file(object->state) :
-					   object_state__debug_file(object->state);
-}
-
-const char *object__file_path(struct object *object, enum object_file which)
-{
-	const struct elf_file *file = object__file(object, which);
-
-	return file ? file->path : NULL;
-}
-
 Elf *object__begin_elf(struct object *object, enum object_file which)
 {
-	return elf_file__begin(object__file(object, which));
+	struct object_state *state = object->state;
+
+	return elf_file__begin(which == OBJECT_MAIN_FILE ? object_state__main_file(state) :
+							   object_state__debug_file(state));
 }

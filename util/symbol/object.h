@@ -118,9 +118,6 @@ const struct jit_dump *object__jit_dump(const struct object *object);
 
 enum object_file { OBJECT_MAIN_FILE, OBJECT_DEBUG_FILE };
 
-/* Where that file was found; NULL if there is none, or it is not on disk as it is used. */
-const char *object__file_path(struct object *object, enum object_file which);
-
 /*
  * A handle of the caller's own, since libelf and libdw are not thread-safe; NULL if there is no such
  * file. The caller calls elf_end() before it puts the object.
