@@ -13,6 +13,9 @@
 #define KEEP_FRAME() __asm__ volatile("" ::: "memory")
 #define MAX_THREADS 1024
 #define DEPTH 55
+#ifndef UNTOUCHED_SIZE
+#define UNTOUCHED_SIZE 8
+#endif
 
 static long frame_size, nr_rounds;
 
@@ -62,6 +65,9 @@ NOINLINE void descend(int depth)
 
 NOINLINE void *thread_main(void *unused)
 {
+	char untouched[UNTOUCHED_SIZE];
+
+	__asm__ volatile("" : : "r"(untouched));
 	descend(DEPTH);
 	KEEP_FRAME();
 	return unused;

@@ -17,6 +17,10 @@ whole_share() {
 		END { if (all >= 50) print 100 * whole / all }'
 }
 
+reaches_root() {
+	[[ $(user_stacks data) == *'hot in_handler '*' thread_main start_thread'* ]]
+}
+
 # record: auto reaches each thread's function from under 30 KB of stack, in small ordinary callchains
 test_record_auto() {
 	build deep
@@ -45,6 +49,15 @@ test_record_auto_like_dwarf() {
 	done
 	expect_equal "$(wc -l <auto)" 5
 	expect_same auto dwarf
+}
+
+# record: auto gets past a local buffer whose pages were never touched
+test_record_auto_gap() {
+	need_root
+	build deep -DUNTOUCHED_SIZE=20000 -fno-stack-clash-protection
+	recorder -o data -e cpu-clock:u -F 1000 --call-graph auto setpriv --pdeathsig KILL ./deep 1 4 1000000
+	wait_until reaches_root
+	stop_recorder
 }
 
 # record: auto marks a stack that is deeper than the dump, and readers tell

@@ -32,6 +32,20 @@ static inline unsigned int sample__marked_stack_end(const struct sample *sample)
 	return mark && evsel__was_unwound(sample->evsel) ? mark : 0;
 }
 
+/* For such an event: what sample__dump_has_gap() said of the dump. */
+#define MISC_DUMP_HAS_GAP (1 << 7)
+
+/*
+ * The kernel stopped copying before the dump was full, at a page that was not in memory or not mapped. If the
+ * dump then proves too short, a larger one would not have helped.
+ */
+static inline bool sample__dump_has_gap(const struct sample *sample)
+{
+	if (evsel__was_unwound(sample->evsel))
+		return sample->misc & MISC_DUMP_HAS_GAP;
+	return sample->user_stack.size < sample->user_stack_room;
+}
+
 /*
  * A sample of this event stands for one wait of its thread. Its time is when the wait ended, its period
  * the nanoseconds waited, and its CPU and stack those with which the thread stopped running. Where the

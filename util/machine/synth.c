@@ -100,7 +100,9 @@ struct error *synth__event_updates(struct synth *synth)
 			put_update(evsel, EVENT_UPDATE_UNIT, &synth->pending);
 		if (evsel->scale != 1)
 			put_update(evsel, EVENT_UPDATE_SCALE, &synth->pending);
-		put_update(evsel, EVENT_UPDATE_CPUS, &synth->pending);
+		/* Upstream takes only real CPUs here. */
+		if (cpu_map__nr(&evsel->cpus) && !cpu_map__has(&evsel->cpus, CPU_ANY))
+			put_update(evsel, EVENT_UPDATE_CPUS, &synth->pending);
 		put_update(evsel, EVENT_UPDATE_NAME, &synth->pending);
 	}
 	return synth__flush(synth);

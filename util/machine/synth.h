@@ -9,14 +9,12 @@
 #include "lib/arena.h"
 #include "lib/log.h"
 #include "util/data/sideband.h"
+#include "util/data/thread-map-read.h"
 #include "util/event/sink.h"
 #include "util/event/thread-map.h"
 
-/* The size field of a record has 16 bits. A longer map is split, with this on all parts but the last. */
+/* The size field of a record has 16 bits. A longer map is split, and all parts but the last are marked. */
 #define THREAD_MAP_MAX_ENTRIES 2729
-#ifndef PERF_RECORD_MISC_THREAD_MAP_MORE
-#define PERF_RECORD_MISC_THREAD_MAP_MORE (1 << 0)
-#endif
 
 /* Set the first group of fields, and leave the rest zero. */
 struct synth {

@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/chains.h"
 
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "util/data/marks.h"
+#include "util/unwind/state.h"
+
 /* Each new process brings new frames, which keep its mappings alive. At this many, we start afresh. */
 #define MAX_FRAMES_KEPT (256 * 1024)
+
+#define MAX_PAGES_IN_DUMP 17
 
 static void chains__forget(struct chains *chains)
 {
@@ -22,6 +30,28 @@ static struct error *chains__get_ready(struct chains *chains)
 	return NULL;
 }
 
+/*
+ * The kernel cannot copy past a page that the thread has never touched, as within a large local buffer. Once
+ * we have read such a page it is mapped, to the shared page of zeros, and later dumps are whole.
+ */
+static void close_gap(const struct sample *sample)
+{
+	struct iovec pages[MAX_PAGES_IN_DUMP];
+	struct unwind_state state;
+	u8 bytes[MAX_PAGES_IN_DUMP];
+	size_t nr = 0;
+
+	/* In the kernel, an empty dump may mean that the stack is gone, as during an exec. */
+	if ((!sample->user_stack.size && sample->cpumode != PERF_RECORD_MISC_USER) ||
+	    !unwind_state__init(&state, arch__of_host(), sample))
+		return;
+	for (u64 at = state.dump_start + sample->user_stack.size;
+	     at < state.dump_start + sample->evsel->attr.sample_stack_user && nr < ARRAY_SIZE(pages);
+	     at = ALIGN_UP(at + 1, getpagesize()))
+		pages[nr++] = (struct iovec){ (void *)(uintptr_t)at, 1 };
+	process_vm_readv(sample->tid, &(struct iovec){ bytes, nr }, 1, pages, nr, 0);
+}
+
 struct error *chains__unwind(struct chains *chains, struct sample *sample, struct maps *maps, size_t room,
 			     enum stack_end *end)
 {
@@ -37,6 +67,8 @@ struct error *chains__unwind(struct chains *chains, struct sample *sample, struc
 	chains->ids.nr = chain->nr = 0;
 	*end = unwinder__walk(chains->unwinder, sample, maps,
 			      sample->evsel->attr.sample_max_stack ?: UNWIND_MAX_FRAMES, &chains->ids);
+	if (*end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
+		close_gap(sample);
 
 	for (u32 i = 0; i < sample->callchain.nr; i++)
 		vec__push(chain, load_u64(sample->callchain.data, i));

@@ -53,11 +53,11 @@ bool rewriter__is_needed(const struct evlist *evlist)
 	return evlist__off_cpu_event(evlist);
 }
 
-/* The kernel sets the whole room for a dump aside, and usually fills a small part of it. */
+/* The kernel sets the whole room for a dump aside, and usually fills a small part. A gap stays visible. */
 static void rewriter__append_trimmed(struct rewriter *rewriter, const struct record *rec,
 				     const struct sample *sample)
 {
-	u64 room = ALIGN_UP(max(sample->user_stack.size, 1U), sizeof(u64));
+	u64 room = min(ALIGN_UP(sample->user_stack.size + 1, sizeof(u64)), sample->user_stack_room);
 	size_t dump_start = sample->user_stack.data - rec->data,
 	       dump_end = dump_start + sample->user_stack_room;
 	struct perf_event_header header = { rec->type, rec->misc,
@@ -111,7 +111,7 @@ static struct error *rewriter__unwind(struct rewriter *rewriter, const struct re
 	/* What a peek lacks is a register, and no larger dump would help. */
 	if (end == STACK_DUMP_TOO_SHORT && sample->evsel == rewriter->off_cpu && sample__is_peek(sample))
 		end = STACK_BAD_FRAME;
-	sample->misc |= end << MISC_STACK_END_SHIFT;
+	sample->misc |= end << MISC_STACK_END_SHIFT | (sample__dump_has_gap(sample) ? MISC_DUMP_HAS_GAP : 0);
 	return NULL;
 }
 
