@@ -14,6 +14,14 @@ struct record_args {
 	int verbose;
 };
 
+/* How another command wants record run. All but the name may be NULL. */
+struct record_call {
+	const char *name;
+	const char *const *preset;
+	struct capture_extension *extension;
+	int *fatal_signal;
+};
+
 static struct error *parse_compression(void *field, const char *arg, bool negated)
 {
 	int *level = field;
@@ -114,17 +122,17 @@ static void settle_off_cpu(struct sampling *sampling)
 		sampling->clock = (struct sampling_clock){ .is_set = true, .id = CLOCK_MONOTONIC };
 }
 
-static struct error *record(struct invocation *run, const char *name, struct args *words,
-			    const string_vec *command_line, struct capture_extension *extension)
+static struct error *record(struct invocation *run, const struct record_call *call, struct args *words,
+			    const string_vec *command_line)
 {
 	struct record_news news = record_news__make(run->log);
 	struct record_args args __cleanup(record_args__exit) = {
 		.recorder = { .command_line = command_line,
-			      .capture.extension = extension,
+			      .capture.extension = call->extension,
 			      .listener = &news.listener },
 	};
 	const struct command_syntax syntax = {
-		.name = name,
+		.name = call->name,
 		.usage = "[<options>] [[--] <command> [<args>]]",
 		.options = options,
 		.operands = OPERANDS_COMMAND,
@@ -143,18 +151,19 @@ static struct error *record(struct invocation *run, const char *name, struct arg
 	err = recorder__run(&args.recorder, run->log, &result);
 	record_news__sum_up(&news, &args.recorder, &result);
 	run->exit_status = result.exit_status;
-	if (result.fatal_signal && !err)
+	if (call->fatal_signal)
+		*call->fatal_signal = result.fatal_signal;
+	else if (result.fatal_signal && !err)
 		signals__pass_on_death(result.fatal_signal);
 	return err;
 }
 
-static struct error *record_with(struct invocation *run, const char *name, const char *const *preset,
-				 struct capture_extension *extension)
+static struct error *record_with(struct invocation *run, const struct record_call *call)
 {
 	string_vec command_line __cleanup(string_vec__exit) = {};
 	VEC(char *) words __cleanup(vec__exit) = {};
 
-	for (; preset && *preset; preset++)
+	for (const char *const *preset = call->preset; preset && *preset; preset++)
 		vec__push(&words, (char *)*preset);
 	for (int i = 0; i < run->args.argc; i++)
 		vec__push(&words, run->args.argv[i]);
@@ -165,21 +174,28 @@ static struct error *record_with(struct invocation *run, const char *name, const
 		vec__push(&command_line, xstrdup(*word));
 
 	vec__push(&words, NULL);
-	return record(run, name, &(struct args){ (int)words.nr - 1, words.at }, &command_line, extension);
+	return record(run, call, &(struct args){ (int)words.nr - 1, words.at }, &command_line);
 }
 
 struct error *record__run(struct invocation *run, const char *name, const char *const *preset)
 {
-	return record_with(run, name, preset, NULL);
+	return record_with(run, &(struct record_call){ .name = name, .preset = preset });
 }
 
 struct error *record__run_extended(struct invocation *run, const char *name,
 				   struct capture_extension *extension)
 {
-	return record_with(run, name, NULL, extension);
+	return record_with(run, &(struct record_call){ .name = name, .extension = extension });
+}
+
+struct error *record__run_first(struct invocation *run, const char *name, const char *const *preset,
+				int *fatal_signal)
+{
+	return record_with(
+		run, &(struct record_call){ .name = name, .preset = preset, .fatal_signal = fatal_signal });
 }
 
 struct error *cmd_record(struct invocation *run)
 {
-	return record_with(run, "perf record", NULL, NULL);
+	return record__run(run, "perf record", NULL);
 }

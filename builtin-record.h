@@ -15,3 +15,10 @@ struct error *record__run(struct invocation *run, const char *name, const char *
 /* The same, for a command whose events depend on the options. */
 struct error *record__run_extended(struct invocation *run, const char *name,
 				   struct capture_extension *extension) __must_check;
+
+/*
+ * As record__run(), for a command that goes on to use the recording. If a signal ended the user's command,
+ * `*fatal_signal` is set, and the caller gives it to signals__pass_on_death() when it is done.
+ */
+struct error *record__run_first(struct invocation *run, const char *name, const char *const *preset,
+				int *fatal_signal) __must_check;

@@ -3,6 +3,7 @@
 #include "util/machine/synth.h"
 
 #include "lib/file.h"
+#include "util/event/system.h"
 
 #define COMM_SIZE 16
 #define ID_INDEX_MAX_ENTRIES ((RECORD_MAX_SIZE - RECORD_HEADER_SIZE - sizeof(u64)) / (4 * sizeof(u64)))
@@ -76,6 +77,16 @@ static void cpu_map__put(const struct cpu_map *cpus, struct outbuf *out)
 		outbuf__put_u16(out, *cpu);
 }
 
+/* Upstream rejects "any CPU" as an event's own, and wants those that it could count on instead. */
+static void evsel__put_cpus(const struct evsel *evsel, struct outbuf *out)
+{
+	struct cpu_map online __cleanup(cpu_map__exit) = {};
+	bool is_anywhere = !cpu_map__nr(&evsel->cpus) || cpu_map__has(&evsel->cpus, CPU_ANY);
+
+	cpu_map__put(is_anywhere && !error__discard(sysfs__online_cpus(&online)) ? &online : &evsel->cpus,
+		     out);
+}
+
 static void put_update(const struct evsel *evsel, enum event_update_kind kind, struct outbuf *out)
 {
 	size_t start = record__begin(out, USER_RECORD_EVENT_UPDATE, 0);
@@ -83,7 +94,7 @@ static void put_update(const struct evsel *evsel, enum event_update_kind kind, s
 	outbuf__put_u64(out, kind);
 	outbuf__put_u64(out, evsel->ids.at[0]);
 	if (kind == EVENT_UPDATE_CPUS)
-		cpu_map__put(&evsel->cpus, out);
+		evsel__put_cpus(evsel, out);
 	else if (kind == EVENT_UPDATE_SCALE)
 		outbuf__write(out, &evsel->scale, sizeof(evsel->scale));
 	else
@@ -100,9 +111,7 @@ struct error *synth__event_updates(struct synth *synth)
 			put_update(evsel, EVENT_UPDATE_UNIT, &synth->pending);
 		if (evsel->scale != 1)
 			put_update(evsel, EVENT_UPDATE_SCALE, &synth->pending);
-		/* Upstream takes only real CPUs here. */
-		if (cpu_map__nr(&evsel->cpus) && !cpu_map__has(&evsel->cpus, CPU_ANY))
-			put_update(evsel, EVENT_UPDATE_CPUS, &synth->pending);
+		put_update(evsel, EVENT_UPDATE_CPUS, &synth->pending);
 		put_update(evsel, EVENT_UPDATE_NAME, &synth->pending);
 	}
 	return synth__flush(synth);

@@ -126,7 +126,7 @@ static struct error *sampling__fill_samples(const struct sampling *sampling, str
 	if (sampling->kernel_callchains && evsel->request.call_graph.mode > CALL_GRAPH_FP)
 		evsel->request.call_graph.mode = CALL_GRAPH_FP;
 	attr->exclude_callchain_user = sampling->kernel_callchains;
-	attr->exclude_callchain_kernel |= sampling->user_callchains;
+	attr->exclude_callchain_kernel = sampling->user_callchains;
 	return call_graph__apply(&evsel->request.call_graph, attr);
 }
 
