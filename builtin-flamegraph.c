@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf flamegraph: draw a recording, or record a command and draw that. */
+#include "builtin-record.h"
+#include "lib/text.h"
+#include "util/data/format.h"
+#include "util/export/flame-graph.h"
+#include "util/export/page/page.h"
+
+enum picture_format { FORMAT_HTML, FORMAT_SVG };
+
+static const char *const format_names[] = { [FORMAT_HTML] = "html", [FORMAT_SVG] = "svg", NULL };
+
+struct flamegraph_args {
+	struct session_config session;
+	struct hist_config hist;
+	struct flame_style style;
+	const char *output, *format_name, *baseline, *event;
+	const char *frequency, *call_graph;
+	int format;
+	bool quiet;
+	int verbose;
+};
+
+#define OPTION_STRUCT struct flamegraph_args
+static const struct option options[] = {
+	OPT_STRING('o', "output", output, "file", "write this .html or .svg file (default: flamegraph.html)"),
+	OPT_STRING(0, "format", format_name, "html|svg", "the format, whatever the file is called"),
+	OPT_STRING('e', "event", event, "event", "draw this event (default: the first that has samples)"),
+	OPT_BOOL(0, "wall", hist.wall, "draw running and waiting as one wall-clock profile"),
+	OPT_BOOL(0, "merge-hybrid", hist.merge_hybrid,
+		 "draw an event of several kinds of core as one profile"),
+	OPT_STRING('b', "baseline", baseline, "file", "colour each frame by its change since this recording"),
+	OPT_BOOL(0, "inverted", style.inverted, "start from the sampled functions, and show their callers"),
+	OPT_BOOL('T', "threads", style.by_thread, "keep the threads apart"),
+	OPT_STRING(0, "title", style.title, "text", "the heading (default: the recorded command)"),
+	OPT_TRISTATE(0, "inline", hist.inlines, "show inlined functions (default)"),
+
+	OPT_STRING('F', "freq", frequency, "hz", "sample the command at this frequency"),
+	OPT_STRING(0, "call-graph", call_graph, "method", "record the command's stacks so (default: auto)"),
+
+	OPT_LIST('d', "dsos", hist.filter.dsos, "names", "show only the samples in these objects"),
+	OPT_INCLUDE(hist.filter, struct filter, filter_options),
+	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text",
+		   "show only the samples in symbols that contain this"),
+	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
+	OPT_INCLUDE(session, struct session_config, session_options),
+	OPT_BOOL('q', "quiet", quiet, "print only errors"),
+	OPT_COUNT('v', "verbose", verbose, "say more"),
+	OPT_END(),
+};
+
+static const struct command_syntax syntax = {
+	.name = "perf flamegraph",
+	.usage = "[<options>] [-i <file>]\n[<options>] [--] <command> [<args>]",
+	.options = options,
+	.operands = OPERANDS_COMMAND,
+};
+
+static void flamegraph_args__exit(struct flamegraph_args *args)
+{
+	filter__exit(&args->hist.filter);
+}
+
+static struct error *settle_output(struct flamegraph_args *args)
+{
+	if (args->format_name)
+		TRY(option__choose(args->format_name, format_names, "format", &args->format));
+	if (!args->output)
+		args->output = args->format == FORMAT_SVG ? "flamegraph.svg" : "flamegraph.html";
+	if (args->format_name || text__equals(args->output, "-") || text__ends_with(args->output, ".html"))
+		return NULL;
+
+	/* This also keeps `-o perf.data` from replacing a recording. */
+	if (!text__ends_with(args->output, ".svg"))
+		return error__hint(error__usage("'%s' ends in neither .html nor .svg", args->output),
+				   "Choose another name, or give --format.");
+	args->format = FORMAT_SVG;
+	return NULL;
+}
+
+static struct error *parse_args(struct invocation *run, struct flamegraph_args *args)
+{
+	TRY(options__parse(&syntax, &run->args, args, run->out));
+	log__set_verbosity(run->log, args->quiet, args->verbose);
+	if (run->args.argc && args->session.input)
+		return error__usage("give either a recording or a command, not both");
+	if (!run->args.argc && (args->frequency || args->call_graph))
+		return error__usage("--freq and --call-graph need a command to record");
+	if (run->args.argc && args->baseline && text__equals(args->baseline, DEFAULT_DATA_FILE))
+		return error__hint(error__usage("the new recording would replace the baseline"),
+				   "Rename " DEFAULT_DATA_FILE " first.");
+	return settle_output(args);
+}
+
+static struct error *record_command(struct invocation *run, struct flamegraph_args *args)
+{
+	const char *const choices[][2] = {
+		{ "--output=", DEFAULT_DATA_FILE },
+		{ "--call-graph=", args->call_graph ?: "auto" },
+		{ "--event=", args->event },
+		{ "--freq=", args->frequency },
+		{ "--off-cpu", args->hist.wall ? "" : NULL },
+		{ "--sample-cpu", args->session.cpus ? "" : NULL },
+		{ "--quiet", args->quiet ? "" : NULL },
+		{ "--", "" },
+	};
+	string_vec preset __cleanup(string_vec__exit) = {};
+
+	array__for_each(choice, choices) {
+		if ((*choice)[1])
+			vec__push(&preset, xasprintf("%s%s", (*choice)[0], (*choice)[1]));
+	}
+	vec__push(&preset, NULL);
+	args->session.input = DEFAULT_DATA_FILE;
+	args->event = NULL;
+	return record__run(run, syntax.name, (const char *const *)preset.at);
+}
+
+static void tell_what_is_left_out(const struct flame_samples *samples, u32 tally, struct session *session)
+{
+	const struct evsel *evsel = evlist__at(session->evlist, tally);
+	char *others __free = flame_samples__list_events(samples, tally);
+
+	if (!evsel__has_callers(evsel) && !evsel__has_lbr_stack(evsel))
+		log__error(session->log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("%s has no stacks, so the graph is flat",
+						  reader__name(session->reader)),
+				       "Record with --call-graph auto."));
+	if (others)
+		log__error(session->log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("drawing only %s", evsel->name),
+				       "-e chooses another event: %s", others));
+}
+
+/* Damage does not keep the rest from being drawn: it goes to *damage. */
+static struct error *add_recording(struct flame_graph *graph, const struct flamegraph_args *args,
+				   const char *path, struct log *log, struct error **damage)
+{
+	struct session_config config = args->session;
+	struct session *session __cleanup(session__putp) = NULL;
+	struct flame_samples samples __cleanup(flame_samples__exit) = {};
+	struct error *err;
+	u32 tally;
+
+	config.input = path;
+	TRY(session__open(&config, log, &session));
+	TRY(flame_samples__collect(&samples, &args->hist, session));
+	err = flame_samples__choose(&samples, args->event, &tally);
+	if (!err) {
+		tell_what_is_left_out(&samples, tally, session);
+		if (!flame_graph__add(graph, &samples, tally, page__subject(session->reader))
+			     ->shown.nr_samples)
+			err = error__new("the filters leave no samples");
+	}
+	*damage = error__first(*damage, session__conclude(session));
+	return error__prefix(err, "%s", reader__name(session->reader));
+}
+
+static struct error *draw(const struct flamegraph_args *args, struct picture_file *file, struct log *log,
+			  struct error **damage)
+{
+	struct flame_graph graph __cleanup(flame_graph__exit) = {};
+
+	flame_graph__init(&graph, args->baseline);
+	TRY(add_recording(&graph, args, args->session.input, log, damage));
+	if (args->baseline) {
+		TRY(add_recording(&graph, args, args->baseline, log, damage));
+		if (!text__equals(graph.recordings.at[0].event, graph.recordings.at[1].event))
+			log__warning(log, "comparing %s with a baseline of %s", graph.recordings.at[0].event,
+				     graph.recordings.at[1].event);
+	}
+
+	(args->format == FORMAT_SVG ? flame_graph__write_svg : flame_graph__write_page)(&graph, &args->style,
+											file->out);
+	TRY(picture_file__commit(file));
+	if (file->draft.path)
+		log__warning(log, "wrote %s", args->output);
+	return NULL;
+}
+
+struct error *cmd_flamegraph(struct invocation *run)
+{
+	struct flamegraph_args args __cleanup(flamegraph_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct picture_file file __cleanup(picture_file__exit) = {};
+	struct error *damage = NULL, *err;
+
+	TRY(parse_args(run, &args));
+	TRY(picture_file__open(&file, args.output, run->out));
+	if (run->args.argc)
+		TRY(record_command(run, &args));
+	err = draw(&args, &file, run->log, &damage);
+	return error__first(damage, err);
+}

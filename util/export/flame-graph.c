@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/export/flame-graph.h"
+
+#include "util/data/marks.h"
+
+/* Turns one session's ids into the graph's. In the two vectors, 0 stands for not yet known. */
+struct translator {
+	struct flame_graph *graph;
+	struct profile *profile;
+	u32_vec places; /* by site */
+	u32_vec stacks; /* by the session's stack */
+	u32_vec path;
+};
+
+static void translator__exit(struct translator *translator)
+{
+	vec__exit(&translator->places);
+	vec__exit(&translator->stacks);
+	vec__exit(&translator->path);
+}
+
+static u32 string_id(struct flame_graph *graph, const char *text)
+{
+	return text ? strpool__id(&graph->strings, text, strlen(text)) : 0;
+}
+
+void flame_graph__init(struct flame_graph *graph, bool is_differential)
+{
+	static const u64 zeros[NR_FUNCTION_SLOTS];
+
+	*graph = (struct flame_graph){
+		.is_differential = is_differential,
+		.functions.width = NR_FUNCTION_SLOTS,
+		.places.width = NR_PLACE_SLOTS,
+		.stacks.width = NR_STACK_SLOTS,
+		.threads.width = NR_THREAD_SLOTS,
+	};
+	string_id(graph, "");
+	tuples__id(&graph->functions, zeros);
+	tuples__id(&graph->places, zeros);
+	tuples__id(&graph->stacks, zeros);
+}
+
+void flame_graph__exit(struct flame_graph *graph)
+{
+	vec__for_each(recording, &graph->recordings) {
+		free(recording->subject);
+		free(recording->event);
+		vec__exit(&recording->cells);
+	}
+	vec__exit(&graph->recordings);
+	strpool__exit(&graph->strings);
+	tuples__exit(&graph->functions);
+	tuples__exit(&graph->places);
+	tuples__exit(&graph->stacks);
+	tuples__exit(&graph->threads);
+}
+
+static enum code_kind kind_of(const struct profile *profile, const struct site *site)
+{
+	const struct object *object = site->object;
+
+	if (merge__wait_kind(&profile->merge, site->frame) != WAIT_NONE)
+		return CODE_WAITING;
+	if (site->in_kernel)
+		return CODE_KERNEL;
+
+	/* `perf inject --jit` makes the files. */
+	if (object && (object->kind == OBJECT_ANON || text__starts_with(object->short_name, "jitted-")))
+		return CODE_JIT;
+	return CODE_USER;
+}
+
+/* Addresses without a symbol would splinter the picture, so they go by their object. */
+static u32 name_of(struct flame_graph *graph, const struct site *site, enum code_kind kind)
+{
+	const char *object = kind == CODE_JIT ? "JIT" : site->object ? site->object->short_name : "unknown";
+	char *bracketed __free = site->name || object[0] == '[' ? NULL : xasprintf("[%s]", object);
+
+	return string_id(graph, site->name ?: bracketed ?: object);
+}
+
+static u32 function_of(struct translator *translator, const struct site *site)
+{
+	struct flame_graph *graph = translator->graph;
+	enum code_kind kind = kind_of(translator->profile, site);
+
+	/* The two builds of a comparison may have different file names, and a JIT's objects have a pid. */
+	bool has_object =
+		site->object && !graph->is_differential && (kind == CODE_USER || kind == CODE_KERNEL);
+	const u64 function[NR_FUNCTION_SLOTS] = {
+		[FUNCTION_NAME] = name_of(graph, site, kind),
+		[FUNCTION_OBJECT] = has_object ? string_id(graph, site->object->short_name) : 0,
+		[FUNCTION_KIND] = kind,
+		[FUNCTION_IS_INLINED] = site->inlined,
+	};
+
+	return tuples__id(&graph->functions, function);
+}
+
+static u32 place_of(struct translator *translator, u32 site_id)
+{
+	const struct site *site = profile__site(translator->profile, site_id);
+	u32 *place = vec__slot(&translator->places, site_id);
+
+	if (!*place)
+		*place = tuples__id(&translator->graph->places,
+				    (u64[]){ function_of(translator, site),
+					     string_id(translator->graph, site->file), site->line });
+	return *place;
+}
+
+static u32 push_frame(struct translator *translator, u32 stack, u32 frame)
+{
+	struct frame_sites sites = profile__frame_sites(translator->profile, frame);
+
+	for (u32 i = 0; i < sites.nr; i++)
+		stack = tuples__id(&translator->graph->stacks,
+				   (u64[]){ stack, place_of(translator, sites.first + i) });
+	return stack;
+}
+
+static u32 translate_stack(struct translator *translator, u32 id)
+{
+	const struct stack_node *nodes = translator->profile->frames->stacks.at;
+	u32 *known = translator->stacks.at, stack;
+
+	for (; id != EMPTY_STACK && !known[id]; id = nodes[id].caller)
+		vec__push(&translator->path, id);
+	for (stack = known[id]; translator->path.nr; known[id] = stack) {
+		id = translator->path.at[--translator->path.nr];
+		stack = push_frame(translator, stack, nodes[id].frame);
+	}
+	return stack;
+}
+
+static const struct site *own_site(struct profile *profile, u32 frame)
+{
+	return profile__site(profile, profile__frame_sites(profile, frame).own);
+}
+
+/* A stack ends in the function that report charges the sample to, even if the callchain does not. */
+static u32 stack_of(struct translator *translator, const struct sample_cell *cell)
+{
+	struct profile *profile = translator->profile;
+	u32 stack = translate_stack(translator, cell->stack);
+
+	if (cell->stack != EMPTY_STACK) {
+		u32 innermost = own_site(profile, profile->frames->stacks.at[cell->stack].frame)->function;
+
+		if (innermost == own_site(profile, cell->leaf)->function)
+			return stack;
+	}
+	return push_frame(translator, stack, cell->leaf);
+}
+
+static void add_cell(struct translator *translator, const struct flame_samples *samples,
+		     const struct sample_cell *cell)
+{
+	struct flame_graph *graph = translator->graph;
+	struct flame_recording *recording = &vec__last(&graph->recordings);
+	const struct hist_config *config = &samples->config;
+	const char *comm =
+		(const char *)(uintptr_t)tuples__value(&samples->threads, cell->thread, THREAD_COMM);
+	u64 pid = tuples__value(&samples->threads, cell->thread, THREAD_PID);
+	u64 tid = tuples__value(&samples->threads, cell->thread, THREAD_TID);
+
+	if (filter__hides_thread(&config->filter, comm, (s32)pid, (s32)tid) ||
+	    profile__frame_sites(translator->profile, cell->leaf).hidden ||
+	    (config->hide_unresolved && !own_site(translator->profile, cell->leaf)->symbol)) {
+		counts__add(&recording->hidden, cell->counts);
+		return;
+	}
+
+	counts__add(&recording->shown, cell->counts);
+	vec__push(&recording->cells,
+		  (struct flame_cell){
+			  .stack = stack_of(translator, cell),
+			  .thread = tuples__id(&graph->threads, (u64[]){ string_id(graph, comm), pid, tid }),
+			  .first_slice = cell->first_slice - samples->first_slice,
+			  .last_slice = cell->last_slice - samples->first_slice,
+			  .counts = cell->counts,
+		  });
+}
+
+const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,
+					       u32 tally, char *subject)
+{
+	struct profile *profile = &samples->profile;
+	struct translator translator __cleanup(translator__exit) = { .graph = graph, .profile = profile };
+	const struct evsel *evsel = evlist__at(profile->evlist, tally);
+	bool is_wall = samples->config.wall && profile->merge.events.at[tally].weight;
+	struct outbuf event = {};
+
+	merge__print_names(&profile->merge, profile->evlist, tally, &event);
+	vec__push(&graph->recordings,
+		  (struct flame_recording){
+			  .subject = subject,
+			  .event = outbuf__detach(&event),
+			  .counts_time = is_wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel),
+			  .start = samples->first_slice * samples->slice_nsec,
+			  .slice_nsec = samples->slice_nsec,
+			  .nr_slices = samples->last_slice - samples->first_slice + 1,
+		  });
+
+	frames__resolve_all(profile->frames, profile->detail);
+	vec__slot(&translator.stacks, profile->frames->stacks.nr);
+	vec__for_each(cell, &samples->cells) {
+		if (cell->tally == tally)
+			add_cell(&translator, samples, cell);
+	}
+	return &vec__last(&graph->recordings);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a flame graph shows, with every name looked up, so that it outlives its sessions. A *place* is a
+ * source line of a function, and a *stack* a node in a tree of places. Two recordings share these tables,
+ * which is what matches their frames in a differential graph.
+ */
+#pragma once
+
+#include "util/export/flame-samples.h"
+
+/* The page's script has the same order. */
+enum code_kind { CODE_USER, CODE_KERNEL, CODE_JIT, CODE_WAITING, NR_CODE_KINDS };
+
+/* Names are ids in flame_graph.strings, where 0 is "". */
+enum { FUNCTION_NAME, FUNCTION_OBJECT, FUNCTION_KIND, FUNCTION_IS_INLINED, NR_FUNCTION_SLOTS };
+enum { PLACE_FUNCTION, PLACE_FILE, PLACE_LINE, NR_PLACE_SLOTS };
+enum { STACK_CALLER, STACK_PLACE, NR_STACK_SLOTS }; /* stack 0 is the empty one */
+
+struct flame_cell {
+	u32 stack, thread;
+	u32 first_slice, last_slice;
+	struct counts counts;
+};
+
+struct flame_recording {
+	char *subject, *event;
+	bool counts_time; /* its periods are nanoseconds */
+	struct counts shown, hidden;
+	u64 start, slice_nsec;
+	u32 nr_slices;
+	VEC(struct flame_cell) cells;
+};
+
+struct flame_graph {
+	bool is_differential; /* set before the first recording is added */
+	struct strpool strings;
+	struct tuples functions, places, stacks, threads;
+	VEC(struct flame_recording) recordings; /* the baseline is the second */
+};
+
+struct flame_style {
+	const char *title; /* or NULL */
+	bool inverted, by_thread;
+};
+
+void flame_graph__init(struct flame_graph *graph, bool is_differential);
+void flame_graph__exit(struct flame_graph *graph);
+
+/* Adds the samples of one event that pass the filters. Takes over the subject. */
+const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,
+					       u32 tally, char *subject);
+
+/* As a page to explore, and as a still picture. */
+void flame_graph__write_page(const struct flame_graph *graph, const struct flame_style *style,
+			     struct outbuf *out);
+void flame_graph__write_svg(const struct flame_graph *graph, const struct flame_style *style,
+			    struct outbuf *out);

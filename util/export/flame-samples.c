@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/export/flame-samples.h"
+
+#include "util/data/marks.h"
+
+/* Doubling it leads to round numbers of milliseconds. */
+#define SHORTEST_SLICE (125 * NSEC_PER_USEC)
+
+#define NO_TALLY UINT32_MAX
+
+static void add_cell(struct flame_samples *samples, const struct sample_cell *added)
+{
+	u32 hash = hash__pair(
+		hash__pair((u64)added->stack << 32 | added->leaf, (u64)added->tally << 32 | added->thread),
+		hash__pair(added->first_slice, added->last_slice));
+
+	hashidx__for_each_match(id, &samples->index, hash) {
+		if (!memcmp(&samples->cells.at[id], added, offsetof(struct sample_cell, counts))) {
+			counts__add(&samples->cells.at[id].counts, added->counts);
+			return;
+		}
+	}
+	hashidx__add(&samples->index, hash, samples->cells.nr);
+	vec__push(&samples->cells, *added);
+}
+
+static void halve_slices(u64 *first, u64 *last)
+{
+	*first /= 2;
+	*last /= 2;
+}
+
+/* Merges in place: a cell never moves up. */
+static void double_slice_length(struct flame_samples *samples)
+{
+	size_t nr_cells = samples->cells.nr;
+
+	samples->slice_nsec *= 2;
+	halve_slices(&samples->first_slice, &samples->last_slice);
+	samples->cells.nr = 0;
+	hashidx__exit(&samples->index);
+	for (size_t i = 0; i < nr_cells; i++) {
+		struct sample_cell cell = samples->cells.at[i];
+
+		halve_slices(&cell.first_slice, &cell.last_slice);
+		add_cell(samples, &cell);
+	}
+}
+
+static void place_in_time(struct flame_samples *samples, struct sample_cell *cell,
+			  const struct sample *sample)
+{
+	u64 length = evsel__is_off_cpu(sample->evsel) ? min(sample->period, sample->time) : 0;
+
+	cell->first_slice = (sample->time - length) / samples->slice_nsec;
+	cell->last_slice = sample->time / samples->slice_nsec;
+	samples->first_slice = min(samples->first_slice, cell->first_slice);
+	samples->last_slice = max(samples->last_slice, cell->last_slice);
+	while (samples->last_slice - samples->first_slice >= MAX_TIME_SLICES) {
+		double_slice_length(samples);
+		halve_slices(&cell->first_slice, &cell->last_slice);
+	}
+}
+
+static struct error *take_sample(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct flame_samples *samples = container_of(tool, struct flame_samples, tool);
+	const u64 thread[NR_THREAD_SLOTS] = {
+		[THREAD_COMM] = (uintptr_t)resolved->comm,
+		[THREAD_PID] = (u32)resolved->thread->pid,
+		[THREAD_TID] = (u32)resolved->thread->tid,
+	};
+	struct sample_cell cell = { .thread = tuples__id(&samples->threads, thread), .counts.nr_samples = 1 };
+	struct resolved_sample placed = *resolved;
+
+	cell.tally =
+		merge__place(&samples->profile.merge, samples->profile.frames, &placed, &cell.counts.period);
+	cell.leaf = placed.leaf;
+	cell.stack = placed.stack;
+	place_in_time(samples, &cell, resolved->sample);
+	add_cell(samples, &cell);
+	return NULL;
+}
+
+struct error *flame_samples__collect(struct flame_samples *samples, const struct hist_config *config,
+				     struct session *session)
+{
+	struct profile *profile = &samples->profile;
+
+	/* Where symbols are no sort key, --symbol-filter chooses samples, which is what a picture needs. */
+	samples->config = *config;
+	samples->config.sort = "dso";
+	samples->config.branches = TRISTATE_OFF;
+	TRY(profile__init(profile, &samples->config, session->evlist, &session->frames, session->machine));
+	profile->detail = DETAIL_LINES;
+
+	samples->tool = profile->tool;
+	samples->tool.sample = take_sample;
+	samples->tool.detail = profile->detail;
+	samples->threads.width = NR_THREAD_SLOTS;
+	samples->slice_nsec = SHORTEST_SLICE;
+	samples->first_slice = UINT64_MAX;
+	return session__run(session, &samples->tool);
+}
+
+void flame_samples__exit(struct flame_samples *samples)
+{
+	profile__exit(&samples->profile);
+	vec__exit(&samples->cells);
+	hashidx__exit(&samples->index);
+	tuples__exit(&samples->threads);
+}
+
+bool flame_samples__has_tally(const struct flame_samples *samples, u32 tally)
+{
+	vec__for_each(cell, &samples->cells) {
+		if (cell->tally == tally)
+			return true;
+	}
+	return false;
+}
+
+char *flame_samples__list_events(const struct flame_samples *samples, u32 except)
+{
+	struct outbuf names __outbuf = {};
+
+	evlist__for_each(evsel, samples->profile.evlist) {
+		if (evsel->index != except && flame_samples__has_tally(samples, evsel->index))
+			outbuf__printf(&names, "%s%s", names.len ? ", " : "", evsel->name);
+	}
+	return names.len ? outbuf__detach(&names) : NULL;
+}
+
+/* A whole name beats one that has modifiers or terms after it. */
+static int closeness(const struct evsel *evsel, const char *name)
+{
+	if (!name || text__equals(evsel->name, name))
+		return 2;
+	return text__starts_with(evsel->name, name) && strchr(":/", evsel->name[strlen(name)]);
+}
+
+struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
+{
+	char *names __free = NULL;
+	int best = 0;
+
+	evlist__for_each(evsel, samples->profile.evlist) {
+		if (closeness(evsel, name) > best && flame_samples__has_tally(samples, evsel->index)) {
+			best = closeness(evsel, name);
+			*tally = evsel->index;
+		}
+	}
+	if (best)
+		return NULL;
+
+	names = flame_samples__list_events(samples, NO_TALLY);
+	if (!names)
+		return error__new("there are no samples to draw");
+	return error__hint(error__new("there are no samples of '%s'", name), "Choose with -e among: %s",
+			   names);
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Adds a session's samples up by event, thread, stack and slice of time. Slices double in length as the
+ * recording turns out longer, so there are never more than MAX_TIME_SLICES. No name is looked up here.
+ */
+#pragma once
+
+#include "util/hist/profile.h"
+
+#define MAX_TIME_SLICES 400
+
+struct sample_cell {
+	u32 tally; /* the event, once those that count as one are merged */
+	u32 thread;
+	u32 leaf, stack;
+	u64 first_slice, last_slice; /* counted from time 0; they differ only for a wait */
+	struct counts counts;
+};
+
+enum { THREAD_COMM, THREAD_PID, THREAD_TID, NR_THREAD_SLOTS };
+
+struct flame_samples {
+	struct tool tool;
+	struct hist_config config;
+	struct profile profile; /* it merges events and names frames, but gets no samples */
+	VEC(struct sample_cell) cells;
+	struct hashidx index;
+	struct tuples threads;
+	u64 slice_nsec;
+	u64 first_slice, last_slice;
+};
+
+/* Runs the session. Start from a zeroed struct, and call flame_samples__exit() whether or not this fails. */
+struct error *flame_samples__collect(struct flame_samples *samples, const struct hist_config *config,
+				     struct session *session) __must_check;
+void flame_samples__exit(struct flame_samples *samples);
+
+bool flame_samples__has_tally(const struct flame_samples *samples, u32 tally);
+
+/* Finds the event of that name, which may lack its modifiers; for NULL, the first that has samples. */
+struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
+	__must_check;
+
+/* The names of the events that have samples, apart from one tally, or NULL. The caller frees them. */
+char *flame_samples__list_events(const struct flame_samples *samples, u32 except) __must_check;

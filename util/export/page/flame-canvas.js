@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+// What is on view in a flame graph, and how its frames are drawn.
+import { Surface, darkMode, element, themed } from "./page.js";
+import { ROOT, Tree, Weights } from "./flame-tree.js";
+
+/**
+ * @typedef {import("./flame-tree.js").Label} Label
+ * @typedef {{node: number, x: number, width: number}} Box
+ */
+
+export const NO_NODE = -1;
+export const ROW_HEIGHT = 19;
+const TOP_MARGIN = 6;
+const TEXT_INSET = 4;
+const MIN_BOX_WIDTH = 0.5;
+const FRAME_INK = "#14181d";
+
+/** The first hue, the range of hues and the saturation of each kind. */
+const PALETTE = { user: [12, 32, 92], kernel: [198, 24, 75], JIT: [100, 45, 50], waiting: [255, 22, 40], thread: [215, 0, 12] };
+
+export class View {
+	baselineWidths = false;
+	absolute = false;
+	showsTable = innerWidth > 900;
+	zoomed = ROOT;
+	selected = ROOT;
+
+	/** @type {import("./flame-tree.js").Slices | null} */
+	range = null;
+
+	/** @type {boolean[] | null} by label, during a search */
+	matches = null;
+
+	/** The match is one function, picked from the table. */
+	isPicked = false;
+
+	/** @type {Weights[]} by recording */
+	weights = [];
+
+	/** @param {import("./flame-tree.js").Profile} profile */
+	constructor(profile) {
+		this.profile = profile;
+		this.tree = new Tree(profile, profile.data.inverted, profile.data.byThread);
+		this.weigh();
+	}
+
+	/** The weights that the widths show. */
+	get shown() {
+		return this.weights[this.baselineWidths ? 1 : 0];
+	}
+
+	get recording() {
+		return this.profile.data.recordings[this.shown.index];
+	}
+
+	/** The range applies to the recording that gives the widths: the other has its own clock. */
+	weigh() {
+		this.weights = this.profile.data.recordings.map(
+			(_, index) => new Weights(this.tree, index, index === Number(this.baselineWidths) ? this.range : null),
+		);
+		while (this.zoomed !== ROOT && !this.shown.total[this.zoomed]) this.zoomed = this.tree.parents[this.zoomed];
+		if (!this.shown.total[this.selected]) this.selected = this.zoomed;
+	}
+
+	/**
+	 * A period of one of the recordings, in the terms in which the two are compared.
+	 * @param {number} period
+	 * @param {number} index
+	 */
+	comparable(period, index) {
+		return this.absolute ? period : period / (this.weights[index].total[ROOT] || 1);
+	}
+}
+
+/**
+ * @param {number} hue
+ * @param {number} saturation
+ * @param {boolean} isPale
+ */
+function shade(hue, saturation, isPale) {
+	if (darkMode.matches) return `hsl(${hue} ${saturation * (isPale ? 0.55 : 0.8)}% ${isPale ? 75 : 62}%)`;
+	return `hsl(${hue} ${saturation}% ${isPale ? 85 : 71}%)`;
+}
+
+/**
+ * The name picks the hue, so a function looks the same wherever it is.
+ * @param {Label} label
+ */
+export function labelColour({ name, kind, inlined }) {
+	const [hue, spread, saturation] = PALETTE[kind];
+	let hash = 0;
+	for (let i = 0; i < Math.min(name.length, 80); i++) hash = (hash * 31 + name.charCodeAt(i)) % 1009;
+	return shade(hue + (spread * hash) / 1009, saturation, inlined || kind === "thread");
+}
+
+/**
+ * @param {number} now
+ * @param {number} before
+ */
+export function changeColour(now, before) {
+	const change = now === before ? 0 : Math.abs(now - before) / Math.max(now, before);
+	const strength = Math.sqrt(Math.max(change - 0.05, 0));
+	const hue = now > before ? 4 : 212;
+	if (darkMode.matches) return `hsl(${hue} ${80 * strength}% ${70 - 10 * strength}%)`;
+	return `hsl(${hue} ${92 * strength}% ${88 - 22 * strength}%)`;
+}
+
+export const matchColour = () => (darkMode.matches ? "#f06ee1" : "#f08ce4");
+
+/**
+ * Drops a C++ or Rust name's template arguments and parameters, and then its outer scopes, until it fits.
+ * @param {string} name
+ * @param {number} room in letters
+ */
+export function shorten(name, room) {
+	if (name.length <= room || !/::|[<(]/.test(name)) return name;
+	let text = name.replace(/\(anonymous namespace\)::/g, "");
+	const [operator] = /operator(\(\)|[^\w\s(]+)/.exec(text) ?? [""];
+	if (operator) text = text.replace(operator, "\0");
+	for (let before = ""; before !== text; ) {
+		before = text;
+		text = text.replace(/(?<=[\w\0 ])<[^<>]*>|(?<!\.)\([^()]*\)( const)?/g, "");
+	}
+	text = text.replace("\0", () => operator).trim();
+	const scopes = text.split("::");
+	while (scopes.length > 1 && scopes.join("::").length > room) scopes.shift();
+	return scopes.join("::") || name;
+}
+
+export class Graph {
+	surface = new Surface("graph");
+	hovered = NO_NODE;
+
+	/** @type {Box[][]} by depth, from left to right */
+	rows = [];
+
+	restColour = "";
+
+	/** @type {string[]} by label */
+	colours = [];
+
+	/** @param {View} view */
+	constructor(view) {
+		this.view = view;
+	}
+
+	/**
+	 * The widest come first. Those too thin to see are one box at the end, so that they do not pass for
+	 * the parent's own time.
+	 * @param {Box} parent
+	 * @param {number} scale
+	 */
+	childrenOf(parent, scale) {
+		const { tree, shown } = this.view;
+		/** @type {Box[]} */
+		const boxes = [];
+		const rest = { node: NO_NODE, x: 0, width: 0 };
+		if (parent.node === NO_NODE) return boxes;
+
+		for (let node = parent.node + 1; node < tree.ends[parent.node]; node = tree.ends[node]) {
+			const width = shown.total[node] * scale;
+			if (width >= MIN_BOX_WIDTH) boxes.push({ node, x: 0, width });
+			else rest.width += width;
+		}
+		boxes.sort((a, b) => b.width - a.width);
+		if (rest.width >= MIN_BOX_WIDTH) boxes.push(rest);
+		let { x } = parent;
+		for (const box of boxes) {
+			box.x = x;
+			x += box.width;
+		}
+		return boxes;
+	}
+
+	/** Visits only the frames that are wide enough to see, and their children. */
+	layOut() {
+		const { tree, zoomed, shown } = this.view;
+		const width = this.surface.canvas.clientWidth;
+		const scale = width / shown.total[zoomed];
+		this.rows = [];
+		for (let node = zoomed, depth = tree.depths[zoomed]; depth >= 0; node = tree.parents[node], depth--)
+			this.rows[depth] = [{ node, x: 0, width }];
+
+		for (let row = this.rows[tree.depths[zoomed]]; row.length; ) {
+			row = row.flatMap((box) => this.childrenOf(box, scale));
+			this.rows.push(row);
+		}
+		element("extent").style.height = `${this.topOf(this.rows.length)}px`;
+	}
+
+	/** @param {number} depth */
+	topOf(depth) {
+		return TOP_MARGIN + depth * ROW_HEIGHT;
+	}
+
+	/**
+	 * @param {MouseEvent} event
+	 * @returns {number} NO_NODE if there is no frame
+	 */
+	nodeAt({ offsetX, offsetY }) {
+		const row = this.rows[Math.floor((offsetY + element("scroller").scrollTop - TOP_MARGIN) / ROW_HEIGHT)];
+		return row?.find(({ x, width }) => offsetX >= x && offsetX < x + Math.max(width, 1))?.node ?? NO_NODE;
+	}
+
+	/** @param {number} node */
+	colourOf(node) {
+		const { view } = this;
+		const label = view.tree.labels[node];
+		if (view.matches?.[label]) return matchColour();
+		if (!view.profile.isDifferential) return (this.colours[label] ??= labelColour(view.tree.label(node)));
+		const [now, before] = view.weights.map(({ total }, index) => view.comparable(total[node], index));
+		return changeColour(now, before);
+	}
+
+	/**
+	 * @param {Box} box
+	 * @param {number} y
+	 * @param {string} ink
+	 */
+	paintBox({ node, x, width }, y, ink) {
+		const { surface, view } = this;
+		const { context } = surface;
+		if (node === NO_NODE) {
+			context.globalAlpha = 1;
+			surface.fill(this.restColour, x, y, width, ROW_HEIGHT - 1);
+			return;
+		}
+
+		const { name, inlined } = view.tree.label(node);
+		const isFaded = node < view.zoomed || (view.matches && !view.matches[view.tree.labels[node]]);
+		const room = width - 2 * TEXT_INSET;
+
+		context.globalAlpha = isFaded ? 0.4 : 1;
+		surface.fill(this.colourOf(node), x, y, width - Math.min(width / 4, 1), ROW_HEIGHT - 1);
+		context.globalAlpha = isFaded ? 0.8 : 1;
+		if (room > 2 * surface.letterWidth) {
+			context.font = (inlined ? "italic " : "") + surface.font;
+			const text = shorten(name, room / surface.letterWidth);
+			surface.label(isFaded ? ink : FRAME_INK, text, x + TEXT_INSET, y + ROW_HEIGHT / 2, room);
+		}
+		if (node === this.hovered || (node === view.selected && node !== view.zoomed)) {
+			context.globalAlpha = 1;
+			context.strokeStyle = ink;
+			context.lineWidth = node === view.selected ? 2 : 1;
+			context.strokeRect(x + 0.5, y + 0.5, Math.max(width - 2, 1), ROW_HEIGHT - 2);
+		}
+	}
+
+	paint() {
+		const { scrollTop, clientHeight } = element("scroller");
+		const ink = themed("ink");
+		this.restColour = themed("rule");
+		this.surface.clear(clientHeight);
+		this.rows.forEach((row, depth) => {
+			const y = this.topOf(depth) - scrollTop;
+			if (y > -ROW_HEIGHT && y < clientHeight) for (const box of row) this.paintBox(box, y, ink);
+		});
+	}
+}
