@@ -106,6 +106,8 @@ test_browser_views() {
 	see_no Children
 	press T
 	see 'Command / Shared Object / Symbol' '^\+ +100.00% +calls'
+	press d
+	see 'That needs a row that is sorted by dso'
 	press + Down +
 	see '^    \+ +60.00% +\[\.\] leaf'
 	press i

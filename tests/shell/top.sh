@@ -127,6 +127,31 @@ test_top_system_wide() {
 	stop_top
 }
 
+# top: -u watches a user's processes, and that user may watch their own
+test_top_user() {
+	local user=$((2000000 + $$))
+
+	need_root
+	need_programs setpriv
+	cp "$PERF" mine
+	chmod 755 .
+	setpriv --reuid "$user" --regid "$user" --clear-groups ./mine test -w noploop 60 &
+	load=$!
+	wait_until grep -qx mine "/proc/$load/comm"
+	start_top -u "$user" -s comm -e cpu-clock:u
+	await table_has '100.00% +mine'
+	stop_top
+	expect_line tables "\(uid: $user\)"
+
+	if (($(</proc/sys/kernel/perf_event_paranoid) <= 2)); then
+		setpriv --reuid "$user" --regid "$user" --clear-groups ./mine top -d 0.1 -p "$load" >tables 2>messages &
+		top=$!
+		await table_has '\[\.\] .*noploop'
+		stop_top
+	fi
+	kill "$load"
+}
+
 # top: samples that the rings lose are counted
 test_top_lost() {
 	start_phases

@@ -37,11 +37,24 @@ static void fold_all(struct browser *browser, int key)
 	browser__unfold(browser);
 }
 
+/* A group high up in a hierarchy has many objects, or many tasks. */
+static bool is_mixed(const struct browser *browser, const struct row *row, enum zoom_kind kind)
+{
+	if (row->kind != ROW_GROUP || kind == ZOOM_KERNEL)
+		return false;
+	for (u32 level = 0; level <= row->node; level++) {
+		if (browser->sheet.keys.at[level]->kind == (kind == ZOOM_TASK ? KEY_OF_SAMPLE : KEY_OF_SITE))
+			return false;
+	}
+	return true;
+}
+
 static bool zoom_of_cursor(struct browser *browser, enum zoom_kind kind, struct zoom *zoom)
 {
 	const struct row *row = browser__row(browser);
 
-	return row && zoom__of_entry(zoom, kind, &browser->sheet.hists, row->entry);
+	return row && !is_mixed(browser, row, kind) &&
+	       zoom__of_entry(zoom, kind, &browser->sheet.hists, row->entry);
 }
 
 static void toggle_zoom(struct browser *browser, int key)
@@ -55,7 +68,7 @@ static void toggle_zoom(struct browser *browser, int key)
 		zooms__add(&browser->config.zooms, zoom);
 		browser__rearrange(browser);
 	} else if (browser__row(browser)) {
-		screen__flash(browser->view.screen, "That needs %s among the sort keys (-s).",
+		screen__flash(browser->view.screen, "That needs a row that is sorted by %s.",
 			      kind == ZOOM_TASK ? "comm or pid" : "dso or symbol");
 	}
 }
@@ -135,6 +148,10 @@ static void toggle_children(struct browser *browser, int key __maybe_unused)
 
 static void toggle_order(struct browser *browser, int key __maybe_unused)
 {
+	if (!browser->profile->has_call_trees) {
+		screen__flash(browser->view.screen, "There are no call trees to turn round.");
+		return;
+	}
 	browser->order = browser->order == CALL_ORDER_CALLER ? CALL_ORDER_CALLEE : CALL_ORDER_CALLER;
 	screen__flash(browser->view.screen, "Entries open towards their %s.",
 		      browser->order == CALL_ORDER_CALLER ? "callees" : "callers");
@@ -299,7 +316,7 @@ static void menu__exit(struct menu *menu)
 	vec__exit(&menu->keys);
 }
 
-static __printf(3, 4) void menu__add(struct menu *menu, char key, const char *format, ...)
+static __printf(3, 4) void menu__add(struct menu *menu, int key, const char *format, ...)
 {
 	char *text __free = FORMATTED(format);
 
@@ -307,7 +324,7 @@ static __printf(3, 4) void menu__add(struct menu *menu, char key, const char *fo
 	vec__push(&menu->keys, key);
 }
 
-static void menu__add_zoom(struct menu *menu, struct browser *browser, char key, enum zoom_kind kind)
+static void menu__add_zoom(struct menu *menu, struct browser *browser, int key, enum zoom_kind kind)
 {
 	const struct zoom *active = zooms__find(&browser->config.zooms, kind);
 	struct zoom zoom;
