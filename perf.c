@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the command, runs it, and turns its result into a message and an exit status. */
+#include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "builtin.h"
+#include "lib/file.h"
 #include "lib/refcnt.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
@@ -149,6 +152,33 @@ static __noreturn void out_of_memory(size_t size)
 	_exit(EXIT_STATUS_FAILED);
 }
 
+/* Recordings and objects are mapped, and a page that its file no longer has cannot be read. */
+static void on_bus_error(int number, siginfo_t *info, void *context __maybe_unused)
+{
+	static const char message[] = "perf: a file was cut short while it was being read\n";
+
+	if (info->si_code != BUS_ADRERR) {
+		signal(number, SIG_DFL);
+		raise(number);
+		return;
+	}
+	terminal__rescue();
+	file__write_all(STDERR_FILENO, message, strlen(message));
+	_exit(EXIT_STATUS_FAILED);
+}
+
+/*
+ * Otherwise the next file to be opened would get our messages. Each is opened the wrong way round, so that
+ * using it still fails, and a workload still finds it closed.
+ */
+static void occupy_closed_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+	}
+}
+
 static bool report_leaks(void)
 {
 	struct outbuf out __outbuf = {};
@@ -166,7 +196,9 @@ int main(int argc, char **argv)
 	struct invocation run = { .args = { argc, argv }, .out = &console.out, .log = &console.log };
 	struct error *err;
 
+	occupy_closed_descriptors();
 	alloc__on_failure(out_of_memory);
+	sigaction(SIGBUS, &(struct sigaction){ .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO }, NULL);
 	console__init(&console);
 	args__shift(&run.args);
 

@@ -13,7 +13,7 @@ try() {
 	"$@" 2>>errors || echo "FAILED: $*" >>errors
 }
 
-try perf record -q -F 500 -g -o pointers.data perf test -w profile 2
+try perf record -q -F 500 -g -o pointers.data perf test -w profile 4
 try perf report --stdio -g none -i pointers.data >pointers.txt
 for mode in dwarf auto; do
 	try perf record -q -F 200 --call-graph $mode -o $mode.data stacks 0.3

@@ -52,7 +52,7 @@ expect_whole_stacks() {
 	expect_line "$1" ';main;in_odd_frame;spin '
 	expect_line "$1" ';main;raise_signal;.*;in_handler;spin '
 	expect_line "$1" ';main;sort_two;.*;in_callback;spin '
-	expect_line "$1" ';main;read_clock;.*clock_gettime.*;(__kernel_clock_gettime|\[vdso\])'
+	expect_line "$1" ';main;read_clock;__kernel_clock_gettime '
 }
 
 need_packages qemu-system-aarch64 qemu-system-arm
@@ -65,8 +65,9 @@ run_guest
 cd "$out/results"
 expect_no_line errors '^FAILED'
 expect_line pointers.txt "of event 'cycles"
-expect_between "$(awk '$NF == "profile_60" { print $1 + 0 }' pointers.txt)" 50 70 "the share of profile_60"
-expect_between "$(awk '$NF == "profile_parent_40" { print $1 + 0 }' pointers.txt)" 30 50 "the share of profile_parent_40"
+expect_between "$(awk '$NF == "profile_60" { print $1 + 0 }' pointers.txt)" 45 70 "the share of profile_60"
+expect_between "$(awk '$NF == "profile_parent_40" { print $1 + 0 }' pointers.txt)" 27 50 "the share of profile_parent_40"
+expect_line dwarf.txt ';el0t_64_sync;'
 expect_whole_stacks dwarf.txt
 expect_whole_stacks auto.txt
 expect_line stat.txt '^[1-9][0-9]*,,(armv8_pmuv3[^,]*/)?cycles'

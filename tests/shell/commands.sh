@@ -79,3 +79,13 @@ test_refcnt_debugger() {
 	expect_equal "$(grep -A 3 -x '  put x3' err | grep -c 'leak_put.*(leak.c:')" 1 'backtraces of the puts'
 	expect_line err '^refcnt: 1 unreclaimed in all$'
 }
+
+# commands: closed standard descriptors are not mistaken for files that perf opens
+test_commands_closed_descriptors() {
+	need_sampling
+	"$PERF" record -N -o perf.data -- "$PERF" test -w noploop 0.02 <&- >&- 2>&-
+	perf script -F ip,sym >out
+	expect_line out workload_noploop
+	# shellcheck disable=SC2016
+	expect_error 'cannot write the output' bash -c '"$PERF" script >&-'
+}

@@ -136,3 +136,12 @@ test_report_branches_like_upstream() {
 		perf report "${options[@]}" -i "$PERF_RECORDINGS/$file" | tr -d ' ' | sort -u | expect_same expected -
 	done
 }
+
+# reader: a file that shrinks while it is read gets a message, not a signal
+test_reader_shrinking_file() {
+	need_sampling
+	perf record -q -N -e cpu-clock:u -F 10000 --call-graph dwarf -o perf.data "$PERF" test -w recurse 0.1 100
+	{ perf script -q 2>err || echo $? >status; } | { head -c 1 >/dev/null && truncate -s 4096 perf.data && cat >/dev/null; }
+	expect_equal "$(<status)" 1
+	expect_line err 'a file was cut short while it was being read'
+}

@@ -57,6 +57,7 @@ test_unwind_gcc_mold() {
 test_unwind_static() {
 	record_stacks gcc -static
 	expect_whole_stacks
+	! is_built_with libunwind || expect_whole_stacks --unwind-style=libunwind
 }
 
 # unwind: stacks reach main in a binary that is not position independent

@@ -4,6 +4,14 @@
 /* What a 32-bit program can map, and far more than any AUX area holds. */
 #define MAX_PAYLOAD_SIZE (1024 * MB)
 
+/*
+ * What a byte of compressed data may grow to, once a file has had its allowance. A real record has a time of
+ * its own, and so takes more than a byte; 64 KB dumps of a stack that never changes shrink 2,000 times.
+ */
+#define MAX_BYTES_PER_BYTE 8192
+#define MAX_RECORDS_PER_BYTE 16
+#define COMPRESSED_ALLOWANCE (16 * KB)
+
 static struct cursor stream__body(const struct stream *stream, const struct record *rec)
 {
 	struct cursor in = record__body(rec);
@@ -73,6 +81,17 @@ static struct error *stream__enter(struct stream *stream, const struct record *r
 	TRY(record__check(rec, &in));
 	source__feed_zstd(&stream->inner, compressed, size);
 	stream->container_offset = rec->offset;
+	stream->nr_compressed_bytes += size;
+	return NULL;
+}
+
+static struct error *stream__check_growth(struct stream *stream, const struct record *rec)
+{
+	u64 earned = stream->nr_compressed_bytes + COMPRESSED_ALLOWANCE;
+
+	if (++stream->nr_inner_records > earned * MAX_RECORDS_PER_BYTE ||
+	    stream->inner.offset > earned * MAX_BYTES_PER_BYTE)
+		return record__error(rec, "the compressed data grows far more than a recording's can");
 	return NULL;
 }
 
@@ -92,7 +111,8 @@ bool stream__next(struct stream *stream, struct record *rec)
 	if (unlikely(stream->has_ended))
 		return false;
 
-	if (stream->inner.zstd && stream__cut(stream, &stream->inner, stream->container_offset, rec))
+	if (stream->inner.zstd && stream__cut(stream, &stream->inner, stream->container_offset, rec) &&
+	    !(stream->failure = stream__check_growth(stream, rec)))
 		return true;
 	if (unlikely(stream->failure || stream->inner.failure))
 		return stream__end(stream);

@@ -10,6 +10,7 @@ struct stream {
 	bool swap;	     /* and may set this: the headers are then converted, and nothing else */
 	struct source inner; /* what the compressed records hold */
 	u64 container_offset;
+	u64 nr_compressed_bytes, nr_inner_records;
 
 	bool has_ended;
 	bool is_torn;	       /* it ended within a record */

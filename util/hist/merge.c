@@ -2,27 +2,15 @@
 #include "util/hist/merge.h"
 
 #include "util/data/marks.h"
-
-/* As "cpu_core/cycles/u" and "cpu_atom/cycles/u" are. */
-static bool evsels__are_siblings(const struct evsel *a, const struct evsel *b)
-{
-	const char *a_event = strchr(a->name, '/'), *b_event = strchr(b->name, '/');
-
-	return a_event && b_event && text__equals(a_event, b_event) && !text__equals(a->name, b->name);
-}
+#include "util/event/hybrid.h"
 
 static bool merge__join_siblings(struct merge *merge, const struct evlist *evlist)
 {
 	bool joined = false;
 
 	evlist__for_each(evsel, evlist) {
-		for (u32 earlier = 0; earlier < evsel->index; earlier++) {
-			if (evsels__are_siblings(evlist__at(evlist, earlier), evsel)) {
-				merge->events.at[evsel->index].tally = merge->events.at[earlier].tally;
-				joined = true;
-				break;
-			}
-		}
+		vec__add(&merge->events)->tally = evlist__first_sibling(evlist, evsel)->index;
+		joined |= vec__last(&merge->events).tally != evsel->index;
 	}
 	return joined;
 }
@@ -82,8 +70,6 @@ struct error *merge__init(struct merge *merge, const struct hist_config *config,
 	if (!config->wall && !config->merge_hybrid)
 		return NULL;
 
-	evlist__for_each(evsel, evlist)
-		vec__add(&merge->events)->tally = evsel->index;
 	if (!merge__join_siblings(merge, evlist) && config->merge_hybrid)
 		return error__new("--merge-hybrid cannot apply: no event was recorded on several PMUs");
 	if (!config->wall)

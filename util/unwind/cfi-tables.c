@@ -25,6 +25,8 @@ struct cfi_tables {
 	Dwarf_CFI *eh_frame;
 	struct debug_frame debug_frames[2]; /* by enum object_file */
 	VEC(struct address_range) plts;
+	Elf_Scn *unlisted_eh_frame; /* until its FDEs are listed */
+	struct fde_table fde_table;
 };
 
 static const char *section__name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
@@ -52,6 +54,10 @@ struct cfi_tables *cfi_tables__new(struct object *object)
 
 		if (text__starts_with(name, ".plt") || text__equals(name, ".iplt"))
 			vec__push(&tables->plts, (struct address_range){ header.sh_addr, header.sh_size });
+		if (text__equals(name, ".eh_frame")) {
+			tables->unlisted_eh_frame = section;
+			tables->fde_table.eh_frame = header.sh_addr;
+		}
 	}
 	return tables;
 }
@@ -68,6 +74,7 @@ void cfi_tables__delete(struct cfi_tables *tables)
 	elf_end(tables->elf);
 	object__put(tables->object);
 	vec__exit(&tables->plts);
+	vec__exit(&tables->fde_table.entries);
 	free(tables);
 }
 
@@ -118,13 +125,32 @@ bool cfi_tables__is_at_entry(const struct cfi_tables *tables, u64 address)
 	return tables->header.e_entry && address - tables->header.e_entry < ENTRY_CODE_SIZE;
 }
 
-u64 cfi_tables__search_table(const struct cfi_tables *tables)
+static int fde_entry__compare(const void *a, const void *b)
 {
-	GElf_Phdr segment;
+	return COMPARE(((const struct fde_entry *)a)->function, ((const struct fde_entry *)b)->function);
+}
 
-	for (int i = 0; tables->elf && gelf_getphdr(tables->elf, i, &segment); i++) {
-		if (segment.p_type == PT_GNU_EH_FRAME)
-			return segment.p_vaddr;
+/* An FDE starts with its function's distance from there, in 32 bits: compilers write no other form. */
+const struct fde_table *cfi_tables__fde_table(struct cfi_tables *tables)
+{
+	struct fde_table *table = &tables->fde_table;
+	Elf_Data *data = elf_rawdata(take(tables->unlisted_eh_frame), NULL);
+	Dwarf_CFI_Entry entry;
+
+	if (!data || !data->d_buf)
+		return table;
+	for (Dwarf_Off offset = 0, next;
+	     !dwarf_next_cfi(tables->header.e_ident, data, true, offset, &next, &entry); offset = next) {
+		struct cursor in;
+
+		if (dwarf_cfi_cie_p(&entry))
+			continue;
+		in = cursor__over(entry.fde.start, entry.fde.end - entry.fde.start);
+		vec__push(&table->entries,
+			  (struct fde_entry){
+				  (s32)(entry.fde.start - (const u8 *)data->d_buf + cursor__u32(&in)),
+				  (s32)offset });
 	}
-	return 0;
+	vec__sort(&table->entries, fde_entry__compare);
+	return table;
 }

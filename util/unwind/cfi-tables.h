@@ -23,5 +23,14 @@ bool cfi_tables__is_in_plt(const struct cfi_tables *tables, u64 address);
 /* Whether the address is in the code that a process starts with. The dynamic loader's has no CFI. */
 bool cfi_tables__is_at_entry(const struct cfi_tables *tables, u64 address);
 
-/* The address of .eh_frame_hdr, or 0. */
-u64 cfi_tables__search_table(const struct cfi_tables *tables);
+/* As in .eh_frame_hdr, which a static program may lack: distances from the start of .eh_frame. */
+struct fde_entry {
+	s32 function, fde;
+};
+
+struct fde_table {
+	u64 eh_frame;		       /* its address */
+	VEC(struct fde_entry) entries; /* by function */
+};
+
+const struct fde_table *cfi_tables__fde_table(struct cfi_tables *tables);

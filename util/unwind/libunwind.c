@@ -4,7 +4,6 @@
 /* On these two, libunwind numbers the registers as DWARF does. */
 #if defined(HAVE_LIBUNWIND) && (defined(__x86_64__) || defined(__aarch64__))
 
-#include <dwarf.h>
 #include <libunwind.h>
 
 #include "util/unwind/cfi-tables.h"
@@ -14,6 +13,9 @@
 #else
 #define NATIVE_ARCH (&arch_arm64)
 #endif
+
+/* Where libunwind is told that the table of FDEs lies. No process has memory there. */
+#define FDE_TABLE_ADDRESS BIT(62)
 
 /* The library exports this for remote unwinders, but its headers do not declare it. */
 int UNW_OBJ(dwarf_search_unwind_table)(unw_addr_space_t space, unw_word_t ip, unw_dyn_info_t *table,
@@ -27,14 +29,22 @@ struct libunwind {
 	struct walk *walk;
 	const struct map *map;
 	u64 bias; /* from the ELF file's addresses to the process's */
-	bool left_dump;
+	const struct fde_table *fdes;
+	bool found_cfi, left_dump;
 };
 
 static const u8 *libunwind__object_bytes(const struct libunwind *self, u64 address, size_t *available)
 {
 	u64 offset;
 
-	if (!self->map || !object__address_to_offset(self->map->object, address - self->bias, &offset))
+	if (!self->map)
+		return NULL;
+	if (address - FDE_TABLE_ADDRESS < self->fdes->entries.nr * sizeof(struct fde_entry)) {
+		*available =
+			self->fdes->entries.nr * sizeof(struct fde_entry) - (address - FDE_TABLE_ADDRESS);
+		return (const u8 *)self->fdes->entries.at + (address - FDE_TABLE_ADDRESS);
+	}
+	if (!object__address_to_offset(self->map->object, address - self->bias, &offset))
 		return NULL;
 	return object__bytes(self->map->object, offset, available);
 }
@@ -75,34 +85,20 @@ static int access_reg(unw_addr_space_t space __maybe_unused, unw_regnum_t reg, u
 static int find_proc_info(unw_addr_space_t space, unw_word_t ip, unw_proc_info_t *info, int need_unwind_info,
 			  void *arg)
 {
-	/* The form of .eh_frame_hdr that every linker writes. */
-	static const u8 usual_form[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
-					 DW_EH_PE_datarel | DW_EH_PE_sdata4 };
-	const size_t header_size = sizeof(usual_form) + 2 * sizeof(u32);
 	struct libunwind *self = arg;
 	unw_dyn_info_t table = { .format = UNW_INFO_FORMAT_REMOTE_TABLE };
-	struct cfi_tables **tables;
-	size_t available;
-	const u8 *header;
-	u32 nr_entries;
+	int status = -UNW_ENOINFO;
 
-	if (!self->map)
-		return -UNW_ENOINFO;
-	tables = vec__slot(&self->tables, self->map->object->id);
-	*tables = *tables ?: cfi_tables__new(self->map->object);
-
-	table.u.rti.segbase = cfi_tables__search_table(*tables) + self->bias;
-	header = libunwind__object_bytes(self, table.u.rti.segbase, &available);
-	if (!header || available < header_size || memcmp(header, usual_form, sizeof(usual_form)) ||
-	    ip < self->map->start || ip >= self->map->end)
-		return -UNW_ENOINFO;
-
-	memcpy(&nr_entries, header + header_size - sizeof(nr_entries), sizeof(nr_entries));
-	table.start_ip = self->map->start;
-	table.end_ip = self->map->end;
-	table.u.rti.table_data = table.u.rti.segbase + header_size;
-	table.u.rti.table_len = nr_entries;
-	return UNW_OBJ(dwarf_search_unwind_table)(space, ip, &table, info, need_unwind_info, arg);
+	if (self->map && self->fdes->entries.nr && ip >= self->map->start && ip < self->map->end) {
+		table.start_ip = self->map->start;
+		table.end_ip = self->map->end;
+		table.u.rti.segbase = self->fdes->eh_frame + self->bias;
+		table.u.rti.table_data = FDE_TABLE_ADDRESS;
+		table.u.rti.table_len = self->fdes->entries.nr;
+		status = UNW_OBJ(dwarf_search_unwind_table)(space, ip, &table, info, need_unwind_info, arg);
+	}
+	self->found_cfi |= !status;
+	return status;
 }
 
 static void put_unwind_info(unw_addr_space_t space __maybe_unused, unw_proc_info_t *info __maybe_unused,
@@ -160,9 +156,14 @@ static void libunwind__enter(struct libunwind *self, const struct frame *frame)
 	self->map = frame->map && object__offset_to_address(place->object, place->offset, &address) ?
 			    frame->map :
 			    NULL;
-	if (self->map)
+	if (self->map) {
+		struct cfi_tables **tables = vec__slot(&self->tables, place->object->id);
+
+		*tables = *tables ?: cfi_tables__new(place->object);
+		self->fdes = cfi_tables__fde_table(*tables);
 		self->bias = frame__shown_address(frame) - address;
-	self->left_dump = false;
+	}
+	self->found_cfi = self->left_dump = false;
 }
 
 enum stack_end walk__by_libunwind(struct walk *walk, struct libunwind *self)
@@ -185,10 +186,12 @@ enum stack_end walk__by_libunwind(struct walk *walk, struct libunwind *self)
 		stepped = unw_step(&cursor);
 		if (stepped > 0)
 			unw_get_reg(&cursor, UNW_REG_IP, &pc);
-		if (!pc && self->left_dump)
-			return STACK_DUMP_TOO_SHORT;
+		if (!pc && !self->found_cfi)
+			return self->map ? STACK_NO_CFI : STACK_NO_OBJECT;
 		if (!pc)
-			return !self->map ? STACK_NO_OBJECT : stepped < 0 ? STACK_NO_CFI : STACK_COMPLETE;
+			return self->left_dump ? STACK_DUMP_TOO_SHORT :
+			       stepped < 0     ? STACK_BAD_FRAME :
+						 STACK_COMPLETE;
 
 		/* After a step, this tells about the frame that was left. */
 		kind = unw_is_signal_frame(&cursor) > 0 ? FRAME_EXACT : FRAME_UNWOUND;
