@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# shellcheck source=lib/cgroups.sh
+source "$PERF_TESTS/shell/lib/cgroups.sh"
 # shellcheck source=lib/screen.sh
 source "$PERF_TESTS/shell/lib/screen.sh"
 
@@ -150,6 +152,23 @@ test_top_user() {
 		stop_top
 	fi
 	kill "$load"
+}
+
+# top: -G watches only a cgroup
+test_top_cgroup() {
+	local cgroup inside
+
+	make_cgroup
+	start_phases
+	ln -s "$PERF" inside
+	./in-cgroup ./inside test -w noploop 60 &
+	inside=$!
+	start_top -e cpu-clock -G "$cgroup" -s comm
+	await table_has '[0-9]{2}\.[0-9]+% +inside'
+	stop_top
+	kill "$load" "$inside"
+	wait "$inside" || true
+	expect_no_line tables phases
 }
 
 # top: samples that the rings lose are counted
