@@ -212,7 +212,8 @@ static struct error *show_profile(struct session *session, const struct report_a
 	TRY(session__run(session, &profile.tool));
 	if (has_samples(&profile, session, args)) {
 		print_header_hint(args, out);
-		profile__print(&profile, &args->report, session__nr_lost(session), out);
+		if (!profile__print(&profile, &args->report, session__nr_lost(session), out))
+			log__warning(session->log, "the filters hide every sample");
 	}
 	return NULL;
 }

@@ -28,9 +28,6 @@ extern const struct command commands[];
 /* Fails for a name that is unknown, or that only upstream has. */
 struct error *command__find(const char *name, const struct command **found) __must_check;
 
-command_fn cmd_help, cmd_test, cmd_version;
-
-/* Weak: a command whose file is not in the tree is NULL, and so is refused by name. */
-__attribute__((weak)) command_fn cmd_annotate, cmd_archive, cmd_buildid_cache, cmd_buildid_list, cmd_data,
-	cmd_diff, cmd_flamegraph, cmd_evlist, cmd_inject, cmd_list, cmd_record, cmd_report, cmd_sched,
-	cmd_script, cmd_stat, cmd_top, cmd_trace;
+command_fn cmd_annotate, cmd_archive, cmd_buildid_cache, cmd_buildid_list, cmd_data, cmd_diff, cmd_evlist,
+	cmd_flamegraph, cmd_help, cmd_inject, cmd_list, cmd_record, cmd_report, cmd_sched, cmd_script,
+	cmd_stat, cmd_test, cmd_top, cmd_trace, cmd_version;

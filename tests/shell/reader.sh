@@ -145,3 +145,28 @@ test_reader_shrinking_file() {
 	expect_equal "$(<status)" 1
 	expect_line err 'a file was cut short while it was being read'
 }
+
+# reader: a directory that has lost a file gives the others, and an error
+test_reader_directory_gap() {
+	write_recording little directory folder
+	rm folder/data.0
+	expect_error "folder: its file data.0 is missing" perf script -F tid -i folder
+	expect_equal "$(wc -l <out)" 3
+}
+
+# reader: a recording larger than the address space is read through windows
+test_reader_small_address_space() {
+	need_sampling
+	! is_built_with refcnt-debug || skip "the sanitizers need terabytes of addresses"
+	perf record -q -N -e cpu-clock:u -F 4000 --call-graph dwarf,65528 -o perf.data "$PERF" test -w recurse 1 3000
+	(($(stat -c %s perf.data) > 200 << 20)) || skip "the machine lost too many samples"
+	(ulimit -v 200000 && "$PERF" report -q --stdio --no-inline -g none --no-children) >out
+	expect_line out '^ +(100|9[0-9])\.[0-9]+% .* recurse_leaf$'
+}
+
+# report: filters that leave nothing say so
+test_report_all_hidden() {
+	write_recording little file perf.data
+	perf report --stdio --comms nobody >/dev/null 2>err
+	expect_line err 'the filters hide every sample'
+}

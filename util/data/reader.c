@@ -2,6 +2,7 @@
 /* Opens a recording, tells its form, and merges its streams of records. */
 #include "util/data/reader.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <traceevent/event-parse.h>
@@ -14,6 +15,7 @@
 #include "util/data/swap.h"
 
 #define VERSION_1_MAGIC "PERFFILE"
+#define DATA_FILE_PREFIX "data."
 
 /* How far to read ahead for the records that describe the events, which come before the first sample. */
 #define MAX_READ_AHEAD 4096
@@ -203,20 +205,44 @@ static struct error *reader__open_descriptor(struct reader *reader, int fd)
 	return NULL;
 }
 
+static int is_data_file(const struct dirent *entry)
+{
+	u64 number;
+
+	return text__starts_with(entry->d_name, DATA_FILE_PREFIX) &&
+	       text__to_u64(entry->d_name + strlen(DATA_FILE_PREFIX), &number);
+}
+
+static struct error *reader__open_data_file(struct reader *reader, const char *folder, const char *name)
+{
+	char *path __free = xasprintf("%s/%s", folder, name);
+	char *expected __free = xasprintf(DATA_FILE_PREFIX "%zu", reader->state->inputs.nr - 1);
+	struct stat st;
+	int fd;
+
+	if (!text__equals(name, expected))
+		reader__note_damage(reader, error__new("its file %s is missing", expected));
+	TRY(file__open_regular(path, &fd, &st));
+	source__init_file(&reader__add_input(reader, fd)->stream.outer, fd, 0, st.st_size);
+	reader->size += st.st_size;
+	return NULL;
+}
+
 /* The files data.0, data.1... of the directory form hold bare records. */
 static struct error *reader__open_data_files(struct reader *reader, const char *first_path)
 {
-	for (unsigned int i = 0;; i++) {
-		char *path __free = xasprintf("%s.%u", first_path, i);
-		struct stat st;
-		int fd;
+	char *folder __free = path__dirname(first_path);
+	struct dirent **entries __free = NULL;
+	int nr = scandir(folder, &entries, is_data_file, versionsort);
+	struct error *err =
+		nr > 0 ? NULL :
+			 error__new("its records are in %s/" DATA_FILE_PREFIX "0, which is missing", folder);
 
-		if (access(path, F_OK))
-			return i ? NULL : error__from_errno(errno, "its records are in %s", path);
-		TRY(file__open_regular(path, &fd, &st));
-		source__init_file(&reader__add_input(reader, fd)->stream.outer, fd, 0, st.st_size);
-		reader->size += st.st_size;
+	for (int i = 0; i < nr; i++) {
+		err = err ?: reader__open_data_file(reader, folder, entries[i]->d_name);
+		free(entries[i]);
 	}
+	return err;
 }
 
 static struct error *reader__open_inputs(struct reader *reader, const char *path, int fd)

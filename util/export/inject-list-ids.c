@@ -28,7 +28,9 @@ static void list_ids__list(struct list_ids *self, struct object *object)
 	if (entry.id.size) {
 		inject_output__add_build_id(&inject->output, &entry);
 		log__debug(inject->session->log, "%s %s", build_id__text(&entry.id).hex, entry.path);
-	} else if (object->kind != OBJECT_FILE || object->path[0] == '/') {
+	} else if (object->kind != OBJECT_FILE ||
+		   (object->path[0] == '/' && object__trouble(object) != OBJECT_DAMAGED)) {
+		/* A mapped file that is not ELF, such as ld.so.cache, is only data. */
 		self->first_unknown = self->first_unknown ?: object->name;
 		self->nr_unknown++;
 	}

@@ -50,9 +50,10 @@ static struct error *unknown_key(const char *name)
 		}
 	}
 	if (suggestion.best && !is_lacking)
-		return suggestion__hint(&suggestion, "", error__usage("unknown sort key '%s'", name));
+		return suggestion__hint(&suggestion, "",
+					error__usage("unknown sort key or field '%s'", name));
 	return error__hint(is_lacking ? error__usage("the sort key '%s' is not supported", name) :
-					error__usage("unknown sort key '%s'", name),
+					error__usage("unknown sort key or field '%s'", name),
 			   "The keys are %sand the fields of tracepoints.", outbuf__str(&names));
 }
 

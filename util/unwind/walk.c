@@ -9,6 +9,9 @@
 /* On its way to the dynamic loader, a PLT stub pushes up to two words. */
 #define MAX_PLT_PUSHES 2
 
+/* With the largest vector registers. */
+#define MAX_SIGNAL_FRAME_SIZE (32 * KB)
+
 static inline enum evaluation operand__evaluate(const struct operand *operand,
 						const struct unwind_state *state, u64 cfa, u64 *value)
 {
@@ -173,6 +176,14 @@ enum stack_end walk__by_rules(struct walk *walk, struct rules *rules)
 		if (!from_signal && state->regs[arch->sp] < old_sp + (kind != FRAME_EXACT))
 			return STACK_BAD_FRAME;
 		kind = from_signal ? FRAME_EXACT : FRAME_UNWOUND;
+
+		/* The handler ran on a stack of its own, and no dump of that has the rest. */
+		if (from_signal && state->regs[arch->sp] - old_sp > MAX_SIGNAL_FRAME_SIZE &&
+		    walk->ids->nr < walk->max_frames &&
+		    state->regs[arch->sp] - state->dump_start >= state->dump_size) {
+			walk__push(walk, kind);
+			return STACK_BAD_FRAME;
+		}
 	}
 	return STACK_AT_LIMIT;
 }

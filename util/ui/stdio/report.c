@@ -2,8 +2,8 @@
 #include "util/ui/stdio/report.h"
 
 #include "lib/escape.h"
-#include "util/hist/groups.h"
 #include "util/ui/stdio/hists.h"
+#include "util/ui/table-events.h"
 
 static void print_preamble(const struct profile *profile, u64 nr_lost, struct outbuf *out)
 {
@@ -17,53 +17,13 @@ static void print_preamble(const struct profile *profile, u64 nr_lost, struct ou
 	outbuf__printf(out, "#\n# Total Lost Samples: %" PRIu64 "\n#\n", nr_lost);
 }
 
-static void print_rounded(u64 number, struct outbuf *out)
-{
-	const char *unit = " KMG";
-
-	for (; number > 1000 && unit[1]; unit++)
-		number /= 1000;
-	outbuf__printf(out, "%" PRIu64 "%c", number, *unit);
-}
-
-static void print_event_names(const struct table *table, struct outbuf *out)
-{
-	const struct hists *hists = table->hists;
-	const struct evlist *evlist = hists->profile->evlist;
-	const struct evsel *first = evlist__at(evlist, hists->first_event);
-	bool has_braces = hists->nr_events > 1 && first->nr_members > 1;
-
-	if (has_braces) {
-		outbuf__escaped(out, first->group_name ?: "anon group");
-		outbuf__puts(out, " { ");
-	}
-	vec__for_each(member, &table->members) {
-		outbuf__puts(out, member == table->members.at ? "" : ", ");
-		merge__print_names(&hists->profile->merge, evlist, first->index + *member, out);
-	}
-	outbuf__puts(out, has_braces ? " }" : "");
-}
-
 static void print_totals(const struct table *table, const char *time_slices, struct outbuf *out)
 {
-	const struct hists *hists = table->hists;
-	const struct evsel *first = evlist__at(hists->profile->evlist, hists->first_event);
-	struct counts sum = {};
-	u64 nr_with_branches = 0;
-
-	for (u32 i = 0; i < hists->nr_events; i++) {
-		counts__add(&sum, hists->totals[i]);
-		nr_with_branches += profile__tally(hists->profile, hists->first_event + i)->nr_with_branches;
-	}
-
-	outbuf__puts(out, "# Samples: ");
-	print_rounded(hists->profile->counts_branches ? nr_with_branches : sum.nr_samples, out);
-	outbuf__printf(out, " of event%s '", hists->nr_events > 1 || first->nr_members > 1 ? "s" : "");
-	print_event_names(table, out);
-	outbuf__putc(out, '\'');
+	outbuf__puts(out, "# ");
+	table__print_samples(table, out);
 	if (time_slices)
 		outbuf__printf(out, " (time slices: %s)", time_slices);
-	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n", sum.period);
+	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n", table__sum(table).period);
 }
 
 static void print_table(struct hists *hists, const struct report_config *config, struct outbuf *out)
@@ -77,21 +37,25 @@ static void print_table(struct hists *hists, const struct report_config *config,
 	outbuf__puts(out, "\n\n");
 }
 
-void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost,
+bool profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost,
 		    struct outbuf *out)
 {
-	const struct evlist *evlist = profile->evlist;
+	event_span_vec tables __cleanup(vec__exit) = {};
+	bool has_entries = false;
 
 	if (!config->table.quiet)
 		print_preamble(profile, nr_lost, out);
 
-	for (u32 first = 0, nr; first < evlist__nr(evlist); first += nr) {
+	evlist__list_tables(profile->evlist, config->group, &tables);
+	vec__for_each(events, &tables) {
 		struct hists hists __cleanup(hists__exit) = {};
 
-		nr = evlist__nr_side_by_side(evlist, first, config->group);
-		if (config->table.skip_empty == TRISTATE_OFF || profile__has_samples(profile, first, nr)) {
-			hists__build(&hists, profile, first, nr);
+		if (config->table.skip_empty == TRISTATE_OFF ||
+		    profile__has_samples(profile, events->first, events->nr)) {
+			hists__build(&hists, profile, events->first, events->nr);
 			print_table(&hists, config, out);
+			has_entries |= hists.entries.nr > 0;
 		}
 	}
+	return has_entries;
 }

@@ -10,5 +10,6 @@ struct report_config {
 	enum tristate group;	 /* on: all the events are one group, unless the recording has groups */
 };
 
-void profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost,
+/* Returns whether any table had an entry. */
+bool profile__print(struct profile *profile, const struct report_config *config, u64 nr_lost,
 		    struct outbuf *out);
