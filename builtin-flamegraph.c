@@ -172,10 +172,7 @@ static struct error *draw(const struct flamegraph_args *args, struct picture_fil
 
 	(args->format == FORMAT_SVG ? flame_graph__write_svg : flame_graph__write_page)(&graph, &args->style,
 											file->out);
-	TRY(picture_file__commit(file));
-	if (file->draft.path)
-		log__warning(log, "wrote %s", args->output);
-	return NULL;
+	return picture_file__commit(file, log);
 }
 
 struct error *cmd_flamegraph(struct invocation *run)

@@ -6,6 +6,7 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/event/tracefs.h"
+#include "util/export/timeline.h"
 #include "util/sched/latency.h"
 #include "util/sched/map.h"
 #include "util/sched/replay.h"
@@ -22,6 +23,7 @@ struct sched_args {
 	struct latency_config latency;
 	struct sched_map_config map;
 	struct timehist_config timehist;
+	struct timeline_config timeline;
 	struct replay_config replay;
 };
 
@@ -52,6 +54,11 @@ static const struct option options_of_timehist[] = {
 	COMMON_OPTIONS,
 };
 
+static const struct option options_of_timeline[] = {
+	OPT_INCLUDE(timeline, struct timeline_config, timeline_options),
+	COMMON_OPTIONS,
+};
+
 static const struct option options_of_replay[] = {
 	OPT_INCLUDE(replay, struct replay_config, replay_options),
 	COMMON_OPTIONS,
@@ -59,7 +66,7 @@ static const struct option options_of_replay[] = {
 
 static const struct command_syntax syntax = {
 	.name = "perf sched",
-	.usage = "[<options>] {record|latency|timehist|map|replay|script} [<args>]",
+	.usage = "[<options>] {record|latency|timehist|timeline|map|replay|script} [<args>]",
 	.options = options,
 	.operands = OPERANDS_COMMAND,
 };
@@ -118,6 +125,11 @@ static struct error *sched__timehist(struct invocation *run, struct sched_args *
 	return timehist__run(&args->timehist, model, run->out);
 }
 
+static struct error *sched__timeline(struct invocation *run, struct sched_args *args, struct sched_model *model)
+{
+	return timeline__run(&args->timeline, model, run->out);
+}
+
 static struct error *sched__map(struct invocation *run, struct sched_args *args, struct sched_model *model)
 {
 	if (args->map.color == TRISTATE_UNSET && isatty(STDOUT_FILENO))
@@ -152,6 +164,7 @@ static const struct subcommand {
 	{ "script", .delegate = sched__script },
 	{ "latency", .analyse = sched__latency, .options = options_of_latency },
 	{ "timehist", .analyse = sched__timehist, .options = options_of_timehist },
+	{ "timeline", .analyse = sched__timeline, .options = options_of_timeline },
 	{ "map", .analyse = sched__map, .options = options_of_map },
 	{ "replay", .analyse = sched__replay, .options = options_of_replay },
 	{ .name = "stats" },
@@ -195,6 +208,7 @@ struct error *cmd_sched(struct invocation *run)
 {
 	struct sched_args args __cleanup(sched_args__exit) = {
 		.timehist.max_stack = TIMEHIST_DEFAULT_MAX_STACK,
+		.timeline.output = TIMELINE_DEFAULT_OUTPUT,
 		.replay.repeat = REPLAY_DEFAULT_REPEAT,
 	};
 	struct suggestion suggestion = {};

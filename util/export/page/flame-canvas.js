@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // What is on view in a flame graph, and how its frames are drawn.
-import { Surface, darkMode, element, themed } from "./page.js";
+import { FILL_INK, Surface, darkMode, element, hashOf, shade, themed } from "./page.js";
 import { ROOT, Tree, Weights } from "./flame-tree.js";
 
 /**
@@ -13,7 +13,6 @@ export const ROW_HEIGHT = 19;
 const TOP_MARGIN = 6;
 const TEXT_INSET = 4;
 const MIN_BOX_WIDTH = 0.5;
-const FRAME_INK = "#14181d";
 
 /** The first hue, the range of hues and the saturation of each kind. */
 const PALETTE = { user: [12, 32, 92], kernel: [198, 24, 75], JIT: [100, 45, 50], waiting: [255, 22, 40], thread: [215, 0, 12] };
@@ -73,24 +72,12 @@ export class View {
 }
 
 /**
- * @param {number} hue
- * @param {number} saturation
- * @param {boolean} isPale
- */
-function shade(hue, saturation, isPale) {
-	if (darkMode.matches) return `hsl(${hue} ${saturation * (isPale ? 0.55 : 0.8)}% ${isPale ? 75 : 62}%)`;
-	return `hsl(${hue} ${saturation}% ${isPale ? 85 : 71}%)`;
-}
-
-/**
  * The name picks the hue, so a function looks the same wherever it is.
  * @param {Label} label
  */
 export function labelColour({ name, kind, inlined }) {
 	const [hue, spread, saturation] = PALETTE[kind];
-	let hash = 0;
-	for (let i = 0; i < Math.min(name.length, 80); i++) hash = (hash * 31 + name.charCodeAt(i)) % 1009;
-	return shade(hue + (spread * hash) / 1009, saturation, inlined || kind === "thread");
+	return shade(hue + spread * hashOf(name), saturation, inlined || kind === "thread");
 }
 
 /**
@@ -236,7 +223,7 @@ export class Graph {
 		if (room > 2 * surface.letterWidth) {
 			context.font = (inlined ? "italic " : "") + surface.font;
 			const text = shorten(name, room / surface.letterWidth);
-			surface.label(isFaded ? ink : FRAME_INK, text, x + TEXT_INSET, y + ROW_HEIGHT / 2, room);
+			surface.label(isFaded ? ink : FILL_INK, text, x + TEXT_INSET, y + ROW_HEIGHT / 2, room);
 		}
 		if (node === this.hovered || (node === view.selected && node !== view.zoomed)) {
 			context.globalAlpha = 1;

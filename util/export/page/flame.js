@@ -2,6 +2,7 @@
 // The flame graph page: turns the mouse and the keys into changes of the view.
 import { bindKeys, clamp, element, keepPainted, matcher, readData, scrollToRow, typedElement } from "./page.js";
 import { formatCount, formatDuration, formatShare, hideTooltip, showLegend, showTooltip } from "./page.js";
+import { searchBox, showHeading } from "./page.js";
 import { Profile, ROOT, Tree } from "./flame-tree.js";
 import { Graph, NO_NODE, ROW_HEIGHT, View, changeColour, labelColour, shorten } from "./flame-canvas.js";
 import { FunctionTable, Strip, describeFrame, formatPeriod, formatTotal } from "./flame-panels.js";
@@ -11,20 +12,17 @@ const view = new View(profile);
 const graph = new Graph(view);
 const strip = new Strip(view);
 const table = new FunctionTable(view, pickFunction);
-const searchBox = typedElement("search", HTMLInputElement);
 
 /** @type {number[]} the outermost matches within the zoom, the widest first */
 let matchedNodes = [];
 
-function showHeading() {
+function introduce() {
 	const { title, recordings } = profile.data;
 	const summaries = recordings.map(({ samples, event, period, hiddenPeriod }) => {
 		const hidden = hiddenPeriod ? ` · filters hide ${formatShare(hiddenPeriod, period + hiddenPeriod)}` : "";
 		return `${formatCount(samples, "sample")} of ${event} · ${formatPeriod(view, period)}${hidden}`;
 	});
-	document.title = `${title} – flame graph`;
-	element("title").textContent = element("title").title = title;
-	element("summary").textContent = element("summary").title = summaries.join(" — baseline: ");
+	showHeading(title, "flame graph", summaries.join(" — baseline: "));
 	element("baselineWidths").hidden = element("absolute").hidden = !profile.isDifferential;
 }
 
@@ -261,6 +259,6 @@ bindKeys({
 });
 followMouseInGraph();
 followMouseInStrip();
-showHeading();
+introduce();
 recolour();
 keepPainted(repaint, recolour);

@@ -82,12 +82,14 @@ struct error *picture_file__open(struct picture_file *file, const char *path, st
 	return NULL;
 }
 
-struct error *picture_file__commit(struct picture_file *file)
+struct error *picture_file__commit(struct picture_file *file, struct log *log)
 {
 	if (!file->draft.path)
 		return NULL;
 	TRY(error__prefix(outbuf__flush(&file->buffer), "%s", file->draft.path));
-	return draft__commit(&file->draft);
+	TRY(draft__commit(&file->draft));
+	log__warning(log, "wrote %s", file->draft.path);
+	return NULL;
 }
 
 void picture_file__exit(struct picture_file *file)

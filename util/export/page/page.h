@@ -38,5 +38,7 @@ struct picture_file {
 /* Start from a zeroed one. */
 struct error *picture_file__open(struct picture_file *file, const char *path, struct outbuf *standard_output)
 	__must_check;
-struct error *picture_file__commit(struct picture_file *file) __must_check;
+
+/* Tells the log where the file is. */
+struct error *picture_file__commit(struct picture_file *file, struct log *log) __must_check;
 void picture_file__exit(struct picture_file *file);

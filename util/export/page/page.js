@@ -16,6 +16,8 @@ export function typedElement(id, type) {
 /** @param {string} id */
 export const element = (id) => typedElement(id, HTMLElement);
 
+export const searchBox = typedElement("search", HTMLInputElement);
+
 /** @returns {unknown} what perf wrote into the page */
 export const readData = () => JSON.parse(element("data").textContent);
 
@@ -27,6 +29,17 @@ export function make(tag, ...children) {
 	const made = document.createElement(tag);
 	made.append(...children);
 	return made;
+}
+
+/**
+ * @param {string} title
+ * @param {string} kind of page
+ * @param {string} summary
+ */
+export function showHeading(title, kind, summary) {
+	document.title = `${title} – ${kind}`;
+	element("title").textContent = element("title").title = title;
+	element("summary").textContent = element("summary").title = summary;
 }
 
 /** @param {string} colour */
@@ -63,6 +76,28 @@ export const darkMode = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {string} name of a variable in the style sheet */
 export const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+/** Fills are light in either mode, and this is for the text on them. */
+export const FILL_INK = "#14181d";
+
+/**
+ * @param {number} hue
+ * @param {number} saturation
+ */
+export function shade(hue, saturation, isPale = false) {
+	if (darkMode.matches) return `hsl(${hue} ${saturation * (isPale ? 0.55 : 0.8)}% ${isPale ? 75 : 62}%)`;
+	return `hsl(${hue} ${saturation}% ${isPale ? 85 : 71}%)`;
+}
+
+/**
+ * @param {string} name
+ * @returns {number} from 0 up to 1, and far apart for names that are nearly equal
+ */
+export function hashOf(name) {
+	let hash = 0;
+	for (let i = 0; i < name.length; i++) hash = Math.imul(hash + name.charCodeAt(i), 0x9e3779b1);
+	return (hash >>> 0) / 2 ** 32;
+}
 
 /**
  * @param {number} value
@@ -205,9 +240,8 @@ export function hideTooltip() {
  */
 export function bindKeys(actions) {
 	const help = typedElement("help", HTMLDialogElement);
-	const search = typedElement("search", HTMLInputElement);
 	/** @type {Record<string, (() => void) | undefined>} */
-	const all = { "?": () => help.showModal(), "/": () => search.select(), ...actions };
+	const all = { "?": () => help.showModal(), "/": () => searchBox.select(), ...actions };
 
 	help.onclick = () => help.close();
 	for (const button of document.querySelectorAll("button")) {
@@ -219,8 +253,8 @@ export function bindKeys(actions) {
 	document.onkeydown = (event) => {
 		if (help.open || event.ctrlKey || event.metaKey || event.altKey) return;
 		if (event.target instanceof HTMLButtonElement && event.key === "Enter") return;
-		if (event.target === search) {
-			if (event.key === "Enter" || event.key === "Escape") search.blur();
+		if (event.target === searchBox) {
+			if (event.key === "Enter" || event.key === "Escape") searchBox.blur();
 			if (event.key !== "Escape") return;
 		}
 		const action = all[event.key];
