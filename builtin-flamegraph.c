@@ -5,6 +5,7 @@
 #include "util/data/format.h"
 #include "util/export/flame-graph.h"
 #include "util/export/page/page.h"
+#include "util/record/signals.h"
 
 enum picture_format { FORMAT_HTML, FORMAT_SVG };
 
@@ -86,13 +87,16 @@ static struct error *parse_args(struct invocation *run, struct flamegraph_args *
 		return error__usage("give either a recording or a command, not both");
 	if (!run->args.argc && (args->frequency || args->call_graph))
 		return error__usage("--freq and --call-graph need a command to record");
+	if (run->args.argc && args->output && text__equals(args->output, "-"))
+		return error__hint(error__usage("the command's output would be mixed with the picture"),
+				   "Name a file with -o.");
 	if (run->args.argc && args->baseline && text__equals(args->baseline, DEFAULT_DATA_FILE))
 		return error__hint(error__usage("the new recording would replace the baseline"),
 				   "Rename " DEFAULT_DATA_FILE " first.");
 	return settle_output(args);
 }
 
-static struct error *record_command(struct invocation *run, struct flamegraph_args *args)
+static struct error *record_command(struct invocation *run, struct flamegraph_args *args, int *fatal_signal)
 {
 	const char *const choices[][2] = {
 		{ "--output=", DEFAULT_DATA_FILE },
@@ -113,7 +117,7 @@ static struct error *record_command(struct invocation *run, struct flamegraph_ar
 	vec__push(&preset, NULL);
 	args->session.input = DEFAULT_DATA_FILE;
 	args->event = NULL;
-	return record__run(run, syntax.name, (const char *const *)preset.at);
+	return record__run_first(run, syntax.name, (const char *const *)preset.at, fatal_signal);
 }
 
 static void tell_what_is_left_out(const struct flame_samples *samples, u32 tally, struct session *session)
@@ -180,11 +184,15 @@ struct error *cmd_flamegraph(struct invocation *run)
 	struct flamegraph_args args __cleanup(flamegraph_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
 	struct picture_file file __cleanup(picture_file__exit) = {};
 	struct error *damage = NULL, *err;
+	int fatal_signal = 0;
 
 	TRY(parse_args(run, &args));
 	TRY(picture_file__open(&file, args.output, run->out));
 	if (run->args.argc)
-		TRY(record_command(run, &args));
+		TRY(record_command(run, &args, &fatal_signal));
 	err = draw(&args, &file, run->log, &damage);
-	return error__first(damage, err);
+	err = error__first(error__first(damage, err), outbuf__flush(run->out));
+	if (fatal_signal && !err)
+		signals__pass_on_death(fatal_signal);
+	return err;
 }

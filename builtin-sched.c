@@ -125,7 +125,8 @@ static struct error *sched__timehist(struct invocation *run, struct sched_args *
 	return timehist__run(&args->timehist, model, run->out);
 }
 
-static struct error *sched__timeline(struct invocation *run, struct sched_args *args, struct sched_model *model)
+static struct error *sched__timeline(struct invocation *run, struct sched_args *args,
+				     struct sched_model *model)
 {
 	return timeline__run(&args->timeline, model, run->out);
 }

@@ -120,6 +120,16 @@ test_flamegraph_command() {
 		grep -n 'the line that faults' "$PERF_TESTS/programs/report-calls.c" | cut -d : -f 1)$"
 }
 
+# flamegraph: a command that is interrupted is still drawn
+test_flamegraph_interrupted() {
+	local status=0
+
+	need_sampling
+	perf flamegraph -q -e page-faults/period=1/u -o out.svg -- sh -c 'kill -TERM $$' 2>err || status=$?
+	expect_equal "$status" 143
+	expect_line out.svg '>all: 100.00%'
+}
+
 # flamegraph: --wall draws waiting as frames of its own kind
 test_flamegraph_wall() {
 	need_sampling
@@ -155,6 +165,7 @@ test_flamegraph_failures() {
 	expect_error 'cannot create nowhere/out.svg' perf flamegraph -o nowhere/out.svg -- touch ran
 	expect_error 'not both' perf flamegraph -i perf.data -- touch ran
 	expect_error 'replace the baseline' perf flamegraph -b perf.data -- touch ran
+	expect_error 'would be mixed' perf flamegraph -o - -- touch ran
 	expect_error 'need a command' perf flamegraph -F 99
 	expect_error 'Record with --off-cpu' perf flamegraph --wall
 	expect_equal "$(echo flamegraph.* ran*) $(<flamegraph.html)" "flamegraph.html earlier"

@@ -26,8 +26,10 @@ TEST(timeline_rows, "sched: a timeline has each task's intervals and wakeups, an
 	page = fake_sched__run(&sched, "timeline -o -", &output);
 	CHECK_HAS(page, "\"start\":100000000000,\"length\":21000,");
 	CHECK_HAS(page, "\"tid\":10,\"intervals\":[0,3000,1,0,0,3000,18000,3,2,68],\"wakeups\":[]");
-	CHECK_HAS(page, "\"tid\":20,\"intervals\":[1000,2000,2,0,0,2000,7000,1,0,0,7000,5000,2,4,0,5000,6000,1,0,0],"
-			"\"wakeups\":[1000,1,0]");
+	CHECK_HAS(
+		page,
+		"\"tid\":20,\"intervals\":[1000,2000,2,0,0,2000,7000,1,0,0,7000,5000,2,4,0,5000,6000,1,0,0],"
+		"\"wakeups\":[1000,1,0]");
 	CHECK_HAS(page, "\"wakeups\":[6000,-1,0]");
 	CHECK_HAS(page, "\"name\":\"\\u003c/script>\\\"\\\\n\\\\xff\"");
 }

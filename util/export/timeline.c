@@ -44,7 +44,8 @@ static struct error *parse_output(void *field, const char *arg, bool negated)
 
 #define OPTION_STRUCT struct timeline_config
 const struct option timeline_options[] = {
-	OPT_CALLBACK('o', "output", output, "file", "write this page (default: " TIMELINE_DEFAULT_OUTPUT ")", parse_output),
+	OPT_CALLBACK('o', "output", output, "file", "write this page (default: " TIMELINE_DEFAULT_OUTPUT ")",
+		     parse_output),
 	OPT_STRING(0, "title", title, "text", "the heading (default: the recorded command)"),
 	OPT_STRING(0, "time", time, "start,stop", "draw only this time, in seconds"),
 	OPT_END(),
@@ -79,7 +80,8 @@ static void timeline__add_row(const struct timeline *timeline, struct rows *rows
 static void timeline__on_interval(struct sched_consumer *consumer, const struct sched_interval *interval)
 {
 	struct timeline *timeline = container_of(consumer, struct timeline, consumer);
-	u64 start = max(interval->start, timeline__start(timeline)), end = min(interval->end, timeline->window.last);
+	u64 start = max(interval->start, timeline__start(timeline)),
+	    end = min(interval->end, timeline->window.last);
 	bool is_cut = interval->is_cut || start != interval->start || end != interval->end;
 	bool was_preempted = interval->phase == SCHED_WAITING && interval->cause == SCHED_CAUSE_PREEMPTION;
 	int flags = (interval->is_guessed ? INTERVAL_GUESSED : 0) | (is_cut ? INTERVAL_CUT : 0) |
@@ -89,8 +91,8 @@ static void timeline__on_interval(struct sched_consumer *consumer, const struct 
 
 	if (start >= end || sched_task__is_idle(interval->task))
 		return;
-	timeline__add_row(timeline, &vec__slot(&timeline->lanes, interval->task->index)->intervals, start, values,
-			  ARRAY_SIZE(values));
+	timeline__add_row(timeline, &vec__slot(&timeline->lanes, interval->task->index)->intervals, start,
+			  values, ARRAY_SIZE(values));
 	timeline->nr_intervals++;
 }
 
@@ -100,8 +102,8 @@ static void timeline__on_wakeup(struct sched_consumer *consumer, const struct sc
 	const s64 values[] = { wakeup->waker ? (s64)wakeup->waker->index : -1, wakeup->at.cpu };
 
 	if (wakeup->at.time >= timeline->window.first && wakeup->at.time <= timeline->window.last)
-		timeline__add_row(timeline, &vec__slot(&timeline->lanes, wakeup->task->index)->wakeups, wakeup->at.time,
-				  values, ARRAY_SIZE(values));
+		timeline__add_row(timeline, &vec__slot(&timeline->lanes, wakeup->task->index)->wakeups,
+				  wakeup->at.time, values, ARRAY_SIZE(values));
 }
 
 static void rows__put(const struct rows *rows, struct json *json, const char *key)
@@ -149,7 +151,8 @@ static void timeline__write(const struct timeline *timeline, const char *title, 
 	page__end(&json, &page);
 }
 
-struct error *timeline__run(const struct timeline_config *config, struct sched_model *model, struct outbuf *out)
+struct error *timeline__run(const struct timeline_config *config, struct sched_model *model,
+			    struct outbuf *out)
 {
 	struct timeline timeline __cleanup(timeline__exit) = {
 		.consumer = { .interval = timeline__on_interval, .wakeup = timeline__on_wakeup },

@@ -14,5 +14,5 @@ struct timeline_config {
 extern const struct option timeline_options[];
 
 /* Runs the model, and writes the page to config->output, which for "-" is `out`. */
-struct error *timeline__run(const struct timeline_config *config, struct sched_model *model, struct outbuf *out)
-	__must_check;
+struct error *timeline__run(const struct timeline_config *config, struct sched_model *model,
+			    struct outbuf *out) __must_check;

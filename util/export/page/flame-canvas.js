@@ -15,7 +15,13 @@ const TEXT_INSET = 4;
 const MIN_BOX_WIDTH = 0.5;
 
 /** The first hue, the range of hues and the saturation of each kind. */
-const PALETTE = { user: [12, 32, 92], kernel: [198, 24, 75], JIT: [100, 45, 50], waiting: [255, 22, 40], thread: [215, 0, 12] };
+const PALETTE = {
+	user: [12, 32, 92],
+	kernel: [198, 24, 75],
+	JIT: [100, 45, 50],
+	waiting: [255, 22, 40],
+	thread: [215, 0, 12],
+};
 
 export class View {
 	baselineWidths = false;
@@ -104,7 +110,7 @@ export function shorten(name, room) {
 	let text = name.replace(/\(anonymous namespace\)::/g, "");
 	const [operator] = /operator(\(\)|[^\w\s(]+)/.exec(text) ?? [""];
 	if (operator) text = text.replace(operator, "\0");
-	for (let before = ""; before !== text; ) {
+	for (let before = ""; before !== text;) {
 		before = text;
 		text = text.replace(/(?<=[\w\0 ])<[^<>]*>|(?<!\.)\([^()]*\)( const)?/g, "");
 	}
@@ -168,7 +174,7 @@ export class Graph {
 		for (let node = zoomed, depth = tree.depths[zoomed]; depth >= 0; node = tree.parents[node], depth--)
 			this.rows[depth] = [{ node, x: 0, width }];
 
-		for (let row = this.rows[tree.depths[zoomed]]; row.length; ) {
+		for (let row = this.rows[tree.depths[zoomed]]; row.length;) {
 			row = row.flatMap((box) => this.childrenOf(box, scale));
 			this.rows.push(row);
 		}

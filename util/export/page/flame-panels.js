@@ -54,7 +54,10 @@ export function describeFrame(view, node) {
 		const [now, before] = weights.map(({ total }, index) => view.comparable(total[node], index));
 		facts.push(["Baseline", formatTotal(view, node, weights[1])], ["Change", formatChange(view, now - before)]);
 	} else if (!tree.inverted && kind !== "thread") {
-		facts.push(["Self", `${formatShare(shown.self[node], shown.total[ROOT])} · ${formatPeriod(view, shown.self[node])}`]);
+		facts.push([
+			"Self",
+			`${formatShare(shown.self[node], shown.total[ROOT])} · ${formatPeriod(view, shown.self[node])}`,
+		]);
 	}
 	if (node > view.zoomed && view.zoomed !== ROOT)
 		facts.push(["Of the zoom", formatShare(shown.total[node], shown.total[view.zoomed])]);
@@ -187,6 +190,7 @@ export class FunctionTable {
 		const focused = [...body.children].findIndex((row) => row.matches(":focus-visible"));
 		body.replaceChildren(...rows);
 		rows[focused]?.focus();
-		for (const order of ["self", "total"]) element(`by-${order}`).ariaSort = order === this.order ? "descending" : null;
+		for (const order of ["self", "total"])
+			element(`by-${order}`).ariaSort = order === this.order ? "descending" : null;
 	}
 }

@@ -227,7 +227,8 @@ export class Tree {
 			if (id === tipsSeen.length) {
 				let sprout = thread ? sprouts.id(ROOT, thread) : ROOT;
 				let depth = 0;
-				for (let stack = innermost; stack; stack = profile.callerOf(stack)) path[depth++] = profile.labelOf(stack);
+				for (let stack = innermost; stack; stack = profile.callerOf(stack))
+					path[depth++] = profile.labelOf(stack);
 				for (let i = 0; i < depth; i++) sprout = sprouts.id(sprout, path[this.inverted ? i : depth - 1 - i]);
 				tipsSeen.push(sprout);
 			}
@@ -282,7 +283,7 @@ export class Tree {
 	 */
 	outermostMatches(top, matches) {
 		const found = [];
-		for (let node = top; node < this.ends[top]; ) {
+		for (let node = top; node < this.ends[top];) {
 			if (matches[this.labels[node]]) found.push(node);
 			node = matches[this.labels[node]] ? this.ends[node] : node + 1;
 		}
@@ -302,7 +303,9 @@ export class Tree {
 		weights.tips.forEach((tip, cell) => {
 			if (!this.isWithin(tip, node)) return;
 			let stack = weights.cells[cell * CELL_SIZE];
-			let steps = this.inverted ? this.depths[node] - (this.byThread ? 2 : 1) : this.depths[tip] - this.depths[node];
+			let steps = this.inverted
+				? this.depths[node] - (this.byThread ? 2 : 1)
+				: this.depths[tip] - this.depths[node];
 			while (steps--) stack = profile.callerOf(stack);
 			const place = profile.placeOf(stack);
 			periods.set(place, (periods.get(place) ?? 0) + weights.periodOf(cell));
@@ -326,7 +329,8 @@ export class Tree {
 		const countedUpTo = new Int32Array(profile.labels.length);
 
 		weights.tips.forEach((tip, cell) => {
-			if (this.isWithin(tip, top)) self[profile.labelOf(weights.cells[cell * CELL_SIZE])] += weights.periodOf(cell);
+			if (this.isWithin(tip, top))
+				self[profile.labelOf(weights.cells[cell * CELL_SIZE])] += weights.periodOf(cell);
 		});
 		for (let node = top; node !== ROOT; node = this.parents[node]) {
 			total[labels[node]] = weights.total[top];

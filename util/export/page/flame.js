@@ -64,7 +64,8 @@ function showState() {
 /** @param {number} node */
 function select(node) {
 	view.selected = node;
-	element("status").textContent = `${shorten(view.tree.label(node).name, 90)}: ${formatTotal(view, node, view.shown)}`;
+	element("status").textContent =
+		`${shorten(view.tree.label(node).name, 90)}: ${formatTotal(view, node, view.shown)}`;
 	graph.paint();
 }
 
@@ -190,7 +191,8 @@ function followMouseInGraph() {
 
 	canvas.onmousemove = canvas.onmouseleave = (event) => {
 		const node = event.type === "mouseleave" ? NO_NODE : graph.nodeAt(event);
-		if (node !== graph.hovered || element("tooltip").hidden) facts = node === NO_NODE ? [] : describeFrame(view, node);
+		if (node !== graph.hovered || element("tooltip").hidden)
+			facts = node === NO_NODE ? [] : describeFrame(view, node);
 		if (node !== graph.hovered) {
 			graph.hovered = node;
 			canvas.style.cursor = node === NO_NODE ? "" : "pointer";

@@ -12,6 +12,8 @@ export const LANE_HEIGHT = 22;
 export const AXIS_HEIGHT = 24;
 export const NAME_WIDTH = 220;
 const BAR_HEIGHT = 16;
+const WAIT_HEIGHT = 8;
+const LINE_HEIGHT = 4;
 const SHORTEST_VIEW = 200;
 
 /** More arrows than this would hide the lanes. */
@@ -89,7 +91,8 @@ export class Timeline {
 
 	/** @param {string | Task} what */
 	colour(what) {
-		const colour = this.colours.get(what) ?? (what instanceof Task ? shade(360 * hashOf(what.name), 60) : themed(what));
+		const colour =
+			this.colours.get(what) ?? (what instanceof Task ? shade(360 * hashOf(what.name), 60) : themed(what));
 		this.colours.set(what, colour);
 		return colour;
 	}
@@ -113,7 +116,7 @@ export class Timeline {
 		const { task, phase } = interval;
 		const x = this.xOf(Math.max(interval.start, this.from));
 		const width = this.xOf(Math.min(interval.end, this.to)) - x;
-		const height = phase === RUNNING || phase === RUNNABLE ? BAR_HEIGHT : BAR_HEIGHT / 4;
+		const height = phase === RUNNING ? BAR_HEIGHT : phase === RUNNABLE ? WAIT_HEIGHT : LINE_HEIGHT;
 		const colour = phase === RUNNING ? this.runColour(lane, interval) : this.colour(stateOf(interval));
 
 		surface.context.globalAlpha = interval.flags & GUESSED ? 0.55 : 1;
@@ -138,15 +141,18 @@ export class Timeline {
 	 * @param {number} middle
 	 */
 	paintColumn(lane, x, first, middle) {
-		let bottom = middle + BAR_HEIGHT / 2;
-		if (lane instanceof Task) this.surface.fill(this.colour("sleeping"), x, middle - BAR_HEIGHT / 8, 1, BAR_HEIGHT / 4);
-		for (const phase of [RUNNING, RUNNABLE]) {
-			const part = lane.timeIn(phase, this.timeAt(x), this.timeAt(x + 1)) / this.pixelTime;
-			const height = Math.min(part && Math.max(part * BAR_HEIGHT, 2), bottom - middle + BAR_HEIGHT / 2);
-			bottom -= height;
-			const colour = phase === RUNNING ? this.runColour(lane, first) : this.colour("runnable");
-			if (height) this.surface.fill(colour, x, bottom, 1, height);
-		}
+		const [running, runnable] = [RUNNING, RUNNABLE].map(
+			(phase) => lane.timeIn(phase, this.timeAt(x), this.timeAt(x + 1)) / this.pixelTime,
+		);
+		const runHeight = running && Math.max(running * BAR_HEIGHT, LINE_HEIGHT);
+		const waitHeight = runnable && runHeight + Math.max(runnable * WAIT_HEIGHT, 1);
+		/** @type {[string, number][]} */
+		const bars = [
+			[this.colour("sleeping"), lane instanceof Task ? LINE_HEIGHT : 0],
+			[this.colour("runnable"), Math.min(waitHeight, BAR_HEIGHT)],
+			[this.runColour(lane, first), runHeight],
+		];
+		for (const [colour, height] of bars) if (height) this.surface.fill(colour, x, middle - height / 2, 1, height);
 	}
 
 	/**
@@ -157,8 +163,9 @@ export class Timeline {
 	paintLane(lane, middle) {
 		const { surface } = this;
 		const { intervals } = lane;
-		if (lane === this.selected) surface.fill(this.colour("wash"), 0, middle - LANE_HEIGHT / 2, surface.width, LANE_HEIGHT);
-		for (let index = lane.indexAt(this.from); index < intervals.length && intervals[index].start < this.to; ) {
+		if (lane === this.selected)
+			surface.fill(this.colour("wash"), 0, middle - LANE_HEIGHT / 2, surface.width, LANE_HEIGHT);
+		for (let index = lane.indexAt(this.from); index < intervals.length && intervals[index].start < this.to;) {
 			const interval = intervals[index++];
 			if (interval.end - interval.start >= this.pixelTime) {
 				this.paintInterval(lane, interval, middle);
@@ -191,7 +198,8 @@ export class Timeline {
 				const wakerRow = waker && rows.get(waker);
 				if (wakerRow === undefined) continue;
 				const wait = lane.intervalAt(time);
-				if (arrows.push([time, wakerRow, wait?.phase === RUNNABLE ? wait.end : time, row]) > MAX_ARROWS) return null;
+				if (arrows.push([time, wakerRow, wait?.phase === RUNNABLE ? wait.end : time, row]) > MAX_ARROWS)
+					return null;
 			}
 		}
 		return arrows;
@@ -206,7 +214,7 @@ export class Timeline {
 	paintArrow(x, y, tipX, tipY) {
 		const { context } = this.surface;
 		const angle = Math.atan2(tipY - y, tipX - x);
-		context.strokeStyle = context.fillStyle = this.colour("accent");
+		context.strokeStyle = context.fillStyle = this.colour("ink");
 		context.beginPath();
 		context.moveTo(x, y);
 		context.lineTo(tipX, tipY);
@@ -214,7 +222,8 @@ export class Timeline {
 		context.beginPath();
 		context.arc(x, y, 2, 0, 2 * Math.PI);
 		context.moveTo(tipX, tipY);
-		for (const turn of [-0.45, 0.45]) context.lineTo(tipX - 7 * Math.cos(angle + turn), tipY - 7 * Math.sin(angle + turn));
+		for (const turn of [-0.45, 0.45])
+			context.lineTo(tipX - 7 * Math.cos(angle + turn), tipY - 7 * Math.sin(angle + turn));
 		context.fill();
 	}
 
@@ -229,10 +238,20 @@ export class Timeline {
 
 		const ticks = timeTicks(this.from, this.to, surface.width - NAME_WIDTH);
 		for (const [time] of ticks) surface.fill(this.colour("panel"), Math.round(this.xOf(time)), 0, 1, clientHeight);
-		for (let row = Math.floor(scrollTop / LANE_HEIGHT); row < this.lanes.length && middleOf(row - 1) < clientHeight; row++) {
+		for (
+			let row = Math.floor(scrollTop / LANE_HEIGHT);
+			row < this.lanes.length && middleOf(row - 1) < clientHeight;
+			row++
+		) {
 			const [lane, above] = [this.lanes[row], this.lanes[row - 1]];
 			if (lane instanceof Task && !(above instanceof Task && above.pid === lane.pid))
-				surface.fill(this.colour(above instanceof Task ? "panel" : "faint"), 0, middleOf(row - 0.5), surface.width, 1);
+				surface.fill(
+					this.colour(above instanceof Task ? "panel" : "faint"),
+					0,
+					middleOf(row - 0.5),
+					surface.width,
+					1,
+				);
 			this.paintLane(lane, middleOf(row));
 		}
 		const arrows = this.showsWakeups ? this.arrows() : [];

@@ -71,7 +71,7 @@ export class Lane {
 	}
 
 	/**
-	 * @param {typeof RUNNING | typeof RUNNABLE} phase
+	 * @param {number} phase RUNNING or RUNNABLE
 	 * @param {number} from
 	 * @param {number} to
 	 */
@@ -99,7 +99,14 @@ export class Task extends Lane {
 		for (let at = 0, start = 0; at < intervals.length; at += 5) {
 			start += intervals[at];
 			const end = start + intervals[at + 1];
-			this.add({ task: this, start, end, phase: intervals[at + 2], flags: intervals[at + 3], detail: intervals[at + 4] });
+			this.add({
+				task: this,
+				start,
+				end,
+				phase: intervals[at + 2],
+				flags: intervals[at + 3],
+				detail: intervals[at + 4],
+			});
 		}
 	}
 
@@ -156,7 +163,11 @@ export function worstLatencies(tasks, count) {
 		for (const wait of task.intervals) {
 			if (wait.phase !== RUNNABLE || wait.flags & (GUESSED | CUT)) continue;
 			if (worst.length === count && lengthOf(wait) <= lengthOf(worst[count - 1])) continue;
-			worst.splice(firstWhere(worst, (each) => lengthOf(each) < lengthOf(wait)), 0, wait);
+			worst.splice(
+				firstWhere(worst, (each) => lengthOf(each) < lengthOf(wait)),
+				0,
+				wait,
+			);
 			worst.splice(count);
 		}
 	}

@@ -26,7 +26,8 @@ let latencies = [];
 function describeState(interval) {
 	const { start, end, phase, flags, detail } = interval;
 	const length = `${flags & CUT ? "at least " : ""}${formatDuration(end - start)}`;
-	const where = phase === SLEEPING ? ` (${String.fromCharCode(detail)})` : phase === RUNNING ? ` on CPU ${detail}` : "";
+	const where =
+		phase === SLEEPING ? ` (${String.fromCharCode(detail)})` : phase === RUNNING ? ` on CPU ${detail}` : "";
 	return `${stateOf(interval)}${where} for ${length}`;
 }
 
@@ -64,7 +65,9 @@ function describeLane(lane) {
 function describeSelection() {
 	const { selected, marked } = timeline;
 	if (!selected) return "";
-	const facts = (marked ? describeCauses(marked) : describeLane(selected)).map(([term, text]) => `${term.toLowerCase()} ${text}`);
+	const facts = (marked ? describeCauses(marked) : describeLane(selected)).map(
+		([term, text]) => `${term.toLowerCase()} ${text}`,
+	);
 	return `${selected.name}: ${[...(marked ? [describeState(marked)] : []), ...facts].join(" · ")}`;
 }
 
@@ -73,9 +76,12 @@ function refresh() {
 	for (const [id, isOn] of Object.entries({ showsWakeups, showsTable })) element(id).ariaPressed = String(isOn);
 	element("table").hidden = !showsTable;
 	const lacksArrows = timeline.paint();
-	element("status").textContent = describeSelection() || (lacksArrows ? "Zoom in, or select a task, to see wakeups." : "");
+	element("status").textContent =
+		describeSelection() || (lacksArrows ? "Zoom in, or select a task, to see wakeups." : "");
 	element("range").textContent = `${formatDuration(timeline.to - timeline.from)} on view`;
-	[...element("latencies").children].forEach((row, i) => (row.ariaSelected = String(latencies[i] === timeline.marked)));
+	[...element("latencies").children].forEach(
+		(row, i) => (row.ariaSelected = String(latencies[i] === timeline.marked)),
+	);
 }
 
 /**
@@ -125,7 +131,10 @@ function filterTasks(text) {
 	latencies = worstLatencies(shown, LATENCY_ROWS);
 	const rows = latencies.map((wait) => {
 		const texts = [formatDuration(wait.end - wait.start), formatDuration(wait.start), wait.task.name];
-		return choosableRow(texts.map((each) => make("td", each)), () => goTo(wait));
+		return choosableRow(
+			texts.map((each) => make("td", each)),
+			() => goTo(wait),
+		);
 	});
 	element("latencies").replaceChildren(...rows);
 	select(undefined);
@@ -170,7 +179,11 @@ function hover(event) {
 	timeline.surface.canvas.style.cursor = event.offsetY < AXIS_HEIGHT ? "col-resize" : "";
 	if (interval) {
 		const since = `${((data.start + interval.start) / 1e9).toFixed(6)} s`;
-		showTooltip(event, interval.task.name, [["Was", describeState(interval)], ["Since", since], ...describeCauses(interval)]);
+		showTooltip(event, interval.task.name, [
+			["Was", describeState(interval)],
+			["Since", since],
+			...describeCauses(interval),
+		]);
 	} else if (lane && event.offsetX < NAME_WIDTH) {
 		showTooltip(event, lane.name, describeLane(lane));
 	} else {
@@ -246,7 +259,11 @@ bindKeys({
 		refresh();
 	},
 });
-showHeading(data.title, "timeline", `${formatCount(tasks.length, "task")} on ${formatCount(cpus.length, "CPU")} · ${formatDuration(data.length)}`);
+showHeading(
+	data.title,
+	"timeline",
+	`${formatCount(tasks.length, "task")} on ${formatCount(cpus.length, "CPU")} · ${formatDuration(data.length)}`,
+);
 reset();
 recolour();
 keepPainted(refresh, recolour);
