@@ -32,7 +32,7 @@ static inline enum evaluation operand__restore(const struct operand *operand,
 		return outcome;
 
 	/* In an epilogue the register has been popped already, and its slot lies below the dump. */
-	if (*value < state->dump_start && operand->target != state->arch->pc &&
+	if (*value < state->dump_start && operand->target != (u8)state->arch->pc &&
 	    unwind_state__get(state, operand->target, value))
 		return EVALUATED;
 	return BEYOND_DUMP;
