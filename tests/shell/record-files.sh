@@ -149,19 +149,20 @@ test_record_full_disk() {
 	need_root
 	unshare -m true || skip "no mount namespaces"
 	mkdir disk
+	spinner
 	for packing in -z0 -z1; do
 		# shellcheck disable=SC2016
 		expect_error 'cannot write disk/data: No space left' unshare -m sh -c '
 			mount -t tmpfs -o size=64k none disk
-			"$0" record -o disk/data $1 -F 10000 --call-graph dwarf,256 "$0" test -w recurse 60 2
+			"$0" record -o disk/data $1 -F 10000 --call-graph dwarf,256 -p $2
 			status=$?
 			ls -A disk >files
 			cp disk/data data
-			exit $status' "$PERF" $packing
+			exit $status' "$PERF" $packing "$spinner"
 		expect_equal "$(<files)" data
 		expect_equal "$(nr_samples data)" "$(told_samples err)"
 		perf script -i data >out
-		expect_line out recurse_leaf
+		expect_line out workload_crowd
 	done
 }
 
