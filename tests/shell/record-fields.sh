@@ -25,7 +25,7 @@ test_record_fields() {
 # record: root gets namespaces, cgroups, physical addresses and the kernel alone
 test_record_privileged_fields() {
 	need_root
-	spinner
+	spinner 1
 	recorder -o data --namespaces --all-cgroups --phys-data -p "$spinner"
 	let_run "$spinner"
 	stop_recorder
@@ -63,7 +63,7 @@ test_record_clients() {
 	perf record --help >out
 	expect_line out '\-\-sample-cpu'
 	expect_line out '\-\-switch-events'
-	spinner
+	spinner 1
 	recorder -o data --call-graph dwarf --event cpu-clock --switch-events --sample-cpu --mmap-pages 256K \
 		-z --compression-level=3 -D -1 --pid "$spinner"
 	tell enable

@@ -76,7 +76,7 @@ test_record_switch_limits() {
 	local limit files
 
 	need_sampling
-	spinner
+	spinner 1
 	for limit in 1K 0.05s; do
 		recorder -o data --switch-output=$limit --switch-max-files 2 -p "$spinner"
 		wait_until has_dumps 3
@@ -149,7 +149,7 @@ test_record_full_disk() {
 	need_root
 	unshare -m true || skip "no mount namespaces"
 	mkdir disk
-	spinner
+	spinner 1
 	for packing in -z0 -z1; do
 		# shellcheck disable=SC2016
 		expect_error 'cannot write disk/data: No space left' unshare -m sh -c '

@@ -80,7 +80,7 @@ test_record_auto_combined() {
 	expect_equal "$(grep -c cpu-clock out)" "$(nr_samples pipe)"
 	expect_line out workloads__run
 
-	spinner
+	spinner 1
 	recorder -o data --overwrite --switch-output --call-graph auto -p "$spinner"
 	let_run "$spinner"
 	tell snapshot

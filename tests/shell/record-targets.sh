@@ -32,7 +32,7 @@ test_record_cpus() {
 	local cpu
 
 	need_root
-	spinner
+	spinner 1
 	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 	taskset -cp "$cpu" "$spinner" >/dev/null
 	for target in -a "-C$cpu"; do
@@ -109,7 +109,7 @@ test_record_control() {
 	local taken
 
 	need_sampling
-	spinner
+	spinner 1
 	recorder -o data -D -1 -e cpu-clock:u,task-clock:u -p "$spinner"
 	let_run "$spinner"
 	tell snapshot

@@ -55,6 +55,17 @@ size_t rings__default_size(const struct evlist *evlist, size_t nr_rings)
 	return size;
 }
 
+size_t rings__likely_size(const struct evlist *evlist, size_t nr_rings)
+{
+	size_t size = rings__default_size(evlist, nr_rings);
+	struct rlimit limit = {};
+
+	getrlimit(RLIMIT_MEMLOCK, &limit);
+	while (geteuid() && size > USUAL_SIZE && (u64)(size - USUAL_SIZE) * nr_rings > limit.rlim_cur)
+		size /= 2;
+	return size;
+}
+
 /* Events have CPU maps of their own, so only a CPU's number says which ring a descriptor belongs to. */
 static u64 ring_key(const struct evsel *evsel, const struct event_fd *descriptor)
 {

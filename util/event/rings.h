@@ -28,6 +28,9 @@ struct rings {
 /* What holds a fraction of a second of these events' samples, as far as their rate can be told. */
 size_t rings__default_size(const struct evlist *evlist, size_t nr_rings);
 
+/* As much of that as the user may lock, if no other program of theirs has locked any. */
+size_t rings__likely_size(const struct evlist *evlist, size_t nr_rings);
+
 /*
  * Maps the rings, and notes each id's ring in the list. `size` is a power of two, or 0 for as much of
  * the default as the user may lock.

@@ -7,7 +7,8 @@
 #include "util/machine/bpf-programs.h"
 #include "util/machine/synth.h"
 
-#define EARLY_WAKEUP_SIZE (256 * KB)
+#define MIN_WAKEUP_SIZE (256 * KB)
+#define WAKEUPS_PER_FILL 8
 
 #define OPTION_STRUCT struct capture_config
 const struct option capture_options[] = {
@@ -41,17 +42,18 @@ void capture_config__exit(struct capture_config *config)
 /* Half of an ordinary user's ring holds only milliseconds of the largest dumps. */
 static void capture__wake_early(struct capture *capture)
 {
-	size_t ring_size = capture->config->ring_size;
+	size_t ring_size = capture->config->ring_size ?:
+				   rings__likely_size(capture->evlist, cpu_map__nr(&capture->scope.cpus));
 	bool has_large_dumps = false;
 
 	evlist__for_each(evsel, capture->evlist)
 		has_large_dumps |= evsel->request.call_graph.mode == CALL_GRAPH_AUTO;
-	if (!has_large_dumps || capture->config->sampling.no_buffering ||
-	    (ring_size && ring_size <= EARLY_WAKEUP_SIZE))
+	if (!has_large_dumps || capture->config->sampling.no_buffering || ring_size <= MIN_WAKEUP_SIZE)
 		return;
+	capture->wakeup_size = max(ring_size / WAKEUPS_PER_FILL, MIN_WAKEUP_SIZE);
 	evlist__for_each(evsel, capture->evlist) {
 		evsel->attr.watermark = 1;
-		evsel->attr.wakeup_watermark = EARLY_WAKEUP_SIZE;
+		evsel->attr.wakeup_watermark = capture->wakeup_size;
 	}
 }
 
@@ -200,6 +202,8 @@ struct error *capture__step(struct capture *capture, struct pollfd *others, size
 	capture__follow_schedule(capture);
 	timeout_ms =
 		schedule__ms_to_next(&capture->config->schedule, capture__elapsed_ms(capture), timeout_ms);
+	if (capture->wakeup_size > capture->rings.size / 2)
+		timeout_ms = min(timeout_ms, 1); /* the rings turned out too small to wake us in time */
 	TRY(rings__wait(&capture->rings, fds, nr_others + 1, timeout_ms));
 	capture__follow_schedule(capture);
 	for (size_t i = 0; i < nr_others; i++)

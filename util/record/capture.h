@@ -55,6 +55,7 @@ struct capture {
 	struct workload workload;
 	struct event_scope scope;
 	struct rings rings;
+	size_t wakeup_size; /* what a ring gathers before it wakes us; 0 for half of it */
 
 	u64 start_time;
 	bool is_enabled, is_scheduled; /* the events are on; the schedule last wanted them on */

@@ -99,7 +99,8 @@ struct error *output__open(struct output *output)
 	const struct output_config *config = output->config;
 
 	output->sink.deliver = output__deliver;
-	output->first_time = output->last_time = output->file_size = 0;
+	output->first_time = output->last_time = 0;
+	output->file_size = 0;
 	features__remove(&output->features, FEATURE_SAMPLE_TIME);
 
 	TRY(writer__open(&output->writer, &(struct writer_config){ .path = config->path, .keep_old = true }));

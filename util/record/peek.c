@@ -122,7 +122,7 @@ static struct sample_regs make_regs(u64 mask, u64 sp, u64 pc, u64 *values)
 	};
 
 	for (; mask; mask &= mask - 1) {
-		int dwarf = arch->regs[__builtin_ctzll(mask)].dwarf;
+		s8 dwarf = arch->regs[__builtin_ctzll(mask)].dwarf;
 
 		values[regs.values.nr++] = dwarf == arch->sp ? sp : dwarf == arch->pc ? pc : 0;
 	}
@@ -177,6 +177,7 @@ struct error *peeker__visit(struct peeker *peeker, const struct thread_map *thre
 {
 	if (!peeker->evsel || thread_map__is_any(threads))
 		return NULL;
-	thread_map__for_each(thread, threads) TRY(peeker__peek(peeker, *thread, 0, sink));
+	thread_map__for_each(thread, threads)
+		TRY(peeker__peek(peeker, *thread, 0, sink));
 	return NULL;
 }

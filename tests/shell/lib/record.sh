@@ -7,9 +7,10 @@ background() {
 	setpriv --pdeathsig KILL "$@" &
 }
 
-# spinner: starts a process that spins for long, and sets $spinner once it runs its own code.
+# spinner THREADS: starts a process that spins for long, and sets $spinner once it runs its own code.
+# shellcheck disable=SC2034
 spinner() {
-	background "$PERF" test -w crowd "${1:-1}" >ready
+	background "$PERF" test -w crowd "$1" >ready
 	spinner=$!
 	wait_until test -s ready
 }
