@@ -142,6 +142,25 @@ test_record_killed() {
 	done
 }
 
+# record: our own link leads to the file, and another user's is replaced
+test_record_links() {
+	need_root
+	mkdir private
+	echo precious >private/file
+	ln -s private/file theirs
+	chown -h 65534 theirs
+	ln -s theirs indirect
+	perf record -o indirect true
+	[[ -L indirect && ! -L theirs ]] || fail "the wrong link was replaced"
+	expect_equal "$(ls private) $(<private/file)" 'file precious'
+
+	ln -s private/file ours
+	perf record -o ours true
+	expect_equal "$(readlink ours) $(<private/file.old)" 'private/file precious'
+	perf evlist -i ours
+	perf record -o /dev/stdout true | perf evlist -i -
+}
+
 # record: a full disk leaves a usable file, a message, a failure, and no other file
 test_record_full_disk() {
 	local packing

@@ -3,9 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 
-#include "lib/clock.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/record.h"
@@ -16,6 +16,8 @@
  */
 #define FIRST_UNPIPED_FEATURE FEATURE_CPU_DOMAIN_INFO
 
+#define MAX_LINKS 40
+
 /* Enough for the usual features. */
 #define ROOM_TO_FINISH (32 * KB)
 
@@ -24,39 +26,56 @@ static struct error *writer__failure(const struct writer *writer, int errnum)
 	return error__from_errno(errnum, "cannot write %s", writer->path);
 }
 
-#define OWN_DESCRIPTORS "/proc/self/fd"
-
-/* A file without a name vanishes with us, however we end. */
-static void writer__create_file(struct writer *writer)
+/* Another user's link, as in /tmp, could lead to any file that we may replace. */
+static bool is_trusted_link(const char *path)
 {
-	char *directory __free = path__dirname(writer->path);
+	struct stat st;
 
-	writer->fd =
-		access(OWN_DESCRIPTORS, X_OK) ? -1 : open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-	writer->is_nameless = writer->fd >= 0;
-	if (!writer->is_nameless) {
-		writer->temp_path = xasprintf("%s.XXXXXX", writer->path);
-		writer->fd = mkostemp(writer->temp_path, O_CLOEXEC);
+	return !lstat(path, &st) && S_ISLNK(st.st_mode) && (!st.st_uid || st.st_uid == geteuid());
+}
+
+/* Where the links that we trust lead. The caller frees it. */
+static char *follow_links(const char *start)
+{
+	char *path = xstrdup(start), target[PATH_MAX];
+	struct stat st;
+
+	for (int i = 0; i < MAX_LINKS && is_trusted_link(path); i++) {
+		ssize_t len = readlink(path, target, sizeof(target) - 1);
+		char *directory __free = path__dirname(path), *next __free = NULL;
+
+		target[max(len, 0)] = 0;
+		next = target[0] == '/' ? xstrdup(target) : xasprintf("%s/%s", directory, target);
+
+		/* In /proc, a link can lead to what has no path, such as a pipe. */
+		if (len < 0 || (lstat(next, &st) && !stat(path, &st)))
+			break;
+		replace_string(&path, take(next));
 	}
+	return path;
 }
 
 struct error *writer__open(struct writer *writer, const struct writer_config *config)
 {
+	bool is_stdout = text__equals(config->path, "-"), follows;
 	struct stat st;
 
-	/* Replace what a link points to, and not the link. */
 	*writer = (struct writer){ .keep_old = config->keep_old };
-	writer->path = !lstat(config->path, &st) && S_ISLNK(st.st_mode) ? realpath(config->path, NULL) : NULL;
-	writer->path = writer->path ?: xstrdup(config->path);
+	writer->path = is_stdout ? xstrdup(config->path) : follow_links(config->path);
+	follows = is_trusted_link(writer->path);
+	writer->is_pipe = is_stdout || follows ||
+			  (!lstat(writer->path, &st) && !S_ISREG(st.st_mode) && !S_ISLNK(st.st_mode));
 
-	if (text__equals(config->path, "-")) {
-		writer->is_pipe = true;
+	if (is_stdout) {
 		writer->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-	} else if (!stat(writer->path, &st) && !S_ISREG(st.st_mode)) {
-		writer->is_pipe = true;
-		writer->fd = open(writer->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+	} else if (writer->is_pipe) {
+		/* With O_CREAT, fs.protected_fifos applies. */
+		writer->fd =
+			open(writer->path,
+			     O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (follows ? 0 : O_NOFOLLOW), 0600);
 	} else {
-		writer__create_file(writer);
+		TRY(draft__open(&writer->draft, writer->path));
+		writer->fd = fcntl(writer->draft.fd, F_DUPFD_CLOEXEC, 0); /* we write on after the commit */
 	}
 	if (writer->fd < 0)
 		return error__from_errno(errno, "cannot create %s", writer->path);
@@ -179,39 +198,19 @@ struct error *writer__begin(struct writer *writer, const struct evlist *evlist, 
 	return writer__put(writer, opening.data, opening.len);
 }
 
-/* A link cannot replace a file, so the way to the real name leads through a temporary one. */
-static struct error *writer__link(struct writer *writer)
-{
-	char *descriptor __free = xasprintf(OWN_DESCRIPTORS "/%d", writer->fd);
-	char *temp_path __free =
-		xasprintf("%s.%06" PRIx64, writer->path, hash__pair(clock__now(), getpid()) >> 40);
-
-	if (linkat(AT_FDCWD, descriptor, AT_FDCWD, temp_path, AT_SYMLINK_FOLLOW))
-		return error__from_errno(errno, "cannot create %s", writer->path);
-	writer->is_nameless = false;
-	writer->temp_path = take(temp_path);
-	return NULL;
-}
-
 struct error *writer__commit(struct writer *writer)
 {
 	struct stat st;
 
-	if (writer->is_nameless)
-		TRY(writer__link(writer));
-	if (!writer->temp_path)
+	if (!writer->draft.temp_path)
 		return NULL;
-
-	if (writer->keep_old && !stat(writer->path, &st) && st.st_size) {
+	if (writer->keep_old && !lstat(writer->path, &st) && st.st_size) {
 		char *old_path __free = xasprintf("%s.old", writer->path);
 
 		if (rename(writer->path, old_path))
 			return error__from_errno(errno, "cannot rename %s to %s", writer->path, old_path);
 	}
-	if (rename(writer->temp_path, writer->path))
-		return error__from_errno(errno, "cannot create %s", writer->path);
-	free(take(writer->temp_path));
-	return NULL;
+	return draft__commit(&writer->draft);
 }
 
 /* After a failed write, as on a full disk: lets the file end with its last whole record. */
@@ -291,12 +290,9 @@ struct error *writer__finish(struct writer *writer, const struct features *featu
 
 void writer__exit(struct writer *writer)
 {
-	if (writer->is_open) {
+	if (writer->is_open)
 		close(writer->fd);
-		if (writer->temp_path)
-			unlink(writer->temp_path);
-	}
-	free(writer->temp_path);
+	draft__exit(&writer->draft);
 	free(writer->path);
 	*writer = (struct writer){};
 }

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "lib/draft.h"
 #include "util/data/features.h"
 
 struct writer_config {
@@ -14,8 +15,8 @@ struct writer_config {
 
 struct writer {
 	char *path;
-	bool is_nameless; /* until it is committed, where the file system allows that */
-	char *temp_path;  /* until then, where it does not */
+	struct draft draft; /* until it is committed */
+	char *temp_path;    /* always NULL */
 	bool keep_old;
 	bool is_pipe;
 	bool is_open;
