@@ -109,3 +109,18 @@ TEST(branch_attrs, "record: -j and --call-graph lbr ask for the right branch rec
 	CHECK_OK(sampling__configure(&sampling, &target, &calls, NULL));
 	CHECK(evsel__has_lbr_stack(evlist__at(&calls, 0)) && evsel__has_callers(evlist__at(&calls, 0)));
 }
+
+TEST(kernel_reference, "record: the kernel's mapping starts at _text, or else at _stext")
+{
+	struct mmap_record mmap = {};
+
+	test__write_text("all", "ffff1000 T _stext\nffff0000 T _text\nffff9000 T _etext\n");
+	test__write_text("functions", "ffff1000 T _stext\nffff2000 T no_text\nffff9000 T _etext\n");
+	test__write_text("hidden", "00000000 T _text\n00000000 T _stext\n");
+
+	CHECK(kallsyms__find_code("all", &mmap) && mmap.start == 0xffff0000);
+	CHECK_STR(mmap.path, "[kernel.kallsyms]_text");
+	CHECK(kallsyms__find_code("functions", &mmap) && mmap.pgoff == 0xffff1000);
+	CHECK_STR(mmap.path, "[kernel.kallsyms]_stext");
+	CHECK(!kallsyms__find_code("hidden", &mmap));
+}

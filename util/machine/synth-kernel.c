@@ -8,8 +8,11 @@
 #include "util/machine/synth.h"
 #include "util/symbol/cache.h"
 
-/* Readers find how far the kernel was moved from the address of this symbol. */
-#define REFERENCE_SYMBOL "_text"
+/*
+ * Readers find how far the kernel was moved from the address of a symbol that the mapping's name ends with.
+ * A kernel that lists only its functions has just the second.
+ */
+static const char *const reference_paths[] = { KERNEL_NAME "_text", KERNEL_NAME "_stext" };
 
 /* Reads on to the symbol, and returns its address: 0 if that is hidden, or there is no such symbol. */
 static u64 kallsyms__seek(FILE *kallsyms, const char *name)
@@ -41,13 +44,19 @@ static u64 code_size_from_iomem(void)
 	return last > first ? last - first + 1 : 0;
 }
 
-static bool find_kernel_code(struct mmap_record *mmap)
+bool kallsyms__find_code(const char *path, struct mmap_record *mmap)
 {
-	FILE *kallsyms = fopen("/proc/kallsyms", "re");
+	FILE *kallsyms = fopen(path, "re");
 
 	if (!kallsyms)
 		return false;
-	mmap->start = mmap->pgoff = kallsyms__seek(kallsyms, REFERENCE_SYMBOL);
+	array__for_each(reference, reference_paths) {
+		rewind(kallsyms);
+		mmap->path = *reference;
+		mmap->start = mmap->pgoff = kallsyms__seek(kallsyms, *reference + strlen(KERNEL_NAME));
+		if (mmap->start)
+			break;
+	}
 	if (mmap->start)
 		mmap->len = code_size_from_iomem() ?:
 				    (kallsyms__seek(kallsyms, "_etext") ?: UINT64_MAX) - mmap->start;
@@ -84,14 +93,12 @@ static struct error *explain_hidden_kernel(void)
 
 struct error *synth__kernel(struct synth *synth)
 {
-	struct mmap_record mmap = { .pid = -1,
-				    .cpumode = PERF_RECORD_MISC_KERNEL,
-				    .path = KERNEL_NAME REFERENCE_SYMBOL };
+	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL };
 	string_vec lines __cleanup(string_vec__exit) = {};
 	char *modules __free = file__read_text("/proc/modules");
 	struct sample id = synth__sample_id(synth);
 
-	if (!find_kernel_code(&mmap)) {
+	if (!kallsyms__find_code("/proc/kallsyms", &mmap)) {
 		if (evlist__watches_kernel(synth->evlist))
 			log__error(synth->log, LOG_LEVEL_WARNING, explain_hidden_kernel());
 		return NULL;

@@ -44,6 +44,9 @@ struct error *synth__lost_samples(struct synth *synth, u64 *total) __must_check;
 /* The mappings of the kernel and its modules, if this user may know their addresses. */
 struct error *synth__kernel(struct synth *synth) __must_check;
 
+/* Sets the path and the addresses of the kernel's own mapping, unless the listing hides them. */
+bool kallsyms__find_code(const char *path, struct mmap_record *mmap);
+
 /* The threads and mappings of each process that has a thread in the map; for THREAD_ANY, of all. */
 struct error *synth__tasks(struct synth *synth, const struct thread_map *threads) __must_check;
 struct error *synth__comm(struct synth *synth, pid_t pid, pid_t tid, const char *comm) __must_check;
