@@ -76,6 +76,8 @@ test_record_loss() {
 	perf report --stdio -i data >out 2>err
 	expect_line err '[0-9.]+% of the samples were lost'
 	expect_line err '\(-m\)'
+	perf record -o data -F max true 2>err
+	expect_no_line err overflowed
 	expect_error 'File too large' prlimit --fsize=150000 "$PERF" record -N -o data -F 200 --call-graph dwarf,1024 \
 		"$PERF" test -w noploop 60
 	expect_line err '\([1-9][0-9]+ samples\)'

@@ -169,6 +169,7 @@ struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size
 		if (size || rings->size <= smallest || (errnum != EPERM && errnum != ENOMEM))
 			return rings__explain_refusal(rings, errnum);
 		rings->size /= 2;
+		rings->is_limited = errnum == EPERM;
 	}
 	log__debug(log, "mapped %zu rings of %zu KB", rings->all.nr, rings->size / KB);
 
@@ -255,8 +256,12 @@ struct error *rings__drain(struct rings *rings, struct record_sink *sink)
 	u64 drained = 0;
 
 	vec__for_each(shared, &rings->all) {
-		if (!shared->is_overwritten)
-			TRY(ring__drain(&shared->ring, sink, &drained));
+		u64 before = drained;
+
+		if (shared->is_overwritten)
+			continue;
+		TRY(ring__drain(&shared->ring, sink, &drained));
+		rings->has_run_full |= drained - before + UINT16_MAX > rings->size;
 	}
 	rings->had_records = drained;
 	return (drained || had_records) && !rings->any_overwritten ? finish_round(sink) : NULL;

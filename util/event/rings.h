@@ -20,7 +20,9 @@ struct shared_ring {
 
 struct rings {
 	VEC(struct shared_ring) all;
-	size_t size; /* of each, in bytes */
+	size_t size;	   /* of each, in bytes */
+	bool is_limited;   /* the user may not lock the default size */
+	bool has_run_full; /* a drain found a ring with little room left */
 	bool any_overwritten;
 	bool had_records; /* at the last drain */
 };

@@ -302,6 +302,9 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	result->totals = recorder.output.totals;
 	result->totals.nr_lost = max(result->totals.nr_lost, recorder.capture.nr_lost);
 	result->nr_wakeups = recorder.capture.nr_wakeups;
+	result->rings_overflowed = !recorder.capture.rings.any_overwritten &&
+				   (recorder.capture.rings.has_run_full || recorder.output.totals.nr_lost);
+	result->rings_were_limited = recorder.capture.rings.is_limited;
 	result->ring_size = recorder.capture.rings.size;
 
 	recorded_objects__exit(&recorder.objects);

@@ -29,9 +29,11 @@ struct recorder_config {
 struct recorder_result {
 	bool has_recording; /* even after an error, if it came once the run had started */
 	bool hit_max_size;
-	struct output_totals totals; /* nr_lost: records of any kind that found their ring full */
+	struct output_totals totals; /* nr_lost: records of any kind, by the best account */
 	u64 nr_wakeups;
 	size_t ring_size;
+	bool rings_overflowed;	       /* the kernel can lose samples in other ways too */
+	bool rings_were_limited;       /* by what the user may lock */
 	int exit_status, fatal_signal; /* the command's */
 };
 

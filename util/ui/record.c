@@ -59,16 +59,29 @@ struct record_news record_news__make(struct log *log)
 	return (struct record_news){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
 }
 
+static struct error *explain_loss(const struct recorder_result *result)
+{
+	struct error *err;
+
+	if (!result->rings_overflowed)
+		return error__hint(error__new("the kernel dropped them, though the rings had room"),
+				   "That happens at very high rates: take fewer samples (-F, -c).");
+	err = error__new("the rings of %zu KB overflowed", result->ring_size / KB);
+	if (result->rings_were_limited)
+		return error__hint(
+			err, "Allow larger ones (-m) with 'ulimit -l', or take fewer samples (-F, -c).");
+	return error__hint(err, "Record with larger ones (-m %zuM), or take fewer samples (-F, -c).",
+			   max(RING_GROWTH * result->ring_size / MB, 1));
+}
+
 static void warn_of_loss(const struct recorder_result *result, struct log *log)
 {
 	u64 nr_lost = result->totals.nr_lost;
 	double share = 100.0 * (double)nr_lost / (double)(nr_lost + result->totals.nr_samples);
-	struct error *loss = error__new("lost %" PRIu64 " sample%s (%.2f%%): the rings of %zu KB overflowed",
-					nr_lost, text__plural(nr_lost), share, result->ring_size / KB);
 
 	log__error(log, LOG_LEVEL_WARNING,
-		   error__hint(loss, "Record with larger ones (-m %zuM), or take fewer samples (-F, -c).",
-			       max(RING_GROWTH * result->ring_size / MB, 1)));
+		   error__prefix(explain_loss(result), "lost %" PRIu64 " sample%s (%.2f%%)", nr_lost,
+				 text__plural(nr_lost), share));
 }
 
 void record_news__sum_up(const struct record_news *news, const struct recorder_config *config,
