@@ -91,12 +91,13 @@ test_sched_replay_interrupted() {
 	local pid
 
 	record_pipeline 3
-	env --default-signal=INT "$PERF" sched replay -r 0 --comms "$STAGES" >out &
+	env --default-signal=INT "$PERF" sched replay -r 0 --comms "$STAGES,stage-typo" >out 2>err &
 	pid=$!
 	wait_until grep -q '^#2 ' out
 	kill -INT "$pid"
 	wait "$pid"
 	expect_line out '^wall time '
+	expect_line err "no task to replay is named 'stage-typo'"
 }
 
 # sched: a replay with more threads than the user may have says so

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/sched/plan.h"
 
+#include "lib/text.h"
+
 /* One task's wakeup of another. */
 struct handoff {
 	u32 waker;
@@ -163,6 +165,15 @@ static void plan__sum_up(struct plan *plan)
 	}
 }
 
+static bool plan__has_name(const struct plan *plan, const char *comm)
+{
+	vec__for_each(planned, &plan->tasks) {
+		if (text__equals(planned->task->comm, comm))
+			return true;
+	}
+	return false;
+}
+
 static void planner__exit(struct planner *planner)
 {
 	vec__for_each(planned, &planner->tasks)
@@ -193,6 +204,10 @@ struct error *plan__init(struct plan *plan, struct sched_model *model, const str
 	if (!plan->tasks.nr)
 		return error__hint(error__new("there is no task to replay"),
 				   "'perf sched latency -p' lists the names and ids of the tasks that ran.");
+	vec__for_each(comm, &choice->comms) {
+		if (!plan__has_name(plan, *comm))
+			log__warning(model->session->log, "--comms: no task to replay is named '%s'", *comm);
+	}
 	vec__for_each(planned, &plan->tasks)
 		planner__settle_wakes(&planner, planned);
 	plan__sum_up(plan);
