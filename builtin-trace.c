@@ -31,6 +31,16 @@ static struct error *parse_expression(void *field, const char *arg, bool negated
 	return selection__parse(&args->selection, arg, &args->capture.evlist);
 }
 
+static struct error *parse_filter(void *field, const char *arg, bool negated)
+{
+	const struct trace_args *args = container_of(field, struct trace_args, capture.evlist);
+
+	if (!args->selection.has_events && (args->selection.included.nr || args->selection.excluded.nr))
+		return error__hint(error__new("it applies to tracepoints, not to system calls"),
+				   "Name the call's tracepoint, as in -e syscalls:sys_enter_write.");
+	return option__filter(field, arg, negated);
+}
+
 static struct error *parse_faults(void *field, const char *arg, bool negated)
 {
 	static const char *const names[] = { "maj", "min", "all", NULL };
@@ -90,7 +100,7 @@ static const struct option options[] = {
 		     "calls, globs, %classes and events to show; ! leaves calls out", parse_expression),
 	OPT_CALLBACK(0, "expr", selection, "list", "the same as -e", parse_expression),
 	OPT_CALLBACK(0, "filter", capture.evlist, "condition", "filter the tracepoints of the -e before it",
-		     option__filter),
+		     parse_filter),
 	OPT_TRISTATE(0, "syscalls", selection.syscalls,
 		     "trace system calls (default, unless -e names only events)"),
 	OPT_CALLBACK_OPTIONAL('F', "pf", selection.faults, "maj|min|all", "trace page faults (default: maj)",
@@ -237,6 +247,14 @@ static void output__exit(struct output *output)
 
 /* ---- The three forms ---- */
 
+static bool are_one_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
 static struct error *trace_recording(struct trace_args *args, struct invocation *run)
 {
 	struct session *session __cleanup(session__putp) = NULL;
@@ -247,6 +265,8 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 
 	if (run->args.argc || target->user || target->cgroups.nr || target->all_cpus)
 		return error__usage("-i cannot be combined with a command, -a, -u or -G");
+	if (args->output && are_one_file(args->output, args->session.input))
+		return error__usage("-o names the recording that -i reads");
 	evlist__for_each(evsel, &args->capture.evlist) {
 		if (evsel->request.filter)
 			return error__usage("--filter is the kernel's work, and cannot apply to a recording");

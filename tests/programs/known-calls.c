@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -16,9 +17,12 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -86,7 +90,9 @@ static void file_contents(void)
 	expect("fcntl(fd: 77<%s/file>, cmd: SETLK, arg: { .l_type: WRLCK, .l_whence: SET, .l_start: 2, .l_len: 10 }) = 0",
 	       here);
 	syscall(SYS_fcntl, 77, F_GETFD, 1234);
-	expect("fcntl(fd: 77<%s/file>, cmd: GETFD) = 1", here);
+	expect("fcntl(fd: 77<%s/file>, cmd: GETFD) = CLOEXEC", here);
+	syscall(SYS_fcntl, 77, F_GETFL);
+	expect("fcntl(fd: 77<%s/file>, cmd: GETFL) = RDWR|LARGEFILE|NOFOLLOW", here);
 }
 
 static void pipes(void)
@@ -125,6 +131,10 @@ static void internet_sockets(void)
 	syscall(SYS_getsockname, 6, &address, &size);
 	expect("getsockname(fd: 6<socket:[TCP at 127.0.0.1:0]>, usockaddr: { .family: INET, .port: %d, .addr: 127.0.0.1 }, usockaddr_len: [16]) = 0",
 	       ntohs(address.sin_port));
+	syscall(SYS_close, 6);
+	expect("close(fd: 6<socket:[TCP at 127.0.0.1:%d]>) = 0", ntohs(address.sin_port));
+	syscall(SYS_dup, 5);
+	expect("dup(fildes: 5<anon_inode:[eventpoll]>) = 6");
 }
 
 static void local_sockets(void)
@@ -142,6 +152,37 @@ static void local_sockets(void)
 	expect("sendmsg(fd: 7<socket:[LOCAL at sock]>, msg: { .msg_name: { .family: LOCAL, .path: \"sock\" }, .msg_iov: [{ .iov_base: \"ping\", .iov_len: 4 }] }, flags: NOSIGNAL) = 4");
 	syscall(SYS_recvmsg, 7, &received, 0);
 	expect("recvmsg(fd: 7<socket:[LOCAL at sock]>, msg: { .msg_iov: [{ .iov_base: \"pi\", .iov_len: 2 }], .msg_flags: TRUNC }) = 2");
+}
+
+static void task_structures(pid_t pid, uid_t uid)
+{
+	unsigned long long signals = 1 << (SIGUSR1 - 1);
+	struct itimerval timer = { { 7, 8 } };
+	struct rusage usage;
+	siginfo_t info;
+
+	syscall(SYS_rt_sigtimedwait, &signals, &info, NULL, 8);
+	expect("rt_sigtimedwait(uthese: [USR1], uinfo: { .si_signo: USR1, .si_code: USER, .si_pid: %d, .si_uid: %u, ... }, sigsetsize: 8) = 10",
+	       pid, uid);
+	syscall(SYS_setitimer, ITIMER_PROF, &timer, NULL);
+	expect("setitimer(which: PROF, value: { .it_interval: { .tv_sec: 7, .tv_usec: 8 }, .it_value: { .tv_sec: 0, .tv_usec: 0 } }) = 0");
+	syscall(SYS_getrusage, RUSAGE_SELF, &usage);
+	expect("getrusage(who: SELF, ru: { .ru_utime: { .tv_sec: %ld, .tv_usec: %ld }, .ru_stime: { .tv_sec: %ld, .tv_usec: %ld }, .ru_maxrss: %ld, ... }) = 0",
+	       usage.ru_utime.tv_sec, usage.ru_utime.tv_usec, usage.ru_stime.tv_sec, usage.ru_stime.tv_usec,
+	       usage.ru_maxrss);
+	syscall(SYS_sched_setaffinity, INT_MAX, 2, "\x05\x02\xff");
+	expect("sched_setaffinity(pid: %d, len: 2, user_mask_ptr: [0 2 9]) = -1 ESRCH (No such process)",
+	       INT_MAX);
+}
+
+/* The child has already ended, so that no line of its own comes between. */
+static void reaping(pid_t child, uid_t uid)
+{
+	siginfo_t info;
+
+	syscall(SYS_waitid, P_PID, child, &info, WEXITED, NULL);
+	expect("waitid(which: PID, upid: %d, infop: { .si_signo: CHLD, .si_code: EXITED, .si_pid: %d, .si_uid: %u, .si_status: 7, ... }, options: EXITED) = 0",
+	       child, child, uid);
 }
 
 static void others(pid_t pid)
@@ -165,8 +206,12 @@ static void others(pid_t pid)
 int main(void)
 {
 	const char *untouched;
-	pid_t pid = getpid();
+	pid_t pid = getpid(), child = fork();
+	uid_t uid = getuid();
 
+	if (!child)
+		_exit(7);
+	waitid(P_PID, child, &(siginfo_t){}, WEXITED | WNOWAIT);
 	for (int fd = 3; fd < 100; fd++)
 		close(fd);
 	untouched = untouched_path();
@@ -181,6 +226,8 @@ int main(void)
 	internet_sockets();
 	local_sockets();
 	others(pid);
+	task_structures(pid, uid);
+	reaping(child, uid);
 	getppid();
 	return fputs(expected, stdout) < 0;
 }

@@ -110,6 +110,8 @@ test_trace_selection() {
 		perf trace $bpf -e '%memory,!brk,m?ap' -o lines true
 		expect_equal "$(calls lines | cut -d '(' -f 1 | sort -u | xargs)" 'mprotect munmap'
 	done
+	perf trace -e 'trace=memory,!m*' -o lines true 2>/dev/null
+	expect_equal "$(calls lines | cut -d '(' -f 1 | sort -u)" brk
 	perf trace -e '!brk' -o lines true 2>/dev/null
 	expect_no_line lines ' brk\('
 	expect_line lines ' exit_group\('
@@ -295,6 +297,23 @@ test_trace_exec() {
 	expect_line lines " echo/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"untouched"
 }
 
+# trace: a set-uid program keeps its calls and descriptors, and what the kernel withholds is said
+test_trace_setuid() {
+	need_copies
+	install -o 65534 -m 4755 "$(type -P id)" other-id || skip "cannot make a set-uid program"
+	[[ $(./other-id -u) == 65534 ]] || skip "set-uid bits have no effect here"
+	perf trace -o lines ./other-id -u >out 2>err
+	expect_line lines " ms\): other-id/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"65534.* = 6$"
+	expect_equal "$(grep -c '= ?$' lines)" 1
+	perf trace --no-bpf -e write -o lines ./other-id -u >out 2>err
+	expect_line err 'from 1 task that ran a set-uid'
+
+	unshare -pf --mount-proc true || return 0
+	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines ./other-id -u >out 2>err
+	expect_line lines ' ms\): other-id/[0-9]+ write\(.* = 6$'
+	expect_no_line err 'set-uid'
+}
+
 # trace: a reader that stalls loses events, which are reported in place and in total
 test_trace_loss() {
 	local total
@@ -320,6 +339,9 @@ test_trace_errors() {
 	expect_error 'from 1 to 4096' perf trace --string-limit 0 true
 	expect_error "before 'record'" perf trace -a record true
 	expect_error 'cannot open missing' perf trace -i missing
+	expect_error 'not to system calls' perf trace -e write --filter 'count > 1' true
+	echo recording >calls.data
+	expect_error 'names the recording' perf trace -i calls.data -o ./calls.data
 	need_tracepoints
 	expect_error 'there is no process 2147483647' perf trace -p 2147483647
 	expect_error 'cannot create no/dir' perf trace -o no/dir touch ran

@@ -151,6 +151,8 @@ void call__print_result(const struct call *call, struct outbuf *out)
 		print_address(call__word_size(call) == 4 ? (u32)call->result : (u64)call->result, out);
 	} else if (call->syscall->row->result == RET_MODE) {
 		print_mode(call->result, out);
+	} else if (call->syscall->row->result == RET_FCNTL) {
+		print_fcntl_result(call, out);
 	} else {
 		outbuf__signed(out, call->result, 0);
 	}

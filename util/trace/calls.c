@@ -215,5 +215,7 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 
 	if (task->in_call)
 		call__apply_effect(call, &task->descriptors);
+	if (task__is_detached(task) && call->syscall->row->result == RET_EXEC && !call->result)
+		tasks__exec(&tracer->tasks, task->tid); /* no record tells of it */
 	task__leave_call(task);
 }

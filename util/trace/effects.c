@@ -283,6 +283,15 @@ static void addresses(struct change *change)
 		change__name(change, change__fd(change, 0), socket->closes_on_exec);
 }
 
+/* A socket that was bound to port 0 is named by its real port once the program asks for it. */
+static void learns_address(struct change *change)
+{
+	const char *name = descriptors__name(change->descriptors, change__fd(change, 0));
+
+	if (name && strstr(name, " at ") && text__ends_with(name, ":0]"))
+		addresses(change);
+}
+
 static void accepts(struct change *change)
 {
 	const struct descriptor *listener = change__address_socket(change);
@@ -316,6 +325,7 @@ static const struct effect effects[] = {
 	{ "fchdir", enters_directory },
 	{ "fcntl", controls_file },
 	{ "fcntl64", controls_file },
+	{ "getsockname", learns_address, "at" },
 	{ "inotify_init", makes_anonymous, "inotify" },
 	{ "inotify_init1", makes_anonymous, "inotify", 0, FLAG_CLOEXEC },
 	{ "io_uring_setup", makes_anonymous, "[io_uring]", ALWAYS },

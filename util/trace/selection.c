@@ -27,6 +27,7 @@ static const struct class
 	{ "%creds", CLASS_CREDS },
 	{ "%clock", CLASS_CLOCK },
 	{ "%pure", CLASS_PURE },
+	{ "%all", 0, "*" },
 	{ "%stat", 0, "?(old)stat?(64)" },
 	{ "%lstat", 0, "?(old)lstat?(64)" },
 	{ "%fstat", 0, "@(?(old|new)fstat?(at)?(64)|statx)" },
@@ -116,9 +117,15 @@ static struct error *selection__add(struct selection *selection, char *item, boo
 				    struct evlist *events)
 {
 	struct suggestion suggestion = { .typed = item };
+	char *class __free = xasprintf("%%%s", item);
 
-	if (names_a_syscall(item, &suggestion)) {
-		vec__push(is_negated ? &selection->excluded : &selection->included, xstrdup(item));
+	/* As in strace, a class may go without its '%'. */
+	const char *pattern = names_a_syscall(item, &suggestion)		  ? item :
+			      *item != '%' && names_a_syscall(class, &suggestion) ? class :
+										    NULL;
+
+	if (pattern) {
+		vec__push(is_negated ? &selection->excluded : &selection->included, xstrdup(pattern));
 		return NULL;
 	}
 	if (*item == '%')
@@ -183,14 +190,14 @@ void selection__apply(const struct selection *selection, struct syscalls *syscal
 {
 	bool shows_descriptors = false;
 
-	syscalls__for_each(call, syscalls)
-	{
+	syscalls__for_each(call, syscalls) {
 		call->is_shown = selection__has_syscalls(selection) &&
 				 !patterns__match(&selection->excluded, call) &&
 				 (!selection->included.nr || patterns__match(&selection->included, call));
 		shows_descriptors |= call->is_shown && (call->row->classes & (CLASS_DESC | CLASS_NETWORK));
 	}
-	syscalls__for_each(call, syscalls) call->is_followed = shows_descriptors && call->effect;
+	syscalls__for_each(call, syscalls)
+		call->is_followed = shows_descriptors && call->effect;
 }
 
 void selection__exit(struct selection *selection)

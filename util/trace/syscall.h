@@ -28,6 +28,7 @@ enum result_kind {
 	RET_MODE,
 	RET_PID,
 	RET_FD,
+	RET_FCNTL, /* depends on the command */
 	RET_EXEC,  /* returns in another program */
 	RET_NEVER, /* ends the thread */
 };

@@ -84,18 +84,37 @@ void tasks__exec(struct tasks *tasks, s32 pid)
 	struct task *task = tasks__find(tasks, pid) ?: tasks__promote_survivor(tasks, pid);
 	struct descriptors *shared;
 
-	if (!task)
-		return;
+	task = task ?: tasks__findnew(tasks, pid, pid);
 	shared = task->descriptors;
 	task->descriptors = descriptors__copy(shared);
 	descriptors__put(shared);
 	descriptors__close_range(task->descriptors, 0, UINT32_MAX, CLOSE_MARKED);
 	task->is_compat = false;
+	task->is_loading = true;
 }
 
-/* Every recording has the vdso's mapping, which lies below 4 GB only in a 32-bit process. */
+bool tasks__survive_exit(struct tasks *tasks, s32 tid)
+{
+	struct task *task = tasks__find(tasks, tid);
+
+	if (!task || !task->is_loading)
+		return false;
+	tasks->nr_detached += !task__is_detached(task);
+	task->outlives_exit_record = true;
+	return true;
+}
+
 void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap)
 {
+	struct task *task = tasks__find(tasks, mmap->pid);
+
+	/* Events that watch whole CPUs go on seeing a task that has lost its own. */
+	if (task) {
+		tasks->nr_detached -= task__is_detached(task);
+		task->is_loading = false;
+	}
+
+	/* Every recording has the vdso's mapping, which lies below 4 GB only in a 32-bit process. */
 	if (mmap->start <= UINT32_MAX && text__equals(mmap->path, "[vdso]"))
 		tasks__findnew(tasks, mmap->pid, mmap->pid)->is_compat = true;
 }

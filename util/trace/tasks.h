@@ -10,6 +10,8 @@ struct task {
 	s32 pid, tid;
 	const char *comm; /* the machine's, as of its latest sample */
 	bool is_compat;	  /* runs a 32-bit program, for events that do not say so themselves */
+	bool is_loading;  /* has begun a program, and has mapped none of it yet */
+	bool outlives_exit_record;
 	struct descriptors *descriptors;
 	struct tally *tally; /* or NULL */
 
@@ -29,7 +31,14 @@ struct task {
 /* A zeroed set is empty. */
 struct tasks {
 	struct intmap by_tid;
+	u64 nr_detached; /* those that ever were */
 };
+
+/* The kernel has taken its events away, so only BPF still tells of it. */
+static inline bool task__is_detached(const struct task *task)
+{
+	return task->outlives_exit_record && task->is_loading;
+}
 
 static inline struct task *tasks__find(const struct tasks *tasks, s32 tid)
 {
@@ -44,6 +53,12 @@ void tasks__exit(struct tasks *tasks);
 void tasks__fork(struct tasks *tasks, const struct task_record *fork);
 void tasks__exec(struct tasks *tasks, s32 pid);
 void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap);
+
+/*
+ * An exec that changes a task's credentials ends the task's own events, with an EXIT record that comes
+ * before the new program's mappings. Tells whether this is such a record, so that the task lives on.
+ */
+bool tasks__survive_exit(struct tasks *tasks, s32 tid);
 
 void task__keep_copies(struct task *task, struct cursor copies);
 void task__leave_call(struct task *task);

@@ -126,8 +126,7 @@ static void tracer__take_note(struct tracer *tracer, const struct sample *sample
 		tracer->string_limit = tracer->config->string_limit ?: (u32)note.value;
 		break;
 	case NOTE_HIDDEN_SYSCALL:
-		syscalls__for_each(call, &tracer->syscalls)
-		{
+		syscalls__for_each(call, &tracer->syscalls) {
 			if (call->name && !tracer->selection->included.nr &&
 			    text__equals(call->name, note.text))
 				call->is_shown = false;
@@ -265,6 +264,20 @@ static bool tracer__ignores(const struct tracer *tracer, const struct sample *sa
 	       (config->own_pid && sample->pid == config->own_pid);
 }
 
+static void tracer__end_task(struct tracer *tracer, s32 tid)
+{
+	struct task *task = tasks__find(&tracer->tasks, tid);
+
+	if (task)
+		tracer__abandon_call(tracer, task, true);
+	tasks__remove(&tracer->tasks, tid);
+}
+
+static bool task__has_quit(const struct task *task)
+{
+	return task->call.syscall && task->call.syscall->row->result == RET_NEVER;
+}
+
 static struct error *tracer__sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct tracer *tracer = container_of(tool, struct tracer, tool);
@@ -285,23 +298,13 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 			      sample->tid);
 	task->comm = resolved->comm;
 	tracer__dispatch(tracer, task, resolved, role);
-	if (unlikely(resolved->thread->has_exited)) {
-		tracer__abandon_call(tracer, task, true);
-		tasks__remove(&tracer->tasks, sample->tid);
-	}
+	if (unlikely(task->outlives_exit_record ? task__is_detached(task) && task__has_quit(task) :
+						  resolved->thread->has_exited))
+		tracer__end_task(tracer, sample->tid);
 	return lines__are_full(&tracer->lines) || tracer->lines.out->write_errno ? &error__finished : NULL;
 }
 
 /* ---- Other records ---- */
-
-static void tracer__end_task(struct tracer *tracer, s32 tid)
-{
-	struct task *task = tasks__find(&tracer->tasks, tid);
-
-	if (task)
-		tracer__abandon_call(tracer, task, true);
-	tasks__remove(&tracer->tasks, tid);
-}
 
 /* Any task may have lost an exit, an open or a close, so what was known of them is no longer trusted. */
 static void tracer__report_loss(struct tracer *tracer, u64 nr)
@@ -311,6 +314,7 @@ static void tracer__report_loss(struct tracer *tracer, u64 nr)
 
 		tracer__abandon_call(tracer, task, false);
 		descriptors__forget_all(task->descriptors);
+		task->is_loading &= task->outlives_exit_record;
 	}
 	if (!tracer->config->only_summary)
 		outbuf__printf(tracer->lines.out, "LOST %" PRIu64 " events!\n", nr);
@@ -332,6 +336,9 @@ static struct error *tracer__record(struct tool *tool, const struct record *rec,
 	case PERF_RECORD_EXIT:
 		TRY(task_record__parse(&task, rec));
 		if (rec->type == PERF_RECORD_FORK && task.already_running)
+			break;
+		if (rec->type == PERF_RECORD_EXIT && tracer->has_mappings &&
+		    tasks__survive_exit(&tracer->tasks, task.tid))
 			break;
 		tracer__end_task(tracer, task.tid);
 		if (rec->type == PERF_RECORD_FORK)
@@ -382,12 +389,28 @@ struct error *tracer__init(struct tracer *tracer, const struct tracer_config *co
 		.string_limit = config->string_limit ?: DEFAULT_STRING_LIMIT,
 		.is_switched_off = config->switch_on,
 	};
-	evlist__for_each(evsel, session->evlist)
+	evlist__for_each(evsel, session->evlist) {
 		tracer->tool.wants_stacks |= evsel__has_callers(evsel) && !config->only_summary;
+		tracer->has_mappings |= evsel->attr.mmap || evsel->attr.mmap2;
+	}
 	syscalls__init(&tracer->syscalls, session->arch);
 	selection__apply(selection, &tracer->syscalls);
 	TRY(check_switch(session->evlist, "--switch-on", config->switch_on));
 	return check_switch(session->evlist, "--switch-off", config->switch_off);
+}
+
+static void tracer__warn_of_detached(const struct tracer *tracer)
+{
+	u64 nr = tracer->tasks.nr_detached;
+
+	if (!nr || tracer->has_gaps)
+		return;
+	log__error(tracer->session->log, LOG_LEVEL_WARNING,
+		   error__hint(error__new("the kernel took its events from %" PRIu64
+					  " task%s that ran a set-uid or set-gid program: only calls that BPF"
+					  " copied are shown from there on, and children have no names",
+					  nr, text__plural(nr)),
+			       "-a and -G do not lose sight of such a task."));
 }
 
 void tracer__finish(struct tracer *tracer)
@@ -404,6 +427,8 @@ void tracer__finish(struct tracer *tracer)
 	if (nr_lost)
 		outbuf__printf(tracer->lines.out, "In total, %" PRIu64 " event%s lost.\n", nr_lost,
 			       nr_lost == 1 ? " was" : "s were");
+	outbuf__drain(tracer->lines.out);
+	tracer__warn_of_detached(tracer);
 }
 
 void tracer__exit(struct tracer *tracer)

@@ -39,7 +39,7 @@ struct tracer {
 	u32 string_limit;
 	bool has_gaps;
 	bool is_switched_off;
-	bool has_notes, has_calls;
+	bool has_notes, has_calls, has_mappings;
 	u64 nr_lost_shown;
 };
 

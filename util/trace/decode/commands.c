@@ -191,6 +191,23 @@ const struct arg_type arg_ioctl_argument = { OPERAND, FILLS(WINSIZE_SIZE) };
 const struct arg_type arg_prctl_argument = { OPERAND,
 					     .copy = { COPY_STRING, COPY_AT_EXIT, 1, TASK_NAME_SIZE + 1 } };
 
+void print_fcntl_result(const struct call *call, struct outbuf *out)
+{
+	enum { GETFD = 1, GETFL = 3, GETLEASE = 1025, GET_SEALS = 1034 };
+	u32 command = call->args[1];
+	const struct arg_type *type = command == GETFD	   ? &arg_fd_flags :
+				      command == GETLEASE  ? &arg_lock_type :
+				      command == GET_SEALS ? &arg_seals :
+							     NULL;
+
+	if (command == GETFL)
+		print_open_flags(call, call->result, out);
+	else if (type)
+		print_names(type->names, call->result, out);
+	else
+		outbuf__signed(out, call->result, 0);
+}
+
 /* ---- futex ---- */
 
 #define FUTEX_COMMAND_MASK 0x7f

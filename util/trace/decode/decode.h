@@ -117,6 +117,12 @@ void print_iovecs(const struct argument *arg, u64 count, struct outbuf *out);
 typedef void item_printer(const struct argument *arg, struct cursor *in, struct outbuf *out);
 void print_array(const struct argument *arg, u64 count, item_printer *print_item, struct outbuf *out);
 
+/* "[0 3]": the bits that are set. */
+void print_members(struct cursor set, u32 nr_bits, struct outbuf *out);
+
+/* A number, or the flags that the command asked for. */
+void print_fcntl_result(const struct call *call, struct outbuf *out);
+
 void print_timespec(const struct argument *arg, struct outbuf *out);
 void print_int_in_memory(const struct argument *arg, struct outbuf *out);
 

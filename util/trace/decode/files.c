@@ -120,14 +120,14 @@ static void print_pollfds(const struct argument *arg, struct outbuf *out)
 	print_array(arg, (u32)argument__neighbour(arg, 1), print_pollfd, out);
 }
 
-static void print_members(struct cursor set, u32 nr_fds, struct outbuf *out)
+void print_members(struct cursor set, u32 nr_bits, struct outbuf *out)
 {
 	const char *separator = "";
 
 	outbuf__putc(out, '[');
-	for (u32 fd = 0; fd < nr_fds && fd / 8 < cursor__left(&set); fd++) {
-		if (set.next[fd / 8] & BIT(fd % 8)) {
-			outbuf__printf(out, "%s%u", separator, fd);
+	for (u32 bit = 0; bit < nr_bits && bit / 8 < cursor__left(&set); bit++) {
+		if (set.next[bit / 8] & BIT(bit % 8)) {
+			outbuf__printf(out, "%s%u", separator, bit);
 			separator = " ";
 		}
 	}

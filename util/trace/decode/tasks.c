@@ -3,6 +3,7 @@
 #include "util/trace/decode/decode.h"
 
 #define NR_SIGNALS 64
+#define CPU_SET_SIZE 128
 #define UTS_FIELD_SIZE 65
 #define TIME_NOW ((1 << 30) - 1)
 #define TIME_OMIT ((1 << 30) - 2)
@@ -33,11 +34,16 @@ void print_timespec(const struct argument *arg, struct outbuf *out)
 	print_two_longs(arg, &in, "tv_nsec", out);
 }
 
+static void print_timeval_item(const struct argument *arg, struct cursor *in, struct outbuf *out)
+{
+	print_two_longs(arg, in, "tv_usec", out);
+}
+
 static void print_timeval(const struct argument *arg, struct outbuf *out)
 {
 	struct cursor in = argument__memory(arg);
 
-	print_two_longs(arg, &in, "tv_usec", out);
+	print_timeval_item(arg, &in, out);
 }
 
 /* Of a 32-bit process, whose nanoseconds have padding above them. */
@@ -49,14 +55,29 @@ static void print_timespec64(const struct argument *arg, struct outbuf *out)
 	print_time(seconds, "tv_nsec", (s32)cursor__u32(&in), out);
 }
 
-static void print_itimerspec(const struct argument *arg, struct outbuf *out)
+static void print_timer(const struct argument *arg, const char *fraction, struct outbuf *out)
 {
 	struct cursor in = argument__memory(arg);
 	struct fields fields = { out };
 
-	print_two_longs(arg, &in, "tv_nsec", fields__add(&fields, "it_interval"));
-	print_two_longs(arg, &in, "tv_nsec", fields__add(&fields, "it_value"));
+	print_two_longs(arg, &in, fraction, fields__add(&fields, "it_interval"));
+	print_two_longs(arg, &in, fraction, fields__add(&fields, "it_value"));
 	fields__end(&fields);
+}
+
+static void print_itimerspec(const struct argument *arg, struct outbuf *out)
+{
+	print_timer(arg, "tv_nsec", out);
+}
+
+static void print_itimerval(const struct argument *arg, struct outbuf *out)
+{
+	print_timer(arg, "tv_usec", out);
+}
+
+static void print_timeval_pair(const struct argument *arg, struct outbuf *out)
+{
+	print_array(arg, 2, print_timeval_item, out);
 }
 
 static void print_file_time(const struct argument *arg, struct cursor *in, struct outbuf *out)
@@ -82,6 +103,9 @@ const struct arg_type arg_timeval = { print_timeval, READS(0), .words = 2 };
 const struct arg_type arg_timeval_out = { print_timeval, FILLS(0), .words = 2 };
 const struct arg_type arg_itimerspec = { print_itimerspec, READS(0), .words = 4 };
 const struct arg_type arg_itimerspec_out = { print_itimerspec, FILLS(0), .words = 4 };
+const struct arg_type arg_itimerval = { print_itimerval, READS(0), .words = 4 };
+const struct arg_type arg_itimerval_out = { print_itimerval, FILLS(0), .words = 4 };
+const struct arg_type arg_timeval_pair = { print_timeval_pair, READS(0), .words = 4 };
 const struct arg_type arg_file_times = { print_file_times, READS(0), .words = 4 };
 
 /* ---- Signals ---- */
@@ -123,6 +147,45 @@ static void print_sigaction(const struct argument *arg, struct outbuf *out)
 	fields__end(&fields);
 }
 
+/* The fields after the code depend on it: those of a child's change, or of a signal that a task sent. */
+static void print_siginfo(const struct argument *arg, struct outbuf *out)
+{
+	enum { SIGNAL_CHILD = 17, CHILD_EXITED = 1, FROM_TIMER = -2, FROM_IO = -5 };
+	const struct name *child_codes = NAMES(VALUE(EXITED, 1), VALUE(KILLED, 2), VALUE(DUMPED, 3),
+					       VALUE(TRAPPED, 4), VALUE(STOPPED, 5), VALUE(CONTINUED, 6));
+	const struct name *codes =
+		NAMES(VALUE(USER, 0), VALUE(KERNEL, 0x80), VALUE(QUEUE, -1u), VALUE(TIMER, -2u),
+		      VALUE(MESGQ, -3u), VALUE(ASYNCIO, -4u), VALUE(SIGIO, -5u), VALUE(TKILL, -6u));
+	struct cursor in = argument__memory(arg);
+	struct fields fields = { out };
+	u32 signal = cursor__u32(&in);
+	bool is_of_child;
+	s32 code;
+
+	if (!signal) {
+		outbuf__puts(out, "{}"); /* no child has changed */
+		return;
+	}
+	cursor__skip(&in, sizeof(u32)); /* the errno */
+	code = (s32)cursor__u32(&in);
+	cursor__skip(&in, call__word_size(arg->call) - sizeof(u32));
+	is_of_child = signal == SIGNAL_CHILD && code > 0;
+
+	print_names(arg_signal.names, signal, fields__add(&fields, "si_signo"));
+	print_names(is_of_child ? child_codes : codes, (u32)code, fields__add(&fields, "si_code"));
+	if (is_of_child || (code <= 0 && code != FROM_TIMER && code != FROM_IO)) {
+		outbuf__signed(fields__add(&fields, "si_pid"), (s32)cursor__u32(&in), 0);
+		outbuf__unsigned(fields__add(&fields, "si_uid"), cursor__u32(&in), 0);
+	}
+	if (is_of_child && code == CHILD_EXITED)
+		outbuf__unsigned(fields__add(&fields, "si_status"), cursor__u32(&in), 0);
+	else if (is_of_child)
+		print_names(arg_signal.names, cursor__u32(&in), fields__add(&fields, "si_status"));
+	outbuf__puts(out, ", ... }");
+}
+
+const struct arg_type arg_siginfo = { print_siginfo, READS(5 * sizeof(u32)), .words = 1 };
+const struct arg_type arg_siginfo_out = { print_siginfo, FILLS(5 * sizeof(u32)), .words = 1 };
 const struct arg_type arg_sigset = { print_sigset, READS(sizeof(u64)) };
 const struct arg_type arg_sigset_out = { print_sigset, FILLS(sizeof(u64)) };
 const struct arg_type arg_sigaction_in = { print_sigaction, READS(sizeof(u64)), .words = 3 };
@@ -179,6 +242,35 @@ static void print_rlimit(const struct argument *arg, struct outbuf *out)
 	fields__end(&fields);
 }
 
+static void print_rusage(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+	struct fields fields = { out };
+
+	print_timeval_item(arg, &in, fields__add(&fields, "ru_utime"));
+	print_timeval_item(arg, &in, fields__add(&fields, "ru_stime"));
+	outbuf__unsigned(fields__add(&fields, "ru_maxrss"), argument__read_word(arg, &in), 0);
+	outbuf__puts(out, ", ... }");
+}
+
+/* wait4 fills it in only if it returns a child. */
+static void print_child_rusage(const struct argument *arg, struct outbuf *out)
+{
+	if (arg->call->result)
+		print_rusage(arg, out);
+	else
+		print_address(arg->value, out);
+}
+
+/* Its size comes before it, unless the call returns how much of it was filled. */
+static void print_cpu_set(const struct argument *arg, struct outbuf *out)
+{
+	u32 size = arg->type == &arg_cpu_set_out ? (u64)arg->call->result : argument__neighbour(arg, -1);
+
+	print_members(argument__memory(arg), 8 * min(size, CPU_SET_SIZE), out);
+	outbuf__puts(out, size > CPU_SET_SIZE ? "..." : "");
+}
+
 static void print_utsname(const struct argument *arg, struct outbuf *out)
 {
 	static const char *const labels[] = { "sysname", "nodename", "release" };
@@ -196,4 +288,9 @@ const struct arg_type arg_rlimit_in = { print_rlimit, READS(0), .words = 2 };
 const struct arg_type arg_rlimit_out = { print_rlimit, FILLS(0), .words = 2 };
 const struct arg_type arg_rlimit64_in = { print_rlimit, READS(2 * sizeof(u64)) };
 const struct arg_type arg_rlimit64_out = { print_rlimit, FILLS(2 * sizeof(u64)) };
+const struct arg_type arg_rusage = { print_rusage, FILLS(0), .words = 5 };
+const struct arg_type arg_child_rusage = { print_child_rusage, FILLS(0), .words = 5 };
+const struct arg_type arg_cpu_set = { print_cpu_set, READS(CPU_SET_SIZE) };
+const struct arg_type arg_cpu_set_out = { print_cpu_set, FILLS(CPU_SET_SIZE) };
+const struct arg_type arg_sched_param = { print_int_in_memory, READS(sizeof(u32)) };
 const struct arg_type arg_utsname = { print_utsname, FILLS(3 * UTS_FIELD_SIZE) };

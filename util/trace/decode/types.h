@@ -55,4 +55,6 @@ extern const struct arg_type arg_socket_type, arg_protocol, arg_sockaddr_in, arg
 extern const struct arg_type arg_timespec, arg_timespec_out, arg_timespec64, arg_timespec64_out, arg_timeval,
 	arg_timeval_out, arg_itimerspec, arg_itimerspec_out, arg_file_times, arg_sigset, arg_sigset_out,
 	arg_sigaction_in, arg_sigaction_out, arg_wait_status, arg_clone_args, arg_rlimit_in, arg_rlimit_out,
-	arg_rlimit64_in, arg_rlimit64_out, arg_utsname;
+	arg_rlimit64_in, arg_rlimit64_out, arg_utsname, arg_itimerval, arg_itimerval_out, arg_timeval_pair,
+	arg_siginfo, arg_siginfo_out, arg_rusage, arg_child_rusage, arg_cpu_set, arg_cpu_set_out,
+	arg_sched_param;
