@@ -19,6 +19,8 @@ test_sched_record() {
 	perf sched latency -p | stage_totals >totals
 	expect_between "$(awk '$1 == "stage-parse" { print $2 }' totals)" 40 80 "the time of stage-parse"
 	expect_equal "$(wc -l <totals)" 4 "the number of stages"
+	perf sched latency --time 0.001,0.002 >out 2>err
+	expect_line err 'outside the recording, which goes from [0-9]'
 	perf sched -i perf.data script >out
 	expect_line out 'sched:sched_switch: prev_comm=stage-read '
 	perf sched timehist -w -i - <perf.data >out

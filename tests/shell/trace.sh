@@ -332,6 +332,26 @@ test_trace_loss() {
 	expect_line err 'lost'
 }
 
+# end_by_signals PID: whether it has gone, after one more SIGTERM.
+end_by_signals() {
+	! kill "$1" 2>/dev/null
+}
+
+# trace: signals end a trace that nobody reads
+test_trace_unread() {
+	local tracer status=0
+
+	need_tracepoints
+	mkfifo fifo
+	exec 8<>fifo
+	"$PERF" trace -o fifo sh -c 'dd if=/dev/zero of=/dev/null bs=1 count=3000; : >filled; exec sleep 1000' 2>err &
+	tracer=$!
+	wait_until test -e filled
+	wait_until end_by_signals $tracer
+	wait $tracer || status=$?
+	expect_equal $status 143
+}
+
 # trace: bad input gets its cause and a way out
 test_trace_errors() {
 	expect_error "Did you mean 'openat'" perf trace -e opnat true

@@ -150,5 +150,9 @@ struct error *sched_model__parse_window(const struct sched_model *model, const c
 	if (ranges.nr != 1)
 		return error__usage("--time takes one range here, not %zu", ranges.nr);
 	*window = ranges.at[0];
+	if (last && (window->first > last || window->last < first))
+		log__warning(model->session->log,
+			     "--time is outside the recording, which goes from %.6f to %.6f",
+			     (double)first / NSEC_PER_SEC, (double)last / NSEC_PER_SEC);
 	return NULL;
 }

@@ -1,10 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/backlog.h"
 
+#include <signal.h>
+
+#include "lib/clock.h"
+
 #define MAX_BACKLOG (64 * MB)
 
 /* What keeping a chunk costs beyond its bytes, so that a great many small ones count too. */
 #define CHUNK_OVERHEAD 64
+
+#define PATIENCE_NSEC (100 * NSEC_PER_MSEC)
+
+static bool is_asked_to_stop(void)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM) ||
+	       sigismember(&pending, SIGHUP);
+}
+
+/* A signal lifts the limit: the capture must get to see it, and has only its rings left to deliver. */
+static void backlog__wait_for_room(struct backlog *backlog)
+{
+	while (backlog->size >= MAX_BACKLOG && !backlog->is_closed && !backlog->is_ending) {
+		u64 due = clock__nsec(CLOCK_MONOTONIC) + PATIENCE_NSEC;
+
+		pthread_cond_clockwait(&backlog->changed, &backlog->lock, CLOCK_MONOTONIC,
+				       &(struct timespec){ due / NSEC_PER_SEC, due % NSEC_PER_SEC });
+		backlog->is_ending = is_asked_to_stop();
+	}
+}
 
 static struct error *backlog__deliver(struct record_sink *sink, const void *records, size_t size)
 {
@@ -14,8 +41,7 @@ static struct error *backlog__deliver(struct record_sink *sink, const void *reco
 	memcpy(chunk->data, records, size);
 	backlog->nr_deliveries++;
 	pthread_mutex_lock(&backlog->lock);
-	while (backlog->size >= MAX_BACKLOG && !backlog->is_closed)
-		pthread_cond_wait(&backlog->changed, &backlog->lock);
+	backlog__wait_for_room(backlog);
 	if (!backlog->is_closed) {
 		backlog->size += size + CHUNK_OVERHEAD;
 		vec__push(&backlog->chunks, take(chunk));

@@ -18,7 +18,7 @@ struct backlog {
 	chunk_vec chunks;
 	size_t next; /* the index of the oldest */
 	size_t size;
-	bool is_closed;
+	bool is_closed, is_ending;
 };
 
 void backlog__init(struct backlog *backlog);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/live.h"
 
+#include <poll.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
 #include "util/data/host-write.h"
 #include "util/data/tracepoint.h"
 #include "util/trace/backlog.h"
@@ -12,6 +14,9 @@
 
 /* After this many rounds without a record, a terminal is shown the call that is blocking. */
 #define QUIET_ROUNDS 8
+
+/* An output that takes nothing for this long has stalled. */
+#define STALL_MS 1000
 
 struct formatter {
 	struct tracer *tracer;
@@ -77,6 +82,7 @@ static void *formatter__run(void *context)
 
 	formatter->err = formatter__work(formatter);
 	backlog__close(&formatter->backlog);
+	outbuf__drain(formatter->tracer->lines.out);
 	return NULL;
 }
 
@@ -97,6 +103,23 @@ static struct error *drain_into(struct backlog *backlog, struct capture *capture
 	return capture__stop(capture);
 }
 
+/* A signal lets the trace be finished, unless nobody reads it: a blocked write cannot be called back. */
+static void wait_for_formatter(pthread_t thread, int output_fd, struct signals *signals)
+{
+	struct received_signal received = {};
+
+	for (;;) {
+		u64 due = clock__nsec(CLOCK_REALTIME) + ROUND_MS * NSEC_PER_MSEC;
+
+		if (!pthread_timedjoin_np(thread, NULL,
+					  &(struct timespec){ due / NSEC_PER_SEC, due % NSEC_PER_SEC }))
+			return;
+		signals__next(signals, &received);
+		if (received.number && !poll(&(struct pollfd){ output_fd, POLLOUT, 0 }, 1, STALL_MS))
+			signals__pass_on_death(received.number);
+	}
+}
+
 struct error *tracer__follow(struct tracer *tracer, struct capture *capture)
 {
 	struct formatter formatter = { .tracer = tracer, .is_interactive = isatty(tracer->lines.out->fd) };
@@ -110,7 +133,7 @@ struct error *tracer__follow(struct tracer *tracer, struct capture *capture)
 		return error__from_errno(errnum, "cannot start a thread");
 	err = drain_into(&formatter.backlog, capture);
 	backlog__close(&formatter.backlog);
-	pthread_join(thread, NULL);
+	wait_for_formatter(thread, tracer->lines.out->fd, &capture->signals);
 	backlog__exit(&formatter.backlog);
 	return error__first(err, formatter.err == &error__finished ? NULL : formatter.err);
 }
