@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* perf stat: count events for a command, running tasks or whole CPUs; keep the counts, and show them again.
- */
+/* perf stat: count events for a command, running tasks or whole CPUs; keep counts, and show them again. */
 #include "builtin.h"
 
 #include "lib/file.h"
@@ -8,7 +7,7 @@
 #include "util/data/host-write.h"
 #include "util/record/counting-file.h"
 #include "util/session/session.h"
-#include "util/ui/stat/view.h"
+#include "util/ui/stat/replay.h"
 
 struct stat_args {
 	struct counting_config counting;
@@ -82,30 +81,20 @@ static void stat_args__exit(struct stat_args *args)
 	string_vec__exit(&args->command_line);
 }
 
-static char *make_title(const char *kind, char *const *words, size_t nr_words, const char *separator)
-{
-	struct outbuf title = {};
-
-	outbuf__printf(&title, "%s'", kind);
-	for (size_t i = 0; i < nr_words && words[i]; i++)
-		outbuf__printf(&title, "%s%s", i ? separator : "", words[i]);
-	outbuf__putc(&title, '\'');
-	return outbuf__detach(&title);
-}
-
 static char *title_of_target(const struct counting_config *config)
 {
 	const struct target *target = &config->target;
 
 	if (target->pids.nr)
-		return make_title("process id ", target->pids.at, target->pids.nr, ",");
+		return stat_title__of_words("process id ", target->pids.at, target->pids.nr, ",");
 	if (target->tids.nr)
-		return make_title("thread id ", target->tids.at, target->tids.nr, ",");
+		return stat_title__of_words("thread id ", target->tids.at, target->tids.nr, ",");
 	if (target->user)
 		return xasprintf("user '%s'", target->user);
 	if (target->cpus)
 		return xasprintf("'CPU(s) %s'", target->cpus);
-	return target->all_cpus ? xstrdup("'system wide'") : make_title("", config->command, SIZE_MAX, " ");
+	return target->all_cpus ? xstrdup("'system wide'") :
+				  stat_title__of_words("", config->command, SIZE_MAX, " ");
 }
 
 static struct error *check_counting(const struct stat_args *args, enum aggregation aggregation)
@@ -219,74 +208,31 @@ static struct error *record(struct stat_args *args, struct invocation *run)
 	return count(args, run);
 }
 
-static char *title_of_recording(const struct reader *reader)
-{
-	struct cursor in = features__body(&reader->features, FEATURE_CMDLINE);
-	string_vec words __cleanup(string_vec__exit) = {};
-
-	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--)
-		vec__push(&words, xstrdup(feature__string(&in)));
-	return words.nr ? make_title("", words.at, words.nr, " ") : xstrdup("'pipe'");
-}
-
-static struct error *set_up_report(const struct stat_reader *source, struct stat_view *view)
-{
-	enum aggregation aggregation = source->settings.aggregation;
-	const struct thread_list *threads = &source->counts.thread_list;
-	bool has_threads = threads->threads.nr && threads->threads.at[0].tid != THREAD_ANY, has_cpus = false;
-
-	vec__for_each(event, &source->counts.events)
-		has_cpus |= event->slots.nr && event->slots.at[0].cpu != CPU_ANY;
-	TRY(stat_view_config__check(view->config, &aggregation));
-	if (aggregation == AGGREGATE_THREAD ? !has_threads : aggregation != AGGREGATE_ALL && !has_cpus)
-		return error__new("%s has no counts by %s", reader__name(source->reader),
-				  aggregation == AGGREGATE_THREAD ? "thread" : "CPU");
-	view->title = title_of_recording(source->reader);
-	return stat_view__aggregate(view, aggregation, source->settings.scales, &source->reader->features);
-}
-
-static struct error *print_rounds(struct stat_reader *source, struct stat_view *view)
-{
-	for (bool found;;) {
-		TRY(stat_reader__next_round(source, &found));
-		if (!found)
-			return NULL;
-		if (source->nr_rounds == 1)
-			TRY(set_up_report(source, view));
-		if (source->settings.interval_ms)
-			TRY(stat_view__add_interval(view, &source->counts));
-
-		/* Counts that follow the last whole round belong to none. */
-		stat_view__forget_runs(view);
-		if (!source->settings.interval_ms || view->config->has_summary)
-			stat_view__add_run(view, &source->counts);
-	}
-}
-
 static struct error *report(struct stat_args *args, struct invocation *run)
 {
 	struct session *session __cleanup(session__putp) = NULL;
-	struct stat_reader source __cleanup(stat_reader__exit) = {};
-	struct stat_view view __cleanup(stat_view__exit) = {};
-	struct error *err;
+	bool has_counts = false;
 
 	TRY(options__parse(&report_syntax, &run->args, args, run->out));
 	TRY(session__open(&args->session, run->log, &session));
-	TRY(stat_view__init(&view, &args->view));
-	source.reader = session->reader;
-	err = print_rounds(&source, &view);
-	TRY(error__first(err, stat_view__print_runs(&view, &source.counts)));
+	TRY(stat__replay(&args->view, session->reader, &has_counts));
 	TRY(session__conclude(session));
-	if (!source.nr_rounds)
-		return error__hint(error__new("%s holds no counts", reader__name(source.reader)),
+	if (!has_counts)
+		return error__hint(error__new("%s holds no counts", reader__name(session->reader)),
 				   "'perf stat record' keeps counts; 'perf report' shows samples.");
 	return NULL;
+}
+
+/* Three letters are enough. */
+static bool names_subcommand(const char *word, const char *name)
+{
+	return word && strlen(word) >= 3 && text__starts_with(name, word);
 }
 
 struct error *cmd_stat(struct invocation *run)
 {
 	struct stat_args args __cleanup(stat_args__exit) = { .nr_runs = 1 };
-	const char *first;
+	bool records;
 
 	vec__push(&args.command_line, path__of_program());
 	vec__push(&args.command_line, xstrdup("stat"));
@@ -294,9 +240,9 @@ struct error *cmd_stat(struct invocation *run)
 		vec__push(&args.command_line, xstrdup(run->args.argv[i]));
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
-	first = run->args.argv[0] ?: "";
-	if (!text__equals(first, "record") && !text__equals(first, "report"))
+	records = names_subcommand(run->args.argv[0], "record");
+	if (!records && !names_subcommand(run->args.argv[0], "report"))
 		return count(&args, run);
 	args__shift(&run->args);
-	return text__equals(first, "record") ? record(&args, run) : report(&args, run);
+	return records ? record(&args, run) : report(&args, run);
 }

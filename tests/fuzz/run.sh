@@ -31,6 +31,8 @@ seed_recording() {
 	done
 	record stacks --call-graph dwarf,512
 	record compressed -z -g -d --switch-events
+	env -i "$PERF" stat record --quiet -o corpus/recording/counts -I 5 -e faults:u,task-clock:u,duration_time /bin/sleep 0.02
+	env -i "$PERF" stat record --quiet -o - --per-thread -p $$ -e faults:u /bin/true >corpus/recording/counts.pipe
 	((EUID != 0)) || record tracepoints -e sched:sched_process_exec,sched:sched_process_exit
 	[[ -z ${PERF_RECORDINGS:-} ]] || find "$PERF_RECORDINGS" -type f -size -32k -exec cp -f {} corpus/recording \;
 }

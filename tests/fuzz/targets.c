@@ -14,6 +14,7 @@
 #include "util/symbol/listing.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/script/script.h"
+#include "util/ui/stat/replay.h"
 #include "util/ui/stdio/report.h"
 #include "util/unwind/rules.h"
 
@@ -43,6 +44,14 @@ static struct error *view_tasks(struct session *session, struct outbuf *out)
 	return session__print_tasks(session, true, out);
 }
 
+static struct error *view_counts(struct session *session, struct outbuf *out)
+{
+	struct stat_view_config config = { .output_fd = out->fd, .has_summary = true, .merges_cores = true };
+	bool has_counts;
+
+	return stat__replay(&config, session->reader, &has_counts);
+}
+
 static void drop_message(struct log *log __maybe_unused, enum log_level level __maybe_unused,
 			 const char *message __maybe_unused, const char *hint __maybe_unused)
 {
@@ -51,7 +60,7 @@ static void drop_message(struct log *log __maybe_unused, enum log_level level __
 static void fuzz_recording(const char *path)
 {
 	static struct error *(*const views[])(struct session *, struct outbuf *) = {
-		view_script, view_report, view_tasks, session__dump, session__print_stats,
+		view_script, view_report, view_tasks, view_counts, session__dump, session__print_stats,
 	};
 	struct session_config config = { .input = path,
 					 .symbols.symfs = "/proc/self/ns",

@@ -18,6 +18,16 @@ test_damage_recordings() {
 	done
 }
 
+# damage: no damaged copy of a recording of counts crashes or hangs a reader
+test_damage_counts() {
+	need_sampling
+	perf stat record --quiet -o - -I 2 --interval-count 3 --per-thread -p $$ -e faults:u,task-clock:u,duration_time >threads
+	survive recording threads 200
+	((EUID == 0)) || return 0
+	perf stat record --quiet -o cores -a --per-core -e faults,task-clock,cycles true
+	survive recording cores 200
+}
+
 # damage: a damaged recording never gives an empty report without a word
 test_damage_is_told() {
 	local size offset status

@@ -13,9 +13,9 @@ count_of() {
 	awk -F, -v event="$2" '$3 == event { print $1 }' "$1"
 }
 
-# Keeps the layout, and drops what differs from run to run.
+# Keeps the layout, and drops what differs from run to run, such as a cgroup's share of the time or whether a thread ran.
 shape() {
-	sed -E 's/ +[0-9][0-9.]*( |$)/ N\1/g; s/[0-9][0-9.]*/N/g'
+	sed -E 's/<not counted>/0/; s/  \([0-9.]+%\)$//; s/ +[0-9][0-9.]*( |$)/ N\1/g; s/[0-9][0-9.]*/N/g'
 }
 
 # start_crowd THREADS: sets $crowd to the pid of a process that ends with the test.
@@ -189,13 +189,47 @@ test_stat_uncore() {
 	expect_error 'CPU 1 is not online' perf stat -C 1 true
 }
 
+# stat: a .per-pkg event counts once for each die, and a .snapshot event shows its level
+test_stat_alias_properties() {
+	local pmu=sys/bus/event_source/devices/box topology=sys/devices/system/cpu
+
+	need_root
+	[[ $(</sys/devices/system/cpu/online) == 0-* ]] || skip "needs CPUs 0 and 1"
+	mkdir -p $pmu/events $topology/cpu{0,1}/topology
+	echo 0-1 | tee $topology/online >$pmu/cpumask
+	echo 0 | tee $topology/cpu{0,1}/topology/{physical_package,die}_id >/dev/null
+	echo config=0 | tee $pmu/events/{plain,shared,level} >/dev/null
+	echo 1 | tee $pmu/type $pmu/events/{shared.per-pkg,level.snapshot} >/dev/null
+	export SYSFS_PATH=$PWD/sys
+	cpus_of() { perf stat -x, -A "$@" true 2>&1 | cut -d, -f1 | xargs; }
+	expect_equal "$(cpus_of -a -e plain)" 'CPU0 CPU1'
+	expect_equal "$(cpus_of -a -e shared)" CPU0
+	expect_equal "$(cpus_of -C 1 -e shared)" CPU1
+	echo 1 >$topology/cpu1/topology/die_id
+	expect_equal "$(cpus_of -a -e shared)" 'CPU0 CPU1'
+
+	perf stat record -o data -x, -C 0 -I 5 --interval-count 3 --summary -e level 2>expected
+	expect_equal "$(tail -n 2 expected | cut -d, -f2 | uniq | wc -l)" 1
+	perf stat report -i data -x, --summary 2>out
+	expect_same out expected
+}
+
+# stat: an event that the machine lacks says so for every CPU, in the words that scripts look for
+test_stat_lacking_rows() {
+	local lacking=software/config=9999/
+
+	need_root
+	perf stat -j -a -A -e duration_time,$lacking,cs true 2>out
+	expect_equal "$(grep -cF '"counter-value" : "<not supported>"' out)" "$(grep -c '"cs"' out)"
+}
+
 # stat: report shows what record showed, from a file and from a pipe
 test_stat_record_report() {
 	need_sampling
 	perf stat record -o data -j -e faults:u,task-clock:u,r7fffffffffffffff:u -I 5 "$PERF" test -w noploop 0.02 2>expected
 	perf stat report -i data -j 2>out
 	expect_same out expected
-	perf stat record -e faults:u echo noise | perf stat report 2>out
+	perf stat rec -e faults:u echo noise | perf stat rep 2>out
 	expect_line out ' [1-9][0-9]+ +faults:u'
 	expect_error 'has no counts by CPU' perf stat report -i data -A
 	expect_error "cannot run" perf stat record -o data ./absent

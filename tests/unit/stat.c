@@ -9,16 +9,16 @@
 
 struct made_up {
 	struct evlist evlist;
-	struct counts counts;
+	struct count_set counts;
 	struct tally_config config;
-	struct tally tally;
+	struct stat_tally tally;
 };
 
 static void made_up__exit(struct made_up *self)
 {
-	tally__exit(&self->tally);
+	stat_tally__exit(&self->tally);
 	vec__exit(&self->config.places);
-	counts__exit(&self->counts);
+	count_set__exit(&self->counts);
 	evlist__exit(&self->evlist);
 }
 
@@ -42,7 +42,7 @@ static struct evsel *made_up__add(struct made_up *self, const char *name, int cp
 	evsel = evsel__new(&attr, sizeof(attr));
 	evsel__set_name(evsel, name);
 	evlist__add(&self->evlist, evsel);
-	counts__event(&self->counts, evsel)->is_supported = true;
+	count_set__event(&self->counts, evsel)->is_supported = true;
 	*made_up__at(self, evsel->index, cpu) = count;
 	return evsel;
 }
@@ -51,12 +51,12 @@ static void made_up__check(struct made_up *self, const char *csv)
 {
 	struct outbuf out __outbuf = {};
 
-	tally__add(&self->tally, &self->counts, NULL);
-	tally__print_rows(&self->tally, &self->counts.thread_list, &(struct row_style){ .separator = "," },
-			  false, &out);
+	stat_tally__add(&self->tally, &self->counts, NULL);
+	stat_tally__print_rows(&self->tally, &self->counts.thread_list,
+			       &(struct row_style){ .separator = "," }, false, &out);
 	CHECK_STR(outbuf__str(&out), csv);
-	tally__exit(&self->tally);
-	self->tally = (struct tally){ .config = &self->config };
+	stat_tally__exit(&self->tally);
+	self->tally = (struct stat_tally){ .config = &self->config };
 }
 
 TEST(stat_scaling, "stat: each counter is scaled by its own share of the time, which is shown")
@@ -71,8 +71,8 @@ TEST(stat_scaling, "stat: each counter is scaled by its own share of the time, w
 	run.config.scales = false;
 	made_up__check(&run, "107,,r1,1250,62.50,,\n<not counted>,,r2,0,0.00,,\n");
 
-	tally__add(&run.tally, &run.counts, NULL);
-	tally__print_rows(&run.tally, &run.counts.thread_list, &(struct row_style){}, true, &out);
+	stat_tally__add(&run.tally, &run.counts, NULL);
+	stat_tally__print_rows(&run.tally, &run.counts.thread_list, &(struct row_style){}, true, &out);
 	CHECK_STR(
 		outbuf__str(&out),
 		"               107      r1                                                                      (62.50%)\n");
@@ -121,7 +121,7 @@ TEST(stat_hybrid, "stat: upstream's counts of two kinds of core share the task's
 	made_up__add(&run, "cpu_atom/cycles/", CPU_ANY, (struct count){ 1500, 1000, 750 });
 	made_up__add(&run, "cpu_core/instructions/", CPU_ANY, (struct count){ 1500, 1000, 125 });
 	made_up__add(&run, "cpu_atom/instructions/", CPU_ANY, (struct count){ 750, 1000, 375 });
-	counts__share_time_among_cores(&run.counts);
+	count_set__share_time_among_cores(&run.counts);
 	made_up__check(&run, "1000,,cpu_core/cycles/,250,100.00,4.00,GHz  cycles_frequency\n"
 			     "1500,,cpu_atom/cycles/,750,100.00,2.00,GHz  cycles_frequency\n"
 			     "3000,,cpu_core/instructions/,125,50.00,3.00,instructions  insn_per_cycle\n"
@@ -155,7 +155,7 @@ TEST(stat_repeats, "stat: repeated runs give the mean and its standard error")
 	MADE_UP(run, AGGREGATE_ALL);
 
 	made_up__add(&run, "r1", CPU_ANY, (struct count){ 90, 10, 10 });
-	tally__add(&run.tally, &run.counts, NULL);
+	stat_tally__add(&run.tally, &run.counts, NULL);
 	*made_up__at(&run, 0, CPU_ANY) = (struct count){ 110, 30, 30 };
 	made_up__check(&run, "100,,r1,10.00%,20,100.00,,\n");
 }
@@ -193,7 +193,7 @@ static void write_threads(u32 nr, bool is_cut, bool has_counts)
 	if (is_cut)
 		collected.records.len = collected.last_start;
 	if (has_counts)
-		counts__put_round(&run.counts, false, &collected.records);
+		count_set__put_round(&run.counts, false, &collected.records);
 	CHECK_OK(writer__open(&writer, &(struct writer_config){ .path = "data" }));
 	CHECK_OK(writer__begin(&writer, &run.evlist, &features));
 	CHECK_OK(writer__write(&writer, collected.records.data, collected.records.len));

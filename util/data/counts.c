@@ -3,7 +3,7 @@
 
 #include "util/event/hybrid.h"
 
-struct event_counts *counts__event(struct counts *counts, const struct evsel *evsel)
+struct event_counts *count_set__event(struct count_set *counts, const struct evsel *evsel)
 {
 	return vec__slot(&counts->events, evsel->index);
 }
@@ -27,7 +27,7 @@ void event_counts__exit(struct event_counts *event)
 	intmap__exit(&event->indices);
 }
 
-void counts__exit(struct counts *counts)
+void count_set__exit(struct count_set *counts)
 {
 	vec__for_each(event, &counts->events)
 		event_counts__exit(event);
@@ -51,7 +51,8 @@ struct count count__since(const struct count *now, const struct count *before)
 {
 	u64 running = excess(now->running, before->running);
 
-	return (struct count){ excess(now->value, before->value), max(excess(now->enabled, before->enabled), running), running };
+	return (struct count){ excess(now->value, before->value),
+			       max(excess(now->enabled, before->enabled), running), running };
 }
 
 double count__estimate(const struct count *count)
@@ -61,10 +62,12 @@ double count__estimate(const struct count *count)
 	return (double)count->value * (double)count->enabled / (double)count->running;
 }
 
-/* Taking the absence away, rather than the presence as it is, keeps skew between the two from scaling it up. */
+/* Taking the absence away, rather than the presence as it is, keeps skew between the two from scaling it up.
+ */
 void count__discount_absence(struct count *count, const struct count *presence)
 {
-	count->enabled = max(excess(count->enabled, excess(presence->enabled, presence->running)), count->running);
+	count->enabled =
+		max(excess(count->enabled, excess(presence->enabled, presence->running)), count->running);
 }
 
 static void event_counts__share_time(struct event_counts *event, struct event_counts *all_cores)
@@ -74,21 +77,26 @@ static void event_counts__share_time(struct event_counts *event, struct event_co
 		u64 total = event_counts__at(all_cores, slot->cpu, slot->thread)->running;
 
 		if (slot->cpu == CPU_ANY && total)
-			count->enabled = max((u64)((double)count->enabled * ((double)count->running / (double)total)), count->running);
+			count->enabled =
+				max((u64)((double)count->enabled * ((double)count->running / (double)total)),
+				    count->running);
 	}
 }
 
-void counts__share_time_among_cores(struct counts *counts)
+void count_set__share_time_among_cores(struct count_set *counts)
 {
-	struct counts sums __cleanup(counts__exit) = {};
+	struct count_set sums __cleanup(count_set__exit) = {};
 
 	evlist__for_each(evsel, counts->evlist) {
-		struct event_counts *sum = counts__event(&sums, evlist__first_sibling(counts->evlist, evsel));
-		const struct event_counts *event = counts__event(counts, evsel);
+		struct event_counts *sum =
+			count_set__event(&sums, evlist__first_sibling(counts->evlist, evsel));
+		const struct event_counts *event = count_set__event(counts, evsel);
 
 		vec__for_each(slot, &event->slots)
 			count__add(event_counts__at(sum, slot->cpu, slot->thread), &slot->count);
 	}
 	evlist__for_each(evsel, counts->evlist)
-		event_counts__share_time(counts__event(counts, evsel), counts__event(&sums, evlist__first_sibling(counts->evlist, evsel)));
+		event_counts__share_time(
+			count_set__event(counts, evsel),
+			count_set__event(&sums, evlist__first_sibling(counts->evlist, evsel)));
 }

@@ -19,11 +19,12 @@ struct count_slot {
 
 struct event_counts {
 	bool is_supported;
+	bool is_snapshot; /* its values are present levels, which neither accumulate nor scale with time */
 	VEC(struct count_slot) slots; /* new ones are appended, so a slot keeps its index */
 	struct intmap indices;	      /* of the slots, plus 1 */
 };
 
-struct counts {
+struct count_set {
 	const struct evlist *evlist;
 	VEC(struct event_counts) events; /* by the evsel's index */
 	struct thread_list thread_list;
@@ -45,11 +46,11 @@ enum aggregation {
 };
 
 /* These two make what is not there yet. */
-struct event_counts *counts__event(struct counts *counts, const struct evsel *evsel);
+struct event_counts *count_set__event(struct count_set *counts, const struct evsel *evsel);
 struct count *event_counts__at(struct event_counts *event, s32 cpu, u32 thread);
 
 void event_counts__exit(struct event_counts *event);
-void counts__exit(struct counts *counts);
+void count_set__exit(struct count_set *counts);
 
 void count__add(struct count *sum, const struct count *count);
 
@@ -70,4 +71,4 @@ void count__discount_absence(struct count *count, const struct count *presence);
  * The same without a software event to tell, for one event on several kinds of core: a task's time is
  * shared out among them by how long each ran.
  */
-void counts__share_time_among_cores(struct counts *counts);
+void count_set__share_time_among_cores(struct count_set *counts);

@@ -3,8 +3,9 @@
 
 #include "util/event/names.h"
 
-/* Our own addition, in the misc field of a STAT record, which other readers ignore. */
+/* Our own additions, in the misc field of a STAT record, which other readers ignore. */
 #define MISC_STAT_OWN_TIMES BIT(0)
+#define MISC_STAT_SNAPSHOT BIT(1)
 
 enum setting_tag { SETTING_AGGREGATION, SETTING_INTERVAL, SETTING_SCALE, SETTING_CACHE_LEVEL, NR_SETTINGS };
 enum round_kind { ROUND_INTERVAL, ROUND_FINAL };
@@ -22,9 +23,9 @@ void stat_settings__put(const struct stat_settings *settings, struct outbuf *out
 	record__end(out, start);
 }
 
-static void count_slot__put(const struct count_slot *slot, u64 id, struct outbuf *out)
+static void count_slot__put(const struct count_slot *slot, u64 id, u16 misc, struct outbuf *out)
 {
-	size_t start = record__begin(out, USER_RECORD_STAT, MISC_STAT_OWN_TIMES);
+	size_t start = record__begin(out, USER_RECORD_STAT, misc);
 
 	outbuf__put_u64(out, id);
 	outbuf__put_u32(out, slot->cpu);
@@ -35,13 +36,16 @@ static void count_slot__put(const struct count_slot *slot, u64 id, struct outbuf
 	record__end(out, start);
 }
 
-void counts__put_round(const struct counts *counts, bool is_interval, struct outbuf *out)
+void count_set__put_round(const struct count_set *counts, bool is_interval, struct outbuf *out)
 {
 	size_t start;
 
 	evlist__for_each(evsel, counts->evlist) {
-		vec__for_each(slot, &counts->events.at[evsel->index].slots)
-			count_slot__put(slot, evsel->ids.at[0], out);
+		const struct event_counts *event = &counts->events.at[evsel->index];
+		u16 misc = MISC_STAT_OWN_TIMES | (event->is_snapshot ? MISC_STAT_SNAPSHOT : 0);
+
+		vec__for_each(slot, &event->slots)
+			count_slot__put(slot, evsel->ids.at[0], misc, out);
 	}
 	start = record__begin(out, USER_RECORD_STAT_ROUND, 0);
 	outbuf__put_u64(out, is_interval ? ROUND_INTERVAL : ROUND_FINAL);
@@ -108,7 +112,8 @@ static struct error *stat_reader__take_count(struct stat_reader *self, const str
 				     self->counts.thread_list.threads.nr);
 	if (cpu < CPU_ANY || cpu > CPU_MAX)
 		return record__error(rec, "there is no CPU %d", cpu);
-	*event_counts__at(counts__event(&self->counts, known->evsel), cpu, thread) = count;
+	*event_counts__at(count_set__event(&self->counts, known->evsel), cpu, thread) = count;
+	count_set__event(&self->counts, known->evsel)->is_snapshot = rec->misc & MISC_STAT_SNAPSHOT;
 	self->has_own_times = rec->misc & MISC_STAT_OWN_TIMES;
 	return NULL;
 }
@@ -123,7 +128,7 @@ static struct error *stat_reader__end_round(struct stat_reader *self, const stru
 
 	/* An event that could not be opened never got an id. */
 	evlist__for_each(evsel, self->counts.evlist) {
-		struct event_counts *event = counts__event(&self->counts, evsel);
+		struct event_counts *event = count_set__event(&self->counts, evsel);
 		bool is_duration =
 			evsel->attr.type == EVENT_TYPE_TOOL && evsel->attr.config == TOOL_DURATION_TIME;
 		u64 elapsed = self->counts.elapsed;
@@ -133,7 +138,7 @@ static struct error *stat_reader__end_round(struct stat_reader *self, const stru
 			*event_counts__at(event, CPU_ANY, 0) = (struct count){ elapsed, elapsed, elapsed };
 	}
 	if (!self->has_own_times)
-		counts__share_time_among_cores(&self->counts);
+		count_set__share_time_among_cores(&self->counts);
 	self->nr_rounds++;
 	return NULL;
 }
@@ -158,5 +163,5 @@ struct error *stat_reader__next_round(struct stat_reader *self, bool *found)
 
 void stat_reader__exit(struct stat_reader *self)
 {
-	counts__exit(&self->counts);
+	count_set__exit(&self->counts);
 }

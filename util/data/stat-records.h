@@ -14,13 +14,13 @@ struct stat_settings {
 void stat_settings__put(const struct stat_settings *settings, struct outbuf *out);
 
 /* A STAT record for each slot, under its event's first id, and the STAT_ROUND that ends them. */
-void counts__put_round(const struct counts *counts, bool is_interval, struct outbuf *out);
+void count_set__put_round(const struct count_set *counts, bool is_interval, struct outbuf *out);
 
 /* Set the reader, and leave the rest zero. */
 struct stat_reader {
 	struct reader *reader;
 	struct stat_settings settings;
-	struct counts counts;
+	struct count_set counts;
 	u64 nr_rounds;
 	bool has_own_times; /* its events' times leave out what a task spent on other kinds of core */
 };

@@ -10,16 +10,6 @@
 #define CACHE_VERSION 1
 #define MEM_TOPOLOGY_VERSION 1
 
-/* An offline CPU has no such files, and gets -1. */
-static u32 topology_id(u32 cpu, const char *file)
-{
-	s64 id;
-
-	return file__read_number(&id, CPU_DIRECTORY "/cpu%u/topology/%s", sysfs__root(), cpu, file) ?
-		       (u32)id :
-		       (u32)-1;
-}
-
 /* The distinct sets of CPUs that the file names. */
 static void put_siblings(struct outbuf *body, u32 nr_cpus, const char *file)
 {
@@ -40,14 +30,14 @@ static void put_cpu_topology(struct outbuf *body, u32 nr_cpus)
 	put_siblings(body, nr_cpus, "core_siblings_list");
 	put_siblings(body, nr_cpus, "thread_siblings_list");
 	for (u32 cpu = 0; cpu < nr_cpus; cpu++) {
-		outbuf__put_u32(body, topology_id(cpu, "core_id"));
-		outbuf__put_u32(body, topology_id(cpu, "physical_package_id"));
+		outbuf__put_u32(body, sysfs__topology_id(cpu, "core_id"));
+		outbuf__put_u32(body, sysfs__topology_id(cpu, "physical_package_id"));
 	}
-	if (topology_id(0, "die_id") == (u32)-1)
+	if (sysfs__topology_id(0, "die_id") == (u32)-1)
 		return;
 	put_siblings(body, nr_cpus, "die_cpus_list");
 	for (u32 cpu = 0; cpu < nr_cpus; cpu++)
-		outbuf__put_u32(body, topology_id(cpu, "die_id"));
+		outbuf__put_u32(body, sysfs__topology_id(cpu, "die_id"));
 }
 
 /* Puts the cache only for the first of the CPUs that share it, and says whether it did. */

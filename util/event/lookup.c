@@ -86,6 +86,8 @@ static struct error *evsel__apply_alias(struct evsel *evsel, const struct pmu *p
 	}
 	evsel->unit = alias->unit ? xstrdup(alias->unit) : NULL;
 	evsel->scale = alias->scale;
+	evsel->request.is_per_package = alias->is_per_package;
+	evsel->request.is_snapshot = alias->is_snapshot;
 	return NULL;
 }
 

@@ -85,12 +85,33 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 	return evsel->fds.nr ? 0 : excused;
 }
 
-static void evsel__choose_cpus(struct evsel *evsel, const struct cpu_map *wanted)
+/* Counting on a second CPU of a die would count the same things again. */
+static void cpu_map__keep_one_per_die(struct cpu_map *map)
 {
+	struct intmap dies __cleanup(intmap__exit) = {};
+	size_t nr_kept = 0;
+
+	cpu_map__for_each(cpu, map) {
+		u64 die = (u64)sysfs__topology_id(*cpu, "physical_package_id") << 32 |
+			  sysfs__topology_id(*cpu, "die_id");
+
+		if (!intmap__find(&dies, die))
+			map->cpus.at[nr_kept++] = *cpu;
+		intmap__set(&dies, die, map);
+	}
+	map->cpus.nr = nr_kept;
+}
+
+static void evsel__choose_cpus(struct evsel *evsel, const struct event_scope *scope)
+{
+	const struct cpu_map *wanted = &scope->cpus;
+
 	if (!cpu_map__nr(&evsel->cpus) && !evsel->request.has_cpus)
 		cpu_map__add_all(&evsel->cpus, wanted);
 	else if (!evsel->request.on_all_cpus && !cpu_map__has(wanted, CPU_ANY))
 		cpu_map__intersect(&evsel->cpus, wanted);
+	if (evsel->request.is_per_package && thread_map__is_any(&scope->threads))
+		cpu_map__keep_one_per_die(&evsel->cpus);
 }
 
 /* A group shares its leader's cgroup. Tracking has none, since a task can join a cgroup after its exec. */
@@ -135,7 +156,7 @@ struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const
 	int errnum;
 
 	raise_descriptor_limit();
-	evsel__choose_cpus(evsel, &scope->cpus);
+	evsel__choose_cpus(evsel, scope);
 	evsel__choose_cgroup(evsel, &scope->cgroups);
 	if (evsel->request.cgroup)
 		TRY(cgroup__open(evsel->request.cgroup, &cgroup_fd));

@@ -125,6 +125,13 @@ void pmu__list_aliases(const struct pmu *pmu, string_vec *names)
 	}
 }
 
+static bool pmu__alias_has_flag(const struct pmu *pmu, const char *name, const char *flag)
+{
+	s64 value;
+
+	return file__read_number(&value, "%s/events/%s.%s", pmu->directory, name, flag) && value;
+}
+
 static bool pmu__read_alias(const struct pmu *pmu, const char *name, struct pmu_alias *alias)
 {
 	char *scale __free = file__read_text("%s/events/%s.scale", pmu->directory, name);
@@ -134,6 +141,8 @@ static bool pmu__read_alias(const struct pmu *pmu, const char *name, struct pmu_
 	alias->unit = unit && alias->terms ? escape__dup(unit) : NULL;
 	if (!scale || !text__to_double(scale, &alias->scale))
 		alias->scale = 1;
+	alias->is_per_package = pmu__alias_has_flag(pmu, name, "per-pkg");
+	alias->is_snapshot = pmu__alias_has_flag(pmu, name, "snapshot");
 	return alias->terms;
 }
 

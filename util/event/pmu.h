@@ -47,6 +47,7 @@ struct pmu_alias {
 	char *terms; /* "event=0x3c,umask=1", where a value of ? is for the user to give */
 	char *unit;  /* or NULL */
 	double scale;
+	bool is_per_package, is_snapshot; /* see struct event_request */
 };
 
 void pmu__list_aliases(const struct pmu *pmu, string_vec *names);

@@ -19,13 +19,15 @@ struct event_request {
 	enum tristate time, inherit, overwrite;
 	char *branch_filter; /* as -j takes it, or NULL */
 
-	bool has_levels;   /* :u, :k or :h, which no fall-back may change */
-	bool has_name;	   /* /name=x/ */
-	bool most_precise; /* :P */
-	bool reads_group;  /* :S */
-	bool is_weak;	   /* :W, so its group may be broken up */
-	bool stays_put;	   /* :X, so its group is not split by PMU */
-	bool is_uncore;	   /* counts for whole CPUs, never for a task */
-	bool has_cpus;	   /* is limited to the evsel's `cpus`, even if none of them is left */
-	bool on_all_cpus;  /* is opened on its own CPUs, whichever the target names */
+	bool has_levels;     /* :u, :k or :h, which no fall-back may change */
+	bool has_name;	     /* /name=x/ */
+	bool most_precise;   /* :P */
+	bool reads_group;    /* :S */
+	bool is_weak;	     /* :W, so its group may be broken up */
+	bool stays_put;	     /* :X, so its group is not split by PMU */
+	bool is_uncore;	     /* counts for whole CPUs, never for a task */
+	bool is_per_package; /* all the CPUs of a die show the same counter */
+	bool is_snapshot;    /* reads as a present level, rather than as a running total */
+	bool has_cpus;	     /* is limited to the evsel's `cpus`, even if none of them is left */
+	bool on_all_cpus;    /* is opened on its own CPUs, whichever the target names */
 };

@@ -23,6 +23,15 @@ struct error *sysfs__online_cpus(struct cpu_map *cpus)
 	return NULL;
 }
 
+u32 sysfs__topology_id(u32 cpu, const char *name)
+{
+	s64 id;
+
+	if (!file__read_number(&id, "%s/devices/system/cpu/cpu%u/topology/%s", sysfs__root(), cpu, name))
+		return UINT32_MAX;
+	return (u32)id;
+}
+
 s64 sysctl__kernel(const char *name, s64 fallback)
 {
 	s64 value;

@@ -13,7 +13,8 @@ static void counting__list_threads(struct counting *self)
 {
 	thread_map__for_each(thread, &self->scope.threads) {
 		struct listed_thread *listed = vec__add(&self->counts.thread_list.threads);
-		char *comm __free = self->config->by_thread ? file__read_text("/proc/%d/comm", thread->tid) : NULL;
+		char *comm __free =
+			self->config->by_thread ? file__read_text("/proc/%d/comm", thread->tid) : NULL;
 
 		listed->tid = thread->tid;
 		strncpy(listed->comm, comm ?: "", THREAD_COMM_SIZE);
@@ -61,10 +62,13 @@ static struct error *counting__open_event(struct counting *self, struct evsel *e
 	cpu_map__add_all(&whole_cpus.cpus, &self->scope.cpus);
 	thread_map__add(&whole_cpus.threads, THREAD_ANY, THREAD_ANY);
 	if (evsel->attr.type != EVENT_TYPE_TOOL)
-		err = evlist__open_one(evlist, evsel, evsel->leader->request.is_uncore ? &whole_cpus : &self->scope, self->log);
+		err = evlist__open_one(evlist, evsel,
+				       evsel->leader->request.is_uncore ? &whole_cpus : &self->scope,
+				       self->log);
 	if (err && !means_unsupported(evsel, err->errnum))
 		return err;
-	counts__event(&self->counts, evsel)->is_supported = !err;
+	count_set__event(&self->counts, evsel)->is_supported = !err;
+	count_set__event(&self->counts, evsel)->is_snapshot = evsel->request.is_snapshot;
 	log__error(self->log, LOG_LEVEL_DEBUG, err);
 
 	/* The members of a group can still count where its leader cannot. */
@@ -119,19 +123,22 @@ static struct error *evsel__read(const struct evsel *evsel, struct event_counts 
 
 static void counting__measure_tool(struct counting *self, const struct evsel *evsel)
 {
-	struct counts *counts = &self->counts;
+	struct count_set *counts = &self->counts;
 	u64 tool = evsel->attr.config;
-	u64 value = tool == TOOL_DURATION_TIME ? counts->elapsed : tool == TOOL_USER_TIME ? counts->user_time : counts->system_time;
+	u64 value = tool == TOOL_DURATION_TIME ? counts->elapsed :
+		    tool == TOOL_USER_TIME     ? counts->user_time :
+						 counts->system_time;
 	u64 time = tool == TOOL_DURATION_TIME || counts->has_command_times ? counts->elapsed : 0;
 
-	*event_counts__at(counts__event(counts, evsel), self->scope.cpus.cpus.at[0], 0) = (struct count){ value, time, time };
+	*event_counts__at(count_set__event(counts, evsel), self->scope.cpus.cpus.at[0], 0) =
+		(struct count){ value, time, time };
 }
 
 /* CPUs that the user did not ask for are added up. */
 static void counting__fold(struct counting *self, const struct evsel *evsel, const struct event_counts *read,
 			   struct event_counts *presence)
 {
-	struct event_counts *event = counts__event(&self->counts, evsel);
+	struct event_counts *event = count_set__event(&self->counts, evsel);
 	bool sums_cpus = cpu_map__has(&self->scope.cpus, CPU_ANY);
 
 	vec__for_each(slot, &event->slots)
@@ -147,18 +154,18 @@ static void counting__fold(struct counting *self, const struct evsel *evsel, con
 
 struct error *counting__read_events(struct counting *self)
 {
-	struct counts read __cleanup(counts__exit) = {};
+	struct count_set read __cleanup(count_set__exit) = {};
 	struct event_counts presence __cleanup(event_counts__exit) = {};
 
 	evlist__for_each(evsel, &self->config->evlist)
-		TRY(evsel__read(evsel, counts__event(&read, evsel)));
+		TRY(evsel__read(evsel, count_set__event(&read, evsel)));
 	evlist__for_each(evsel, &self->presence)
 		TRY(evsel__read(evsel, &presence));
 	evlist__for_each(evsel, &self->config->evlist) {
 		if (evsel->attr.type == EVENT_TYPE_TOOL)
 			counting__measure_tool(self, evsel);
 		else
-			counting__fold(self, evsel, counts__event(&read, evsel), &presence);
+			counting__fold(self, evsel, count_set__event(&read, evsel), &presence);
 	}
 	return NULL;
 }

@@ -2,7 +2,6 @@
 #include "util/record/counting-file.h"
 
 #include "util/data/host-write.h"
-#include "util/event/system.h"
 #include "util/machine/synth.h"
 
 static struct error *counting_file__deliver(struct record_sink *sink, const void *records, size_t size)
@@ -16,26 +15,11 @@ static void counting__settle_ids(struct counting *counting)
 	struct evlist *evlist = &counting->config->evlist;
 
 	evlist__for_each(evsel, evlist) {
-		if (counts__event(&counting->counts, evsel)->is_supported) {
+		if (count_set__event(&counting->counts, evsel)->is_supported) {
 			evlist__add_id(evlist, evsel, INT64_MAX - evsel->index);
 			evsel->ids.nr = 1;
 		}
 	}
-}
-
-/* Upstream rejects "any CPU" as an event's own, and wants those that it could count on instead. */
-static struct error *synth_event_updates(struct synth *synth)
-{
-	struct cpu_map online __cleanup(cpu_map__exit) = {};
-
-	TRY(sysfs__online_cpus(&online));
-	evlist__for_each(evsel, synth->evlist) {
-		if (cpu_map__nr(&evsel->cpus) && !cpu_map__has(&evsel->cpus, CPU_ANY))
-			continue;
-		evsel->cpus.cpus.nr = 0;
-		cpu_map__add_all(&evsel->cpus, &online);
-	}
-	return synth__event_updates(synth);
 }
 
 struct error *counting_file__begin(struct counting_file *file, struct counting *counting)
@@ -51,7 +35,7 @@ struct error *counting_file__begin(struct counting_file *file, struct counting *
 	TRY(features__describe_tracepoints(&file->features, evlist));
 	TRY(writer__open(&file->writer, &(struct writer_config){ .path = file->path, .keep_old = true }));
 	TRY(writer__begin(&file->writer, evlist, &file->features));
-	TRY(synth_event_updates(&synth));
+	TRY(synth__event_updates(&synth));
 	TRY(synth__thread_map(&synth, &counting->scope.threads));
 	TRY(synth__cpu_map(&synth, &counting->scope.cpus));
 	stat_settings__put(&file->settings, &synth.pending);
@@ -62,7 +46,7 @@ struct error *counting_file__add_round(struct counting_file *file, const struct 
 {
 	struct outbuf round __outbuf = {};
 
-	counts__put_round(&counting->counts, file->settings.interval_ms, &round);
+	count_set__put_round(&counting->counts, file->settings.interval_ms, &round);
 	TRY(writer__write(&file->writer, round.data, round.len));
 	return counting->has_ended ? writer__finish(&file->writer, &file->features) :
 				     writer__commit(&file->writer);

@@ -19,7 +19,8 @@ struct error *counting__init(struct counting *self, struct counting_config *conf
 }
 
 /* Returns whether the workload has ended, or a signal has come, before the deadline. */
-static bool counting__sleep(struct counting *self, struct workload *workload, u64 deadline, bool watches_target)
+static bool counting__sleep(struct counting *self, struct workload *workload, u64 deadline,
+			    bool watches_target)
 {
 	struct pollfd wakeup = { .fd = self->signals.fd, .events = POLLIN };
 	const struct target *target = &self->config->target;
@@ -33,13 +34,15 @@ static bool counting__sleep(struct counting *self, struct workload *workload, u6
 			self->was_interrupted = true;
 			return true;
 		}
-		if (workload__has_ended(workload) || (watches_target && target__has_exited(target, &self->scope)))
+		if (workload__has_ended(workload) ||
+		    (watches_target && target__has_exited(target, &self->scope)))
 			return true;
 		if (now >= deadline)
 			return false;
 		if (target__has_tasks(target))
 			nsec = min(nsec, EXIT_CHECK_NSEC);
-		ppoll(&wakeup, 1, &(struct timespec){ (time_t)(nsec / NSEC_PER_SEC), (long)(nsec % NSEC_PER_SEC) }, NULL);
+		ppoll(&wakeup, 1,
+		      &(struct timespec){ (time_t)(nsec / NSEC_PER_SEC), (long)(nsec % NSEC_PER_SEC) }, NULL);
 	}
 }
 
@@ -54,7 +57,9 @@ static struct error *counting__run_hook(struct counting *self, const char *optio
 	TRY(workload__start(&hook));
 	counting__sleep(self, &hook, NEVER, false);
 	workload__finish(&hook, &self->signals);
-	return hook.exit_status ? error__new("the command of %s ended with status %d", option, hook.exit_status) : NULL;
+	return hook.exit_status ?
+		       error__new("the command of %s ended with status %d", option, hook.exit_status) :
+		       NULL;
 }
 
 static void counting__close(struct counting *self)
@@ -64,7 +69,7 @@ static void counting__close(struct counting *self)
 	workload__finish(&self->workload, &self->signals);
 	workload__exit(&self->workload);
 	event_scope__exit(&self->scope);
-	counts__exit(&self->counts);
+	count_set__exit(&self->counts);
 }
 
 static struct error *counting__resolve(struct counting *self)
@@ -101,7 +106,8 @@ struct error *counting__open(struct counting *self)
 	if (config->syncs)
 		sync();
 	if (config->command[0])
-		TRY(workload__fork(&self->workload, config->command, &self->signals, config->stdout_is_taken));
+		TRY(workload__fork(&self->workload, config->command, &self->signals,
+				   config->stdout_is_taken));
 	TRY(counting__resolve(self));
 	return counting__open_events(self);
 }
@@ -138,7 +144,7 @@ struct error *counting__start(struct counting *self)
 
 static void counting__end_command(struct counting *self)
 {
-	struct counts *counts = &self->counts;
+	struct count_set *counts = &self->counts;
 
 	workload__finish(&self->workload, &self->signals);
 	get_children_times(&counts->user_time, &counts->system_time);
@@ -156,8 +162,8 @@ struct error *counting__wait(struct counting *self)
 	/* Intervals keep to a grid, so they do not drift. One that we have slept through joins the next. */
 	u64 next = interval ? self->start_time + (elapsed / interval + 1) * interval : NEVER;
 
-	self->has_ended = self->has_ended || counting__sleep(self, &self->workload, min(next, end), true) || end <= next ||
-			  ++self->nr_intervals == config->nr_intervals;
+	self->has_ended = self->has_ended || counting__sleep(self, &self->workload, min(next, end), true) ||
+			  end <= next || ++self->nr_intervals == config->nr_intervals;
 	self->counts.elapsed = clock__now() - self->start_time;
 	if (self->has_ended) {
 		counting__set_enabled(self, false);

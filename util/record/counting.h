@@ -20,8 +20,8 @@
 struct counting_config {
 	struct evlist evlist;
 	struct target target;
-	char *const *command; /* may be empty */
-	const char *before, *after; /* shell commands around each run, or NULL */
+	char *const *command;				     /* may be empty */
+	const char *before, *after;			     /* shell commands around each run, or NULL */
 	u32 delay_ms, interval_ms, nr_intervals, timeout_ms; /* each 0 for none */
 	int detail;
 	enum tristate inherit;
@@ -47,7 +47,7 @@ struct counting {
 	struct workload workload;
 	struct event_scope scope;
 	struct evlist presence; /* tells when tasks run on the CPUs that some events are limited to */
-	struct counts counts;
+	struct count_set counts;
 	u64 start_time;
 	u64 user_time_before, system_time_before;
 	u32 nr_intervals;
@@ -57,7 +57,8 @@ struct counting {
 };
 
 /* The config is settled. The counting starts zeroed, and needs counting__exit() even if this fails. */
-struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log) __must_check;
+struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log)
+	__must_check;
 
 /* An event that the machine lacks is no error: the counts say so. */
 struct error *counting__open(struct counting *self) __must_check;

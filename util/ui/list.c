@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/list.h"
 
+#include "lib/escape.h"
+#include "lib/json.h"
 #include "lib/text.h"
-#include "util/ui/json.h"
 
 #define NAME_WIDTH 50
 #define DETAIL_INDENT 8

@@ -51,27 +51,31 @@ static bool can_divide(const struct tally_event *event, const struct tally_event
 {
 	const struct evsel *a = event->evsel, *b = by->evsel;
 
-	if (!text__equals(a->request.cgroup ?: "", b->request.cgroup ?: "") || event->is_of_one_pmu != by->is_of_one_pmu)
+	if (!text__equals(a->request.cgroup ?: "", b->request.cgroup ?: "") ||
+	    event->is_of_one_pmu != by->is_of_one_pmu)
 		return false;
-	return is_clock || (a->attr.exclude_user == b->attr.exclude_user && a->attr.exclude_kernel == b->attr.exclude_kernel &&
+	return is_clock || (a->attr.exclude_user == b->attr.exclude_user &&
+			    a->attr.exclude_kernel == b->attr.exclude_kernel &&
 			    a->attr.exclude_host == b->attr.exclude_host &&
 			    (!event->is_of_one_pmu || !strncmp(a->name, b->name, evsel__pmu_prefix(a) + 1)));
 }
 
 /* One in the same group is best, since that ran at the same times. */
-static const struct tally_event *find_divisor(const struct tally *tally, const struct tally_event *event, const char *name)
+static const struct tally_event *find_divisor(const struct stat_tally *tally, const struct tally_event *event,
+					      const char *name)
 {
 	const struct tally_event *found = NULL;
 
 	vec__for_each(other, &tally->events) {
-		if ((!found || (*other)->evsel->leader == event->evsel->leader) && evsel__is_generic((*other)->evsel, name) &&
+		if ((!found || (*other)->evsel->leader == event->evsel->leader) &&
+		    evsel__is_generic((*other)->evsel, name) &&
 		    can_divide(event, *other, text__equals(name, CPU_TIME)))
 			found = *other;
 	}
 	return found;
 }
 
-struct formula tally__formula(const struct tally *tally, const struct tally_event *event)
+struct formula stat_tally__formula(const struct stat_tally *tally, const struct tally_event *event)
 {
 	array__for_each(figure, figures) {
 		const struct tally_event *divisor;
@@ -79,7 +83,8 @@ struct formula tally__formula(const struct tally *tally, const struct tally_even
 		if (!evsel__is_generic(event->evsel, figure->event))
 			continue;
 
-		/* The clock would include time on the other kinds of core, which the event's own time does not. */
+		/* The clock would include time on the other kinds of core, which the event's own time does
+		 * not. */
 		if (!figure->divisor || (event->is_of_one_pmu && text__equals(figure->divisor, CPU_TIME)))
 			return (struct formula){ figure };
 		divisor = find_divisor(tally, event, figure->divisor);
@@ -88,20 +93,21 @@ struct formula tally__formula(const struct tally *tally, const struct tally_even
 	return (struct formula){};
 }
 
-bool formula__apply(const struct formula *formula, const struct tally *tally, const struct tally_row *row, double *value)
+bool formula__apply(const struct formula *formula, const struct stat_tally *tally, const struct stat_row *row,
+		    double *value)
 {
 	double divisor;
 
 	if (!formula->figure || !row->running)
 		return false;
 	if (formula->divisor) {
-		const struct tally_row *other = intmap__find(&formula->divisor->rows, row->place);
+		const struct stat_row *other = intmap__find(&formula->divisor->rows, row->place);
 
 		divisor = other ? other->values.sum : 0;
 	} else if (formula->figure->divisor) {
 		divisor = (double)(tally->config->scales ? row->enabled : row->running);
 	} else {
-		divisor = tally__durations(tally).sum;
+		divisor = stat_tally__durations(tally).sum;
 	}
 	if (divisor > 0)
 		*value = formula->figure->factor * row->values.sum / divisor;

@@ -18,7 +18,8 @@ struct formula {
 	const struct tally_event *divisor; /* NULL if that is a time which every row has */
 };
 
-struct formula tally__formula(const struct tally *tally, const struct tally_event *event);
+struct formula stat_tally__formula(const struct stat_tally *tally, const struct tally_event *event);
 
 /* Returns false where either side was not counted, or the divisor is 0. */
-bool formula__apply(const struct formula *formula, const struct tally *tally, const struct tally_row *row, double *value);
+bool formula__apply(const struct formula *formula, const struct stat_tally *tally, const struct stat_row *row,
+		    double *value);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "lib/escape.h"
-#include "util/ui/json.h"
+#include "lib/json.h"
 
 #define COUNT_WIDTH 18
 #define MIN_UNIT_WIDTH 4
@@ -31,16 +31,16 @@ static const struct place_column {
 /* A row's fields, worked out. */
 struct row_view {
 	const struct row_style *style;
-	const struct tally_row *row;
+	const struct stat_row *row;
 	const struct evsel *evsel;
 	enum aggregation aggregation;
 	int unit_width;
 	bool is_repeated;
 
-	char *place;		/* escaped; NULL for the one place that there is */
-	char *cgroup;		/* escaped; NULL if no event has one */
-	const char *absence;	/* in the place of the value, or NULL */
-	double value, noise;	/* the second is a percentage, like the next */
+	char *place;	     /* escaped; NULL for the one place that there is */
+	char *cgroup;	     /* escaped; NULL if no event has one */
+	const char *absence; /* in the place of the value, or NULL */
+	double value, noise; /* the second is a percentage, like the next */
 	double running_share;
 	u64 running;
 	const struct figure *figure; /* or NULL */
@@ -55,7 +55,8 @@ static void row_view__exit(struct row_view *view)
 
 void print_interval_heading(enum aggregation aggregation, struct outbuf *out)
 {
-	outbuf__printf(out, "#           time %s%*s unit events\n", place_columns[aggregation].heading, COUNT_WIDTH, "counts");
+	outbuf__printf(out, "#           time %s%*s unit events\n", place_columns[aggregation].heading,
+		       COUNT_WIDTH, "counts");
 }
 
 static char *name_place(enum aggregation aggregation, u64 place, const struct thread_list *threads)
@@ -91,7 +92,8 @@ static void row_view__print_place(const struct row_view *view, struct outbuf *ou
 	if (view->aggregation == AGGREGATE_THREAD) {
 		const char *tid = strrchr(view->place, '-');
 
-		outbuf__printf(out, "%*.*s-%-*s ", COMM_WIDTH, (int)(tid - view->place), view->place, width, tid + 1);
+		outbuf__printf(out, "%*.*s-%-*s ", COMM_WIDTH, (int)(tid - view->place), view->place, width,
+			       tid + 1);
 	} else if (view->place) {
 		outbuf__padded(out, view->place, -width);
 	}
@@ -109,12 +111,15 @@ static void row_view__print_text(const struct row_view *view, struct outbuf *out
 	if (view->absence)
 		outbuf__padded(out, view->absence, COUNT_WIDTH);
 	else
-		outbuf__printf(out, view->style->groups_digits ? "%'*.*f" : "%*.*f", COUNT_WIDTH, row_view__decimals(view), view->value);
-	outbuf__printf(out, " %-*s %-*s", view->unit_width, view->evsel->unit ?: "", NAME_WIDTH, view->row->event->name);
+		outbuf__printf(out, view->style->groups_digits ? "%'*.*f" : "%*.*f", COUNT_WIDTH,
+			       row_view__decimals(view), view->value);
+	outbuf__printf(out, " %-*s %-*s", view->unit_width, view->evsel->unit ?: "", NAME_WIDTH,
+		       view->row->event->name);
 	if (view->cgroup)
 		outbuf__printf(out, " %-*s", CGROUP_WIDTH, view->cgroup);
 	if (view->figure)
-		outbuf__printf(out, " # %*.*f %-*s", FIGURE_WIDTH, view->figure->decimals, view->figure_value, FIGURE_UNIT_WIDTH, view->figure->unit);
+		outbuf__printf(out, " # %*.*f %-*s", FIGURE_WIDTH, view->figure->decimals, view->figure_value,
+			       FIGURE_UNIT_WIDTH, view->figure->unit);
 	else
 		outbuf__printf(out, "   %*s %*s", FIGURE_WIDTH, "", FIGURE_UNIT_WIDTH, "");
 	if (view->noise > 0)
@@ -154,7 +159,8 @@ static void row_view__print_csv(const struct row_view *view, struct outbuf *out)
 	struct csv_line line = { out, style->separator };
 
 	if (style->time)
-		csv_line__add(&line, "%" PRIu64 ".%09" PRIu64, *style->time / NSEC_PER_SEC, *style->time % NSEC_PER_SEC);
+		csv_line__add(&line, "%" PRIu64 ".%09" PRIu64, *style->time / NSEC_PER_SEC,
+			      *style->time % NSEC_PER_SEC);
 	else if (style->marks_summary)
 		csv_line__add(&line, "summary");
 	if (view->place)
@@ -200,29 +206,36 @@ static void row_view__print_json(const struct row_view *view, struct outbuf *out
 		outbuf__puts(out, ", ");
 	}
 	if (view->place)
-		put_member(out, place_columns[view->aggregation].key, view->place + (view->aggregation == AGGREGATE_CPU ? strlen("CPU") : 0));
+		put_member(out, place_columns[view->aggregation].key,
+			   view->place + (view->aggregation == AGGREGATE_CPU ? strlen("CPU") : 0));
 	if (aggregation__needs_places(view->aggregation))
 		outbuf__printf(out, "\"counters\" : %u, ", view->row->nr_counters);
-	put_member(out, "counter-value", view->absence ?: value);
+	/* Scripts look for "<not counted>" in these very bytes, so its bracket is not escaped. */
+	outbuf__printf(out, "\"counter-value\" : \"%s\", ", view->absence ?: value);
 	put_member(out, "unit", view->evsel->unit ?: "");
 	put_member(out, "event", view->row->event->name);
 	if (view->cgroup)
 		put_member(out, "cgroup", view->cgroup);
 	if (view->is_repeated)
 		outbuf__printf(out, "\"variance\" : %.2f, ", view->noise);
-	outbuf__printf(out, "\"event-runtime\" : %" PRIu64 ", \"pcnt-running\" : %.2f", view->running, view->running_share);
+	outbuf__printf(out, "\"event-runtime\" : %" PRIu64 ", \"pcnt-running\" : %.2f", view->running,
+		       view->running_share);
 	if (view->figure)
-		outbuf__printf(out, ", \"metric-value\" : \"%f\", \"metric-unit\" : \"%s\"", view->figure_value, view->figure->unit);
+		outbuf__printf(out, ", \"metric-value\" : \"%f\", \"metric-unit\" : \"%s\"",
+			       view->figure_value, view->figure->unit);
 	outbuf__puts(out, "}\n");
 }
 
-static void row_view__fill(struct row_view *view, const struct tally *tally, const struct tally_row *row, const struct formula *formula)
+static void row_view__fill(struct row_view *view, const struct stat_tally *tally, const struct stat_row *row,
+			   const struct formula *formula)
 {
-	double mean = tally__mean(tally, row->values.sum);
+	double mean = stat_tally__mean(tally, row->values.sum);
 
 	view->row = row;
 	view->evsel = row->event->evsel;
-	view->absence = !row->event->is_supported ? "<not supported>" : !row->running ? "<not counted>" : NULL;
+	view->absence = !row->event->is_supported ? "<not supported>" :
+			!row->running		  ? "<not counted>" :
+						    NULL;
 	view->value = mean * view->evsel->scale;
 	view->noise = mean > 0 ? 100 * series__error(&row->values, tally->durations.nr) / mean : 0;
 	view->running = row->running / tally->durations.nr;
@@ -230,10 +243,12 @@ static void row_view__fill(struct row_view *view, const struct tally *tally, con
 	view->figure = formula__apply(formula, tally, row, &view->figure_value) ? formula->figure : NULL;
 }
 
-void tally__print_rows(const struct tally *tally, const struct thread_list *threads, const struct row_style *style,
-		       bool hides_zeros, struct outbuf *out)
+void stat_tally__print_rows(const struct stat_tally *tally, const struct thread_list *threads,
+			    const struct row_style *style, bool hides_zeros, struct outbuf *out)
 {
-	struct row_view common = { .style = style, .aggregation = tally->config->aggregation, .unit_width = MIN_UNIT_WIDTH,
+	struct row_view common = { .style = style,
+				   .aggregation = tally->config->aggregation,
+				   .unit_width = MIN_UNIT_WIDTH,
 				   .is_repeated = tally->durations.nr > 1 };
 	struct formula *formulas __free = xcalloc(tally->by_evsel.nr, sizeof(*formulas));
 	bool has_cgroups = false;
@@ -241,7 +256,7 @@ void tally__print_rows(const struct tally *tally, const struct thread_list *thre
 	vec__for_each(event, &tally->events) {
 		const struct evsel *evsel = (*event)->evsel;
 
-		formulas[evsel->index] = tally__formula(tally, *event);
+		formulas[evsel->index] = stat_tally__formula(tally, *event);
 		common.unit_width = max(common.unit_width, (int)strlen(evsel->unit ?: ""));
 		has_cgroups |= !!evsel->request.cgroup;
 	}
@@ -253,6 +268,8 @@ void tally__print_rows(const struct tally *tally, const struct thread_list *thre
 		row_view__fill(&view, tally, *row, &formulas[(*row)->event->evsel->index]);
 		view.place = name_place(view.aggregation, (*row)->place, threads);
 		view.cgroup = has_cgroups ? escape__dup(view.evsel->request.cgroup ?: "") : NULL;
-		(style->is_json ? row_view__print_json : style->separator ? row_view__print_csv : row_view__print_text)(&view, out);
+		(style->is_json	  ? row_view__print_json :
+		 style->separator ? row_view__print_csv :
+				    row_view__print_text)(&view, out);
 	}
 }

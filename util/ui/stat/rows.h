@@ -9,7 +9,7 @@ struct row_style {
 	bool is_json;
 	bool groups_digits;
 
-	const u64 *time;     /* the end of the interval, or NULL */
+	const u64 *time;    /* the end of the interval, or NULL */
 	bool marks_summary; /* in the place of the time, in CSV */
 };
 
@@ -21,5 +21,5 @@ static inline bool row_style__is_text(const struct row_style *style)
 /* The line above the rows of intervals, in text. */
 void print_interval_heading(enum aggregation aggregation, struct outbuf *out);
 
-void tally__print_rows(const struct tally *tally, const struct thread_list *threads, const struct row_style *style,
-		       bool hides_zeros, struct outbuf *out);
+void stat_tally__print_rows(const struct stat_tally *tally, const struct thread_list *threads,
+			    const struct row_style *style, bool hides_zeros, struct outbuf *out);

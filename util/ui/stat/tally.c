@@ -18,7 +18,7 @@ double series__error(const struct series *series, u64 nr)
 	return nr > 1 && deviations > 0 ? sqrt(deviations / (n - 1) / n) : 0;
 }
 
-struct series tally__durations(const struct tally *tally)
+struct series stat_tally__durations(const struct stat_tally *tally)
 {
 	struct series series = {};
 
@@ -28,7 +28,8 @@ struct series tally__durations(const struct tally *tally)
 }
 
 /* The event that this one is added to, which may be itself. */
-static const struct evsel *tally__first_of_sum(const struct tally *tally, const struct evlist *evlist, const struct evsel *evsel)
+static const struct evsel *stat_tally__first_of_sum(const struct stat_tally *tally,
+						    const struct evlist *evlist, const struct evsel *evsel)
 {
 	if (evsel->request.sum_name && tally->config->aggregation != AGGREGATE_CPU) {
 		evlist__for_each(other, evlist) {
@@ -39,27 +40,33 @@ static const struct evsel *tally__first_of_sum(const struct tally *tally, const 
 	return tally->config->merges_cores ? evlist__first_sibling(evlist, evsel) : evsel;
 }
 
-static void tally__add_event(struct tally *tally, const struct evlist *evlist, const struct evsel *evsel)
+static void stat_tally__add_event(struct stat_tally *tally, const struct evlist *evlist,
+				  const struct evsel *evsel)
 {
-	const struct evsel *first = tally__first_of_sum(tally, evlist, evsel);
-	struct tally_event *event = first == evsel ? xnew(struct tally_event) : tally->by_evsel.at[first->index];
+	const struct evsel *first = stat_tally__first_of_sum(tally, evlist, evsel);
+	struct tally_event *event =
+		first == evsel ? xnew(struct tally_event) : tally->by_evsel.at[first->index];
 
 	vec__push(&tally->by_evsel, event);
 	if (first == evsel) {
-		*event = (struct tally_event){ .evsel = evsel, .name = xstrdup(evsel->name), .is_of_one_pmu = evsel__pmu_prefix(evsel) };
+		*event = (struct tally_event){ .evsel = evsel,
+					       .name = xstrdup(evsel->name),
+					       .is_of_one_pmu = evsel__pmu_prefix(evsel) };
 		vec__push(&tally->events, event);
 	} else if (!evsel->request.has_name) {
-		replace_string(&event->name, evsel->request.sum_name ? xstrdup(evsel->request.sum_name) : evsel__name_without_pmu(evsel));
+		replace_string(&event->name, evsel->request.sum_name ? xstrdup(evsel->request.sum_name) :
+								       evsel__name_without_pmu(evsel));
 		event->is_of_one_pmu = false;
 	}
 }
 
 static u64 place__pack(u32 socket, u32 die, u32 core)
 {
-	return ((u64)place__core(socket) << PLACE_PART_BITS | place__core(die)) << PLACE_PART_BITS | place__core(core);
+	return ((u64)place__core(socket) << PLACE_PART_BITS | place__core(die)) << PLACE_PART_BITS |
+	       place__core(core);
 }
 
-static u64 tally__place_of(const struct tally *tally, const struct count_slot *slot)
+static u64 stat_tally__place_of(const struct stat_tally *tally, const struct count_slot *slot)
 {
 	const cpu_place_vec *places = &tally->config->places;
 	struct cpu_place at = (size_t)slot->cpu < places->nr ? places->at[slot->cpu] : (struct cpu_place){};
@@ -82,13 +89,13 @@ static u64 tally__place_of(const struct tally *tally, const struct count_slot *s
 	}
 }
 
-static struct tally_row *tally__row(struct tally *tally, struct tally_event *event, u64 place)
+static struct stat_row *stat_tally__row(struct stat_tally *tally, struct tally_event *event, u64 place)
 {
-	struct tally_row *row = intmap__find(&event->rows, place);
+	struct stat_row *row = intmap__find(&event->rows, place);
 
 	if (!row) {
-		row = xnew(struct tally_row);
-		*row = (struct tally_row){ .event = event, .place = place };
+		row = xnew(struct stat_row);
+		*row = (struct stat_row){ .event = event, .place = place };
 		intmap__set(&event->rows, place, row);
 		vec__push(&tally->rows, row);
 	}
@@ -96,68 +103,80 @@ static struct tally_row *tally__row(struct tally *tally, struct tally_event *eve
 }
 
 /* Each counter is scaled by its own times, before any are added. */
-static void tally__add_slots(struct tally *tally, struct tally_event *event, const struct event_counts *now,
-			     const struct event_counts *before)
+static void stat_tally__add_slots(struct stat_tally *tally, struct tally_event *event,
+				  const struct event_counts *now, const struct event_counts *before)
 {
 	event->is_supported |= now->is_supported;
 	for (size_t i = 0; i < now->slots.nr; i++) {
-		const struct count *earlier = before && i < before->slots.nr ? &before->slots.at[i].count : &(struct count){};
+		const struct count *earlier =
+			before && i < before->slots.nr ? &before->slots.at[i].count : &(struct count){};
 		struct count count = count__since(&now->slots.at[i].count, earlier);
-		struct tally_row *row = tally__row(tally, event, tally__place_of(tally, &now->slots.at[i]));
+		struct stat_row *row =
+			stat_tally__row(tally, event, stat_tally__place_of(tally, &now->slots.at[i]));
 
-		row->latest_value += tally->config->scales ? count__estimate(&count) : (double)count.value;
+		if (now->is_snapshot)
+			row->latest_value += (double)now->slots.at[i].count.value;
+		else
+			row->latest_value +=
+				tally->config->scales ? count__estimate(&count) : (double)count.value;
 		row->enabled += count.enabled;
 		row->running += count.running;
 		row->nr_counters += !tally->durations.nr;
 	}
 }
 
-/* An event that has no counts still gets its rows, to say so: where the first that has any has them. */
-static void tally__add_empty_rows(struct tally *tally, const struct counts *counts)
+/* An event that has no counts still gets its rows, to say so: where the one with the most has them. */
+static void stat_tally__add_empty_rows(struct stat_tally *tally, const struct count_set *counts)
 {
-	const struct tally_event *model = tally->rows.nr ? tally->rows.at[0]->event : NULL;
+	const struct tally_event *model = NULL;
 	bool has_one_place = tally->config->aggregation == AGGREGATE_ALL;
 
 	vec__for_each(event, &tally->events) {
+		if ((*event)->rows.nr > (model ? model->rows.nr : 0))
+			model = *event;
+	}
+	vec__for_each(event, &tally->events) {
 		if ((*event)->rows.nr || ((*event)->is_supported && !has_one_place))
 			continue;
-		if (!model && (tally->config->aggregation != AGGREGATE_THREAD || counts->thread_list.threads.nr))
-			tally__row(tally, *event, 0);
+		if (!model &&
+		    (tally->config->aggregation != AGGREGATE_THREAD || counts->thread_list.threads.nr))
+			stat_tally__row(tally, *event, 0);
 		for (struct intmap_entry *entry = NULL; model && (entry = intmap__next(&model->rows, entry));)
-			tally__row(tally, *event, entry->key);
+			stat_tally__row(tally, *event, entry->key);
 	}
 }
 
 static int compare_rows(const void *left, const void *right, void *tally)
 {
-	const struct tally_row *a = *(struct tally_row *const *)left, *b = *(struct tally_row *const *)right;
-	enum aggregation aggregation = ((const struct tally *)tally)->config->aggregation;
-	int by_event = COMPARE(a->event->evsel->index, b->event->evsel->index), by_place = COMPARE(a->place, b->place);
+	const struct stat_row *a = *(struct stat_row *const *)left, *b = *(struct stat_row *const *)right;
+	enum aggregation aggregation = ((const struct stat_tally *)tally)->config->aggregation;
+	int by_event = COMPARE(a->event->evsel->index, b->event->evsel->index),
+	    by_place = COMPARE(a->place, b->place);
 
 	if (aggregation == AGGREGATE_THREAD)
 		return by_event ?: COMPARE(b->values.sum, a->values.sum) ?: by_place;
 	return aggregation == AGGREGATE_CPU ? by_event ?: by_place : by_place ?: by_event;
 }
 
-void tally__add(struct tally *tally, const struct counts *now, const struct counts *before)
+void stat_tally__add(struct stat_tally *tally, const struct count_set *now, const struct count_set *before)
 {
 	for (size_t i = 0; i < now->events.nr; i++) {
 		if (i == tally->by_evsel.nr)
-			tally__add_event(tally, now->evlist, evlist__at(now->evlist, i));
-		tally__add_slots(tally, tally->by_evsel.at[i], &now->events.at[i],
-				 before && i < before->events.nr ? &before->events.at[i] : NULL);
+			stat_tally__add_event(tally, now->evlist, evlist__at(now->evlist, i));
+		stat_tally__add_slots(tally, tally->by_evsel.at[i], &now->events.at[i],
+				      before && i < before->events.nr ? &before->events.at[i] : NULL);
 	}
-	tally__add_empty_rows(tally, now);
+	stat_tally__add_empty_rows(tally, now);
 	vec__for_each(row, &tally->rows) {
 		series__add(&(*row)->values, (*row)->latest_value);
 		(*row)->latest_value = 0;
 	}
 	vec__push(&tally->durations, now->elapsed - (before ? min(before->elapsed, now->elapsed) : 0));
 	if (tally->rows.nr)
-		qsort_r(tally->rows.at, tally->rows.nr, sizeof(struct tally_row *), compare_rows, tally);
+		qsort_r(tally->rows.at, tally->rows.nr, sizeof(struct stat_row *), compare_rows, tally);
 }
 
-void tally__exit(struct tally *tally)
+void stat_tally__exit(struct stat_tally *tally)
 {
 	vec__for_each(row, &tally->rows)
 		free(*row);

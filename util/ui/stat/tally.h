@@ -24,7 +24,7 @@ struct tally_event {
 	struct intmap rows; /* by place */
 };
 
-struct tally_row {
+struct stat_row {
 	struct tally_event *event;
 	u64 place; /* a CPU, a node, a thread's index, or see PLACE_PART_BITS */
 	struct series values;
@@ -41,24 +41,24 @@ struct tally_config {
 };
 
 /* Set the config, and leave the rest zero. */
-struct tally {
+struct stat_tally {
 	const struct tally_config *config;
 	VEC(struct tally_event *) events;
 	VEC(struct tally_event *) by_evsel;
-	VEC(struct tally_row *) rows; /* in the order that they are printed */
-	u64_vec durations;	      /* of each run */
+	VEC(struct stat_row *) rows; /* in the order that they are printed */
+	u64_vec durations;	     /* of each run */
 };
 
 /* Adds a run, or with `before` only what has been counted since then. Each must have the same events. */
-void tally__add(struct tally *tally, const struct counts *now, const struct counts *before);
-void tally__exit(struct tally *tally);
+void stat_tally__add(struct stat_tally *tally, const struct count_set *now, const struct count_set *before);
+void stat_tally__exit(struct stat_tally *tally);
 
-static inline double tally__mean(const struct tally *tally, double sum)
+static inline double stat_tally__mean(const struct stat_tally *tally, double sum)
 {
 	return sum / (double)tally->durations.nr;
 }
 
-struct series tally__durations(const struct tally *tally);
+struct series stat_tally__durations(const struct stat_tally *tally);
 
 /* A socket, a die in it and a core in that, as one number that sorts in this order. */
 #define PLACE_PART_BITS 21
@@ -69,5 +69,6 @@ struct series tally__durations(const struct tally *tally);
 
 static inline bool aggregation__needs_places(enum aggregation aggregation)
 {
-	return aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_CPU && aggregation != AGGREGATE_THREAD;
+	return aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_CPU &&
+	       aggregation != AGGREGATE_THREAD;
 }

@@ -71,6 +71,17 @@ struct error *stat_view_config__check(const struct stat_view_config *config, enu
 	return NULL;
 }
 
+char *stat_title__of_words(const char *kind, char *const *words, size_t nr_words, const char *separator)
+{
+	struct outbuf title = {};
+
+	outbuf__printf(&title, "%s'", kind);
+	for (size_t i = 0; i < nr_words && words[i]; i++)
+		outbuf__printf(&title, "%s%s", i ? separator : "", words[i]);
+	outbuf__putc(&title, '\'');
+	return outbuf__detach(&title);
+}
+
 static struct error *stat_view__open_file(struct stat_view *view)
 {
 	const struct stat_view_config *config = view->config;
@@ -114,8 +125,8 @@ void stat_view__exit(struct stat_view *view)
 	if (view->locale)
 		freelocale(view->locale);
 	outbuf__exit(&view->out);
-	tally__exit(&view->runs);
-	counts__exit(&view->previous);
+	stat_tally__exit(&view->runs);
+	count_set__exit(&view->previous);
 	vec__exit(&view->tally_config.places);
 	free(view->title);
 }
@@ -130,18 +141,19 @@ struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggr
 		       NULL;
 }
 
-static void stat_view__print_rows(struct stat_view *view, const struct tally *tally,
-				  const struct counts *counts, const u64 *time)
+static void stat_view__print_rows(struct stat_view *view, const struct stat_tally *tally,
+				  const struct count_set *counts, const u64 *time)
 {
 	locale_t outer = uselocale(view->locale);
 
 	view->style.time = time;
 	view->style.marks_summary = view->nr_intervals && !view->config->no_csv_summary;
-	tally__print_rows(tally, &counts->thread_list, &view->style, view->config->hides_zeros, &view->out);
+	stat_tally__print_rows(tally, &counts->thread_list, &view->style, view->config->hides_zeros,
+			       &view->out);
 	uselocale(outer);
 }
 
-static void counts__remember(struct counts *copy, const struct counts *counts)
+static void count_set__remember(struct count_set *copy, const struct count_set *counts)
 {
 	for (size_t i = 0; i < counts->events.nr; i++) {
 		struct event_counts *event = vec__slot(&copy->events, i);
@@ -153,27 +165,27 @@ static void counts__remember(struct counts *copy, const struct counts *counts)
 	copy->elapsed = counts->elapsed;
 }
 
-struct error *stat_view__add_interval(struct stat_view *view, const struct counts *counts)
+struct error *stat_view__add_interval(struct stat_view *view, const struct count_set *counts)
 {
-	struct tally interval __cleanup(tally__exit) = { .config = &view->tally_config };
+	struct stat_tally interval __cleanup(stat_tally__exit) = { .config = &view->tally_config };
 
 	if (view->nr_intervals++ % INTERVALS_PER_HEADING == 0 && row_style__is_text(&view->style))
 		print_interval_heading(view->tally_config.aggregation, &view->out);
-	tally__add(&interval, counts, &view->previous);
-	counts__remember(&view->previous, counts);
+	stat_tally__add(&interval, counts, &view->previous);
+	count_set__remember(&view->previous, counts);
 	stat_view__print_rows(view, &interval, counts, &counts->elapsed);
 	return outbuf__flush(&view->out);
 }
 
-void stat_view__add_run(struct stat_view *view, const struct counts *counts)
+void stat_view__add_run(struct stat_view *view, const struct count_set *counts)
 {
-	tally__add(&view->runs, counts, NULL);
+	stat_tally__add(&view->runs, counts, NULL);
 }
 
 void stat_view__forget_runs(struct stat_view *view)
 {
-	tally__exit(&view->runs);
-	view->runs = (struct tally){ .config = &view->tally_config };
+	stat_tally__exit(&view->runs);
+	view->runs = (struct stat_tally){ .config = &view->tally_config };
 }
 
 static void print_seconds(struct outbuf *out, u64 nsec, const char *rest)
@@ -182,7 +194,7 @@ static void print_seconds(struct outbuf *out, u64 nsec, const char *rest)
 	outbuf__puts(out, rest);
 }
 
-static void print_table_of_runs(const struct tally *runs, double mean, struct outbuf *out)
+static void print_table_of_runs(const struct stat_tally *runs, double mean, struct outbuf *out)
 {
 	outbuf__printf(out, "%*s# Table of individual measurements:\n", SECONDS_WIDTH - 1, "");
 	vec__for_each(duration, &runs->durations) {
@@ -197,10 +209,10 @@ static void print_table_of_runs(const struct tally *runs, double mean, struct ou
 	outbuf__printf(out, "\n%*s# Final result:\n", SECONDS_WIDTH - 1, "");
 }
 
-static void stat_view__print_times(struct stat_view *view, const struct counts *latest)
+static void stat_view__print_times(struct stat_view *view, const struct count_set *latest)
 {
-	struct series durations = tally__durations(&view->runs);
-	double mean = tally__mean(&view->runs, durations.sum),
+	struct series durations = stat_tally__durations(&view->runs);
+	double mean = stat_tally__mean(&view->runs, durations.sum),
 	       error = series__error(&durations, view->runs.durations.nr);
 	struct outbuf *out = &view->out;
 
@@ -221,7 +233,7 @@ static void stat_view__print_times(struct stat_view *view, const struct counts *
 	}
 }
 
-struct error *stat_view__print_runs(struct stat_view *view, const struct counts *latest)
+struct error *stat_view__print_runs(struct stat_view *view, const struct count_set *latest)
 {
 	bool is_text = row_style__is_text(&view->style);
 	size_t nr_runs = view->runs.durations.nr;

@@ -23,22 +23,28 @@ struct stat_view_config {
 extern const struct option stat_view_options[];
 
 /* Gives the aggregation that the options ask for, and leaves it alone if they ask for none. */
-struct error *stat_view_config__check(const struct stat_view_config *config, enum aggregation *aggregation) __must_check;
+struct error *stat_view_config__check(const struct stat_view_config *config, enum aggregation *aggregation)
+	__must_check;
 
 /* A zeroed view may be passed to stat_view__exit(). */
 struct stat_view {
 	const struct stat_view_config *config;
-	char *title; /* what was counted, such as "'system wide'" or "process id '12'"; for the caller to set */
+	char *title; /* what was counted, such as "'system wide'" or "process id '12'"; for the caller to set
+		      */
 	struct tally_config tally_config;
 	struct row_style style;
 	locale_t locale; /* or NULL */
 	struct outbuf out;
 	bool owns_output;
 
-	struct tally runs;
-	struct counts previous; /* at the end of the last interval */
+	struct stat_tally runs;
+	struct count_set previous; /* at the end of the last interval */
 	u64 nr_intervals;
 };
+
+/* KIND'words', which the caller frees. A NULL word ends them early. */
+char *stat_title__of_words(const char *kind, char *const *words, size_t nr_words, const char *separator)
+	__must_check;
 
 /* Opens the output. Call stat_view__exit() whether or not this fails. */
 struct error *stat_view__init(struct stat_view *view, const struct stat_view_config *config) __must_check;
@@ -49,11 +55,12 @@ struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggr
 				   const struct features *features) __must_check;
 
 /* Prints what has been counted since the last interval. */
-struct error *stat_view__add_interval(struct stat_view *view, const struct counts *counts) __must_check;
+struct error *stat_view__add_interval(struct stat_view *view, const struct count_set *counts) __must_check;
 
 /* Takes the final counts of a run. */
-void stat_view__add_run(struct stat_view *view, const struct counts *counts);
+void stat_view__add_run(struct stat_view *view, const struct count_set *counts);
 void stat_view__forget_runs(struct stat_view *view);
 
-/* Prints the mean of the runs so far, and forgets them. After intervals, that is only done if a summary is wanted. */
-struct error *stat_view__print_runs(struct stat_view *view, const struct counts *latest) __must_check;
+/* Prints the mean of the runs so far, and forgets them. After intervals, that is only done if a summary is
+ * wanted. */
+struct error *stat_view__print_runs(struct stat_view *view, const struct count_set *latest) __must_check;
