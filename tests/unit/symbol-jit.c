@@ -146,12 +146,38 @@ static const char *maps__name_at(struct maps *maps, u64 address)
 	return map ? name_at(map->object, map__offset(map, address)) : "0";
 }
 
+static struct evsel monotonic_event = {
+	.attr = { .use_clockid = 1, .clockid = CLOCK_MONOTONIC, .sample_type = PERF_SAMPLE_TIME }
+};
+
+TEST(jit_replay_chain, "jit: a function keeps its place from an older one that itself replaced a third")
+{
+	static const struct {
+		u64 start, size;
+		const char *name;
+	} loads[] = { { 0, 16, "first" }, { 8, 32, "second" }, { 24, 16, "third" } };
+	struct mmap_record mmap = { .pid = 42, .path = "jit-42.dump" };
+	struct sample sample = { .evsel = &monotonic_event };
+	struct fixture fixture __fixture = {};
+	struct maps *maps __cleanup(maps__putp) = maps__new();
+	struct outbuf dump __outbuf = {};
+
+	maps->jit_replay = jit_replay__new(&mmap, 0);
+	put_header(&dump, 0);
+	array__for_each(load, loads)
+		put_load(&dump, (1 + load - loads) * NSEC_PER_SEC, CODE + load->start, load->size,
+			 load->name);
+	test__write_file(mmap.path, dump.data, dump.len);
+	array__for_each(load, loads) {
+		sample.time += NSEC_PER_SEC;
+		maps__replay_jit(maps, &sample, fixture__objects(&fixture));
+		CHECK_STR(maps__name_at(maps, CODE + load->start + load->size - 1), load->name);
+	}
+}
+
 TEST(jit_replay, "jit: a dump that grows is replayed as a plain array would have it")
 {
 	struct mmap_record mmap = { .pid = 42, .path = "jit-42.dump" };
-	struct evsel evsel = {
-		.attr = { .use_clockid = 1, .clockid = CLOCK_MONOTONIC, .sample_type = PERF_SAMPLE_TIME }
-	};
 	struct fixture fixture __fixture = {};
 	struct maps *maps __cleanup(maps__putp) = maps__new();
 	struct outbuf dump __outbuf = {};
@@ -160,7 +186,7 @@ TEST(jit_replay, "jit: a dump that grows is replayed as a plain array would have
 	maps->jit_replay = jit_replay__new(&mmap, 0);
 	put_header(&dump, 0);
 	for (u64 step = 1; step <= 100; step++) {
-		struct sample sample = { .evsel = &evsel, .time = step * NSEC_PER_SEC };
+		struct sample sample = { .evsel = &monotonic_event, .time = step * NSEC_PER_SEC };
 		u64 start = test__random(200), size = 1 + test__random(50);
 		char *name __free = xasprintf("%" PRIu64, step);
 

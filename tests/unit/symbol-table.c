@@ -99,6 +99,17 @@ TEST(symbol_jit, "symbols: an untidy JIT map reads like a clean one")
 	CHECK(!name_at(jit, 0x2010) && !name_at(jit, 0x3000));
 }
 
+TEST(symbol_jit_returns, "symbols: a JIT map may end its lines with a carriage return alone")
+{
+	struct fixture fixture __fixture = { .config.symfs = "." };
+	struct object *jit = fixture__map(
+		&fixture, (struct mmap_record){ .pid = 42, .prot = PROT_EXEC, .path = "//anon" });
+
+	test__write_text("tmp/perf-42.map", "1000 10 first one\r\r2000 10 second\r2000 10 sec");
+	CHECK_STR(name_at(jit, 0x1000), "first one");
+	CHECK_STR(name_at(jit, 0x200f), "second");
+}
+
 TEST(symbol_many_objects, "symbols: thousands of objects exist once each, and hold no descriptors")
 {
 	struct fixture fixture __fixture = {};

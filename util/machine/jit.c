@@ -89,12 +89,16 @@ static struct map *jit_replay__new_map(const struct jit_replay *replay, const st
 static void jit_replay__schedule(struct jit_replay *replay, struct maps *code, struct map *map, u64 time)
 {
 	const struct map_range *next = maps__next(code, map->start);
+	bool is_first = !next || next->start >= map->end;
 
-	if (next && next->start < map->end)
+	if (is_first)
+		maps__insert(code, map);
+
+	/* One that still waits may come to cover this one, which must then take its place back in its turn.
+	 */
+	if (!is_first || replay->nr_placed < replay->waiting.nr)
 		vec__push(&replay->waiting,
 			  (struct timed_map){ jit_clock__to_recording(&replay->clock, time), map__get(map) });
-	else
-		maps__insert(code, map);
 	map__put(intmap__set(&replay->latest, map->start, map));
 }
 
