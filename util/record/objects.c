@@ -158,9 +158,9 @@ static struct error *recorded_object__cache_files(struct recorded_object *object
 
 	if (!file || !fill_cache)
 		return NULL;
-	TRY(build_id_cache__add_elf(object->mmap.path, file, &file->build_id, CACHED_ELF));
+	TRY(build_id_cache__add_elf(object->mmap.path, file, &file->build_id, CACHED_ELF, false));
 	if (debug && debug->build_id.size)
-		TRY(build_id_cache__add_elf(object->mmap.path, debug, &file->build_id, CACHED_DEBUG));
+		TRY(build_id_cache__add_elf(object->mmap.path, debug, &file->build_id, CACHED_DEBUG, false));
 	return NULL;
 }
 

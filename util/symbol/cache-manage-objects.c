@@ -2,7 +2,6 @@
 /* From an object, through the usual search, to its files in the cache. */
 #include <errno.h>
 
-#include "lib/draft.h"
 #include "util/symbol/cache-manage.h"
 #include "util/symbol/state.h"
 
@@ -26,48 +25,13 @@ struct build_id object__identify(struct object *object)
 	return file ? file->build_id : id;
 }
 
-/* The path of a file in the id's folder; NULL unless the cache has that folder. */
-static char *cached_path(const struct build_id *id, const char *name)
-{
-	char *root __free = build_id_cache__directory();
-	char *folder __free = root ? build_id_cache__folder(root, id) : NULL;
-	char *path __free = folder ? xasprintf("%s/%s/", root, folder) : NULL;
-
-	return path && !access(path, F_OK) ? xasprintf("%s%s", path, name) : NULL;
-}
-
 static bool is_cached(const struct build_id *id, const char *name)
 {
-	char *path __free = cached_path(id, name);
+	char *root __free = build_id_cache__directory();
+	char *link __free = root ? build_id__path(id, root, "") : NULL;
+	char *path __free = link ? xasprintf("%s/%s", link, name) : NULL;
 
 	return path && !access(path, R_OK);
-}
-
-static struct error *store_at(const char *path, const struct elf_file *file)
-{
-	struct draft draft __draft = {};
-	int errnum;
-
-	TRY(draft__open(&draft, path));
-	errnum = file__write_all(draft.fd, file->image, file->size);
-	if (errnum)
-		return error__from_errno(errnum, "cannot write %s", path);
-	fchmod(draft.fd, S_IRUSR | S_IWUSR | (file->st.st_mode & S_IROTH ? S_IRGRP | S_IROTH : 0));
-	return draft__commit(&draft);
-}
-
-/* A folder that is there already is joined, so that a vmlinux does not hide the kallsyms. */
-static struct error *store_elf(const struct elf_file *file, const char *path, const struct build_id *id,
-			       bool replace)
-{
-	char *cached __free = cached_path(id, CACHED_ELF);
-	struct build_id found;
-
-	if (!cached)
-		return build_id_cache__add_file(path, file->path ?: path, id);
-	if (!replace && !error__discard(build_id__of_file(cached, &found)) && build_id__equals(&found, id))
-		return NULL;
-	return store_at(cached, file);
 }
 
 static struct elf_file *object__open_shared_debug(struct object *object)
@@ -90,11 +54,12 @@ static struct error *object__cache_debug_files(struct object *object, const stru
 {
 	const struct elf_file *debug = object_state__debug_file(object->state);
 	struct elf_file *shared __elf_file = object__open_shared_debug(object);
-	char *cached __free = cached_path(id, CACHED_DEBUG);
 
-	if (debug && cached && (replace || !is_cached(id, CACHED_DEBUG)))
-		TRY(store_at(cached, debug));
-	return shared && shared->path ? store_elf(shared, shared->path, &shared->build_id, false) : NULL;
+	if (debug && build_id__equals(&debug->build_id, id))
+		TRY(build_id_cache__add_elf(object->path, debug, id, CACHED_DEBUG, replace));
+	if (!shared || !shared->path)
+		return NULL;
+	return build_id_cache__add_elf(shared->path, shared, &shared->build_id, CACHED_ELF, false);
 }
 
 static struct error *cache_kernel(const struct build_id *id)
@@ -127,7 +92,7 @@ struct error *object__cache(struct object *object)
 					  "is neither in its place nor in the cache");
 	if (object->kind == OBJECT_VDSO)
 		return is_cached(&id, CACHED_VDSO) ? NULL : build_id_cache__add_vdso();
-	TRY(store_elf(file, object->path, &id, false));
+	TRY(build_id_cache__add_elf(object->path, file, &id, CACHED_ELF, false));
 	return object__cache_debug_files(object, &id, false);
 }
 
@@ -147,7 +112,7 @@ struct error *build_id_cache__add_path(const char *path, bool replace, struct bu
 	*id = file->build_id;
 	if (!id->size)
 		return error__hint(error__new("%s has no build id", path), "Link it with -Wl,--build-id.");
-	TRY(store_elf(file, real, id, replace));
+	TRY(build_id_cache__add_elf(real, file, id, CACHED_ELF, replace));
 
 	TRY(objects__new(&config, NULL, &objects));
 	object = objects__findnew(objects, &(struct mmap_record){ .path = real, .build_id = *id });

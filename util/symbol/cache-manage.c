@@ -25,25 +25,6 @@ bool build_id__parse(struct build_id *id, const char *text)
 	return true;
 }
 
-struct error *build_id_cache__root(char **root)
-{
-	*root = build_id_cache__directory();
-	return *root ? NULL :
-		       error__hint(error__new("there is no build-id cache"), "Set HOME or PERF_BUILDID_DIR.");
-}
-
-char *build_id_cache__folder(const char *root, const struct build_id *id)
-{
-	char *link __free = id->size ? build_id__path(id, root, "") : NULL;
-	char *target __free = link ? realpath(link, NULL) : NULL;
-	char *real_root __free = realpath(root, NULL);
-
-	if (!target || !real_root || !text__starts_with(target, real_root) ||
-	    target[strlen(real_root)] != '/')
-		return NULL;
-	return xstrdup(target + strlen(real_root) + 1);
-}
-
 static mode_t __printf(1, 2) type_of(const char *format, ...)
 {
 	char *path __free = NULL;

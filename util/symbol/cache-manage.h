@@ -40,12 +40,6 @@ struct error *cache_listing__remove_links(const struct cache_listing *listing) _
 struct error *cache_listing__move(const struct cache_listing *listing, const struct cached_object *object,
 				  const char *root) __must_check;
 
-/* The user's cache, which the caller frees. */
-struct error *build_id_cache__root(char **root) __must_check;
-
-/* Where the id's link leads, relative to the root; NULL if that is nowhere, or out of the cache. */
-char *build_id_cache__folder(const char *root, const struct build_id *id) __must_check;
-
 /* Stores an ELF file and its debug files. With `replace`, a cached file of the same build id gives way. */
 struct error *build_id_cache__add_path(const char *path, bool replace, struct build_id *id) __must_check;
 

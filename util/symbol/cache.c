@@ -42,6 +42,25 @@ char *build_id__path(const struct build_id *id, const char *root, const char *su
 	return xasprintf("%s/.build-id/%.2s/%s%s", root, text.hex, text.hex + 2, suffix);
 }
 
+struct error *build_id_cache__root(char **root)
+{
+	*root = build_id_cache__directory();
+	return *root ? NULL :
+		       error__hint(error__new("there is no build-id cache"), "Set HOME or PERF_BUILDID_DIR.");
+}
+
+char *build_id_cache__folder(const char *root, const struct build_id *id)
+{
+	char *link __free = id->size ? build_id__path(id, root, "") : NULL;
+	char *target __free = link ? realpath(link, NULL) : NULL;
+	char *real_root __free = realpath(root, NULL);
+
+	if (!target || !real_root || !text__starts_with(target, real_root) ||
+	    target[strlen(real_root)] != '/')
+		return NULL;
+	return xstrdup(target + strlen(real_root) + 1);
+}
+
 struct error *build_id__of_file(const char *path, struct build_id *id)
 {
 	struct elf_file *file __elf_file = NULL;
@@ -85,15 +104,20 @@ static char *folder_for(const char *path, const struct build_id *id)
 static struct error *cache_entry__init(struct cache_entry *entry, const char *path, const struct build_id *id,
 				       const char *name)
 {
+	struct stat st;
+
 	if (!id->size)
 		return error__new("cannot cache %s: it has no build id", path);
 
-	entry->root = build_id_cache__directory();
-	if (!entry->root)
-		return error__hint(error__new("there is no build-id cache"), "Set HOME or PERF_BUILDID_DIR.");
-
-	entry->folder = folder_for(path, id);
+	TRY(build_id_cache__root(&entry->root));
 	entry->link = build_id__path(id, entry->root, "");
+
+	/* The object may be there under another path. A second folder would hide the files of the first. */
+	if (!stat(entry->link, &st) && S_ISDIR(st.st_mode))
+		entry->folder = build_id_cache__folder(entry->root, id);
+	entry->is_linked = entry->folder;
+	if (!entry->is_linked)
+		entry->folder = folder_for(path, id);
 	entry->linked_file = xasprintf("%s/%s", entry->link, name);
 	entry->file = xasprintf("%s/%s/%s", entry->root, entry->folder, name);
 	return NULL;
@@ -180,31 +204,13 @@ static struct error *cache_entry__store_elf(struct cache_entry *entry, const str
 }
 
 struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file,
-				      const struct build_id *id, const char *name)
+				      const struct build_id *id, const char *name, bool replace)
 {
 	struct cache_entry entry __cache_entry = {};
 
 	TRY(cache_entry__init(&entry, path, id, name));
-	if (has_build_id(entry.linked_file, id))
-		return NULL;
-	/* The object may be there under another path, and its debug file belongs beside it. */
-	if (text__equals(name, CACHED_DEBUG) && !access(entry.link, F_OK)) {
-		replace_string(&entry.file, xstrdup(entry.linked_file));
-		entry.is_linked = true;
-	}
-	return cache_entry__store_elf(&entry, file, id);
-}
-
-struct error *build_id_cache__add_file(const char *path, const char *source, const struct build_id *id)
-{
-	struct cache_entry entry __cache_entry = {};
-	struct elf_file *file __elf_file = NULL;
-
-	TRY(cache_entry__init(&entry, path, id, CACHED_ELF));
-	if (has_build_id(entry.linked_file, id))
-		return NULL;
-	TRY(elf_file__open(source, &file));
-	return cache_entry__store_elf(&entry, file, id);
+	return !replace && has_build_id(entry.linked_file, id) ? NULL :
+								 cache_entry__store_elf(&entry, file, id);
 }
 
 static struct error *cache_entry__store(struct cache_entry *entry, const void *data, size_t len)

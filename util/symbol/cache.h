@@ -16,15 +16,11 @@ void build_id__of_running_module(const char *name, struct build_id *id);
 void build_id__of_running_vdso(struct build_id *id);
 
 /*
- * Stores the file at `source` as the object that recordings call `path`, unless it is there already.
- * Fails if its build id is not `id`.
+ * Stores the file, which may be gone from its path, for the object that recordings call `path`. `name` is
+ * CACHED_ELF or CACHED_DEBUG. Fails if its build id is not `id`. Only `replace` overwrites a sound copy.
  */
-struct error *build_id_cache__add_file(const char *path, const char *source, const struct build_id *id)
-	__must_check;
-
-/* The same for a file that is open, and may be gone. `name` is CACHED_ELF or CACHED_DEBUG. */
 struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file,
-				      const struct build_id *id, const char *name) __must_check;
+				      const struct build_id *id, const char *name, bool replace) __must_check;
 
 /* Whether a program or library is there. */
 bool build_id_cache__has(const struct build_id *id);
@@ -41,6 +37,12 @@ struct error *build_id_cache__add_vdso(void) __must_check;
 
 /* The caller frees it. NULL if the environment names none. */
 char *build_id_cache__directory(void) __must_check;
+
+/* The same, for those who cannot do without it. */
+struct error *build_id_cache__root(char **root) __must_check;
+
+/* Where the id's link leads, relative to the root; NULL if that is nowhere, or out of the cache. */
+char *build_id_cache__folder(const char *root, const struct build_id *id) __must_check;
 
 /* ROOT/.build-id/ab/cdef...SUFFIX, as in the cache and in /usr/lib/debug. The caller frees it. */
 char *build_id__path(const struct build_id *id, const char *root, const char *suffix) __must_check;
