@@ -144,6 +144,8 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 	args.recorder.capture.command = words->argv;
 	TRY(settle_output(&args.recorder));
+	if (call->preset && target__has_tasks(&args.recorder.capture.target))
+		args.recorder.capture.target.all_cpus = false; /* a preset's -a is only a default */
 	settle_off_cpu(&args.recorder.capture.sampling);
 	if (args.dry_run)
 		return NULL;

@@ -38,6 +38,10 @@ test_record_status() {
 	expect_error "cannot run './missing'" perf record -o data ./missing
 	expect_error 'there is no process 4194305' perf record -o data -p 4194305
 	expect_error "Did you mean 'faults'" perf record -o data -e cs,fautls true
+	for _ in 1 2; do
+		expect_error 'File too large' prlimit --fsize=60000 "$PERF" record -N -o data --call-graph dwarf,65528 \
+			"$PERF" test -w noploop 60
+	done
 	cmp data earlier
 	expect_equal "$(echo data*)" data
 }

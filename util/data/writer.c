@@ -209,8 +209,17 @@ struct error *writer__commit(struct writer *writer)
 
 		if (rename(writer->path, old_path))
 			return error__from_errno(errno, "cannot rename %s to %s", writer->path, old_path);
+		writer->has_moved_old = true;
 	}
 	return draft__commit(&writer->draft);
+}
+
+bool writer__withdraw(struct writer *writer)
+{
+	char *old_path __free = writer->has_moved_old ? xasprintf("%s.old", writer->path) : NULL;
+
+	writer->has_moved_old = false;
+	return old_path && !rename(old_path, writer->path);
 }
 
 /* After a failed write, as on a full disk: lets the file end with its last whole record. */

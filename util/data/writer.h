@@ -20,6 +20,7 @@ struct writer {
 	bool keep_old;
 	bool is_pipe;
 	bool is_open;
+	bool has_moved_old;
 	int fd;
 	struct file_header header;
 	u64 data_size;
@@ -34,6 +35,9 @@ struct error *writer__begin(struct writer *writer, const struct evlist *evlist, 
 
 /* Gives the file its name. */
 struct error *writer__commit(struct writer *writer) __must_check;
+
+/* Puts back the earlier file that the commit has moved, in place of this one. False if there is none. */
+bool writer__withdraw(struct writer *writer);
 
 /* Appends whole records. */
 struct error *writer__write(struct writer *writer, const void *records, size_t size) __must_check;

@@ -296,6 +296,10 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 		err = recorder__follow(&recorder);
 	if (recorder.rewriter)
 		rewriter__stop(recorder.rewriter);
+
+	/* Otherwise a second try on a full disk would push out the last good recording. */
+	if (err && !recorder.output.totals.nr_samples && writer__withdraw(&recorder.output.writer))
+		result->has_recording = false;
 	if (result->has_recording)
 		err = error__first(err, recorder__finish_file(&recorder));
 	result->hit_max_size = recorder.output.is_full;

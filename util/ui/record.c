@@ -68,9 +68,8 @@ static struct error *explain_loss(const struct recorder_result *result)
 				   "That happens at very high rates: take fewer samples (-F, -c).");
 	err = error__new("the rings of %zu KB overflowed", result->ring_size / KB);
 	if (result->rings_were_limited)
-		return error__hint(
-			err, "Allow larger ones (-m) with 'ulimit -l', or take fewer samples (-F, -c).");
-	return error__hint(err, "Record with larger ones (-m %zuM), or take fewer samples (-F, -c).",
+		return error__hint(err, "Allow larger ones (-m) with 'ulimit -l', or take fewer samples.");
+	return error__hint(err, "Record with larger ones (-m %zuM), or take fewer samples.",
 			   max(RING_GROWTH * result->ring_size / MB, 1));
 }
 
