@@ -137,9 +137,15 @@ test_flamegraph_wall() {
 	need_programs python3
 	perf flamegraph -q --wall -o out.svg -- sleep 0.2
 	boxes out.svg >out
+	expect_line out '^kernel. '
 	expect_line out '^waiting. \[blocked\]: '
 	expect_line out "^same0 all: 100.00%, period $(perf report -q --stdio --wall --no-children -g none -F period,comm |
 		awk '{ sum += $1 } END { print sum }'),"
+
+	# The sleep is spread over the slices that it fills.
+	perf flamegraph -q --wall
+	expect_between "$(page_data flamegraph.html '[max(n for n, p in zip(r["cells"][3::6], r["cells"][4::6])
+		if p == n * r["sliceLength"]) * r["sliceLength"] / 1e9 for r in data["recordings"]][0]')" 0.1 60
 }
 
 # flamegraph: draws one event of several, and says so

@@ -2,6 +2,7 @@
 #include "util/export/flame-graph.h"
 
 #include "util/data/marks.h"
+#include "util/export/flame-caption.h"
 
 /* Turns one session's ids into the graph's. In the two vectors, 0 stands for not yet known. */
 struct translator {
@@ -37,6 +38,7 @@ void flame_graph__init(struct flame_graph *graph, bool is_differential)
 	};
 	string_id(graph, "");
 	tuples__id(&graph->functions, zeros);
+	vec__push(&graph->captions, 0);
 	tuples__id(&graph->places, zeros);
 	tuples__id(&graph->stacks, zeros);
 }
@@ -50,6 +52,7 @@ void flame_graph__exit(struct flame_graph *graph)
 	}
 	vec__exit(&graph->recordings);
 	strpool__exit(&graph->strings);
+	vec__exit(&graph->captions);
 	tuples__exit(&graph->functions);
 	tuples__exit(&graph->places);
 	tuples__exit(&graph->stacks);
@@ -94,8 +97,14 @@ static u32 function_of(struct translator *translator, const struct site *site)
 		[FUNCTION_KIND] = kind,
 		[FUNCTION_IS_INLINED] = site->inlined,
 	};
+	u32 id = tuples__id(&graph->functions, function);
 
-	return tuples__id(&graph->functions, function);
+	if (id == graph->captions.nr) {
+		char *caption __free = kind == CODE_USER && site->name ? flame_caption__of(site->name) : NULL;
+
+		vec__push(&graph->captions, caption ? string_id(graph, caption) : function[FUNCTION_NAME]);
+	}
+	return id;
 }
 
 static u32 place_of(struct translator *translator, u32 site_id)

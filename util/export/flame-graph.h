@@ -34,6 +34,7 @@ struct flame_recording {
 struct flame_graph {
 	bool is_differential; /* set before the first recording is added */
 	struct strpool strings;
+	u32_vec captions; /* by function: the string to put in its frames */
 	struct tuples functions, places, stacks, threads;
 	VEC(struct flame_recording) recordings; /* the baseline is the second */
 };

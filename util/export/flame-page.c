@@ -60,6 +60,10 @@ void flame_graph__write_page(const struct flame_graph *graph, const struct flame
 	vec__for_each(text, &graph->strings.strings)
 		json__string(&json, NULL, *text);
 	json__end_array(&json);
+	json__begin_array(&json, "captions");
+	vec__for_each(caption, &graph->captions)
+		json__unsigned(&json, NULL, *caption);
+	json__end_array(&json);
 	put_tuples(&json, "functions", &graph->functions);
 	put_tuples(&json, "places", &graph->places);
 	put_tuples(&json, "stacks", &graph->stacks);

@@ -47,19 +47,33 @@ static void double_slice_length(struct flame_samples *samples)
 	}
 }
 
-static void place_in_time(struct flame_samples *samples, struct sample_cell *cell,
-			  const struct sample *sample)
+static void make_slices_reach(struct flame_samples *samples, u64 start, u64 end)
 {
-	u64 length = evsel__is_off_cpu(sample->evsel) ? min(sample->period, sample->time) : 0;
-
-	cell->first_slice = (sample->time - length) / samples->slice_nsec;
-	cell->last_slice = sample->time / samples->slice_nsec;
-	samples->first_slice = min(samples->first_slice, cell->first_slice);
-	samples->last_slice = max(samples->last_slice, cell->last_slice);
-	while (samples->last_slice - samples->first_slice >= MAX_TIME_SLICES) {
+	samples->first_slice = min(samples->first_slice, start / samples->slice_nsec);
+	samples->last_slice = max(samples->last_slice, end / samples->slice_nsec);
+	while (samples->last_slice - samples->first_slice >= MAX_TIME_SLICES)
 		double_slice_length(samples);
-		halve_slices(&cell->first_slice, &cell->last_slice);
-	}
+}
+
+/* The part of its first slice, the whole slices, and the part of the last, which gets the sample. */
+static void add_wait(struct flame_samples *samples, const struct sample_wait *wait)
+{
+	u64 slice = samples->slice_nsec, first = wait->start / slice, last = wait->end / slice;
+	struct sample_cell head = wait->cell, body = wait->cell, tail = wait->cell;
+
+	head.first_slice = head.last_slice = first;
+	head.counts = (struct counts){ first < last ? slice - wait->start % slice : 0 };
+	body.first_slice = first + 1;
+	body.last_slice = last - 1;
+	body.counts = (struct counts){ first < last ? (last - first - 1) * slice : 0 };
+	tail.first_slice = tail.last_slice = last;
+	tail.counts.period -= head.counts.period + body.counts.period;
+
+	if (head.counts.period)
+		add_cell(samples, &head);
+	if (body.counts.period)
+		add_cell(samples, &body);
+	add_cell(samples, &tail);
 }
 
 static struct error *take_sample(struct tool *tool, const struct resolved_sample *resolved)
@@ -72,13 +86,20 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	};
 	struct sample_cell cell = { .thread = tuples__id(&samples->threads, thread), .counts.nr_samples = 1 };
 	struct resolved_sample placed = *resolved;
+	const struct sample *sample = resolved->sample;
+	u64 end = sample->time,
+	    start = end - (evsel__is_off_cpu(sample->evsel) ? min(sample->period, end) : 0);
 
 	cell.tally =
 		merge__place(&samples->profile.merge, samples->profile.frames, &placed, &cell.counts.period);
 	cell.leaf = placed.leaf;
 	cell.stack = placed.stack;
-	place_in_time(samples, &cell, resolved->sample);
-	add_cell(samples, &cell);
+	make_slices_reach(samples, start, end);
+	cell.first_slice = cell.last_slice = end / samples->slice_nsec;
+	if (start < end)
+		vec__push(&samples->waits, (struct sample_wait){ cell, start, end });
+	else
+		add_cell(samples, &cell);
 	return NULL;
 }
 
@@ -100,13 +121,18 @@ struct error *flame_samples__collect(struct flame_samples *samples, const struct
 	samples->threads.width = NR_THREAD_SLOTS;
 	samples->slice_nsec = SHORTEST_SLICE;
 	samples->first_slice = UINT64_MAX;
-	return session__run(session, &samples->tool);
+	TRY(session__run(session, &samples->tool));
+
+	vec__for_each(wait, &samples->waits)
+		add_wait(samples, wait);
+	return NULL;
 }
 
 void flame_samples__exit(struct flame_samples *samples)
 {
 	profile__exit(&samples->profile);
 	vec__exit(&samples->cells);
+	vec__exit(&samples->waits);
 	hashidx__exit(&samples->index);
 	tuples__exit(&samples->threads);
 }

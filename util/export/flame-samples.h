@@ -17,6 +17,12 @@ struct sample_cell {
 	struct counts counts;
 };
 
+/* It is cut into cells once the slices have their final length. */
+struct sample_wait {
+	struct sample_cell cell;
+	u64 start, end;
+};
+
 enum { THREAD_COMM, THREAD_PID, THREAD_TID, NR_THREAD_SLOTS };
 
 struct flame_samples {
@@ -24,6 +30,7 @@ struct flame_samples {
 	struct hist_config config;
 	struct profile profile; /* it merges events and names frames, but gets no samples */
 	VEC(struct sample_cell) cells;
+	VEC(struct sample_wait) waits;
 	struct hashidx index;
 	struct tuples threads;
 	u64 slice_nsec;

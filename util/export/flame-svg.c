@@ -174,6 +174,18 @@ static void put_fitted(struct outbuf *out, const char *text, size_t nr_letters)
 	outbuf__puts(out, fits ? "" : "…");
 }
 
+/* Outer scopes are the first to go. */
+static const char *caption_of(const struct picture *picture, const struct box *box, size_t nr_letters)
+{
+	const struct flame_graph *graph = picture->graph;
+	const char *caption =
+		box->function ? graph->strings.strings.at[graph->captions.at[box->function]] : box->name;
+
+	for (const char *colons; strlen(caption) > nr_letters && (colons = strstr(caption, "::"));)
+		caption = colons + 2;
+	return caption;
+}
+
 static void put_class(const struct picture *picture, const struct box *box, double share, double old_share)
 {
 	if (picture->graph->is_differential) {
@@ -199,8 +211,7 @@ static void put_box(const struct picture *picture, const struct box *box)
 	double share = percent_of(box->total.period, root->total.period);
 	double old_share = percent_of(box->baseline, root->baseline);
 	double x = MARGIN + pixels(picture, box->start), width = pixels(picture, box->total.period);
-	u32 row = picture->style->inverted ? box->depth : picture->nr_rows - 1 - box->depth;
-	u32 y = HEADING_HEIGHT + row * ROW_HEIGHT;
+	u32 y = HEADING_HEIGHT + box->depth * ROW_HEIGHT;
 	int nr_letters = (int)((width - 2 * TEXT_INSET) / LETTER_WIDTH);
 	bool is_inlined = function_slot(picture, box->function, FUNCTION_IS_INLINED);
 	struct outbuf *out = picture->out;
@@ -218,7 +229,7 @@ static void put_box(const struct picture *picture, const struct box *box)
 		       width - fmin(width / 4, 1), ROW_HEIGHT - 1);
 	if (nr_letters >= MIN_LETTERS) {
 		outbuf__printf(out, "<text x=\"%.1f\" y=\"%u\">", x + TEXT_INSET, y + ROW_HEIGHT - 5);
-		put_fitted(out, box->name, nr_letters);
+		put_fitted(out, caption_of(picture, box, nr_letters), nr_letters);
 		outbuf__puts(out, "</text>");
 	}
 	outbuf__puts(out, "</g>\n");

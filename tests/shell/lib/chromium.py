@@ -26,9 +26,20 @@ import time
 from pathlib import Path
 from typing import Any
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update
-    --disable-sync --disable-extensions --disable-dev-shm-usage --no-proxy-server --remote-debugging-pipe""".split()
-NO_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND"
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-extensions",
+    "--disable-dev-shm-usage",
+    "--no-proxy-server",
+    "--remote-debugging-pipe",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
 COMPLAINTS = {"Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded", "Page.javascriptDialogOpening"}
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
@@ -38,7 +49,7 @@ class Browser:
 
     def __init__(self, profile: str, page: str) -> None:
         program = shutil.which("chromium") or "chromium-browser"
-        flags = [*FLAGS, NO_HOSTS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+        flags = [*FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
         self.process = subprocess.Popen(
             ["bash", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "-", program, *flags, "about:blank"],
             stdin=subprocess.PIPE,

@@ -14,12 +14,12 @@ const TOP_MARGIN = 6;
 const TEXT_INSET = 4;
 const MIN_BOX_WIDTH = 0.5;
 
-/** The first hue, the range of hues and the saturation of each kind. */
+/** The middle hue, the range of hues and the saturation of each kind. */
 const PALETTE = {
-	user: [12, 32, 92],
-	kernel: [198, 24, 75],
-	JIT: [100, 45, 50],
-	waiting: [255, 22, 40],
+	user: [28, 32, 92],
+	kernel: [210, 24, 75],
+	JIT: [122, 45, 50],
+	waiting: [272, 22, 45],
 	thread: [215, 0, 12],
 };
 
@@ -78,12 +78,12 @@ export class View {
 }
 
 /**
- * The name picks the hue, so a function looks the same wherever it is.
+ * The name picks the hue, so a function looks the same wherever it is. Without one, the hue is the kind's own.
  * @param {Label} label
  */
 export function labelColour({ name, kind, inlined }) {
 	const [hue, spread, saturation] = PALETTE[kind];
-	return shade(hue + spread * hashOf(name), saturation, inlined || kind === "thread");
+	return shade(name ? hue + spread * (hashOf(name) - 0.5) : hue, saturation, inlined || kind === "thread");
 }
 
 /**
@@ -101,23 +101,15 @@ export function changeColour(now, before) {
 export const matchColour = () => (darkMode.matches ? "#f06ee1" : "#f08ce4");
 
 /**
- * Drops a C++ or Rust name's template arguments and parameters, and then its outer scopes, until it fits.
- * @param {string} name
+ * The whole name if it fits, or else its caption with as many of its scopes as fit.
+ * @param {Label} label
  * @param {number} room in letters
  */
-export function shorten(name, room) {
-	if (name.length <= room || !/::|[<(]/.test(name)) return name;
-	let text = name.replace(/\(anonymous namespace\)::/g, "");
-	const [operator] = /operator(\(\)|[^\w\s(]+)/.exec(text) ?? [""];
-	if (operator) text = text.replace(operator, "\0");
-	for (let before = ""; before !== text;) {
-		before = text;
-		text = text.replace(/(?<=[\w\0 ])<[^<>]*>|(?<!\.)\([^()]*\)( const)?/g, "");
-	}
-	text = text.replace("\0", () => operator).trim();
-	const scopes = text.split("::");
+export function shorten({ name, caption }, room) {
+	if (name.length <= room) return name;
+	const scopes = caption.split("::");
 	while (scopes.length > 1 && scopes.join("::").length > room) scopes.shift();
-	return scopes.join("::") || name;
+	return scopes.join("::");
 }
 
 export class Graph {
@@ -219,7 +211,7 @@ export class Graph {
 			return;
 		}
 
-		const { name, inlined } = view.tree.label(node);
+		const label = view.tree.label(node);
 		const isFaded = node < view.zoomed || (view.matches && !view.matches[view.tree.labels[node]]);
 		const room = width - 2 * TEXT_INSET;
 
@@ -227,8 +219,8 @@ export class Graph {
 		surface.fill(this.colourOf(node), x, y, width - Math.min(width / 4, 1), ROW_HEIGHT - 1);
 		context.globalAlpha = isFaded ? 0.8 : 1;
 		if (room > 2 * surface.letterWidth) {
-			context.font = (inlined ? "italic " : "") + surface.font;
-			const text = shorten(name, room / surface.letterWidth);
+			context.font = (label.inlined ? "italic " : "") + surface.font;
+			const text = shorten(label, room / surface.letterWidth);
 			surface.label(isFaded ? ink : FILL_INK, text, x + TEXT_INSET, y + ROW_HEIGHT / 2, room);
 		}
 		if (node === this.hovered || (node === view.selected && node !== view.zoomed)) {

@@ -10,7 +10,10 @@ import { changeColour, labelColour, matchColour, shorten } from "./flame-canvas.
 const STRIP_HEIGHT = 54;
 const STRIP_AXIS = 16;
 const TABLE_ROWS = 100;
+const TABLE_LETTERS = 28;
 const TOOLTIP_LINES = 4;
+const TOOLTIP_LETTERS = 500;
+export const TITLE_LETTERS = 80;
 
 /**
  * @param {View} view
@@ -46,7 +49,7 @@ export function formatTotal(view, node, { total, samples }) {
  */
 export function describeFrame(view, node) {
 	const { tree, shown, weights } = view;
-	const { object, kind, inlined } = tree.label(node);
+	const { name, object, kind, inlined } = tree.label(node);
 	/** @type {[string, string][]} */
 	const facts = [["Total", formatTotal(view, node, weights[0])]];
 
@@ -63,7 +66,9 @@ export function describeFrame(view, node) {
 		facts.push(["Of the zoom", formatShare(shown.total[node], shown.total[view.zoomed])]);
 	if (node !== ROOT) facts.push(["Kind", [kind, inlined ? "inlined" : "", object].filter(Boolean).join(" · ")]);
 	for (const { source, period } of tree.hottestLines(shown, node).slice(0, TOOLTIP_LINES))
-		facts.push([`${Math.round((100 * period) / shown.total[node])}% at`, source.split("/").slice(-3).join("/")]);
+		facts.push([`${Math.round((100 * period) / shown.total[node])}% at`, source.split("/").slice(-2).join("/")]);
+	if (name.length > TITLE_LETTERS)
+		facts.push(["Name", name.length > TOOLTIP_LETTERS ? `${name.slice(0, TOOLTIP_LETTERS)}…` : name]);
 	return facts;
 }
 
@@ -178,7 +183,7 @@ export class FunctionTable {
 			const texts = values.map((value) => (isDifferential ? formatChange(view, value) : formatShare(value, 1)));
 			const [now, before] = comparables(this.order, label);
 			const colour = isDifferential ? changeColour(now, before) : labelColour(labels[label]);
-			const name = make("td", swatch(colour), shorten(labels[label].name, 31));
+			const name = make("td", swatch(colour), shorten(labels[label], TABLE_LETTERS));
 			name.title = `${labels[label].name}\n${labels[label].object}`;
 			name.classList.toggle("inlined", labels[label].inlined);
 			const row = choosableRow([...texts.map((text) => make("td", text)), name], () => this.choose(label));

@@ -19,6 +19,7 @@
  * @property {boolean} inverted
  * @property {boolean} byThread
  * @property {string[]} strings
+ * @property {number[]} captions by function: the string to put in its frames
  * @property {number[]} functions name, object, kind, is inlined
  * @property {number[]} places function, file, line
  * @property {number[]} stacks caller, place
@@ -26,7 +27,7 @@
  * @property {Recording[]} recordings the baseline is the second
  *
  * @typedef {"user" | "kernel" | "JIT" | "waiting" | "thread"} Kind
- * @typedef {{name: string, object: string, kind: Kind, inlined: boolean}} Label a function, or a thread
+ * @typedef {{name: string, caption: string, object: string, kind: Kind, inlined: boolean}} Label a function, or a thread
  * @typedef {[number, number]} Slices the first, and the one after the last
  */
 
@@ -38,7 +39,7 @@ const KINDS = ["user", "kernel", "JIT", "waiting"];
 
 export class Profile {
 	/** @type {Label[]} */
-	labels = [{ name: "all", object: "", kind: "thread", inlined: false }];
+	labels = [{ name: "all", caption: "all", object: "", kind: "thread", inlined: false }];
 
 	/** @type {number[]} */
 	threadLabels = [];
@@ -50,7 +51,13 @@ export class Profile {
 		this.isDifferential = data.recordings.length > 1;
 		for (let i = 4; i < functions.length; i += 4) {
 			const [name, object, kind, inlined] = functions.slice(i, i + 4);
-			this.labels.push({ name: strings[name], object: strings[object], kind: KINDS[kind], inlined: !!inlined });
+			this.labels.push({
+				name: strings[name],
+				caption: strings[data.captions[i / 4]],
+				object: strings[object],
+				kind: KINDS[kind],
+				inlined: !!inlined,
+			});
 		}
 
 		/** @type {Map<string, number>} */
@@ -59,7 +66,9 @@ export class Profile {
 			// Two runs have no tid in common.
 			const name = strings[threads[i]] + (this.isDifferential ? "" : ` ${threads[i + 2]}`);
 			const object = this.isDifferential ? "" : `process ${threads[i + 1]}`;
-			const label = known.get(name) ?? this.labels.push({ name, object, kind: "thread", inlined: false }) - 1;
+			const label =
+				known.get(name) ??
+				this.labels.push({ name, caption: name, object, kind: "thread", inlined: false }) - 1;
 			known.set(name, label);
 			this.threadLabels.push(label);
 		}
@@ -131,6 +140,46 @@ class PairIndex {
 	}
 }
 
+/** A tree as it grows. Most nodes have one child, so only the later ones are looked up by hash. */
+class Sprouts {
+	size = 1;
+	parents = new Int32Array(1024);
+	labels = new Int32Array(1024);
+	firstChildren = new Int32Array(1024);
+	index = new PairIndex();
+
+	/** @type {number[]} by their ids in the index */
+	laterChildren = [];
+
+	/**
+	 * @param {number} parent
+	 * @param {number} label
+	 */
+	add(parent, label) {
+		if (this.size === this.parents.length) {
+			for (const name of /** @type {const} */ (["parents", "labels", "firstChildren"])) {
+				const longer = new Int32Array(2 * this.size);
+				longer.set(this[name]);
+				this[name] = longer;
+			}
+		}
+		this.parents[this.size] = parent;
+		this.labels[this.size] = label;
+		return this.size++;
+	}
+
+	/**
+	 * @param {number} parent
+	 * @param {number} label
+	 */
+	below(parent, label) {
+		const first = this.firstChildren[parent] || this.add(parent, label);
+		this.firstChildren[parent] = first;
+		if (this.labels[first] === label) return first;
+		return (this.laterChildren[this.index.id(parent, label)] ??= this.add(parent, label));
+	}
+}
+
 /**
  * The part of a cell that lies within the range. Only a wait can have a part outside.
  * @param {number[]} cells
@@ -193,22 +242,21 @@ export class Tree {
 		this.inverted = inverted;
 		this.byThread = byThread;
 
-		const sprouts = new PairIndex();
-		sprouts.id(-1, 0);
+		const sprouts = new Sprouts();
 		const tips = profile.data.recordings.map(({ cells }) => this.grow(sprouts, cells));
-		this.size = sprouts.firsts.length;
+		this.size = sprouts.size;
 		this.parents = new Int32Array(this.size);
 		this.labels = new Int32Array(this.size);
 		this.depths = new Int32Array(this.size);
 		this.ends = new Int32Array(this.size);
-		const nodes = this.arrange(sprouts.firsts, sprouts.seconds);
+		const nodes = this.arrange(sprouts);
 
 		/** By recording and cell: the node where its stack ends. */
 		this.tips = tips.map((each) => each.map((sprout) => nodes[sprout]));
 	}
 
 	/**
-	 * @param {PairIndex} sprouts pairs of a parent and a label
+	 * @param {Sprouts} sprouts
 	 * @param {number[]} cells
 	 */
 	grow(sprouts, cells) {
@@ -225,11 +273,11 @@ export class Tree {
 			const thread = this.byThread ? profile.threadLabels[cells[cell * CELL_SIZE + 1]] : 0;
 			const id = seen.id(innermost, thread);
 			if (id === tipsSeen.length) {
-				let sprout = thread ? sprouts.id(ROOT, thread) : ROOT;
+				let sprout = thread ? sprouts.below(ROOT, thread) : ROOT;
 				let depth = 0;
 				for (let stack = innermost; stack; stack = profile.callerOf(stack))
 					path[depth++] = profile.labelOf(stack);
-				for (let i = 0; i < depth; i++) sprout = sprouts.id(sprout, path[this.inverted ? i : depth - 1 - i]);
+				for (let i = 0; i < depth; i++) sprout = sprouts.below(sprout, path[this.inverted ? i : depth - 1 - i]);
 				tipsSeen.push(sprout);
 			}
 			tips[cell] = tipsSeen[id];
@@ -239,11 +287,10 @@ export class Tree {
 
 	/**
 	 * Fills the arrays in. A sprout comes after its parent.
-	 * @param {number[]} parents by sprout
-	 * @param {number[]} labels by sprout
+	 * @param {Sprouts} sprouts
 	 * @returns {Int32Array} the node of each sprout
 	 */
-	arrange(parents, labels) {
+	arrange({ parents, labels }) {
 		const { size } = this;
 		const spans = new Int32Array(size).fill(1);
 		for (let sprout = size - 1; sprout > ROOT; sprout--) spans[parents[sprout]] += spans[sprout];

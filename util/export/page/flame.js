@@ -5,7 +5,7 @@ import { formatCount, formatDuration, formatShare, hideTooltip, showLegend, show
 import { searchBox, showHeading } from "./page.js";
 import { Profile, ROOT, Tree } from "./flame-tree.js";
 import { Graph, NO_NODE, ROW_HEIGHT, View, changeColour, labelColour, shorten } from "./flame-canvas.js";
-import { FunctionTable, Strip, describeFrame, formatPeriod, formatTotal } from "./flame-panels.js";
+import { FunctionTable, Strip, TITLE_LETTERS, describeFrame, formatPeriod, formatTotal } from "./flame-panels.js";
 
 const profile = new Profile(/** @type {import("./flame-tree.js").FlameData} */ (readData()));
 const view = new View(profile);
@@ -38,7 +38,7 @@ function legendItems() {
 	const colours = new Map();
 	for (const label of profile.labels) {
 		const meaning = label.inlined ? "inlined" : label.kind;
-		if (meaning !== "thread" && !colours.has(meaning)) colours.set(meaning, labelColour({ ...label, name: "all" }));
+		if (meaning !== "thread" && !colours.has(meaning)) colours.set(meaning, labelColour({ ...label, name: "" }));
 	}
 	return [...colours].map(([meaning, colour]) => [colour, meaning]);
 }
@@ -65,7 +65,7 @@ function showState() {
 function select(node) {
 	view.selected = node;
 	element("status").textContent =
-		`${shorten(view.tree.label(node).name, 90)}: ${formatTotal(view, node, view.shown)}`;
+		`${shorten(view.tree.label(node), TITLE_LETTERS)}: ${formatTotal(view, node, view.shown)}`;
 	graph.paint();
 }
 
@@ -199,7 +199,7 @@ function followMouseInGraph() {
 			graph.paint();
 		}
 		if (node === NO_NODE) hideTooltip();
-		else showTooltip(event, view.tree.label(node).name, facts);
+		else showTooltip(event, shorten(view.tree.label(node), TITLE_LETTERS), facts);
 	};
 	canvas.onclick = (event) => {
 		const node = graph.nodeAt(event);
