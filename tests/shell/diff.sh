@@ -116,3 +116,17 @@ test_diff_like_upstream() {
 		expect_same out expected
 	done
 }
+
+# diff: a compiler's copies of a function match, and keep their name where it is the same
+test_diff_clones() {
+	need_programs objcopy
+	build_faults
+	objcopy --redefine-sym split=split.constprop.0 --redefine-sym plain=plain.part.0 faults
+	record_faults 600 400 0
+	build_faults -DREBUILT
+	objcopy --redefine-sym split=split.constprop.1.isra.0 --redefine-sym plain=plain.part.0 \
+		--redefine-sym extra=split.part.2.cold faults
+	record_faults 1500 400 100
+	perf diff -q -c wdiff:1,1 -s symbol | awk '/split|plain/ { print $(NF - 2), $NF }' >out
+	expect_same out - <<<$'900 split\n100 split.part.2.cold\n0 plain.part.0'
+}

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "lib/text.h"
+#include "util/hist/clones.h"
 
 /* How well an event of a later file stands for one of the baseline's. */
 enum likeness { UNLIKE, BOTH_CLOCKS, SAME_COUNTER, SAME_NAME };
@@ -53,10 +54,33 @@ static void diff__add_table(struct diff *diff, const struct profile *profile, co
 	}
 }
 
+/* The id of what a text matches by. */
+static u32 diff__match_id(struct diff *diff, const struct column *key, const char *text)
+{
+	char *origin __free = text__equals(key->base ?: key->name, "symbol") ? clone__origin(text) : NULL;
+
+	return strpool__id(&diff->texts, origin ?: text, strlen(origin ?: text));
+}
+
+/* A row has the texts of its entries as long as they agree, and otherwise what they match by. */
+static void diff_table__label(struct diff_table *table, u32 row, const char *const *texts,
+			      const struct strpool *pool)
+{
+	for (u32 i = 0; i < table->keys.nr; i++) {
+		const char **label = vec__slot(&table->labels, (size_t)row * table->keys.nr + i);
+
+		if (*label && *label != texts[i])
+			*label = pool->strings.at[tuples__value(&table->rows, row, i)];
+		else
+			*label = texts[i];
+	}
+}
+
 static struct error *diff__fill(struct diff *diff, struct diff_table *table, struct profile *profile,
 				const struct evsel *evsel)
 {
 	u64 *ids __free = xcalloc(table->keys.nr + 1, sizeof(*ids));
+	const char **texts __free = xcalloc(table->keys.nr + 1, sizeof(*texts));
 	struct hists hists __cleanup(hists__exit) = {};
 	column_vec keys __cleanup(vec__exit) = {};
 	struct outbuf text __outbuf = {};
@@ -70,16 +94,20 @@ static struct error *diff__fill(struct diff *diff, struct diff_table *table, str
 	table->totals[diff->nr_added] = (struct diff_total){ true, hists.totals[0] };
 	vec__for_each(entry, &hists.entries) {
 		size_t first;
+		u32 row;
 
 		for (size_t i = 0; i < keys.nr; i++) {
 			struct cell cell = hists__cell(&hists, entry, keys.at[i]);
 
 			text.len = 0;
 			keys.at[i]->print(&cell, &text);
-			ids[i] = strpool__id(&diff->texts, outbuf__str(&text), text.len);
+			texts[i] = strpool__intern(&diff->texts, outbuf__str(&text));
+			ids[i] = diff__match_id(diff, keys.at[i], texts[i]);
 			table->keys.at[i].width = max(table->keys.at[i].width, (int)text.len);
 		}
-		first = (size_t)tuples__id(&table->rows, ids) * diff->nr_files;
+		row = tuples__id(&table->rows, ids);
+		diff_table__label(table, row, texts, &diff->texts);
+		first = (size_t)row * diff->nr_files;
 		vec__slot(&table->counts, first + diff->nr_files - 1);
 		counts__add(&table->counts.at[first + diff->nr_added], hists__stats(&hists, entry)->self);
 	}
@@ -204,6 +232,7 @@ void diff__exit(struct diff *diff)
 	vec__for_each(table, &diff->tables) {
 		vec__exit(&table->keys);
 		tuples__exit(&table->rows);
+		vec__exit(&table->labels);
 		vec__exit(&table->counts);
 		vec__exit(&table->order);
 		free(table->totals);

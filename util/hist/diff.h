@@ -28,7 +28,8 @@ struct diff_table {
 	bool is_clock;
 
 	VEC(struct diff_key) keys;
-	struct tuples rows;	   /* the ids of their keys' texts */
+	struct tuples rows;	   /* the ids of the texts that their keys match by */
+	VEC(const char *) labels;  /* by row, then by key */
 	VEC(struct counts) counts; /* by row, then by file */
 	struct diff_total *totals; /* by file */
 	u32_vec order;		   /* the rows to show, after diff__sort() */
@@ -54,10 +55,9 @@ void diff__sort(struct diff *diff, u32 file, bool baseline_only);
 
 void diff__exit(struct diff *diff);
 
-static inline const char *diff__text(const struct diff *diff, const struct diff_table *table, u32 row,
-				     u32 key)
+static inline const char *diff_table__text(const struct diff_table *table, u32 row, u32 key)
 {
-	return diff->texts.strings.at[tuples__value(&table->rows, row, key)];
+	return table->labels.at[(size_t)row * table->keys.nr + key];
 }
 
 static inline struct diff_side diff__side(const struct diff *diff, const struct diff_table *table, u32 row,

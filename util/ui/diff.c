@@ -214,7 +214,7 @@ static void diff_printer__row(struct diff_printer *printer, const struct diff_ta
 		const struct diff_key *key = &table->keys.at[i];
 
 		outbuf__puts(printer->out, gap + (i ? 0 : taken));
-		diff_printer__key(printer, key, diff__text(printer->diff, table, row, i),
+		diff_printer__key(printer, key, diff_table__text(table, row, i),
 				  !key->is_ragged || i + 1 < table->keys.nr);
 	}
 	outbuf__putc(printer->out, '\n');
