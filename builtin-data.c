@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf data convert: write a recording in another program's format. */
-#include <errno.h>
-#include <fcntl.h>
+#include <unistd.h>
 
 #include "builtin.h"
-#include "lib/draft.h"
-#include "lib/file.h"
 #include "lib/text.h"
 #include "util/export/convert/convert.h"
+#include "util/export/output-file.h"
 
 enum { TO_FOLDED, TO_PPROF, TO_FIREFOX, TO_TRACE, TO_JSON, NR_FORMATS };
 
@@ -73,43 +71,27 @@ static struct error *choose_format(const struct data_args *args, int *chosen)
 		"The options are --to-folded, --to-pprof, --to-firefox, --to-trace and --to-json.");
 }
 
-static struct error *check_output(const char *path, const struct session *session, bool *is_special)
+static struct error *convert(struct session *session, const struct data_args *args, int chosen,
+			     struct outbuf *standard_output)
 {
-	struct stat output, input;
-
-	if (stat(path, &output))
-		return NULL;
-	*is_special = !S_ISREG(output.st_mode);
-	if (!stat(session->reader->path, &input) && input.st_dev == output.st_dev &&
-	    input.st_ino == output.st_ino)
-		return error__new("%s is the recording itself", path);
-	if (!*is_special && !session->config->force)
-		return error__hint(error__new("%s exists", path), "--force replaces it.");
-	return NULL;
-}
-
-static struct error *convert_to_file(struct session *session, const struct data_args *args, int format)
-{
-	const char *path = args->outputs[format];
-	struct outbuf out __outbuf = {};
-	struct draft draft __draft = {};
-	int special __close = -1;
-	bool is_special = false;
+	const struct output_config output = { .path = args->outputs[chosen],
+					      .input = session->reader->path,
+					      .replaces = args->session.force };
+	const struct export_format *format = formats[chosen];
+	struct output_file file __cleanup(output_file__exit) = {};
 	u64 nr_samples;
 
-	TRY(check_output(path, session, &is_special));
-	if (!is_special)
-		TRY(draft__open(&draft, path));
-	else if ((special = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY)) < 0)
-		return error__from_errno(errno, "cannot write %s", path);
+	TRY(output_file__open(&file, &output, standard_output));
+	if (format->is_binary && isatty(file.out->fd))
+		return error__hint(error__new("%s is not text", format->title),
+				   "Name a file, or use a pipe.");
 
-	outbuf__init_fd(&out, is_special ? special : draft.fd);
-	TRY(session__convert(session, formats[format], &args->convert, &out, &nr_samples));
-	if (!is_special)
-		TRY(draft__commit(&draft));
-	log__warning(session->log, "wrote %" PRIu64 " sample%s to %s as %s (%.3f MB)", nr_samples,
-		     text__plural(nr_samples), path, formats[format]->title,
-		     (double)outbuf__position(&out) / MB);
+	TRY(session__convert(session, format, &args->convert, file.out, &nr_samples));
+	TRY(output_file__commit(&file));
+	if (file.path)
+		log__warning(session->log, "wrote %" PRIu64 " sample%s to %s as %s (%.3f MB)", nr_samples,
+			     text__plural(nr_samples), file.path, format->title,
+			     (double)outbuf__position(file.out) / MB);
 	return NULL;
 }
 
@@ -117,7 +99,6 @@ struct error *cmd_data(struct invocation *run)
 {
 	struct data_args args __cleanup(data_args__exit) = {};
 	struct session *session __cleanup(session__putp) = NULL;
-	u64 nr_samples;
 	int format = 0;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
@@ -127,13 +108,6 @@ struct error *cmd_data(struct invocation *run)
 	TRY(choose_format(&args, &format));
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 	TRY(session__open(&args.session, run->log, &session));
-
-	if (!text__equals(args.outputs[format], "-"))
-		TRY(convert_to_file(session, &args, format));
-	else if (formats[format]->is_binary && isatty(STDOUT_FILENO))
-		return error__hint(error__new("%s is not text", formats[format]->title),
-				   "Name a file, or use a pipe.");
-	else
-		TRY(session__convert(session, formats[format], &args.convert, run->out, &nr_samples));
+	TRY(convert(session, &args, format, run->out));
 	return session__conclude(session);
 }

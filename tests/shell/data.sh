@@ -117,3 +117,44 @@ test_data_output_files() {
 	expect_line err "converting only 'cpu-clock:u', of 2 events"
 	expect_line kept '^perf;workload_noploop [0-9]+$'
 }
+
+# data: links and pipes are written through, and stay what they are
+test_data_output_links() {
+	need_sampling
+	perf record -q -N -e cpu-clock:u -o perf.data "$PERF" test -w noploop 0.02
+	perf data convert --to-folded - >expected
+	touch target
+	ln -s target link
+	perf data convert -q --force --to-folded link
+	expect_equal "$(readlink link)" target
+	expect_same target expected
+
+	ln -s /proc/self/fd/1 stdout
+	perf data convert --to-folded stdout >>target
+	cat expected expected | expect_same target -
+	perf data convert -q --to-folded >(cat >piped)
+	wait_until cmp -s piped expected
+}
+
+# data: -e takes an event's name or whole words of it, and never guesses
+test_data_event_names() {
+	need_sampling
+	perf record -q -N -e cpu-clock:u,page-faults:u,minor-faults:u -o perf.data "$PERF" test -w noploop 0.02
+	perf data convert -e page-faults:u --to-folded expected
+	perf data convert -e page-faults --to-folded - | expect_same expected -
+	perf data convert -e page --to-folded - | expect_same expected -
+	expect_error "'faults' names more than one event" perf data convert -e faults --to-folded -
+	expect_error "'lock' names no event" perf data convert -e lock --to-folded -
+}
+
+# data: a sample in the kernel is charged there, even if its callchain leaves the kernel out
+test_data_leaf_outside_callchain() {
+	local period name
+
+	need_root
+	need_sampling
+	perf record -q -N -e cpu-clock -g --user-callchains dd if=/dev/zero of=/dev/null bs=1M count=1000 status=none
+	read -r period _ name < <(perf report -q --stdio --no-children -g none -F period,sym | grep -F '[k]')
+	perf data convert -q --to-folded out
+	expect_equal "$(awk -v end=";$name " 'index($0, end) { sum += $NF } END { print sum }' out)" "$period"
+}

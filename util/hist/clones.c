@@ -8,7 +8,7 @@
 /* The length of the suffix that `text` starts with, or 0. */
 static size_t suffix_length(const char *text)
 {
-	static const char *const markers[] = { ".constprop.", ".isra.",	      ".part.",	 ".lto_priv.",
+	static const char *const markers[] = { ".constprop.", ".isra.",	       ".part.",  ".lto_priv.",
 					       ".llvm.",      ".specialized.", ".__uniq." };
 
 	array__for_each(marker, markers) {

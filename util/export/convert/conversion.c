@@ -2,6 +2,8 @@
 #include "util/export/convert/conversion.h"
 
 #include "util/data/marks.h"
+#include "util/export/event-choice.h"
+#include "util/export/whole-stack.h"
 
 static bool conversion__hides(struct conversion *conversion, const struct resolved_sample *resolved)
 {
@@ -31,8 +33,8 @@ static struct error *conversion__on_sample(struct tool *tool, const struct resol
 	if ((conversion->event && tally != conversion->event->index) ||
 	    conversion__hides(conversion, &placed))
 		return NULL;
-	if (placed.stack == EMPTY_STACK)
-		placed.stack = frames__intern_node(frames, EMPTY_STACK, placed.leaf);
+	if (placed.stack == EMPTY_STACK || !conversion->keeps_callchains)
+		placed.stack = frames__whole_stack(frames, placed.stack, placed.leaf);
 	conversion->nr_samples++;
 	conversion->consume(conversion->state, &placed, weight);
 	return conversion->out->write_errno ? outbuf__flush(conversion->out) : NULL;
@@ -120,38 +122,15 @@ struct frame_function conversion__function(struct conversion *conversion, u32 fr
 	return function;
 }
 
-static struct error *evlist__choose(const struct evlist *evlist, const char *name,
-				    const struct evsel **chosen)
-{
-	struct outbuf names __outbuf = {};
-	size_t nr_matches = 0;
-
-	evlist__for_each(evsel, evlist) {
-		if (text__equals(evsel->name, name)) {
-			*chosen = evsel;
-			return NULL;
-		}
-		if (strstr(evsel->name, name) && !nr_matches++)
-			*chosen = evsel;
-		outbuf__printf(&names, "%s%s", names.len ? ", " : "", evsel->name);
-	}
-	if (nr_matches == 1)
-		return NULL;
-	return error__hint(error__new("'%s' names %s event", name, nr_matches ? "more than one" : "no"),
-			   "The recording has: %s.", outbuf__str(&names));
-}
-
 static struct error *conversion__choose_event(struct conversion *conversion,
 					      const struct export_format *format)
 {
 	const struct evlist *evlist = conversion->session->evlist;
 	size_t nr_candidates = 0;
 
-	if (conversion->config->event) {
-		TRY(evlist__choose(evlist, conversion->config->event, &conversion->event));
-		conversion->event = evlist__at(evlist, merge__tally(&conversion->merge, conversion->event));
-		return NULL;
-	}
+	if (conversion->config->event)
+		return evlist__choose(evlist, &conversion->merge, conversion->config->event,
+				      &conversion->event);
 	if (format->takes_every_event)
 		return NULL;
 

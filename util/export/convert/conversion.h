@@ -15,7 +15,8 @@ struct conversion {
 	VEC(enum tristate) is_hidden; /* by frame */
 	u64 nr_samples;
 
-	/* The stack is never empty: without callers it has the leaf alone. */
+	/* The stack is never empty. It ends in the leaf's function, unless the format sets this. */
+	bool keeps_callchains;
 	void (*consume)(void *state, const struct resolved_sample *resolved, u64 weight);
 	void *state;
 	struct tool *companion; /* gets every sample and record first, whatever the filters say */

@@ -7,7 +7,7 @@
 /* All zero is the default. */
 struct convert_config {
 	struct hist_config hist; /* its filter, `inlines`, `wall` and `merge_hybrid` */
-	const char *event;	 /* by name, or by a part that only one name has */
+	const char *event;	 /* as evlist__choose() takes it */
 };
 
 struct conversion;

@@ -168,6 +168,7 @@ static struct error *json_writer__write(struct conversion *conversion)
 	json_writer__put_number(&json, "linux-perf-json-version", 1);
 	json_writer__put_headers(&json, conversion->session->reader);
 	json_writer__open(&json, "samples", '[');
+	conversion->keeps_callchains = true;
 	TRY(conversion__run(conversion, json_writer__take, &json));
 	json_writer__close(&json, ']');
 	json_writer__close(&json, '}');

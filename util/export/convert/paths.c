@@ -1,29 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/export/convert/paths.h"
 
-static enum code_kind conversion__code_kind(const struct conversion *conversion, u32 id)
-{
-	const struct frame *frame = frames__frame(&conversion->session->frames, id);
-
-	if (merge__wait_kind(&conversion->merge, id) != WAIT_NONE)
-		return CODE_WAITING;
-	if (frame->map && frame->map->object->kind == OBJECT_ANON)
-		return CODE_JIT;
-	return frame->cpumode == PERF_RECORD_MISC_KERNEL ? CODE_KERNEL : CODE_USER;
-}
-
 static u32 paths__intern_function(struct paths *paths, u32 frame, u32 level)
 {
-	const struct map *map = frames__frame(&paths->conversion->session->frames, frame)->map;
+	const struct frames *frames = &paths->conversion->session->frames;
+	const struct map *map = frames__frame(frames, frame)->map;
 	struct path_function function = {
 		.name = conversion__function(paths->conversion, frame, level).name,
 		.object = map ? map->object : NULL,
-		.kind = conversion__code_kind(paths->conversion, frame),
+		.kind = code_kind__of(frames, &paths->conversion->merge, frame),
 	};
-	const char *place = map ? map->object->short_name : "unknown";
-	char *stand_in __free = function.name ? NULL :
-				*place == '[' ? xstrdup(place) :
-						xasprintf("[%s]", place);
+	char *stand_in __free = function.name ? NULL : code_kind__stand_in(function.kind, function.object);
 	u32 id;
 
 	function.name = strpool__intern(&paths->names, function.name ?: stand_in);

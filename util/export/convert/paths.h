@@ -6,12 +6,11 @@
 #pragma once
 
 #include "lib/strpool.h"
+#include "util/export/code-kind.h"
 #include "util/export/convert/conversion.h"
 #include "util/hist/tuples.h"
 
 #define EMPTY_PATH 0
-
-enum code_kind { CODE_USER, CODE_KERNEL, CODE_JIT, CODE_WAITING, NR_CODE_KINDS };
 
 struct path_function {
 	const char *name; /* "[libz.so.1]" or "[unknown]" where there is none */
