@@ -20,7 +20,7 @@ struct annotate_args {
 	double percent_limit;
 	enum tristate group;
 	int color_mode, verbose;
-	bool quiet, stdio, tui, skip_empty;
+	bool quiet, stdio, tui, browses, skip_empty;
 };
 
 static struct error *parse_color_mode(void *field, const char *arg, bool negated)
@@ -92,6 +92,7 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 		return error__usage("the percent limit must be between 0 and 100");
 	if (args->annotate.prefix_strip && !args->annotate.prefix)
 		return error__usage("--prefix-strip needs --prefix");
+	TRY(screen__choose(args->stdio || args->listing.is_compact, args->tui, &args->browses));
 
 	if (args->symbol)
 		vec__push(&args->hist.filter.symbols, xstrdup(args->symbol));
@@ -184,10 +185,9 @@ static struct error *annotate(const struct annotate_args *args, struct screen *s
 struct error *cmd_annotate(struct invocation *run)
 {
 	struct annotate_args args __cleanup(annotate_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
-	struct screen screen __cleanup(screen__exit);
-	struct error *err = parse_args(run, &args);
-	bool browses = !args.stdio && !args.listing.is_compact && !err && screen__is_available();
+	struct screen screen __cleanup(screen__exit) = {};
 
+	TRY(parse_args(run, &args));
 	screen__init(&screen, run->log);
-	return err ?: annotate(&args, browses ? &screen : NULL, run);
+	return annotate(&args, args.browses ? &screen : NULL, run);
 }

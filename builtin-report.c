@@ -15,7 +15,7 @@ struct report_args {
 	struct report_config report;
 	struct annotate_config annotate;
 	int verbose;
-	bool stdio, tui, inverted;
+	bool stdio, tui, browses, inverted;
 	bool header, header_only, full_header;
 	bool dump, stats, tasks, mmaps;
 };
@@ -153,6 +153,16 @@ static void report_args__exit(struct report_args *args)
 	vec__exit(&args->report.table.widths);
 }
 
+/* Options that shape text ask for text, and some have no other form. */
+static struct error *choose_screen(struct report_args *args)
+{
+	bool shapes_text = args->header || args->report.table.separator;
+
+	TRY(screen__choose(args->stdio || (shapes_text && !args->tui), args->tui, &args->browses));
+	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->header_only);
+	return NULL;
+}
+
 static struct error *parse_args(struct invocation *run, struct report_args *args)
 {
 	const char *separator;
@@ -164,8 +174,7 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 	if (run->args.argc)
 		args->hist.symbol_filter = run->args.argv[0];
 
-	if (args->stdio && args->tui)
-		return error__usage("--stdio and --tui cannot be used together");
+	TRY(choose_screen(args));
 
 	separator = args->report.table.separator;
 	if (separator && (!separator[0] || text__equals(separator, ".")))
@@ -239,15 +248,6 @@ static struct error *browse(struct session *session, const struct report_args *a
 	return damage;
 }
 
-/* Options that shape text ask for text. */
-static bool wants_browser(const struct report_args *args)
-{
-	if (args->dump || args->stats || args->tasks || args->mmaps || args->header_only)
-		return false;
-	return args->tui ||
-	       (!args->stdio && !args->header && !args->report.table.separator && screen__is_available());
-}
-
 static struct error *show(struct session *session, const struct report_args *args, struct outbuf *out)
 {
 	if (args->dump) {
@@ -270,7 +270,7 @@ struct error *cmd_report(struct invocation *run)
 	TRY(parse_args(run, &args));
 	screen__init(&screen, run->log);
 	TRY(session__open(&args.session, &screen.log, &session));
-	if (wants_browser(&args))
+	if (args.browses)
 		return browse(session, &args, &screen);
 
 	if (args.header || args.header_only)

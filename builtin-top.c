@@ -17,7 +17,7 @@ struct top_args {
 	struct top_config top;
 	char *sort;
 	int verbose;
-	bool stdio, tui;
+	bool stdio, tui, browses;
 };
 
 static struct error *parse_delay(void *field, const char *arg, bool negated __maybe_unused)
@@ -188,8 +188,7 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 	struct top_config *config = &args->top;
 
 	TRY(options__parse(&syntax, &run->args, args, run->out));
-	if (args->stdio && args->tui)
-		return error__usage("--stdio and --tui cannot be used together");
+	TRY(screen__choose(args->stdio, args->tui, &args->browses));
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 
@@ -214,7 +213,7 @@ struct error *cmd_top(struct invocation *run)
 	TRY(parse_args(run, &args));
 	screen__init(&screen, run->log);
 	TRY(top__start(&top, &args.top, &screen.log));
-	if (args.tui || (!args.stdio && screen__is_available()))
+	if (args.browses)
 		TRY(top__browse(&top, &screen));
 	else
 		TRY(top__print(&top, run->out));

@@ -272,3 +272,40 @@ test_annotate_browser_keys() {
 	press C-c
 	expect_end 0
 }
+
+# annotate: --tui is obeyed or refused, as in report and top
+test_annotate_tui() {
+	record_split
+	expect_error 'cannot open the browser' perf annotate --tui
+	expect_error 'cannot be used together' perf annotate --tui --stdio2
+}
+
+# annotate: kernel code comes from a vmlinux, wherever the kernel was loaded
+test_annotate_vmlinux() {
+	local id text name start count ip
+
+	need_root
+	need_x86
+	need_programs gcc
+	need_sampling
+	perf record -q -N -e cpu-clock:k dd if=/dev/zero of=/dev/null bs=1M count=1000 status=none
+	id=$(perf buildid-list | awk '/kernel.kallsyms/ { print $1 }')
+	name=$(perf report -q --stdio -d '[kernel.kallsyms]' -F overhead,sym | awk 'NR == 1 { print $3 }')
+	text=$(awk '$3 == "_text" { print $1 }' /proc/kallsyms)
+	start=$(awk -v name="$name" '$3 == name { print $1 }' /proc/kallsyms)
+	[[ $id && $text =~ ^f && $start =~ ^f[0-9a-f]+$ ]] || skip "the kernel's symbols cannot be told apart"
+
+	# A stand-in with that one function, made of one-byte instructions and linked 16 MiB lower.
+	gcc -xassembler - -nostdlib -static -o vmlinux "-Wl,--build-id=0x$id,-e,0" \
+		"-Wl,-Ttext=$(printf '%#x' $((0x$start - 0x1000000)))" <<-EOF
+			.globl _text, "$name"
+			_text = $(printf '%#x' $((0x$text - 0x1000000)))
+			.type "$name", @function
+			"$name": .fill 16384, 1, 0x90
+			.size "$name", 16384
+		EOF
+	perf annotate -k vmlinux --stdio -n "$name" >out
+	perf script -F ip -S "$name" | sort | uniq -c | sort -rn | awk 'NR == 1' >hottest
+	read -r count ip <hottest
+	expect_line out "^ +$count : +$(printf '%x' $((0x$ip - 0x1000000))): +nop"
+}

@@ -255,3 +255,23 @@ test_top_browser() {
 	press C-c
 	expect_end 0
 }
+
+# top: as text on a terminal, it takes keys, and gives the terminal back
+test_top_text_keys() {
+	need_screen
+	start_phases
+	open_screen 120 24 "$PERF" top --stdio -p "$load" -d 0.1 -e cpu-clock:u
+	see '^ +100.00% +phases +\[\.\] early'
+	press f '?'
+	see '^Frozen' '^q quit'
+	press f z U
+	see_no early
+	press q
+	expect_end 0
+
+	open_screen 120 24 "$PERF" top --stdio -p "$load" -d 0.1 -e cpu-clock:u
+	see PerfTop
+	press C-c
+	expect_end 0
+	kill "$load"
+}

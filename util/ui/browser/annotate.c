@@ -23,6 +23,10 @@ void browser__annotate(struct browser *browser, struct view *under, const struct
 				     "This is not one function, so there is nothing to annotate.");
 		return;
 	}
+	if (merge__wait_kind(&browser->profile->merge, site->frame) != WAIT_NONE) {
+		screen__flash(under->screen, "This is time spent waiting, so there is no code to annotate.");
+		return;
+	}
 	object = object__get(site->object);
 	popup__error(under,
 		     annotate__browse(under->screen, object, site->symbol, browser->host->annotate, &source));

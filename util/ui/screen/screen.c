@@ -38,11 +38,19 @@ void screen__exit(struct screen *screen)
 	free(screen->flash);
 }
 
-bool screen__is_available(void)
+static bool screen__is_available(void)
 {
 	struct canvas canvas;
 
 	return !error__discard(canvas__probe(&canvas));
+}
+
+struct error *screen__choose(bool wants_text, bool wants_screen, bool *uses_screen)
+{
+	if (wants_text && wants_screen)
+		return error__usage("--stdio and --tui cannot be used together");
+	*uses_screen = wants_screen || (!wants_text && screen__is_available());
+	return NULL;
 }
 
 struct error *screen__start(struct screen *screen)

@@ -58,8 +58,8 @@ struct view {
 void screen__init(struct screen *screen, struct log *console);
 void screen__exit(struct screen *screen);
 
-/* Whether screen__start() would succeed. If not, a command prints text. */
-bool screen__is_available(void);
+/* Settles --stdio and --tui. With neither, the screen is used where it is available. */
+struct error *screen__choose(bool wants_text, bool wants_screen, bool *uses_screen) __must_check;
 
 struct error *screen__start(struct screen *screen) __must_check;
 void screen__stop(struct screen *screen);

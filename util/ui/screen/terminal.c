@@ -34,7 +34,8 @@ static void set_modes(void)
 
 	modes.c_lflag &= ~(ECHO | ICANON | IEXTEN);
 	modes.c_iflag &= ~(ICRNL | INLCR | IXON);
-	modes.c_oflag &= ~OPOST;
+	if (terminal.farewell[0])
+		modes.c_oflag &= ~OPOST;
 	modes.c_cc[VMIN] = 1;
 	modes.c_cc[VTIME] = 0;
 	tcsetattr(STDIN_FILENO, TCSADRAIN, &modes);
@@ -101,6 +102,11 @@ static void catch_signals(void)
 		if (terminal.actions[*number].sa_handler != SIG_IGN)
 			sigaction(*number, &action, NULL);
 	}
+}
+
+bool terminal__is_ours(void)
+{
+	return isatty(STDOUT_FILENO) && tcgetpgrp(STDIN_FILENO) == getpgrp();
 }
 
 void terminal__take(const char *farewell)

@@ -16,7 +16,10 @@ enum {
 	TERMINAL_GONE = -5,
 };
 
-/* `farewell` is the control sequence that undoes what the drawing will do. */
+/* Whether keys can be read from it without stopping the process. */
+bool terminal__is_ours(void);
+
+/* `farewell` is the control sequence that undoes what the drawing will do; "" leaves output as plain text. */
 void terminal__take(const char *farewell);
 void terminal__release(void);
 

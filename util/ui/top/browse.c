@@ -48,19 +48,7 @@ static const struct key_help help[] = {
 
 static bool handle_key(struct browser_host *host, struct browser *browser __maybe_unused, int key)
 {
-	struct top *top = container_of(host, struct top_browser, host)->top;
-
-	if (key == 'f')
-		top->is_frozen ^= true;
-	else if (key == 'z')
-		top->config->zero ^= true;
-	else if (key == 'K')
-		top->config->hide_kernel ^= true;
-	else if (key == 'U')
-		top->config->hide_user ^= true;
-	else
-		return false;
-	return true;
+	return top__handle_key(container_of(host, struct top_browser, host)->top, key);
 }
 
 struct error *top__browse(struct top *top, struct screen *screen)

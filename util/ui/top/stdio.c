@@ -5,6 +5,7 @@
 
 #include "lib/escape.h"
 #include "lib/text.h"
+#include "util/ui/screen/terminal.h"
 #include "util/ui/stdio/hists.h"
 #include "util/ui/table-events.h"
 #include "util/ui/top/top.h"
@@ -110,15 +111,43 @@ static void print_tables(struct top *top, struct outbuf *out)
 		print_table(top, *events, nr_lines, out);
 }
 
-struct error *top__print(struct top *top, struct outbuf *out)
+static void await_key(struct top *top, struct outbuf *out)
+{
+	int key = terminal__read(TOP_POLL_MSEC);
+
+	if (key == 'q' || key == 'Q' || key == TERMINAL_INTERRUPTED || key == TERMINAL_GONE)
+		top->is_over = true;
+	else if (key == TERMINAL_SUSPENDED)
+		terminal__suspend();
+	else if (key == 'f' && top__handle_key(top, key))
+		outbuf__puts(out, top->is_frozen ? "Frozen: f goes on.\n" : "");
+	else if (key >= 0 && !top__handle_key(top, key))
+		outbuf__puts(out,
+			     "q quit, f freeze, z only new samples, K hide the kernel, U hide user space\n");
+}
+
+static struct error *follow(struct top *top, bool reads_keys, struct outbuf *out)
 {
 	while (!top->is_over && !top->target_is_gone) {
-		if (top__advance(top)) {
+		if (top__advance(top))
 			print_tables(top, out);
-			TRY(outbuf__flush(out));
-		} else if (!top->is_over) {
+		else if (reads_keys)
+			await_key(top, out);
+		else if (!top->is_over)
 			poll(NULL, 0, TOP_POLL_MSEC);
-		}
+		TRY(outbuf__flush(out));
 	}
 	return NULL;
+}
+
+struct error *top__print(struct top *top, struct outbuf *out)
+{
+	struct error *err;
+
+	if (!terminal__is_ours())
+		return follow(top, false, out);
+	terminal__take("");
+	err = follow(top, true, out);
+	terminal__release();
+	return err;
 }

@@ -149,6 +149,21 @@ bool top__advance(struct top *top)
 	return true;
 }
 
+bool top__handle_key(struct top *top, int key)
+{
+	if (key == 'f')
+		top->is_frozen ^= true;
+	else if (key == 'z')
+		top->config->zero ^= true;
+	else if (key == 'K')
+		top->config->hide_kernel ^= true;
+	else if (key == 'U')
+		top->config->hide_user ^= true;
+	else
+		return false;
+	return true;
+}
+
 u64 top__nr_lost(const struct top *top)
 {
 	return session__nr_lost(top->session) + top->nr_dropped;

@@ -56,6 +56,9 @@ struct error *top__start(struct top *top, struct top_config *config, struct log 
 /* Adds what has come. Returns true if it is time to show the profile: hists built before are then void. */
 bool top__advance(struct top *top);
 
+/* The keys that the browser and the text share. Returns false for any other. */
+bool top__handle_key(struct top *top, int key);
+
 /* Stops the events, and tells what was lost or went wrong. */
 struct error *top__conclude(struct top *top) __must_check;
 void top__exit(struct top *top);
