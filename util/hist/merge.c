@@ -28,10 +28,9 @@ static u32 intern_wait_frame(const char *name, struct frames *frames, struct mac
 	struct ksymbol_record code = { .len = 1, .name = name };
 	struct map *map __cleanup(map__putp) = map__new(&(struct mmap_record){ .len = code.len },
 							objects__new_ksymbol(machine->objects, &code));
-	struct maps *maps __cleanup(maps__putp) = maps__new();
 
-	maps__insert(maps, map);
-	return frames__intern(frames, maps, 0, PERF_RECORD_MISC_KERNEL, FRAME_EXACT);
+	return frames__intern_mapped(frames,
+				     (struct frame){ .map = map, .cpumode = PERF_RECORD_MISC_KERNEL });
 }
 
 static struct error *merge__join_waits(struct merge *merge, const struct evlist *evlist)

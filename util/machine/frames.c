@@ -58,22 +58,26 @@ static __noinline u32 frames__add(struct frames *frames, struct frame frame, u32
 	return frames->frames.nr - 1;
 }
 
-u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind)
+inline u32 frames__intern_mapped(struct frames *frames, struct frame frame)
 {
-	struct frame frame = { .address = address, .cpumode = cpumode, .kind = kind };
-	u32 hash;
-
-	frame.map = maps ? maps__find(maps, frame__lookup_address(&frame)) : NULL;
-	hash = hash__pair((uintptr_t)frame.map + kind, address);
+	u32 hash = hash__pair((uintptr_t)frame.map + frame.kind, frame.address);
 
 	hashidx__for_each_match(id, &frames->frame_index, hash) {
 		const struct frame *known = &frames->frames.at[id];
 
-		if (known->address == address && known->map == frame.map && known->kind == kind &&
-		    known->cpumode == cpumode)
+		if (known->address == frame.address && known->map == frame.map && known->kind == frame.kind &&
+		    known->cpumode == frame.cpumode)
 			return id;
 	}
 	return frames__add(frames, frame, hash);
+}
+
+u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind)
+{
+	struct frame frame = { .address = address, .cpumode = cpumode, .kind = kind };
+
+	frame.map = maps ? maps__find(maps, frame__lookup_address(&frame)) : NULL;
+	return frames__intern_mapped(frames, frame);
 }
 
 u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,

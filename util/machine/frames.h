@@ -68,6 +68,9 @@ void frames__exit(struct frames *frames);
 /* `maps` may be NULL, for an address in no known space. */
 u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind);
 
+/* For a frame whose map is known already. */
+u32 frames__intern_mapped(struct frames *frames, struct frame frame);
+
 /* For an address that comes without a cpumode, such as a branch's end or a data address. */
 u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,
 			    u64 address);

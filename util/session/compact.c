@@ -22,15 +22,6 @@ void renumbering__exit(struct renumbering *renumbering)
 	vec__exit(&renumbering->stacks);
 }
 
-static u32 copy_frame(struct frames *fresh, const struct frame *frame)
-{
-	/* An address space with this one mapping leads to the same frame, whatever has been mapped over it.
-	 */
-	struct maps alone = { .last_hit = { 0, frame->map ? UINT64_MAX : 0, frame->map } };
-
-	return frames__intern(fresh, frame->map ? &alone : NULL, frame->address, frame->cpumode, frame->kind);
-}
-
 void session__compact(struct session *session, struct renumbering *renumbering)
 {
 	struct frames old __cleanup(frames__exit), *frames = &session->frames;
@@ -48,7 +39,7 @@ void session__compact(struct session *session, struct renumbering *renumbering)
 	new_frames[NO_FRAME] = NO_FRAME;
 	for (u32 id = NO_FRAME + 1; id < old.frames.nr; id++) {
 		if (new_frames[id])
-			new_frames[id] = copy_frame(frames, &old.frames.at[id]);
+			new_frames[id] = frames__intern_mapped(frames, old.frames.at[id]);
 	}
 	for (u32 id = EMPTY_STACK + 1; id < old.stacks.nr; id++) {
 		struct stack_node node = old.stacks.at[id];
