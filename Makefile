@@ -30,7 +30,8 @@ Targets:
   demo          build, then profile a bundled workload
   test          run 'perf test' on the plain build (test-plain), then under ASan, UBSan
                 and the reference count debugger (test-checked); TESTS='...' picks tests
-  lint          check formatting, layers, C, shell and Python (with ruff); 'make format' mends the formatting
+  lint          check formatting, layers, C, shell, Python (needs ruff) and JavaScript (needs Node.js 20);
+                'make format' mends the formatting of C
   bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
   fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
   test-large    read a recording of over 4 GB with an i386 build
@@ -78,7 +79,7 @@ lib_flags   = $(filter -l%,$($1))
 lib_package = $(lastword $($1))
 
 PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
-PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 golang-go time strace tmux git zstd
+PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 golang-go time strace tmux git zstd bzip2 chromium
 PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck mypy
 
 # ---- deps runs alone and first: nothing else can be probed before it ----
@@ -218,7 +219,7 @@ $(OUT)/link.cmd: FORCE
 # ---- Trying it ----
 
 demo: $(PERF)
-	$(PERF) record --call-graph dwarf -o $(OUT)/demo.data -- $(PERF) test -w profile
+	$(PERF) record --call-graph auto -o $(OUT)/demo.data -- $(PERF) test -w profile
 	$(PERF) report --stdio --no-children -g caller --percent-limit 5 -i $(OUT)/demo.data
 
 RUN_TESTS = test -j $(JOBS) $(TESTS)
@@ -270,8 +271,10 @@ lint: $(SOURCES:%.c=$(OUT)/%.tidy)
 	$(call say,SHELL,'*.sh')
 	$(Q)shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
 	$(call say,PYTHON,'*.py')
-	$(Q)ruff check --quiet --no-cache --line-length 130 $(wildcard tests/*/*.py)
-	$(Q)mypy --strict --no-error-summary --cache-dir $(OUT)/mypy $(wildcard tests/bench/*.py)
+	$(Q)ruff check --quiet --no-cache --line-length 130 $(wildcard tests/*/*.py tests/*/*/*.py)
+	$(Q)mypy --strict --no-error-summary --cache-dir $(OUT)/mypy $(wildcard tests/bench/*.py tests/shell/lib/*.py)
+	$(call say,WEB,'*.js')
+	$(Q)tests/lint/web.sh $(OUT)
 
 $(OUT)/%.tidy: %.c $(OUT)/%.o .clang-tidy
 	$(call say,TIDY,$<)

@@ -137,14 +137,14 @@ TEST(dump_feature_list, "dump: the header names the features that are missing, a
 	put_words("4:17 4:1 4:0 4:1 4:0 s:MC s:3 s:0-1",
 		  features__set(&reader.features, FEATURE_CPU_DOMAIN_INFO));
 	features__set(&reader.features, 77);
-	features__set(&reader.features, 255);
+	features__set(&reader.features, 254);
 
 	header__print(&reader, false, &out);
 	CHECK(strstr(outbuf__str(&out),
 		     "# CMDLINE info is damaged\n"
 		     "# CPU_TOPOLOGY info available, use -I to display\n"
 		     "# CPU_DOMAIN_INFO info available, use -I to display\n"
-		     "# 2 unknown features: 77, 255\n"
+		     "# 2 unknown features: 77, 254\n"
 		     "# missing features: TRACING_DATA BUILD_ID HOSTNAME OSRELEASE VERSION ARCH CPUDESC "));
 	header__print(&reader, true, &out);
 	CHECK(strstr(outbuf__str(&out),
