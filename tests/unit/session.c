@@ -85,6 +85,20 @@ TEST(session_tid_reuse, "session: a reused tid is a new task, with or without it
 		":4194303 1000 (/old)|init 1000 ([unknown])|:4194303 1000 ([unknown])|swapper 0 ([unknown])|");
 }
 
+TEST(session_set_uid, "session: a task outlives the EXIT record of an exec that changes its credentials")
+{
+	struct fake fake __cleanup(fake__exit) = {};
+
+	fake__add_event(&fake, "event", 0);
+	fake__comm(&fake, 5, 5, "sudo", true);
+	fake__exit_task(&fake, 5, 5);
+	fake__mmap(&fake, 5, 0x1000, 0x1000, 0, "/sudo");
+	fake__sample(&fake, 5, 5, 0x1000);
+	fake__exit_task(&fake, 5, 5);
+	fake__sample(&fake, 5, 5, 0x1000);
+	check_script(&fake, "comm,ip,dso", "sudo 1000 (/sudo)|:5 1000 (/sudo)|");
+}
+
 TEST(session_many_exits, "session: tasks that exited long ago are forgotten, but not a process that lives on")
 {
 	struct session *session __cleanup(session__putp) = NULL;

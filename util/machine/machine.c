@@ -15,7 +15,7 @@
 
 void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm)
 {
-	thread->comm = strpool__intern_escaped(&machine->names, comm);
+	thread->comm = thread->own_comm = strpool__intern_escaped(&machine->names, comm);
 	thread->has_comm = true;
 }
 
@@ -190,6 +190,15 @@ static void maps__follow_jit_dump(struct maps *maps, const struct mmap_record *m
 	maps->jit_replay = jit_replay__new(mmap, time);
 }
 
+/* An exec that changes the credentials gets an EXIT record, though the task goes on to map its program. */
+static void thread__revive_in_exec(struct thread *thread)
+{
+	if (thread->has_exited && thread->maps->before_exec && thread->own_comm) {
+		thread->has_exited = false;
+		thread->comm = thread->own_comm;
+	}
+}
+
 static struct error *machine__apply_mmap(struct machine *machine, const struct record *rec, u64 time)
 {
 	struct mmap_record mmap;
@@ -203,7 +212,10 @@ static struct error *machine__apply_mmap(struct machine *machine, const struct r
 		mmap_record__mend_kernel(&mmap);
 		maps = machine->kernel_maps;
 	} else {
-		maps = machine__thread(machine, mmap.pid, mmap.tid)->maps;
+		struct thread *thread = machine__thread(machine, mmap.pid, mmap.tid);
+
+		thread__revive_in_exec(thread);
+		maps = thread->maps;
 		maps__follow_jit_dump(maps, &mmap, time);
 	}
 	maps__add(maps, &mmap, objects__findnew(machine->objects, &mmap));

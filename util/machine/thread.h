@@ -5,10 +5,11 @@
 
 struct thread {
 	struct refcnt refcnt;
-	u64 serial;	  /* counts from 0 in the machine; a reused tid gets a new one */
-	s32 pid, tid;	  /* pid is -1 while it is unknown */
-	s32 ppid;	  /* the thread that forked it, or -1 */
-	const char *comm; /* escaped, and interned by the machine; ":TID" until it has a name */
+	u64 serial;	      /* counts from 0 in the machine; a reused tid gets a new one */
+	s32 pid, tid;	      /* pid is -1 while it is unknown */
+	s32 ppid;	      /* the thread that forked it, or -1 */
+	const char *comm;     /* escaped, and interned by the machine; ":TID" until it has a name */
+	const char *own_comm; /* the last that it was given, which outlasts its exit; or NULL */
 	bool has_comm;
 	bool has_exited;
 	struct maps *maps; /* shared by the threads of a process */
