@@ -153,6 +153,21 @@ test_symbols_replaced_without_id() {
 	expect_place former
 }
 
+# symbols: a program without a build id that is rebuilt after the recording is not used in silence
+test_symbols_rebuilt_without_id() {
+	local warning='app has changed since the recording'
+
+	touch 'done'
+	build_waiter former -Wl,--build-id=none
+	perf record "${FAULTS[@]}" -o perf.data ./app
+	perf script -F ip,sym >out 2>err
+	expect_no_line err "$warning"
+	build_waiter latter -Wl,--build-id=none
+	touch -d '1 minute' app
+	perf script -F ip,sym >out 2>err
+	expect_line err "$warning"
+}
+
 # symbols: a debug file alone names a program that is missing, from each linker
 test_symbols_debug_file_alone() {
 	local flag

@@ -4,6 +4,7 @@
 #include "util/symbol/dwarf/debug-info.h"
 #include "util/symbol/elf-symbols.h"
 #include "util/symbol/go-functions.h"
+#include "util/symbol/mapped-file.h"
 #include "util/symbol/state.h"
 
 struct elf_file *object_state__main_file(struct object_state *state)
@@ -90,12 +91,35 @@ void object_state__read_elf_symbols(struct object_state *state)
 	}
 }
 
+/* Nothing proves a file wrong that has no id to match: it may be a true copy. So it is used, with a warning.
+ */
+static struct error *object_state__doubt_file(const struct object_state *state)
+{
+	const struct symbol_context *context = state->context;
+	const struct object_facts *facts = &state->facts;
+	const struct elf_file *file = state->main;
+	char *path __free = NULL;
+
+	if (facts->kind != OBJECT_FILE || facts->build_id.size || !file || !file->path || *context->symfs ||
+	    !context->recording_time)
+		return NULL;
+	if (file->st.st_mtime <= context->recording_time && !elf_file__has_other_inode(file, &facts->inode))
+		return NULL;
+	path = escape__dup(facts->path);
+	return error__hint(error__new("%s has changed since the recording, so its names may be wrong", path),
+			   "The recording has no build id for it. %s",
+			   file->build_id.size ? "Record again." :
+						 "Link it with -Wl,--build-id, and record again.");
+}
+
 static void object_state__load_file(struct object_state *state)
 {
 	if (object_state__layout(state))
 		object_state__read_elf_symbols(state);
 	else
 		state->diagnosis.trouble = state->search.trouble;
+	if (!state->diagnosis.warning)
+		state->diagnosis.warning = object_state__doubt_file(state);
 }
 
 static void object_state__load_ksymbol(struct object_state *state)

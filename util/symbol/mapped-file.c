@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/mapped-file.h"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/sysmacros.h>
+
 #include "util/symbol/cache.h"
 #include "util/symbol/state.h"
 
@@ -45,4 +49,18 @@ struct elf_file *elf_file__private_debug_file(const struct elf_file *main, s32 p
 	if (main->has_dwarf || !access(installed, F_OK))
 		return NULL;
 	return search__debug_file(&context, path, &main->build_id, main);
+}
+
+bool elf_file__has_other_inode(const struct elf_file *file, const struct inode_id *inode)
+{
+	int fd __close = -1;
+	long generation = 0; /* the request's size is a long's, though file systems write 32 bits */
+
+	if (!inode->inode || file->st.st_dev != makedev(inode->major, inode->minor))
+		return false;
+	if (file->st.st_ino != inode->inode)
+		return true;
+	fd = inode->generation ? elf_file__reopen(file) : -1;
+	return fd >= 0 && !ioctl(fd, FS_IOC_GETVERSION, &generation) &&
+	       (u32)generation != (u32)inode->generation;
 }

@@ -20,3 +20,6 @@ struct elf_file *elf_file__of_mapping(const struct mmap_record *mmap) __must_che
  */
 struct elf_file *elf_file__private_debug_file(const struct elf_file *main, s32 pid, const char *path)
 	__must_check;
+
+/* Whether the file is on the inode's device, and is another one. Inode numbers are reused at once. */
+bool elf_file__has_other_inode(const struct elf_file *file, const struct inode_id *inode);

@@ -141,6 +141,11 @@ void objects__set_kernel_release(struct objects *objects, const char *release)
 		objects__revise_kernel(objects, &kernel->build_id, release);
 }
 
+void objects__set_recording_time(struct objects *objects, s64 time)
+{
+	objects->context->recording_time = time;
+}
+
 static void objects__set_kernel_id(struct objects *objects, const struct build_id *id)
 {
 	const struct kernel *kernel = objects->context->kernel;

@@ -29,6 +29,9 @@ void objects__delete(struct objects *objects);
 /* The recording's kernel release: without a build id, the only way to tell whether it is the running one. */
 void objects__set_kernel_release(struct objects *objects, const char *release);
 
+/* When the recording ended, in seconds. A file without a build id is doubted if it is newer. */
+void objects__set_recording_time(struct objects *objects, s64 time);
+
 /* Notes the build id that a recording gives for a path, before or after the path is mapped. */
 void objects__expect(struct objects *objects, const struct build_id_entry *entry);
 

@@ -65,6 +65,7 @@ struct symbol_context {
 	string_vec caches;	/* the build-id caches to look in */
 	struct strpool strings; /* paths and names */
 	struct jit_files jit_files;
+	s64 recording_time;	       /* see objects__set_recording_time(); 0 if unknown */
 	struct debuginfod *debuginfod; /* or NULL */
 	struct kernel *kernel;	       /* replaced, never changed, when more becomes known */
 };
