@@ -60,7 +60,8 @@ seed_arguments() {
 
 	for text in '{cycles:u,cs/period=5,name=x/k}:S,r1a8,L1-dcache-loads,mem:0x10/8:rw' 0,2-5 '1.5,2 3,' 10%/2,5%-9% \
 		sw:+ip,-sym graph,0.5,2,caller,srcline,count; do
-		echo "$text" >"corpus/arguments/$((number++))"
+		number=$((number + 1))
+		echo "$text" >"corpus/arguments/$number"
 	done
 }
 
