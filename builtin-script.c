@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf script: print each sample of a recording. */
 #include "builtin.h"
+#include "lib/text.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/script/script.h"
 
@@ -11,10 +12,48 @@ struct script_args {
 	int verbose;
 };
 
+/* Each view of a trace is a choice of events and fields, which later options may change. */
+static struct error *script_args__view(struct script_args *args, const char *letters, const char *fields)
+{
+	args->script.nanoseconds = true;
+	TRY(option__itrace(&args->session.itrace, letters, false));
+	return option__fields(&args->script.fields, fields, false);
+}
+
+static struct error *option__call_trace(void *session, const char *arg __maybe_unused, bool negated)
+{
+	return negated ? NULL :
+			 script_args__view(container_of(session, struct script_args, session), "cewp",
+					   "-ip,-addr,-event,-period,+callindent");
+}
+
+static struct error *option__call_ret_trace(void *session, const char *arg __maybe_unused, bool negated)
+{
+	return negated ? NULL :
+			 script_args__view(container_of(session, struct script_args, session), "crewp",
+					   "-ip,-addr,-event,-period,+callindent,+flags");
+}
+
+static struct error *option__insn_trace(void *session, const char *arg, bool negated)
+{
+	if (arg && !text__equals(arg, "raw"))
+		return error__hint(error__new("only the form 'raw' is supported"),
+				   "'perf annotate' disassembles a traced function.");
+	return negated ? NULL :
+			 script_args__view(container_of(session, struct script_args, session), "i0ns",
+					   "-event,-period,+insn");
+}
+
 #define OPTION_STRUCT struct script_args
 static const struct option options[] = {
 	OPT_INCLUDE(session, struct session_config, session_options),
 	OPT_INCLUDE(script, struct script_config, script_options),
+	OPT_CALLBACK_FLAG(0, "call-trace", session, "print the calls in a hardware trace, indented",
+			  option__call_trace),
+	OPT_CALLBACK_FLAG(0, "call-ret-trace", session, "print its calls and returns",
+			  option__call_ret_trace),
+	OPT_CALLBACK_ATTACHED(0, "insn-trace", session, "raw", "print each of its instructions",
+			      option__insn_trace),
 	OPT_BOOL(0, "header", header, "print the recording's header first"),
 	OPT_BOOL(0, "header-only", header_only, "print only the header"),
 	OPT_BOOL('I', "show-info", full_header, "include the machine's topology in the header"),
@@ -30,8 +69,6 @@ static const struct option options[] = {
 	OPT_LACKING('s', "script"),
 	OPT_LACKING(0, "addr-range"),
 	OPT_LACKING(0, "addr2line"),
-	OPT_LACKING(0, "call-ret-trace"),
-	OPT_LACKING(0, "call-trace"),
 	OPT_LACKING(0, "demangle-kernel"),
 	OPT_LACKING(0, "dlarg"),
 	OPT_LACKING(0, "dlfilter"),
@@ -42,8 +79,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "guestmodules"),
 	OPT_LACKING(0, "guestmount"),
 	OPT_LACKING(0, "guestvmlinux"),
-	OPT_LACKING(0, "insn-trace"),
-	OPT_LACKING(0, "itrace"),
 	OPT_LACKING(0, "list-dlfilters"),
 	OPT_LACKING(0, "max-blocks"),
 	OPT_LACKING(0, "merge-callchains"),
@@ -81,6 +116,9 @@ struct error *cmd_script(struct invocation *run)
 			error__usage("cannot run '%s': scripts are not supported", run->args.argv[0]),
 			"To read a recording, name it with -i.");
 	log__set_verbosity(run->log, args.quiet, args.verbose);
+	if (!args.session.itrace.wishes)
+		args.session.itrace.wishes =
+			ITRACE_CALLS | ITRACE_ERRORS | ITRACE_POWER | ITRACE_PTWRITES | ITRACE_TRANSACTIONS;
 	TRY(session__open(&args.session, run->log, &session));
 
 	if (args.header || args.header_only)

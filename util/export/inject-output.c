@@ -154,8 +154,7 @@ static void inject_output__put(struct inject_output *output, const struct record
 	outbuf__write(&output->records, rec->data + rec->size, rec->payload_size);
 }
 
-/* A pipe has had its opening, so what it learns later goes out as it comes. */
-static void inject_output__put_late_events(struct inject_output *output)
+void inject_output__put_late_events(struct inject_output *output)
 {
 	for (const struct evsel *evsel; (evsel = evlist__at(&output->evlist, output->nr_events_written));
 	     output->nr_events_written++) {
@@ -259,7 +258,8 @@ static void inject_output__sum_up(struct inject_output *output)
 		outbuf__put_u64(body, output->first_time);
 		outbuf__put_u64(body, output->last_time);
 	}
-	if (output->aux_index.nr || features__has(&output->reader->features, FEATURE_AUXTRACE)) {
+	if (output->aux_index.nr ||
+	    (features__has(&output->reader->features, FEATURE_AUXTRACE) && !output->has_no_trace)) {
 		body = features__set(&output->features, FEATURE_AUXTRACE);
 		outbuf__put_u64(body, output->aux_index.nr);
 		vec__for_each(entry, &output->aux_index) {

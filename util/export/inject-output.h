@@ -19,14 +19,15 @@ struct inject_output {
 	const struct reader *reader;
 	struct log *log;
 	struct writer writer;
-	bool is_hidden; /* the writer's file has no name */
+	bool is_hidden;	   /* the writer's file has no name */
+	bool has_no_trace; /* whatever the input has */
 	size_t nr_events_written;
 	bool has_told[MAX_FEATURES]; /* a pipe's reader */
 
 	struct strpool build_id_keys;
 	struct outbuf build_ids;	    /* of a file */
 	VEC(struct file_section) aux_index; /* offsets count from the first record */
-	u64 first_time, last_time;	    /* of the samples; the caller keeps these up to date */
+	u64 first_time, last_time;	    /* of the samples */
 };
 
 /* Refuses a path that leads to the input. */
@@ -41,6 +42,18 @@ struct evsel *inject_output__next_event(struct inject_output *output);
 struct error *inject_output__begin(struct inject_output *output) __must_check;
 
 void inject_output__copy(struct inject_output *output, const struct record *rec);
+
+/* A pipe has had its opening, so the events that it learns of later go out as they come. */
+void inject_output__put_late_events(struct inject_output *output);
+
+/* Call it for each sample. */
+static inline void inject_output__note_time(struct inject_output *output, u64 time)
+{
+	if (!time)
+		return;
+	output->first_time = min(output->first_time ?: time, time);
+	output->last_time = max(output->last_time, time);
+}
 
 /* Lists each pair of build id and path once. */
 void inject_output__add_build_id(struct inject_output *output, const struct build_id_entry *entry);

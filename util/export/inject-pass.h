@@ -47,7 +47,10 @@ struct inject {
 /* Each leaves *pass NULL if the configuration does not ask for it. */
 typedef struct error *inject_pass_maker(struct inject *inject, struct inject_pass **pass);
 inject_pass_maker inject_pass__new_list_ids, inject_pass__new_mmap_ids, inject_pass__new_jit,
-	inject_pass__new_callchain;
+	inject_pass__new_callchain, inject_pass__new_itrace;
+
+/* Gives the output the events that it does not have yet, as the passes edit them. */
+void inject__carry_events(struct inject *inject);
 
 /* The id that --known-build-ids gives a path; NULL if none. */
 const struct build_id *inject__known_id(struct inject *inject, const char *path);

@@ -7,10 +7,8 @@
 
 /* In the order in which they see a record. */
 static inject_pass_maker *const pass_makers[] = {
-	inject_pass__new_list_ids,
-	inject_pass__new_mmap_ids,
-	inject_pass__new_jit,
-	inject_pass__new_callchain,
+	inject_pass__new_list_ids,  inject_pass__new_mmap_ids, inject_pass__new_jit,
+	inject_pass__new_callchain, inject_pass__new_itrace,
 };
 
 #define inject__for_each_hook(pass, inject, hook) \
@@ -58,10 +56,11 @@ static void inject__carry_build_ids(struct inject *inject, struct cursor entries
 	}
 }
 
-static void inject__carry_events(struct inject *inject)
+void inject__carry_events(struct inject *inject)
 {
 	for (struct evsel *evsel; (evsel = inject_output__next_event(&inject->output));) {
-		inject__for_each_hook(pass, inject, edit_event)(*pass)->edit_event(*pass, evsel);
+		inject__for_each_hook(pass, inject, edit_event)
+			(*pass)->edit_event(*pass, evsel);
 	}
 }
 
@@ -70,7 +69,8 @@ static struct error *inject__deliver_record(struct tool *tool, const struct reco
 {
 	struct inject *inject = container_of(tool, struct inject, tool);
 
-	inject__for_each_hook(pass, inject, record)(*pass)->record(*pass, rec);
+	inject__for_each_hook(pass, inject, record)
+		(*pass)->record(*pass, rec);
 	return NULL;
 }
 
@@ -78,7 +78,8 @@ static struct error *inject__deliver_sample(struct tool *tool, const struct reso
 {
 	struct inject *inject = container_of(tool, struct inject, tool);
 
-	inject__for_each_hook(pass, inject, sample)(*pass)->sample(*pass, resolved);
+	inject__for_each_hook(pass, inject, sample)
+		(*pass)->sample(*pass, resolved);
 	TRY(take(inject->failure));
 	return inject_output__drain(&inject->output, false);
 }
@@ -108,13 +109,10 @@ static void inject__copy(struct inject *inject, const struct record *rec)
 
 	if (evsel && record__is_damaged(rec, evsel, &sample))
 		return;
-	if (evsel && rec->type == PERF_RECORD_SAMPLE && sample.time) {
-		output->first_time = min(output->first_time ?: sample.time, sample.time);
-		output->last_time = max(output->last_time, sample.time);
-	}
+	if (evsel && rec->type == PERF_RECORD_SAMPLE)
+		inject_output__note_time(output, sample.time);
 
-	inject__for_each_hook(pass, inject, intercept)
-	{
+	inject__for_each_hook(pass, inject, intercept) {
 		if ((*pass)->intercept(*pass, rec, evsel ? &sample : NULL))
 			return;
 	}
@@ -189,6 +187,7 @@ struct error *inject__run(const struct inject_config *config, struct session *se
 	inject__carry_build_ids(&inject, features__body(&session->reader->features, FEATURE_BUILD_ID));
 	TRY(inject__records(&inject));
 
-	inject__for_each_hook(pass, &inject, finish)(*pass)->finish(*pass);
+	inject__for_each_hook(pass, &inject, finish)
+		(*pass)->finish(*pass);
 	return inject_output__finish(&inject.output);
 }

@@ -15,6 +15,7 @@ struct inject_config {
 	string_vec known_ids;	    /* each is "BUILD-ID PATH" */
 	bool convert_callchain;
 	bool jit;
+	bool strip; /* with the session's --itrace: drop the samples and switches that were recorded */
 };
 
 /* Writes all that can be read. As after session__run(), session__conclude() then tells of damage. */

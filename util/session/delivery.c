@@ -49,6 +49,8 @@ static struct error *session__deliver(struct session *session, struct tool *tool
 		session__skip_damaged(session, damage);
 		return NULL;
 	}
+	if (unlikely(session->state->traces.decoder))
+		TRY(auxtrace__advance(session->state->traces.decoder, rec, &sample));
 	if (rec->type == PERF_RECORD_SAMPLE)
 		return session__deliver_sample(session, tool, rec, &sample);
 	return session__deliver_other(session, tool, rec, &sample);
@@ -99,7 +101,12 @@ struct error *session__feed(struct session *session, struct tool *tool, const st
 	if (!session__count(session, rec))
 		return NULL;
 
+	if (unlikely(state->traces.decoder)) {
+		state->traces.tool = tool;
+		auxtrace__queue(state->traces.decoder, rec);
+	}
 	if (!record__is_from_kernel(rec)) {
+		session__note_trace_setup(session, tool, rec);
 		if (rec->type == USER_RECORD_FINISHED_ROUND)
 			TRY(session__release(session, tool, order__end_round(&state->order)));
 		return session__deliver_other(session, tool, rec, NULL);
@@ -116,7 +123,12 @@ struct error *session__feed(struct session *session, struct tool *tool, const st
 
 struct error *session__flush(struct session *session, struct tool *tool)
 {
+	struct session_traces *traces = &session->state->traces;
+
+	traces->tool = tool;
 	TRY(session__release(session, tool, UINT64_MAX));
+	if (traces->decoder)
+		TRY(auxtrace__flush(traces->decoder));
 	return session__flush_deferred(session, tool);
 }
 

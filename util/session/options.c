@@ -25,6 +25,8 @@ const struct option session_options[] = {
 	OPT_U32(0, "max-stack", max_stack, "n", "keep only the innermost n frames of each stack"),
 	OPT_CALLBACK(0, "unwind-style", unwind_style, "style", "unwind with libdw (the default) or libunwind",
 		     option__unwind_style),
+	OPT_CALLBACK_ATTACHED(0, "itrace", itrace, "letters", "which events to make of a hardware trace",
+			      option__itrace),
 	OPT_INCLUDE(symbols, struct symbol_config, symbol_options),
 	OPT_END(),
 };

@@ -81,6 +81,7 @@ struct error *session__resolve_sample(struct session *session, struct tool *tool
 		.sample = sample,
 		.thread = context->thread,
 		.comm = context->comm,
+		.traced = session->state->traces.traced,
 	};
 	bool is_dropped = session__drops(session, sample);
 

@@ -45,6 +45,7 @@ void session__put(struct session *self)
 	state = self->state;
 	error__delete(session__flush_deferred(self, NULL));
 	session__forget_counts(self);
+	auxtrace__delete(state->traces.decoder);
 	order__exit(&state->order);
 	unwinder__delete(state->unwinder);
 	frames__exit(&self->frames);
@@ -257,6 +258,8 @@ struct error *session__conclude(struct session *session)
 	diagnosis__tell(&session->state->diagnosis, &session->frames,
 			maps__next(session->machine->kernel_maps, 0), session->log);
 	session__warn(session);
+	if (session->state->traces.decoder)
+		auxtrace__conclude(session->state->traces.decoder);
 	if (!ending)
 		return skipped;
 	log__error(session->log, LOG_LEVEL_ERROR, skipped);

@@ -10,6 +10,7 @@
  */
 #pragma once
 
+#include "util/auxtrace/auxtrace.h"
 #include "util/data/reader.h"
 #include "util/machine/machine.h"
 #include "util/unwind/unwind.h"
@@ -22,10 +23,11 @@ struct session_config {
 	const char *cpus;
 	u32 max_stack; /* 0 for no limit */
 	enum unwind_style unwind_style;
+	struct itrace itrace;
 	struct symbol_config symbols;
 };
 
-/* -i, -f, --time, -C, --max-stack, --unwind-style and the symbol options, for OPT_INCLUDE(). */
+/* -i, -f, --time, -C, --max-stack, --unwind-style, --itrace and the symbol options, for OPT_INCLUDE(). */
 extern const struct option session_options[];
 
 /* A sample, as a tool gets it. The ids are those of session->frames, and outlive the call. */
@@ -37,6 +39,8 @@ struct resolved_sample {
 	u32 leaf;	  /* the frame of sample->ip */
 	u32 stack;	  /* its innermost frame is usually the leaf; EMPTY_STACK if there are no callers */
 	enum stack_end stack_end;
+	const struct traced
+		*traced; /* NULL unless it was decoded from a trace; `record` is then a bare header */
 };
 
 /* Embed this in a tool's own state. Any hook may be NULL. An error from a hook ends the run. */
@@ -54,6 +58,7 @@ struct tool {
 
 	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
 	bool ignores_leaf;	 /* it is then NO_FRAME */
+	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	enum detail detail;
@@ -68,6 +73,7 @@ struct session_stats {
 	u64 nr_records;
 	u64 nr_by_type[NR_RECORD_TYPES];
 	u64 nr_unknown_types;
+	u64 nr_decoded;			/* samples that were made of a hardware trace */
 	VEC(struct event_stats) events; /* by evsel->index; read with session__event_stats() */
 
 	u64 nr_lost;		/* records that full rings dropped, as LOST records tell */
@@ -98,6 +104,15 @@ DECLARE_REFCOUNTED(session)
 /* Opens config->input: by default perf.data, or standard input if that is a pipe. */
 struct error *session__open(const struct session_config *config, struct log *log, struct session **session)
 	__must_check;
+
+/*
+ * A hardware trace adds events when the run comes to it. For a tool that lays itself out by the events,
+ * this adds them now, unless the recording comes through a pipe.
+ */
+void session__settle_events(struct session *session);
+
+/* Whether a hardware trace is being decoded. */
+bool session__decodes(const struct session *session);
 
 /* Delivers the whole recording. Damage is no error here: it ends the run, and session__conclude() tells. */
 struct error *session__run(struct session *session, struct tool *tool) __must_check;

@@ -137,7 +137,8 @@ struct error *session__intern_stack(struct session *session, const struct sample
 	} else {
 		builder__add_callchain(&builder, sample->callchain, SIZE_MAX);
 		builder__add_callchain(&builder, context->user_callchain, SIZE_MAX);
-		resolved->stack_end = builder__recorded_end(&builder, sample);
+		resolved->stack_end =
+			resolved->traced ? STACK_AT_LIMIT : builder__recorded_end(&builder, sample);
 	}
 
 	session->stats.nr_by_stack_end[resolved->stack_end]++;

@@ -7,6 +7,16 @@
 #include "util/session/session.h"
 #include "util/session/time-ranges.h"
 
+struct session_traces {
+	struct auxtrace *decoder; /* NULL for a recording without a hardware trace */
+	bool is_settled;
+	struct time_conv time_conv;
+	struct aux_sink sink;
+	struct session *session;
+	struct tool *tool;
+	const struct traced *traced; /* of the sample that is being delivered */
+};
+
 struct session_state {
 	struct reader reader;
 
@@ -23,6 +33,7 @@ struct session_state {
 	struct unwinder *unwinder; /* made on first use */
 	u32_vec frame_ids;
 	struct diagnosis diagnosis;
+	struct session_traces traces;
 };
 
 /* A sample's task as it was when the sample was taken. */
@@ -43,6 +54,9 @@ struct error *session__resolve_sample(struct session *session, struct tool *tool
 				      const struct sample *sample, const struct sample_context *context)
 	__must_check;
 void session__forget_counts(struct session *session);
+
+/* traces.c: takes any of perf's own records. */
+void session__note_trace_setup(struct session *session, const struct tool *tool, const struct record *rec);
 
 /* stack.c */
 u32 session__intern_leaf(struct session *session, const struct sample *sample, struct maps *maps);

@@ -10,6 +10,9 @@ void header__print(const struct reader *reader, bool full, struct outbuf *out);
 /* From "PERF_RECORD_" to the end of the line, as script's --show-*-events and -D print any but a sample. */
 void record__print(const struct record *rec, const struct sample *id, struct outbuf *out);
 
+/* An AUXTRACE_ERROR record, without its name. */
+void record__print_trace_error(const struct record *rec, struct outbuf *out);
+
 /* Each runs a session that has not run yet, and prints: -D, --stats, and --tasks or --mmaps. */
 struct error *session__dump(struct session *session, struct outbuf *out) __must_check;
 struct error *session__print_stats(struct session *session, struct outbuf *out) __must_check;

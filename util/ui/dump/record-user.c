@@ -2,6 +2,7 @@
 /* The printers of the records that perf writes itself. */
 #include "lib/text.h"
 #include "util/ui/dump/attr.h"
+#include "util/ui/dump/dump.h"
 #include "util/ui/dump/feature.h"
 #include "util/ui/dump/names.h"
 #include "util/ui/dump/record.h"
@@ -80,22 +81,14 @@ void record__print_id_index(struct record_view *view)
 	}
 }
 
-void record__print_auxtrace_info(struct record_view *view)
-{
-	outbuf__printf(view->out, " type: %u\n", cursor__u32(&view->in));
-}
-
 void record__print_auxtrace(struct record_view *view)
 {
-	struct cursor *in = &view->in;
-	u64 size = cursor__u64(in), offset = cursor__u64(in), reference = cursor__u64(in);
-	u32 ring = cursor__u32(in);
-	s32 tid = (s32)cursor__u32(in), cpu = (s32)cursor__u32(in);
+	struct aux_header header = aux_header__parse(&view->in);
 
 	outbuf__printf(view->out,
 		       " size: %#" PRIx64 "  offset: %#" PRIx64 "  ref: %#" PRIx64
 		       "  idx: %u  tid: %d  cpu: %d\n",
-		       size, offset, reference, ring, tid, cpu);
+		       header.size, header.position, header.reference, header.ring, header.tid, header.cpu);
 }
 
 void record__print_auxtrace_error(struct record_view *view)
@@ -106,11 +99,18 @@ void record__print_auxtrace_error(struct record_view *view)
 	u32 format = cursor__u32(in);
 	u64 ip = cursor__u64(in), time = format ? cursor__u64(in) : 0;
 
-	outbuf__printf(view->out, " type %u time ", kind);
+	outbuf__printf(view->out, " %s error type %u time ", kind == 1 ? "instruction trace" : "unknown AUX",
+		       kind);
 	outbuf__seconds(view->out, time, 0, 9);
 	outbuf__printf(view->out, " cpu %d pid %d tid %d ip %#" PRIx64 " code %u: ", cpu, pid, tid, ip, code);
 	cursor__print_text(in, min(cursor__left(in), (size_t)AUXTRACE_MESSAGE_SIZE), view->out);
 	outbuf__putc(view->out, '\n');
+}
+
+void record__print_trace_error(const struct record *rec, struct outbuf *out)
+{
+	record__print_auxtrace_error(
+		&(struct record_view){ .rec = rec, .in = record__body(rec), .out = out });
 }
 
 void record__print_thread_map(struct record_view *view)

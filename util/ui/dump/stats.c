@@ -55,7 +55,8 @@ static struct error *sample_counter__count(struct tool *tool, const struct resol
 
 struct error *session__print_stats(struct session *session, struct outbuf *out)
 {
-	struct sample_counter counter = { .tool.sample = sample_counter__count };
+	struct sample_counter counter = { .tool = { .sample = sample_counter__count,
+						    .ignores_traces = true } };
 	struct error *err = session__run(session, &counter.tool);
 
 	if (!err)

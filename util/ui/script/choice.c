@@ -3,6 +3,7 @@
 #include "lib/options.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "util/auxtrace/format.h"
 #include "util/ui/script/fields.h"
 
 #define ALWAYS_FIELDS (FIELD(COMM) | FIELD(TID) | FIELD(CPU) | FIELD(TIME) | FIELD(EVENT))
@@ -12,17 +13,13 @@
 	 FIELD(PHYS_ADDR) | FIELD(DATA_PAGE_SIZE) | FIELD(CODE_PAGE_SIZE))
 
 static const char *const class_names[] = {
-	[CLASS_HARDWARE] = "hw",
-	[CLASS_SOFTWARE] = "sw",
-	[CLASS_TRACEPOINT] = "trace",
-	[CLASS_RAW] = "raw",
-	NULL,
+	[CLASS_HARDWARE] = "hw", [CLASS_SOFTWARE] = "sw", [CLASS_TRACEPOINT] = "trace",
+	[CLASS_RAW] = "raw",	 [CLASS_SYNTH] = "synth", NULL,
 };
 
 static const char *const lacking_fields[] = {
-	"bpf-output", "brcntr", "brstackdisasm", "brstackinsn", "brstackinsnlen", "callindent", "disasm",
-	"flags",      "insn",	"insnlen",	 "ipc",		"machine_pid",	  "metric",	"srccode",
-	"synth",      "vcpu",
+	"bpf-output", "brcntr",	     "brstackdisasm", "brstackinsn", "brstackinsnlen", "disasm",
+	"ipc",	      "machine_pid", "metric",	      "srccode",     "vcpu",
 };
 
 static struct error *field__by_name(const char *name, u64 *bit)
@@ -108,24 +105,37 @@ static enum event_class evsel__class(const struct evsel *evsel)
 		return CLASS_TRACEPOINT;
 	case PERF_TYPE_RAW:
 		return CLASS_RAW;
+	case EVENT_TYPE_SYNTH:
+		return CLASS_SYNTH;
 	default:
 		return CLASS_HARDWARE;
 	}
+}
+
+/* Each sample is one branch, from its ip to its addr. */
+static bool evsel__traces_branches(const struct evsel *evsel)
+{
+	const struct perf_event_attr *attr = &evsel->attr;
+
+	return attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS &&
+	       !attr->freq && attr->sample_period == 1;
 }
 
 static u64 evsel__default_fields(const struct evsel *evsel, bool with_stacks)
 {
 	enum event_class kind = evsel__class(evsel);
 
+	if (kind == CLASS_SYNTH)
+		return ALWAYS_FIELDS | CODE_FIELDS | FIELD(SYNTH);
 	if (kind == CLASS_TRACEPOINT)
 		return ALWAYS_FIELDS | FIELD(TRACE) |
 		       (with_stacks && evsel__has_callers(evsel) ? CODE_FIELDS : 0);
 	return ALWAYS_FIELDS | CODE_FIELDS | (evsel->attr.sample_period ? FIELD(PERIOD) : 0) |
-	       (kind == CLASS_RAW ? MEMORY_FIELDS : 0);
+	       (kind == CLASS_RAW ? MEMORY_FIELDS : 0) | (evsel__traces_branches(evsel) ? FIELD(ADDR) : 0);
 }
 
 struct error *field_choice__resolve(const struct field_choice *choice, const struct evsel *evsel,
-				    bool with_stacks, u64 *fields)
+				    bool with_stacks, u64 optional, u64 *fields)
 {
 	const struct class_choice *chosen = &choice->classes[evsel__class(evsel)];
 
@@ -137,13 +147,18 @@ struct error *field_choice__resolve(const struct field_choice *choice, const str
 
 		if (!spec->needs || (evsel->attr.sample_type & spec->needs))
 			continue;
-		if ((chosen->added & BIT(field)) && !evsel__is_dummy(evsel))
+		if ((chosen->added & BIT(field)) && !evsel__is_dummy(evsel) && !(BIT(field) & optional))
 			return error__hint(
 				error__new("cannot print the field '%s': the samples of '%s' do not have it",
 					   spec->name, evsel->name),
 				"Record with %s.", spec->record_option);
 		*fields &= ~BIT(field);
 	}
+
+	if (!evsel__traces_branches(evsel))
+		*fields &= ~FIELD(CALLINDENT);
+	else if (*fields & FIELD(ADDR))
+		*fields ^= FIELD(ADDR) | FIELD(TARGET);
 
 	if ((chosen->added & FIELD(SYMOFF)) && !(*fields & FIELD(SYM)))
 		return error__new("the field 'symoff' needs the field 'sym'");

@@ -15,7 +15,10 @@ enum field {
 	FIELD_TIME,
 	FIELD_PERIOD, /* the first that only samples have */
 	FIELD_EVENT,
+	FIELD_FLAGS,
+	FIELD_CALLINDENT,
 	FIELD_TRACE,
+	FIELD_SYNTH,
 	FIELD_ADDR,
 	FIELD_DATA_SRC,
 	FIELD_WEIGHT,
@@ -28,11 +31,14 @@ enum field {
 	FIELD_DSO,
 	FIELD_DSOFF,
 	FIELD_SRCLINE,
+	FIELD_TARGET, /* stands in for ADDR where that is a branch's end */
 	FIELD_IREGS,
 	FIELD_UREGS,
 	FIELD_BRSTACK,
 	FIELD_BRSTACKSYM,
 	FIELD_BRSTACKOFF,
+	FIELD_INSNLEN,
+	FIELD_INSN,
 	FIELD_PHYS_ADDR,
 	FIELD_DATA_PAGE_SIZE,
 	FIELD_CODE_PAGE_SIZE,
@@ -52,7 +58,14 @@ struct field_spec {
 
 extern const struct field_spec field_specs[NR_FIELDS];
 
-enum event_class { CLASS_HARDWARE, CLASS_SOFTWARE, CLASS_TRACEPOINT, CLASS_RAW, NR_EVENT_CLASSES };
+enum event_class {
+	CLASS_HARDWARE,
+	CLASS_SOFTWARE,
+	CLASS_TRACEPOINT,
+	CLASS_RAW,
+	CLASS_SYNTH,
+	NR_EVENT_CLASSES
+};
 
 /* All zero chooses the defaults. */
 struct field_choice {
@@ -67,7 +80,7 @@ struct error *option__fields(void *choice, const char *arg, bool negated);
 
 /*
  * The fields to print for an event; none means that its samples are not shown. Fails if the user asked
- * for one that it does not have.
+ * for one that it does not have, unless that is among the `optional` ones.
  */
 struct error *field_choice__resolve(const struct field_choice *choice, const struct evsel *evsel,
-				    bool with_stacks, u64 *fields) __must_check;
+				    bool with_stacks, u64 optional, u64 *fields) __must_check;

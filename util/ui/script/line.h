@@ -10,7 +10,9 @@ struct layout {
 	u64 fields;
 	bool shows_stack;
 	int event_width;
-	int data_src_width;	   /* the widest so far */
+	int data_src_width;	      /* the widest so far */
+	int object_width, call_width; /* likewise */
+	struct frame_texts *target_texts;
 	struct frame_texts *texts; /* shared by the events that have one style */
 };
 
@@ -25,3 +27,8 @@ struct line {
 	u64 time; /* as it is to be shown */
 	int decimals;
 };
+
+/* trace-fields.c */
+typedef void field_printer(const struct line *line);
+field_printer line__print_flags, line__print_call_indent, line__print_synth, line__print_target,
+	line__print_insn_length, line__print_insn;

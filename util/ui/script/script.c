@@ -6,6 +6,8 @@
 
 #define RECORD_FIELDS (FIELD(PERIOD) - 1)
 #define FRAME_FIELDS (FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO) | FIELD(DSOFF) | FIELD(SRCLINE))
+#define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
+#define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN))
 
 enum visibility { VISIBILITY_UNKNOWN, VISIBILITY_SHOWN, VISIBILITY_HIDDEN };
 
@@ -22,12 +24,12 @@ struct script {
 	bool has_time_base;
 };
 
-static struct frame_texts *script__texts_for(struct script *script, const struct layout *layout)
+static struct frame_texts *script__texts_for(struct script *script, u64 fields, bool in_stack)
 {
 	struct frame_style style = {
-		.fields = layout->fields & FRAME_FIELDS,
-		.in_stack = layout->shows_stack,
-		.inlines = layout->shows_stack && !script->config->no_inline,
+		.fields = fields & FRAME_FIELDS,
+		.in_stack = in_stack,
+		.inlines = in_stack && !script->config->no_inline,
 		.full_paths = script->config->full_paths,
 	};
 
@@ -53,6 +55,19 @@ static void script__prepare_for(struct script *script, const struct frame_style 
 		tool->detail = DETAIL_LINES;
 }
 
+/* The events of a trace differ in their fields, and the one that traced has no samples at all. */
+static u64 script__optional_fields(const struct script *script, const struct evsel *evsel)
+{
+	const struct session *session = script->session;
+	bool may_decode =
+		session__decodes(session) || (!session->reader->size && evlist__may_trace(session->evlist));
+	bool may_be_tracer = evsel->attr.type >= PERF_TYPE_MAX && !evsel->attr.freq &&
+			     evsel->attr.sample_period == 1 &&
+			     !evsel__samples(evsel, PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD);
+
+	return may_decode || may_be_tracer ? FIELD(ADDR) | FIELD(CPU) | BRANCH_FIELDS : 0;
+}
+
 /* Gives a layout to each event that has none yet. */
 static struct error *script__lay_out(struct script *script)
 {
@@ -64,9 +79,10 @@ static struct error *script__lay_out(struct script *script)
 		event_width = max(event_width, (int)strlen(evsel->name));
 
 	for (const struct evsel *evsel; (evsel = evlist__at(evlist, script->layouts.nr));) {
-		struct layout layout = { .event_width = event_width };
+		struct layout layout = {};
 
-		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks, &layout.fields));
+		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks,
+					  script__optional_fields(script, evsel), &layout.fields));
 		if ((layout.fields & FIELD(TOD)) &&
 		    !features__has(&script->session->reader->features, FEATURE_CLOCK_DATA))
 			return error__hint(
@@ -74,11 +90,15 @@ static struct error *script__lay_out(struct script *script)
 				"Record with -k monotonic.");
 		if (layout.fields & FIELD(IP)) {
 			layout.shows_stack = !config->hide_stacks && evsel__has_callers(evsel);
-			layout.texts = script__texts_for(script, &layout);
+			layout.texts = script__texts_for(script, layout.fields, layout.shows_stack);
 			script__prepare_for(script, &layout.texts->style);
 		}
+		if (layout.fields & FIELD(TARGET))
+			layout.target_texts = script__texts_for(script, layout.fields, false);
 		vec__push(&script->layouts, layout);
 	}
+	vec__for_each(layout, &script->layouts)
+		layout->event_width = event_width;
 	return NULL;
 }
 
@@ -212,6 +232,10 @@ static struct error *script__on_record(struct tool *tool, const struct record *r
 {
 	struct script *script = container_of(tool, struct script, tool);
 
+	if (rec->type == USER_RECORD_AUXTRACE_INFO)
+		return script__lay_out(script);
+	if (rec->type == USER_RECORD_AUXTRACE_ERROR)
+		record__print_trace_error(rec, script->out);
 	if (!script_config__shows(script->config, rec->type))
 		return NULL;
 
@@ -251,9 +275,14 @@ struct error *script__run(const struct script_config *config, struct session *se
 
 	if (config->relative_times && config->delta_times)
 		return error__usage("--reltime and --deltatime exclude each other");
+	session__settle_events(session);
 	TRY(script__lay_out(&script));
 	TRY(session__run(session, &script.tool));
-	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE])
+	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
+		log__warning(
+			session->log,
+			"the fields flags, callindent, insn and insnlen are empty: only a hardware trace fills them");
+	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] && !session->stats.nr_decoded)
 		log__warning(session->log, "%s has no samples", reader__name(session->reader));
 	return NULL;
 }

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Makes samples of what a decoder finds, as --itrace wishes. Nothing here depends on the kind of trace. */
+#pragma once
+
+#include "util/auxtrace/auxtrace.h"
+
+struct traced_task;
+
+/* What all the rings of a recording share. */
+struct synth_events {
+	struct auxtrace_config config;
+	struct evsel *branches, *instructions, *transactions, *raw[NR_SYNTH_CONFIGS]; /* NULL unless wished */
+	u32 branch_mask; /* a branch is wished if it has one of these flags */
+
+	struct intmap cpus;  /* to the switches that a CPU's trace has yet to reach */
+	struct intmap tasks; /* to struct traced_task */
+	u64_vec callchain;
+	VEC(struct perf_branch_entry) last_branches;
+
+	u64 nr_skipped, nr_errors, nr_homeless;
+	char *first_missing;   /* the first object whose code was needed in vain */
+	struct error *failure; /* the sink's; nothing is delivered after it */
+};
+
+/* Where one ring's trace has got to. The decoder keeps the time up to date. */
+struct synth_place {
+	struct synth_events *events;
+	s32 cpu, pid, tid;
+	u64 time;
+	struct traced_task *task; /* set by synth_place__settle() */
+	struct thread *thread;
+};
+
+/* Adds the wished events, like the one that `traced`. `raw_configs` has a bit for each that may occur. */
+void synth_events__add(struct synth_events *events, const struct evsel *traced, u32 raw_configs);
+void synth_events__exit(struct synth_events *events);
+
+/* `to` is 0 where the trace ends, and `from` where it begins. */
+void synth__branch(struct synth_place *place, u64 from, u64 to, struct traced traced);
+void synth__instruction(struct synth_place *place, u64 ip, u64 period, struct traced traced);
+void synth__transaction(struct synth_place *place, u64 ip, u32 flags);
+void synth__raw(struct synth_place *place, enum synth_config config, u64 ip, u32 head, u64 payload);
+void synth__error(struct synth_place *place, enum trace_error code, u64 ip);
+
+static inline bool address__is_in_kernel(u64 address)
+{
+	return address >> 63;
+}
+
+/* tasks.c */
+
+struct traced_task {
+	u64_vec returns;			/* where its calls will return to, the outermost first */
+	bool left_by_call;			/* the innermost leads out of what is traced */
+	VEC(struct perf_branch_entry) branches; /* since its last sample, the oldest first */
+};
+
+/* Takes note of a context switch, or of a task's end. */
+void synth_events__follow(struct synth_events *events, const struct record *rec, const struct sample *id);
+void synth_events__forget_tasks(struct synth_events *events);
+
+/* Finds the task that runs at the place's time. Call it again once the time or the machine has changed. */
+void synth_place__settle(struct synth_place *place);
+
+void traced_task__branch(struct traced_task *task, u64 from, u64 to, const struct traced *traced,
+			 u32 nr_last_branches);
