@@ -104,7 +104,9 @@ test_flamegraph_command() {
 	expect_equal "$(page_data flamegraph.html 'data["title"]')" calls
 	expect_equal "$(page_data flamegraph.html 'data["recordings"][0]["period"]')" \
 		"$(perf report --stdio | awk '/^# Event count/ { print $NF }')"
-	perf flamegraph -q -S leaf,recursive,host --inverted -o out.svg
+
+	# A busy machine can lose some of a burst of stack dumps, but the ring holds all of these chains.
+	perf flamegraph -q -e page-faults/period=1/u --call-graph fp -S leaf,recursive,host --inverted -o out.svg ./calls
 	boxes out.svg >out
 	expect_line out '^user. inlined touch \(inlined\): 100.00%, period 1000,'
 	expect_line out '^user. leaf: 60.00%'

@@ -33,14 +33,13 @@ void flame_graph__init(struct flame_graph *graph, bool is_differential)
 		.is_differential = is_differential,
 		.functions.width = NR_FUNCTION_SLOTS,
 		.places.width = NR_PLACE_SLOTS,
-		.stacks.width = NR_STACK_SLOTS,
 		.threads.width = NR_THREAD_SLOTS,
 	};
 	string_id(graph, "");
 	tuples__id(&graph->functions, zeros);
 	vec__push(&graph->captions, 0);
 	tuples__id(&graph->places, zeros);
-	tuples__id(&graph->stacks, zeros);
+	vec__add(&graph->stacks);
 }
 
 void flame_graph__exit(struct flame_graph *graph)
@@ -55,7 +54,8 @@ void flame_graph__exit(struct flame_graph *graph)
 	vec__exit(&graph->captions);
 	tuples__exit(&graph->functions);
 	tuples__exit(&graph->places);
-	tuples__exit(&graph->stacks);
+	vec__exit(&graph->stacks);
+	hashidx__exit(&graph->stack_index);
 	tuples__exit(&graph->threads);
 }
 
@@ -119,13 +119,32 @@ static u32 place_of(struct translator *translator, u32 site_id)
 	return *place;
 }
 
+static u32 push_place(struct flame_graph *graph, u32 caller, u32 place)
+{
+	struct flame_stack *stacks = graph->stacks.at;
+	u32 first = stacks[caller].first_callee, hash = hash__pair(caller, place);
+
+	if (!first) {
+		stacks[caller].first_callee = graph->stacks.nr;
+	} else if (stacks[first].place == place) {
+		return first;
+	} else {
+		hashidx__for_each_match(id, &graph->stack_index, hash) {
+			if (stacks[id].caller == caller && stacks[id].place == place)
+				return id;
+		}
+		hashidx__add(&graph->stack_index, hash, graph->stacks.nr);
+	}
+	vec__push(&graph->stacks, (struct flame_stack){ caller, place });
+	return graph->stacks.nr - 1;
+}
+
 static u32 push_frame(struct translator *translator, u32 stack, u32 frame)
 {
 	struct frame_sites sites = profile__frame_sites(translator->profile, frame);
 
 	for (u32 i = 0; i < sites.nr; i++)
-		stack = tuples__id(&translator->graph->stacks,
-				   (u64[]){ stack, place_of(translator, sites.first + i) });
+		stack = push_place(translator->graph, stack, place_of(translator, sites.first + i));
 	return stack;
 }
 

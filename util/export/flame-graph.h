@@ -14,7 +14,12 @@ enum code_kind { CODE_USER, CODE_KERNEL, CODE_JIT, CODE_WAITING, NR_CODE_KINDS }
 /* Names are ids in flame_graph.strings, where 0 is "". */
 enum { FUNCTION_NAME, FUNCTION_OBJECT, FUNCTION_KIND, FUNCTION_IS_INLINED, NR_FUNCTION_SLOTS };
 enum { PLACE_FUNCTION, PLACE_FILE, PLACE_LINE, NR_PLACE_SLOTS };
-enum { STACK_CALLER, STACK_PLACE, NR_STACK_SLOTS }; /* stack 0 is the empty one */
+
+/* Stack 0 is the empty one. */
+struct flame_stack {
+	u32 caller, place;
+	u32 first_callee; /* most have no other, so only the later ones are in the index */
+};
 
 struct flame_cell {
 	u32 stack, thread;
@@ -35,7 +40,9 @@ struct flame_graph {
 	bool is_differential; /* set before the first recording is added */
 	struct strpool strings;
 	u32_vec captions; /* by function: the string to put in its frames */
-	struct tuples functions, places, stacks, threads;
+	struct tuples functions, places, threads;
+	VEC(struct flame_stack) stacks;
+	struct hashidx stack_index;
 	VEC(struct flame_recording) recordings; /* the baseline is the second */
 };
 

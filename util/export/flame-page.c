@@ -18,6 +18,17 @@ static void put_tuples(struct json *json, const char *key, const struct tuples *
 	json__end_array(json);
 }
 
+/* A caller is usually the row before, so its distance is shorter to write than its id. */
+static void put_stacks(struct json *json, const struct flame_graph *graph)
+{
+	json__begin_array(json, "stacks");
+	vec__for_each(stack, &graph->stacks) {
+		json__unsigned(json, NULL, stack - graph->stacks.at - stack->caller);
+		json__unsigned(json, NULL, stack->place);
+	}
+	json__end_array(json);
+}
+
 static void put_recording(struct json *json, const struct flame_recording *recording)
 {
 	json__begin_object(json, NULL);
@@ -66,7 +77,7 @@ void flame_graph__write_page(const struct flame_graph *graph, const struct flame
 	json__end_array(&json);
 	put_tuples(&json, "functions", &graph->functions);
 	put_tuples(&json, "places", &graph->places);
-	put_tuples(&json, "stacks", &graph->stacks);
+	put_stacks(&json, graph);
 	put_tuples(&json, "threads", &graph->threads);
 
 	json__begin_array(&json, "recordings");

@@ -22,7 +22,7 @@
  * @property {number[]} captions by function: the string to put in its frames
  * @property {number[]} functions name, object, kind, is inlined
  * @property {number[]} places function, file, line
- * @property {number[]} stacks caller, place
+ * @property {number[]} stacks how many rows back the caller is, place
  * @property {number[]} threads name, pid, tid
  * @property {Recording[]} recordings the baseline is the second
  *
@@ -76,7 +76,7 @@ export class Profile {
 
 	/** @param {number} stack */
 	callerOf(stack) {
-		return this.data.stacks[2 * stack];
+		return stack - this.data.stacks[2 * stack];
 	}
 
 	/** @param {number} stack */
