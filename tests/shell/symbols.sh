@@ -219,6 +219,9 @@ test_symbols_rust() {
 
 	need_programs rustc
 	need_sampling
+	# rustup keeps its toolchains in the real home, which tests do not have as theirs.
+	RUSTUP_HOME=${RUSTUP_HOME:-$(getent passwd "$EUID" | cut -d: -f6)/.rustup}
+	export RUSTUP_HOME
 	rustc --version >/dev/null 2>&1 || skip "rustc has no toolchain"
 	cat >app.rs <<-END
 		static mut PAGES: [u8; 1 << 20] = [0; 1 << 20];
