@@ -226,6 +226,31 @@ TEST(session_cut_short, "session: a file cut anywhere gives its whole records, i
 	}
 }
 
+TEST(session_impossible_samples,
+     "session: a period that cannot be true, or no sample of a known event, is an error")
+{
+	struct session_config config = { .input = PATH };
+	struct fake fake __cleanup(fake__exit) = {};
+	struct error *verdict;
+	struct sample sample;
+
+	fake__add_event(&fake, "a", 0);
+	fake__add_event(&fake, "b", 0);
+	sample = fake__next_sample(&fake, 1, 1);
+	sample.id = 99;
+	sample__put_record(&sample, &fake.records);
+	fake__write(&fake, PATH);
+	free(script_of(&config, "period", &verdict));
+	CHECK_FAILS(verdict, "no sample belongs to an event");
+
+	sample.id = 1;
+	sample.period = BIT(63);
+	sample__put_record(&sample, &fake.records);
+	fake__write(&fake, PATH);
+	free(script_of(&config, "period", &verdict));
+	CHECK_FAILS(verdict, "cannot be true");
+}
+
 TEST(time_ranges, "session: --time takes seconds and percentages")
 {
 	static const char *const bad[] = { "",	     "2,1",	"x",	"1,2,3", "10%/0",

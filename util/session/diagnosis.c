@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "lib/text.h"
+#include "util/data/marks.h"
 
 #define NOTABLE_PERCENT 5
 #define FEWEST_NOTABLE_SAMPLES 5
@@ -12,6 +13,8 @@ enum cause {
 	CAUSE_NONE,
 	STACKS_NO_FRAME_POINTERS,
 	STACKS_DUMP_TOO_SHORT,
+	STACKS_DUMP_HAS_GAP,
+	STACKS_BLIND_WAITS,
 	STACKS_TOO_DEEP,
 	STACKS_NO_TABLES,
 	STACKS_NO_JIT_FRAMES,
@@ -40,6 +43,10 @@ static const struct cause_text {
 				       "Record with --call-graph auto, or compile with -fno-omit-frame-pointer." },
 	[STACKS_DUMP_TOO_SHORT] = { "they are deeper than the stack dump", NULL,
 				    "The kernel copies at most 64 KB, which is what --call-graph auto asks for." },
+	[STACKS_DUMP_HAS_GAP] = { "the kernel could not copy all of the stack", NULL,
+				  "It was being replaced, or has untouched pages; --call-graph auto gets past those." },
+	[STACKS_BLIND_WAITS] = { "the kernel gave no registers for these waits", NULL,
+				 "Record as root, or with kernel.perf_event_paranoid=1." },
 	[STACKS_TOO_DEEP] = { "they have more frames than the kernel walks", NULL,
 			      "Record with --call-graph auto, or raise kernel.perf_event_max_stack." },
 	[STACKS_NO_TABLES] = { "there are no unwind tables for code in ", "",
@@ -55,7 +62,7 @@ static const struct cause_text {
 	[NAMES_MISSING] = { "cannot find ", "", BRING_OBJECTS },
 	[NAMES_REBUILT] = { "the recorded build of ", " is gone", BRING_OBJECTS },
 	[NAMES_DAMAGED] = { "cannot read the symbols of ", "",
-			    "The file is damaged, or is not ELF; -v tells more." },
+			    "The file is damaged, or of another kind; -v tells more." },
 	[NAMES_HIDDEN] = { "the kernel hides its addresses from the user", NULL,
 			   "Run as root, or see kernel.kptr_restrict and kernel.perf_event_paranoid." },
 	[NAMES_OTHER_KERNEL] = { "the recorded kernel is not the one that runs here", NULL,
@@ -77,11 +84,16 @@ struct object_share {
 };
 
 void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32_vec *ids,
-			    enum stack_end end)
+			    const struct sample *sample, enum stack_end end)
 {
 	diagnosis->nr_stacks++;
 	if (end == STACK_COMPLETE || end == STACK_AT_LIMIT)
 		return;
+	if (end == STACK_BAD_FRAME && evsel__is_off_cpu(sample->evsel) &&
+	    sample->cpumode == PERF_RECORD_MISC_USER) {
+		diagnosis->nr_blind_waits++;
+		return;
+	}
 
 	for (size_t i = ids->nr; i--;) {
 		const struct frame *frame = frames__frame(frames, ids->at[i]);
@@ -92,7 +104,10 @@ void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *fr
 		if (!frame->map)
 			continue;
 		counts = vec__slot(&diagnosis->frames, ids->at[i]);
-		counts->as_last[end]++;
+		if (end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
+			counts->as_last_before_gap++;
+		else
+			counts->as_last[end]++;
 		counts->as_last_of_few +=
 			end == STACK_AS_RECORDED &&
 			(i < 2 || frames__frame(frames, ids->at[i - 2])->cpumode != frame->cpumode);
@@ -202,6 +217,7 @@ static void findings__add_stacks(struct finding *findings, const struct frame_co
 			      object, counts->as_last[STACK_NO_OBJECT]);
 	}
 	findings__add(findings, STACKS_DUMP_TOO_SHORT, NULL, counts->as_last[STACK_DUMP_TOO_SHORT]);
+	findings__add(findings, STACKS_DUMP_HAS_GAP, NULL, counts->as_last_before_gap);
 	findings__add(findings, STACKS_TOO_DEEP, NULL, counts->as_last[STACK_AT_KERNEL_LIMIT]);
 	if (counts->as_last[STACK_NO_CFI] && !symbol__starts_thread(frames__symbol(frames, last->location)))
 		findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES, object,
@@ -251,7 +267,7 @@ static void finding__tell(const struct finding *finding, enum cause cause, u64 o
 void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel,
 		     struct log *log)
 {
-	struct finding findings[NR_CAUSES] = {};
+	struct finding findings[NR_CAUSES] = { [STACKS_BLIND_WAITS].total = diagnosis->nr_blind_waits };
 
 	if (!log__shows(log, LOG_LEVEL_WARNING))
 		return;

@@ -33,12 +33,16 @@ static struct order_hold *order__hold(struct order *order, struct chunk *chunk)
 		order->bytes_held += chunk->size;
 	}
 	hold->nr_records++;
+	order->bytes_held += sizeof(struct order_entry);
 	return order->last_hold = hold;
 }
 
 static void order__let_go(struct order *order, struct order_hold *hold)
 {
-	if (!hold || --hold->nr_records)
+	if (!hold)
+		return;
+	order->bytes_held -= sizeof(struct order_entry);
+	if (--hold->nr_records)
 		return;
 	intmap__remove(&order->holds, (uintptr_t)hold->chunk);
 	order->bytes_held -= hold->chunk->size;

@@ -70,7 +70,7 @@ static void session__count_for_diagnosis(struct session *session, const struct r
 	diagnosis__count_leaf(&state->diagnosis, resolved->leaf);
 	if (resolved->stack != EMPTY_STACK)
 		diagnosis__count_stack(&state->diagnosis, &session->frames, &state->frame_ids,
-				       resolved->stack_end);
+				       resolved->sample, resolved->stack_end);
 }
 
 struct error *session__resolve_sample(struct session *session, struct tool *tool, const struct record *rec,
@@ -98,6 +98,21 @@ struct error *session__resolve_sample(struct session *session, struct tool *tool
 	return is_dropped ? NULL : tool->sample(tool, &resolved);
 }
 
+/* Tools add periods up, so the sum for an event must fit. No real count comes near that. */
+static bool session__admits_period(struct session *session, const struct record *rec,
+				   const struct sample *sample)
+{
+	u64 *sum = &session__event_stats(session, sample->evsel)->period;
+
+	if (likely(sample->period <= INT64_MAX - *sum)) {
+		*sum += sample->period;
+		return true;
+	}
+	session__skip_damaged(session,
+			      record__error(rec, "its period, %" PRIu64 ", cannot be true", sample->period));
+	return false;
+}
+
 struct error *session__deliver_sample(struct session *session, struct tool *tool, const struct record *rec,
 				      const struct sample *sample)
 {
@@ -105,7 +120,7 @@ struct error *session__deliver_sample(struct session *session, struct tool *tool
 	struct sample_context context = { .thread = thread, .maps = thread->maps };
 
 	session__event_stats(session, sample->evsel)->nr_samples++;
-	if (!tool->sample)
+	if (!tool->sample || !session__admits_period(session, rec, sample))
 		return NULL;
 
 	if (unlikely(thread->has_exited) && !tool->keeps_exited_names)

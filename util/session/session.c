@@ -260,6 +260,9 @@ struct error *session__conclude(struct session *session)
 	session__warn(session);
 	if (session->state->traces.decoder)
 		auxtrace__conclude(session->state->traces.decoder);
+	if (!ending && session->stats.nr_unknown_ids &&
+	    session->stats.nr_unknown_ids == session->stats.nr_by_type[PERF_RECORD_SAMPLE])
+		ending = error__new("no sample belongs to an event that the recording lists");
 	if (!ending)
 		return skipped;
 	log__error(session->log, LOG_LEVEL_ERROR, skipped);

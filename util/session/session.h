@@ -66,7 +66,8 @@ struct tool {
 
 struct event_stats {
 	u64 nr_samples; /* SAMPLE records, before any filter */
-	u64 nr_lost;	/* as LOST_SAMPLES records tell */
+	u64 period;
+	u64 nr_lost; /* as LOST_SAMPLES records tell */
 };
 
 struct session_stats {
