@@ -224,14 +224,18 @@ static void session__warn(struct session *session)
 {
 	const struct session_stats *stats = &session->stats;
 	u64 nr_lost = session__nr_lost(session), nr_kept = stats->nr_by_type[PERF_RECORD_SAMPLE];
+	bool has_rate = false;
 
+	evlist__for_each(evsel, session->evlist)
+		has_rate |= evsel->attr.freq;
 	if (nr_lost)
 		log__error(session->log, LOG_LEVEL_WARNING,
 			   error__hint(error__new("%.2f%% of the samples were lost while recording (%" PRIu64
 						  " lost, %" PRIu64 " kept)",
 						  100.0 * nr_lost / ((double)nr_lost + nr_kept), nr_lost,
 						  nr_kept),
-				       "Record with larger rings (-m), or at a lower rate (-F)."));
+				       "Record with larger rings (-m), or %s.",
+				       has_rate ? "at a lower rate (-F)" : "fewer events (-e)"));
 	if (stats->nr_late)
 		log__warning(session->log, "%" PRIu64 " record%s came too late to be put in time order",
 			     stats->nr_late, text__plural(stats->nr_late));
