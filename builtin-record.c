@@ -34,10 +34,24 @@ static struct error *parse_compression(void *field, const char *arg, bool negate
 	return NULL;
 }
 
+static struct error *parse_ring_sizes(void *field, const char *arg, bool negated)
+{
+	struct recorder_config *config = field;
+	const char *comma = strchrnul(arg, ',');
+	char *first __free = xstrndup(arg, comma - arg);
+
+	if (*first || !*comma)
+		TRY(option__ring_size(&config->capture.ring_size, first, negated));
+	return *comma ? option__ring_size(&config->aux.area_size, comma + 1, negated) : NULL;
+}
+
 #define OPTION_STRUCT struct record_args
 static const struct option options[] = {
+	OPT_CALLBACK('m', "mmap-pages", recorder, "size[,size]",
+		     "the size of each CPU's ring, and of its AUX area", parse_ring_sizes),
 	OPT_INCLUDE(recorder.capture, struct capture_config, capture_options),
 	OPT_INCLUDE(recorder.capture.sampling, struct sampling, sampling_options),
+	OPT_INCLUDE(recorder.aux, struct aux_config, aux_options),
 	OPT_STRING('o', "output", recorder.output.path, "file",
 		   "write this file, or - for a pipe (default: perf.data)"),
 	OPT_CALLBACK_ATTACHED('z', "compression-level", recorder.output.compression_level, "n",
@@ -67,10 +81,8 @@ static const struct option options[] = {
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 	OPT_BOOL(0, "dry-run", dry_run, "check the options, and record nothing"),
-	OPT_LACKING('S', "snapshot"),
 	OPT_LACKING(0, "affinity"),
 	OPT_LACKING(0, "aio"),
-	OPT_LACKING(0, "aux-sample"),
 	OPT_LACKING(0, "debuginfod"),
 	OPT_LACKING(0, "kcore"),
 	OPT_LACKING(0, "latency"),

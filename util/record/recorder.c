@@ -21,6 +21,7 @@ struct recorder {
 	struct recorded_objects objects;
 	struct rotation rotation;
 	struct peeker peeker;
+	struct aux_recorder aux;
 	struct rewriter *rewriter; /* or NULL */
 	struct output output;
 	bool was_enabled; /* as the listener last heard */
@@ -100,6 +101,14 @@ static struct error *recorder__catch_up(struct recorder *recorder)
 	return recorder->rewriter ? rewriter__flush(recorder->rewriter) : NULL;
 }
 
+static struct error *recorder__write_trace(struct recorder *recorder, enum aux_occasion occasion)
+{
+	if (!recorder->aux.evsel)
+		return NULL;
+	TRY(recorder__catch_up(recorder));
+	return aux_recorder__write(&recorder->aux, occasion, recorder->capture.is_enabled, &recorder->output);
+}
+
 static struct error *recorder__cut_waits(struct recorder *recorder, bool go_on)
 {
 	return recorder->rewriter ? rewriter__cut_waits(recorder->rewriter, go_on) : NULL;
@@ -127,13 +136,15 @@ static struct error *recorder__start(struct recorder *recorder)
 		TRY(error__prefix(control__open(&recorder->control, config->control), "--control"));
 	config->capture.sampling.may_pause = config->control;
 	config->capture.stdout_is_taken = text__equals(config->output.path, "-");
+	TRY(aux_recorder__init(&recorder->aux, &config->aux, &config->capture));
 	TRY(capture__open(&recorder->capture, &config->capture, recorder->log));
 	TRY(recorder__add_rewriter(recorder));
 
 	recorder->objects.log = recorder->log;
 	recorder->objects.config = (struct recorded_objects_config){
 		.fill_cache = !config->no_cache,
-		.only_sampled = !config->all_build_ids && target__is_system_wide(&config->capture.target),
+		.only_sampled = !config->all_build_ids && !recorder->aux.evsel &&
+				target__is_system_wide(&config->capture.target),
 		.evsel = evlist__at(recorder->capture.evlist, 0),
 		.has_kernel = evlist__watches_kernel(recorder->capture.evlist),
 	};
@@ -157,6 +168,7 @@ static struct error *recorder__finish_file(struct recorder *recorder)
 		return NULL;
 	if (!recorder->config->no_build_ids)
 		recorded_objects__finish(&recorder->objects, &output->features);
+	aux_recorder__put_index(&recorder->aux, &output->features);
 	TRY(output__finish(output));
 	if (output->config->timestamped)
 		listener->named_file(listener, vec__last(&output->finished));
@@ -184,6 +196,7 @@ static struct error *recorder__switch_file(struct recorder *recorder)
 /* Gets all that the rings hold onto the disk, and if files are switched, into a finished one. */
 static struct error *recorder__snapshot(struct recorder *recorder)
 {
+	TRY(recorder__write_trace(recorder, AUX_SNAPSHOT));
 	if (recorder->config->rotation.is_wanted)
 		return recorder__switch_file(recorder);
 	TRY(capture__dump(&recorder->capture));
@@ -261,6 +274,7 @@ static struct error *recorder__step(struct recorder *recorder)
 		recorded_objects__work(&recorder->objects);
 	TRY(recorder__notice_toggle(recorder));
 	TRY(capture__step(capture, &control, 1, recorder__patience_ms(recorder)));
+	TRY(recorder__write_trace(recorder, AUX_ROUND));
 	TRY(peeker__visit_latest(&recorder->peeker, &recorder->sink));
 	if (control.revents)
 		TRY(recorder__obey(recorder));
@@ -276,6 +290,7 @@ static struct error *recorder__follow(struct recorder *recorder)
 	while (!recorder->capture.has_ended && !recorder->output.is_full)
 		TRY(recorder__step(recorder));
 	TRY(capture__stop(&recorder->capture));
+	TRY(recorder__write_trace(recorder, AUX_END));
 	return recorder__cut_waits(recorder, false);
 }
 
@@ -317,6 +332,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	rewriter__delete(recorder.rewriter);
 	peeker__exit(&recorder.peeker);
 	control__exit(&recorder.control);
+	aux_recorder__exit(&recorder.aux);
 	capture__exit(&recorder.capture);
 	result->exit_status = recorder.capture.workload.exit_status;
 	result->fatal_signal = recorder.capture.workload.fatal_signal;

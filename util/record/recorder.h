@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "util/record/aux.h"
 #include "util/record/output.h"
 #include "util/record/rotation.h"
 
@@ -19,6 +20,7 @@ struct recorder_config {
 	struct capture_config capture;
 	struct output_config output;
 	struct rotation_config rotation;
+	struct aux_config aux;
 	const char *control; /* or NULL */
 	bool no_build_ids, no_cache, all_build_ids;
 	int realtime_priority;		/* 0 for none */
