@@ -20,8 +20,8 @@ for mode in dwarf auto; do
 	try perf data convert -q -i $mode.data --to-folded $mode.txt
 done
 try perf stat -x , -e cycles,task-clock -o stat.txt perf test -w noploop 0.1
-try perf trace -o trace.txt cat /init >/dev/null
-try perf trace -a -o all.txt cat /init >/dev/null
+try perf trace -o trace.txt head -c 20 /init >/dev/null
+try perf trace -a -o all.txt head -c 20 /init >/dev/null
 
 rm -rf '.debug/[kernel.kallsyms]' .debug/bin .debug/lib
 echo BEGIN RESULTS

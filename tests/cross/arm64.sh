@@ -71,9 +71,9 @@ expect_line dwarf.txt ';el0t_64_sync;'
 expect_whole_stacks dwarf.txt
 expect_whole_stacks auto.txt
 expect_line stat.txt '^[1-9][0-9]*,,(armv8_pmuv3[^,]*/)?cycles'
-expect_line trace.txt 'cat/[0-9]+ openat\(dfd: CWD, filename: "/init"'
-expect_line trace.txt 'cat/[0-9]+ read\(fd: 3</init>, buf: "#!/bin/busybox'
-expect_line all.txt 'cat/[0-9]+ openat\(dfd: CWD, filename: "/init"'
+expect_line trace.txt 'head/[0-9]+ openat\(dfd: CWD, filename: "/init"'
+expect_line trace.txt 'head/[0-9]+ read\(fd: 3</init>, buf: "#!/bin/busybox'
+expect_line all.txt 'head/[0-9]+ openat\(dfd: CWD, filename: "/init"'
 expect_no_line all.txt ' perf/[0-9]+ (ppoll|write)\('
 
 # Here the vdso comes from the guest's build-id cache, and the rest from its root.
