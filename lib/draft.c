@@ -10,7 +10,9 @@
 
 #define OWN_DESCRIPTORS "/proc/self/fd"
 
-bool temp_file__hide(const char *path, int fd)
+/* Swaps an empty temporary file, open as `fd`, for one without a name; or returns false and changes nothing.
+ */
+static bool temp_file__hide(const char *path, int fd)
 {
 	char *directory __free = path__dirname(path);
 	int nameless __close = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -21,7 +23,7 @@ bool temp_file__hide(const char *path, int fd)
 	return true;
 }
 
-struct error *temp_file__reveal(const char *path, int fd)
+static struct error *temp_file__reveal(const char *path, int fd)
 {
 	char *source __free = xasprintf(OWN_DESCRIPTORS "/%d", fd);
 

@@ -22,10 +22,3 @@ struct error *draft__commit(struct draft *draft) __must_check;
 /* Removes a file that was never committed. */
 void draft__exit(struct draft *draft);
 #define __draft __cleanup(draft__exit)
-
-/*
- * For an empty temporary file that someone else opened as `fd`: swaps it for one without a name, or
- * returns false and changes nothing. temp_file__reveal() then gives that one the name.
- */
-bool temp_file__hide(const char *path, int fd);
-struct error *temp_file__reveal(const char *path, int fd) __must_check;

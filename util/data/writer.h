@@ -16,7 +16,6 @@ struct writer_config {
 struct writer {
 	char *path;
 	struct draft draft; /* until it is committed */
-	char *temp_path;    /* always NULL */
 	bool keep_old;
 	bool is_pipe;
 	bool is_open;

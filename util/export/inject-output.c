@@ -55,7 +55,6 @@ static struct error *inject_output__open_writer(struct inject_output *output, co
 	TRY(writer__open(writer, &(struct writer_config){ .path = path }));
 	old_path = xasprintf("%s.old", writer->path);
 	writer->keep_old = !reader__reads(output->reader, old_path);
-	output->is_hidden = writer->temp_path && temp_file__hide(writer->temp_path, writer->fd);
 	return NULL;
 }
 
@@ -281,7 +280,5 @@ struct error *inject_output__finish(struct inject_output *output)
 		TRY(inject_output__start_over(output));
 	inject_output__update_features(output);
 	inject_output__sum_up(output);
-	if (output->is_hidden)
-		TRY(temp_file__reveal(writer->temp_path, writer->fd));
 	return writer__finish(writer, &output->features);
 }

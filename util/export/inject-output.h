@@ -19,7 +19,6 @@ struct inject_output {
 	const struct reader *reader;
 	struct log *log;
 	struct writer writer;
-	bool is_hidden;	   /* the writer's file has no name */
 	bool has_no_trace; /* whatever the input has */
 	size_t nr_events_written;
 	bool has_told[MAX_FEATURES]; /* a pipe's reader */

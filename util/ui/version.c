@@ -19,6 +19,7 @@ static const struct build_option {
 	{ "libcapstone", "HAVE_LIBCAPSTONE_SUPPORT", IS_DEFINED(HAVE_CAPSTONE) },
 	{ "libdw-dwarf-unwind", "HAVE_LIBDW_SUPPORT", true },
 	{ "libelf", "HAVE_LIBELF_SUPPORT", true },
+	{ "libipt", "HAVE_LIBIPT_SUPPORT", IS_DEFINED(HAVE_LIBIPT) },
 	{ "libperl", "HAVE_LIBPERL_SUPPORT", false },
 	{ "libpfm4", "HAVE_LIBPFM", IS_DEFINED(HAVE_LIBPFM4) },
 	{ "libpython", "HAVE_LIBPYTHON_SUPPORT", false },
