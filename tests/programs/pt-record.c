@@ -6,7 +6,8 @@
  *	pt-record OUTPUT MODE[,MODE...] REPEATS PROGRAM [ARGUMENT...]
  *
  * With one repeat it prints what was stepped: "b TID CPU FROM TO" for a branch and "i TID CPU IP" for an
- * instruction. The modes are plain, overflow, damage, bad-index, pipe, torn, snapshot, sample, power and spe.
+ * instruction. The modes are plain, defer, overflow, damage, bad-index, pipe, torn, snapshot, sample, power
+ *and spe.
  */
 #include <intel-pt.h>
 #include <inttypes.h>
@@ -50,7 +51,7 @@ struct task {
 struct cpu {
 	struct pt_encoder *encoder;
 	uint8_t *trace;
-	uint64_t size, psb_at, last_ip, bits, returns[64], slice_ends[4096];
+	uint64_t size, psb_at, last_ip, bits, deferred, returns[64], slice_ends[4096];
 	int number, nr_bits, nr_returns, nr_slices;
 };
 
@@ -153,33 +154,50 @@ static void step_through(struct task *task, char **command)
 	waitpid(pid, &status, 0);
 }
 
-static void put_packet(struct cpu *cpu, struct pt_packet packet)
+static void encode(struct cpu *cpu, struct pt_packet packet)
 {
-	struct pt_packet bits = { .type = ppt_tnt_8, .payload.tnt = { cpu->nr_bits, cpu->bits } };
-
-	if ((cpu->nr_bits && pt_enc_next(cpu->encoder, &bits) < 0) ||
-	    (packet.type != ppt_invalid && pt_enc_next(cpu->encoder, &packet) < 0))
+	if (pt_enc_next(cpu->encoder, &packet) < 0)
 		abort();
-	cpu->bits = cpu->nr_bits = 0;
 	pt_enc_get_offset(cpu->encoder, &cpu->size);
 }
 
-static void put_bit(struct cpu *cpu, bool bit)
-{
-	cpu->bits = cpu->bits << 1 | bit;
-	if (++cpu->nr_bits == 6)
-		PACKET(cpu, ppt_invalid);
-}
-
-static void put_ip(struct cpu *cpu, enum pt_packet_type type, uint64_t ip)
+static void encode_ip(struct cpu *cpu, enum pt_packet_type type, uint64_t ip)
 {
 	uint64_t changed = ip ^ cpu->last_ip;
 	enum pt_ip_compression form = changed >> 32 ? pt_ipc_sext_48 :
 				      changed >> 16 ? pt_ipc_update_32 :
 						      pt_ipc_update_16;
 
-	PACKET(cpu, type, .payload.ip = { ip ? form : pt_ipc_suppressed, ip });
+	encode(cpu, (struct pt_packet){ type, .payload.ip = { ip ? form : pt_ipc_suppressed, ip } });
 	cpu->last_ip = ip ?: cpu->last_ip;
+}
+
+static void flush_bits(struct cpu *cpu)
+{
+	if (cpu->nr_bits)
+		encode(cpu, (struct pt_packet){ ppt_tnt_8, .payload.tnt = { cpu->nr_bits, cpu->bits } });
+	if (cpu->deferred)
+		encode_ip(cpu, ppt_tip, cpu->deferred);
+	cpu->bits = cpu->nr_bits = cpu->deferred = 0;
+}
+
+static void put_packet(struct cpu *cpu, struct pt_packet packet)
+{
+	flush_bits(cpu);
+	encode(cpu, packet);
+}
+
+static void put_bit(struct cpu *cpu, bool bit)
+{
+	cpu->bits = cpu->bits << 1 | bit;
+	if (++cpu->nr_bits == 6)
+		flush_bits(cpu);
+}
+
+static void put_ip(struct cpu *cpu, enum pt_packet_type type, uint64_t ip)
+{
+	flush_bits(cpu);
+	encode_ip(cpu, type, ip);
 }
 
 static void put_psb(struct cpu *cpu, uint64_t ip)
@@ -230,6 +248,8 @@ static void run_step(struct cpu *cpu, const struct task *task, const struct step
 		put_ip(cpu, ppt_tip_pgd, 0);
 		put_ip(cpu, ppt_tip_pge, to);
 		list_branch(cpu, task, 0, to);
+	} else if (step->kind == INDIRECT_CALL && cpu->nr_bits && !cpu->deferred && has("defer")) {
+		cpu->deferred = to;
 	} else if (step->kind >= INDIRECT_JUMP) {
 		put_ip(cpu, ppt_tip, to);
 	}

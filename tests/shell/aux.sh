@@ -50,12 +50,12 @@ test_aux_upstream() {
 	done
 }
 
-# aux: a pipe, pieces cut within packets, overlapping snapshots and samples give the same branches
+# aux: a pipe, deferred targets, pieces cut within packets, overlapping snapshots and samples give the same branches
 test_aux_forms() {
 	local mode
 
 	need_pt_programs
-	for mode in torn snapshot sample pipe,torn; do
+	for mode in defer torn snapshot sample pipe,torn; do
 		pt_record "$mode"
 		pt_decoded perf be >got 2>err
 		expect_same got branches
@@ -124,7 +124,7 @@ test_aux_tools() {
 	expect_no_line out .
 }
 
-# aux: the AUX records and cbr events of real Intel PT recordings are upstream's
+# aux: the AUX records, packets and cbr events of real Intel PT recordings are upstream's
 test_aux_real_recordings() {
 	local file tool
 
@@ -143,6 +143,7 @@ test_aux_real_recordings() {
 				"$tool" script -f --itrace=p --ns -F-sym,-symoff -i "$file" | grep ' cbr:' | tr -s ' '
 				"$tool" report -f -D -i "$file" | grep -aE 'RECORD_(AUX|ITRACE)|^  [A-Z][a-zA-Z:. -]+ [0-9][0-9a-fx]*$' |
 					sed 's/ 0x[0-9a-f]* \[/ [/' | sort
+				"$tool" report -f -D -i "$file" | grep -aE '^\.  [0-9a-f]{8}: '
 			} >"$tool.out" 2>/dev/null
 		done
 		expect_same perf.out upstream.out

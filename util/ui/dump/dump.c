@@ -14,7 +14,8 @@ struct dumper {
 	struct outbuf *out;
 	struct outbuf scratch;
 	u64_vec nr_samples; /* by event */
-	bool knows_events;  /* in a pipe, not before its first ATTR record */
+	u32 aux_kind;
+	bool knows_events; /* in a pipe, not before its first ATTR record */
 
 	/* Which sample was dumped last, as its event and its number among that event's. */
 	const struct evsel *last_event;
@@ -83,6 +84,19 @@ static const char *dumper__find_fault(struct dumper *dumper, const struct record
 	return record__dump(rec, &sample, dumper->session, &dumper->scratch) ? NULL : "damaged";
 }
 
+static void dumper__follow_trace(struct dumper *dumper, const struct record *rec)
+{
+	struct cursor in = record__body(rec);
+	const u8 *trace = record__payload(rec).next;
+
+	if (rec->type == USER_RECORD_AUXTRACE_INFO)
+		dumper->aux_kind = cursor__u32(&in);
+	if (rec->type != USER_RECORD_AUXTRACE || dumper->session->config->itrace.decodes == TRISTATE_OFF)
+		return;
+	if (dumper->aux_kind != AUX_INTEL_PT || !intel_pt__dump(trace, rec->payload_size, dumper->out))
+		dump_hex("AUX data", trace, rec->payload_size, dumper->out);
+}
+
 /* Shows at once the records that have no place in time: perf's own, and those that make no sense. */
 static struct error *dumper__raw(struct tool *tool, const struct record *rec)
 {
@@ -97,8 +111,7 @@ static struct error *dumper__raw(struct tool *tool, const struct record *rec)
 		dumper__begin_record(dumper, rec, NULL);
 		record__dump(rec, NULL, dumper->session, dumper->out);
 		dumper->knows_events |= rec->type == USER_RECORD_HEADER_ATTR;
-		if (rec->type == USER_RECORD_AUXTRACE)
-			dump_hex("AUX data", record__payload(rec).next, rec->payload_size, dumper->out);
+		dumper__follow_trace(dumper, rec);
 	} else if ((fault = dumper__find_fault(dumper, rec))) {
 		dumper__begin_record(dumper, rec, NULL);
 		outbuf__printf(dumper->out, "PERF_RECORD_%s: %s\n", name, fault);

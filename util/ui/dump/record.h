@@ -34,5 +34,8 @@ void sample__dump(const struct sample *sample, const struct record *rec, const s
 		  struct outbuf *out);
 void callchain__dump(const struct sample_words *callchain, struct outbuf *out);
 
+/* The packets in a piece of trace. Returns false, having printed nothing, if they cannot be read. */
+bool intel_pt__dump(const u8 *bytes, size_t size, struct outbuf *out);
+
 /* "r-xp ". */
 void mapping__print_access(u32 prot, u32 flags, struct outbuf *out);
