@@ -6,8 +6,8 @@
  *	pt-record OUTPUT MODE[,MODE...] REPEATS PROGRAM [ARGUMENT...]
  *
  * With one repeat it prints what was stepped: "b TID CPU FROM TO" for a branch and "i TID CPU IP" for an
- * instruction. The modes are plain, defer, overflow, damage, bad-index, pipe, torn, snapshot, sample, power
- *and spe.
+ * instruction. The modes are plain, defer, divert, overflow, damage, bad-index, pipe, torn, snapshot, sample,
+ *power and spe.
  */
 #include <intel-pt.h>
 #include <inttypes.h>
@@ -229,6 +229,17 @@ static void put_power_events(struct cpu *cpu, uint64_t ip)
 	PACKET(cpu, ppt_pwrx, .payload.pwrx = { .last = 2, .deepest = 3, .store = 1 });
 }
 
+/* An interrupt whose handler is the interrupted code itself, and a transaction that starts and commits. */
+static void put_diversions(struct cpu *cpu, uint64_t ip)
+{
+	put_ip(cpu, ppt_fup, ip);
+	put_ip(cpu, ppt_tip, ip);
+	for (int is_inside = 1; is_inside >= 0; is_inside--) {
+		PACKET(cpu, ppt_mode, .payload.mode = { pt_mol_tsx, .bits.tsx.intx = is_inside });
+		put_ip(cpu, ppt_fup, ip);
+	}
+}
+
 static void run_step(struct cpu *cpu, const struct task *task, const struct step *step, uint64_t to)
 {
 	bool is_taken = step->kind != PLAIN && (step->kind != CONDITIONAL || to != step->next);
@@ -285,6 +296,8 @@ static void run_slice(struct cpu *cpu, struct task *task, size_t total, bool ove
 		if (cpu->size - cpu->psb_at > (listing ? PSB_PERIOD : 4096))
 			put_psb(cpu, step->ip);
 	}
+	if (has("divert"))
+		put_diversions(cpu, step->ip);
 	if (has("power"))
 		put_power_events(cpu, step->ip);
 	put_ip(cpu, ppt_fup, step->ip);

@@ -39,8 +39,8 @@ test_aux_upstream() {
 	pt_decoded upstream be >theirs 2>/dev/null
 	expect_same theirs branches
 
-	pt_record power
-	for view in '--itrace=b -F+flags' '--itrace=i100il3 -F+brstack' --insn-trace '--itrace=p -F-ip'; do
+	pt_record power,divert
+	for view in '--itrace=b -F+flags' --itrace=x '--itrace=i100il3 -F+brstack' --insn-trace '--itrace=p -F-ip'; do
 		for tool in perf upstream; do
 			# shellcheck disable=SC2086 # a view is several options
 			"$tool" script $view 2>/dev/null | sed -E 's/ 0\.5[0-9]*:( +[0-9]+)? +/\1 /; s/offs: .*//' >"$tool.out"
