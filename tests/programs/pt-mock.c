@@ -19,6 +19,11 @@ static const char trace[] = "\2\202\2\202\2\202\2\202\2\202\2\202\2\202\2\202\2\
 static struct perf_event_mmap_page *controls[MAX_FDS];
 static bool is_mocked[MAX_FDS];
 
+static bool needs_driver(const struct perf_event_attr *attr)
+{
+	return attr->type == MOCK_TYPE || attr->aux_sample_size;
+}
+
 long syscall(long number, ...)
 {
 	long (*real)(long, ...) = dlsym(RTLD_NEXT, "syscall");
@@ -30,11 +35,12 @@ long syscall(long number, ...)
 	for (int i = 0; i < 6; i++)
 		args[i] = va_arg(list, long);
 	va_end(list);
-	if (number != SYS_perf_event_open || ((struct perf_event_attr *)args[0])->type != MOCK_TYPE)
+	if (number != SYS_perf_event_open || !needs_driver((struct perf_event_attr *)args[0]))
 		return real(number, args[0], args[1], args[2], args[3], args[4], args[5]);
 
 	dummy = *(struct perf_event_attr *)args[0];
 	dummy.size = sizeof(dummy);
+	dummy.aux_sample_size = 0;
 	dummy.type = PERF_TYPE_SOFTWARE;
 	dummy.config = PERF_COUNT_SW_DUMMY;
 	fd = real(number, &dummy, args[1], args[2], args[3], args[4]);

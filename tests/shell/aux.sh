@@ -107,6 +107,10 @@ test_aux_tools() {
 	perf report --stdio --itrace=i1i -n -s sym >out
 	expect_line out "Event count \(approx.\): $(wc -l <instructions)$"
 	expect_line out ' 18 +\[\.\] ask_for_pid'
+	perf report --stdio --itrace=i100ig -s sym -g none >out
+	expect_line out '^ +100\.00% +0\.00% +\[\.\] start'
+	perf report --stats --itrace=b >out
+	expect_no_line out SAMPLE
 	perf annotate --stdio --itrace=i1i ask_for_pid >out
 	expect_line out '33\.33.*syscall'
 
@@ -207,6 +211,10 @@ test_aux_record() {
 		upstream script --itrace=p >out 2>/dev/null
 		expect_line out 'cbr: 42 '
 	fi
+	record_with_pt -q --aux-sample=1K -e '{intel_pt//u,cpu-clock:u}' -- env -u LD_PRELOAD true
+	perf evlist -v >out
+	expect_line out '^cpu-clock:u: .*sample_type: [A-Z_|]*AUX'
+
 	record_with_pt -q -e intel_pt/tsc=0,cyc,mtc_period=9/u -o - -- env -u LD_PRELOAD true | perf evlist -v -i - >out
 	expect_line out 'config: 0x3026203,'
 }

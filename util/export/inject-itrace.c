@@ -90,7 +90,6 @@ struct error *inject_pass__new_itrace(struct inject *inject, struct inject_pass 
 	if (inject->tool.ignores_traces)
 		return inject->config->strip ? error__usage("--strip needs --itrace") : NULL;
 
-	session__settle_events(inject->session);
 	*pass = xnew(struct inject_pass);
 	**pass = (struct inject_pass){
 		.intercept = itrace__intercept,

@@ -108,7 +108,7 @@ struct error *session__open(const struct session_config *config, struct log *log
 
 /*
  * A hardware trace adds events when the run comes to it. For a tool that lays itself out by the events,
- * this adds them now, unless the recording comes through a pipe.
+ * this adds them now, unless the recording comes through a pipe. With --itrace, opening has done so.
  */
 void session__settle_events(struct session *session);
 

@@ -15,6 +15,8 @@ static struct error *traces__deliver_sample(struct aux_sink *sink, const struct 
 	struct record rec = record__at(&header);
 	struct error *err;
 
+	if (traces->tool->ignores_traces)
+		return NULL;
 	traces->session->stats.nr_decoded++;
 	traces->traced = traced;
 	err = session__deliver_sample(traces->session, traces->tool, &rec, sample);
@@ -26,7 +28,7 @@ static struct error *traces__deliver_error(struct aux_sink *sink, const struct r
 {
 	struct tool *tool = sink__traces(sink)->tool;
 
-	return tool->record ? tool->record(tool, rec, NULL) : NULL;
+	return tool->record && !tool->ignores_traces ? tool->record(tool, rec, NULL) : NULL;
 }
 
 static void session__start_decoder(struct session *session, const struct record *info)
