@@ -279,3 +279,19 @@ test_browser_troubles() {
 	expect_error 'cannot open the browser' perf report --tui -i whole.data
 	expect_error 'cannot be used together' perf report --tui --stdio
 }
+
+# browser: under --wall, a wait is a row like any other, but has no code
+test_browser_wall() {
+	need_screen
+	need_sampling
+	need_root
+	perf record -q -N -g --off-cpu sleep 0.05
+	open_screen 100 24 "$PERF" report -q --wall --no-children -S '[blocked]'
+	see '^\+ .* \[blocked\]'
+	press a
+	see 'time spent waiting'
+	press s
+	see '│ .* \+ offcpu-time'
+	press Enter
+	quit
+}

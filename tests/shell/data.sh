@@ -30,8 +30,10 @@ test_data_folded() {
 test_data_pprof() {
 	need_programs go readelf
 	record_profile
+	touch -d '2021-06-15 12:00' perf.data
 	perf data convert -q --to-pprof out.pb.gz
 	go tool pprof -symbolize=none -unit=ns -top out.pb.gz >top
+	expect_line top '^Time: (Jun 15, 2021|2021-06-15)'
 	expect_line top "^ *$(self_period profile_60)ns .* profile_60$"
 	expect_line top "of $(self_period)ns total"
 	expect_line top ' dispatch \(inline\)$'

@@ -183,6 +183,9 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.machine = machine,
 		.targets.keys.width = 2,
 	};
+	if (config->group_sort_index && config->group_sort_index >= evlist__nr(evlist))
+		return error__usage("cannot sort by event %u of a group: the events count from 0 to %zu",
+				    config->group_sort_index, (size_t)evlist__nr(evlist) - 1);
 	TRY(merge__init(&profile->merge, config, evlist, frames, machine));
 	TRY(settle_branches(profile));
 	TRY(settle_stacks(profile));

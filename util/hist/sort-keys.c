@@ -178,7 +178,9 @@ static u64 line_of(struct profile *profile, const struct site *site)
 
 	if (site__print_line(site, profile->config, text))
 		return profile__intern_text(profile);
-	if (site->symbol)
+	if (merge__wait_kind(&profile->merge, site->frame) != WAIT_NONE)
+		outbuf__puts(text, site->name);
+	else if (site->symbol)
 		outbuf__printf(text, "%s+%" PRIu64, site->symbol->name, site->offset - site->symbol->start);
 	else if (site->object)
 		outbuf__printf(text, "%s[%" PRIx64 "]", site->object->short_name, site->offset);

@@ -18,7 +18,8 @@ enum {
 	PROFILE_LOCATION,
 	PROFILE_FUNCTION,
 	PROFILE_STRING,
-	PROFILE_DURATION = 10,
+	PROFILE_TIME = 9,
+	PROFILE_DURATION,
 	PROFILE_PERIOD_TYPE,
 	PROFILE_PERIOD,
 };
@@ -117,7 +118,17 @@ static void pprof__put_types(struct pprof *pprof)
 			 is_time	  ? evsel__sampling_interval(event) :
 			 event->attr.freq ? 0 :
 					    event->attr.sample_period);
-	protobuf__number(&pprof->profile, PROFILE_DURATION, pprof->last_time - pprof->first_time);
+}
+
+/* Fleet systems file a profile under its start. The recording was last written when it ended. */
+static void pprof__put_times(struct pprof *pprof)
+{
+	s64 modified = pprof->conversion->session->reader->modified;
+	u64 end = modified > 0 ? (u64)modified * NSEC_PER_SEC : 0;
+	u64 duration = pprof->last_time - pprof->first_time;
+
+	protobuf__number(&pprof->profile, PROFILE_TIME, end - min(duration, end));
+	protobuf__number(&pprof->profile, PROFILE_DURATION, duration);
 }
 
 static u32 pprof__mapping(struct pprof *pprof, const struct map *map)
@@ -264,6 +275,7 @@ static struct error *pprof__write(struct conversion *conversion)
 	TRY(conversion__run(conversion, pprof__take, &pprof));
 
 	pprof__put_types(&pprof);
+	pprof__put_times(&pprof);
 	pprof__put_program_first(&pprof);
 	for (u32 id = 0; id < pprof.samples.keys.nr; id++)
 		pprof__put_sample(&pprof, id);

@@ -181,9 +181,11 @@ static void choose_table(struct browser *browser, int key __maybe_unused)
 
 		if (!browser__offers_table(browser, table))
 			continue;
-		for (u32 i = 0; i < events.nr; i++)
-			outbuf__printf(&name, "%s%s", i ? ", " : "",
-				       evlist__at(browser->profile->evlist, events.first + i)->name);
+		for (u32 i = 0; i < events.nr; i++) {
+			outbuf__puts(&name, i ? ", " : "");
+			merge__print_names(&browser->profile->merge, browser->profile->evlist,
+					   events.first + i, &name);
+		}
 		current = table == browser->table ? tables.nr : current;
 		vec__push(&items, outbuf__detach(&name));
 		vec__push(&tables, table);
