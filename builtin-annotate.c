@@ -64,7 +64,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "gtk"),
 	OPT_LACKING(0, "ignore-vmlinux"),
 	OPT_LACKING(0, "insn-stat"),
-	OPT_LACKING(0, "itrace"),
 	OPT_LACKING(0, "type-stat"),
 	OPT_END(),
 };
@@ -169,6 +168,7 @@ static struct error *annotate(const struct annotate_args *args, struct screen *s
 	struct error *err;
 
 	TRY(session__open(&args->session, screen ? &screen->log : run->log, &session));
+	session__settle_events(session);
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	if (screen) {
 		TRY(screen__start(screen));

@@ -86,6 +86,7 @@ static struct error *convert(struct session *session, const struct data_args *ar
 		return error__hint(error__new("%s is not text", format->title),
 				   "Name a file, or use a pipe.");
 
+	session__settle_events(session);
 	TRY(session__convert(session, format, &args->convert, file.out, &nr_samples));
 	TRY(output_file__commit(&file));
 	if (file.path)

@@ -120,6 +120,7 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, s
 		config.time = args->time_ranges.at[args->time_ranges.nr > 1 ? file : 0];
 
 	TRY(session__open(&config, log, &session));
+	session__settle_events(session);
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	TRY(session__run(session, &profile.tool));
 	err = diff__add(diff, &profile, config.input, log);

@@ -148,6 +148,7 @@ static struct error *add_recording(struct flame_graph *graph, const struct flame
 
 	config.input = path;
 	TRY(session__open(&config, log, &session));
+	session__settle_events(session);
 	TRY(flame_samples__collect(&samples, &args->hist, session));
 	err = flame_samples__choose(&samples, args->event, &tally);
 	if (!err) {
@@ -160,7 +161,7 @@ static struct error *add_recording(struct flame_graph *graph, const struct flame
 	return error__prefix(err, "%s", reader__name(session->reader));
 }
 
-static struct error *draw(const struct flamegraph_args *args, struct picture_file *file, struct log *log,
+static struct error *draw(const struct flamegraph_args *args, struct output_file *file, struct log *log,
 			  struct error **damage)
 {
 	struct flame_graph graph __cleanup(flame_graph__exit) = {};
@@ -182,12 +183,12 @@ static struct error *draw(const struct flamegraph_args *args, struct picture_fil
 struct error *cmd_flamegraph(struct invocation *run)
 {
 	struct flamegraph_args args __cleanup(flamegraph_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
-	struct picture_file file __cleanup(picture_file__exit) = {};
+	struct output_file file __cleanup(output_file__exit) = {};
 	struct error *damage = NULL, *err;
 	int fatal_signal = 0;
 
 	TRY(parse_args(run, &args));
-	TRY(picture_file__open(&file, args.output, run->out));
+	TRY(picture_file__open(&file, args.output, args.session.input ?: DEFAULT_DATA_FILE, run->out));
 	if (run->args.argc)
 		TRY(record_command(run, &args, &fatal_signal));
 	err = draw(&args, &file, run->log, &damage);

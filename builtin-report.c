@@ -123,7 +123,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "gtk"),
 	OPT_LACKING(0, "ignore-callees"),
 	OPT_LACKING(0, "ignore-vmlinux"),
-	OPT_LACKING(0, "itrace"),
 	OPT_LACKING(0, "latency"),
 	OPT_LACKING(0, "mem-mode"),
 	OPT_LACKING(0, "parallelism"),
@@ -217,6 +216,7 @@ static struct error *show_profile(struct session *session, const struct report_a
 {
 	struct profile profile __cleanup(profile__exit) = {};
 
+	session__settle_events(session);
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	TRY(session__run(session, &profile.tool));
 	if (has_samples(&profile, session, args)) {
@@ -234,6 +234,7 @@ static struct error *browse(struct session *session, const struct report_args *a
 	struct browser browser __cleanup(browser__exit) = {};
 	struct error *damage;
 
+	session__settle_events(session);
 	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
 	TRY(screen__start(screen));
 	TRY(session__run_on_screen(session, &profile.tool, screen));

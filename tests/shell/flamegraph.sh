@@ -159,7 +159,7 @@ test_flamegraph_events() {
 	expect_line err 'another event: second'
 	perf flamegraph -q -e second -o - >page.html
 	expect_equal "$(page_data page.html 'data["recordings"][0]["event"]')" second
-	expect_error 'among: first, second' perf flamegraph -e third
+	expect_error 'has: first, second' perf flamegraph -e third
 }
 
 # flamegraph: a failure leaves an earlier picture as it was, and damage does not stop a new one
@@ -297,4 +297,15 @@ test_flamegraph_hostile_names() {
 		</script><script>alert(1)</script>
 		2
 	EOF
+}
+
+# flamegraph: a picture goes through a link, and never over its recording
+test_flamegraph_output_files() {
+	need_sampling
+	perf record -q -N -g -e cpu-clock:u "$PERF" test -w noploop 0.02
+	expect_error 'is the recording itself' perf flamegraph --format svg -o perf.data
+	touch target
+	ln -s target link.svg
+	perf flamegraph -q -e clock -o link.svg
+	expect_line target '</svg>'
 }

@@ -3,6 +3,7 @@
 
 #include "util/data/marks.h"
 #include "util/export/flame-caption.h"
+#include "util/hist/clones.h"
 
 /* Turns one session's ids into the graph's. In the two vectors, 0 stands for not yet known. */
 struct translator {
@@ -59,34 +60,23 @@ void flame_graph__exit(struct flame_graph *graph)
 	tuples__exit(&graph->threads);
 }
 
-static enum code_kind kind_of(const struct profile *profile, const struct site *site)
-{
-	const struct object *object = site->object;
-
-	if (merge__wait_kind(&profile->merge, site->frame) != WAIT_NONE)
-		return CODE_WAITING;
-	if (site->in_kernel)
-		return CODE_KERNEL;
-
-	/* `perf inject --jit` makes the files. */
-	if (object && (object->kind == OBJECT_ANON || text__starts_with(object->short_name, "jitted-")))
-		return CODE_JIT;
-	return CODE_USER;
-}
-
-/* Addresses without a symbol would splinter the picture, so they go by their object. */
+/* In a comparison, a compiler's copies of a function are that function. */
 static u32 name_of(struct flame_graph *graph, const struct site *site, enum code_kind kind)
 {
-	const char *object = kind == CODE_JIT ? "JIT" : site->object ? site->object->short_name : "unknown";
-	char *bracketed __free = site->name || object[0] == '[' ? NULL : xasprintf("[%s]", object);
+	char *made __free = NULL;
 
-	return string_id(graph, site->name ?: bracketed ?: object);
+	if (!site->name)
+		made = code_kind__stand_in(kind, site->object);
+	else if (graph->is_differential)
+		made = clone__origin(site->name);
+	return string_id(graph, made ?: site->name);
 }
 
 static u32 function_of(struct translator *translator, const struct site *site)
 {
 	struct flame_graph *graph = translator->graph;
-	enum code_kind kind = kind_of(translator->profile, site);
+	enum code_kind kind =
+		code_kind__of(translator->profile->frames, &translator->profile->merge, site->frame);
 
 	/* The two builds of a comparison may have different file names, and a JIT's objects have a pid. */
 	bool has_object =

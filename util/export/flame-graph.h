@@ -6,10 +6,8 @@
  */
 #pragma once
 
+#include "util/export/code-kind.h"
 #include "util/export/flame-samples.h"
-
-/* The page's script has the same order. */
-enum code_kind { CODE_USER, CODE_KERNEL, CODE_JIT, CODE_WAITING, NR_CODE_KINDS };
 
 /* Names are ids in flame_graph.strings, where 0 is "". */
 enum { FUNCTION_NAME, FUNCTION_OBJECT, FUNCTION_KIND, FUNCTION_IS_INLINED, NR_FUNCTION_SLOTS };

@@ -2,6 +2,7 @@
 #include "util/export/flame-samples.h"
 
 #include "util/data/marks.h"
+#include "util/export/event-choice.h"
 
 /* Doubling it leads to round numbers of milliseconds. */
 #define SHORTEST_SLICE (125 * NSEC_PER_USEC)
@@ -157,27 +158,20 @@ char *flame_samples__list_events(const struct flame_samples *samples, u32 except
 	return names.len ? outbuf__detach(&names) : NULL;
 }
 
-/* A whole name beats one that has modifiers or terms after it. */
-static int closeness(const struct evsel *evsel, const char *name)
-{
-	if (!name || text__equals(evsel->name, name))
-		return 2;
-	return text__starts_with(evsel->name, name) && strchr(":/", evsel->name[strlen(name)]);
-}
-
 struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
 {
+	const struct profile *profile = &samples->profile;
+	const struct evsel *chosen = NULL;
 	char *names __free = NULL;
-	int best = 0;
 
-	evlist__for_each(evsel, samples->profile.evlist) {
-		if (closeness(evsel, name) > best && flame_samples__has_tally(samples, evsel->index)) {
-			best = closeness(evsel, name);
+	if (name)
+		TRY(evlist__choose(profile->evlist, &profile->merge, name, &chosen));
+	evlist__for_each(evsel, profile->evlist) {
+		if ((!chosen || evsel == chosen) && flame_samples__has_tally(samples, evsel->index)) {
 			*tally = evsel->index;
+			return NULL;
 		}
 	}
-	if (best)
-		return NULL;
 
 	names = flame_samples__list_events(samples, NO_TALLY);
 	if (!names)

@@ -44,7 +44,7 @@ void flame_samples__exit(struct flame_samples *samples);
 
 bool flame_samples__has_tally(const struct flame_samples *samples, u32 tally);
 
-/* Finds the event of that name, which may lack its modifiers; for NULL, the first that has samples. */
+/* Finds the event as evlist__choose() does; for NULL, the first that has samples. */
 struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
 	__must_check;
 

@@ -158,11 +158,11 @@ struct error *timeline__run(const struct timeline_config *config, struct sched_m
 		.consumer = { .interval = timeline__on_interval, .wakeup = timeline__on_wakeup },
 		.model = model,
 	};
-	struct picture_file file __cleanup(picture_file__exit) = {};
+	struct output_file file __cleanup(output_file__exit) = {};
 	struct log *log = model->session->log;
 
 	TRY(sched_model__parse_window(model, config->time, &timeline.window));
-	TRY(picture_file__open(&file, config->output, out));
+	TRY(picture_file__open(&file, config->output, model->session->reader->path, out));
 	TRY(sched_model__run(model, &timeline.consumer));
 	if (!timeline.nr_intervals)
 		return error__new("%s has no scheduling to draw%s", reader__name(model->session->reader),

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/export/page/page.h"
 
-#include <errno.h>
-
 #include "lib/escape.h"
 #include "lib/file.h"
 #include "lib/text.h"
@@ -62,38 +60,19 @@ char *page__subject(const struct reader *reader)
 	return command.len ? outbuf__detach(&command) : escape__dup(path__basename(reader__name(reader)));
 }
 
-struct error *picture_file__open(struct picture_file *file, const char *path, struct outbuf *standard_output)
+struct error *picture_file__open(struct output_file *file, const char *path, const char *input,
+				 struct outbuf *standard_output)
 {
-	mode_t mask;
-
-	if (text__equals(path, "-")) {
-		file->out = standard_output;
-		return NULL;
-	}
-
 	/* Unlike a recording, a picture holds no memory of the program, and is made to be passed on. */
-	mask = umask(0);
-	umask(mask);
-	TRY(draft__open(&file->draft, path));
-	if (fchmod(file->draft.fd, DEFFILEMODE & ~mask) && errno != EPERM)
-		return error__from_errno(errno, "cannot create %s", path);
-	outbuf__init_fd(&file->buffer, file->draft.fd);
-	file->out = &file->buffer;
-	return NULL;
+	const struct output_config config = { path, input, .replaces = true, .is_shared = true };
+
+	return output_file__open(file, &config, standard_output);
 }
 
-struct error *picture_file__commit(struct picture_file *file, struct log *log)
+struct error *picture_file__commit(struct output_file *file, struct log *log)
 {
-	if (!file->draft.path)
-		return NULL;
-	TRY(error__prefix(outbuf__flush(&file->buffer), "%s", file->draft.path));
-	TRY(draft__commit(&file->draft));
-	log__warning(log, "wrote %s", file->draft.path);
+	TRY(output_file__commit(file));
+	if (file->path)
+		log__warning(log, "wrote %s", file->path);
 	return NULL;
-}
-
-void picture_file__exit(struct picture_file *file)
-{
-	outbuf__exit(&file->buffer);
-	draft__exit(&file->draft);
 }

@@ -9,10 +9,10 @@
  */
 #pragma once
 
-#include "lib/draft.h"
 #include "lib/embed.h"
 #include "lib/json.h"
 #include "util/data/reader.h"
+#include "util/export/output-file.h"
 
 /* The embedded files of this folder that make one kind of page, besides those that all kinds share. */
 struct page {
@@ -28,17 +28,9 @@ void page__end(struct json *json, const struct page *page);
 /* What was recorded, for a heading: the command if one was run, or else the file. The caller frees it. */
 char *page__subject(const struct reader *reader) __must_check;
 
-/* Where a picture goes: a file that appears only when it is whole, or standard output for "-". */
-struct picture_file {
-	struct outbuf *out;
-	struct outbuf buffer;
-	struct draft draft;
-};
-
-/* Start from a zeroed one. */
-struct error *picture_file__open(struct picture_file *file, const char *path, struct outbuf *standard_output)
-	__must_check;
+/* A picture replaces any file but the recording that it is drawn from. */
+struct error *picture_file__open(struct output_file *file, const char *path, const char *input,
+				 struct outbuf *standard_output) __must_check;
 
 /* Tells the log where the file is. */
-struct error *picture_file__commit(struct picture_file *file, struct log *log) __must_check;
-void picture_file__exit(struct picture_file *file);
+struct error *picture_file__commit(struct output_file *file, struct log *log) __must_check;
