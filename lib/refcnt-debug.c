@@ -12,7 +12,7 @@
 
 #include "lib/file.h"
 #include "lib/outbuf.h"
-#include "lib/vec.h"
+#include "lib/text.h"
 
 #define MAX_DEPTH 12
 
@@ -101,15 +101,31 @@ static int find_no_debug_file(Dwfl_Module *module __maybe_unused, void **data __
 	return -1;
 }
 
+static const char *function_of(Dwfl *self, const void *return_address)
+{
+	Dwarf_Addr call = (uintptr_t)return_address - 1;
+
+	return dwfl_module_addrname(dwfl_addrmodule(self, call), call) ?: "??";
+}
+
+/* Before it come the debugger's own frame and, under ASan, that of its backtrace(). */
+static int operation__first_caller(const struct operation *operation, Dwfl *self)
+{
+	for (int i = 0; i < operation->depth; i++) {
+		if (text__starts_with(function_of(self, operation->callers[i]), "refcnt_debug__"))
+			return i + 1;
+	}
+	return 0;
+}
+
 static void print_caller(struct outbuf *out, Dwfl *self, const void *return_address)
 {
 	Dwarf_Addr call = (uintptr_t)return_address - 1;
-	Dwfl_Module *module = dwfl_addrmodule(self, call);
-	Dwfl_Line *row = dwfl_module_getsrc(module, call);
+	Dwfl_Line *row = dwfl_getsrc(self, call);
 	int line = 0;
 	const char *file = dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL);
 
-	outbuf__printf(out, "      %s", dwfl_module_addrname(module, call) ?: "??");
+	outbuf__printf(out, "      %s", function_of(self, return_address));
 	if (file)
 		outbuf__printf(out, " (%s:%d)", path__basename(file), line);
 	outbuf__putc(out, '\n');
@@ -121,7 +137,7 @@ static void history__print(const struct refcnt_history *history, Dwfl *self, str
 		       (void *)history->refcnt, atomic_load(&history->refcnt->count));
 	vec__for_each(operation, &history->operations) {
 		outbuf__printf(out, "  %s x%" PRIu64 "\n", operation->name, operation->times);
-		for (int i = 1; i < operation->depth; i++)
+		for (int i = operation__first_caller(operation, self); i < operation->depth; i++)
 			print_caller(out, self, operation->callers[i]);
 	}
 }

@@ -75,8 +75,9 @@ test_refcnt_debugger() {
 	perf test -w leak 2>err || status=$?
 	expect_equal $status 23
 	expect_line err '^refcnt: unreclaimed decoy at 0x[0-9a-f]+, count 1$'
-	expect_equal "$(grep -A 3 -x '  get x3' err | grep -c 'leak_get.*(leak.c:')" 1 'backtraces of the gets'
-	expect_equal "$(grep -A 3 -x '  put x3' err | grep -c 'leak_put.*(leak.c:')" 1 'backtraces of the puts'
+	expect_equal "$(grep -A 2 -x '  get x3' err | awk '{ printf "%s ", $1 }')" 'get leak_get workload_leak '
+	expect_equal "$(grep -A 2 -x '  put x3' err | awk '{ printf "%s ", $1 }')" 'put leak_put workload_leak '
+	expect_line err '^      workload_leak \(leak\.c:[0-9]+\)$'
 	expect_line err '^refcnt: 1 unreclaimed in all$'
 }
 
