@@ -6,8 +6,8 @@
  *	pt-record OUTPUT MODE[,MODE...] REPEATS PROGRAM [ARGUMENT...]
  *
  * With one repeat it prints what was stepped: "b TID CPU FROM TO" for a branch and "i TID CPU IP" for an
- * instruction. The modes are plain, defer, divert, overflow, damage, bad-index, pipe, torn, snapshot, sample,
- *power and spe.
+ * instruction. The modes are plain, defer, divert, overflow, damage, headless, bad-index, pipe, torn,
+ *snapshot, sample, power and spe.
  */
 #include <intel-pt.h>
 #include <inttypes.h>
@@ -320,6 +320,8 @@ static void put_piece(const struct cpu *cpu, uint64_t from, uint64_t to)
 /* A snapshot reaches back into the one before, and ends between two turns. */
 static void put_trace(struct cpu *cpu)
 {
+	if (has("headless"))
+		cpu->trace[3] = 0;
 	if (has("damage") && cpu->number)
 		memset(cpu->trace + cpu->slice_ends[2] + 45, 0xd9, 8);
 	for (uint64_t i = 0, from = 0; i < (uint64_t)cpu->nr_slices && has("snapshot"); i++) {

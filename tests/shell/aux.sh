@@ -68,6 +68,10 @@ test_aux_forms() {
 # aux: a damaged trace gives an error event, and decoding resumes at the next sync point
 test_aux_damage() {
 	need_pt_programs
+	pt_record headless
+	perf script --itrace=e -q >out
+	expect_equal "$(grep -c 'Bad packet' out)" 2 "the errors where the first sync points are damaged"
+
 	pt_record damage
 	perf script --itrace=e -q >out
 	expect_equal "$(grep -c 'trace error.* cpu 1 ' out)" 1 "the errors"
@@ -109,6 +113,11 @@ test_aux_tools() {
 	expect_line out ' 18 +\[\.\] ask_for_pid'
 	perf report --stdio --itrace=i100ig -s sym -g none >out
 	expect_line out '^ +100\.00% +0\.00% +\[\.\] start'
+	perf report --stdio -b --itrace=i10il -s symbol_from,symbol_to >out
+	expect_line out 'work .* collatz'
+	perf script --itrace=i1ms >out 2>err
+	expect_no_line out .
+	expect_no_line err .
 	perf report --stats --itrace=b >out
 	expect_no_line out SAMPLE
 	perf annotate --stdio --itrace=i1i ask_for_pid >out
@@ -177,6 +186,8 @@ test_aux_inject() {
 
 	pt_record sample
 	perf inject --itrace=i100ig --strip -i perf.data -o stripped.data
+	perf report --stdio -i stripped.data >out 2>err
+	expect_no_line err .
 	perf script -i stripped.data -F event | tr -d ' ' | sort -u >out
 	expect_same out - <<<'instructions:u:'
 	expect_error '--strip needs --itrace' perf inject --strip -i perf.data -o stripped.data

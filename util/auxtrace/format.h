@@ -72,6 +72,9 @@ static inline u64 time_conv__to_time(const struct time_conv *conv, u64 ticks)
 	       (((ticks & (BIT(conv->shift) - 1)) * conv->mult) >> conv->shift);
 }
 
+/* Decoded events have ids from here on, far from those that the kernel has given to the recording's own. */
+#define FIRST_SYNTH_ID 1000000000
+
 /* The attr type of events that only a decoder makes. Their config is one of these, and their data raw. */
 #define EVENT_TYPE_SYNTH (UINT32_C(1) << 31)
 

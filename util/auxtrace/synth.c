@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/auxtrace/synth.h"
 
-/* Far from any id that the kernel has given to the recording's own events. */
-#define FIRST_SYNTH_ID 1000000000
-
 #define ID_FIELDS (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_IDENTIFIER)
 #define ERROR_TYPE_TRACE 1
 #define ERROR_FORMAT_TIMED 1

@@ -238,6 +238,8 @@ static void session__warn(struct session *session)
 						  nr_kept),
 				       "Record with larger rings (-m), or %s.",
 				       has_rate ? "at a lower rate (-F)" : "fewer events (-e)"));
+	if (stats->nr_by_type[USER_RECORD_AUXTRACE] && !stats->nr_by_type[USER_RECORD_AUXTRACE_INFO])
+		log__warning(session->log, "skipped a hardware trace that the recording does not describe");
 	if (stats->nr_late)
 		log__warning(session->log, "%" PRIu64 " record%s came too late to be put in time order",
 			     stats->nr_late, text__plural(stats->nr_late));

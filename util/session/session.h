@@ -74,7 +74,6 @@ struct session_stats {
 	u64 nr_records;
 	u64 nr_by_type[NR_RECORD_TYPES];
 	u64 nr_unknown_types;
-	u64 nr_decoded;			/* samples that were made of a hardware trace */
 	VEC(struct event_stats) events; /* by evsel->index; read with session__event_stats() */
 
 	u64 nr_lost;		/* records that full rings dropped, as LOST records tell */

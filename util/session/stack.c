@@ -83,11 +83,20 @@ static void builder__add_callchain(struct stack_builder *builder, struct sample_
 	}
 }
 
+/* Even after inject. Such a call chain is as long as --itrace allowed, whatever the frame pointers. */
+static bool sample__is_from_trace(const struct sample *sample)
+{
+	const struct perf_event_attr *attr = &sample->evsel->attr;
+
+	return sample->id >= FIRST_SYNTH_ID && !attr->freq && attr->type == PERF_TYPE_HARDWARE &&
+	       attr->config == PERF_COUNT_HW_INSTRUCTIONS;
+}
+
 static enum stack_end builder__recorded_end(const struct stack_builder *builder, const struct sample *sample)
 {
 	size_t kernel_limit = sample->evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH;
 
-	if (builder->ids->nr == builder->max_frames)
+	if (builder->ids->nr == builder->max_frames || sample__is_from_trace(sample))
 		return STACK_AT_LIMIT;
 	if (evsel__was_unwound(sample->evsel))
 		return sample__marked_stack_end(sample) ?: STACK_COMPLETE;
@@ -137,8 +146,7 @@ struct error *session__intern_stack(struct session *session, const struct sample
 	} else {
 		builder__add_callchain(&builder, sample->callchain, SIZE_MAX);
 		builder__add_callchain(&builder, context->user_callchain, SIZE_MAX);
-		resolved->stack_end =
-			resolved->traced ? STACK_AT_LIMIT : builder__recorded_end(&builder, sample);
+		resolved->stack_end = builder__recorded_end(&builder, sample);
 	}
 
 	session->stats.nr_by_stack_end[resolved->stack_end]++;

@@ -17,7 +17,6 @@ static struct error *traces__deliver_sample(struct aux_sink *sink, const struct 
 
 	if (traces->tool->ignores_traces)
 		return NULL;
-	traces->session->stats.nr_decoded++;
 	traces->traced = traced;
 	err = session__deliver_sample(traces->session, traces->tool, &rec, sample);
 	traces->traced = NULL;

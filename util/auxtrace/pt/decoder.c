@@ -110,6 +110,7 @@ static void intel_pt__add_rings(struct intel_pt *pt)
 
 		ring->setup = &pt->setup;
 		ring->packets.queue = queue;
+		ring->packets.expects_psb = !pt->setup.is_partial;
 		ring->clock.rates = &pt->setup.rates;
 		ring->flow.place = (struct synth_place){
 			.events = pt->events, .cpu = queue->cpu, .pid = -1, .tid = queue->tid

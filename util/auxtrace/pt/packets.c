@@ -47,6 +47,17 @@ static bool pt_packets__seek_psb(struct pt_packets *packets)
 	return packets->is_in_sync;
 }
 
+static bool pt_packets__starts_badly(struct pt_packets *packets)
+{
+	while (packets->next < packets->size && !packets->window[packets->next])
+		packets->next++;
+	if (packets->next == packets->size)
+		return false;
+	packets->expects_psb = false;
+	return memcmp(packets->window + packets->next, PSB_BYTES,
+		      min(packets->size - packets->next, PSB_SIZE)) != 0;
+}
+
 enum packet_status pt_packets__next(struct pt_packets *packets, int fd, struct pt_packet *packet)
 {
 	enum packet_status status = PACKET_READ;
@@ -54,6 +65,8 @@ enum packet_status pt_packets__next(struct pt_packets *packets, int fd, struct p
 	for (; status == PACKET_READ; status = pt_packets__refill(packets, fd)) {
 		int size;
 
+		if (unlikely(packets->expects_psb) && pt_packets__starts_badly(packets))
+			return PACKET_BAD;
 		if (unlikely(!packets->is_in_sync) && !pt_packets__seek_psb(packets))
 			continue;
 		size = pt_pkt_next(packets->decoder, packet, sizeof(*packet));

@@ -24,6 +24,7 @@ struct pt_packets {
 	u64 position; /* of the window in the trace */
 	u64 reference;
 	bool is_in_sync;
+	bool expects_psb;      /* the owner sets it for a trace that is whole, and so starts with one */
 	struct error *failure; /* why nothing could be read; the owner takes it */
 };
 

@@ -42,8 +42,12 @@ static void pt_ring__keep_time(struct pt_ring *ring, const struct pt_packet *pac
 	time = time_conv__to_time(&ring->setup->time_conv, ring->clock.tsc);
 	if (time > flow->place.time || (flow->place.time - time > MAX_OVERSHOOT_NS && !flow->is_muted))
 		flow->place.time = time;
-	if (ring->setup->counts_time)
-		flow->progress = max(flow->progress, ring->clock.tsc);
+	if (!ring->setup->counts_time)
+		return;
+	if (!ring->has_time)
+		flow->next_due = ring->clock.tsc + flow->period;
+	ring->has_time = true;
+	flow->progress = max(flow->progress, ring->clock.tsc);
 }
 
 static void pt_ring__forget_pending(struct pt_ring *ring)
@@ -80,7 +84,7 @@ static void pt_ring__change_transaction(struct pt_ring *ring, struct pt_packet_m
 	ring->flow.tx_flag = tsx.intx ? BRANCH_IN_TX : 0;
 	if (tsx.abrt)
 		ring->diversion = BRANCH_TX_ABORT;
-	if (!ring->flow.is_muted)
+	if (!ring->flow.is_muted && (tsx.abrt || ring->changes_transaction))
 		synth__transaction(&ring->flow.place, ip,
 				   tsx.abrt ? BRANCH_TAKEN | BRANCH_TX_ABORT : ring->flow.tx_flag);
 }
@@ -136,6 +140,7 @@ static void pt_ring__on_mode(struct pt_ring *ring, const struct pt_packet *packe
 		ring->next_mode = pt_get_exec_mode(&mode->bits.exec) ?: ptem_64bit;
 		return;
 	}
+	ring->changes_transaction = mode->bits.tsx.intx != !!ring->flow.tx_flag;
 	if (ring->is_in_psb || !ring->flow.ip)
 		ring->flow.tx_flag = mode->bits.tsx.intx ? BRANCH_IN_TX : 0;
 	if (!ring->is_in_psb)

@@ -32,6 +32,7 @@ struct pt_ring {
 	u32 diversion;		/* the flags of an interrupt or abort whose target comes next, or 0 */
 
 	bool is_drained; /* nothing whole is left in the window */
+	bool has_time, changes_transaction;
 	bool is_in_psb;
 	u64 psb_position, psb_ip;
 	u8 told_ratio;

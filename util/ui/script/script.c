@@ -282,7 +282,8 @@ struct error *script__run(const struct script_config *config, struct session *se
 		log__warning(
 			session->log,
 			"the fields flags, callindent, insn and insnlen are empty: only a hardware trace fills them");
-	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] && !session->stats.nr_decoded)
+	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] &&
+	    !session->stats.nr_by_type[USER_RECORD_AUXTRACE])
 		log__warning(session->log, "%s has no samples", reader__name(session->reader));
 	return NULL;
 }
