@@ -34,7 +34,8 @@ test_data_pprof() {
 	perf data convert -q --to-pprof out.pb.gz
 	go tool pprof -symbolize=none -unit=ns -top out.pb.gz >top
 	expect_line top '^Time: (Jun 15, 2021|2021-06-15)'
-	expect_line top "^ *$(self_period profile_60)ns .* profile_60$"
+	go tool pprof -symbolize=none -unit=ns -noinlines -top out.pb.gz >symbols
+	expect_line symbols "^ *$(self_period profile_60)ns .* profile_60$"
 	expect_line top "of $(self_period)ns total"
 	expect_line top ' dispatch \(inline\)$'
 	expect_line top "^Build ID: $(readelf -n "$PERF" | awk '/Build ID/ { print $3 }')"
