@@ -4,10 +4,12 @@
 #include <stdio.h>
 
 #include "lib/file.h"
+#include "lib/parallel.h"
 #include "lib/vec.h"
 
 #define FILE_BUFFER_SIZE (128 * KB)
-#define LONGEST_NUMBER 21 /* a sign and 20 digits */
+#define BEHIND_BUFFER_SIZE (1 * MB) /* worth starting a thread for */
+#define LONGEST_NUMBER 21	    /* a sign and 20 digits */
 #define USUAL_PRINTF_SIZE 256
 
 void outbuf__init_fd(struct outbuf *out, int fd)
@@ -15,8 +17,50 @@ void outbuf__init_fd(struct outbuf *out, int fd)
 	*out = (struct outbuf){ .has_fd = true, .fd = fd };
 }
 
+struct outbuf_behind {
+	struct job job;
+	struct outbuf full; /* the job's, while that runs */
+};
+
+void outbuf__write_behind(struct outbuf *out)
+{
+	if (out->has_fd && !out->behind && parallel__nr_threads() > 1) {
+		out->behind = xnew(struct outbuf_behind);
+		outbuf__init_fd(&out->behind->full, out->fd);
+	}
+}
+
+static void outbuf__catch_up(struct outbuf *out)
+{
+	if (out->behind) {
+		job__wait(&out->behind->job);
+		out->write_errno = out->write_errno ?: out->behind->full.write_errno;
+	}
+}
+
+static void drain_full(void *full)
+{
+	outbuf__drain(full);
+}
+
+static void outbuf__hand_over(struct outbuf *out)
+{
+	struct outbuf *full = &out->behind->full;
+
+	outbuf__catch_up(out);
+	out->drained += out->len;
+	swap(out->data, full->data);
+	swap(out->cap, full->cap);
+	swap(out->len, full->len);
+	job__start(&out->behind->job, drain_full, full);
+}
+
 void outbuf__exit(struct outbuf *out)
 {
+	outbuf__catch_up(out);
+	if (out->behind)
+		outbuf__exit(&out->behind->full);
+	free(out->behind);
 	free(out->data);
 	*out = (struct outbuf){};
 }
@@ -25,6 +69,7 @@ void outbuf__drain(struct outbuf *out)
 {
 	if (!out->has_fd)
 		return;
+	outbuf__catch_up(out);
 	if (!out->write_errno)
 		out->write_errno = file__write_all(out->fd, out->data, out->len);
 	out->drained += out->len;
@@ -42,8 +87,13 @@ void outbuf__make_room(struct outbuf *out, size_t len)
 {
 	size_t needed;
 
-	outbuf__drain(out);
-	needed = max(out->len + len + 1, out->has_fd ? FILE_BUFFER_SIZE : 64);
+	if (out->behind && out->len)
+		outbuf__hand_over(out);
+	else
+		outbuf__drain(out);
+	needed = max(out->len + len + 1, out->behind ? BEHIND_BUFFER_SIZE :
+					 out->has_fd ? FILE_BUFFER_SIZE :
+						       64);
 	if (needed > out->cap)
 		out->data = vec__grow(out->data, &out->cap, needed, 1);
 }

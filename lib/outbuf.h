@@ -10,6 +10,8 @@
 
 #include "lib/error.h"
 
+struct outbuf_behind;
+
 struct outbuf {
 	char *data;
 	size_t len, cap;
@@ -17,9 +19,13 @@ struct outbuf {
 	int fd;
 	int write_errno;
 	u64 drained; /* bytes that have left for the file */
+	struct outbuf_behind *behind;
 };
 
 void outbuf__init_fd(struct outbuf *out, int fd);
+
+/* For hundreds of megabytes: from now on, another core writes a full buffer while the next one fills. */
+void outbuf__write_behind(struct outbuf *out);
 
 /* Frees the memory. It neither flushes nor closes. */
 void outbuf__exit(struct outbuf *out);

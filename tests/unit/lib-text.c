@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading and writing bytes, numbers and names. */
+#include <fcntl.h>
 #include <stdio.h>
 
 #include "lib/cursor.h"
@@ -53,6 +54,33 @@ TEST(outbuf_twin, "outbuf: numbers come out as printf writes them")
 		outbuf__seconds(&out, value, width, 6);
 		CHECK_STR(outbuf__str(&out), expected);
 	}
+}
+
+TEST(outbuf_behind, "outbuf: writing behind keeps the bytes in order, and reports a failure")
+{
+	struct outbuf out __outbuf = {}, expected __outbuf = {}, written __outbuf = {};
+	int file __close = creat("file", 0600), full __close = open("/dev/full", O_WRONLY);
+
+	setenv("PERF_THREADS", "2", true);
+	outbuf__init_fd(&out, file);
+	outbuf__write_behind(&out);
+	for (u64 i = 0; i < 1000000; i++) {
+		outbuf__unsigned(&out, i, 0);
+		outbuf__unsigned(&expected, i, 0);
+		if (!test__random(400000))
+			outbuf__drain(&out);
+	}
+	CHECK_EQ(outbuf__position(&out), expected.len);
+	CHECK_OK(outbuf__flush(&out));
+	CHECK_OK(file__read("file", &written));
+	CHECK(!strcmp(outbuf__str(&written), outbuf__str(&expected)));
+
+	outbuf__exit(&out);
+	outbuf__init_fd(&out, full);
+	outbuf__write_behind(&out);
+	outbuf__write(&out, expected.data, expected.len);
+	outbuf__write(&out, expected.data, expected.len);
+	CHECK_FAILS(outbuf__flush(&out), "No space left");
 }
 
 TEST(escape_names, "escape: controls and invalid UTF-8 are spelled out, the rest is kept")

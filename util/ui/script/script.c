@@ -277,6 +277,9 @@ struct error *script__run(const struct script_config *config, struct session *se
 		return error__usage("--reltime and --deltatime exclude each other");
 	session__settle_events(session);
 	TRY(script__lay_out(&script));
+	/* A live pipe's reader should not wait for a megabyte. */
+	if (session->reader->size)
+		outbuf__write_behind(out);
 	TRY(session__run(session, &script.tool));
 	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
 		log__warning(
