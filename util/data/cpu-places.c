@@ -36,7 +36,8 @@ struct error *features__cpu_places(const struct features *features, cpu_place_ve
 	skip_list(&in);
 	skip_list(&in);
 	if (!nr_cpus || !cursor__has_array(&in, nr_cpus, 2 * sizeof(u32)))
-		return error__hint(error__new("the layout of the CPUs is not known"), "-A shows each CPU by itself.");
+		return error__hint(error__new("the layout of the CPUs is not known"),
+				   "-A shows each CPU by itself.");
 	for (u32 cpu = 0; cpu < nr_cpus; cpu++) {
 		struct cpu_place *place = vec__add(places);
 

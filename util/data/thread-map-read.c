@@ -18,7 +18,8 @@ struct error *thread_list__append_record(struct thread_list *list, const struct 
 		thread->tid = (s32)cursor__u64(&in);
 		cursor__copy(&in, thread->comm, THREAD_COMM_SIZE);
 	}
-	list->state = rec->misc & PERF_RECORD_MISC_THREAD_MAP_MORE ? THREAD_LIST_CONTINUED : THREAD_LIST_WHOLE;
+	list->state =
+		rec->misc & PERF_RECORD_MISC_THREAD_MAP_MORE ? THREAD_LIST_CONTINUED : THREAD_LIST_WHOLE;
 	return NULL;
 }
 

@@ -53,7 +53,8 @@ bool thread_map__add_user(struct thread_map *map, uid_t uid)
 
 	directory__list_numbers(&pids, "", "/proc");
 	vec__for_each(pid, &pids) {
-		if ((pid_t)*pid != getpid() && (uid == USER_ANY || status_field((pid_t)*pid, "\nUid:") == uid))
+		if ((pid_t)*pid != getpid() &&
+		    (uid == USER_ANY || status_field((pid_t)*pid, "\nUid:") == uid))
 			found |= thread_map__add_process(map, (pid_t)*pid);
 	}
 	return found;

@@ -7,7 +7,7 @@
 /* The flame graph's script has the same order. */
 enum code_kind { CODE_USER, CODE_KERNEL, CODE_JIT, CODE_WAITING, NR_CODE_KINDS };
 
-enum code_kind code_kind__of(const struct frames *frames, const struct merge *merge, u32 frame);
+enum code_kind code_kind__of(const struct frames *frames, const struct merge *merge, u32 id);
 
 /*
  * Bare addresses would splinter a picture, so they go by their object, which may be NULL: "[libz.so.1]",

@@ -171,8 +171,7 @@ struct error *synth__tasks(struct synth *synth, const struct thread_map *threads
 
 	if (thread_map__is_any(threads))
 		directory__list_numbers(&pids, "", "/proc");
-	thread_map__for_each(thread, threads)
-	{
+	thread_map__for_each(thread, threads) {
 		if (thread->pid != THREAD_ANY && !intmap__set(&seen, thread->pid, synth))
 			vec__push(&pids, thread->pid);
 	}

@@ -25,13 +25,15 @@ static struct error *option__no_inherit(void *field, const char *arg, bool negat
 #define OPTION_STRUCT struct counting_config
 const struct option counting_options[] = {
 	OPT_CALLBACK('e', "event", evlist, "events", "the events to count; see 'perf list'", option__events),
-	OPT_CALLBACK(0, "filter", evlist, "condition", "let the kernel filter the tracepoints of the last -e", option__filter),
+	OPT_CALLBACK(0, "filter", evlist, "condition", "let the kernel filter the tracepoints of the last -e",
+		     option__filter),
 	OPT_COUNT('d', "detailed", detail, "count cache events too; up to three times for more"),
 	OPT_BOOL('n', "null", no_events, "count nothing, and only take the time"),
 	OPT_BOOL(0, "all-user", all_user, "count in user space only"),
 	OPT_BOOL(0, "all-kernel", all_kernel, "count in the kernel only"),
 	OPT_INCLUDE(target, struct target, target_options),
-	OPT_CALLBACK_FLAG('i', "no-inherit", inherit, "leave out threads and processes that start later", option__no_inherit),
+	OPT_CALLBACK_FLAG('i', "no-inherit", inherit, "leave out threads and processes that start later",
+			  option__no_inherit),
 	OPT_U32('D', "delay", delay_ms, "ms", "start counting this late"),
 	OPT_U32(0, "timeout", timeout_ms, "ms", "stop after this long"),
 	OPT_U32('I', "interval-print", interval_ms, "ms", "print the counts of each such interval"),
@@ -53,7 +55,9 @@ static struct error *counting_config__add_events(struct counting_config *config)
 	struct evlist *evlist = &config->evlist;
 
 	if (config->no_events)
-		return evlist__nr(evlist) || config->detail ? error__usage("--null cannot be combined with -e or -d") : NULL;
+		return evlist__nr(evlist) || config->detail ?
+			       error__usage("--null cannot be combined with -e or -d") :
+			       NULL;
 	if (!evlist__nr(evlist)) {
 		bool counts_cpus = target__is_system_wide(&config->target) && !config->by_thread;
 
@@ -68,14 +72,18 @@ static struct error *counting_config__add_events(struct counting_config *config)
 static void counting_config__set_up(const struct counting_config *config, struct evsel *evsel)
 {
 	const struct target *target = &config->target;
-	bool follows_tasks = !evsel->leader->request.is_uncore && (!target__is_system_wide(target) || config->by_thread);
+	bool follows_tasks =
+		!evsel->leader->request.is_uncore && (!target__is_system_wide(target) || config->by_thread);
 	struct perf_event_attr *attr = &evsel->attr;
 
 	attr->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-	attr->sample_type = PERF_SAMPLE_IDENTIFIER; /* readers of a recording want a way to tell events apart */
-	attr->inherit = follows_tasks && tristate__or(evsel->request.inherit, tristate__or(config->inherit, !target->tids.nr));
+	attr->sample_type =
+		PERF_SAMPLE_IDENTIFIER; /* readers of a recording want a way to tell events apart */
+	attr->inherit = follows_tasks &&
+			tristate__or(evsel->request.inherit, tristate__or(config->inherit, !target->tids.nr));
 	attr->disabled = evsel__is_leader(evsel);
-	attr->enable_on_exec = attr->disabled && follows_tasks && target__is_command(target) && !config->delay_ms;
+	attr->enable_on_exec =
+		attr->disabled && follows_tasks && target__is_command(target) && !config->delay_ms;
 	if ((config->all_user || config->all_kernel) && !evsel->request.has_levels) {
 		attr->exclude_kernel = config->all_user;
 		attr->exclude_user = config->all_kernel;

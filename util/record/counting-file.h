@@ -22,6 +22,7 @@ struct counting_file {
 struct error *counting_file__begin(struct counting_file *file, struct counting *counting) __must_check;
 
 /* Adds the latest counts, and finishes the file if they are the last. */
-struct error *counting_file__add_round(struct counting_file *file, const struct counting *counting) __must_check;
+struct error *counting_file__add_round(struct counting_file *file, const struct counting *counting)
+	__must_check;
 
 void counting_file__exit(struct counting_file *file);

@@ -111,7 +111,8 @@ struct error *rotation__prepare(struct rotation *rotation, struct capture *captu
 			thread_map__add(&alive, pid, pid);
 	}
 	intmap__exit(&rotation->pids);
-	thread_map__for_each(process, &alive) intmap__set(&rotation->pids, process->pid, rotation);
+	thread_map__for_each(process, &alive)
+		intmap__set(&rotation->pids, process->pid, rotation);
 
 	rotation->collector.deliver = rotation__collect;
 	return capture__describe_again(capture, &alive, &rotation->collector);

@@ -132,8 +132,7 @@ bool target__has_exited(const struct target *target, const struct event_scope *s
 {
 	if (!target__has_tasks(target) || target->user)
 		return false;
-	thread_map__for_each(thread, &scope->threads)
-	{
+	thread_map__for_each(thread, &scope->threads) {
 		if (!has_exited(target->pids.nr ? thread->pid : thread->tid))
 			return false;
 	}

@@ -94,8 +94,7 @@ bool elf_file__next_section(const struct elf_file *file, struct elf_section *sec
 
 static void elf_file__survey_sections(struct elf_file *file)
 {
-	elf_file__for_each_section(section, file)
-	{
+	elf_file__for_each_section(section, file) {
 		struct cursor contents = elf_file__contents(file, &section);
 
 		file->is_cut_short |= contents.overrun;

@@ -120,14 +120,12 @@ static const struct plt_machine {
 
 static void plt__decode_sections(struct plt *plt, const struct plt_machine *machine)
 {
-	elf_file__for_each_section(section, plt->file)
-	{
+	elf_file__for_each_section(section, plt->file) {
 		if (text__equals(section.name, ".got.plt") ||
 		    (!plt->got && text__equals(section.name, ".got")))
 			plt->got = section.header.sh_addr;
 	}
-	elf_file__for_each_section(section, plt->file)
-	{
+	elf_file__for_each_section(section, plt->file) {
 		struct cursor contents = elf_file__contents(plt->file, &section);
 		struct code code = { contents.next, cursor__left(&contents), section.header.sh_addr };
 
@@ -213,8 +211,7 @@ void elf_file__add_plt_stubs(const struct elf_file *file, const struct symbol_ta
 			continue;
 
 		plt__decode_sections(&plt, machine);
-		elf_file__for_each_section(section, file)
-		{
+		elf_file__for_each_section(section, file) {
 			if ((section.header.sh_type == SHT_RELA || section.header.sh_type == SHT_REL) &&
 			    section.header.sh_flags & SHF_ALLOC)
 				plt__name_stubs(&plt, machine, &section);

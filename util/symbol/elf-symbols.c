@@ -61,8 +61,7 @@ static void elf_file__place_sections(const struct elf_file *file, placements *se
 {
 	u64 next = 0;
 
-	elf_file__for_each_section(section, file)
-	{
+	elf_file__for_each_section(section, file) {
 		struct placement placement = { section.header.sh_addr, section.header.sh_size };
 
 		if (!(section.header.sh_flags & SHF_ALLOC))

@@ -54,8 +54,7 @@ bool elf_file__add_go_functions(const struct elf_file *file, struct symbol_table
 	u64 header[NR_HEADER_WORDS], text = 0;
 	bool has_foreign_code = false;
 
-	elf_file__for_each_section(section, file)
-	{
+	elf_file__for_each_section(section, file) {
 		if (text__ends_with(section.name, ".gopclntab"))
 			whole = elf_file__contents(file, &section);
 		else if (text__equals(section.name, ".text"))

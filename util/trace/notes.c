@@ -126,8 +126,7 @@ static struct error *list_processes(const struct event_scope *scope, u32_vec *pi
 	} else if (thread_map__is_any(&scope->threads)) {
 		directory__list_numbers(pids, "", "/proc");
 	} else {
-		thread_map__for_each(thread, &scope->threads)
-		{
+		thread_map__for_each(thread, &scope->threads) {
 			if (!pids->nr || vec__last(pids) != (u32)thread->pid)
 				vec__push(pids, thread->pid);
 		}

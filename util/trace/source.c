@@ -172,8 +172,7 @@ static struct error *trace_source__start_copier(struct trace_source *source, str
 
 	TRY(trace_source__connect(source, source->enter, source->enter_type, capture));
 	TRY(trace_source__connect(source, source->exit, source->exit_type, capture));
-	thread_map__for_each(thread, &capture->scope.threads)
-	{
+	thread_map__for_each(thread, &capture->scope.threads) {
 		if (thread->tid != THREAD_ANY)
 			TRY(copier__name_task(source->copier, thread->tid, scope));
 	}
@@ -364,8 +363,7 @@ static struct error *trace_source__describe(struct capture_extension *extension,
 		note__put(&(struct note){ NOTE_HAS_GAPS }, source->notes, 0, &out);
 	vec__for_each(index, &source->helpers)
 		note__put(&(struct note){ NOTE_HELPER_EVENT, (s32)*index }, source->notes, 0, &out);
-	syscalls__for_each(call, &source->syscalls)
-	{
+	syscalls__for_each(call, &source->syscalls) {
 		follows |= call->is_followed;
 		if (call->is_followed && !call->is_shown)
 			note__put(&(struct note){ NOTE_HIDDEN_SYSCALL, 0, call->name }, source->notes, 0,
@@ -396,7 +394,8 @@ void trace_source__init(struct trace_source *source, const struct source_config 
 	};
 	syscalls__init(&source->syscalls, arch__of_host());
 	selection__apply(selection, &source->syscalls);
-	syscalls__for_each(call, &source->syscalls) call->is_followed &= !config->only_counts;
+	syscalls__for_each(call, &source->syscalls)
+		call->is_followed &= !config->only_counts;
 }
 
 void trace_source__exit(struct trace_source *source)
