@@ -20,6 +20,8 @@ function complain(what) {
 BEGIN {
 	for (i = split(layers, names); i; i--)
 		rank[names[i]] = i
+	# A command runs the tests, and tests run commands.
+	rank["tests"] = rank["."]
 }
 FNR == 1 {
 	here = folder(FILENAME)

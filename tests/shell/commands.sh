@@ -40,8 +40,8 @@ test_commands_full_output() {
 
 # perf test: selects, skips and sums up
 test_runner_summary() {
-	perf test list cursor >list
-	expect_line list '^ *[0-9]+: cursor: '
+	perf test list cursor >out
+	expect_line out '^ *[0-9]+: cursor: '
 	perf test cursor_overrun cursor_swap -s cursor_swap >out
 	expect_line out ': Ok$'
 	expect_line out ': Skip \(user override\)$'

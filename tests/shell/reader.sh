@@ -81,6 +81,7 @@ test_reader_unfinished_upstream() {
 	need_sampling
 	"$UPSTREAM_PERF" record -q -m 1 -e cpu-clock -F 2000 -- "$PERF" test -w noploop 2 &
 	recorder=$!
+	# shellcheck disable=SC2016
 	wait_until bash -c '(($(stat -c %s perf.data 2>/dev/null || echo 0) > 8000))'
 	kill -KILL $recorder
 	wait $recorder || true
