@@ -17,7 +17,7 @@ expect_path() {
 	! grep -vE -m 3 "$2" through || fail "a stack with $1 does not match '$2'"
 }
 
-expect_whole_stacks() {
+expect_paths() {
 	user_stacks perf.data "$@" >stacks.txt
 	expect_path in_odd_frame 'in_odd_frame main .* _start$'
 	expect_path in_handler 'in_handler .* raise_signal main .* _start$'
@@ -26,6 +26,10 @@ expect_whole_stacks() {
 	expect_path call_library 'call_library main .* _start$'
 	expect_path in_thread 'in_thread [^ ]+ [^ ]+$'
 	expect_path never_returns 'never_returns ends_with_call main .* _start$'
+}
+
+expect_whole_stacks() {
+	expect_paths "$@"
 
 	# No sample in the program's own code or in the vdso is left without callers.
 	perf script -q --no-inline -F ip,dso "$@" | one_line_stacks >objects.txt
@@ -57,7 +61,9 @@ test_unwind_gcc_mold() {
 test_unwind_static() {
 	record_stacks gcc -static
 	expect_whole_stacks
-	! is_built_with libunwind || expect_whole_stacks --unwind-style=libunwind
+
+	# libunwind finds no way out of its PLT stubs, which have no tables.
+	! is_built_with libunwind || expect_paths --unwind-style=libunwind
 }
 
 # unwind: stacks reach main in a binary that is not position independent
