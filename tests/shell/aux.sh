@@ -113,6 +113,8 @@ test_aux_tools() {
 	expect_line out ' 18 +\[\.\] ask_for_pid'
 	perf report --stdio --itrace=i100ig -s sym -g none >out
 	expect_line out '^ +100\.00% +0\.00% +\[\.\] start'
+	perf data convert --itrace=i100ig --to-folded folded
+	expect_line folded ';start;work;collatz [0-9]+$'
 	perf report --stdio -b --itrace=i10il -s symbol_from,symbol_to >out
 	expect_line out 'work .* collatz'
 	perf script --itrace=i1ms >out 2>err

@@ -135,6 +135,9 @@ static struct error *conversion__choose_event(struct conversion *conversion,
 		return NULL;
 
 	evlist__for_each(evsel, evlist) {
+		/* The event that makes a hardware trace has no samples: those that are decoded from it do. */
+		if (session__decodes(conversion->session) && evsel->attr.type >= PERF_TYPE_MAX)
+			continue;
 		if (evsel__is_dummy(evsel) || merge__tally(&conversion->merge, evsel) != evsel->index)
 			continue;
 		if (!nr_candidates++ || (conversion->config->hist.wall && evsel__tells_running_time(evsel) &&
