@@ -6,13 +6,26 @@
 #include "lib/options.h"
 
 struct command;
+struct console;
 
 struct invocation {
-	struct args args;   /* what follows the command's name */
-	struct outbuf *out; /* standard output, which perf.c flushes */
-	struct log *log;    /* standard error */
-	int exit_status;    /* for a command that returns no error but has a status to pass on */
+	struct args args;	 /* what follows the command's name */
+	struct outbuf *out;	 /* standard output, which perf.c flushes */
+	struct log *log;	 /* standard error */
+	int exit_status;	 /* for a command that returns no error but has a status to pass on */
+	struct config *config;	 /* the user's and the system's settings */
+	struct console *console; /* what `out` and `log` belong to; NULL in a unit test */
 };
+
+/* Applies the SETTING() rows of a command's table. Call it once, before options__parse(), which then wins. */
+struct error *invocation__configure(struct invocation *run, const struct command_syntax *syntax, void *target)
+	__must_check;
+
+/* Sends what is printed from now on through the pager, on a terminal. Not for live output or a workload. */
+void invocation__page(struct invocation *run);
+
+/* Whether text for another descriptor than standard output, such as standard error, should have colours. */
+bool invocation__has_colors(const struct invocation *run, int fd);
 
 typedef struct error *command_fn(struct invocation *run);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "builtin.h"
+#include "lib/config.h"
 #include "lib/file.h"
 #include "lib/refcnt.h"
 #include "lib/suggest.h"
@@ -75,6 +76,22 @@ struct error *command__find(const char *name, const struct command **found)
 	}
 	err = error__hint(error__new("'%s' is not a perf command", name), "'perf help' lists the commands.");
 	return suggestion__hint(&suggestion, "", err);
+}
+
+struct error *invocation__configure(struct invocation *run, const struct command_syntax *syntax, void *target)
+{
+	return run->config ? options__configure(syntax->options, run->config, target) : NULL;
+}
+
+void invocation__page(struct invocation *run)
+{
+	if (run->console)
+		run->console->wants_pager = true;
+}
+
+bool invocation__has_colors(const struct invocation *run, int fd)
+{
+	return run->console && color_mode__applies(run->console->color_mode, fd);
 }
 
 struct main_args {
@@ -193,7 +210,12 @@ static bool report_leaks(void)
 int main(int argc, char **argv)
 {
 	struct console console __cleanup(console__exit) = {};
-	struct invocation run = { .args = { argc, argv }, .out = &console.out, .log = &console.log };
+	struct config config __cleanup(config__exit) = {};
+	struct invocation run = { .args = { argc, argv },
+				  .out = &console.out,
+				  .log = &console.log,
+				  .config = &config,
+				  .console = &console };
 	struct error *err;
 
 	occupy_closed_descriptors();

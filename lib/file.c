@@ -128,6 +128,13 @@ int file__write_all(int fd, const void *data, size_t len)
 	return 0;
 }
 
+bool file__is_capable_terminal(int fd)
+{
+	const char *type = getenv("TERM") ?: "";
+
+	return *type && strcmp(type, "dumb") != 0 && isatty(fd);
+}
+
 struct error *file__make_directories(const char *path, mode_t mode)
 {
 	if (!mkdir(path, mode) || errno == EEXIST)

@@ -47,6 +47,9 @@ ssize_t file__read_at(int fd, void *data, size_t len, u64 offset);
 /* Returns 0 or an errno. */
 int file__write_all(int fd, const void *data, size_t len);
 
+/* Whether `fd` is a terminal, and TERM promises more than a dumb one. */
+bool file__is_capable_terminal(int fd);
+
 /* Creates a directory and its missing parents. */
 struct error *file__make_directories(const char *path, mode_t mode) __must_check;
 

@@ -17,6 +17,7 @@ struct log {
 	/* `hint` may be NULL. */
 	void (*emit)(struct log *log, enum log_level level, const char *message, const char *hint);
 	int verbosity; /* the highest level shown: -1 for -q, one more for each -v */
+	void (*progress)(struct log *log, const char *what, u64 done, u64 total); /* or NULL */
 };
 
 static inline bool log__shows(const struct log *log, enum log_level level)
@@ -29,6 +30,16 @@ void log__set_verbosity(struct log *log, bool quiet, int verbose);
 
 void log__warning(struct log *log, const char *format, ...) __printf(2, 3);
 void log__debug(struct log *log, const char *format, ...) __printf(2, 3);
+
+/*
+ * Tells how far long work has come, as in ("reading", bytes, size); with a total of 0, only what goes on.
+ * A call costs a look at the clock, and the log decides whether and when to show it.
+ */
+static inline void log__progress(struct log *log, const char *what, u64 done, u64 total)
+{
+	if (log__shows(log, LOG_LEVEL_WARNING) && log->progress)
+		log->progress(log, what, done, total);
+}
 
 /* Shows an error, with its hint, and frees it. Does nothing for NULL. */
 void log__error(struct log *log, enum log_level level, struct error *err);

@@ -16,18 +16,18 @@ const struct option *option_rows__find_short(const option_rows *rows, char name)
 	return NULL;
 }
 
-static bool option_rows__has_long(const option_rows *rows, const char *name)
+const struct option *option_rows__find_long(const option_rows *rows, const char *name)
 {
 	vec__for_each(row, rows) {
 		if (row->long_name && text__equals(row->long_name, name))
-			return true;
+			return row;
 	}
-	return false;
+	return NULL;
 }
 
 void option_rows__add_table(option_rows *rows, const struct option *table, size_t offset)
 {
-	for (; table->short_name || table->long_name || table->table; table++) {
+	for (; table->short_name || table->long_name || table->table || table->key; table++) {
 		struct option row = *table;
 
 		row.offset += offset;
@@ -37,9 +37,9 @@ void option_rows__add_table(option_rows *rows, const struct option *table, size_
 		}
 		if (option_rows__find_short(rows, row.short_name))
 			row.short_name = 0;
-		if (row.long_name && option_rows__has_long(rows, row.long_name))
+		if (row.long_name && option_rows__find_long(rows, row.long_name))
 			row.long_name = NULL;
-		if (row.short_name || row.long_name)
+		if (row.short_name || row.long_name || row.key)
 			vec__push(rows, row);
 	}
 }
@@ -114,4 +114,17 @@ void option_rows__print_names(const option_rows *rows, struct outbuf *out)
 			outbuf__printf(out, "--%s ", row->long_name);
 	}
 	outbuf__putc(out, '\n');
+}
+
+void option_rows__print_lacking(const option_rows *rows, struct outbuf *out)
+{
+	vec__for_each(row, rows) {
+		if (!row->lacking)
+			continue;
+		if (row->short_name)
+			outbuf__printf(out, "-%c%s", row->short_name, row->long_name ? " " : "");
+		if (row->long_name)
+			outbuf__printf(out, "--%s", row->long_name);
+		outbuf__putc(out, '\n');
+	}
 }

@@ -162,6 +162,10 @@ static struct error *parser__long_option(struct parser *parser, const char *word
 		option_rows__print_names(&parser->rows, parser->out);
 		return &error__finished;
 	}
+	if (text__equals(typed, "list-lacking")) {
+		option_rows__print_lacking(&parser->rows, parser->out);
+		return &error__finished;
+	}
 	TRY(parser__find_long(parser, typed, &match));
 	return parser__apply(parser, &match, *equals ? equals + 1 : NULL);
 }

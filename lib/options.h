@@ -45,6 +45,8 @@ struct option {
 	size_t offset;
 	option_parser *parse;
 	const struct option *table;
+	const char *key;   /* of a row that is set by the configuration, not by the command line */
+	const char *alias; /* the long name of the option that the key stands for, or NULL */
 };
 
 option_parser option__bool, option__tristate, option__count, option__string, option__int, option__u32,
@@ -100,6 +102,33 @@ option_parser option__bool, option__tristate, option__count, option__string, opt
 		.short_name = (s), .long_name = (l), .lacking = true, .negatable = true \
 	}
 
+/*
+ * Keys of the configuration, which options__configure() applies in the order of their rows. The first form
+ * stands for an option, whose flag takes a boolean; the others are for keys that are no option.
+ */
+#define SETTING(key_, long_name_)                    \
+	{                                            \
+		.key = (key_), .alias = (long_name_) \
+	}
+
+#define SETTING_ROW(key_, offset_, arg_, parse_)                                     \
+	{                                                                            \
+		.key = (key_), .offset = (offset_), .arg = (arg_), .parse = (parse_) \
+	}
+
+#define SETTING_BOOL(key, field) SETTING_ROW(key, OPTION_OFFSET(field, bool), OPTION_ARG_NONE, option__bool)
+#define SETTING_TRISTATE(key, field) \
+	SETTING_ROW(key, OPTION_OFFSET(field, enum tristate), OPTION_ARG_NONE, option__tristate)
+#define SETTING_U32(key, field) SETTING_ROW(key, OPTION_OFFSET(field, u32), OPTION_ARG_REQUIRED, option__u32)
+#define SETTING_STRING(key, field) \
+	SETTING_ROW(key, OPTION_OFFSET(field, const char *), OPTION_ARG_REQUIRED, option__string)
+#define SETTING_CALLBACK(key, field, parse) \
+	SETTING_ROW(key, offsetof(OPTION_STRUCT, field), OPTION_ARG_REQUIRED, parse)
+
+/* For a boolean: `negated` tells `parse` that it is false. */
+#define SETTING_CALLBACK_FLAG(key, field, parse) \
+	SETTING_ROW(key, offsetof(OPTION_STRUCT, field), OPTION_ARG_NONE, parse)
+
 #define OPT_END() \
 	{         \
 	}
@@ -136,6 +165,12 @@ static inline char *args__shift(struct args *args)
  */
 struct error *options__parse(const struct command_syntax *syntax, struct args *args, void *target,
 			     struct outbuf *out) __must_check;
+
+struct config;
+
+/* Stores what `config` has for the table's keys into `target`, and marks those settings as used. */
+struct error *options__configure(const struct option *table, struct config *config, void *target)
+	__must_check;
 
 /* Finds `arg` among NULL-terminated names, or fails with the list. `what` says what they name. */
 struct error *option__choose(const char *arg, const char *const *names, const char *what, int *index)

@@ -38,6 +38,13 @@ static void outbuf__catch_up(struct outbuf *out)
 	}
 }
 
+static void outbuf__prepare_write(struct outbuf *out)
+{
+	outbuf__catch_up(out);
+	if (out->len && out->before_write)
+		out->before_write(out);
+}
+
 static void drain_full(void *full)
 {
 	outbuf__drain(full);
@@ -47,7 +54,7 @@ static void outbuf__hand_over(struct outbuf *out)
 {
 	struct outbuf *full = &out->behind->full;
 
-	outbuf__catch_up(out);
+	outbuf__prepare_write(out);
 	out->drained += out->len;
 	swap(out->data, full->data);
 	swap(out->cap, full->cap);
@@ -69,7 +76,7 @@ void outbuf__drain(struct outbuf *out)
 {
 	if (!out->has_fd)
 		return;
-	outbuf__catch_up(out);
+	outbuf__prepare_write(out);
 	if (!out->write_errno)
 		out->write_errno = file__write_all(out->fd, out->data, out->len);
 	out->drained += out->len;

@@ -20,6 +20,9 @@ struct outbuf {
 	int write_errno;
 	u64 drained; /* bytes that have left for the file */
 	struct outbuf_behind *behind;
+	bool has_colors;			  /* see lib/color.h */
+	u64 nr_invisible;			  /* bytes of the colours put so far */
+	void (*before_write)(struct outbuf *out); /* or NULL; runs on the thread that fills the buffer */
 };
 
 void outbuf__init_fd(struct outbuf *out, int fd);
@@ -36,10 +39,10 @@ struct error *outbuf__flush(struct outbuf *out) __must_check;
 /* Flushes, leaving any failure for outbuf__flush() to report. */
 void outbuf__drain(struct outbuf *out);
 
-/* How many bytes have been put so far: the difference of two positions measures a column. */
+/* How many bytes have been put so far, colours apart: the difference of two positions measures a column. */
 static inline u64 outbuf__position(const struct outbuf *out)
 {
-	return out->drained + out->len;
+	return out->drained + out->len - out->nr_invisible;
 }
 
 /* For a memory buffer: its text, valid until the next write, or as a string that the caller owns. */

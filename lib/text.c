@@ -65,6 +65,19 @@ bool text__to_s64(const char *text, s64 *value)
 	return true;
 }
 
+bool text__to_bool(const char *text, bool *value)
+{
+	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "0", "1" };
+
+	array__for_each(word, words) {
+		if (!strcasecmp(text, *word)) {
+			*value = (word - words) % 2;
+			return true;
+		}
+	}
+	return false;
+}
+
 bool text__to_double(const char *text, double *value)
 {
 	char *end;

@@ -26,6 +26,9 @@ void text__split(const char *text, const char *separators, string_vec *pieces);
 bool text__to_u64(const char *text, u64 *value);
 bool text__to_s64(const char *text, s64 *value);
 
+/* true, yes, on or 1, and their opposites, in either case. */
+bool text__to_bool(const char *text, bool *value);
+
 bool text__to_double(const char *text, double *value);
 
 /* A number of bytes, with an optional B, K, M or G in either case. */

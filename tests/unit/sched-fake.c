@@ -241,7 +241,8 @@ struct error *fake_sched__try(struct fake_sched *sched, const char *command, str
 
 	output->log.emit = sched_output__emit;
 	output->out.len = output->warnings.len = 0;
-	return cmd_sched(&(struct invocation){ { (int)words.nr, argv.at }, &output->out, &output->log, 0 });
+	return cmd_sched(&(struct invocation){
+		.args = { (int)words.nr, argv.at }, .out = &output->out, .log = &output->log });
 }
 
 const char *fake_sched__run(struct fake_sched *sched, const char *command, struct sched_output *output)

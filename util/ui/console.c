@@ -40,6 +40,7 @@ void console__init(struct console *console)
 {
 	*console = (struct console){ .log = { .emit = console__emit }, .owner = pthread_self() };
 	outbuf__init_fd(&console->out, STDOUT_FILENO);
+	console->out.has_colors = color_mode__applies(COLOR_MODE_AUTO, STDOUT_FILENO);
 }
 
 void console__exit(struct console *console)

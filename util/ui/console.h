@@ -4,12 +4,15 @@
 
 #include <pthread.h>
 
+#include "lib/color.h"
 #include "lib/log.h"
 #include "lib/outbuf.h"
 
 struct console {
 	struct outbuf out;
 	struct log log;
+	enum color_mode color_mode;
+	bool wants_pager;
 	pthread_t owner; /* the only thread that may touch `out` */
 };
 

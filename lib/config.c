@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/config.h"
+
+#include <ctype.h>
+
+static void setting__exit(struct setting *setting)
+{
+	free(setting->key);
+	free(setting->value);
+	free(setting->place);
+}
+
+void config__exit(struct config *config)
+{
+	vec__for_each(setting, &config->settings)
+		setting__exit(setting);
+	vec__exit(&config->settings);
+}
+
+static int fold(unsigned char c)
+{
+	return c == '_' ? '-' : tolower(c);
+}
+
+bool config_key__equals(const char *a, const char *b)
+{
+	while (*a && fold(*a) == fold(*b)) {
+		a++;
+		b++;
+	}
+	return !*a && !*b;
+}
+
+struct setting *config__find(const struct config *config, const char *key)
+{
+	vec__for_each(setting, &config->settings) {
+		if (config_key__equals(setting->key, key))
+			return setting;
+	}
+	return NULL;
+}
+
+void config__set(struct config *config, const char *key, const char *value, const char *place)
+{
+	struct setting *setting = config__find(config, key) ?: vec__add(&config->settings);
+
+	setting__exit(setting);
+	*setting = (struct setting){ .key = xstrdup(key),
+				     .value = value ? xstrdup(value) : NULL,
+				     .place = xstrdup(place) };
+}
+
+struct error *setting__blame(const struct setting *setting, struct error *err)
+{
+	if (err)
+		err->exit_status = EXIT_STATUS_FAILED;
+	return error__prefix(err, "%s: %s", setting->place, setting->key);
+}
