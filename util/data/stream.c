@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/data/stream.h"
 
+#include "lib/prefetch.h"
+
+/* Most records have the size of the one before, so the headers to come can be asked for early. */
+#define RECORDS_AHEAD 4
+
 /* What a 32-bit program can map, and far more than any AUX area holds. */
 #define MAX_PAYLOAD_SIZE (1024 * MB)
 
@@ -66,6 +71,7 @@ static inline bool stream__cut(struct stream *stream, struct source *source, u64
 		if (stream->failure || !(rec->data = source__peek(source, rec->size + rec->payload_size)))
 			return false;
 	}
+	prefetch(rec->data, (size_t)RECORDS_AHEAD * rec->size, 1);
 	rec->chunk = source->chunk;
 	source__advance(source, rec->size + rec->payload_size);
 	return true;

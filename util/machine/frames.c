@@ -43,41 +43,21 @@ static u32 frames__intern_location(struct frames *frames, struct object *object,
 	return frames->locations.nr - 1;
 }
 
-static u64 frame__lookup_address(const struct frame *frame)
+u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode, enum frame_kind kind)
 {
-	return frame->address - (frame->kind != FRAME_EXACT);
-}
+	struct frame frame = { .address = address, .map = map__get(map), .cpumode = cpumode, .kind = kind };
 
-static __noinline u32 frames__add(struct frames *frames, struct frame frame, u32 hash)
-{
-	if (map__get(frame.map))
-		frame.location = frames__intern_location(
-			frames, frame.map->object, map__offset(frame.map, frame__lookup_address(&frame)));
-	hashidx__add(&frames->frame_index, hash, frames->frames.nr);
+	if (map)
+		frame.location = frames__intern_location(frames, map->object,
+							 map__offset(map, frame__code_address(address, kind)));
+	hashidx__add(&frames->frame_index, frame__hash(map, address), frames->frames.nr);
 	vec__push(&frames->frames, frame);
 	return frames->frames.nr - 1;
 }
 
-inline u32 frames__intern_mapped(struct frames *frames, struct frame frame)
+u32 frames__intern_mapped(struct frames *frames, struct frame frame)
 {
-	u32 hash = hash__pair((uintptr_t)frame.map + frame.kind, frame.address);
-
-	hashidx__for_each_match(id, &frames->frame_index, hash) {
-		const struct frame *known = &frames->frames.at[id];
-
-		if (known->address == frame.address && known->map == frame.map && known->kind == frame.kind &&
-		    known->cpumode == frame.cpumode)
-			return id;
-	}
-	return frames__add(frames, frame, hash);
-}
-
-u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind)
-{
-	struct frame frame = { .address = address, .cpumode = cpumode, .kind = kind };
-
-	frame.map = maps ? maps__find(maps, frame__lookup_address(&frame)) : NULL;
-	return frames__intern_mapped(frames, frame);
+	return frames__intern_in(frames, frame.map, frame.address, frame.cpumode, frame.kind);
 }
 
 u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,
@@ -88,15 +68,28 @@ u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, str
 	return frames__intern(frames, user_maps, address, PERF_RECORD_MISC_USER, FRAME_EXACT);
 }
 
-u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
+static bool frames__is_node(const struct frames *frames, u32 id, u32 caller, u32 frame)
 {
-	u32 hash = hash__u64((u64)caller << 32 | frame);
+	return frames->stacks.at[id].frame == frame && frames->stacks.at[id].caller == caller;
+}
 
-	hashidx__for_each_match(id, &frames->stack_index, hash) {
-		if (frames->stacks.at[id].frame == frame && frames->stacks.at[id].caller == caller)
-			return id;
+/*
+ * The new part of a stack is a run of nodes, each right behind its caller. Those are found by their place,
+ * so the index has one entry for each run, and stays small enough for the processor's cache.
+ */
+inline u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
+{
+	if (caller + 1 < frames->stacks.nr) {
+		u32 hash = hash__u64((u64)caller << 32 | frame);
+
+		if (frames__is_node(frames, caller + 1, caller, frame))
+			return caller + 1;
+		hashidx__for_each_match(id, &frames->stack_index, hash) {
+			if (frames__is_node(frames, id, caller, frame))
+				return id;
+		}
+		hashidx__add(&frames->stack_index, hash, frames->stacks.nr);
 	}
-	hashidx__add(&frames->stack_index, hash, frames->stacks.nr);
 	vec__push(&frames->stacks, (struct stack_node){ .frame = frame, .caller = caller });
 	return frames->stacks.nr - 1;
 }

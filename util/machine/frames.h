@@ -65,8 +65,42 @@ struct frames {
 void frames__init(struct frames *frames);
 void frames__exit(struct frames *frames);
 
+/* These four serve frames__intern(), which runs for every frame of every sample. */
+u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode, enum frame_kind kind);
+
+static inline u64 frame__code_address(u64 address, enum frame_kind kind)
+{
+	return address - (kind != FRAME_EXACT);
+}
+
+static inline u32 frame__hash(const struct map *map, u64 address)
+{
+	return hash__u64(address + ((u64)(uintptr_t)map << 20));
+}
+
+static inline u32 frames__intern_in(struct frames *frames, struct map *map, u64 address, u8 cpumode,
+				    enum frame_kind kind)
+{
+	u32 hash = frame__hash(map, address);
+
+	hashidx__for_each_match(id, &frames->frame_index, hash) {
+		const struct frame *known = &frames->frames.at[id];
+
+		if (likely(known->address == address && known->map == map && known->kind == kind &&
+			   known->cpumode == cpumode))
+			return id;
+	}
+	return frames__add(frames, map, address, cpumode, kind);
+}
+
 /* `maps` may be NULL, for an address in no known space. */
-u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode, enum frame_kind kind);
+static inline u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode,
+				 enum frame_kind kind)
+{
+	struct map *map = maps ? maps__find(maps, frame__code_address(address, kind)) : NULL;
+
+	return frames__intern_in(frames, map, address, cpumode, kind);
+}
 
 /* For a frame whose map is known already. */
 u32 frames__intern_mapped(struct frames *frames, struct frame frame);

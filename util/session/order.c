@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/session/order.h"
 
+#include "lib/prefetch.h"
+
 #define COPIES_SIZE (256 * KB)
+#define LEADING_BYTES 512
 
 /* One reference to a chunk, for all the queued records that lie in it. */
 struct order_hold {
@@ -146,6 +149,13 @@ static void order__compact(struct order *order)
 	}
 }
 
+/* A large sample is parsed at its start, and at its end, which tells how much of its stack dump is filled. */
+static void prefetch_like(const u8 *next, const struct record *rec)
+{
+	prefetch(next, 0, LEADING_BYTES);
+	prefetch(next, rec->size - CACHE_LINE_SIZE, 2 * CACHE_LINE_SIZE);
+}
+
 bool order__pop(struct order *order, struct record *rec)
 {
 	struct order_run *first = order->runs.at;
@@ -167,6 +177,8 @@ bool order__pop(struct order *order, struct record *rec)
 
 	*rec = record__at(entry->data);
 	rec->offset = entry->offset;
+	if (order->runs.nr && rec->size > LEADING_BYTES)
+		prefetch_like(order->entries.at[first->next].data, rec);
 	rec->chunk = entry->hold->chunk;
 	order->spent_hold = take(entry->hold);
 	return true;

@@ -61,6 +61,34 @@ static struct operand operand__from_ops(const Dwarf_Op *ops, size_t nr, bool is_
 	return operand;
 }
 
+static bool operand__is_slot(const struct operand *operand)
+{
+	return !operand->expression && operand->base == BASE_CFA && operand->is_address &&
+	       operand->offset < 0 && operand->offset >= INT16_MIN;
+}
+
+static struct shortcut rule__shortcut(const struct rule *rule, const struct arch *arch)
+{
+	struct shortcut shortcut = { .cfa_offset = rule->cfa.offset };
+
+	if (rule->kind != RULE_CFI || arch->word_size != sizeof(u64) || rule->cfa.expression ||
+	    (rule->cfa.base != arch->sp && rule->cfa.base != arch->fp))
+		return shortcut;
+
+	for (const struct operand *restore = rule->restores; restore < rule->restores + rule->nr_restores;
+	     restore++) {
+		if (!operand__is_slot(restore) || restore->target == arch->sp)
+			return shortcut;
+		if (restore->target == rule->return_reg)
+			shortcut.return_slot = (s16)restore->offset;
+		if (restore->target == arch->fp)
+			shortcut.fp_slot = (s16)restore->offset;
+	}
+	if (shortcut.return_slot)
+		shortcut.kind = rule->cfa.base == arch->sp ? CFA_FROM_SP : CFA_FROM_FP;
+	return shortcut;
+}
+
 /*
  * A register without a rule is taken to be unchanged, even where libdw calls it undefined: its
  * defaults for x86-64 leave out rbx. Only for the return address does "undefined" mean what it says.
@@ -104,6 +132,7 @@ static const struct rule *rule__from_row(Dwarf_Frame *row, const struct arch *ar
 	rule->cfa = operand__from_ops(ops, nr_ops, false, arena);
 	rule->nr_restores = nr_restores;
 	memcpy(rule->restores, restores, nr_restores * sizeof(*restores));
+	rule->shortcut = rule__shortcut(rule, arch);
 	return rule;
 }
 

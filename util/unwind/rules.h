@@ -29,10 +29,19 @@ struct operand {
 
 #define BASE_CFA 0xff
 
+/* All that nearly every rule says about the pc, the stack pointer and the frame pointer. */
+struct shortcut {
+	enum __attribute__((packed)) { NO_SHORTCUT, CFA_FROM_SP, CFA_FROM_FP } kind;
+	s16 return_slot; /* from the CFA */
+	s16 fp_slot;	 /* 0 if the frame pointer is left alone */
+	s32 cfa_offset;
+};
+
 struct rule {
 	u8 kind;
 	u8 return_reg;
 	u8 nr_restores;
+	struct shortcut shortcut;
 	struct operand cfa;
 	struct operand restores[];
 };

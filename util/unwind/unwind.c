@@ -7,6 +7,7 @@ struct unwinder {
 	const struct arch *arch;
 	struct frames *frames;
 	struct rules rules;
+	struct trail trail;
 	struct libunwind *libunwind; /* if that is the style */
 };
 
@@ -58,7 +59,13 @@ void unwinder__delete(struct unwinder *unwinder)
 enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, struct maps *maps,
 			      size_t max_frames, u32_vec *ids)
 {
-	struct walk walk = { .frames = unwinder->frames, .maps = maps, .ids = ids, .max_frames = max_frames };
+	struct walk walk = {
+		.trail = &unwinder->trail,
+		.frames = unwinder->frames,
+		.maps = maps,
+		.ids = ids,
+		.max_frames = max_frames,
+	};
 
 	if (!unwind_state__init(&walk.state, unwinder->arch, sample))
 		return STACK_BAD_FRAME;

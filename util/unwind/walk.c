@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#include "lib/prefetch.h"
+
 /* A step that has reached the caller. */
 #define STEPPED STACK_AS_RECORDED
 
@@ -11,6 +13,9 @@
 
 /* With the largest vector registers. */
 #define MAX_SIGNAL_FRAME_SIZE (32 * KB)
+
+/* Of a dump: about as far as the frames reach that differ from one sample to the next. */
+#define INNERMOST_BYTES 512
 
 static inline enum evaluation operand__evaluate(const struct operand *operand,
 						const struct unwind_state *state, u64 cfa, u64 *value)
@@ -151,19 +156,83 @@ static enum stack_end walk__step(struct walk *walk, const struct rule *rule, enu
 	}
 }
 
+static void trail__add(struct trail *trail, u64 slot)
+{
+	if (trail->nr < ARRAY_SIZE(trail->slots))
+		trail->slots[trail->nr++] = slot;
+}
+
+/* Asks for the memory that the next walk will probably read, all at once, and starts a new trail. */
+static void trail__prefetch(struct trail *trail, const struct unwind_state *state)
+{
+	prefetch(state->dump, 0, INNERMOST_BYTES);
+	for (u32 i = 0; i < trail->nr; i++) {
+		if (trail->slots[i] - state->dump_start < state->dump_size)
+			prefetch(state->dump, trail->slots[i] - state->dump_start, 1);
+	}
+	trail->nr = 0;
+}
+
+/*
+ * Tries to reach the end of the stack by shortcuts, with only three registers, and leaves the state as it is.
+ * At a frame that needs more, or is in any way odd, it gives up and returns STEPPED.
+ */
+static enum stack_end walk__sprint(struct walk *walk, struct rules *rules)
+{
+	const struct unwind_state *state = &walk->state;
+	const struct arch *arch = state->arch;
+	u64 pc = state->regs[arch->pc], sp = state->regs[arch->sp], fp;
+
+	if (!unwind_state__get(state, arch->fp, &fp))
+		return STEPPED;
+	while (walk->ids->nr < walk->max_frames) {
+		const struct rule *rule =
+			rules__find(rules, arch, walk->frames, walk__push_at(walk, pc, FRAME_UNWOUND)->location);
+		struct shortcut shortcut = rule->shortcut;
+		u64 cfa = (shortcut.kind == CFA_FROM_FP ? fp : sp) + shortcut.cfa_offset;
+
+		if (unlikely(shortcut.kind == NO_SHORTCUT || cfa <= sp))
+			return rule->kind == RULE_OUTERMOST ? STACK_COMPLETE : STEPPED;
+		if (unlikely(!unwind_state__load(state, cfa + shortcut.return_slot, &pc)))
+			return cfa + shortcut.return_slot < state->dump_start ? STEPPED : STACK_DUMP_TOO_SHORT;
+		if (shortcut.fp_slot && unlikely(!unwind_state__load(state, cfa + shortcut.fp_slot, &fp)))
+			return STEPPED;
+		sp = cfa;
+		trail__add(walk->trail, cfa + shortcut.return_slot);
+		pc &= arch->code_address_mask;
+		if (unlikely(!pc))
+			return STACK_COMPLETE;
+	}
+	return STACK_AT_LIMIT;
+}
+
 enum stack_end walk__by_rules(struct walk *walk, struct rules *rules)
 {
 	struct unwind_state *state = &walk->state;
 	const struct arch *arch = state->arch;
 	enum frame_kind kind = FRAME_EXACT;
+	size_t next_sprint = 0;
+
+	trail__prefetch(walk->trail, state);
 
 	while (walk->ids->nr < walk->max_frames) {
-		const struct rule *rule =
-			rules__find(rules, arch, walk->frames, walk__push(walk, kind)->location);
-		bool from_signal = rule->kind == RULE_SIGNAL_CFI || rule->kind == RULE_SIGNAL_RETURN;
+		size_t depth = walk->ids->nr;
 		u64 old_sp = state->regs[arch->sp];
+		const struct rule *rule;
 		enum stack_end end;
+		bool from_signal;
 
+		/* The frames that a sprint has failed at are walked again, with every register. */
+		if (kind == FRAME_UNWOUND && depth >= next_sprint) {
+			end = walk__sprint(walk, rules);
+			if (end != STEPPED)
+				return end;
+			next_sprint = walk->ids->nr;
+			walk->ids->nr = depth;
+		}
+
+		rule = rules__find(rules, arch, walk->frames, walk__push(walk, kind)->location);
+		from_signal = rule->kind == RULE_SIGNAL_CFI || rule->kind == RULE_SIGNAL_RETURN;
 		if (unlikely(from_signal))
 			walk__mark_trampoline(walk);
 		end = walk__step(walk, rule, kind);

@@ -4,23 +4,37 @@
 
 #include "util/unwind/rules.h"
 
+/*
+ * Where the last walk found return addresses. A walk learns where to read from what it has just read, and
+ * so would wait for memory at every frame; but most frames lie where they lay a moment ago.
+ */
+struct trail {
+	u64 slots[128];
+	u32 nr;
+};
+
 /* What one walk reads and fills. */
 struct walk {
 	struct unwind_state state;
+	struct trail *trail;
 	struct frames *frames;
 	struct maps *maps;
 	u32_vec *ids;
 	size_t max_frames;
 };
 
-/* Appends the frame at the state's pc, and returns it. */
-static inline const struct frame *walk__push(struct walk *walk, enum frame_kind kind)
+/* Appends a frame, and returns it. */
+static inline const struct frame *walk__push_at(struct walk *walk, u64 address, enum frame_kind kind)
 {
-	u32 id = frames__intern(walk->frames, walk->maps, walk->state.regs[walk->state.arch->pc],
-				PERF_RECORD_MISC_USER, kind);
+	u32 id = frames__intern(walk->frames, walk->maps, address, PERF_RECORD_MISC_USER, kind);
 
 	vec__push(walk->ids, id);
 	return frames__frame(walk->frames, id);
+}
+
+static inline const struct frame *walk__push(struct walk *walk, enum frame_kind kind)
+{
+	return walk__push_at(walk, walk->state.regs[walk->state.arch->pc], kind);
 }
 
 /* A signal handler returns to the first instruction of a trampoline, which no call precedes. */
