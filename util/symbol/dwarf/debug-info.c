@@ -84,6 +84,7 @@ void debug_info__prepare(struct debug_info *info, enum detail detail)
 	if (detail < DETAIL_INLINES)
 		return;
 	unit_index__prepare(&info->units, info->file);
+	section__read(&info->file->sections[SECTION_INFO], 0, 1);
 	section__read_rest(&info->file->sections[SECTION_ABBREV], 0);
 }
 

@@ -7,6 +7,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#ifdef HAVE_LIBDEFLATE
+#include <libdeflate.h>
+#endif
 
 #include "lib/alloc.h"
 
@@ -16,6 +19,7 @@
 
 #define ZDEBUG_MAGIC "ZLIB"
 #define INFLATE_STEP (64 * KB)
+#define MAX_WHOLE_SIZE (64 * MB)
 #define MAX_COMPRESSION_RATIO 4096
 #define LENGTH_IS_64_BIT UINT32_MAX
 
@@ -54,11 +58,34 @@ static bool inflater__step_zstd(struct inflater *inflater, u64 *ready, u64 goal)
 	return in.pos || out.pos;
 }
 
+/*
+ * libdeflate is three times as fast as zlib, but does all or nothing. So zlib keeps the sections that are too
+ * large to inflate on spec, and the damaged ones, whose start is still of use.
+ */
+static void section__inflate_whole(struct section *section __maybe_unused)
+{
+#ifdef HAVE_LIBDEFLATE
+	struct inflater *inflater = section->inflater;
+	struct libdeflate_decompressor *decompressor;
+
+	if (inflater->zstd || section->size > MAX_WHOLE_SIZE ||
+	    !(decompressor = libdeflate_alloc_decompressor()))
+		return;
+	madvise(inflater->output, section->size, MADV_HUGEPAGE);
+	if (libdeflate_zlib_decompress(decompressor, inflater->input.next, cursor__left(&inflater->input),
+				       inflater->output, section->size, NULL) == LIBDEFLATE_SUCCESS)
+		section->ready = section->size;
+	libdeflate_free_decompressor(decompressor);
+#endif
+}
+
 static void section__inflate(struct section *section, u64 end)
 {
 	struct inflater *inflater = section->inflater;
 	u64 goal = min(ALIGN_UP(end, INFLATE_STEP), section->size);
 
+	if (!section->ready && !inflater->input.overrun)
+		section__inflate_whole(section);
 	while (section->ready < goal && !inflater->input.overrun) {
 		if (!(inflater->zstd ? inflater__step_zstd : inflater__step_zlib)(inflater, &section->ready,
 										  goal))

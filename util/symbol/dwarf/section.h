@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A section of DWARF. A compressed one is inflated only as far as it is read, and never moves. */
+/* A section of DWARF. A compressed one is not inflated before it is read, and never moves. */
 #pragma once
 
 #include <gelf.h>
