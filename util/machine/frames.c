@@ -35,8 +35,10 @@ static u32 frames__intern_location(struct frames *frames, struct object *object,
 		if (frames->locations.at[id].object == object && frames->locations.at[id].offset == offset)
 			return id;
 	}
-	if (frames->prefetches)
-		object__prefetch(object, frames->prefetch);
+	if (frames->prefetch >= PREFETCH_OBJECT)
+		object__prefetch(object, frames->prefetch_detail);
+	if (frames->prefetch == PREFETCH_LOOKUP)
+		object__promise_lookup(object, offset, frames->prefetch_detail);
 	hashidx__add(&frames->location_index, hash, frames->locations.nr);
 	vec__push(&frames->locations,
 		  (struct location){ .object = object, .offset = offset, .known = NOTHING_KNOWN });
@@ -48,8 +50,8 @@ u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode,
 	struct frame frame = { .address = address, .map = map__get(map), .cpumode = cpumode, .kind = kind };
 
 	if (map)
-		frame.location = frames__intern_location(frames, map->object,
-							 map__offset(map, frame__code_address(address, kind)));
+		frame.location = frames__intern_location(
+			frames, map->object, map__offset(map, frame__code_address(address, kind)));
 	hashidx__add(&frames->frame_index, frame__hash(map, address), frames->frames.nr);
 	vec__push(&frames->frames, frame);
 	return frames->frames.nr - 1;

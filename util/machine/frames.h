@@ -57,9 +57,11 @@ struct frames {
 	VEC(struct frame) frames;
 	VEC(struct stack_node) stacks;
 	struct hashidx location_index, frame_index, stack_index;
-	u32_vec last_path;    /* the stacks that led to the one interned last, outermost first */
-	enum detail prefetch; /* what to start loading when an object is first hit */
-	bool prefetches;
+	u32_vec last_path; /* the stacks that led to the one interned last, outermost first */
+
+	/* What to start loading for a new location. */
+	enum { PREFETCH_NOTHING, PREFETCH_OBJECT, PREFETCH_LOOKUP } prefetch;
+	enum detail prefetch_detail;
 };
 
 void frames__init(struct frames *frames);

@@ -94,8 +94,10 @@ struct error *session__feed(struct session *session, struct tool *tool, const st
 	struct session_state *state = session->state;
 	u64 time;
 
-	session->frames.prefetches = tool->wants_symbols;
-	session->frames.prefetch = tool->detail;
+	session->frames.prefetch = tool->resolves_all  ? PREFETCH_LOOKUP :
+				   tool->wants_symbols ? PREFETCH_OBJECT :
+							 PREFETCH_NOTHING;
+	session->frames.prefetch_detail = tool->detail;
 	if (tool->raw)
 		TRY(tool->raw(tool, rec));
 	if (!session__count(session, rec))

@@ -21,6 +21,7 @@ static void object__begin_state(struct object *object, struct symbol_context *co
 		.debug_stage = STAGE_INIT,
 		.symbols_stage = STAGE_INIT,
 		.source_lock = PTHREAD_MUTEX_INITIALIZER,
+		.promised_lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	object->state = state;
 	object->build_id = facts->build_id;
@@ -31,6 +32,7 @@ static void object_state__delete(struct object_state *state)
 {
 	if (state->source)
 		debug_info__delete(state->source);
+	vec__exit(&state->promised);
 	intmap__exit(&state->shown);
 	arena__exit(&state->arena);
 	arena__exit(&state->stub_names);
@@ -107,7 +109,7 @@ enum object_trouble object__trouble(struct object *object)
 	return object->state->diagnosis.trouble;
 }
 
-static bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address)
+bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address)
 {
 	if (object_state__has_file_offsets(state))
 		return object_state__layout(state) &&
@@ -229,42 +231,6 @@ const struct source_chain *object__find_source(struct object *object, u64 offset
 
 	object__warn(object);
 	return chain;
-}
-
-static void object_state__prepare_source(struct object_state *state, enum detail detail)
-{
-	pthread_mutex_lock(&state->source_lock);
-	if (object_state__source(state))
-		debug_info__prepare(state->source, detail);
-	pthread_mutex_unlock(&state->source_lock);
-}
-
-static void prepare_symbols(void *state)
-{
-	object_state__load_symbols(state);
-}
-
-static void prepare_inlines(void *state)
-{
-	object_state__prepare_source(state, DETAIL_INLINES);
-}
-
-static void prepare_lines(void *state)
-{
-	object_state__prepare_source(state, DETAIL_LINES);
-}
-
-void object__prefetch(struct object *object, enum detail detail)
-{
-	static void (*const prepare[])(void *state) = {
-		[DETAIL_SYMBOL] = prepare_symbols,
-		[DETAIL_INLINES] = prepare_inlines,
-		[DETAIL_LINES] = prepare_lines,
-	};
-	struct object_state *state = object->state;
-
-	while (state->nr_prefetched <= (int)detail)
-		background__add(&state->context->background, prepare[state->nr_prefetched++], state);
 }
 
 const struct jit_dump *object__jit_dump(const struct object *object)

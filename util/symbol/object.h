@@ -96,6 +96,9 @@ const struct source_chain *object__find_source(struct object *object, u64 offset
 /* Says that lookups will follow, so that loading can start on another core. Cheap to repeat. */
 void object__prefetch(struct object *object, enum detail detail);
 
+/* Says that this very lookup will follow, though not soon. It must, or warnings would depend on threads. */
+void object__promise_lookup(struct object *object, u64 offset, enum detail detail);
+
 struct lookup {
 	struct object *object;
 	u64 offset;

@@ -121,6 +121,9 @@ struct object_state {
 	bool has_sought_source;
 	struct debug_info *source;
 
+	pthread_mutex_t promised_lock;
+	u64_vec promised; /* offsets: see object__promise_lookup() */
+
 	/* For the thread that does the lookups. */
 	struct intmap shown; /* from a symbol_entry's address to its struct symbol */
 	struct arena arena;
@@ -140,6 +143,8 @@ const struct symbol *object_state__find_symbol(struct object_state *state, u64 o
 const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
 						     enum detail detail);
 void object__warn(struct object *object);
+
+bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address);
 
 /* load.c: each runs its stage if need be. */
 struct elf_file *object_state__main_file(struct object_state *state);

@@ -186,15 +186,16 @@ static enum stack_end walk__sprint(struct walk *walk, struct rules *rules)
 	if (!unwind_state__get(state, arch->fp, &fp))
 		return STEPPED;
 	while (walk->ids->nr < walk->max_frames) {
-		const struct rule *rule =
-			rules__find(rules, arch, walk->frames, walk__push_at(walk, pc, FRAME_UNWOUND)->location);
+		const struct rule *rule = rules__find(rules, arch, walk->frames,
+						      walk__push_at(walk, pc, FRAME_UNWOUND)->location);
 		struct shortcut shortcut = rule->shortcut;
 		u64 cfa = (shortcut.kind == CFA_FROM_FP ? fp : sp) + shortcut.cfa_offset;
 
 		if (unlikely(shortcut.kind == NO_SHORTCUT || cfa <= sp))
 			return rule->kind == RULE_OUTERMOST ? STACK_COMPLETE : STEPPED;
 		if (unlikely(!unwind_state__load(state, cfa + shortcut.return_slot, &pc)))
-			return cfa + shortcut.return_slot < state->dump_start ? STEPPED : STACK_DUMP_TOO_SHORT;
+			return cfa + shortcut.return_slot < state->dump_start ? STEPPED :
+										STACK_DUMP_TOO_SHORT;
 		if (shortcut.fp_slot && unlikely(!unwind_state__load(state, cfa + shortcut.fp_slot, &fp)))
 			return STEPPED;
 		sp = cfa;

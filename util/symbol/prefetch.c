@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Loading on other cores what lookups are going to need. */
+#include "util/symbol/dwarf/debug-info.h"
+#include "util/symbol/state.h"
+
+/* Waking a thread costs more than most lookups. */
+#define PROMISES_PER_TASK 64
+
+static void object_state__prepare_source(struct object_state *state, enum detail detail)
+{
+	pthread_mutex_lock(&state->source_lock);
+	if (object_state__source(state))
+		debug_info__prepare(state->source, detail);
+	pthread_mutex_unlock(&state->source_lock);
+}
+
+static void prepare_symbols(void *state)
+{
+	object_state__load_symbols(state);
+}
+
+static void prepare_inlines(void *state)
+{
+	object_state__prepare_source(state, DETAIL_INLINES);
+}
+
+static void prepare_lines(void *state)
+{
+	object_state__prepare_source(state, DETAIL_LINES);
+}
+
+void object__prefetch(struct object *object, enum detail detail)
+{
+	static void (*const prepare[])(void *state) = {
+		[DETAIL_SYMBOL] = prepare_symbols,
+		[DETAIL_INLINES] = prepare_inlines,
+		[DETAIL_LINES] = prepare_lines,
+	};
+	struct object_state *state = object->state;
+
+	while (state->nr_prefetched <= (int)detail)
+		background__add(&state->context->background, prepare[state->nr_prefetched++], state);
+}
+
+/* The results are dropped. What lasts is the index of each unit that is hit, and the names in it. */
+static void prepare_promised(void *context)
+{
+	struct object_state *state = context;
+	u64_vec offsets __cleanup(vec__exit) = {};
+	u64 address;
+
+	pthread_mutex_lock(&state->promised_lock);
+	swap(offsets, state->promised);
+	pthread_mutex_unlock(&state->promised_lock);
+
+	vec__for_each(offset, &offsets) {
+		if (!object_state__offset_to_address(state, *offset, &address))
+			continue;
+		pthread_mutex_lock(&state->source_lock);
+		if (object_state__source(state))
+			debug_info__find(state->source, address, DETAIL_INLINES);
+		pthread_mutex_unlock(&state->source_lock);
+	}
+}
+
+void object__promise_lookup(struct object *object, u64 offset, enum detail detail)
+{
+	struct object_state *state = object->state;
+	size_t nr;
+
+	if (detail == DETAIL_SYMBOL || object->kind != OBJECT_FILE || !state->context->background.max_threads)
+		return;
+
+	pthread_mutex_lock(&state->promised_lock);
+	vec__push(&state->promised, offset);
+	nr = state->promised.nr;
+	pthread_mutex_unlock(&state->promised_lock);
+	if (nr == PROMISES_PER_TASK)
+		background__add(&state->context->background, prepare_promised, state);
+}
