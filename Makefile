@@ -57,7 +57,7 @@ help:
 # ---- Libraries: a header to probe, what to link, and the Debian package ----
 
 REQUIRED_LIBS := LIBELF LIBDW LIBTRACEEVENT ZLIB LIBZSTD LZMA LIBIBERTY
-OPTIONAL_LIBS := LIBUNWIND LIBBPF SLANG CAPSTONE LIBPFM4 DEBUGINFOD LIBIPT
+OPTIONAL_LIBS := LIBUNWIND LIBBPF SLANG CAPSTONE LIBPFM4 DEBUGINFOD LIBIPT LIBDEFLATE
 
 LIBELF        := gelf.h                    -lelf         libelf-dev
 LIBDW         := elfutils/libdw.h          -ldw          libdw-dev
@@ -73,6 +73,7 @@ CAPSTONE      := capstone/capstone.h       -ldl          libcapstone-dev
 LIBPFM4       := perfmon/pfmlib.h          -lpfm         libpfm4-dev
 LIBIPT        := intel-pt.h                -lipt         libipt-dev
 DEBUGINFOD    := elfutils/debuginfod.h     -ldl          libdebuginfod-dev
+LIBDEFLATE    := libdeflate.h              -ldeflate     libdeflate-dev
 
 lib_header  = $(firstword $($1))
 lib_flags   = $(filter -l%,$($1))

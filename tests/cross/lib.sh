@@ -43,7 +43,7 @@ cross_build() {
 	shift 3
 	need_packages "${prefix}gcc" "gcc-${prefix%-}" "libc6-dev-$arch-cross"
 	unpack_packages "$arch" "$root" libelf-dev libdw-dev libtraceevent-dev zlib1g-dev libzstd-dev liblzma-dev \
-		libiberty-dev libbpf-dev
+		libiberty-dev libbpf-dev libdeflate-dev
 	multiarch=$("${prefix}gcc" -print-multiarch)
 	make -C "$tree" O="$out" CROSS_COMPILE="$prefix" WERROR=1 NO_LIBUNWIND=1 NO_SLANG=1 NO_CAPSTONE=1 NO_LIBPFM4=1 \
 		NO_DEBUGINFOD=1 NO_LIBIPT=1 EXTRA_CFLAGS="--sysroot=$root" \
