@@ -123,7 +123,7 @@ static const struct option options[] = {
 	OPT_STRING(0, "switch-off", tracer.switch_off, "event", "show nothing after this event"),
 	OPT_BOOL(0, "show-on-off-events", tracer.shows_switches, "show the events that switch, too"),
 
-	OPT_CALLBACK(0, "string-limit", tracer.string_limit, "bytes",
+	OPT_CALLBACK(0, "string-limit", tracer.call_style.string_limit, "bytes",
 		     "show this much of each buffer (default: 32)", parse_string_limit),
 	OPT_BOOL('T', "time", tracer.style.absolute_times,
 		 "show the clock's times, not those since the start"),
@@ -194,7 +194,7 @@ static struct error *trace_args__settle(struct trace_args *args)
 	tracer->style.kernel_stacks = args->source.kernel_stacks;
 	tracer->style.verbose = args->verbose;
 	args->source.only_counts = tracer->only_summary;
-	args->source.string_limit = tracer->string_limit ?: DEFAULT_STRING_LIMIT;
+	args->source.string_limit = tracer->call_style.string_limit ?: DEFAULT_STRING_LIMIT;
 	return NULL;
 }
 
@@ -302,7 +302,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	return err ? NULL : session__conclude(session);
 }
 
-static struct error *trace_capture(struct trace_args *args, struct capture *capture,
+static struct error *trace_capture(struct trace_args *args, struct capture *capture, struct lanes *lanes,
 				   struct tep_handle **formats, struct log *log)
 {
 	struct session *session __cleanup(session__putp) = NULL;
@@ -315,7 +315,7 @@ static struct error *trace_capture(struct trace_args *args, struct capture *capt
 	TRY(session__new_live(&args->session, capture->evlist, log, &session));
 	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
 	TRY(output__open(&output, args->output));
-	TRY(tracer__follow(&tracer, capture));
+	TRY(tracer__follow(&tracer, capture, lanes));
 	tracer__finish(&tracer);
 	err = output__finish(&output);
 	return error__first(err, session__conclude(session));
@@ -342,12 +342,13 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 
 	args->capture.command = run->args.argv;
 	args->capture.extension = &source->extension;
+	args->source.is_live = true;
 	args->tracer.own_pid = getpid();
 	if (!args->output && !args->tracer.only_summary && isatty(STDERR_FILENO) && !target->pids.nr &&
 	    !target->tids.nr && (!target__is_command(target) || !run->args.argc))
 		ignore_ancestors(&args->selection.ignored_pids);
 
-	err = trace_capture(args, &capture, &formats, run->log);
+	err = trace_capture(args, &capture, &source->lanes, &formats, run->log);
 	capture__exit(&capture);
 	tep_free(formats);
 	run->exit_status = capture.workload.exit_status;

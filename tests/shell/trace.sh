@@ -316,20 +316,38 @@ test_trace_setuid() {
 
 # trace: a reader that stalls loses events, which are reported in place and in total
 test_trace_loss() {
-	local total
+	local carrier total
 
 	need_tracepoints
-	# The command stops perf, overflows the small rings, and goes on once perf has caught up.
-	# shellcheck disable=SC2016 # for the command to expand
-	perf trace -m 4 -e write,chdir -o lines sh -c 'kill -STOP $PPID
-		dd if=/dev/zero of=/dev/null bs=1 count=5000 status=none
-		kill -CONT $PPID
-		until grep -q LOST lines; do cd .; done' 2>err
-	expect_line lines '^LOST [0-9]+ events!$'
-	total=$(awk '/^LOST/ { total += $2 } END { print total }' lines)
-	expect_between "$total" 9000 1000000000 'the loss'
-	expect_line lines "^In total, $total events were lost\.$"
-	expect_line err 'lost'
+	# Calls come by lanes, unless stacks need events.
+	for carrier in --syscalls --call-graph=fp; do
+		# The command stops perf, overflows the small rings, and goes on once perf has caught up.
+		# shellcheck disable=SC2016 # for the command to expand
+		perf trace $carrier -m 4 -e write,chdir -o lines sh -c 'kill -STOP $PPID
+			dd if=/dev/zero of=/dev/null bs=1 count=5000 status=none
+			kill -CONT $PPID
+			until grep -q LOST lines; do cd .; done' 2>err
+		expect_line lines '^LOST [0-9]+ events!$'
+		total=$(awk '/^LOST/ { total += $2 } END { print total }' lines)
+		expect_between "$total" 9000 1000000000 'the loss'
+		expect_line lines "^In total, $total events were lost\.$"
+		expect_line err 'lost'
+	done
+}
+
+# trace: each event of busy processes is either shown or counted as lost, however often the rings wrap around
+test_trace_busy() {
+	local busy='for i in 1 2 3; do dd if=/dev/zero of=/dev/null bs=1 count=5000 status=none & done; wait'
+	local size
+
+	need_copies
+	for size in 16M 64K; do
+		perf trace -m $size -e write -s --summary-mode total -o table sh -c "$busy" 2>err
+		expect_equal "$(awk '/^ total, / { n += $2 } /^In total, / { n += $3 } END { print n }' table)" 30000
+	done
+	perf trace -e write -o lines sh -c "$busy"
+	expect_equal "$(grep -c ' = 1$' lines)" 15000
+	grep -v '\[continued\]' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
 }
 
 # end_by_signals PID: whether it has gone, after one more SIGTERM.

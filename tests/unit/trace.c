@@ -9,6 +9,7 @@
 
 struct made_call {
 	struct syscalls syscalls;
+	struct call_style style;
 	struct call call;
 	struct outbuf pieces, text;
 };
@@ -29,15 +30,9 @@ static void made_call__begin(struct made_call *made, const struct arch *arch, s6
 		syscalls__init(&made->syscalls, arch);
 	}
 	made->pieces.len = 0;
-	made->call = (struct call){
-		.syscall = syscall_table__at(table, number),
-		.abi = table->abi,
-		.number = number,
-		.has_result = true,
-		.at_entry = cursor__over(NULL, 0),
-		.at_exit = cursor__over(NULL, 0),
-		.string_limit = DEFAULT_STRING_LIMIT,
-	};
+	made->style.string_limit = DEFAULT_STRING_LIMIT;
+	call__init(&made->call, table, number, &made->style);
+	made->call.has_result = true;
 }
 
 static void made_call__copy(struct made_call *made, u8 arg, u8 kind, const void *data, u16 size)
@@ -129,6 +124,8 @@ static void made_call__scramble(struct made_call *made)
 
 	array__for_each(arg, made->call.args)
 		*arg = random_word();
+	made->style.hides_names = !test__random(4);
+	made->style.shows_zeros = !test__random(4);
 	made->call.result = (s64)random_word() - 8;
 	for (u8 arg = 0; arg < SYSCALL_MAX_ARGS; arg++) {
 		for (u64 nr = test__random(4); nr--;) {

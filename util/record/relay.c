@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/relay.h"
 
+#include "lib/clock.h"
+
 #define CHUNK_SIZE (1 * MB)
 
 /* Past this, the rings are left to overflow, which is counted and reported. */
@@ -108,17 +110,37 @@ u8 *relay__append(struct relay *relay, size_t size)
 	return filling->chunk->data + filling->end - size;
 }
 
-static struct error *relay__send_and_wait(struct relay *relay, size_t max_backlog)
+bool relay__wait(struct relay *relay, size_t max_backlog, int timeout_ms)
 {
-	struct error *err;
+	u64 due = clock__now() + timeout_ms * NSEC_PER_MSEC;
+	struct timespec deadline = { due / NSEC_PER_SEC, due % NSEC_PER_SEC };
+	bool is_short;
 
 	relay__post(relay);
 	pthread_mutex_lock(&relay->lock);
-	while (relay->backlog > max_backlog)
-		pthread_cond_wait(&relay->changed, &relay->lock);
+	while (relay->backlog > max_backlog &&
+	       !pthread_cond_clockwait(&relay->changed, &relay->lock, CLOCK_MONOTONIC, &deadline))
+		;
+	is_short = relay->backlog <= max_backlog;
+	pthread_mutex_unlock(&relay->lock);
+	return is_short;
+}
+
+struct error *relay__failure(struct relay *relay)
+{
+	struct error *err;
+
+	pthread_mutex_lock(&relay->lock);
 	err = take(relay->failure);
 	pthread_mutex_unlock(&relay->lock);
 	return err;
+}
+
+static struct error *relay__send_and_wait(struct relay *relay, size_t max_backlog)
+{
+	while (!relay__wait(relay, max_backlog, INT32_MAX))
+		;
+	return relay__failure(relay);
 }
 
 struct error *relay__send(struct relay *relay)

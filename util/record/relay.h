@@ -42,4 +42,8 @@ struct error *relay__send(struct relay *relay) __must_check;
 /* The same, but waits for all of it. Until the next send, the caller may touch what the consumer uses. */
 struct error *relay__sync(struct relay *relay) __must_check;
 
+/* The two halves of sending, for a caller that cannot wait for ever. False if the time ran out. */
+bool relay__wait(struct relay *relay, size_t max_backlog, int timeout_ms);
+struct error *relay__failure(struct relay *relay) __must_check;
+
 void relay__exit(struct relay *relay);

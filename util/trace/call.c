@@ -10,65 +10,41 @@ static const char *const restart_errnos[] = {
 	"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", NULL, "ERESTART_RESTARTBLOCK",
 };
 
-bool pieces__next(struct cursor *pieces, struct piece *piece)
+void call__init(struct call *call, const struct syscall_table *table, s64 number,
+		const struct call_style *style)
 {
-	struct piece_header header;
-
-	if (!cursor__left(pieces))
-		return false;
-	cursor__copy(pieces, &header, sizeof(header));
-	*piece = (struct piece){ header.arg, header.kind, cursor__slice(pieces, header.size) };
-	return !pieces->overrun;
+	*call = (struct call){
+		.syscall = syscall_table__at(table, number),
+		.abi = table->abi,
+		.number = number,
+		.at_entry = cursor__over(NULL, 0),
+		.at_exit = cursor__over(NULL, 0),
+		.style = style,
+	};
 }
 
-struct cursor pieces__find(struct cursor pieces, enum piece_kind kind)
-{
-	struct piece piece;
-
-	while (pieces__next(&pieces, &piece)) {
-		if (piece.kind == kind)
-			return piece.bytes;
-	}
-	cursor__fail(&pieces);
-	return pieces;
-}
-
-static struct cursor pieces__of_arg(struct cursor pieces, unsigned int arg)
-{
-	struct cursor found = { pieces.next, pieces.next };
-	struct piece piece;
-
-	while (pieces__next(&pieces, &piece)) {
-		if (piece.arg == arg)
-			found.end = pieces.next;
-		else if (!cursor__left(&found))
-			found.next = found.end = pieces.next;
-		else
-			break;
-	}
-	return found;
-}
-
-static struct argument call__argument(const struct call *call, unsigned int index)
+static inline void argument__init(struct argument *arg, const struct call *call, unsigned int index)
 {
 	const struct arg_type *type = call->syscall->row->args[index].type;
-	struct argument arg = { .call = call, .type = type, .index = index, .value = call->args[index] };
 
+	*arg = (struct argument){ .call = call, .type = type, .index = index, .value = call->args[index] };
 	if (!type->copy.how) {
-		arg.value = type->is_wide ? arg.value : (u32)arg.value;
-		return arg;
+		arg->value = type->is_wide ? arg->value : (u32)arg->value;
+		return;
 	}
-	arg.at_entry = pieces__of_arg(call->at_entry, index);
-	arg.pieces = pieces__of_arg(call->at_exit, index);
-	arg.is_late = cursor__left(&arg.pieces);
-	if (!arg.is_late)
-		arg.pieces = arg.at_entry;
-	return arg;
+	arg->at_entry = pieces__of_arg(call->at_entry, index);
+	arg->pieces = pieces__of_arg(call->at_exit, index);
+	arg->is_late = cursor__left(&arg->pieces);
+	if (!arg->is_late)
+		arg->pieces = arg->at_entry;
 }
 
-struct cursor call__memory(const struct call *call, unsigned int arg)
+struct cursor call__memory(const struct call *call, unsigned int index)
 {
-	return pieces__find(call__argument(call, arg).pieces, PIECE_MAIN);
+	struct argument arg;
+
+	argument__init(&arg, call, index);
+	return argument__memory(&arg);
 }
 
 void call__print_name(const struct call *call, struct outbuf *out)
@@ -78,29 +54,51 @@ void call__print_name(const struct call *call, struct outbuf *out)
 		outbuf__signed(out, call->number, 0);
 }
 
+static bool argument__applies(const struct argument *arg)
+{
+	return !arg->type->applies || arg->type->applies(arg);
+}
+
 static bool argument__is_shown(const struct argument *arg)
 {
-	return (arg->value || arg->type->shows_zero) && (!arg->type->applies || arg->type->applies(arg));
+	const struct call_style *style = arg->call->style;
+
+	/* Without names, only its place tells which argument a value is. */
+	if (style->hides_names)
+		return arg->type != &arg_upper_half;
+	return (arg->value || arg->type->shows_zero || style->shows_zeros) && argument__applies(arg);
+}
+
+static void argument__print(const struct argument *arg, struct outbuf *out)
+{
+	const struct arg_type *type = arg->type;
+
+	if (!argument__applies(arg) ||
+	    (type->copy.how && !cursor__left(&arg->pieces) && !type->needs_no_copy))
+		print_address(arg->value, out);
+	else
+		type->print(arg, out);
 }
 
 static void call__print_some_args(const struct call *call, bool only_late, struct outbuf *out)
 {
 	const struct syscall_arg *specs = call->syscall->row->args;
-	const char *separator = "";
+	bool has_begun = false;
 
 	for (unsigned int i = 0; i < SYSCALL_MAX_ARGS && specs[i].name; i++) {
-		struct argument arg = call__argument(call, i);
+		struct argument arg;
 
+		argument__init(&arg, call, i);
 		if (!argument__is_shown(&arg) || (only_late && !arg.is_late))
 			continue;
-		outbuf__puts(out, separator);
-		outbuf__puts(out, specs[i].name);
-		outbuf__puts(out, ": ");
-		if (arg.type->copy.how && !cursor__left(&arg.pieces) && !arg.type->needs_no_copy)
-			print_address(arg.value, out);
-		else
-			arg.type->print(&arg, out);
-		separator = ", ";
+		if (has_begun)
+			outbuf__puts(out, ", ");
+		if (!call->style->hides_names) {
+			outbuf__puts(out, specs[i].name);
+			outbuf__puts(out, ": ");
+		}
+		argument__print(&arg, out);
+		has_begun = true;
 	}
 }
 

@@ -11,6 +11,11 @@
 
 struct descriptors;
 
+struct call_style {
+	u32 string_limit;
+	bool shows_zeros, hides_names; /* of arguments */
+};
+
 struct call {
 	const struct syscall *syscall;
 	const struct syscall_abi *abi; /* may be NULL for a call without a name */
@@ -22,8 +27,12 @@ struct call {
 
 	const struct descriptors *descriptors; /* or NULL */
 	char *closed;			       /* what the descriptor that it closes referred to */
-	u32 string_limit;
+	const struct call_style *style;
 };
+
+/* It has no arguments, copies or result yet. */
+void call__init(struct call *call, const struct syscall_table *table, s64 number,
+		const struct call_style *style);
 
 /* The errno, or 0. */
 static inline int call__errno(const struct call *call)
@@ -32,7 +41,7 @@ static inline int call__errno(const struct call *call)
 }
 
 /* The latest copy of what an argument points at, with `overrun` set if there is none. */
-struct cursor call__memory(const struct call *call, unsigned int arg);
+struct cursor call__memory(const struct call *call, unsigned int index);
 
 void call__print_name(const struct call *call, struct outbuf *out);
 

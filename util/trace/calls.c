@@ -9,14 +9,10 @@
 #include "util/trace/events.h"
 #include "util/trace/tracer.h"
 
-/* What follows the tracepoint's own fields. */
-struct appendix {
-	struct cursor copies;
-	bool is_compat;
-};
-
-static struct appendix read_appendix(const struct tracer *tracer, const struct task *task,
-				     const struct sample *sample, const struct raw_fields *fields)
+/* Finds the copies after the tracepoint's own fields. Returns whether the call is a 32-bit process's. */
+static inline bool tracer__read_appendix(const struct tracer *tracer, const struct task *task,
+					 const struct sample *sample, const struct raw_fields *fields,
+					 struct cursor *copies)
 {
 	struct cursor in = cursor__over(sample->raw.data, sample->raw.size);
 	const struct arch *arch = tracer->session->arch;
@@ -24,24 +20,12 @@ static struct appendix read_appendix(const struct tracer *tracer, const struct t
 
 	cursor__skip(&in, (u64)(u32)fields->values->offset + (u32)fields->values->size);
 	cursor__copy(&in, &header, sizeof(header));
-	if (header.magic != COPIES_MAGIC)
-		return (struct appendix){ cursor__over(NULL, 0),
-					  task->is_compat && arch && arch->word_size == sizeof(u64) };
-	return (struct appendix){ cursor__slice(&in, header.size), header.is_compat };
-}
-
-static struct call tracer__new_call(const struct tracer *tracer, s64 number, bool is_compat)
-{
-	const struct syscall_table *table = &tracer->syscalls.tables[is_compat];
-
-	return (struct call){
-		.syscall = syscall_table__at(table, number),
-		.abi = table->abi,
-		.number = number,
-		.at_entry = cursor__over(NULL, 0),
-		.at_exit = cursor__over(NULL, 0),
-		.string_limit = tracer->string_limit,
-	};
+	if (header.magic != COPIES_MAGIC) {
+		*copies = cursor__over(NULL, 0);
+		return task->is_compat && arch && arch->word_size == sizeof(u64);
+	}
+	*copies = cursor__over(in.next, header.size <= cursor__left(&in) ? header.size : 0);
+	return header.is_compat;
 }
 
 static bool tracer__shows(const struct tracer *tracer, const struct call *call)
@@ -108,16 +92,17 @@ static void read_args(struct call *call, const struct sample *sample, const stru
 void tracer__enter_call(struct tracer *tracer, struct task *task, const struct sample *sample,
 			const struct raw_fields *fields)
 {
-	struct appendix appendix = read_appendix(tracer, task, sample, fields);
+	struct cursor copies;
+	bool is_compat = tracer__read_appendix(tracer, task, sample, fields, &copies);
 	struct call *call = &task->call;
 
 	tracer__abandon_call(tracer, task, false);
-	*call = tracer__new_call(tracer, (s64)sample__field_number(sample, fields->number),
-				 appendix.is_compat);
+	call__init(call, &tracer->syscalls.tables[is_compat],
+		   (s64)sample__field_number(sample, fields->number), &tracer->call_style);
 	read_args(call, sample, fields->values);
 	if (task->early_copies.len && task->early_number == call->number)
-		appendix.copies = cursor__over(task->early_copies.data, task->early_copies.len);
-	task__keep_copies(task, appendix.copies);
+		copies = cursor__over(task->early_copies.data, task->early_copies.len);
+	task__keep_copies(task, copies);
 	task->in_call = true;
 	task->entry_time = sample->time;
 	task->entry_cpu = sample->cpu;
@@ -193,18 +178,19 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 		       const struct raw_fields *fields)
 {
 	const struct sample *sample = resolved->sample;
-	struct appendix appendix = read_appendix(tracer, task, sample, fields);
+	struct cursor copies;
+	bool is_compat = tracer__read_appendix(tracer, task, sample, fields, &copies);
 	s64 number = (s64)sample__field_number(sample, fields->number);
 	struct call *call = &task->call;
 
 	if (!task__is_leaving(task, number)) {
 		tracer__abandon_call(tracer, task, false);
-		*call = tracer__new_call(tracer, number, appendix.is_compat);
+		call__init(call, &tracer->syscalls.tables[is_compat], number, &tracer->call_style);
 	}
 	call->result = (s64)sample__field_number(sample, fields->values);
 	call->has_result = true;
 	if (task->in_call)
-		call->at_exit = appendix.copies;
+		call->at_exit = copies;
 
 	if (call->syscall->row->result == RET_EXEC && call->result && text__equals(task->comm, WORKLOAD_COMM))
 		tracer__drop_own_attempt(tracer, task);

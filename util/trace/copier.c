@@ -6,6 +6,8 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "lib/embed.h"
 
@@ -14,6 +16,7 @@ DECLARE_EMBEDDED(syscalls_bpf_o);
 struct copier {
 	struct bpf_object *object;
 	VEC(struct bpf_link *) links;
+	bool is_reporting;
 };
 
 DEFINE_CLEANUP(struct copier, copier__delete)
@@ -23,17 +26,35 @@ static struct bpf_map *copier__map(const struct copier *copier, const char *name
 	return bpf_object__find_map_by_name(copier->object, name);
 }
 
-struct error *copier__new(const struct bpf_settings *settings, struct copier **copier)
+static struct bpf_map *copier__lane(const struct copier *copier, u32 index)
+{
+	char name[sizeof("lane4294967295")];
+
+	snprintf(name, sizeof(name), "lane%u", index);
+	return copier__map(copier, name);
+}
+
+/* Returns whether it worked, and otherwise leaves an errno. */
+static bool copier__load(struct copier *copier, const struct bpf_settings *settings, u32 lane_size)
+{
+	copier->object = bpf_object__open_mem(EMBEDDED(syscalls_bpf_o), EMBEDDED_SIZE(syscalls_bpf_o), NULL);
+	if (!copier->object)
+		return false;
+	for (u32 i = 0; i < MAX_LANES; i++)
+		bpf_map__set_max_entries(copier__lane(copier, i),
+					 i < settings->nr_lanes ? lane_size : (u32)getpagesize());
+	return !bpf_map__set_initial_value(copier__map(copier, ".rodata"), settings, sizeof(*settings)) &&
+	       !bpf_object__load(copier->object);
+}
+
+struct error *copier__new(const struct bpf_settings *settings, u32 lane_size, struct copier **copier)
 {
 	struct copier *self __cleanup(copier__deletep) = xnew(struct copier);
 
 	/* Its failures are explained here. Whoever works on the program can ask for the verifier's log. */
 	if (!getenv("PERF_DEBUG_BPF"))
 		libbpf_set_print(NULL);
-	self->object = bpf_object__open_mem(EMBEDDED(syscalls_bpf_o), EMBEDDED_SIZE(syscalls_bpf_o), NULL);
-	if (!self->object ||
-	    bpf_map__set_initial_value(copier__map(self, ".rodata"), settings, sizeof(*settings)) ||
-	    bpf_object__load(self->object))
+	if (!copier__load(self, settings, lane_size))
 		return error__hint(error__from_errno(errno, "the BPF program cannot be loaded"), "%s",
 				   errno == EPERM ?
 					   "It needs root, or CAP_BPF and CAP_PERFMON." :
@@ -75,21 +96,44 @@ struct error *copier__set_output(struct copier *copier, bool for_exits, const st
 	return copier__store(copier, for_exits ? "exits" : "entries", event->cpu, &event->fd);
 }
 
-struct error *copier__attach(struct copier *copier)
+int copier__lane_fd(const struct copier *copier, u32 index)
 {
-	/* In this order, no task is seen to enter a call whose exit or whose child goes unseen. */
-	static const char *const programs[] = { "follow_fork", "report_exit", "report_entry" };
+	return bpf_map__fd(copier__lane(copier, index));
+}
 
-	array__for_each(name, programs) {
-		struct bpf_link *link =
-			bpf_program__attach(bpf_object__find_program_by_name(copier->object, *name));
+u32 copier__nr_lost(const struct copier *copier, u32 lane)
+{
+	u32 nr = 0;
 
-		if (!link)
-			return error__hint(error__from_errno(errno, "cannot attach the BPF program"),
-					   "--no-bpf traces without it.");
-		vec__push(&copier->links, link);
-	}
+	bpf_map_lookup_elem(bpf_map__fd(copier__map(copier, "lane_losses")), &lane, &nr);
+	return nr;
+}
+
+static struct error *copier__attach(struct copier *copier, const char *program)
+{
+	struct bpf_link *link =
+		bpf_program__attach(bpf_object__find_program_by_name(copier->object, program));
+
+	if (!link)
+		return error__hint(error__from_errno(errno, "cannot attach the BPF program"),
+				   "--no-bpf traces without it.");
+	vec__push(&copier->links, link);
 	return NULL;
+}
+
+struct error *copier__follow_forks(struct copier *copier)
+{
+	return copier__attach(copier, "follow_fork");
+}
+
+/* In this order, no task is seen to enter a call whose exit goes unseen. */
+struct error *copier__report_calls(struct copier *copier)
+{
+	if (copier->is_reporting)
+		return NULL;
+	copier->is_reporting = true;
+	TRY(copier__attach(copier, "report_exit"));
+	return copier__attach(copier, "report_entry");
 }
 
 u64 copier__nr_skipped(const struct copier *copier)
@@ -109,7 +153,7 @@ u64 copier__nr_skipped(const struct copier *copier)
 
 #else
 
-struct error *copier__new(const struct bpf_settings *settings __maybe_unused,
+struct error *copier__new(const struct bpf_settings *settings __maybe_unused, u32 lane_size __maybe_unused,
 			  struct copier **copier __maybe_unused)
 {
 	return error__hint(error__new("this perf was built without libbpf"),
@@ -139,7 +183,22 @@ struct error *copier__set_output(struct copier *copier __maybe_unused, bool for_
 	return NULL;
 }
 
-struct error *copier__attach(struct copier *copier __maybe_unused)
+int copier__lane_fd(const struct copier *copier __maybe_unused, u32 index __maybe_unused)
+{
+	return -1;
+}
+
+u32 copier__nr_lost(const struct copier *copier __maybe_unused, u32 lane __maybe_unused)
+{
+	return 0;
+}
+
+struct error *copier__follow_forks(struct copier *copier __maybe_unused)
+{
+	return NULL;
+}
+
+struct error *copier__report_calls(struct copier *copier __maybe_unused)
 {
 	return NULL;
 }

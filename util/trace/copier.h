@@ -9,7 +9,8 @@
 struct copier;
 
 /* Loads it, but runs nothing yet. The error says why this build or this machine cannot. */
-struct error *copier__new(const struct bpf_settings *settings, struct copier **copier) __must_check;
+struct error *copier__new(const struct bpf_settings *settings, u32 lane_size, struct copier **copier)
+	__must_check;
 void copier__delete(struct copier *copier);
 
 struct error *copier__name_task(struct copier *copier, u32 tid, enum task_scope scope) __must_check;
@@ -19,7 +20,13 @@ struct error *copier__set_cgroup(struct copier *copier, int cgroup_fd) __must_ch
 struct error *copier__set_output(struct copier *copier, bool for_exits, const struct event_fd *event)
 	__must_check;
 
-struct error *copier__attach(struct copier *copier) __must_check;
+/* A lane's ring buffer, and how many reports have found it full. */
+int copier__lane_fd(const struct copier *copier, u32 index);
+u32 copier__nr_lost(const struct copier *copier, u32 lane);
+
+/* These set it running, in this order. The second may be repeated. */
+struct error *copier__follow_forks(struct copier *copier) __must_check;
+struct error *copier__report_calls(struct copier *copier) __must_check;
 
 /* How often the kernel did not run it, since it was already running on that CPU. */
 u64 copier__nr_skipped(const struct copier *copier);

@@ -370,17 +370,20 @@ void call__begin_effect(struct call *call, struct descriptors *descriptors)
 
 void call__apply_effect(const struct call *call, struct descriptors **descriptors)
 {
-	struct change change = { call->syscall->effect, call, *descriptors };
+	const struct effect *effect = call->syscall->effect;
 	int errnum = call__errno(call);
 
 	if (errnum && errnum != EINPROGRESS)
 		return;
-	if (change.effect && change.effect->apply)
-		change.effect->apply(&change);
-	else if (call->syscall->row->result == RET_FD)
-		change__name(&change, call->result, false);
-	*descriptors = change.descriptors;
-	outbuf__exit(&change.name);
+	if (effect && effect->apply) {
+		struct change change = { effect, call, *descriptors };
+
+		effect->apply(&change);
+		*descriptors = change.descriptors;
+		outbuf__exit(&change.name);
+	} else if (call->syscall->row->result == RET_FD) {
+		descriptors__set(*descriptors, (s32)call->result, NULL, false);
+	}
 }
 
 bool call__shares_descriptors(const struct call *call)

@@ -13,8 +13,9 @@
 
 /* ---- Page faults and other samples ---- */
 
-static void lines__print_location(struct lines *lines, u32 id)
+static void lines__print_location(struct lines *lines, const struct resolved_sample *resolved)
 {
+	u32 id = session__frame_at(lines->session, resolved->thread, resolved->sample->ip);
 	const struct frame *frame = frames__frame(&lines->session->frames, id);
 	const struct symbol *symbol = frames__symbol(&lines->session->frames, frame->location);
 
@@ -36,7 +37,7 @@ void lines__print_fault(struct lines *lines, const struct task *task, const stru
 
 	lines__begin(lines, task, sample->time, sample->cpu, &(u64){ 0 });
 	outbuf__puts(out, evsel__faults(sample->evsel) == FAULTS_MAJOR ? "majfault [" : "minfault [");
-	lines__print_location(lines, resolved->leaf);
+	lines__print_location(lines, resolved);
 	outbuf__puts(out, "] => ");
 	if (map)
 		outbuf__printf(out, "%s@", map->object->name);
@@ -92,15 +93,13 @@ s64 sample__syscall_strings(const struct sample *sample, const struct syscall_ta
 }
 
 static void print_syscall_fields(const struct sample *sample, const struct syscall_table *table,
-				 u32 string_limit, struct outbuf *out)
+				 const struct call_style *style, struct outbuf *out)
 {
 	const struct tep_format_field *field = evsel__field(sample->evsel, NUMBER_FIELD)->next;
-	struct call call = { .abi = table->abi,
-			     .string_limit = string_limit,
-			     .at_exit = cursor__over(NULL, 0) };
 	struct outbuf pieces __outbuf = {};
+	struct call call;
 
-	call.syscall = syscall_table__at(table, sample__syscall_strings(sample, table, &pieces));
+	call__init(&call, table, sample__syscall_strings(sample, table, &pieces), style);
 	call.at_entry = cursor__over(pieces.data, pieces.len);
 	for (int i = 0; i < SYSCALL_MAX_ARGS && field; i++, field = field->next)
 		call.args[i] = sample__field_number(sample, field);
@@ -168,7 +167,7 @@ static void lines__print_fields(struct lines *lines, const struct sample *sample
 }
 
 void lines__print_event(struct lines *lines, const struct task *task, const struct resolved_sample *resolved,
-			const struct syscall_table *table, u32 string_limit)
+			const struct syscall_table *table, const struct call_style *style)
 {
 	const struct sample *sample = resolved->sample;
 	const struct evsel *evsel = sample->evsel;
@@ -177,11 +176,11 @@ void lines__print_event(struct lines *lines, const struct task *task, const stru
 	outbuf__puts(lines->out, evsel->name);
 	outbuf__putc(lines->out, '(');
 	if (!evsel->format)
-		lines__print_location(lines, resolved->leaf);
+		lines__print_location(lines, resolved);
 	else if (lines->style->raw_tracepoints)
 		sample__print_tracepoint(sample, lines->out);
 	else if (text__starts_with(evsel->format->name, "sys_enter_") && evsel__field(evsel, NUMBER_FIELD))
-		print_syscall_fields(sample, table, string_limit, lines->out);
+		print_syscall_fields(sample, table, style, lines->out);
 	else
 		lines__print_fields(lines, sample);
 	outbuf__putc(lines->out, ')');

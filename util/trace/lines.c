@@ -8,13 +8,20 @@
 /* Output leaves in whole lines, so that those of a command that shares the terminal fall between them. */
 #define DRAIN_SIZE (32 * KB)
 
+/* %*.3f, which is too slow for twice a line. */
 static void print_msec(u64 nsec, int width, struct outbuf *out)
 {
 	u64 usec = (nsec + NSEC_PER_USEC / 2) / NSEC_PER_USEC;
+	char text[32], *end = text + sizeof(text), *first = end;
 
-	outbuf__unsigned(out, usec / 1000, width - 4);
-	outbuf__putc(out, '.');
-	outbuf__zero_padded(out, usec % 1000, 3);
+	memset(text, ' ', sizeof(text));
+	for (int place = 0; usec || place <= 3; place++, usec /= 10) {
+		if (place == 3)
+			*--first = '.';
+		*--first = (char)('0' + usec % 10);
+	}
+	width = max(width, (int)(end - first));
+	outbuf__write(out, end - width, width);
 }
 
 void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cpu, const u64 *duration)
@@ -56,14 +63,15 @@ static void print_call_text(const struct call *call, bool is_continued, int widt
 {
 	u64 start = outbuf__position(out);
 
-	outbuf__puts(out, is_continued ? " ... [continued]: " : "");
+	if (is_continued)
+		outbuf__puts(out, " ... [continued]: ");
 	call__print_name(call, out);
 	outbuf__putc(out, '(');
 	if (is_continued)
 		call__print_late_args(call, out);
 	else
 		call__print_args(call, out);
-	outbuf__puts(out, is_continued ? "))" : ")");
+	outbuf__repeat(out, ')', 1 + is_continued);
 	outbuf__repeat(out, ' ', width - (s64)(outbuf__position(out) - start));
 }
 

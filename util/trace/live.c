@@ -4,10 +4,9 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
 #include "util/data/host-write.h"
 #include "util/data/tracepoint.h"
-#include "util/trace/backlog.h"
+#include "util/record/relay.h"
 
 /* A record is printed two rounds after it is read, when none can come that is older. */
 #define ROUND_MS 25
@@ -18,12 +17,20 @@
 /* An output that takes nothing for this long has stalled. */
 #define STALL_MS 1000
 
-struct formatter {
+/* Past this, the rings are left to overflow. */
+#define MAX_BACKLOG (64 * MB)
+
+/* One thread drains the rings into the relay, whose own thread feeds the tracer. */
+struct follower {
+	struct record_sink sink;
+	struct capture *capture;
+	struct lanes *lanes;
+	struct relay relay;
+
+	/* The relay's thread has these. */
 	struct tracer *tracer;
-	struct backlog backlog;
 	bool is_interactive;
 	u32 nr_quiet_rounds;
-	struct error *err;
 };
 
 struct error *capture__load_formats(struct capture *capture, struct tep_handle **formats)
@@ -40,100 +47,112 @@ struct error *capture__load_formats(struct capture *capture, struct tep_handle *
 	return NULL;
 }
 
-static struct error *formatter__feed(struct formatter *formatter, struct chunk *chunk)
+static struct error *follower__consume(struct relay *relay, const struct record *rec)
 {
-	struct tracer *tracer = formatter->tracer;
+	struct follower *follower = container_of(relay, struct follower, relay);
+	struct tracer *tracer = follower->tracer;
+	struct error *err = session__feed(tracer->session, &tracer->tool, rec);
+
+	if (likely(!err && rec->type != RECORD_FINISHED_ROUND)) {
+		follower->nr_quiet_rounds = 0;
+		return NULL;
+	}
+	if (++follower->nr_quiet_rounds == QUIET_ROUNDS && follower->is_interactive)
+		tracer__announce(tracer);
+	outbuf__drain(tracer->lines.out);
+	return err ?: tracer->lines.out->write_errno ? &error__finished : NULL;
+}
+
+static bool is_asked_to_stop(void)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM) ||
+	       sigismember(&pending, SIGHUP);
+}
+
+/* Rounds are ours to end, since they cover the lanes too. */
+static struct error *follower__deliver(struct record_sink *sink, const void *records, size_t size)
+{
+	struct follower *follower = container_of(sink, struct follower, sink);
 	struct record rec;
 
-	for (size_t at = 0; at < chunk->size; at += rec.size) {
-		rec = record__at(chunk->data + at);
-		rec.chunk = chunk;
-		TRY(session__feed(tracer->session, &tracer->tool, &rec));
-		formatter->nr_quiet_rounds =
-			rec.type == RECORD_FINISHED_ROUND ? formatter->nr_quiet_rounds + 1 : 0;
+	for (size_t at = 0; at < size; at += rec.size) {
+		rec = record__at((const u8 *)records + at);
+		if (rec.type != RECORD_FINISHED_ROUND)
+			memcpy(relay__append(&follower->relay, rec.size), rec.data, rec.size);
 	}
-	if (formatter->is_interactive && formatter->nr_quiet_rounds == QUIET_ROUNDS)
-		tracer__announce(tracer);
+
+	/* A signal lifts the limit: the capture must get to see it, and then has only its rings left. */
+	while (!follower->capture->has_ended && !relay__wait(&follower->relay, MAX_BACKLOG, ROUND_MS) &&
+	       !is_asked_to_stop())
+		;
 	return NULL;
 }
 
-static struct error *formatter__work(struct formatter *formatter)
+static void follower__end_round(struct follower *follower)
 {
-	struct tracer *tracer = formatter->tracer;
+	const struct perf_event_header end = { .type = RECORD_FINISHED_ROUND, .size = sizeof(end) };
 
-	for (;;) {
-		struct chunk *chunk __cleanup(chunk__putp) = backlog__take(&formatter->backlog, false);
-
-		if (!chunk) {
-			outbuf__drain(tracer->lines.out);
-			if (tracer->lines.out->write_errno)
-				return NULL;
-			chunk = backlog__take(&formatter->backlog, true);
-		}
-		if (!chunk)
-			return session__flush(tracer->session, &tracer->tool);
-		TRY(formatter__feed(formatter, chunk));
-	}
+	memcpy(relay__append(&follower->relay, sizeof(end)), &end, sizeof(end));
+	relay__wait(&follower->relay, SIZE_MAX, 0);
 }
 
-static void *formatter__run(void *context)
+static struct error *follower__drain(struct follower *follower)
 {
-	struct formatter *formatter = context;
+	struct capture *capture = follower->capture;
+	struct lanes *lanes = follower->lanes;
 
-	formatter->err = formatter__work(formatter);
-	backlog__close(&formatter->backlog);
-	outbuf__drain(formatter->tracer->lines.out);
+	TRY(capture__start(capture, &follower->sink));
+	while (!capture->has_ended) {
+		struct pollfd filled = lanes__pollfd(lanes);
+
+		TRY(capture__step(capture, &filled, 1, ROUND_MS));
+		TRY(lanes__drain(lanes, &follower->sink));
+		if (!lanes->is_held_up)
+			follower__end_round(follower);
+		TRY(relay__failure(&follower->relay));
+	}
+	TRY(capture__stop(capture));
+	TRY(lanes__drain(lanes, &follower->sink));
+
+	/* The second lets go of the last records. */
+	follower__end_round(follower);
+	follower__end_round(follower);
 	return NULL;
-}
-
-static struct error *drain_into(struct backlog *backlog, struct capture *capture)
-{
-	const struct perf_event_header round = { .type = RECORD_FINISHED_ROUND, .size = sizeof(round) };
-
-	TRY(capture__start(capture, &backlog->sink));
-	while (!capture->has_ended && !backlog__is_closed(backlog)) {
-		u64 nr_deliveries = backlog->nr_deliveries;
-
-		TRY(capture__step(capture, NULL, 0, ROUND_MS));
-
-		/* Empty rings end no round, but the records that are held back must still be let go. */
-		if (backlog->nr_deliveries == nr_deliveries)
-			TRY(backlog->sink.deliver(&backlog->sink, &round, sizeof(round)));
-	}
-	return capture__stop(capture);
 }
 
 /* A signal lets the trace be finished, unless nobody reads it: a blocked write cannot be called back. */
-static void wait_for_formatter(pthread_t thread, int output_fd, struct signals *signals)
+static struct error *follower__finish(struct follower *follower)
 {
+	struct pollfd output = { .fd = follower->tracer->lines.out->fd, .events = POLLOUT };
 	struct received_signal received = {};
 
-	for (;;) {
-		u64 due = clock__nsec(CLOCK_REALTIME) + ROUND_MS * NSEC_PER_MSEC;
-
-		if (!pthread_timedjoin_np(thread, NULL,
-					  &(struct timespec){ due / NSEC_PER_SEC, due % NSEC_PER_SEC }))
-			return;
-		signals__next(signals, &received);
-		if (received.number && !poll(&(struct pollfd){ output_fd, POLLOUT, 0 }, 1, STALL_MS))
+	while (!relay__wait(&follower->relay, 0, ROUND_MS)) {
+		signals__next(&follower->capture->signals, &received);
+		if (received.number && !poll(&output, 1, STALL_MS))
 			signals__pass_on_death(received.number);
 	}
+	return relay__failure(&follower->relay);
 }
 
-struct error *tracer__follow(struct tracer *tracer, struct capture *capture)
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture, struct lanes *lanes)
 {
-	struct formatter formatter = { .tracer = tracer, .is_interactive = isatty(tracer->lines.out->fd) };
+	struct follower follower = {
+		.sink.deliver = follower__deliver,
+		.capture = capture,
+		.lanes = lanes,
+		.relay.consume = follower__consume,
+		.tracer = tracer,
+		.is_interactive = isatty(tracer->lines.out->fd),
+	};
 	struct error *err;
-	pthread_t thread;
-	int errnum;
 
-	backlog__init(&formatter.backlog);
-	errnum = pthread_create(&thread, NULL, formatter__run, &formatter);
-	if (errnum)
-		return error__from_errno(errnum, "cannot start a thread");
-	err = drain_into(&formatter.backlog, capture);
-	backlog__close(&formatter.backlog);
-	wait_for_formatter(thread, tracer->lines.out->fd, &capture->signals);
-	backlog__exit(&formatter.backlog);
-	return error__first(err, formatter.err == &error__finished ? NULL : formatter.err);
+	TRY(relay__start(&follower.relay));
+	err = follower__drain(&follower);
+	err = error__first(err, follower__finish(&follower));
+	relay__exit(&follower.relay);
+	err = err ?: session__flush(tracer->session, &tracer->tool);
+	return err == &error__finished ? NULL : err;
 }

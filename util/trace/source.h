@@ -3,11 +3,13 @@
 #pragma once
 
 #include "util/record/capture.h"
+#include "util/trace/lanes.h"
 #include "util/trace/selection.h"
 
 struct source_config {
 	u32 string_limit;
 	bool no_bpf;
+	bool is_live;
 	bool only_counts;   /* no call's arguments will be printed */
 	bool kernel_stacks; /* of system calls */
 };
@@ -19,10 +21,12 @@ struct trace_source {
 	struct log *log;
 
 	struct syscalls syscalls;
-	struct copier *copier;	    /* or NULL */
-	struct evsel *enter, *exit; /* NULL if no calls are traced */
-	u64 enter_type, exit_type;
-	u32_vec helpers; /* indices of events */
+	struct copier *copier; /* or NULL */
+	struct lanes lanes;
+	struct evsel *enter, *exit; /* NULL if no calls are traced, or if lanes carry them */
+	u16 enter_type, exit_type;  /* the tracepoints' ids, for the copier */
+	int cgroup_fd;		    /* of the target, if BPF can test for it; or -1 */
+	u32_vec helpers;	    /* indices of events */
 	struct evsel *notes;
 };
 

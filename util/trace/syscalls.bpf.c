@@ -62,9 +62,14 @@ struct task_state {
 	__u8 missed; /* a bit for each argument that could not be read at entry */
 	__s64 number;
 	__u64 args[NR_ARGS];
+	__u32 global_tid; /* for which these two were looked up; an exec can change it */
+	__u32 pid, tid;
 };
 
-struct common_fields {
+struct head {
+	struct stamp stamp;
+
+	/* The fields that both tracepoints begin with: */
 	__u16 type;
 	__u8 flags, preempt_count;
 	__s32 pid;
@@ -83,12 +88,12 @@ struct report {
 
 	union {
 		struct {
-			struct common_fields common;
+			struct head head;
 			__u64 args[NR_ARGS];
 		} enter;
 		struct {
 			__u64 unused[NR_ARGS - 1];
-			struct common_fields common;
+			struct head head;
 			__s64 result;
 		} exit;
 	};
@@ -134,6 +139,19 @@ struct {
 	__type(key, __u32);
 	__type(value, __u32);
 } entries SEC(".maps"), exits SEC(".maps");
+
+/* perf sets their sizes. They are not in a map of maps, where each would take a grace period to store. */
+struct {
+	__uint(type, BPF_MAP_TYPE_RINGBUF);
+} lane0 SEC(".maps"), lane1 SEC(".maps"), lane2 SEC(".maps"), lane3 SEC(".maps"), lane4 SEC(".maps"),
+	lane5 SEC(".maps"), lane6 SEC(".maps"), lane7 SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, MAX_LANES);
+	__type(key, __u32);
+	__type(value, __u32);
+} lane_losses SEC(".maps");
 
 /* ---- Copying. The functions that are not static are verified once, apart from their callers. ---- */
 
@@ -296,6 +314,13 @@ __noinline __u32 visible_tid(__u64 task)
 	return 0;
 }
 
+static __always_inline __u32 visible_pid(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	return visible_tid((__u64)BPF_CORE_READ(task, group_leader));
+}
+
 static __always_inline __u8 named_scope(__u32 tid)
 {
 	__u8 *scope = bpf_map_lookup_elem(&named_tasks, &tid);
@@ -321,7 +346,7 @@ static __always_inline struct task_state *traced_state(void)
 	scope = named_scope(tid) ?: settings.traces_all ? SCOPE_TRACED : SCOPE_UNDECIDED;
 	if (!tid || !scope)
 		return NULL;
-	if (named_scope(visible_tid((__u64)BPF_CORE_READ(task, group_leader))) == SCOPE_IGNORED)
+	if (named_scope(visible_pid()) == SCOPE_IGNORED)
 		scope = SCOPE_IGNORED;
 	state = bpf_task_storage_get(&states, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (!state)
@@ -344,6 +369,68 @@ int follow_fork(__u64 *context)
 	if (child)
 		child->scope = SCOPE_TRACED;
 	return 0;
+}
+
+/* ---- Sending ---- */
+
+static __always_inline void *lane_at(__u32 index)
+{
+	switch (index) {
+	/* clang-format off */
+	case 1: return &lane1;
+	case 2: return &lane2;
+	case 3: return &lane3;
+	case 4: return &lane4;
+	case 5: return &lane5;
+	case 6: return &lane6;
+	case 7: return &lane7;
+		/* clang-format on */
+	}
+	return &lane0;
+}
+
+static __always_inline void send_by_lane(struct stamp *stamp, __u64 size)
+{
+	__u32 cpu = bpf_get_smp_processor_id(), index = cpu % settings.nr_lanes;
+	__u32 *nr_lost = bpf_map_lookup_elem(&lane_losses, &(__u32){ index });
+	void *lane = lane_at(index);
+	__u64 held = bpf_ringbuf_query(lane, BPF_RB_AVAIL_DATA);
+	bool wakes = (held ^ (held + size + 2 * BPF_RINGBUF_HDR_SZ)) >= settings.wakeup_size;
+
+	if (!nr_lost)
+		return;
+	stamp->cpu = cpu;
+	stamp->nr_lost = *nr_lost;
+	stamp->time = bpf_ktime_get_ns();
+	if (bpf_ringbuf_output(lane, stamp, size, wakes ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP))
+		__sync_fetch_and_add(nr_lost, 1);
+}
+
+static __always_inline void send_report(void *context, void *events, struct report *report, struct head *head,
+					__u16 type, struct task_state *state)
+{
+	__u32 global_tid = bpf_get_current_pid_tgid();
+	__u64 size = report->size;
+
+	if (settings.nr_lanes && state->global_tid != global_tid) {
+		state->global_tid = global_tid;
+		state->pid = visible_pid();
+		state->tid = visible_tid(bpf_get_current_task());
+	}
+	*head = (struct head){ .stamp = { .pid = state->pid, .tid = state->tid },
+			       .type = type,
+			       .pid = global_tid,
+			       .number = state->number };
+	report->header = (struct copies_header){ COPIES_MAGIC, state->is_compat, size };
+	opaque(size);
+	if (size > sizeof(report->copies))
+		return;
+	size += report->copies - (__u8 *)head;
+	if (settings.nr_lanes)
+		send_by_lane(&head->stamp, size);
+	else
+		bpf_perf_event_output(context, events, BPF_F_CURRENT_CPU, &head->type,
+				      size - sizeof(head->stamp));
 }
 
 /* ---- The calls ---- */
@@ -404,22 +491,6 @@ static __always_inline bool copy_argument(struct report *report, const struct ta
 	return report->has_missed;
 }
 
-static __always_inline void send_report(void *context, void *events, struct report *report,
-					struct common_fields *common, __u16 type,
-					const struct task_state *state)
-{
-	__u64 size = report->size;
-
-	*common = (struct common_fields){ .type = type,
-					  .pid = bpf_get_current_pid_tgid(),
-					  .number = state->number };
-	report->header = (struct copies_header){ COPIES_MAGIC, state->is_compat, size };
-	opaque(size);
-	if (size <= sizeof(report->copies))
-		bpf_perf_event_output(context, events, BPF_F_CURRENT_CPU, common,
-				      report->copies - (__u8 *)common + size);
-}
-
 SEC("raw_tp/sys_enter")
 int report_entry(__u64 *context)
 {
@@ -452,7 +523,7 @@ int report_entry(__u64 *context)
 		if (plan->args[i].when & COPY_AT_ENTRY)
 			state->missed |= copy_argument(report, state, plan, i, -1) << i;
 	}
-	send_report(context, &entries, report, &report->enter.common, settings.enter_type, state);
+	send_report(context, &entries, report, &report->enter.head, settings.enter_type, state);
 	return 0;
 }
 
@@ -506,7 +577,7 @@ int report_exit(__u64 *context)
 			copy_argument(report, state, plan, i, result);
 	}
 	report->exit.result = result;
-	send_report(context, &exits, report, &report->exit.common, settings.exit_type, state);
+	send_report(context, &exits, report, &report->exit.head, settings.exit_type, state);
 	return 0;
 }
 

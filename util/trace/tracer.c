@@ -123,7 +123,7 @@ static void tracer__take_note(struct tracer *tracer, const struct sample *sample
 				 note.value, outbuf__str(&name), note.kind == NOTE_DESCRIPTOR_CLOEXEC);
 		break;
 	case NOTE_STRING_LIMIT:
-		tracer->string_limit = tracer->config->string_limit ?: (u32)note.value;
+		tracer->call_style.string_limit = tracer->config->call_style.string_limit ?: (u32)note.value;
 		break;
 	case NOTE_HIDDEN_SYSCALL:
 		syscalls__for_each(call, &tracer->syscalls) {
@@ -207,7 +207,7 @@ static void tracer__report_event(struct tracer *tracer, struct task *task,
 		lines__print_fault(&tracer->lines, task, resolved);
 	else
 		lines__print_event(&tracer->lines, task, resolved, &tracer->syscalls.tables[false],
-				   tracer->string_limit);
+				   &tracer->call_style);
 	lines__end(&tracer->lines);
 	lines__print_stack(&tracer->lines, resolved->stack, false);
 }
@@ -386,13 +386,15 @@ struct error *tracer__init(struct tracer *tracer, const struct tracer_config *co
 		.summary.config = &config->summary,
 		.lines = { &config->style, session, out,
 			   selection__has_syscalls(selection) || selection->faults },
-		.string_limit = config->string_limit ?: DEFAULT_STRING_LIMIT,
+		.call_style = config->call_style,
 		.is_switched_off = config->switch_on,
 	};
 	evlist__for_each(evsel, session->evlist) {
 		tracer->tool.wants_stacks |= evsel__has_callers(evsel) && !config->only_summary;
 		tracer->has_mappings |= evsel->attr.mmap || evsel->attr.mmap2;
 	}
+	tracer->call_style.string_limit = config->call_style.string_limit ?: DEFAULT_STRING_LIMIT;
+	tracer->tool.ignores_leaf = !tracer->tool.wants_stacks;
 	syscalls__init(&tracer->syscalls, session->arch);
 	selection__apply(selection, &tracer->syscalls);
 	TRY(check_switch(session->evlist, "--switch-on", config->switch_on));

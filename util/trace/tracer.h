@@ -8,12 +8,12 @@
 
 struct tracer_config {
 	struct line_style style;
+	struct call_style call_style; /* a string limit of 0 stands for that of the tracing */
 	struct summary_config summary;
 	bool only_summary, with_summary;
 	bool only_failures;
 	double min_duration; /* milliseconds */
 	u32 min_stack;
-	u32 string_limit; /* 0 for the one that the calls were traced with */
 	const char *switch_on, *switch_off;
 	bool shows_switches;
 	const struct evlist *named_events; /* for a recording: what the selection's events are */
@@ -36,7 +36,7 @@ struct tracer {
 	struct lines lines;
 
 	struct task *unprinted; /* the task whose call, the latest to begin, has no line yet */
-	u32 string_limit;
+	struct call_style call_style;
 	bool has_gaps;
 	bool is_switched_off;
 	bool has_notes, has_calls, has_mappings;

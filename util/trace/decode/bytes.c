@@ -55,7 +55,7 @@ void print_text(struct cursor bytes, struct outbuf *out)
 
 void print_buffer(const struct argument *arg, struct cursor bytes, u64 size, struct outbuf *out)
 {
-	u64 shown = min(min(size, arg->call->string_limit), cursor__left(&bytes));
+	u64 shown = min(min(size, arg->call->style->string_limit), cursor__left(&bytes));
 
 	print_quoted(cursor__slice(&bytes, shown), shown < size, out);
 }
@@ -84,7 +84,7 @@ static void print_link(const struct argument *arg, struct outbuf *out)
 static void print_random_bytes(const struct argument *arg, struct outbuf *out)
 {
 	struct cursor bytes = argument__memory(arg);
-	u64 shown = min(cursor__left(&bytes), arg->call->string_limit);
+	u64 shown = min(cursor__left(&bytes), arg->call->style->string_limit);
 
 	outbuf__putc(out, '"');
 	for (u64 i = 0; i < shown; i++)

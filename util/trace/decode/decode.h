@@ -7,6 +7,7 @@
 
 #include "util/trace/call.h"
 #include "util/trace/decode/types.h"
+#include "util/trace/pieces.h"
 
 /* Of an array of structures. */
 #define MAX_ITEMS_SHOWN 32
@@ -54,16 +55,6 @@ struct arg_type {
 /* For a pointer to one structure. */
 #define READS(bytes) .copy = { COPY_ONE, COPY_AT_ENTRY, bytes }
 #define FILLS(bytes) .copy = { COPY_ONE, COPY_AT_EXIT, bytes }
-
-struct piece {
-	u8 arg, kind;
-	struct cursor bytes;
-};
-
-bool pieces__next(struct cursor *pieces, struct piece *piece);
-
-/* The first of its kind, with `overrun` set if there is none. */
-struct cursor pieces__find(struct cursor pieces, enum piece_kind kind);
 
 static inline struct cursor argument__memory(const struct argument *arg)
 {

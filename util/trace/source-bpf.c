@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/* System calls from the BPF program. */
+#include <errno.h>
+#include <sys/ioctl.h>
+
+#include "lib/file.h"
+#include "util/trace/call.h"
+#include "util/trace/source-parts.h"
+
+/* ---- Loading ---- */
+
+static void trace_source__plan(const struct trace_source *source, struct bpf_settings *settings)
+{
+	for (size_t compat = 0; compat < ARRAY_SIZE(source->syscalls.tables); compat++) {
+		const struct syscall_table *table = &source->syscalls.tables[compat];
+		const struct syscall_abi *abi = table->abi ?: source->syscalls.tables[false].abi;
+
+		memcpy(settings->arg_regs[compat], abi->arg_regs, sizeof(abi->arg_regs));
+		settings->number_reg = abi->number_reg;
+		for (u32 number = 0; number < MAX_SYSCALL_NUMBER; number++) {
+			const struct syscall *syscall = syscall_table__at(table, number);
+			struct call_plan *plan = &settings->plans[compat][number];
+
+			*plan = syscall__plan(syscall, abi, source->config->string_limit);
+			if (source->config->only_counts || !plan->is_wanted)
+				memset(plan->args, 0, sizeof(plan->args));
+		}
+	}
+}
+
+/* The program writes the fields where 64-bit kernels have them, unless those have more common fields. */
+static bool kernel_has_usual_layout(const char *tracefs)
+{
+	char *format __free = file__read_text("%s/events/raw_syscalls/sys_exit/format", tracefs);
+
+	return format && strstr(format, "ret;\toffset:16;\tsize:8;");
+}
+
+static u16 tracepoint_id(const char *tracefs, const char *name)
+{
+	char *id __free = file__read_text("%s/events/raw_syscalls/%s/id", tracefs, name);
+
+	return id ? strtoul(id, NULL, 10) : 0;
+}
+
+/* Only events can take stacks, be turned off, be confined to CPUs or an old cgroup, or go into a recording.
+ */
+static bool trace_source__can_use_lanes(const struct trace_source *source,
+					const struct capture_config *config)
+{
+	return source->config->is_live && config->sampling.call_graph.mode <= CALL_GRAPH_NONE &&
+	       !config->schedule.starts_disabled && !config->schedule.flips.nr && !config->target.cpus &&
+	       (!config->target.cgroups.nr || source->cgroup_fd >= 0);
+}
+
+struct error *trace_source__load_copier(struct trace_source *source, const struct capture_config *config,
+					const char *tracefs)
+{
+	const struct syscall_abi *abi = source->syscalls.tables[false].abi;
+	struct bpf_settings *settings __free = xnew(struct bpf_settings);
+	struct stat namespace;
+
+	if (source->config->no_bpf)
+		return error__new("--no-bpf was given");
+	if (!abi || abi->arch->word_size != sizeof(u64) || !kernel_has_usual_layout(tracefs))
+		return error__new("the BPF program does not suit this kernel's architecture or tracepoints");
+	if (stat("/proc/self/ns/pid", &namespace))
+		return error__from_errno(errno, "/proc/self/ns/pid cannot be read");
+
+	settings->pid_namespace = namespace.st_ino;
+	settings->enter_type = source->enter_type = tracepoint_id(tracefs, "sys_enter");
+	settings->exit_type = source->exit_type = tracepoint_id(tracefs, "sys_exit");
+	settings->traces_all = target__is_system_wide(&config->target);
+	settings->in_cgroup = source->cgroup_fd >= 0;
+	settings->inherits = tristate__or(config->sampling.inherit, !config->target.tids.nr);
+	trace_source__plan(source, settings);
+	if (trace_source__can_use_lanes(source, config))
+		lanes__plan(&source->lanes, config->ring_size, settings);
+	return copier__new(settings, source->lanes.size, &source->copier);
+}
+
+/* ---- Events ---- */
+
+/* The kernel opens it as a bpf-output event, and everyone else sees the tracepoint. */
+static void disguise(struct evsel *evsel)
+{
+	evsel->attr.type = PERF_TYPE_SOFTWARE;
+	evsel->attr.config = PERF_COUNT_SW_BPF_OUTPUT;
+	evsel->attr.sample_type |= PERF_SAMPLE_RAW | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
+	evsel->request.period = 1;
+}
+
+struct error *trace_source__configure_copier(struct trace_source *source, struct capture_config *config)
+{
+	if (source->lanes.nr) {
+		config->sampling.clock = (struct sampling_clock){ true, CLOCK_MONOTONIC };
+		return evlist__nr(&config->evlist) ?
+			       NULL :
+			       trace_source__add_helper(source, &config->evlist, "dummy:u");
+	}
+	TRY(trace_source__add_tracepoints(source, &config->evlist));
+	disguise(source->enter);
+	disguise(source->exit);
+	return NULL;
+}
+
+/* BPF cannot write to a task's events, which children inherit, so each ring gets one for its whole CPU. */
+static struct error *open_for_cpu(struct evsel *evsel, struct capture *capture, struct event_fd *event)
+{
+	struct evsel plain = { .newer = evsel->newer };
+	struct perf_event_attr *attr = &plain.attr;
+	struct event_id for_task = *evlist__find_id(capture->evlist, event->id);
+
+	attr->mmap = attr->mmap2 = attr->mmap_data = attr->build_id = attr->comm = attr->comm_exec =
+		attr->task = 0;
+	attr->ksymbol = attr->bpf_event = attr->context_switch = attr->inherit = attr->enable_on_exec = 0;
+	attr->disabled = !evsel->attr.enable_on_exec || capture->config->schedule.starts_disabled;
+
+	event->tid = for_task.tid = THREAD_ANY;
+	event->fd = evsel__open_at(&plain, THREAD_ANY, event->cpu, -1);
+	if (event->fd < 0 || ioctl(event->fd, PERF_EVENT_IOC_ID, &event->id) ||
+	    ioctl(event->fd, PERF_EVENT_IOC_SET_OUTPUT, capture->rings.all.at[for_task.ring].fds.at[0])) {
+		struct error *err = error__from_errno(errno, "cannot open the BPF program's output on CPU %d",
+						      event->cpu);
+
+		closep(&event->fd);
+		return error__hint(err, "--no-bpf traces without it.");
+	}
+	*evlist__add_id(capture->evlist, evsel, event->id) = for_task;
+	vec__push(&evsel->fds, *event);
+	return NULL;
+}
+
+static struct error *trace_source__connect(struct trace_source *source, struct evsel *evsel,
+					   struct capture *capture)
+{
+	size_t nr_opened = evsel->fds.nr;
+
+	for (size_t i = 0; i < nr_opened; i++) {
+		struct event_fd event = evsel->fds.at[i];
+
+		if (i && event.cpu == evsel->fds.at[i - 1].cpu)
+			continue;
+		if (event.tid != THREAD_ANY)
+			TRY(open_for_cpu(evsel, capture, &event));
+		TRY(copier__set_output(source->copier, evsel == source->exit, &event));
+	}
+	evsel->attr.type = PERF_TYPE_TRACEPOINT;
+	evsel->attr.config = evsel == source->exit ? source->exit_type : source->enter_type;
+	return NULL;
+}
+
+struct error *trace_source__connect_copier(struct trace_source *source, struct capture *capture)
+{
+	enum task_scope scope = target__is_command(&capture->config->target) ? SCOPE_FROM_EXEC : SCOPE_TRACED;
+
+	if (source->lanes.nr) {
+		TRY(lanes__open(&source->lanes, source->copier, capture->evlist));
+	} else {
+		TRY(trace_source__connect(source, source->enter, capture));
+		TRY(trace_source__connect(source, source->exit, capture));
+	}
+	if (source->cgroup_fd >= 0)
+		TRY(copier__set_cgroup(source->copier, source->cgroup_fd));
+	thread_map__for_each(thread, &capture->scope.threads) {
+		if (thread->tid != THREAD_ANY)
+			TRY(copier__name_task(source->copier, thread->tid, scope));
+	}
+	vec__for_each(pid, &source->selection->ignored_pids)
+		TRY(copier__name_task(source->copier, *pid, SCOPE_IGNORED));
+	TRY(copier__name_task(source->copier, getpid(), SCOPE_IGNORED));
+	return copier__follow_forks(source->copier);
+}
