@@ -52,6 +52,7 @@ static void plan__resolve_batch(void *context, size_t i)
 	struct object_state *state = batch->object->state;
 	const struct lookup *previous = NULL;
 
+	object_state__drop_promises(state);
 	vec__sort(&batch->lookups, compare_offsets);
 	vec__for_each(slot, &batch->lookups) {
 		struct lookup *lookup = *slot;

@@ -21,7 +21,7 @@ static void object__begin_state(struct object *object, struct symbol_context *co
 		.debug_stage = STAGE_INIT,
 		.symbols_stage = STAGE_INIT,
 		.source_lock = PTHREAD_MUTEX_INITIALIZER,
-		.promised_lock = PTHREAD_MUTEX_INITIALIZER,
+		.promises.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	object->state = state;
 	object->build_id = facts->build_id;
@@ -32,7 +32,7 @@ static void object_state__delete(struct object_state *state)
 {
 	if (state->source)
 		debug_info__delete(state->source);
-	vec__exit(&state->promised);
+	vec__exit(&state->promises.offsets);
 	intmap__exit(&state->shown);
 	arena__exit(&state->arena);
 	arena__exit(&state->stub_names);

@@ -42,19 +42,26 @@ void object__prefetch(struct object *object, enum detail detail)
 		background__add(&state->context->background, prepare[state->nr_prefetched++], state);
 }
 
+static bool object_state__take_promise(struct object_state *state, u64 *offset)
+{
+	bool has_more;
+
+	pthread_mutex_lock(&state->promises.lock);
+	has_more = state->promises.has_task = state->promises.offsets.nr;
+	if (has_more)
+		*offset = state->promises.offsets.at[--state->promises.offsets.nr];
+	pthread_mutex_unlock(&state->promises.lock);
+	return has_more;
+}
+
 /* The results are dropped. What lasts is the index of each unit that is hit, and the names in it. */
 static void prepare_promised(void *context)
 {
 	struct object_state *state = context;
-	u64_vec offsets __cleanup(vec__exit) = {};
-	u64 address;
+	u64 offset, address;
 
-	pthread_mutex_lock(&state->promised_lock);
-	swap(offsets, state->promised);
-	pthread_mutex_unlock(&state->promised_lock);
-
-	vec__for_each(offset, &offsets) {
-		if (!object_state__offset_to_address(state, *offset, &address))
+	while (object_state__take_promise(state, &offset)) {
+		if (!object_state__offset_to_address(state, offset, &address))
 			continue;
 		pthread_mutex_lock(&state->source_lock);
 		if (object_state__source(state))
@@ -66,15 +73,23 @@ static void prepare_promised(void *context)
 void object__promise_lookup(struct object *object, u64 offset, enum detail detail)
 {
 	struct object_state *state = object->state;
-	size_t nr;
+	bool needs_task;
 
 	if (detail == DETAIL_SYMBOL || object->kind != OBJECT_FILE || !state->context->background.max_threads)
 		return;
 
-	pthread_mutex_lock(&state->promised_lock);
-	vec__push(&state->promised, offset);
-	nr = state->promised.nr;
-	pthread_mutex_unlock(&state->promised_lock);
-	if (nr == PROMISES_PER_TASK)
+	pthread_mutex_lock(&state->promises.lock);
+	vec__push(&state->promises.offsets, offset);
+	needs_task = !state->promises.has_task && state->promises.offsets.nr >= PROMISES_PER_TASK;
+	state->promises.has_task |= needs_task;
+	pthread_mutex_unlock(&state->promises.lock);
+	if (needs_task)
 		background__add(&state->context->background, prepare_promised, state);
+}
+
+void object_state__drop_promises(struct object_state *state)
+{
+	pthread_mutex_lock(&state->promises.lock);
+	vec__exit(&state->promises.offsets);
+	pthread_mutex_unlock(&state->promises.lock);
 }

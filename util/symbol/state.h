@@ -121,8 +121,11 @@ struct object_state {
 	bool has_sought_source;
 	struct debug_info *source;
 
-	pthread_mutex_t promised_lock;
-	u64_vec promised; /* offsets: see object__promise_lookup() */
+	struct {
+		pthread_mutex_t lock;
+		u64_vec offsets;
+		bool has_task;
+	} promises; /* see object__promise_lookup() */
 
 	/* For the thread that does the lookups. */
 	struct intmap shown; /* from a symbol_entry's address to its struct symbol */
@@ -145,6 +148,9 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 void object__warn(struct object *object);
 
 bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address);
+
+/* prefetch.c: for when the promised lookups are being made, and a second thread would be in the way. */
+void object_state__drop_promises(struct object_state *state);
 
 /* load.c: each runs its stage if need be. */
 struct elf_file *object_state__main_file(struct object_state *state);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/debug-file.h"
 
+#include "lib/parallel.h"
+
 /* Nested inlined calls do share lists, so a list may well be read many times. */
 #define RANGE_ENTRIES_PER_BYTE 32
 
@@ -84,6 +86,25 @@ void debug_file__delete(struct debug_file *file)
 		section__exit(section);
 	elf_end(file->elf);
 	free(file);
+}
+
+static void start_inflating(void *sections, size_t i)
+{
+	section__read(((struct section **)sections)[i], 0, 1);
+}
+
+void debug_file__start_inflating(struct debug_file *file, bool with_lines)
+{
+	struct section *waiting[NR_SECTIONS];
+	size_t nr = 0;
+
+	for (int id = 0; id < NR_SECTIONS; id++) {
+		struct section *section = &file->sections[id];
+
+		if (section->inflater && !section->ready && (with_lines || id != SECTION_LINE))
+			waiting[nr++] = section;
+	}
+	parallel__for(nr, start_inflating, waiting);
 }
 
 struct abbrev_table *debug_file__abbrevs(struct debug_file *file, u64 offset, const struct encoding *encoding)

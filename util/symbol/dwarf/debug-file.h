@@ -61,6 +61,9 @@ struct debug_file {
 struct debug_file *debug_file__new(struct debug_context *context, Elf *elf, bool is_dwo) __must_check;
 void debug_file__delete(struct debug_file *file);
 
+/* The compressed sections, side by side. */
+void debug_file__start_inflating(struct debug_file *file, bool with_lines);
+
 struct abbrev_table *debug_file__abbrevs(struct debug_file *file, u64 offset,
 					 const struct encoding *encoding);
 

@@ -83,9 +83,8 @@ void debug_info__prepare(struct debug_info *info, enum detail detail)
 {
 	if (detail < DETAIL_INLINES)
 		return;
+	debug_file__start_inflating(info->file, detail == DETAIL_LINES);
 	unit_index__prepare(&info->units, info->file);
-	section__read(&info->file->sections[SECTION_INFO], 0, 1);
-	section__read_rest(&info->file->sections[SECTION_ABBREV], 0);
 }
 
 static struct hit_unit *debug_info__hit(struct debug_info *info, const struct unit *unit)

@@ -19,7 +19,6 @@
 
 #define ZDEBUG_MAGIC "ZLIB"
 #define INFLATE_STEP (64 * KB)
-#define MAX_WHOLE_SIZE (64 * MB)
 #define MAX_COMPRESSION_RATIO 4096
 #define LENGTH_IS_64_BIT UINT32_MAX
 
@@ -59,8 +58,8 @@ static bool inflater__step_zstd(struct inflater *inflater, u64 *ready, u64 goal)
 }
 
 /*
- * libdeflate is three times as fast as zlib, but does all or nothing. So zlib keeps the sections that are too
- * large to inflate on spec, and the damaged ones, whose start is still of use.
+ * libdeflate does all or nothing, but is over twice as fast as zlib, and a profile nearly always hits some
+ * unit near the end. zlib keeps the damaged sections, whose start is still of use.
  */
 static void section__inflate_whole(struct section *section __maybe_unused)
 {
@@ -68,8 +67,7 @@ static void section__inflate_whole(struct section *section __maybe_unused)
 	struct inflater *inflater = section->inflater;
 	struct libdeflate_decompressor *decompressor;
 
-	if (inflater->zstd || section->size > MAX_WHOLE_SIZE ||
-	    !(decompressor = libdeflate_alloc_decompressor()))
+	if (inflater->zstd || !(decompressor = libdeflate_alloc_decompressor()))
 		return;
 	madvise(inflater->output, section->size, MADV_HUGEPAGE);
 	if (libdeflate_zlib_decompress(decompressor, inflater->input.next, cursor__left(&inflater->input),
