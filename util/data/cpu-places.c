@@ -27,6 +27,26 @@ static void read_nodes(struct cursor in, cpu_place_vec *places)
 	}
 }
 
+static void read_caches(struct cursor in, cpu_place_vec *places)
+{
+	cursor__skip(&in, sizeof(u32)); /* the version */
+	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--) {
+		struct cpu_map cpus __cleanup(cpu_map__exit) = {};
+		u32 level = cursor__u32(&in);
+
+		cursor__skip(&in, 3 * sizeof(u32)); /* its lines, sets and ways */
+		feature__string(&in);		    /* its type */
+		feature__string(&in);		    /* its size */
+		error__discard(cpu_map__parse(&cpus, feature__string(&in)));
+		vec__for_each(cpu, &cpus.cpus) {
+			if ((size_t)*cpu >= places->nr || level > MAX_CACHE_LEVEL)
+				continue;
+			places->at[*cpu].caches[level] = cpus.cpus.at[0];
+			places->at[*cpu].last_cache_level = max(places->at[*cpu].last_cache_level, level);
+		}
+	}
+}
+
 struct error *features__cpu_places(const struct features *features, cpu_place_vec *places)
 {
 	struct cursor counts = features__body(features, FEATURE_NRCPUS);
@@ -48,5 +68,6 @@ struct error *features__cpu_places(const struct features *features, cpu_place_ve
 	vec__for_each(place, places)
 		place->die = read_id(&in);
 	read_nodes(features__body(features, FEATURE_NUMA_TOPOLOGY), places);
+	read_caches(features__body(features, FEATURE_CACHE), places);
 	return NULL;
 }

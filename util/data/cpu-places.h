@@ -4,8 +4,14 @@
 
 #include "util/data/features.h"
 
+#define MAX_CACHE_LEVEL 4
+
+/* Each part is 0 where the machine does not say. */
 struct cpu_place {
-	u32 socket, die, core, node; /* 0 where the machine does not say */
+	u32 socket, die, core, node;
+	u32 cluster; /* which the features never tell */
+	u32 last_cache_level;
+	u32 caches[MAX_CACHE_LEVEL + 1]; /* by level: the first of the CPUs that share it */
 };
 
 /* By CPU number. It suits vec__exit(). */

@@ -12,7 +12,8 @@ enum round_kind { ROUND_INTERVAL, ROUND_FINAL };
 
 void stat_settings__put(const struct stat_settings *settings, struct outbuf *out)
 {
-	const u64 values[NR_SETTINGS] = { settings->aggregation, settings->interval_ms, settings->scales };
+	const u64 values[NR_SETTINGS] = { settings->aggregation, settings->interval_ms, settings->scales,
+					  settings->cache_level };
 	size_t start = record__begin(out, USER_RECORD_STAT_CONFIG, 0);
 
 	outbuf__put_u64(out, NR_SETTINGS);
@@ -53,13 +54,16 @@ void count_set__put_round(const struct count_set *counts, bool is_interval, stru
 	record__end(out, start);
 }
 
-/* Upstream renumbered the ways when it added one by cache. Those that we lack become a plain sum. */
+/* Upstream renumbered the ways when it added one by cache. The header does not tell clusters, so
+ * that way becomes a plain sum, like those that we lack. */
 static enum aggregation aggregation__from_file(u64 number, bool knows_caches)
 {
 	static const enum aggregation older[] = { AGGREGATE_CPU, AGGREGATE_ALL,	 AGGREGATE_SOCKET,
 						  AGGREGATE_DIE, AGGREGATE_CORE, AGGREGATE_THREAD,
 						  AGGREGATE_ALL, AGGREGATE_NODE };
 
+	if (knows_caches && number == AGGREGATE_CACHE)
+		return AGGREGATE_CACHE;
 	array__for_each(known, older) {
 		if (number == (knows_caches ? *known : (u64)(known - older)))
 			return *known;
@@ -85,6 +89,7 @@ static struct error *stat_settings__parse(struct stat_settings *settings, const 
 		.aggregation = aggregation__from_file(values[SETTING_AGGREGATION], nr > SETTING_CACHE_LEVEL),
 		.interval_ms = values[SETTING_INTERVAL],
 		.scales = values[SETTING_SCALE],
+		.cache_level = values[SETTING_CACHE_LEVEL],
 	};
 	return NULL;
 }

@@ -9,6 +9,7 @@ struct stat_settings {
 	enum aggregation aggregation;
 	u32 interval_ms; /* or 0 */
 	bool scales;
+	u32 cache_level; /* for AGGREGATE_CACHE; one that a CPU lacks, like 0, stands for its last */
 };
 
 void stat_settings__put(const struct stat_settings *settings, struct outbuf *out);

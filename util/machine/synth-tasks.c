@@ -152,14 +152,14 @@ static bool synth__put_mappings(struct synth *synth, pid_t pid, pid_t tid)
 static struct error *synth__process(struct synth *synth, pid_t pid)
 {
 	u32_vec tids __cleanup(vec__exit) = {};
-	bool has_mappings = false;
+	bool needs_mappings = !synth->omits_maps;
 
 	directory__list_numbers(&tids, "", "/proc/%d/task", pid);
 	synth__put_thread(synth, pid, pid);
 	vec__for_each(tid, &tids) {
 		if ((pid_t)*tid != pid)
 			synth__put_thread(synth, pid, (pid_t)*tid);
-		has_mappings = has_mappings || synth__put_mappings(synth, pid, (pid_t)*tid);
+		needs_mappings = needs_mappings && !synth__put_mappings(synth, pid, (pid_t)*tid);
 	}
 	return synth__flush(synth);
 }

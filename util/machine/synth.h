@@ -21,6 +21,7 @@ struct synth {
 	struct record_sink *sink;
 	const struct evlist *evlist; /* its first event lays out the sample ids */
 	struct log *log;
+	bool omits_maps; /* of tasks */
 	bool data_maps;	 /* also the mappings that are not executable */
 	bool build_ids;	 /* in place of inodes */
 	bool namespaces; /* of each thread */
