@@ -16,16 +16,19 @@ struct test_args {
 static const struct option options[] = {
 	OPT_COUNT('v', "verbose", runner.verbose, "show the output of every test, not only of failed ones"),
 	OPT_LIST('s', "skip", skip, "tests", "skip these tests, by number or name"),
-	OPT_U32('j', "jobs", runner.jobs, "n", "run this many tests at once (default: 1)"),
+	OPT_U32(0, "jobs", runner.jobs, "n", "run this many tests at once (default: 1)"),
 	OPT_BOOL('S', "sequential", sequential, "run one test at a time"),
+	OPT_U32('r', "runs-per-test", runner.runs, "n", "run each test this many times (default: 1)"),
 	OPT_STRING('w', "workload", workload, "name",
 		   "run a built-in workload, with the arguments that follow"),
 	OPT_BOOL(0, "list-workloads", list_workloads, "list the built-in workloads"),
 	OPT_STRING(0, "unit", unit, "name", "run one unit test in this process, as under a debugger"),
 	OPT_LACKING('F', "dont-fork"),
-	OPT_LACKING('r', "runs-per-test"),
+	OPT_LACKING('j', "junit"),
 	OPT_LACKING(0, "dso"),
+	OPT_LACKING(0, "failure-snippet-lines"),
 	OPT_LACKING(0, "objdump"),
+	OPT_LACKING(0, "record-ctl"),
 	OPT_END(),
 };
 
@@ -45,11 +48,13 @@ static void test_args__exit(struct test_args *args)
 
 struct error *cmd_test(struct invocation *run)
 {
-	struct test_args args __cleanup(test_args__exit) = { .runner.jobs = 1 };
+	struct test_args args __cleanup(test_args__exit) = { .runner = { .jobs = 1, .runs = 1 } };
 	struct catalog catalog __cleanup(catalog__exit) = {};
 	bool listing;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	if (!args.runner.jobs || !args.runner.runs)
+		return error__usage("%s must be 1 or more", args.runner.jobs ? "--runs-per-test" : "--jobs");
 	if (args.workload)
 		return workloads__run(args.workload, &run->args, &run->exit_status);
 	if (args.list_workloads) {
@@ -70,7 +75,7 @@ struct error *cmd_test(struct invocation *run)
 		return NULL;
 	}
 
-	if (args.sequential || !args.runner.jobs)
+	if (args.sequential)
 		args.runner.jobs = 1;
 	return runner__run(&args.runner, &catalog, run->out, &run->exit_status);
 }

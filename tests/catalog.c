@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/catalog.h"
 
-#include <glob.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
 
 #include "lib/file.h"
 #include "lib/text.h"
@@ -19,7 +21,8 @@ struct error *unit_tests__run(const char *name)
 			return NULL;
 		}
 	}
-	return error__new("there is no unit test '%s'", name);
+	return error__hint(error__new("there is no unit test '%s'", name),
+			   "--unit takes the first argument of a TEST() in tests/unit.");
 }
 
 static struct error *catalog__add(struct catalog *catalog, const char *name, const char *description,
@@ -99,20 +102,41 @@ static struct error *catalog__find_dir(struct catalog *catalog)
 			   "Run the binary where it was built, or put it in place with 'make install'.");
 }
 
+static int is_script(const struct dirent *entry)
+{
+	return !fnmatch("*.sh", entry->d_name, FNM_PERIOD);
+}
+
+/* Not by the locale, so that a test has one number for everybody. */
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+	return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static struct error *catalog__add_scripts(struct catalog *catalog)
+{
+	char *dir __free = xasprintf("%s/shell", catalog->dir);
+	struct dirent **entries;
+	int nr_entries = scandir(dir, &entries, is_script, compare_names);
+	struct error *err = NULL;
+
+	if (nr_entries < 0)
+		return error__from_errno(errno, "cannot list %s", dir);
+	for (int i = 0; i < nr_entries; i++) {
+		char *path __free = xasprintf("%s/%s", dir, entries[i]->d_name);
+
+		err = err ?: catalog__add_script(catalog, path);
+		free(entries[i]);
+	}
+	free(entries);
+	return err;
+}
+
 struct error *catalog__load(struct catalog *catalog)
 {
-	glob_t scripts __cleanup(globfree) = {};
-	char *pattern __free = NULL;
-
 	TRY(catalog__add_unit_tests(catalog));
 	TRY(catalog__find_dir(catalog));
-
-	pattern = xasprintf("%s/shell/*.sh", catalog->dir);
-	if (glob(pattern, 0, NULL, &scripts))
-		return error__new("no shell test matches %s", pattern);
-	for (size_t i = 0; i < scripts.gl_pathc; i++)
-		TRY(catalog__add_script(catalog, scripts.gl_pathv[i]));
-	return NULL;
+	return catalog__add_scripts(catalog);
 }
 
 static void test_case__exit(struct test_case *test)

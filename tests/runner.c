@@ -39,6 +39,18 @@ struct runner {
 	int width;
 };
 
+static void forget_user_settings(void)
+{
+	static const char *const variables[] = {
+		"DEBUGINFOD_URLS",	"LESS",	      "NO_COLOR", "PAGER", "PERF_BUILDID_DIR", "PERF_CONFIG",
+		"PERF_CONFIG_NOGLOBAL", "PERF_PAGER",
+	};
+
+	array__for_each(variable, variables)
+		unsetenv(*variable);
+	setenv("PERF_CONFIG_NOSYSTEM", "1", true);
+}
+
 static __noreturn void runner__exec(const struct runner *runner, const struct attempt *attempt)
 {
 	const struct test_case *test = attempt->test;
@@ -53,8 +65,7 @@ static __noreturn void runner__exec(const struct runner *runner, const struct at
 		setenv("HOME", attempt->dir, true);
 		setenv("PERF", runner->program, true);
 		setenv("PERF_TESTS", runner->catalog->dir, true);
-		unsetenv("PERF_BUILDID_DIR");
-		unsetenv("DEBUGINFOD_URLS");
+		forget_user_settings();
 
 		if (test->script)
 			execlp("bash", "bash", xasprintf("%s/shell/lib/run.sh", runner->catalog->dir),
@@ -169,7 +180,8 @@ static void runner__init(struct runner *runner)
 
 	runner->program = path__of_program();
 	vec__for_each(test, &runner->catalog->cases) {
-		vec__add(&runner->attempts)->test = test;
+		for (u32 run = 0; run < (test->skipped_by_user ? 1 : runner->config->runs); run++)
+			vec__add(&runner->attempts)->test = test;
 		runner->width = min(max(runner->width, (int)strlen(test->description)), WIDEST_DESCRIPTION);
 	}
 

@@ -6,6 +6,7 @@
 
 struct runner_config {
 	u32 jobs;
+	u32 runs; /* of each test */
 	int verbose;
 };
 

@@ -1,20 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/workload.h"
 
+#include <limits.h>
+
 #include "lib/suggest.h"
 #include "lib/text.h"
 
 extern const struct workload_spec *const __start_workloads[], *const __stop_workloads[];
 
-static struct error *check_numbers(const struct workload_spec *spec, const struct args *args)
+static struct error *workload_spec__check(const struct workload_spec *spec, const struct args *args)
 {
-	for (int i = 0; i < args->argc; i++) {
+	const char *parameter = spec->usage;
+
+	for (int i = 0; i < args->argc; i++, parameter++) {
 		double value;
 
-		if (!text__to_double(args->argv[i], &value) || value < 0)
-			return error__hint(error__usage("'%s' is not a number of 0 or more", args->argv[i]),
-					   "Usage: perf test -w %s %s", spec->name, spec->usage);
+		if (!(parameter = strchr(parameter, '[')))
+			return error__usage("unexpected argument '%s'", args->argv[i]);
+		if (!text__to_double(args->argv[i], &value) || value < 0 || value > INT_MAX)
+			return error__usage("'%s' is not a number from 0 to %d", args->argv[i], INT_MAX);
 	}
+	return NULL;
+}
+
+static struct error *workload_spec__run(const struct workload_spec *spec, const struct args *args,
+					int *exit_status)
+{
+	struct error *err = workload_spec__check(spec, args);
+
+	if (err)
+		return error__hint(err, "Usage: perf test -w %s %s", spec->name, spec->usage);
+	*exit_status = spec->run(args);
 	return NULL;
 }
 
@@ -24,11 +40,8 @@ struct error *workloads__run(const char *name, const struct args *args, int *exi
 	struct error *err;
 
 	for (const struct workload_spec *const *spec = __start_workloads; spec < __stop_workloads; spec++) {
-		if (text__equals((*spec)->name, name)) {
-			TRY(check_numbers(*spec, args));
-			*exit_status = (*spec)->run(args);
-			return NULL;
-		}
+		if (text__equals((*spec)->name, name))
+			return workload_spec__run(*spec, args, exit_status);
 		suggestion__consider(&suggestion, (*spec)->name);
 	}
 	err = error__hint(error__usage("unknown workload '%s'", name),
@@ -36,10 +49,22 @@ struct error *workloads__run(const char *name, const struct args *args, int *exi
 	return suggestion__hint(&suggestion, "", err);
 }
 
+static int workload_spec__compare(const void *left, const void *right)
+{
+	const struct workload_spec *a = left, *b = right;
+
+	return strcmp(a->name, b->name);
+}
+
 void workloads__list(struct outbuf *out)
 {
+	VEC(struct workload_spec) specs __cleanup(vec__exit) = {};
+
 	for (const struct workload_spec *const *spec = __start_workloads; spec < __stop_workloads; spec++)
-		outbuf__printf(out, "%-12s %-28s %s\n", (*spec)->name, (*spec)->usage, (*spec)->summary);
+		vec__push(&specs, **spec);
+	vec__sort(&specs, workload_spec__compare);
+	vec__for_each(spec, &specs)
+		outbuf__printf(out, "%-12s %-28s %s\n", spec->name, spec->usage, spec->summary);
 }
 
 double workload__arg(const struct args *args, int index, double fallback)

@@ -16,7 +16,7 @@
 
 struct workload_spec {
 	const char *name;
-	const char *usage;
+	const char *usage; /* a [name] for each argument */
 	const char *summary;
 	int (*run)(const struct args *args); /* returns the exit status */
 };
