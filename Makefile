@@ -6,7 +6,8 @@ VERSION := 7.3.0-fast
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all deps demo test test-plain test-checked lint format bench fuzz test-large test-arm64 man install clean help FORCE
+.PHONY: all deps demo test test-plain test-checked test-builds test-builds-gcc test-builds-clang test-install \
+	test-large test-arm64 lint format bench fuzz man install uninstall dist deb clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -21,6 +22,8 @@ Q := @
 say = @printf '  %-8s %s\n' $1 $2
 endif
 
+quote = '$(subst ','\'',$1)'
+
 all:
 
 define HELP
@@ -34,10 +37,15 @@ Targets:
                 'make format' mends the formatting of C
   bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
   fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
+  test-builds   build with gcc and clang, with and without each optional library
+  test-install  check dist, install, uninstall and deb, in a temporary folder
   test-large    read a recording of over 4 GB with an i386 build
   test-arm64    run an arm64 build in QEMU, and read its recording here
   man           build the man pages
   install       install under $$(DESTDIR)$$(prefix), by default /usr/local
+  uninstall     remove what 'make install' put there
+  dist          pack the sources into build/perf-$(VERSION).tar.gz
+  deb           build a Debian package, which installs beside linux-perf
   clean         remove what was built
 
 Variables:
@@ -81,13 +89,21 @@ lib_package = $(lastword $($1))
 
 PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
 PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 golang-go time strace tmux git zstd bzip2 chromium
-PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck mypy
+PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck mypy dpkg-dev man-db less zsh bash-completion
 
-# ---- deps runs alone and first: nothing else can be probed before it ----
+# ---- deps and clean run alone: nothing can be probed before the one, or built beside the other ----
 
-ifneq ($(filter deps,$(MAKECMDGOALS)),)
+ifneq ($(and $(filter deps clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
 
-LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: in-turn
+in-turn:
+	+$(Q)$(foreach goal,$(MAKECMDGOALS),$(MAKE) $(goal) &&) true
+
+$(MAKECMDGOALS): in-turn
+	@:
+
+else ifeq ($(MAKECMDGOALS),deps)
+
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
 MISSING := $(strip $(foreach package,$(PACKAGES),\
 	$(if $(filter ii,$(shell dpkg-query -Wf '$${db:Status-Abbrev}' $(package) 2>/dev/null)),,$(package))))
@@ -95,9 +111,6 @@ MISSING := $(strip $(foreach package,$(PACKAGES),\
 deps:
 	$(if $(MISSING),$(AS_ROOT) apt-get update -qq)
 	$(if $(MISSING),$(AS_ROOT) apt-get install -y -qq --no-install-recommends $(MISSING))
-	$(if $(LATER_GOALS),+$(Q)$(MAKE) $(LATER_GOALS),@:)
-
-$(LATER_GOALS): deps
 	@:
 
 else
@@ -112,7 +125,7 @@ CC := $(CROSS_COMPILE)gcc
 endif
 
 CLANG ?= clang
-prefix ?= /usr/local
+prefix ?= $(or $(PREFIX),/usr/local)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wwrite-strings \
 	    -Wpointer-arith -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
@@ -120,7 +133,7 @@ DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERF_VERSION='"$(VERSION)"' $(
 CODEGEN := -g -pthread $(if $(DEBUG),-O0,$(if $(SANITIZE),-O1,-O2)) -fno-omit-frame-pointer \
 	   $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 
-BUILDING := $(filter-out clean help format man,$(or $(MAKECMDGOALS),all))
+BUILDING := $(filter-out clean help format man dist uninstall,$(or $(MAKECMDGOALS),all))
 
 ifeq ($(NO_LIBBPF)$(shell command -v $(CLANG)),)
 $(if $(BUILDING),$(warning Building without LIBBPF: install clang, or pass NO_LIBBPF=1))
@@ -207,7 +220,7 @@ $(OUT)/%.embed.o: % lib/embed.S $(OUT)/compile.cmd
 	$(embed)
 
 # These two change only when their command does, so that new flags rebuild what they affect.
-remember = @mkdir -p $(@D); echo '$(subst ','\'',$1)' >$@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+remember = @mkdir -p $(@D); echo $(call quote,$1) >$@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(OUT)/compile.cmd: FORCE
 	$(call remember,$(COMPILE))
@@ -223,10 +236,10 @@ demo: $(PERF)
 	$(PERF) record --call-graph auto -o $(OUT)/demo.data -- $(PERF) test -w profile
 	$(PERF) report --stdio --no-children -g caller --percent-limit 5 -i $(OUT)/demo.data
 
-RUN_TESTS = test -j $(JOBS) $(TESTS)
+RUN_TESTS = test --jobs $(JOBS) $(TESTS)
 CHECKED := $(OUT)/checked
 
-test:
+test: $(PERF)
 	+$(Q)$(MAKE) test-plain
 	+$(Q)$(MAKE) test-checked
 
@@ -236,6 +249,18 @@ test-plain: $(PERF)
 test-checked:
 	+$(Q)$(MAKE) O=$(CHECKED) SANITIZE=1 REFCNT_DEBUG=1
 	$(Q)$(CHECKED)/perf $(RUN_TESTS)
+
+test-builds: test-builds-gcc test-builds-clang
+
+test-builds-gcc: $(PERF)
+	+$(Q)tests/build/matrix.sh $(OUT) gcc $(OPTIONAL_LIBS)
+
+# Unlike gcc, clang finds what it warns of without optimising.
+test-builds-clang: $(PERF)
+	+$(Q)DEBUG=1 tests/build/matrix.sh $(OUT) $(CLANG) $(OPTIONAL_LIBS)
+
+test-install: $(PERF) man dist
+	+$(Q)tests/build/install.sh $(OUT) $(TARBALL)
 
 bench: $(PERF)
 	$(Q)PERF=$(abspath $(PERF)) tests/bench/run.sh $(BENCH)
@@ -262,7 +287,7 @@ test-arm64: $(PERF)
 
 C_FILES = $(SOURCES) $(BPF_SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h util/*/*.h util/*/*/*.h tests/*.h tests/*/*.h \
 				tests/fuzz/main.c tests/programs/*.c tests/programs/*.cc)
-SHELL_FILES = .ci/run $(wildcard tests/*/*.sh tests/*/*/*.sh)
+SHELL_FILES = .ci/run $(wildcard packaging/*.sh completion/*.bash tests/*/*.sh tests/*/*/*.sh)
 
 lint: $(SOURCES:%.c=$(OUT)/%.tidy)
 	$(call say,FORMAT,'*.[ch]')
@@ -288,28 +313,37 @@ format:
 # ---- Installing ----
 
 MAN_PAGES := $(patsubst Documentation/%.adoc,$(OUT)/man/man1/%.1,$(wildcard Documentation/perf*.adoc))
-DEST = $(DESTDIR)$(prefix)
+TARBALL := $(OUT)/perf-$(VERSION).tar.gz
+INSTALL_SH = packaging/install.sh $(call quote,$(DESTDIR)) $(call quote,$(prefix))
 
 man: $(MAN_PAGES)
 
 $(OUT)/man/man1/%.1: Documentation/%.adoc $(wildcard Documentation/include/*.adoc)
 	$(call say,MAN,$<)
+	$(Q)command -v asciidoctor >/dev/null || { echo "The man pages need asciidoctor: run 'make deps'." >&2; false; }
 	$(Q)asciidoctor --failure-level WARN -b manpage -a reproducible -a manmanual='perf Manual' \
 		-a mansource='perf $(VERSION)' -o $@ $<
 
 install: $(PERF) $(MAN_PAGES)
-	$(call say,INSTALL,$(DEST))
-	$(Q)install -D -t $(DEST)/bin $(PERF)
-	$(Q)install -D -m 644 -t $(DEST)/share/man/man1 $(MAN_PAGES)
-	$(Q)install -D -m 644 -t $(DEST)/share/doc/perf README.md COPYING $(wildcard Documentation/*.md)
-	$(Q)mkdir -p $(DEST)/libexec/perf/tests
-	$(Q)cp -R $(wildcard tests/shell tests/programs tests/fixtures) $(DEST)/libexec/perf/tests/
+	$(call say,INSTALL,$(call quote,$(DESTDIR)$(prefix)))
+	$(Q)$(INSTALL_SH) $^
+
+uninstall:
+	$(call say,REMOVE,$(call quote,$(DESTDIR)$(prefix)))
+	$(Q)$(INSTALL_SH)
+
+dist:
+	$(call say,DIST,$(TARBALL))
+	$(Q)packaging/dist.sh $(TARBALL)
+
+deb: $(PERF) $(MAN_PAGES)
+	$(Q)packaging/deb.sh $(OUT) $(VERSION) $^
 
 # O= may name a folder that holds other things, so only what the build makes is removed from it.
 clean:
 	$(call say,CLEAN,$(OUT))
-	$(Q)$(if $(O),rm -f $(foreach kind,o d tidy,$(SOURCES:%.c=$(OUT)/%.$(kind))) $(OBJECTS) $(MAN_PAGES) \
+	$(Q)$(if $(O),rm -f $(foreach kind,o d tidy,$(SOURCES:%.c=$(OUT)/%.$(kind))) $(OBJECTS) $(MAN_PAGES) $(TARBALL) $(OUT)/perf-fast_*.deb \
 		$(BPF_OBJECTS) $(BPF_OBJECTS:.o=.d) $(addprefix $(OUT)/,compile.cmd link.cmd libraries.mk source demo.data demo.data.old),rm -rf build)
 	$(Q)rm -f $(PERF)
 
-endif # deps
+endif # deps and clean
