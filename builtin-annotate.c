@@ -188,6 +188,6 @@ struct error *cmd_annotate(struct invocation *run)
 	struct screen screen __cleanup(screen__exit) = {};
 
 	TRY(parse_args(run, &args));
-	screen__init(&screen, run->log);
+	screen__init(&screen, run->log, run->palette);
 	return annotate(&args, args.browses ? &screen : NULL, run);
 }

@@ -2,6 +2,7 @@
 /* perf help: list the commands, or show the manual of one. */
 #include "builtin.h"
 #include "lib/file.h"
+#include "lib/text.h"
 
 struct help_args {
 	bool all, man;
@@ -37,30 +38,35 @@ static void print_commands(struct outbuf *out)
 }
 
 /*
- * Opens the page that came with this binary, by its path: the one that man would find by name may be
- * upstream's. Returns only if there is no such page, or no man.
+ * The page that came with this binary, by its path: the one that man would find by name may be upstream's.
+ * NULL if there is none.
  */
-static void exec_man(const char *name)
+static char *find_page(const char *name)
 {
 	/* Installed, built in the source tree, and built with O=. */
 	static const char *const man_dirs[] = { "../share/man", "build/man", "man" };
+	static const char *const suffixes[] = { "", ".gz" };
 	char *program __free = path__of_program();
 	char *home __free = path__dirname(program);
 
 	array__for_each(dir, man_dirs) {
-		char *page __free = xasprintf("%s/%s/man1/perf-%s.1", home, *dir, name);
+		array__for_each(suffix, suffixes) {
+			char *page __free =
+				xasprintf("%s/%s/man1/%s%s.1%s", home, *dir,
+					  text__starts_with(name, "perf") ? "" : "perf-", name, *suffix);
 
-		if (!access(page, R_OK))
-			execlp("man", "man", "-l", page, (char *)NULL);
+			if (!access(page, R_OK))
+				return take(page);
+		}
 	}
+	return NULL;
 }
 
 struct error *cmd_help(struct invocation *run)
 {
-	char short_help[] = "-h", *help_words[] = { short_help, NULL };
 	const struct command *command;
 	struct help_args args = {};
-	struct invocation usage = *run;
+	char *page __free = NULL;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	if (args.all || !run->args.argc) {
@@ -68,9 +74,11 @@ struct error *cmd_help(struct invocation *run)
 		return NULL;
 	}
 
-	TRY(command__find(run->args.argv[0], &command));
-	exec_man(command->name);
+	page = find_page(run->args.argv[0]);
+	if (page)
+		execlp("man", "man", "-l", page, (char *)NULL);
 
-	usage.args = (struct args){ 1, help_words };
-	return command->run(&usage);
+	/* There is no page, or no man. */
+	TRY(command__find(run->args.argv[0], &command));
+	return command__ask(command, NULL, "-h", NULL, run->out);
 }

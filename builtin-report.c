@@ -269,7 +269,7 @@ struct error *cmd_report(struct invocation *run)
 	struct session *session __cleanup(session__putp) = NULL;
 
 	TRY(parse_args(run, &args));
-	screen__init(&screen, run->log);
+	screen__init(&screen, run->log, run->palette);
 	TRY(session__open(&args.session, &screen.log, &session));
 	if (args.browses)
 		return browse(session, &args, &screen);

@@ -211,7 +211,7 @@ struct error *cmd_top(struct invocation *run)
 	struct top top __cleanup(top__exit) = {};
 
 	TRY(parse_args(run, &args));
-	screen__init(&screen, run->log);
+	screen__init(&screen, run->log, run->palette);
 	TRY(top__start(&top, &args.top, &screen.log));
 	if (args.browses)
 		TRY(top__browse(&top, &screen));

@@ -7,14 +7,16 @@
 
 struct command;
 struct console;
+struct palette;
 
 struct invocation {
-	struct args args;	 /* what follows the command's name */
-	struct outbuf *out;	 /* standard output, which perf.c flushes */
-	struct log *log;	 /* standard error */
-	int exit_status;	 /* for a command that returns no error but has a status to pass on */
-	struct config *config;	 /* the user's and the system's settings */
-	struct console *console; /* what `out` and `log` belong to; NULL in a unit test */
+	struct args args;	       /* what follows the command's name */
+	struct outbuf *out;	       /* standard output, which perf.c flushes */
+	struct log *log;	       /* standard error */
+	int exit_status;	       /* for a command that returns no error but has a status to pass on */
+	struct config *config;	       /* the user's and the system's settings */
+	struct console *console;       /* what `out` and `log` belong to; NULL without a user */
+	const struct palette *palette; /* for screen__init(); or NULL */
 };
 
 /* Applies the SETTING() rows of a command's table. Call it once, before options__parse(), which then wins. */
@@ -33,6 +35,8 @@ struct command {
 	const char *name;
 	command_fn *run; /* NULL for a command of upstream's that we lack */
 	const char *summary;
+	bool shows_progress; /* it reads recordings, and prints only through `out` and `log` */
+	bool ignores_config; /* it works even when a configuration file is broken */
 };
 
 /* Ends with a row that has no name. */
@@ -41,6 +45,20 @@ extern const struct command commands[];
 /* Fails for a name that is unknown, or that only upstream has. */
 struct error *command__find(const char *name, const struct command **found) __must_check;
 
-command_fn cmd_annotate, cmd_archive, cmd_buildid_cache, cmd_buildid_list, cmd_data, cmd_diff, cmd_evlist,
-	cmd_flamegraph, cmd_help, cmd_inject, cmd_list, cmd_record, cmd_report, cmd_sched, cmd_script,
-	cmd_stat, cmd_test, cmd_top, cmd_trace, cmd_version;
+/*
+ * Runs the command with an option that makes it print an answer and end, such as --list-opts, after a
+ * subcommand if that is not NULL. It applies `config`, if that is not NULL.
+ */
+struct error *command__ask(const struct command *command, const char *subcommand, const char *option,
+			   struct config *config, struct outbuf *answer) __must_check;
+
+/* Lets every command apply `config`, so that what is used is marked, and a bad value is found. */
+struct error *commands__try_config(struct config *config) __must_check;
+
+/* `words` is a command line up to the cursor, without the program's name. completion/ reads the answer. */
+void commands__complete(const struct command_syntax *main_syntax, const struct args *words,
+			struct outbuf *out);
+
+command_fn cmd_annotate, cmd_archive, cmd_buildid_cache, cmd_buildid_list, cmd_check, cmd_config, cmd_data,
+	cmd_diff, cmd_evlist, cmd_flamegraph, cmd_help, cmd_inject, cmd_kallsyms, cmd_list, cmd_record,
+	cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test, cmd_top, cmd_trace, cmd_version;

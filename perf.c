@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the command, runs it, and turns its result into a message and an exit status. */
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "builtin.h"
-#include "lib/config.h"
 #include "lib/file.h"
 #include "lib/refcnt.h"
-#include "lib/suggest.h"
 #include "lib/text.h"
-#include "util/ui/console.h"
+#include "util/ui/config/files.h"
+#include "util/ui/config/keys.h"
+#include "util/ui/config/preferences.h"
+#include "util/ui/console/console.h"
+#include "util/ui/console/pager.h"
 #include "util/ui/screen/terminal.h"
 #include "util/ui/version.h"
 
@@ -19,35 +22,39 @@
 #define EXIT_STATUS_LEAK 23
 
 const struct command commands[] = {
-	{ "annotate", cmd_annotate, "Show a function's code with the samples on each instruction" },
-	{ "archive", cmd_archive, "Pack the objects that a recording needs, for another machine" },
+	{ "annotate", cmd_annotate, "Show a function's code with the samples on each instruction",
+	  .shows_progress = true },
+	{ "archive", cmd_archive, "Pack the objects that a recording needs, for another machine",
+	  .shows_progress = true },
 	{ "buildid-cache", cmd_buildid_cache, "Manage the cache of objects by build id" },
-	{ "buildid-list", cmd_buildid_list, "List the build ids in a recording" },
-	{ "data", cmd_data, "Convert a recording to other programs' formats" },
-	{ "diff", cmd_diff, "Compare the profiles of several recordings" },
+	{ "buildid-list", cmd_buildid_list, "List the build ids in a recording", .shows_progress = true },
+	{ "check", cmd_check, "Tell whether a feature is built in", .ignores_config = true },
+	{ "config", cmd_config, "Get and set the keys of the configuration", .ignores_config = true },
+	{ "data", cmd_data, "Convert a recording to other programs' formats", .shows_progress = true },
+	{ "diff", cmd_diff, "Compare the profiles of several recordings", .shows_progress = true },
 	{ "evlist", cmd_evlist, "List the events in a recording" },
-	{ "flamegraph", cmd_flamegraph, "Draw a flame graph of a command or a recording" },
-	{ "help", cmd_help, "Show a command's manual" },
-	{ "inject", cmd_inject, "Rewrite a recording: repair, decompress, add build ids" },
+	{ "flamegraph", cmd_flamegraph, "Draw a flame graph of a command or a recording",
+	  .shows_progress = true },
+	{ "help", cmd_help, "Show a command's manual", .ignores_config = true },
+	{ "inject", cmd_inject, "Rewrite a recording: repair, decompress, add build ids",
+	  .shows_progress = true },
+	{ "kallsyms", cmd_kallsyms, "Look up symbols of the running kernel", .ignores_config = true },
 	{ "list", cmd_list, "List the events that this machine has" },
 	{ "record", cmd_record, "Run a command and record its profile into perf.data" },
-	{ "report", cmd_report, "Read perf.data and show the profile" },
-	{ "sched", cmd_sched, "Analyse and replay scheduling" },
-	{ "script", cmd_script, "Read perf.data and print each sample" },
+	{ "report", cmd_report, "Read perf.data and show the profile", .shows_progress = true },
+	{ "sched", cmd_sched, "Analyse and replay scheduling", .shows_progress = true },
+	{ "script", cmd_script, "Read perf.data and print each sample", .shows_progress = true },
 	{ "stat", cmd_stat, "Count events while a command runs" },
-	{ "test", cmd_test, "Run the regression tests" },
+	{ "test", cmd_test, "Run the regression tests", .ignores_config = true },
 	{ "top", cmd_top, "Watch the profile live" },
 	{ "trace", cmd_trace, "Show system calls as they are made" },
-	{ "version", cmd_version, "Show the version and the libraries built in" },
+	{ "version", cmd_version, "Show the version and the libraries built in", .ignores_config = true },
 
 	{ "bench" },
 	{ "c2c" },
-	{ "check" },
-	{ "config" },
 	{ "daemon" },
 	{ "ftrace" },
 	{ "iostat" },
-	{ "kallsyms" },
 	{ "kmem" },
 	{ "kvm" },
 	{ "kwork" },
@@ -58,59 +65,41 @@ const struct command commands[] = {
 	{},
 };
 
-struct error *command__find(const char *name, const struct command **found)
-{
-	struct suggestion suggestion = { .typed = name };
-	struct error *err;
-
-	for (const struct command *command = commands; command->name; command++) {
-		if (text__equals(command->name, name)) {
-			*found = command;
-			if (command->run)
-				return NULL;
-			return error__hint(error__new("'perf %s' is not supported", name),
-					   "Upstream perf has this command; 'perf help' lists ours.");
-		}
-		if (command->run)
-			suggestion__consider(&suggestion, command->name);
-	}
-	err = error__hint(error__new("'%s' is not a perf command", name), "'perf help' lists the commands.");
-	return suggestion__hint(&suggestion, "", err);
-}
-
-struct error *invocation__configure(struct invocation *run, const struct command_syntax *syntax, void *target)
-{
-	return run->config ? options__configure(syntax->options, run->config, target) : NULL;
-}
-
-void invocation__page(struct invocation *run)
-{
-	if (run->console)
-		run->console->wants_pager = true;
-}
-
-bool invocation__has_colors(const struct invocation *run, int fd)
-{
-	return run->console && color_mode__applies(run->console->color_mode, fd);
-}
-
 struct main_args {
-	int version;
-	bool list_commands, no_pager;
-	const char *buildid_dir;
+	int version, verbosity;
+	bool list_commands, list_lacking_commands, exec_path;
+	enum tristate paginate;
+	const char *buildid_dir, *debugfs_dir, *debug_file;
 };
+
+static struct error *parse_no_pager(void *field, const char *arg, bool negated)
+{
+	return option__tristate(field, arg, !negated);
+}
+
+static struct error *parse_debug(void *field, const char *arg, bool negated)
+{
+	const char *equals = strchrnul(arg, '=');
+	char *variable __free = xstrndup(arg, equals - arg);
+
+	if (!text__equals(variable, "verbose"))
+		return error__hint(error__new("the variable '%s' is not supported", variable),
+				   "There is only verbose[=n].");
+	return option__int(field, *equals ? equals + 1 : "1", negated);
+}
 
 #define OPTION_STRUCT struct main_args
 static const struct option main_options[] = {
 	OPT_COUNT('v', "version", version, "show the version; twice, the libraries too"),
 	OPT_BOOL(0, "list-cmds", list_commands, "list the commands on one line"),
-	OPT_BOOL(0, "no-pager", no_pager, "do not page the output"),
+	OPT_BOOL(0, "list-lacking-cmds", list_lacking_commands, NULL),
+	OPT_BOOL(0, "exec-path", exec_path, "show the folder of the files that come with perf"),
+	OPT_TRISTATE('p', "paginate", paginate, "page the output, whatever pager.COMMAND says"),
+	OPT_CALLBACK_FLAG(0, "no-pager", paginate, "do not page the output", parse_no_pager),
 	OPT_STRING(0, "buildid-dir", buildid_dir, "dir", "keep the build-id cache here, not in ~/.debug"),
-	OPT_LACKING('p', "paginate"),
-	OPT_LACKING(0, "debug"),
-	OPT_LACKING(0, "debug-file"),
-	OPT_LACKING(0, "debugfs-dir"),
-	OPT_LACKING(0, "exec-path"),
+	OPT_STRING(0, "debugfs-dir", debugfs_dir, "dir", "find the tracepoints in this folder's tracing/"),
+	OPT_CALLBACK(0, "debug", verbosity, "verbose[=n]", "say more, as a command's -v does", parse_debug),
+	OPT_STRING(0, "debug-file", debug_file, "file", "write the messages of -v here"),
 	OPT_LACKING(0, "html-path"),
 	OPT_END(),
 };
@@ -122,31 +111,103 @@ static const struct command_syntax main_syntax = {
 	.operands = OPERANDS_COMMAND,
 };
 
-static void list_commands(struct outbuf *out)
+static void list_commands(bool lacking, struct outbuf *out)
 {
 	for (const struct command *command = commands; command->name; command++) {
-		if (command->run)
+		if (!command->run == lacking)
 			outbuf__printf(out, "%s ", command->name);
 	}
 	outbuf__putc(out, '\n');
 }
 
+/* Where they are installed, or else the source tree. */
+static void print_exec_path(struct outbuf *out)
+{
+	char *program __free = path__of_program();
+	char *home __free = path__dirname(program);
+	char *relative __free = xasprintf("%s/../libexec/perf", home);
+	char *installed __free = realpath(relative, NULL);
+
+	outbuf__printf(out, "%s\n", installed ?: home);
+}
+
+/* The layers below learn of these folders from the environment. */
+static void choose_folders(const struct main_args *args, const struct preferences *preferences)
+{
+	const char *debugfs_dir = args->debugfs_dir ?: getenv("PERF_DEBUGFS_DIR");
+	char *configured __free = preferences__buildid_dir(preferences);
+
+	if (args->buildid_dir || configured)
+		setenv("PERF_BUILDID_DIR", args->buildid_dir ?: configured, args->buildid_dir != NULL);
+	if (debugfs_dir) {
+		char *tracing __free = xasprintf("%s/tracing", debugfs_dir);
+
+		setenv("TRACEFS_PATH", tracing, args->debugfs_dir != NULL);
+	}
+}
+
+static struct error *set_up_console(struct console *console, const struct main_args *args,
+				    const struct preferences *preferences)
+{
+	console->log.verbosity = console->log.least_verbosity = max(args->verbosity, 0);
+	console->pager = preferences__pager(preferences, args->paginate);
+	console__set_color_mode(console, preferences->color_mode);
+	if (!args->debug_file)
+		return NULL;
+	console->debug_fd = open(args->debug_file, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
+	return console->debug_fd < 0 ? error__from_errno(errno, "cannot create %s", args->debug_file) : NULL;
+}
+
+static struct error *run_command(const struct command *command, const struct main_args *args,
+				 struct invocation run, int *exit_status)
+{
+	struct preferences preferences = {};
+	struct error *err;
+
+	if (!command->ignores_config)
+		TRY(config__load(run.config, CONFIG_SCOPE_USUAL, run.log));
+	TRY(preferences__read(&preferences, run.config, command->name));
+	TRY(set_up_console(run.console, args, &preferences));
+	if (command->shows_progress)
+		console__allow_progress(run.console);
+	choose_folders(args, &preferences);
+	run.palette = &preferences.palette;
+
+	err = command->run(&run);
+	if (!err)
+		config__warn_of_unused(run.config, command->name, run.log);
+	*exit_status = run.exit_status;
+	return err;
+}
+
+static bool starts_with_word(const struct args *words, const char *word)
+{
+	return words->argc && text__equals(words->argv[0], word);
+}
+
 static struct error *dispatch(struct invocation *run)
 {
-	const char *first = run->args.argv[0] ?: "";
 	const struct command *command;
 	struct main_args args = {};
+	char *name;
 
-	if (text__equals(first, "-h") || text__equals(first, "--help")) {
+	if (starts_with_word(&run->args, "-h") || starts_with_word(&run->args, "--help")) {
 		args__shift(&run->args);
 		return cmd_help(run);
 	}
+	if (starts_with_word(&run->args, "--complete")) {
+		args__shift(&run->args);
+		commands__complete(&main_syntax, &run->args, run->out);
+		return NULL;
+	}
 
 	TRY(options__parse(&main_syntax, &run->args, &args, run->out));
-	if (args.buildid_dir)
-		setenv("PERF_BUILDID_DIR", args.buildid_dir, true);
-	if (args.list_commands) {
-		list_commands(run->out);
+	if (args.list_commands || args.list_lacking_commands) {
+		list_commands(args.list_lacking_commands, run->out);
+		return NULL;
+	}
+	if (args.exec_path) {
+		print_exec_path(run->out);
 		return NULL;
 	}
 	if (args.version) {
@@ -158,13 +219,19 @@ static struct error *dispatch(struct invocation *run)
 		return cmd_help(run);
 	}
 
-	TRY(command__find(args__shift(&run->args), &command));
-	return command->run(run);
+	name = args__shift(&run->args);
+	TRY(command__find(name, &command));
+	if (starts_with_word(&run->args, "--help")) {
+		run->args.argv[0] = name;
+		return cmd_help(run);
+	}
+	return run_command(command, &args, *run, &run->exit_status);
 }
 
 static __noreturn void out_of_memory(size_t size)
 {
 	terminal__rescue();
+	pager__rescue();
 	fprintf(stderr, "perf: out of memory, asking for %zu bytes\n", size);
 	_exit(EXIT_STATUS_FAILED);
 }
@@ -180,6 +247,7 @@ static void on_bus_error(int number, siginfo_t *info, void *context __maybe_unus
 		return;
 	}
 	terminal__rescue();
+	pager__rescue();
 	file__write_all(STDERR_FILENO, message, strlen(message));
 	_exit(EXIT_STATUS_FAILED);
 }
@@ -225,12 +293,6 @@ int main(int argc, char **argv)
 	args__shift(&run.args);
 
 	err = dispatch(&run);
-	if (err == &error__finished)
-		err = NULL;
-	err = error__first(err, outbuf__flush(run.out));
-	if (err)
-		run.exit_status = err->exit_status;
-	log__error(run.log, LOG_LEVEL_ERROR, err);
-
+	run.exit_status = console__conclude(&console, err == &error__finished ? NULL : err, run.exit_status);
 	return report_leaks() ? EXIT_STATUS_LEAK : run.exit_status;
 }

@@ -47,12 +47,13 @@ void config__set(struct config *config, const char *key, const char *value, cons
 	setting__exit(setting);
 	*setting = (struct setting){ .key = xstrdup(key),
 				     .value = value ? xstrdup(value) : NULL,
-				     .place = xstrdup(place) };
+				     .place = place ? xstrdup(place) : NULL };
 }
 
 struct error *setting__blame(const struct setting *setting, struct error *err)
 {
 	if (err)
 		err->exit_status = EXIT_STATUS_FAILED;
-	return error__prefix(err, "%s: %s", setting->place, setting->key);
+	err = error__prefix(err, "%s", setting->key);
+	return setting->place ? error__prefix(err, "%s", setting->place) : err;
 }

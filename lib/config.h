@@ -8,7 +8,7 @@
 struct setting {
 	char *key;   /* "section.name" */
 	char *value; /* NULL asks only whether the key is used */
-	char *place; /* "file:line" */
+	char *place; /* "file:line", or NULL */
 	bool is_used;
 };
 

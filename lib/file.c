@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <stdio.h>
 
 #include "lib/alloc.h"
@@ -41,16 +42,9 @@ struct error *file__open_regular(const char *path, int *fd, struct stat *st)
 	return NULL;
 }
 
-struct error *file__read(const char *path, struct outbuf *contents)
+struct error *file__read_rest(int fd, const char *path, size_t limit, struct outbuf *contents)
 {
-	int fd __close = -1;
-	struct stat st;
-
-	TRY(file__open_regular(path, &fd, &st));
-
-	/* Files in /proc and /sys have no true size. */
-	outbuf__make_room(contents, st.st_size + READ_STEP);
-	for (;;) {
+	while (contents->len <= limit) {
 		ssize_t got;
 
 		outbuf__make_room(contents, READ_STEP);
@@ -62,6 +56,19 @@ struct error *file__read(const char *path, struct outbuf *contents)
 		else if (errno != EINTR)
 			return error__from_errno(errno, "cannot read %s", path);
 	}
+	return error__from_errno(EFBIG, "cannot read %s", path);
+}
+
+struct error *file__read(const char *path, struct outbuf *contents)
+{
+	int fd __close = -1;
+	struct stat st;
+
+	TRY(file__open_regular(path, &fd, &st));
+
+	/* Files in /proc and /sys have no true size. */
+	outbuf__make_room(contents, st.st_size + READ_STEP);
+	return file__read_rest(fd, path, SIZE_MAX, contents);
 }
 
 static char *__printf(1, 0) file__vread_text(const char *path_format, va_list args)
@@ -133,6 +140,20 @@ bool file__is_capable_terminal(int fd)
 	const char *type = getenv("TERM") ?: "";
 
 	return *type && strcmp(type, "dumb") != 0 && isatty(fd);
+}
+
+bool file__is_others_terminal(int fd)
+{
+	pid_t foreground = tcgetpgrp(fd);
+
+	return foreground > 0 && foreground != getpgrp();
+}
+
+bool file__has_no_reader(int fd)
+{
+	struct pollfd end = { .fd = fd };
+
+	return poll(&end, 1, 0) > 0 && (end.revents & (POLLERR | POLLHUP));
 }
 
 struct error *file__make_directories(const char *path, mode_t mode)

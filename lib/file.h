@@ -35,6 +35,9 @@ struct error *file__open_regular(const char *path, int *fd, struct stat *st) __m
 /* Appends a whole regular file, which may be in /proc or /sys, to a memory buffer. */
 struct error *file__read(const char *path, struct outbuf *contents) __must_check;
 
+/* Appends what is left to read of any file, until the buffer passes `limit`, which is an error. */
+struct error *file__read_rest(int fd, const char *path, size_t limit, struct outbuf *contents) __must_check;
+
 /* A small file's text without trailing white space, which the caller frees; NULL if unreadable. */
 char *file__read_text(const char *path_format, ...) __printf(1, 2) __must_check;
 
@@ -49,6 +52,12 @@ int file__write_all(int fd, const void *data, size_t len);
 
 /* Whether `fd` is a terminal, and TERM promises more than a dumb one. */
 bool file__is_capable_terminal(int fd);
+
+/* Whether `fd` is a terminal with another job in its foreground. */
+bool file__is_others_terminal(int fd);
+
+/* Whether `fd` is a pipe or a socket whose other end is closed. */
+bool file__has_no_reader(int fd);
 
 /* Creates a directory and its missing parents. */
 struct error *file__make_directories(const char *path, mode_t mode) __must_check;

@@ -5,7 +5,7 @@
 
 void log__set_verbosity(struct log *log, bool quiet, int verbose)
 {
-	log->verbosity = quiet ? LOG_LEVEL_ERROR : verbose;
+	log->verbosity = quiet ? LOG_LEVEL_ERROR : max(verbose, log->least_verbosity);
 }
 
 static void __printf(3, 0)

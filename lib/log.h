@@ -16,7 +16,8 @@ enum log_level {
 struct log {
 	/* `hint` may be NULL. */
 	void (*emit)(struct log *log, enum log_level level, const char *message, const char *hint);
-	int verbosity; /* the highest level shown: -1 for -q, one more for each -v */
+	int verbosity;	     /* the highest level shown: -1 for -q, one more for each -v */
+	int least_verbosity; /* what a command starts from, unless it is quiet */
 	void (*progress)(struct log *log, const char *what, u64 done, u64 total); /* or NULL */
 };
 
@@ -33,7 +34,7 @@ void log__debug(struct log *log, const char *format, ...) __printf(2, 3);
 
 /*
  * Tells how far long work has come, as in ("reading", bytes, size); with a total of 0, only what goes on.
- * A call costs a look at the clock, and the log decides whether and when to show it.
+ * `what` is borrowed. A call costs a lock, and the log decides whether and when to show it.
  */
 static inline void log__progress(struct log *log, const char *what, u64 done, u64 total)
 {

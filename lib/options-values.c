@@ -2,13 +2,12 @@
 /* The parsers behind OPT_BOOL(), OPT_STRING() and the other typed rows. */
 #include <limits.h>
 
-#include "lib/file.h"
 #include "lib/options.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "lib/unicode.h"
 
 #define FILE_PREFIX "file://"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct error *option__bool(void *field, const char *arg __maybe_unused, bool negated)
 {
@@ -76,15 +75,9 @@ struct error *option__double(void *field, const char *arg, bool negated __maybe_
 
 static struct error *add_lines(string_vec *list, const char *path)
 {
-	struct outbuf contents __outbuf = {};
-	const char *text;
+	char *text __free = NULL;
 
-	TRY(file__read(path, &contents));
-	text = outbuf__str(&contents);
-	if (strlen(text) != contents.len)
-		return error__hint(error__new("%s is not plain text", path), "Save it as UTF-8.");
-	if (text__starts_with(text, BYTE_ORDER_MARK))
-		text += strlen(BYTE_ORDER_MARK);
+	TRY(unicode__read_file(path, &text));
 	text__split(text, "\r\n", list);
 	return NULL;
 }

@@ -6,12 +6,19 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 
+/* What the field of a plain value held before the command line set it, which --no- brings back. */
+struct earlier_value {
+	const struct option *row;
+	u64 bytes;
+};
+
 struct parser {
 	const struct command_syntax *syntax;
 	option_rows rows;
 	char **next; /* the words still unread */
 	void *target;
 	struct outbuf *out;
+	VEC(struct earlier_value) earlier_values;
 };
 
 struct match {
@@ -22,11 +29,33 @@ struct match {
 static void parser__exit(struct parser *parser)
 {
 	vec__exit(&parser->rows);
+	vec__exit(&parser->earlier_values);
 }
 
 static struct error *parser__show_usage(const struct parser *parser)
 {
-	option_rows__print_usage(&parser->rows, parser->syntax, parser->out);
+	option_rows__print_usage(&parser->rows, parser->syntax, parser->next, parser->out);
+	return &error__finished;
+}
+
+/* What every command answers, unless it has an option of that name. Returns NULL for any other word. */
+static struct error *parser__answer_query(const struct parser *parser, const char *typed)
+{
+	if (option_rows__find_long(&parser->rows, typed))
+		return NULL;
+	if (text__equals(typed, "help") || text__equals(typed, "help-all"))
+		return parser__show_usage(parser);
+
+	if (text__equals(typed, "list-opts"))
+		option_rows__print_names(&parser->rows, parser->out);
+	else if (text__equals(typed, "list-lacking"))
+		option_rows__print_lacking(&parser->rows, parser->out);
+	else if (text__equals(typed, "list-syntax"))
+		option_rows__print_syntax(&parser->rows, parser->syntax, parser->out);
+	else if (text__equals(typed, "list-cmds"))
+		usage__print_subcommands(parser->syntax->usage, parser->out);
+	else
+		return NULL;
 	return &error__finished;
 }
 
@@ -47,6 +76,29 @@ static char *match__name(const struct match *match)
 	if (match->negated && text__starts_with(name, "no-"))
 		return xasprintf("--%s", name + 3);
 	return xasprintf("--%s%s", match->negated ? "no-" : "", name);
+}
+
+static struct error *parser__store(struct parser *parser, const struct match *match, const char *arg)
+{
+	const struct option *row = match->row;
+	void *field = (char *)parser->target + row->offset;
+
+	if (row->plain_size && match->negated) {
+		vec__for_each(earlier, &parser->earlier_values) {
+			if (earlier->row == row) {
+				memcpy(field, &earlier->bytes, row->plain_size);
+				break;
+			}
+		}
+		return NULL;
+	}
+	if (row->plain_size) {
+		struct earlier_value *earlier = vec__add(&parser->earlier_values);
+
+		earlier->row = row;
+		memcpy(&earlier->bytes, field, row->plain_size);
+	}
+	return row->parse(field, arg, match->negated);
 }
 
 /* `arg` is what was attached to the option, or NULL. */
@@ -70,8 +122,7 @@ static struct error *parser__apply(struct parser *parser, const struct match *ma
 	if (!arg && wants == OPTION_ARG_REQUIRED)
 		return error__usage("%s needs a value: <%s>", name, row->arg_name);
 
-	err = error__prefix(row->parse((char *)parser->target + row->offset, arg, match->negated), "%s",
-			    name);
+	err = error__prefix(parser__store(parser, match, arg), "%s", name);
 	if (err && err != &error__finished)
 		err->exit_status = EXIT_STATUS_USAGE;
 	return err;
@@ -91,6 +142,17 @@ static struct error *parser__short_options(struct parser *parser, const char *wo
 		TRY(parser__apply(parser, &match, NULL));
 	}
 	return NULL;
+}
+
+/* Letters that failed as short options may be a long one that lacks a dash. */
+static struct error *parser__suspect_one_dash(const struct parser *parser, const char *word,
+					      struct error *err)
+{
+	char *name __free = xstrndup(word + 1, strcspn(word + 1, "="));
+
+	return err && option_rows__find_long(&parser->rows, name) ?
+		       error__hint(err, "Did you mean '-%s', with two dashes?", word) :
+		       err;
 }
 
 /* What is left of the row's name, or of its opposite, after `typed`; NULL if that is no prefix of it. */
@@ -156,16 +218,7 @@ static struct error *parser__long_option(struct parser *parser, const char *word
 	char *typed __free = xstrndup(word + 2, equals - word - 2);
 	struct match match;
 
-	if (text__equals(typed, "help"))
-		return parser__show_usage(parser);
-	if (text__equals(typed, "list-opts")) {
-		option_rows__print_names(&parser->rows, parser->out);
-		return &error__finished;
-	}
-	if (text__equals(typed, "list-lacking")) {
-		option_rows__print_lacking(&parser->rows, parser->out);
-		return &error__finished;
-	}
+	TRY(parser__answer_query(parser, typed));
 	TRY(parser__find_long(parser, typed, &match));
 	return parser__apply(parser, &match, *equals ? equals + 1 : NULL);
 }
@@ -193,7 +246,7 @@ struct error *options__parse(const struct command_syntax *syntax, struct args *a
 			args->argv[args->argc++] = word;
 			options_ended |= syntax->operands == OPERANDS_COMMAND;
 		} else if (word[1] != '-') {
-			TRY(parser__short_options(&parser, word));
+			TRY(parser__suspect_one_dash(&parser, word, parser__short_options(&parser, word)));
 		} else if (word[2]) {
 			TRY(parser__long_option(&parser, word));
 		} else {

@@ -43,6 +43,7 @@ struct option {
 	bool negatable;
 	bool lacking;
 	size_t offset;
+	size_t plain_size; /* of a field that owns nothing, so that --no- can undo its value; or 0 */
 	option_parser *parse;
 	const struct option *table;
 	const char *key;   /* of a row that is set by the configuration, not by the command line */
@@ -64,8 +65,12 @@ option_parser option__bool, option__tristate, option__count, option__string, opt
 
 #define OPTION_FLAG(s, l, field, type, help, parse) \
 	OPTION_ROW(s, l, OPTION_OFFSET(field, type), OPTION_ARG_NONE, NULL, help, parse, true)
-#define OPTION_VALUE(s, l, field, type, arg_name, help, parse) \
-	OPTION_ROW(s, l, OPTION_OFFSET(field, type), OPTION_ARG_REQUIRED, arg_name, help, parse, false)
+#define OPTION_VALUE(s, l, field, type, arg_name_, help_, parse_)                                \
+	{                                                                                        \
+		.short_name = (s), .long_name = (l), .offset = OPTION_OFFSET(field, type),       \
+		.plain_size = sizeof(type), .arg = OPTION_ARG_REQUIRED, .arg_name = (arg_name_), \
+		.help = (help_), .parse = (parse_), .negatable = true                            \
+	}
 
 #define OPT_BOOL(s, l, field, help) OPTION_FLAG(s, l, field, bool, help, option__bool)
 #define OPT_TRISTATE(s, l, field, help) OPTION_FLAG(s, l, field, enum tristate, help, option__tristate)
@@ -78,7 +83,9 @@ option_parser option__bool, option__tristate, option__count, option__string, opt
 #define OPT_DOUBLE(s, l, field, arg, help) OPTION_VALUE(s, l, field, double, arg, help, option__double)
 
 /* Comma-separated and repeatable. An item file://PATH stands for the lines of that file. */
-#define OPT_LIST(s, l, field, arg, help) OPTION_VALUE(s, l, field, string_vec, arg, help, option__list)
+#define OPT_LIST(s, l, field, arg, help)                                                                 \
+	OPTION_ROW(s, l, OPTION_OFFSET(field, string_vec), OPTION_ARG_REQUIRED, arg, help, option__list, \
+		   false)
 
 /* `parse` gets the field's address. The last three forms accept --no- too. */
 #define OPT_CALLBACK(s, l, field, arg, help, parse) \
@@ -161,7 +168,8 @@ static inline char *args__shift(struct args *args)
 
 /*
  * Stores the options among `args`, which excludes the command's own name, into `target`, and leaves
- * only the operands. For -h it prints the usage to `out` and returns &error__finished.
+ * only the operands. For -h and the --list- queries it prints the answer to `out` and returns
+ * &error__finished.
  */
 struct error *options__parse(const struct command_syntax *syntax, struct args *args, void *target,
 			     struct outbuf *out) __must_check;

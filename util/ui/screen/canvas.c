@@ -7,7 +7,7 @@
 #include <slang.h>
 #include <unistd.h>
 
-#include "lib/outbuf.h"
+#include "lib/color.h"
 #include "lib/text.h"
 #include "util/ui/screen/terminal.h"
 
@@ -66,7 +66,7 @@ static bool locale_is_utf8(void)
 
 struct error *canvas__probe(struct canvas *canvas)
 {
-	const char *name = getenv("TERM") ?: "", *no_colour = getenv("NO_COLOR") ?: "";
+	const char *name = getenv("TERM") ?: "";
 
 	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
 		return error__new("standard input and output are not both a terminal");
@@ -74,7 +74,7 @@ struct error *canvas__probe(struct canvas *canvas)
 		return error__new("a terminal of type '%s' is unknown, or cannot move its cursor", name);
 
 	canvas->is_utf8 = locale_is_utf8();
-	canvas->has_colours = SLtt_Use_Ansi_Colors && !*no_colour;
+	canvas->has_colours = SLtt_Use_Ansi_Colors && !color__is_unwanted();
 	return NULL;
 }
 
@@ -87,8 +87,11 @@ static void define_styles(const struct canvas *canvas)
 		const struct look *look = &looks[style];
 		const char *background =
 			is_rich && look->rich_background ? look->rich_background : look->background;
+		struct color_pair pair = { look->foreground ?: "default", background ?: "default" };
 
-		SLtt_set_color(style, NULL, look->foreground ?: "default", background ?: "default");
+		if (canvas->palette && canvas->palette->of[style].foreground)
+			pair = canvas->palette->of[style];
+		SLtt_set_color(style, NULL, pair.foreground, pair.background);
 		SLtt_add_color_attribute(style, look->attributes);
 		SLtt_set_mono(style, NULL, look->plain_attributes);
 	}

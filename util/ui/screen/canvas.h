@@ -3,11 +3,12 @@
 #pragma once
 
 #include "lib/error.h"
-#include "util/ui/screen/style.h"
+#include "util/ui/screen/palette.h"
 
 struct canvas {
 	int rows, columns;
 	bool is_utf8, has_colours;
+	const struct palette *palette; /* or NULL */
 };
 
 /* Learns what the terminal can do, and fails if that is too little. It changes nothing. */

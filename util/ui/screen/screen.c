@@ -23,9 +23,10 @@ static void screen__emit(struct log *log, enum log_level level, const char *mess
 	pthread_mutex_unlock(&screen->lock);
 }
 
-void screen__init(struct screen *screen, struct log *console)
+void screen__init(struct screen *screen, struct log *console, const struct palette *palette)
 {
 	*screen = (struct screen){
+		.canvas.palette = palette,
 		.log = { .emit = screen__emit, .verbosity = console->verbosity },
 		.console = console,
 		.lock = PTHREAD_MUTEX_INITIALIZER,

@@ -4,7 +4,7 @@
  *
  *	struct screen screen __cleanup(screen__exit);
  *
- *	screen__init(&screen, run->log);	// and give &screen.log to whatever logs
+ *	screen__init(&screen, run->log, run->palette);	// and give &screen.log to whatever logs
  *	TRY(screen__start(&screen));
  *	thing.view = (struct view){ &screen, draw_thing };
  *	while ((key = view__next_key(&thing.view)) != 'q' && key != KEY_CLOSE)
@@ -54,8 +54,8 @@ struct view {
 	void (*draw)(struct view *view);
 };
 
-/* Takes the console's verbosity as it is now. */
-void screen__init(struct screen *screen, struct log *console);
+/* Takes the console's verbosity as it is now. The palette is borrowed, and may be NULL. */
+void screen__init(struct screen *screen, struct log *console, const struct palette *palette);
 void screen__exit(struct screen *screen);
 
 /* Settles --stdio and --tui. With neither, the screen is used where it is available. */

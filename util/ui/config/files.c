@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/config/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/file.h>
+
+#include "lib/draft.h"
+#include "lib/file.h"
+#include "lib/ini.h"
+#include "lib/text.h"
+#include "lib/unicode.h"
+
+#define SYSTEM_FILE "/etc/perfconfig"
+#define USER_FILE ".perfconfig"
+#define MAX_LINKS 40
+
+static const char *chosen_file(enum config_scope scope)
+{
+	const char *path = getenv("PERF_CONFIG");
+
+	return scope == CONFIG_SCOPE_USUAL && path && *path ? path : NULL;
+}
+
+static char *user_file(void)
+{
+	const char *home = getenv("HOME");
+
+	return home && *home ? xasprintf("%s/" USER_FILE, home) : NULL;
+}
+
+/* Whether `scope` has the file of `part`, which the variable can leave out of the usual ones. */
+static bool scope_has(enum config_scope scope, enum config_scope part, const char *variable)
+{
+	const char *value = getenv(variable);
+	bool is_left_out = value && *value;
+
+	if (scope != CONFIG_SCOPE_USUAL)
+		return scope == part;
+	if (is_left_out)
+		text__to_bool(value, &is_left_out);
+	return !is_left_out;
+}
+
+static struct error *config__read(struct config *config, const char *path)
+{
+	char *text __free = NULL;
+
+	TRY(unicode__read_file(path, &text));
+	return ini__parse(text, path, config);
+}
+
+/* A setting can name a program to run, and under sudo, HOME may still be another user's. */
+static struct error *config__read_if_trusted(struct config *config, const char *path, struct log *log)
+{
+	struct stat st;
+
+	if (stat(path, &st))
+		return NULL;
+	if (st.st_uid && st.st_uid != geteuid())
+		log__warning(log, "%s is ignored: it belongs to neither this user nor root", path);
+	else if (faccessat(AT_FDCWD, path, R_OK, AT_EACCESS))
+		log__warning(log, "%s is ignored: %s", path, strerror(errno));
+	else
+		return config__read(config, path);
+	return NULL;
+}
+
+struct error *config__load(struct config *config, enum config_scope scope, struct log *log)
+{
+	char *own __free = user_file();
+
+	if (chosen_file(scope))
+		return error__prefix(config__read(config, chosen_file(scope)), "PERF_CONFIG");
+	if (scope_has(scope, CONFIG_SCOPE_SYSTEM, "PERF_CONFIG_NOSYSTEM"))
+		TRY(config__read_if_trusted(config, SYSTEM_FILE, log));
+	if (own && scope_has(scope, CONFIG_SCOPE_USER, "PERF_CONFIG_NOGLOBAL"))
+		TRY(config__read_if_trusted(config, own, log));
+	return NULL;
+}
+
+/* Unlike realpath(), it follows a link to a file that is yet to be made. */
+static char *follow_links(const char *path)
+{
+	char *current = xstrdup(path), target[PATH_MAX];
+
+	for (int i = 0; i < MAX_LINKS; i++) {
+		char *directory __free = path__dirname(current);
+		ssize_t len = readlink(current, target, sizeof(target) - 1);
+
+		if (len < 0)
+			break;
+		target[len] = '\0';
+		replace_string(&current,
+			       *target == '/' ? xstrdup(target) : xasprintf("%s/%s", directory, target));
+	}
+	return current;
+}
+
+static mode_t new_file_mode(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return DEFFILEMODE & ~mask;
+}
+
+/* `old` is NULL for a new file. */
+static struct error *replace_file(const char *path, const struct stat *old, const char *text)
+{
+	struct draft draft __draft = {};
+	int errnum;
+
+	TRY(draft__open(&draft, path));
+	errnum = file__write_all(draft.fd, text, strlen(text));
+	if (errnum)
+		return error__from_errno(errnum, "cannot write %s", path);
+	/* Only root can give a file away. */
+	if ((old && fchown(draft.fd, old->st_uid, old->st_gid) && errno != EPERM) ||
+	    fchmod(draft.fd, old ? old->st_mode & ALLPERMS : new_file_mode()) || fsync(draft.fd))
+		return error__from_errno(errno, "cannot write %s", path);
+	return draft__commit(&draft);
+}
+
+static struct error *config__save_to(const struct config *changes, const char *path)
+{
+	char *target __free = follow_links(path);
+	char *directory __free = path__dirname(target);
+	int lock __close = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	char *text __free = NULL;
+	struct stat st;
+	bool exists;
+
+	/* Otherwise, of two changes made at once, one would be lost. */
+	if (lock >= 0)
+		flock(lock, LOCK_EX);
+
+	exists = !lstat(target, &st);
+	if (exists && !S_ISREG(st.st_mode))
+		return error__new("cannot change %s: not a regular file", path);
+	if (exists && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS))
+		return error__from_errno(errno, "cannot change %s", path);
+	if (exists)
+		TRY(unicode__read_file(path, &text));
+	else
+		text = xstrdup("");
+
+	vec__for_each(change, &changes->settings)
+		TRY(ini__set(&text, path, change->key, change->value));
+	return replace_file(target, exists ? &st : NULL, text);
+}
+
+struct error *config__save(const struct config *changes, enum config_scope scope)
+{
+	char *own __free = user_file();
+	const char *path = chosen_file(scope) ?: scope == CONFIG_SCOPE_SYSTEM ? SYSTEM_FILE : own;
+
+	if (!path)
+		return error__hint(error__new("there is no file to keep settings in"),
+				   "Set HOME or PERF_CONFIG.");
+	return config__save_to(changes, path);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A line on standard error that tells how far long work has come. Work that ends soon never shows it. */
+#pragma once
+
+#include "lib/parallel.h"
+
+struct meter {
+	pthread_mutex_t lock;
+	pthread_cond_t stopping;
+	struct job painter;
+	bool is_started, is_stopped, is_drawn;
+	const char *what;
+	u64 done, total;
+};
+
+void meter__init(struct meter *meter);
+
+/* Whether the line would be seen, and cannot land among what another program prints. */
+bool meter__is_welcome(void);
+
+/* As log__progress(). */
+void meter__update(struct meter *meter, const char *what, u64 done, u64 total);
+
+/* Erases the line for good. */
+void meter__stop(struct meter *meter);
+
+/* Writes to `fd` in place of the line, which comes back below. */
+void meter__interject(struct meter *meter, int fd, const char *text, size_t len);
