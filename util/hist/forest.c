@@ -31,21 +31,30 @@ u32 forest__child_towards(const struct forest *forest, u32 parent, u32 node)
 	return *first;
 }
 
+static bool sprout__equals(const struct sprout *a, const struct sprout *b)
+{
+	return a->parent == b->parent && a->label == b->label && a->place == b->place;
+}
+
+/* As in frames__intern_node(), a sprout right behind its parent is not in the index. */
 static u32 sprout_below(struct planter *planter, u32 parent, u32 site_id)
 {
 	const struct site *site = profile__site(planter->profile, site_id);
 	struct sprout sprout = {
 		.parent = parent, .site = site_id, .label = site->label, .place = site->place
 	};
-	u32 hash = hash__pair(parent, (u64)site->label << 32 | site->place);
 
-	hashidx__for_each_match(id, &planter->index, hash) {
-		const struct sprout *known = &planter->sprouts.at[id];
+	if (parent + 1 < planter->sprouts.nr) {
+		u32 hash = hash__pair(parent, (u64)site->label << 32 | site->place);
 
-		if (known->parent == parent && known->label == sprout.label && known->place == sprout.place)
-			return id;
+		if (sprout__equals(&planter->sprouts.at[parent + 1], &sprout))
+			return parent + 1;
+		hashidx__for_each_match(id, &planter->index, hash) {
+			if (sprout__equals(&planter->sprouts.at[id], &sprout))
+				return id;
+		}
+		hashidx__add(&planter->index, hash, planter->sprouts.nr);
 	}
-	hashidx__add(&planter->index, hash, planter->sprouts.nr);
 	vec__push(&planter->sprouts, sprout);
 	return planter->sprouts.nr - 1;
 }

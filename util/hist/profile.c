@@ -198,6 +198,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.sample = profile->counts_branches ? take_branches : take_sample,
 		.wants_stacks = profile->children || profile->has_call_trees || profile->has_parents,
 		.wants_symbols = true,
+		.resolves_all = true,
 		.detail = profile->detail,
 	};
 	return NULL;
