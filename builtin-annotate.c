@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf annotate: show the code of functions, with the samples that fell on each instruction. */
-#include <unistd.h>
-
 #include "builtin.h"
+#include "lib/color.h"
 #include "lib/suggest.h"
 #include "util/hist/groups.h"
 #include "util/ui/annotate/browser.h"
 #include "util/ui/annotate/stdio.h"
+#include "util/ui/browser/choice.h"
 #include "util/ui/screen/progress.h"
-
-enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 struct annotate_args {
 	struct session_config session;
@@ -19,16 +17,11 @@ struct annotate_args {
 	const char *symbol;
 	double percent_limit;
 	enum tristate group;
-	int color_mode, verbose;
-	bool quiet, stdio, tui, browses, skip_empty;
+	enum color_mode color;
+	struct screen_choice screen;
+	int verbose;
+	bool quiet, browses, skip_empty;
 };
-
-static struct error *parse_color_mode(void *field, const char *arg, bool negated)
-{
-	static const char *const names[] = { "auto", "always", "never", NULL };
-
-	return option__choose(arg ?: names[negated ? COLOR_NEVER : COLOR_ALWAYS], names, "color mode", field);
-}
 
 #define OPTION_STRUCT struct annotate_args
 static const struct option options[] = {
@@ -41,11 +34,9 @@ static const struct option options[] = {
 	OPT_TRISTATE(0, "group", group, "show the events of a group side by side"),
 	OPT_BOOL(0, "skip-empty", skip_empty, "leave out events without samples (always done)"),
 
-	OPT_BOOL(0, "tui", tui, "open the browser (default on a terminal)"),
-	OPT_BOOL(0, "stdio", stdio, "print text"),
+	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
 	OPT_BOOL(0, "stdio2", listing.is_compact, "print text in the browser's layout"),
-	OPT_CALLBACK_OPTIONAL(0, "stdio-color", color_mode, "always|never|auto", "color the text of --stdio",
-			      parse_color_mode),
+	OPT_COLOR_MODE("stdio-color", color),
 	OPT_BOOL('n', "show-nr-samples", annotate.shows_nr_samples,
 		 "show numbers of samples, not percentages"),
 	OPT_BOOL(0, "show-total-period", annotate.shows_period, "show sums of periods, not percentages"),
@@ -54,6 +45,9 @@ static const struct option options[] = {
 	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
 	OPT_COUNT('v', "verbose", verbose, "say more"),
 	OPT_BOOL('q', "quiet", quiet, "leave out the warnings"),
+
+	SETTING("annotate.demangle", "demangle"),
+	SETTING_TRISTATE("tui.annotate", screen.is_default),
 
 	OPT_LACKING('D', "dump-raw-trace"),
 	OPT_LACKING('m', "modules"),
@@ -82,6 +76,7 @@ static void annotate_args__exit(struct annotate_args *args)
 
 static struct error *parse_args(struct invocation *run, struct annotate_args *args)
 {
+	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	args->symbol = args__shift(&run->args) ?: args->symbol;
 	if (run->args.argc)
@@ -91,7 +86,8 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 		return error__usage("the percent limit must be between 0 and 100");
 	if (args->annotate.prefix_strip && !args->annotate.prefix)
 		return error__usage("--prefix-strip needs --prefix");
-	TRY(screen__choose(args->stdio || args->listing.is_compact, args->tui, &args->browses));
+	args->screen.stdio |= args->listing.is_compact;
+	TRY(screen_choice__settle(&args->screen, false, &args->browses));
 
 	if (args->symbol)
 		vec__push(&args->hist.filter.symbols, xstrdup(args->symbol));
@@ -99,9 +95,9 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 	args->hist.call_graph.style = CALL_STYLE_NONE;
 	args->hist.sort = "symbol";
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
-	args->listing.has_colors =
-		args->color_mode == COLOR_ALWAYS ||
-		(args->color_mode == COLOR_AUTO && isatty(STDOUT_FILENO) && !getenv("NO_COLOR"));
+	outbuf__choose_colors(run->out, args->color);
+	if (!args->browses)
+		invocation__page(run);
 	log__set_verbosity(run->log, args->quiet, args->verbose);
 	return NULL;
 }

@@ -178,6 +178,7 @@ struct error *cmd_buildid_cache(struct invocation *run)
 	for_each_file(&args.add, add_file, run);
 	for_each_file(&args.update, update_file, run);
 
+	invocation__page(run);
 	if (args.list)
 		TRY(print_cached(run->out));
 	return args.missing.input ? print_missing(&args.missing, run) : NULL;

@@ -88,6 +88,7 @@ static struct error *print_recording(const struct buildid_list_args *args, struc
 
 	TRY(session__open(&args->session, run->log, &session));
 	TRY(session__list_objects(session, args->with_hits, &list));
+	invocation__page(run);
 	vec__for_each(listed, &list)
 		listed_object__print(listed, run->out);
 	return session__conclude(session);

@@ -49,6 +49,10 @@ static const struct option options[] = {
 	OPT_BOOL('f', "force", session.force, "read recordings that another user owns"),
 	OPT_INCLUDE(session.symbols, struct symbol_config, symbol_options),
 
+	SETTING("diff.order", "order"),
+	SETTING("diff.compute", "compute"),
+	SETTING("hist.percentage", "percentage"),
+
 	OPT_LACKING('D', "dump-raw-trace"),
 	OPT_LACKING('m', "modules"),
 	OPT_LACKING(0, "cycles-hist"),
@@ -75,6 +79,7 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 {
 	const char *separator;
 
+	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	if (run->args.argc < 2)
 		vec__push(&args->paths, xstrdup("perf.data.old"));
@@ -141,6 +146,7 @@ struct error *cmd_diff(struct invocation *run)
 		TRY(add_file(&diff, &args, file, run->log, &damage));
 
 	diff__sort(&diff, args.order, args.baseline_only);
+	invocation__page(run);
 	diff__print(&diff, &args.layout, run->out);
 	return take(damage);
 }

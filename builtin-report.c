@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf report: read a recording, and show where its samples fell. */
 #include "builtin.h"
+#include "lib/color.h"
 #include "lib/text.h"
 #include "util/hist/annotate/config.h"
 #include "util/hist/percentage.h"
 #include "util/ui/browser/browser.h"
+#include "util/ui/browser/choice.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/screen/progress.h"
 #include "util/ui/stdio/report.h"
@@ -14,8 +16,10 @@ struct report_args {
 	struct hist_config hist;
 	struct report_config report;
 	struct annotate_config annotate;
+	enum color_mode color;
+	struct screen_choice screen;
 	int verbose;
-	bool stdio, tui, browses, inverted;
+	bool browses, inverted;
 	bool header, header_only, full_header;
 	bool dump, stats, tasks, mmaps;
 };
@@ -54,11 +58,19 @@ static struct error *parse_time_quantum(void *field, const char *arg, bool negat
 			   "Give a whole number above 0 with s, ms, us or ns, as in 100ms.");
 }
 
+/* As a setting, true only keeps the recorded groups: it does not make one of all the events, as --group does.
+ */
+static struct error *option__recorded_groups(void *field, const char *arg __maybe_unused, bool negated)
+{
+	*(enum tristate *)field = negated ? TRISTATE_OFF : TRISTATE_UNSET;
+	return NULL;
+}
+
 #define OPTION_STRUCT struct report_args
 static const struct option options[] = {
 	OPT_INCLUDE(session, struct session_config, session_options),
-	OPT_BOOL(0, "stdio", stdio, "print the profile as text"),
-	OPT_BOOL(0, "tui", tui, "open the browser (default, on a terminal)"),
+	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
+	OPT_COLOR_MODE("stdio-color", color),
 	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
 	OPT_BOOL('q', "quiet", report.table.quiet, "leave out the headings and the warnings"),
 
@@ -97,6 +109,7 @@ static const struct option options[] = {
 
 	OPT_LIST('d', "dsos", hist.filter.dsos, "names", "show only the samples in these objects"),
 	OPT_INCLUDE(hist.filter, struct filter, filter_options),
+	OPT_INCLUDE(hist.toggle, struct toggle_config, toggle_options),
 	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text", "show only symbols that contain this"),
 	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
 	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent",
@@ -113,6 +126,16 @@ static const struct option options[] = {
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
 	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
 
+	SETTING("report.sort_order", "sort"),
+	SETTING("report.children", "children"),
+	SETTING("report.percent-limit", "percent-limit"),
+	SETTING_CALLBACK_FLAG("report.group", report.group, option__recorded_groups),
+	SETTING("report.skip-empty", "skip-empty"),
+	SETTING("hist.percentage", "percentage"),
+	SETTING_TRISTATE("ui.show-headers", report.table.browser_headings),
+	SETTING_TRISTATE("tui.report", screen.is_default),
+	OPT_INCLUDE(hist.call_graph, struct call_graph_config, call_tree_settings),
+
 	OPT_LACKING('m', "modules"),
 	OPT_LACKING('T', "threads"),
 	OPT_LACKING(0, "addr2line"),
@@ -128,13 +151,9 @@ static const struct option options[] = {
 	OPT_LACKING(0, "parallelism"),
 	OPT_LACKING(0, "pretty"),
 	OPT_LACKING(0, "samples"),
-	OPT_LACKING(0, "show-on-off-events"),
 	OPT_LACKING(0, "show-ref-call-graph"),
 	OPT_LACKING(0, "socket-filter"),
-	OPT_LACKING(0, "stdio-color"),
 	OPT_LACKING(0, "stitch-lbr"),
-	OPT_LACKING(0, "switch-off"),
-	OPT_LACKING(0, "switch-on"),
 	OPT_LACKING(0, "total-cycles"),
 	OPT_END(),
 };
@@ -157,7 +176,7 @@ static struct error *choose_screen(struct report_args *args)
 {
 	bool shapes_text = args->header || args->report.table.separator;
 
-	TRY(screen__choose(args->stdio || (shapes_text && !args->tui), args->tui, &args->browses));
+	TRY(screen_choice__settle(&args->screen, shapes_text, &args->browses));
 	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->header_only);
 	return NULL;
 }
@@ -166,6 +185,7 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 {
 	const char *separator;
 
+	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	if (run->args.argc > 1)
 		return error__hint(error__usage("unexpected argument '%s'", run->args.argv[1]),
@@ -184,8 +204,8 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 		args->hist.call_graph.requested = true;
 	}
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
-	args->annotate.shows_nr_samples = args->hist.show_nr_samples;
-	args->annotate.shows_period = args->hist.show_period;
+	args->annotate.shows_nr_samples |= args->hist.show_nr_samples;
+	args->annotate.shows_period |= args->hist.show_period;
 	args->report.time_slices = args->session.time;
 	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);
 	args->hist.verbose = args->verbose && !args->report.table.quiet;
@@ -202,7 +222,8 @@ static void print_header_hint(const struct report_args *args, struct outbuf *out
 
 static bool has_samples(struct profile *profile, struct session *session, const struct report_args *args)
 {
-	bool is_narrowed = args->session.time || args->session.cpus;
+	bool is_narrowed =
+		args->session.time || args->session.cpus || args->hist.toggle.on || args->hist.toggle.off;
 
 	if (profile__has_samples(profile, 0, evlist__nr(session->evlist)))
 		return true;
@@ -274,6 +295,8 @@ struct error *cmd_report(struct invocation *run)
 	if (args.browses)
 		return browse(session, &args, &screen);
 
+	outbuf__choose_colors(run->out, args.color);
+	invocation__page(run);
 	if (args.header || args.header_only)
 		header__print(session->reader, args.full_header, run->out);
 	if (args.header_only)

@@ -67,7 +67,6 @@ static const struct option options[] = {
 	OPT_LACKING('L', "Latency"),
 	OPT_LACKING('l', "list"),
 	OPT_LACKING('s', "script"),
-	OPT_LACKING(0, "addr-range"),
 	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "demangle-kernel"),
 	OPT_LACKING(0, "dlarg"),
@@ -84,11 +83,8 @@ static const struct option options[] = {
 	OPT_LACKING(0, "merge-callchains"),
 	OPT_LACKING(0, "per-event-dump"),
 	OPT_LACKING(0, "show-kernel-path"),
-	OPT_LACKING(0, "show-on-off-events"),
 	OPT_LACKING(0, "stitch-lbr"),
 	OPT_LACKING(0, "stop-bt"),
-	OPT_LACKING(0, "switch-off"),
-	OPT_LACKING(0, "switch-on"),
 	OPT_LACKING(0, "xed"),
 	OPT_END(),
 };
@@ -121,6 +117,7 @@ struct error *cmd_script(struct invocation *run)
 			ITRACE_CALLS | ITRACE_ERRORS | ITRACE_POWER | ITRACE_PTWRITES | ITRACE_TRANSACTIONS;
 	TRY(session__open(&args.session, run->log, &session));
 
+	invocation__page(run);
 	if (args.header || args.header_only)
 		header__print(session->reader, args.full_header, run->out);
 	if (!args.header_only)

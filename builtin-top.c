@@ -5,6 +5,7 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/hist/percentage.h"
+#include "util/ui/browser/choice.h"
 #include "util/ui/top/top.h"
 
 #define DEFAULT_DELAY (2 * NSEC_PER_SEC)
@@ -16,8 +17,9 @@
 struct top_args {
 	struct top_config top;
 	char *sort;
+	struct screen_choice screen;
 	int verbose;
-	bool stdio, tui, browses;
+	bool browses;
 };
 
 static struct error *parse_delay(void *field, const char *arg, bool negated __maybe_unused)
@@ -102,8 +104,7 @@ static const struct option options[] = {
 	OPT_TRISTATE(0, "inline", top.hist.inlines, "show inlined functions in stacks (default)"),
 	OPT_U32(0, "max-stack", top.session.max_stack, "n", "keep only the innermost n frames of each stack"),
 
-	OPT_BOOL(0, "stdio", stdio, "print the profile as text"),
-	OPT_BOOL(0, "tui", tui, "open the browser (default, on a terminal)"),
+	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
 	OPT_CALLBACK('d', "delay", top.delay, "seconds", "refresh this often (default: 2)", parse_delay),
 	OPT_BOOL('z', "zero", top.zero, "show only the samples since the last refresh"),
 	OPT_U32('E', "entries", top.max_entries, "n", "show this many entries"),
@@ -125,6 +126,7 @@ static const struct option options[] = {
 	OPT_LIST(0, "comms", top.hist.filter.comms, "names", "show only the samples of these commands"),
 	OPT_LIST(0, "dsos", top.hist.filter.dsos, "names", "show only the samples in these objects"),
 	OPT_LIST(0, "symbols", top.hist.filter.symbols, "names", "show only the samples in these symbols"),
+	OPT_INCLUDE(top.hist.toggle, struct toggle_config, toggle_options),
 	OPT_CALLBACK(0, "percent-limit", top.table.percent_limit, "percent", "hide entries below this share",
 		     option__percent_limit),
 	OPT_CALLBACK(0, "percentage", top.hist.relative, "relative|absolute",
@@ -132,6 +134,12 @@ static const struct option options[] = {
 
 	OPT_INCLUDE(top.session.symbols, struct symbol_config, symbol_options),
 	OPT_INCLUDE(top.annotate, struct annotate_config, annotate_options),
+
+	SETTING("top.children", "children"),
+	SETTING("hist.percentage", "percentage"),
+	SETTING_TRISTATE("ui.show-headers", top.table.browser_headings),
+	SETTING_TRISTATE("tui.top", screen.is_default),
+	OPT_INCLUDE(top.hist.call_graph, struct call_graph_config, call_tree_settings),
 
 	OPT_LACKING('b', "branch-any"),
 	OPT_LACKING('D', "dump-symtab"),
@@ -150,10 +158,7 @@ static const struct option options[] = {
 	OPT_LACKING(0, "overwrite"),
 	OPT_LACKING(0, "pfm-events"),
 	OPT_LACKING(0, "proc-map-timeout"),
-	OPT_LACKING(0, "show-on-off-events"),
 	OPT_LACKING(0, "stitch-lbr"),
-	OPT_LACKING(0, "switch-off"),
-	OPT_LACKING(0, "switch-on"),
 	OPT_LACKING(0, "sym-annotate"),
 	OPT_END(),
 };
@@ -187,8 +192,9 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 {
 	struct top_config *config = &args->top;
 
+	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
-	TRY(screen__choose(args->stdio, args->tui, &args->browses));
+	TRY(screen_choice__settle(&args->screen, false, &args->browses));
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 
@@ -197,8 +203,8 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 	config->hist.branches = TRISTATE_OFF;
 	config->hist.verbose = args->verbose;
 	config->annotate.no_demangle = config->session.symbols.no_demangle;
-	config->annotate.shows_nr_samples = config->hist.show_nr_samples;
-	config->annotate.shows_period = config->hist.show_period;
+	config->annotate.shows_nr_samples |= config->hist.show_nr_samples;
+	config->annotate.shows_period |= config->hist.show_period;
 	log__set_verbosity(run->log, false, args->verbose);
 	return NULL;
 }

@@ -36,6 +36,8 @@ test_columns() {
 		-s overhead_us,sample,period,sym
 		-s sym,overhead -n
 		-s +addr
+		--stdio-color always -n --show-cpu-utilization
+		--stdio-color always -t ,
 		-F sym,sample
 		-F overhead,dso -s sym
 		-F +period -t ,

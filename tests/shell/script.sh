@@ -73,3 +73,31 @@ test_script_bad_input() {
 	expect_error "scripts are not supported" perf script report flamegraph
 	expect_error "Did you mean 'libunwind'" perf script --unwind-style libunwnd
 }
+
+# script: --switch-on and --switch-off open and close a window, in report too
+test_script_switches() {
+	local switches=(--switch-on syscalls:sys_enter_getppid --switch-off syscalls:sys_enter_chdir)
+
+	need_tracepoints
+	perf record -q -N -e 'syscalls:sys_enter_getppid,syscalls:sys_enter_chdir,syscalls:sys_enter_kill' -- \
+		sh -c "kill -0 \$\$; cd .; kill -0 \$\$; sh -c 'kill -0 \$\$; kill -0 \$\$'; cd .; kill -0 \$\$"
+	calls() { perf script -F event "$@" | sed 's/.*enter_//; s/: *$//' | xargs; }
+	expect_equal "$(calls)" "getppid kill chdir kill getppid kill kill chdir kill"
+	expect_equal "$(calls "${switches[@]}")" "kill kill kill"
+	expect_equal "$(calls "${switches[@]}" --show-on-off-events)" "getppid kill chdir getppid kill kill chdir"
+	expect_equal "$(calls "${switches[@]:2}")" "getppid kill"
+	expect_equal "$(perf report -q -F sample "${switches[@]}" | xargs)" 3
+	expect_error "there is no event 'kill'" perf script --switch-on kill
+}
+
+# script: -S takes addresses, the starts of functions, and ranges
+test_script_addresses() {
+	need_programs python3
+	printf 'app 7 %s 1 %s\n' 1 first 2 second 3 third | python3 "$PERF_TESTS/programs/write-stacks.py" >perf.data
+	names() { perf script -G -F ip,sym "$@" | awk '{ print $2 }' | xargs; }
+	expect_equal "$(names -S 0xffffffffc0000048)" second
+	expect_equal "$(names -S 0xffffffffc0000040)" second
+	expect_equal "$(names -S 0xffffffffc0000041)" ""
+	expect_equal "$(names -S 0xffffffffc0000041 --addr-range 71)" second
+	expect_equal "$(names -S 0xffffffffc0000041 --addr-range 72)" "second third"
+}

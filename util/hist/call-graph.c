@@ -55,6 +55,15 @@ static struct error *parse_word(struct call_graph_config *config, const char *te
 	return suggestion__hint(&suggestion, "", error__usage("unknown call graph setting '%s'", text));
 }
 
+static struct error *parse_threshold(void *field, const char *arg, bool negated __maybe_unused)
+{
+	double *threshold = field;
+
+	if (!text__to_double(arg, threshold) || !(*threshold >= 0 && *threshold <= 100))
+		return error__usage("the threshold '%s' is not between 0 and 100", arg);
+	return NULL;
+}
+
 struct error *option__call_graph(void *field, const char *arg, bool negated)
 {
 	string_vec pieces __cleanup(string_vec__exit) = {};
@@ -75,9 +84,7 @@ struct error *option__call_graph(void *field, const char *arg, bool negated)
 		if (!text__to_double(*piece, &number)) {
 			TRY(parse_word(config, *piece));
 		} else if (!has_threshold) {
-			if (!(number >= 0 && number <= 100))
-				return error__usage("the threshold '%s' is not between 0 and 100", *piece);
-			config->threshold = number;
+			TRY(parse_threshold(&config->threshold, *piece, false));
 			has_threshold = true;
 		} else {
 			if (!text__to_u64(*piece, &limit) || limit > UINT32_MAX)
@@ -87,3 +94,37 @@ struct error *option__call_graph(void *field, const char *arg, bool negated)
 	}
 	return NULL;
 }
+
+static struct error *parse_setting(struct call_graph_config *config, enum setting setting, const char *text)
+{
+	const char *names[ARRAY_SIZE(words) + 1] = {};
+	size_t nr = 0;
+	int index;
+
+	array__for_each(word, words) {
+		if (word->setting == setting)
+			names[nr++] = word->name;
+	}
+	TRY(option__choose(text, names, "call graph setting", &index));
+	return parse_word(config, names[index]);
+}
+
+#define SETTING_PARSER(name, member, setting)                                                              \
+	static struct error *name(void *field, const char *arg, bool negated __maybe_unused)               \
+	{                                                                                                  \
+		return parse_setting(container_of(field, struct call_graph_config, member), setting, arg); \
+	}
+
+SETTING_PARSER(parse_style, style, STYLE)
+SETTING_PARSER(parse_order, order, ORDER)
+SETTING_PARSER(parse_key, key, KEY)
+
+#define OPTION_STRUCT struct call_graph_config
+const struct option call_tree_settings[] = {
+	SETTING_CALLBACK("call-graph.print-type", style, parse_style),
+	SETTING_CALLBACK("call-graph.order", order, parse_order),
+	SETTING_CALLBACK("call-graph.sort-key", key, parse_key),
+	SETTING_CALLBACK("call-graph.threshold", threshold, parse_threshold),
+	SETTING_U32("call-graph.print-limit", print_limit),
+	OPT_END(),
+};

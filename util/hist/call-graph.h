@@ -28,3 +28,6 @@ struct call_graph_config {
 
 /* For OPT_CALLBACK_OPTIONAL() on a struct call_graph_config. */
 option_parser option__call_graph;
+
+/* The call-graph.* settings that shape trees, for OPT_INCLUDE(). Unlike -g, they do not ask for stacks. */
+extern const struct option call_tree_settings[];

@@ -4,6 +4,7 @@
 
 #include "util/hist/call-graph.h"
 #include "util/session/filter.h"
+#include "util/session/toggle.h"
 
 struct hist_config {
 	const char *sort, *fields; /* -s and -F; NULL for the defaults */
@@ -15,6 +16,7 @@ struct hist_config {
 	enum tristate inlines;	/* on by default */
 	struct call_graph_config call_graph;
 
+	struct toggle_config toggle;
 	struct filter filter;
 	const char *symbol_filter; /* a part of the names to show */
 	bool hide_unresolved;

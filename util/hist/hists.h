@@ -54,6 +54,13 @@ static inline u64 hists__period(const struct hists *hists, const struct hist_ent
 	return hists->profile->children ? stats->children : stats->self.period;
 }
 
+static inline double hists__percent(const struct hists *hists, const struct hist_entry *entry,
+				    const struct column *measure, u32 member)
+{
+	return percent_of(measure->measure(&hists__stats(hists, entry)[member]),
+			  hists->totals[member].period);
+}
+
 /* Appends zeroed stats for one more entry, and returns its id. */
 u32 hists__add_stats(struct hists *hists);
 

@@ -51,8 +51,11 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	struct profile *profile = container_of(tool, struct profile, tool);
 	struct resolved_sample placed = *resolved;
 	u64 period;
-	u32 event = merge__place(&profile->merge, profile->frames, &placed, &period);
+	u32 event;
 
+	if (toggle__drops(&profile->toggle, resolved->sample->evsel))
+		return NULL;
+	event = merge__place(&profile->merge, profile->frames, &placed, &period);
 	profile__add(profile, &placed, event, period);
 	return NULL;
 }
@@ -64,8 +67,11 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 	struct maps *kernel = profile->machine->kernel_maps, *user = resolved->thread->maps;
 	struct resolved_sample source = *resolved;
 	u64 period;
-	u32 event = merge__place(&profile->merge, profile->frames, &source, &period);
+	u32 event;
 
+	if (toggle__drops(&profile->toggle, sample->evsel))
+		return NULL;
+	event = merge__place(&profile->merge, profile->frames, &source, &period);
 	for (u32 i = 0; i < sample->branches.nr; i++) {
 		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
 
@@ -187,6 +193,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		return error__usage("cannot sort by event %u of a group: the events count from 0 to %zu",
 				    config->group_sort_index, (size_t)evlist__nr(evlist) - 1);
 	TRY(merge__init(&profile->merge, config, evlist, frames, machine));
+	TRY(toggle__init(&profile->toggle, &config->toggle, evlist));
 	TRY(settle_branches(profile));
 	TRY(settle_stacks(profile));
 

@@ -42,6 +42,7 @@ struct profile {
 	enum detail detail;
 	struct layout layout;
 	struct merge merge;
+	struct toggle toggle;
 
 	VEC(struct tally) tallies; /* by event */
 	struct tuples contexts;

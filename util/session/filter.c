@@ -60,6 +60,14 @@ static bool symbol__is_called(const struct symbol *symbol, const char *name)
 	return (rest && (!*rest || *rest == '(')) || text__equals(symbol->raw_name, name);
 }
 
+/* The address at which a function starts stands for all of it. */
+static bool frame__is_at(const struct frame *frame, const struct symbol *symbol, u64 address, u64 range)
+{
+	return frame->address - address < max(range, 1) ||
+	       (symbol &&
+		frame->address - address == map__offset(frame->map, frame->address) - symbol->start);
+}
+
 static bool filter__wants_symbol(const struct filter *filter, struct frames *frames,
 				 const struct frame *frame)
 {
@@ -68,8 +76,9 @@ static bool filter__wants_symbol(const struct filter *filter, struct frames *fra
 	vec__for_each(name, &filter->symbols) {
 		u64 address;
 
-		if (text__to_u64(*name, &address) ? address == frame->address :
-						    symbol && symbol__is_called(symbol, *name))
+		if (text__to_u64(*name, &address) ?
+			    frame__is_at(frame, symbol, address, filter->address_range) :
+			    symbol && symbol__is_called(symbol, *name))
 			return true;
 	}
 	return false;
@@ -84,4 +93,20 @@ bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32
 	    !(object && string_vec__has(&filter->dsos, object->name)))
 		return true;
 	return filter->symbols.nr && !filter__wants_symbol(filter, frames, leaf);
+}
+
+bool filter__hides_sample(const struct filter *filter, filter_verdicts *verdicts, struct frames *frames,
+			  const struct resolved_sample *resolved)
+{
+	u8 *is_hidden;
+
+	if (filter__hides_thread(filter, resolved->comm, resolved->sample->pid, resolved->sample->tid))
+		return true;
+	if (!filter->dsos.nr && !filter->symbols.nr)
+		return false;
+
+	is_hidden = vec__slot(verdicts, resolved->leaf);
+	if (*is_hidden == TRISTATE_UNSET)
+		*is_hidden = filter__hides_frame(filter, frames, resolved->leaf) ? TRISTATE_ON : TRISTATE_OFF;
+	return *is_hidden == TRISTATE_ON;
 }

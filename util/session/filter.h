@@ -3,11 +3,12 @@
 #pragma once
 
 #include "lib/options.h"
-#include "util/machine/frames.h"
+#include "util/session/session.h"
 
 struct filter {
 	string_vec comms, dsos, symbols; /* a symbol may be given as an address */
 	u64_vec pids, tids;
+	u64 address_range; /* how many bytes from each such address on count too */
 };
 
 /* --comms, --dsos, --symbols, --pid and --tid, for OPT_INCLUDE(). The first has -c, the third -S. */
@@ -19,3 +20,10 @@ bool filter__hides_thread(const struct filter *filter, const char *comm, s32 pid
 
 /* Compares names, so ask once for each frame and not for each sample. */
 bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32 frame);
+
+/* What a filter has said so far, by frame. It suits vec__exit(). */
+typedef VEC(u8) filter_verdicts;
+
+/* Both of the above, for a tool that decides sample by sample. */
+bool filter__hides_sample(const struct filter *filter, filter_verdicts *verdicts, struct frames *frames,
+			  const struct resolved_sample *resolved);

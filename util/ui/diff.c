@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "lib/color.h"
 #include "lib/escape.h"
 #include "util/ui/table.h"
 
@@ -171,6 +172,17 @@ static void diff_printer__heading(struct diff_printer *printer, const struct dif
 		outbuf__printf(out, "%s\n#\n", outbuf__str(&rule));
 }
 
+/* Shares and their differences are coloured by their size. */
+static enum color comparison__color(const struct comparison *comparison, const struct value_kind *kind)
+{
+	if (kind == &baseline)
+		return color__of_percent(diff_side__percent(comparison->base));
+	if (kind == &results[DIFF_DELTA] || kind == &results[DIFF_DELTA_ABS])
+		return color__of_percent(
+			diff_method__compare(comparison->method, comparison->base, comparison->other));
+	return COLOR_NONE;
+}
+
 /* Returns how much of the following gap it has taken: the mark stands there, so the digits stay in line. */
 static size_t diff_printer__value(struct diff_printer *printer, const struct diff_table *table, u32 row,
 				  const struct value_column *column)
@@ -182,6 +194,7 @@ static size_t diff_printer__value(struct diff_printer *printer, const struct dif
 			 (column->kind->print == print_period || !comparison__is_empty(&comparison));
 	bool is_noise = has_value && column->kind->may_be_noise && printer->layout->marks_noise &&
 			diff_method__is_noise(&diff->method, comparison.base, comparison.other);
+	enum color color = has_value && !is_noise ? comparison__color(&comparison, column->kind) : COLOR_NONE;
 	struct outbuf *text = &printer->text;
 
 	text->len = 0;
@@ -196,7 +209,9 @@ static size_t diff_printer__value(struct diff_printer *printer, const struct dif
 		outbuf__padded(printer->out, outbuf__str(text), -column->width);
 		return 0;
 	}
+	outbuf__begin_color(printer->out, color);
 	outbuf__padded(printer->out, outbuf__str(text), column->width);
+	outbuf__end_color(printer->out, color);
 	outbuf__puts(printer->out, is_noise ? NOISE_MARK : "");
 	return is_noise;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/table.h"
 
+#include "lib/color.h"
 #include "lib/escape.h"
 
 static int cell_width(const struct table *table, const struct cell *cell, const struct column *key)
@@ -149,13 +150,21 @@ static void print_measure(const struct table *table, const struct table_column *
 	int width = table->config->separator ? 0 : column->width - 1;
 
 	vec__for_each(member, &table->members) {
-		u64 value = column->column->measure(&hists__stats(hists, entry)[*member]);
+		double percent;
+		enum color color;
 
+		if (column->column->kind == MEASURE_COUNT) {
+			outbuf__putc(out, ' ');
+			outbuf__unsigned(out, column->column->measure(&hists__stats(hists, entry)[*member]),
+					 width);
+			continue;
+		}
+		percent = hists__percent(hists, entry, column->column, *member);
+		color = table->config->separator ? COLOR_NONE : color__of_percent(percent);
+		outbuf__begin_color(out, color);
 		outbuf__putc(out, ' ');
-		if (column->column->kind == MEASURE_PERCENT)
-			outbuf__percent(out, percent_of(value, hists->totals[*member].period), width - 1);
-		else
-			outbuf__unsigned(out, value, width);
+		outbuf__percent(out, percent, width - 1);
+		outbuf__end_color(out, color);
 	}
 }
 

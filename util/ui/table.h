@@ -5,11 +5,12 @@
 #include "util/hist/hists.h"
 
 struct table_config {
-	const char *separator;	  /* between columns; NULL for two blanks */
-	u32_vec widths;		  /* by column; 0 for what the cells need */
-	double percent_limit;	  /* entries below it are left out */
-	enum tristate skip_empty; /* events without samples are left out, unless this is off */
-	bool quiet;		  /* no headings */
+	const char *separator;		/* between columns; NULL for two blanks */
+	u32_vec widths;			/* by column; 0 for what the cells need */
+	double percent_limit;		/* entries below it are left out */
+	enum tristate skip_empty;	/* events without samples are left out, unless this is off */
+	enum tristate browser_headings; /* whether the browser starts with them, as by default */
+	bool quiet;			/* no headings */
 };
 
 /* For OPT_CALLBACK() on those two fields. */

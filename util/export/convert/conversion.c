@@ -5,19 +5,6 @@
 #include "util/export/event-choice.h"
 #include "util/export/whole-stack.h"
 
-static bool conversion__hides(struct conversion *conversion, const struct resolved_sample *resolved)
-{
-	const struct filter *filter = &conversion->config->hist.filter;
-	enum tristate *is_hidden = vec__slot(&conversion->is_hidden, resolved->leaf);
-
-	if (*is_hidden == TRISTATE_UNSET)
-		*is_hidden = filter__hides_frame(filter, &conversion->session->frames, resolved->leaf) ?
-				     TRISTATE_ON :
-				     TRISTATE_OFF;
-	return *is_hidden == TRISTATE_ON ||
-	       filter__hides_thread(filter, resolved->comm, resolved->thread->pid, resolved->thread->tid);
-}
-
 static struct error *conversion__on_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct conversion *conversion = container_of(tool, struct conversion, tool);
@@ -31,7 +18,7 @@ static struct error *conversion__on_sample(struct tool *tool, const struct resol
 
 	tally = merge__place(&conversion->merge, frames, &placed, &weight);
 	if ((conversion->event && tally != conversion->event->index) ||
-	    conversion__hides(conversion, &placed))
+	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, frames, &placed))
 		return NULL;
 	if (placed.stack == EMPTY_STACK || !conversion->keeps_callchains)
 		placed.stack = frames__whole_stack(frames, placed.stack, placed.leaf);
@@ -155,7 +142,7 @@ static struct error *conversion__choose_event(struct conversion *conversion,
 static void conversion__exit(struct conversion *conversion)
 {
 	merge__exit(&conversion->merge);
-	vec__exit(&conversion->is_hidden);
+	vec__exit(&conversion->verdicts);
 }
 
 struct error *session__convert(struct session *session, const struct export_format *format,

@@ -12,7 +12,7 @@ struct conversion {
 
 	const struct evsel *event; /* the chosen one, or NULL for all */
 	struct merge merge;
-	VEC(enum tristate) is_hidden; /* by frame */
+	filter_verdicts verdicts;
 	u64 nr_samples;
 
 	/* The stack is never empty. It ends in the leaf's function, unless the format sets this. */

@@ -12,6 +12,18 @@ static struct error *option__percent_type(void *field, const char *arg, bool neg
 	return NULL;
 }
 
+static struct error *option__hide_source(void *field, const char *arg, bool negated)
+{
+	return option__tristate(field, arg, !negated);
+}
+
+static struct error *option__offset_level(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = { "1", "2", "3", NULL };
+
+	return option__choose(arg, names, "level of offsets", field);
+}
+
 #define OPTION_STRUCT struct annotate_config
 const struct option annotate_options[] = {
 	OPT_STRING('M', "disassembler-style", style, "style",
@@ -24,5 +36,16 @@ const struct option annotate_options[] = {
 		"drop the first n folders of source paths, for --prefix"),
 	OPT_CALLBACK(0, "percent-type", percent_type, "{local,global}-{period,hits}",
 		     "what an instruction's share is of (default: local-period)", option__percent_type),
+
+	SETTING("annotate.disassembler_style", "disassembler-style"),
+	SETTING("annotate.objdump", "objdump"),
+	SETTING_CALLBACK_FLAG("annotate.hide_src_code", source, option__hide_source),
+	SETTING_BOOL("annotate.show_nr_samples", shows_nr_samples),
+	SETTING_BOOL("annotate.show_total_period", shows_period),
+	SETTING_BOOL("annotate.show_linenr", shows_line_numbers),
+	SETTING_BOOL("annotate.show_nr_jumps", shows_jump_counts),
+	SETTING_TRISTATE("annotate.use_offset", offsets),
+	SETTING_TRISTATE("annotate.jump_arrows", jump_arrows),
+	SETTING_CALLBACK("annotate.offset_level", label_level, option__offset_level),
 	OPT_END(),
 };

@@ -19,11 +19,16 @@ struct annotate_config {
 	u32 prefix_strip;
 	struct percent_type percent_type;
 
+	/* How the browser starts; its keys change these. */
+	bool shows_line_numbers, shows_jump_counts;
+	enum tristate offsets, jump_arrows; /* on by default */
+	int label_level; /* 0 for the targets of jumps, 1 for calls too, 2 for every instruction */
+
 	/* These follow options of the command itself. */
 	bool shows_nr_samples, shows_period; /* instead of percentages */
 	bool no_demangle;		     /* for the names of variables */
 	bool skips_missing;		     /* say nothing of symbols whose code is not to be had */
 };
 
-/* -M, --objdump, --source, --asm-raw, --prefix, --prefix-strip and --percent-type, for OPT_INCLUDE(). */
+/* The options and the annotate.* settings of every command that shows code, for OPT_INCLUDE(). */
 extern const struct option annotate_options[];

@@ -15,6 +15,11 @@ struct code_style code_style__from(const struct annotate_config *config)
 		.percent_type = config->percent_type,
 		.source = tristate__or(config->source, true),
 		.bytes = config->shows_bytes,
+		.labelled = config->label_level,
+		.line_numbers = config->shows_line_numbers,
+		.jump_counts = config->shows_jump_counts,
+		.hides_jumps = config->jump_arrows == TRISTATE_OFF,
+		.addresses = config->offsets == TRISTATE_OFF,
 	};
 
 	if (config->shows_period)

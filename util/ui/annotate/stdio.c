@@ -1,32 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/annotate/stdio.h"
 
-#include "util/ui/screen/style.h"
+#include "lib/color.h"
 
-#define ADDRESS_COLOR "\033[35m"
-#define CODE_COLOR "\033[34m"
-#define PLAIN_COLOR "\033[m"
+#define ADDRESS_COLOR COLOR_MAGENTA
+#define CODE_COLOR COLOR_BLUE
 #define SUMMARY_RULE_WIDTH 46
-
-static const char *const heat_colors[NR_STYLES] = { [STYLE_WARM] = "\033[32m", [STYLE_HOT] = "\033[31m" };
 
 struct listing {
 	const struct listing_config *config;
 	struct code_view view;
 	struct outbuf *out;
 };
-
-/* `color` may be NULL, for none. */
-static void listing__begin_color(const struct listing *listing, const char *color)
-{
-	if (listing->config->has_colors && color)
-		outbuf__puts(listing->out, color);
-}
-
-static void listing__end_color(const struct listing *listing, const char *color)
-{
-	listing__begin_color(listing, color ? PLAIN_COLOR : NULL);
-}
 
 static double listing__heat(const struct listing *listing, u32 instruction)
 {
@@ -68,13 +53,13 @@ static void listing__print_summary(const struct listing *listing)
 	outbuf__repeat(out, '-', SUMMARY_RULE_WIDTH);
 	outbuf__puts(out, "\n\n");
 	vec__for_each(sum, &sums) {
-		const char *color = heat_colors[style__of_percent(sum->percent)];
+		enum color color = color__of_percent(sum->percent);
 
 		if (!color)
 			break;
-		listing__begin_color(listing, color);
+		outbuf__begin_color(out, color);
 		outbuf__printf(out, " %7.2f %s", sum->percent, sum->location);
-		listing__end_color(listing, color);
+		outbuf__end_color(out, color);
 		outbuf__putc(out, '\n');
 	}
 }
@@ -114,25 +99,25 @@ static void listing__print_instruction(const struct listing *listing, const stru
 	for (u32 member = 0; member < annotation->events.nr; member++) {
 		double percent =
 			annotation__percent(annotation, line->instruction, member, view->style->percent_type);
-		const char *color = heat_colors[style__of_percent(percent)];
+		enum color color = color__of_percent(percent);
 
-		listing__begin_color(listing, color);
+		outbuf__begin_color(out, color);
 		outbuf__putc(out, ' ');
 		code_view__print_value(view, line->instruction, member, out);
-		listing__end_color(listing, color);
+		outbuf__end_color(out, color);
 	}
 	outbuf__puts(out, " : ");
-	listing__begin_color(listing, ADDRESS_COLOR);
+	outbuf__begin_color(out, ADDRESS_COLOR);
 	outbuf__puts(out, "  ");
 	code_view__print_label(view, line, out);
-	listing__end_color(listing, ADDRESS_COLOR);
-	listing__begin_color(listing, CODE_COLOR);
+	outbuf__end_color(out, ADDRESS_COLOR);
+	outbuf__begin_color(out, CODE_COLOR);
 	outbuf__puts(out, "   ");
 	code_view__print_text(view, line, out);
-	listing__end_color(listing, CODE_COLOR);
+	outbuf__end_color(out, CODE_COLOR);
 
 	if (listing->config->sums_lines &&
-	    style__of_percent(listing__heat(listing, line->instruction)) != STYLE_NORMAL) {
+	    color__of_percent(listing__heat(listing, line->instruction)) != COLOR_NONE) {
 		outbuf__puts(out, " // ");
 		code_view__print_location(view, line->instruction, listing->config->full_paths, out);
 	}
@@ -201,7 +186,10 @@ static void annotation__print(const struct annotation *annotation, const struct 
 	struct code_style style = code_style__from(annotate);
 	struct listing listing = { .config = config, .out = out };
 
-	style.verbatim = style.line_numbers = !config->is_compact;
+	if (!config->is_compact) {
+		style.verbatim = style.line_numbers = true;
+		style.jump_counts = false;
+	}
 	code_view__init(&listing.view, annotation, &style);
 	if (config->sums_lines)
 		listing__print_summary(&listing);

@@ -9,7 +9,6 @@ struct listing_config {
 	bool is_compact; /* --stdio2: the browser's layout */
 	bool sums_lines; /* sum the samples up by source line first */
 	bool full_paths;
-	bool has_colors;
 };
 
 /* As the browser shows it. */

@@ -119,6 +119,7 @@ void browser__init(struct browser *browser, struct screen *screen, struct browse
 		.config = { .table = *table,
 			    .relative = profile->config->relative,
 			    .hierarchy = profile->config->hierarchy },
+		.hides_headings = table->browser_headings == TRISTATE_OFF,
 		.children = profile->children,
 		.order = profile->order,
 	};

@@ -65,8 +65,7 @@ static void draw_measure(struct sheet *sheet, const struct table_column *column,
 	enum style style = STYLE_NORMAL;
 
 	if (column->column->kind == MEASURE_PERCENT)
-		style = style__of_percent(percent_of(column->column->measure(hists__stats(hists, entry)),
-						     hists->totals->period));
+		style = style__of_percent(hists__percent(hists, entry, column->column, 0));
 	sheet->text.len = 0;
 	table__print_cell(&sheet->table, column, entry, false, &sheet->text);
 	pen__text(pen, style, outbuf__str(&sheet->text));

@@ -21,6 +21,9 @@ const struct option script_options[] = {
 	OPT_BOOL(0, "show-bpf-events", show_bpf, "also print BPF programs as they come and go"),
 	OPT_BOOL(0, "show-text-poke-events", show_text_pokes, "also print changes to the kernel's code"),
 	OPT_INCLUDE(filter, struct filter, filter_options),
+	OPT_U64(0, "addr-range", filter.address_range, "bytes",
+		"let each address of -S stand for this many bytes"),
+	OPT_INCLUDE(toggle, struct toggle_config, toggle_options),
 	OPT_END(),
 };
 

@@ -9,8 +9,6 @@
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
 #define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN))
 
-enum visibility { VISIBILITY_UNKNOWN, VISIBILITY_SHOWN, VISIBILITY_HIDDEN };
-
 struct script {
 	struct tool tool;
 	const struct script_config *config;
@@ -19,7 +17,8 @@ struct script {
 
 	VEC(struct layout) layouts; /* by event */
 	VEC(struct frame_texts *) texts;
-	VEC(u8) visibility; /* by frame */
+	filter_verdicts verdicts;
+	struct toggle toggle;
 	u64 time_base;
 	bool has_time_base;
 };
@@ -141,21 +140,6 @@ static struct error *script__print_fields(struct script *script, struct line *li
 	return unlikely(script->out->write_errno) ? outbuf__flush(script->out) : NULL;
 }
 
-static bool script__hides(struct script *script, const struct resolved_sample *resolved)
-{
-	const struct filter *filter = &script->config->filter;
-	u8 *visibility;
-
-	if (filter__hides_thread(filter, resolved->comm, resolved->sample->pid, resolved->sample->tid))
-		return true;
-	visibility = vec__slot(&script->visibility, resolved->leaf);
-	if (*visibility == VISIBILITY_UNKNOWN)
-		*visibility = filter__hides_frame(filter, &script->session->frames, resolved->leaf) ?
-				      VISIBILITY_HIDDEN :
-				      VISIBILITY_SHOWN;
-	return *visibility == VISIBILITY_HIDDEN;
-}
-
 static struct error *script__on_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct script *script = container_of(tool, struct script, tool);
@@ -167,7 +151,9 @@ static struct error *script__on_sample(struct tool *tool, const struct resolved_
 	};
 	bool printed = false;
 
-	if (script__hides(script, resolved))
+	if (toggle__drops(&script->toggle, resolved->sample->evsel) ||
+	    filter__hides_sample(&script->config->filter, &script->verdicts, &script->session->frames,
+				 resolved))
 		return NULL;
 	TRY(script__print_fields(script, &line, UINT64_MAX, &printed));
 	if (printed)
@@ -261,7 +247,7 @@ static void script__exit(struct script *script)
 	}
 	vec__exit(&script->texts);
 	vec__exit(&script->layouts);
-	vec__exit(&script->visibility);
+	vec__exit(&script->verdicts);
 }
 
 struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
@@ -276,6 +262,7 @@ struct error *script__run(const struct script_config *config, struct session *se
 	if (config->relative_times && config->delta_times)
 		return error__usage("--reltime and --deltatime exclude each other");
 	session__settle_events(session);
+	TRY(toggle__init(&script.toggle, &config->toggle, session->evlist));
 	TRY(script__lay_out(&script));
 	/* A live pipe's reader should not wait for a megabyte. */
 	if (session->reader->size)

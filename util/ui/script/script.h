@@ -4,12 +4,14 @@
 
 #include "util/session/filter.h"
 #include "util/session/session.h"
+#include "util/session/toggle.h"
 #include "util/ui/script/fields.h"
 
 /* All zero is the default. */
 struct script_config {
 	struct field_choice fields;
 	struct filter filter;
+	struct toggle_config toggle;
 	bool hide_stacks, no_inline, full_paths;
 	bool nanoseconds, relative_times, delta_times;
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/stdio/call-tree.h"
 
+#include "lib/color.h"
 #include "lib/text.h"
 #include "util/ui/table.h"
 
@@ -34,12 +35,18 @@ static void printer__exit(struct printer *printer)
 
 static void print_value(const struct printer *printer, struct counts counts, u64 whole)
 {
-	if (printer->config->value == CALL_VALUE_PERCENT)
-		outbuf__percent(printer->out, percent_of(counts.period, whole), 0);
-	else
-		outbuf__unsigned(
-			printer->out,
-			printer->config->value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples, 0);
+	enum call_value value = printer->config->value;
+	double percent = percent_of(counts.period, whole);
+	enum color color = color__of_percent(percent);
+
+	if (value != CALL_VALUE_PERCENT) {
+		outbuf__unsigned(printer->out, value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples,
+				 0);
+		return;
+	}
+	outbuf__begin_color(printer->out, color);
+	outbuf__percent(printer->out, percent, 0);
+	outbuf__end_color(printer->out, color);
 }
 
 static void print_label(const struct printer *printer, const struct call_node *node, struct outbuf *out)

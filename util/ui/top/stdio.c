@@ -73,7 +73,7 @@ static void print_table(struct top *top, struct event_span events, u32 nr_lines,
 	struct hists hists __cleanup(hists__exit) = {};
 	struct table_config config = top->config->table;
 	struct table table __cleanup(table__exit);
-	struct outbuf text __outbuf = {};
+	struct outbuf text __outbuf = { .has_colors = out->has_colors };
 	u32 max_entries = top->config->max_entries ?: nr_lines ?: USUAL_NR_ENTRIES;
 
 	config.quiet = true;
