@@ -86,7 +86,7 @@ check_works() {
 	expect_profiles user "$1"
 	user "$1" help record >page
 	expect_line page '^PERF-RECORD\(1\)'
-	user "$1" test cursor: manual: fixture bench >tested || fail "$(<tested)"
+	user "$1" test cursor: manual: bench: record_fixtures guide_readme completion >tested || fail "$(<tested)"
 	expect_line tested 'each option .*: Ok$'
 }
 

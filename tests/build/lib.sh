@@ -24,8 +24,8 @@ can_sample() {
 # expect_profiles COMMAND...: this perf records its own workload, and names the hot function in a report and a page.
 expect_profiles() {
 	can_sample || { echo "Not recording: $(need_sampling)" && return; }
-	"$@" record -q --call-graph auto -- "${*: -1}" test -w noploop 0.1
-	"$@" report --stdio --no-children -g none >report.txt
+	"$@" record -q -o perf.data --call-graph auto -- "${*: -1}" test -w noploop 0.1
+	"$@" report -i perf.data --stdio --no-children -g none >report.txt
 	expect_line report.txt '^ +[0-9.]+% .* workload_noploop'
 	"$@" flamegraph -q -i perf.data
 	expect_line flamegraph.html workload_noploop
