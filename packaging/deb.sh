@@ -56,7 +56,7 @@ Priority: optional
 Description: Linux profiler, a faster stand-in for perf
  It has upstream perf's commands, flags, text output and perf.data, and installs
  beside linux-perf, as $package. To make it your "perf", with its manual and
- its completion, add this line to ~/.bashrc or ~/.zshrc:
+ its completion, end ~/.bashrc or ~/.zshrc with this line:
  .
   . $prefix/share/perf/env.sh
 END

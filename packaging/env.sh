@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# Source this from ~/.bashrc or ~/.zshrc to put this perf, its manual and its completion before any other.
+# Source this at the end of ~/.bashrc or ~/.zshrc to put this perf, its manual and its completion before any other.
 
 perf_prefix=@PREFIX@
 
@@ -17,8 +17,11 @@ esac
 
 case $-,${BASH_VERSION:+bash}${ZSH_VERSION:+zsh} in
 *i*,bash)
-	# shellcheck source=/dev/null
-	. "$perf_prefix/share/bash-completion/completions/perf"
+	# It builds on bash-completion.
+	if [ -n "${BASH_COMPLETION_VERSINFO-}" ]; then
+		# shellcheck source=/dev/null
+		. "$perf_prefix/share/bash-completion/completions/perf"
+	fi
 	;;
 *i*,zsh)
 	# compinit finds the function if it runs later. If it has run, another _perf may be loaded already.
@@ -26,7 +29,7 @@ case $-,${BASH_VERSION:+bash}${ZSH_VERSION:+zsh} in
 	if command -v compdef >/dev/null; then
 		unset -f _perf 2>/dev/null
 		autoload -Uz _perf
-		compdef _perf perf
+		compdef _perf perf perf-fast
 	fi
 	;;
 esac

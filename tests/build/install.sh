@@ -86,7 +86,7 @@ check_works() {
 	expect_profiles user "$1"
 	user "$1" help record >page
 	expect_line page '^PERF-RECORD\(1\)'
-	user "$1" test cursor: manual: bench: record_fixtures guide_readme completion >tested || fail "$(<tested)"
+	user "$1" test cursor: manual: bench: record_fixtures guide_readme >tested || fail "$(<tested)"
 	expect_line tested 'each option .*: Ok$'
 }
 
@@ -108,7 +108,7 @@ check_env() {
 	done
 	expect_equal "$(in_shell bash : 'man -w perf-record')" "$prefix/share/man/man1/perf-record.1"
 	expect_equal "$(in_shell bash 'export MANPATH=/usr/share/man' 'man -w perf')" "$prefix/share/man/man1/perf.1"
-	in_shell bash 'complete -F other perf' 'shopt -s extdebug; set -- $(complete -p perf); declare -F "${@: -2:1}"' >function
+	in_shell bash '. /usr/share/bash-completion/bash_completion; complete -F other perf' 'shopt -s extdebug; set -- $(complete -p perf); declare -F "${@: -2:1}"' >function
 	grep -qF "$prefix/share/bash-completion/completions/perf" function || fail "bash completes with $(<function)"
 	expect_equal "$(in_shell zsh "$compinit; autoload +X _perf" "$where")" "$prefix/share/zsh/site-functions/_perf"
 	expect_equal "$(in_shell zsh : "$compinit; $where")" "$prefix/share/zsh/site-functions/_perf"
