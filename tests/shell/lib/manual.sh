@@ -35,7 +35,7 @@ subcommands() {
 
 # usage_options WORD...: a line for each option that 'perf WORD... -h' lists: "-i --input", "-g" or "--stdio".
 usage_options() {
-	perf "$@" --help | sed -nE 's/^    (-[^- ])(, (--[-_[:alnum:]]+))?.*/\1 \3/p; s/^        (--[-_[:alnum:]]+).*/\1/p' | sed 's/ $//'
+	perf "$@" -h | sed -nE 's/^    (-[^- ])(, (--[-_[:alnum:]]+))?.*/\1 \3/p; s/^        (--[-_[:alnum:]]+).*/\1/p' | sed 's/ $//'
 }
 
 # defined_options <SOURCE: the same, for the options that a page has an entry for.
