@@ -30,6 +30,7 @@ part_for() {
 check_page() {
 	local page=perf${1:+-$1} subcommand subcommands=
 
+	[[ -e $manual/Documentation/$page.adoc ]] || { echo "there is no $page.adoc" && return; }
 	page_source "$page" >source.adoc
 	if (($#)); then
 		usage_options "$1" >all

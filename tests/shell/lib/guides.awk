@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # awk -f guides.awk SHOWN PRINTED: prints each line of SHOWN that no line of PRINTED is like. Numbers, units of time,
-# spacing and the branches of a call tree do not count. "..." stands for any text, and /home/you for any folder.
+# spacing, the branches of a call tree and the :u on an ordinary user's events do not count. "..." stands for any text,
+# and /home/you for any folder.
 
 function shape(line) {
 	gsub(/\/home\/you/, "...", line)
+	gsub(/:u /, " ", line)
 	gsub(/0x[0-9a-f]+/, "0", line)
 	gsub(/[0-9]+(\.[0-9]+)?/, "0", line)
 	sub(/^[ |]*--(-|0%--)/, "", line)
