@@ -19,8 +19,8 @@ struct trace_args {
 	struct selection selection;
 	struct source_config source;
 	struct tracer_config tracer;
-	const char *output;
-	bool no_inherit, sorts;
+	const char *output, *added_events;
+	bool sorts;
 	int verbose;
 };
 
@@ -84,8 +84,21 @@ static struct error *parse_summary_mode(void *field, const char *arg, bool negat
 	};
 	int mode;
 
+	if (text__equals(arg, "cgroup"))
+		return error__hint(error__new("the mode 'cgroup' is not supported"),
+				   "-G NAME with the mode 'total' sums up one cgroup.");
 	TRY(option__choose(arg, names, "mode", &mode));
 	*(enum summary_mode *)field = mode;
+	return NULL;
+}
+
+static struct error *parse_beautifiers(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = { [false] = "libbeauty", [true] = "libtraceevent", NULL };
+	int is_raw;
+
+	TRY(option__choose(arg, names, "printer", &is_raw));
+	*(bool *)field = is_raw;
 	return NULL;
 }
 
@@ -106,7 +119,8 @@ static const struct option options[] = {
 	OPT_CALLBACK_OPTIONAL('F', "pf", selection.faults, "maj|min|all", "trace page faults (default: maj)",
 			      parse_faults),
 	OPT_INCLUDE(capture, struct capture_config, capture_options),
-	OPT_BOOL(0, "no-inherit", no_inherit, "leave out the threads and processes that are started later"),
+	OPT_BOOL(0, "no-inherit", source.no_inherit,
+		 "leave out the threads and processes that are started later"),
 	OPT_CALLBACK(0, "filter-pids", selection.ignored_pids, "pids", "leave these processes out",
 		     parse_pids),
 	OPT_BOOL(0, "no-bpf", source.no_bpf, "use only tracepoints, which show less"),
@@ -149,6 +163,16 @@ static const struct option options[] = {
 	OPT_BOOL(0, "sched", selection.runtime, "add each thread's time on a CPU to the tables"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 
+	SETTING_STRING("trace.add_events", added_events),
+	SETTING_U32("trace.args_alignment", tracer.style.call_width),
+	SETTING("trace.no_inherit", "no-inherit"),
+	SETTING_TRISTATE("trace.show_arg_names", tracer.call_style.names),
+	SETTING_TRISTATE("trace.show_duration", tracer.style.durations),
+	SETTING_BOOL("trace.show_prefix", tracer.call_style.shows_prefixes),
+	SETTING_TRISTATE("trace.show_timestamp", tracer.style.times),
+	SETTING_BOOL("trace.show_zeros", tracer.call_style.shows_zeros),
+	SETTING_CALLBACK("trace.tracepoint_beautifiers", tracer.style.raw_tracepoints, parse_beautifiers),
+
 	OPT_LACKING(0, "bitmask-list"),
 	OPT_LACKING(0, "bpf-summary"),
 	OPT_LACKING(0, "force-btf"),
@@ -175,6 +199,20 @@ static void trace_args__exit(struct trace_args *args)
 	vec__exit(&args->tracer.only_tids);
 }
 
+/* What the configuration and -F add to, or take from, the calls and events of a new trace. */
+static struct error *trace_args__settle_selection(struct trace_args *args)
+{
+	struct selection *selection = &args->selection;
+	struct error *err;
+
+	if (selection->faults && !selection->included.nr && !selection->excluded.nr)
+		selection->syscalls = selection->syscalls ?: TRISTATE_OFF;
+	if (!args->added_events || !*args->added_events)
+		return NULL;
+	err = selection__parse(selection, args->added_events, &args->capture.evlist);
+	return err ? error__prefix(err, "trace.add_events") : NULL;
+}
+
 /* What some options imply for others. */
 static struct error *trace_args__settle(struct trace_args *args)
 {
@@ -185,8 +223,6 @@ static struct error *trace_args__settle(struct trace_args *args)
 		return error__usage("--duration cannot be negative");
 	if (!call_graph->mode && (args->session.max_stack || tracer->min_stack))
 		call_graph->mode = CALL_GRAPH_DWARF;
-	if (args->no_inherit)
-		args->capture.sampling.inherit = TRISTATE_OFF;
 
 	tracer->only_summary = (tracer->only_summary || tracer->summary.errnos) && !tracer->with_summary;
 	tracer->with_summary |= args->selection.runtime && !tracer->only_summary;
@@ -364,27 +400,31 @@ static struct error *trace_record(struct trace_args *args, struct trace_source *
 
 	if (!target__is_command(&capture->target) || evlist__nr(&capture->evlist) || capture->ring_size ||
 	    capture->schedule.starts_disabled || capture->schedule.flips.nr ||
-	    capture->sampling.call_graph.mode || args->no_inherit || args->output)
-		return error__hint(
-			error__usage("only the choice of calls and faults comes before 'record'"),
-			"The target, other events, -o, -m, -D, --call-graph and --no-inherit follow it.");
+	    capture->sampling.call_graph.mode || args->output)
+		return error__hint(error__usage("only the choice of calls and faults comes before 'record'"),
+				   "The target, other events, -o, -m, -D and --call-graph follow it.");
 	args__shift(&run->args);
 	return record__run_extended(run, "perf trace record", &source->extension);
 }
 
 struct error *cmd_trace(struct invocation *run)
 {
-	struct trace_args args __cleanup(trace_args__exit) = {};
+	struct trace_args args __cleanup(trace_args__exit) = { .tracer.style.call_width =
+								       DEFAULT_CALL_WIDTH };
 	struct trace_source source __cleanup(trace_source__exit) = {};
+	bool is_recording;
 
+	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, false, args.verbose);
 	TRY(trace_args__settle(&args));
 	if (args.session.input)
 		return trace_recording(&args, run);
 
+	is_recording = run->args.argc && text__equals(run->args.argv[0], "record");
+	if (is_recording)
+		args.added_events = NULL;
+	TRY(trace_args__settle_selection(&args));
 	trace_source__init(&source, &args.source, &args.selection, run->log);
-	if (run->args.argc && text__equals(run->args.argv[0], "record"))
-		return trace_record(&args, &source, run);
-	return trace_live(&args, &source, run);
+	return is_recording ? trace_record(&args, &source, run) : trace_live(&args, &source, run);
 }

@@ -179,7 +179,8 @@ test_trace_options() {
 	expect_equal "$(grep -cE '^ *[1-9][0-9]{2,}\.[0-9]{3} \[[0-9]{3}\] \(.*\): [0-9]+ [a-z]' lines) $(wc -l <lines)" '3 3'
 	perf trace --no-inherit -e exit_group -o lines sh -c 'env true; :'
 	expect_equal "$(wc -l <lines)" 1
-	perf trace --no-syscalls -F min -o lines true
+	perf trace -F min -o lines true
+	expect_equal "$(sed '/ minfault /d' lines)" ''
 	expect_line lines ' true/[0-9]+ minfault \[.*\] => .*/libc\.so\.6@0x[0-9a-f]+ \([dx]\.\)$'
 	perf trace -e '*sleep' --call-graph dwarf -o lines sleep 0.001
 	expect_line lines '^ {39}_*libc_start_main.* \(.*/libc\.so\.6\)$'
@@ -187,9 +188,37 @@ test_trace_options() {
 	perf trace -e brk,sched:sched_process_exit --call-graph fp -o lines true
 	expect_equal "$(grep -A 1 ' brk(' lines | sed -n '/kernel.kallsyms/p')" ''
 	expect_line lines '^ {39}do_exit \(\[kernel.kallsyms\]\)$'
+	perf trace -e 'sched:sched_process_exit/max-stack=2/' -o lines true
+	expect_line lines ' sched:sched_process_exit\(comm: "true"'
+	expect_equal "$(grep -c kernel.kallsyms lines)" 2
 	perf trace -e brk --call-graph fp --kernel-syscall-graph -o lines true
 	expect_line lines 'kernel.kallsyms'
 	expect_no_line lines 'bpf_'
+}
+
+# trace: the configuration can make the lines look like strace's, and add events
+test_trace_configuration() {
+	need_copies
+	cat >config <<-END
+		[trace]
+		show_timestamp = no
+		show_duration = no
+		show_arg_names = no
+		show_prefix = yes
+		args_alignment = 40
+		no_inherit = yes
+		add_events = exit_group
+	END
+	PERF_CONFIG=config perf trace --no-comm -e openat -o lines sh -c ': >file; env true; :'
+	tail -n 2 lines | cut -d ' ' -f 2- >got
+	expect_same got - <<-END
+		openat(AT_FDCWD, "file", O_WRONLY|O_CREAT|O_TRUNC, 0666) = 3
+		exit_group(0)                           = ?
+	END
+	expect_equal "$(grep -c exit_group lines)" 1
+	PERF_CONFIG=config perf trace record -q -o calls.data sh -c 'env true; :'
+	perf trace -i calls.data -e exit_group -o lines
+	expect_equal "$(wc -l <lines)" 1
 }
 
 # trace: the summary counts calls and errors for each thread
@@ -374,6 +403,7 @@ test_trace_unread() {
 test_trace_errors() {
 	expect_error "Did you mean 'openat'" perf trace -e opnat true
 	expect_error 'The classes are: %file' perf trace -e %files true
+	expect_error "'cgroup' is not supported" perf trace -s --summary-mode cgroup true
 	expect_error 'from 1 to 4096' perf trace --string-limit 0 true
 	expect_error "before 'record'" perf trace -a record true
 	expect_error 'cannot open missing' perf trace -i missing

@@ -113,6 +113,38 @@ TEST(trace_architectures, "trace: numbers, flags and layouts follow the recordin
 		"pread64(fd: 0, count: 0, pos: 4294967296) = ? ERESTARTSYS (Interrupted, may be restarted)");
 }
 
+TEST(trace_ignored_args, "trace: what a call does not look at is left out")
+{
+	struct made_call made __cleanup(made_call__exit) = {};
+
+	made_call__begin(&made, &arch_x86_64, 321);
+	memcpy(made.call.args, (u64[]){ 5, 0x1000, 64, 0xbad, 0xbad }, 5 * sizeof(u64));
+	CHECK_STR(made_call__text(&made), "bpf(cmd: PROG_LOAD, uattr: 0x1000, size: 64) = 0");
+	made_call__begin(&made, &arch_x86_64, 157);
+	memcpy(made.call.args, (u64[]){ 23, 7, 0xbad, 0xbad, 0xbad }, 5 * sizeof(u64));
+	CHECK_STR(made_call__text(&made), "prctl(option: CAPBSET_READ, arg2: 7) = 0");
+	made_call__begin(&made, &arch_x86_64, 25);
+	memcpy(made.call.args, (u64[]){ 0x1000, 1, 2, 1, 0x2000 }, 5 * sizeof(u64));
+	CHECK_STR(made_call__text(&made), "mremap(addr: 0x1000, old_len: 1, new_len: 2, flags: MAYMOVE) = 0");
+	made.call.args[3] = 3;
+	CHECK_STR(made_call__text(&made),
+		  "mremap(addr: 0x1000, old_len: 1, new_len: 2, flags: MAYMOVE|FIXED, new_addr: 0x2000) = 0");
+}
+
+TEST(trace_styles, "trace: zeros, prefixes and the names of arguments can be shown or not")
+{
+	struct made_call made __cleanup(made_call__exit) = {};
+
+	made_call__begin(&made, &arch_x86_64, 61);
+	made.call.args[2] = 0x40000001;
+	CHECK_STR(made_call__text(&made), "wait4(options: NOHANG|ALL) = 0");
+	made.style.shows_zeros = made.style.shows_prefixes = true;
+	CHECK_STR(made_call__text(&made),
+		  "wait4(upid: 0, stat_addr: NULL, options: WNOHANG|__WALL, ru: NULL) = 0");
+	made.style = (struct call_style){ .names = TRISTATE_OFF };
+	CHECK_STR(made_call__text(&made), "wait4(0, NULL, NOHANG|ALL, NULL) = 0");
+}
+
 static u64 random_word(void)
 {
 	return test__random(2) ? test__random(64) : test__random(UINT64_MAX) >> test__random(64);
@@ -124,7 +156,8 @@ static void made_call__scramble(struct made_call *made)
 
 	array__for_each(arg, made->call.args)
 		*arg = random_word();
-	made->style.hides_names = !test__random(4);
+	made->style.names = test__random(4) ? TRISTATE_ON : TRISTATE_OFF;
+	made->style.shows_prefixes = !test__random(4);
 	made->style.shows_zeros = !test__random(4);
 	made->call.result = (s64)random_word() - 8;
 	for (u8 arg = 0; arg < SYSCALL_MAX_ARGS; arg++) {

@@ -110,8 +110,9 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 	synth.namespaces = capture->config->sampling.namespaces;
 
 	TRY(synth__id_index(&synth));
-	TRY(synth__kernel(&synth));
-	if (!capture->config->sampling.no_bpf_events)
+	if (!capture->config->omits_kernel)
+		TRY(synth__kernel(&synth));
+	if (!capture->config->omits_kernel && !capture->config->sampling.no_bpf_events)
 		TRY(synth__bpf_programs(&synth));
 	TRY(synth__event_updates(&synth));
 	TRY(synth__thread_map(&synth, &capture->scope.threads));

@@ -37,6 +37,7 @@ struct capture_config {
 	size_t ring_size;		     /* 0 for the default */
 	char *const *command;		     /* or NULL, or empty */
 	bool stdout_is_taken;		     /* by data, so the command must not write there */
+	bool omits_kernel;		     /* the sink has no use for its mappings */
 	struct capture_extension *extension; /* or NULL */
 };
 

@@ -54,30 +54,22 @@ void call__print_name(const struct call *call, struct outbuf *out)
 		outbuf__signed(out, call->number, 0);
 }
 
-static bool argument__applies(const struct argument *arg)
-{
-	return !arg->type->applies || arg->type->applies(arg);
-}
-
 static bool argument__is_shown(const struct argument *arg)
 {
 	const struct call_style *style = arg->call->style;
 
-	/* Without names, only its place tells which argument a value is. */
-	if (style->hides_names)
-		return arg->type != &arg_upper_half;
-	return (arg->value || arg->type->shows_zero || style->shows_zeros) && argument__applies(arg);
+	/* Without its name, only its place tells which argument a value is, so the zeros stay. */
+	return (arg->value || arg->type->shows_zero || style->shows_zeros ||
+		!tristate__or(style->names, true)) &&
+	       (!arg->type->applies || arg->type->applies(arg));
 }
 
 static void argument__print(const struct argument *arg, struct outbuf *out)
 {
-	const struct arg_type *type = arg->type;
-
-	if (!argument__applies(arg) ||
-	    (type->copy.how && !cursor__left(&arg->pieces) && !type->needs_no_copy))
-		print_address(arg->value, out);
+	if (arg->type->copy.how && !cursor__left(&arg->pieces) && !arg->type->needs_no_copy)
+		print_pointer(arg->value, out);
 	else
-		type->print(arg, out);
+		arg->type->print(arg, out);
 }
 
 static void call__print_some_args(const struct call *call, bool only_late, struct outbuf *out)
@@ -93,7 +85,7 @@ static void call__print_some_args(const struct call *call, bool only_late, struc
 			continue;
 		if (has_begun)
 			outbuf__puts(out, ", ");
-		if (!call->style->hides_names) {
+		if (tristate__or(call->style->names, true)) {
 			outbuf__puts(out, specs[i].name);
 			outbuf__puts(out, ": ");
 		}
@@ -148,7 +140,7 @@ void call__print_result(const struct call *call, struct outbuf *out)
 	} else if (call->syscall->row->result == RET_ADDRESS) {
 		print_address(call__word_size(call) == 4 ? (u32)call->result : (u64)call->result, out);
 	} else if (call->syscall->row->result == RET_MODE) {
-		print_mode(call->result, out);
+		print_mode(call, call->result, out);
 	} else if (call->syscall->row->result == RET_FCNTL) {
 		print_fcntl_result(call, out);
 	} else {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/cursor.h"
+#include "lib/options.h"
 #include "lib/outbuf.h"
 #include "util/trace/copies.h"
 #include "util/trace/syscall.h"
@@ -13,7 +14,8 @@ struct descriptors;
 
 struct call_style {
 	u32 string_limit;
-	bool shows_zeros, hides_names; /* of arguments */
+	enum tristate names; /* of arguments */
+	bool shows_zeros, shows_prefixes;
 };
 
 struct call {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pairs the entries of system calls with their exits, and decides which get lines. */
+#include "util/trace/calls.h"
+
 #include <traceevent/event-parse.h>
 
 #include "lib/text.h"
@@ -7,7 +8,6 @@
 #include "util/record/workload.h"
 #include "util/trace/effects.h"
 #include "util/trace/events.h"
-#include "util/trace/tracer.h"
 
 /* Finds the copies after the tracepoint's own fields. Returns whether the call is a 32-bit process's. */
 static inline bool tracer__read_appendix(const struct tracer *tracer, const struct task *task,

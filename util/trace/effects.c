@@ -240,7 +240,7 @@ static void change__describe_socket(struct change *change)
 	else if (is_internet && type == DGRAM && (!protocol || protocol == UDP))
 		outbuf__puts(&change->name, "UDP");
 	else
-		print_names(arg_family.names, family, &change->name);
+		print_names(change->call, arg_family.names, family, &change->name);
 	outbuf__putc(&change->name, ']');
 }
 

@@ -135,7 +135,7 @@ static void lines__print_number_field(struct lines *lines, const struct tep_form
 	bool is_signed = field->flags & TEP_FIELD_IS_SIGNED;
 
 	if ((field->flags & TEP_FIELD_IS_POINTER) || (!is_signed && value >> 48) ||
-	    strstr(field->name, "flags") || strstr(field->name, "addr"))
+	    strstr(field->name, "flags") || strstr(field->name, "addr") || text__equals(field->name, "ip"))
 		print_address(value, lines->out);
 	else
 		outbuf__signed(lines->out, (s64)value, 0);
@@ -173,7 +173,8 @@ void lines__print_event(struct lines *lines, const struct task *task, const stru
 	const struct evsel *evsel = sample->evsel;
 
 	lines__begin(lines, task, sample->time, sample->cpu, NULL);
-	outbuf__puts(lines->out, evsel->name);
+	outbuf__write(lines->out, evsel->name,
+		      evsel->format ? strcspn(evsel->name, "/") : strlen(evsel->name));
 	outbuf__putc(lines->out, '(');
 	if (!evsel->format)
 		lines__print_location(lines, resolved);

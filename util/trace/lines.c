@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/lines.h"
 
-#define CALL_WIDTH 69
-#define BEGUN_WIDTH 66
+#define DOTS_WIDTH 3 /* a begun call's dots end where the equals sign would stand */
 #define STACK_INDENT 39
 
 /* Output leaves in whole lines, so that those of a command that shares the terminal fall between them. */
@@ -29,11 +28,14 @@ void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cp
 	const struct line_style *style = lines->style;
 	struct outbuf *out = lines->out;
 
-	if (!time)
-		outbuf__padded(out, "?", 10);
-	else
-		print_msec(style->absolute_times ? time : time - min(time, lines->start_time), 10, out);
-	outbuf__putc(out, ' ');
+	if (tristate__or(style->times, true)) {
+		if (time)
+			print_msec(style->absolute_times ? time : time - min(time, lines->start_time), 10,
+				   out);
+		else
+			outbuf__padded(out, "?", 10);
+		outbuf__putc(out, ' ');
+	}
 	if (style->cpus)
 		outbuf__printf(out, "[%03d] ", cpu);
 	if (lines->has_durations && duration) {
@@ -59,7 +61,7 @@ void lines__end(struct lines *lines)
 		outbuf__drain(lines->out);
 }
 
-static void print_call_text(const struct call *call, bool is_continued, int width, struct outbuf *out)
+static void print_call_text(const struct call *call, bool is_continued, s64 width, struct outbuf *out)
 {
 	u64 start = outbuf__position(out);
 
@@ -80,7 +82,7 @@ void lines__print_begun(struct lines *lines, const struct task *task)
 	if (lines__are_full(lines))
 		return;
 	lines__begin(lines, task, task->entry_time, task->entry_cpu, NULL);
-	print_call_text(&task->call, false, BEGUN_WIDTH, lines->out);
+	print_call_text(&task->call, false, (s64)lines->style->call_width - 1 - DOTS_WIDTH, lines->out);
 	outbuf__puts(lines->out, " ...");
 	lines__end(lines);
 }
@@ -102,7 +104,8 @@ void lines__print_call(struct lines *lines, const struct task *task, const struc
 		return;
 	lines__begin(lines, task, task->in_call ? task->entry_time : 0, exit ? exit->cpu : task->entry_cpu,
 		     exit && task->in_call ? &duration : NULL);
-	print_call_text(call, task->is_announced || !task->in_call, CALL_WIDTH, lines->out);
+	print_call_text(call, task->is_announced || !task->in_call, (s64)lines->style->call_width - 1,
+			lines->out);
 	outbuf__puts(lines->out, " = ");
 	call__print_result(call, lines->out);
 	if (call->has_result && call->syscall->row->result == RET_PID)
@@ -126,8 +129,7 @@ static void print_frame(struct frames *frames, const struct frame *frame, struct
 	outbuf__printf(out, " (%s)\n", frame->map ? frame->map->object->name : "[unknown]");
 }
 
-/* Even with the kernel's frames, the BPF program, which has no mapping, and what runs it are of no interest.
- */
+/* Even among the kernel's frames, the BPF program, which has no mapping, and its callers are left out. */
 static bool lines__hide_frame_of_call(struct lines *lines, const struct frame *frame)
 {
 	const struct symbol *symbol;

@@ -5,9 +5,12 @@
 #include "util/session/session.h"
 #include "util/trace/tasks.h"
 
+#define DEFAULT_CALL_WIDTH 70
+
 struct line_style {
 	bool absolute_times, cpus;
-	enum tristate comms;
+	enum tristate times, durations, comms;
+	u32 call_width;	      /* with the space before the equals sign */
 	bool raw_tracepoints; /* by their own print strings */
 	bool kernel_stacks;   /* of calls */
 	bool verbose;

@@ -90,6 +90,8 @@ static struct error *trace_source__configure(struct capture_extension *extension
 	if (config->target.cgroups.nr > 1)
 		return error__hint(error__usage("only one cgroup can be traced"),
 				   "Name one that holds the others.");
+	if (source->config->no_inherit)
+		config->sampling.inherit = TRISTATE_OFF;
 	if (selection__has_syscalls(selection))
 		TRY(trace_source__add_syscalls(source, config));
 	if (selection->faults & FAULTS_MAJOR)
@@ -105,6 +107,8 @@ static struct error *trace_source__configure(struct capture_extension *extension
 	evlist__for_each(evsel, &config->evlist) {
 		if (evsel__faults(evsel))
 			evsel->attr.sample_type |= PERF_SAMPLE_ADDR;
+		if (evsel->request.call_graph.max_stack && !config->sampling.call_graph.mode)
+			evsel->request.call_graph.mode = evsel->request.call_graph.mode ?: CALL_GRAPH_FP;
 	}
 
 	/* Other events need their kernel frames. With those, the frames of calls are dropped as they are
@@ -114,6 +118,8 @@ static struct error *trace_source__configure(struct capture_extension *extension
 		config->sampling.user_callchains = true;
 	config->sampling.with_identifier = config->sampling.with_cpu = true;
 	config->sampling.time = TRISTATE_ON;
+	config->omits_kernel = source->config->is_live && !selection->has_events && !selection->faults &&
+			       !config->sampling.call_graph.mode;
 	trace_source__filter_pids(source, config);
 	return NULL;
 }

@@ -8,7 +8,7 @@
 
 struct source_config {
 	u32 string_limit;
-	bool no_bpf;
+	bool no_bpf, no_inherit;
 	bool is_live;
 	bool only_counts;   /* no call's arguments will be printed */
 	bool kernel_stacks; /* of system calls */

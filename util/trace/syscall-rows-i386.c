@@ -55,7 +55,7 @@ static const struct syscall_row rows[] = {
 	SYSCALL(lstat64, CLASS_FILE, RET_INT, ARG(filename, path), ARG(statbuf, stat)),
 	VARIANT(lstat, i686, CLASS_FILE, RET_INT, ARG(filename, path), ARG(statbuf, pointer)),
 	SYSCALL(mmap2, CLASS_DESC | CLASS_MEMORY, RET_ADDRESS, ARG(addr, pointer), ARG(len, size),
-		ARG(prot, protection), ARG(flags, map_flags), ARG(fd, mapped_fd), ARG(pgoff, pointer)),
+		ARG(prot, protection), ARG(flags, map_flags), ARG(fd, mapped_fd), ARG(pgoff, mapped_offset)),
 	VARIANT(mmap, i686, CLASS_MEMORY, RET_ADDRESS, ARG(arg, pointer)),
 	SYSCALL(mq_timedreceive_time64, CLASS_DESC, RET_INT, ARG(mqdes, fd), ARG(u_msg_ptr, buffer_out),
 		ARG(msg_len, size), ARG(u_msg_prio, pointer), ARG(u_abs_timeout, timespec64)),

@@ -1,103 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/tracer.h"
 
-#include <traceevent/event-parse.h>
-
 #include "lib/text.h"
 #include "util/data/tracepoint.h"
+#include "util/trace/calls.h"
 #include "util/trace/decode/decode.h"
 #include "util/trace/events.h"
 #include "util/trace/notes.h"
-
-enum role {
-	ROLE_UNKNOWN, /* until the event's first sample */
-	ROLE_NONE,
-	ROLE_NOTES,
-	ROLE_ENTER,
-	ROLE_EXIT,
-	ROLE_STRINGS,
-	ROLE_RUNTIME,
-	ROLE_FAULT,
-	ROLE_PRINTED,
-};
-
-struct event_role {
-	enum role role;
-	bool is_helper;
-	bool switches_on, switches_off;
-	u64 lines_left;
-	struct raw_fields fields;
-};
-
-/* ---- What each event is for ---- */
-
-static bool evsel__is_named(const struct evsel *evsel, const char *name)
-{
-	size_t len = strlen(name ?: "");
-
-	return len && !strncmp(evsel->name, name, len) && strchr("/:", evsel->name[len]);
-}
-
-static bool evsel__is_syscall_edge(const struct evsel *evsel, const char *name, const char *values,
-				   struct raw_fields *fields)
-{
-	if (!evsel->format || !text__equals(evsel->format->name, name))
-		return false;
-	*fields = (struct raw_fields){ evsel__field(evsel, "id"), evsel__field(evsel, values) };
-	return fields->number && fields->values;
-}
-
-/* The index of the event of -e that stands for this one, or -1. */
-static int tracer__selected_as(const struct tracer *tracer, const struct evsel *evsel)
-{
-	const struct evlist *named = tracer->config->named_events;
-
-	if (!named)
-		return evsel->index < tracer->selection->event_limits.nr ? (int)evsel->index : -1;
-	evlist__for_each(each, named) {
-		if (evsel__is_named(evsel, each->name))
-			return (int)each->index;
-	}
-	return -1;
-}
-
-static enum role tracer__choose_role(const struct tracer *tracer, const struct evsel *evsel,
-				     struct event_role *role)
-{
-	const struct selection *selection = tracer->selection;
-	bool shows_all = !selection->has_events && !selection->included.nr;
-	int selected = tracer__selected_as(tracer, evsel);
-
-	role->lines_left = (selected >= 0 ? selection->event_limits.at[selected] : 0) ?: UINT64_MAX;
-	if (text__equals(evsel->name, NOTES_EVENT))
-		return ROLE_NOTES;
-	if (evsel__faults(evsel) && evsel__samples(evsel, PERF_SAMPLE_ADDR))
-		return selected >= 0 || (selection->faults ? selection->faults & evsel__faults(evsel) :
-							     shows_all) ?
-			       ROLE_FAULT :
-			       ROLE_NONE;
-	if (selected >= 0 && !role->is_helper)
-		return ROLE_PRINTED;
-	if (evsel__is_syscall_edge(evsel, "sys_enter", "args", &role->fields))
-		return ROLE_ENTER;
-	if (evsel__is_syscall_edge(evsel, "sys_exit", "ret", &role->fields))
-		return ROLE_EXIT;
-	if (evsel__is_named(evsel, "sched:sched_stat_runtime") && (role->is_helper || selection->runtime)) {
-		role->fields =
-			(struct raw_fields){ evsel__field(evsel, "pid"), evsel__field(evsel, "runtime") };
-		return ROLE_RUNTIME;
-	}
-	if (role->is_helper)
-		return evsel->format ? ROLE_STRINGS : ROLE_NONE;
-	return shows_all ? ROLE_PRINTED : ROLE_NONE;
-}
 
 static struct event_role *tracer__role(struct tracer *tracer, const struct evsel *evsel)
 {
 	struct event_role *role = vec__slot(&tracer->roles, evsel->index);
 
 	if (unlikely(!role->role)) {
-		role->role = tracer__choose_role(tracer, evsel, role);
+		event_role__choose(role, evsel, tracer->selection, tracer->config->named_events);
 		role->switches_on = evsel__is_named(evsel, tracer->config->switch_on);
 		role->switches_off = evsel__is_named(evsel, tracer->config->switch_off);
 		tracer->has_calls |= role->role == ROLE_ENTER || role->role == ROLE_EXIT;
@@ -385,7 +301,8 @@ struct error *tracer__init(struct tracer *tracer, const struct tracer_config *co
 		.session = session,
 		.summary.config = &config->summary,
 		.lines = { &config->style, session, out,
-			   selection__has_syscalls(selection) || selection->faults },
+			   tristate__or(config->style.durations, true) &&
+				   (selection__has_syscalls(selection) || selection->faults) },
 		.call_style = config->call_style,
 		.is_switched_off = config->switch_on,
 	};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "util/trace/lines.h"
-#include "util/trace/selection.h"
+#include "util/trace/roles.h"
 #include "util/trace/summary.h"
 
 struct tracer_config {
@@ -20,8 +20,6 @@ struct tracer_config {
 	u32_vec only_pids, only_tids;	   /* for a recording; both empty for all */
 	s32 own_pid;			   /* or 0 */
 };
-
-struct event_role;
 
 struct tracer {
 	struct tool tool;
@@ -56,21 +54,3 @@ void tracer__announce(struct tracer *tracer);
 
 /* Prints what is pending, the total of the losses, and the summary. */
 void tracer__finish(struct tracer *tracer);
-
-/* For calls.c, which pairs entries with exits. */
-struct raw_fields {
-	const struct tep_format_field *number, *values;
-};
-
-void tracer__enter_call(struct tracer *tracer, struct task *task, const struct sample *sample,
-			const struct raw_fields *fields);
-void tracer__exit_call(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
-		       const struct raw_fields *fields);
-void tracer__add_strings(struct tracer *tracer, struct task *task, const struct sample *sample);
-
-/* The task's call, if any, will have no exit. */
-void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_died);
-
-/* Counts an event of the task's, and returns its tally; NULL without a summary. */
-struct tally *tracer__count(struct tracer *tracer, struct task *task);
-bool tracer__prints_stack(const struct tracer *tracer, u32 stack);

@@ -28,7 +28,7 @@ static void print_as_int(const struct argument *arg, struct outbuf *out)
 
 static void print_as_signal(const struct argument *arg, struct outbuf *out)
 {
-	print_names(arg_signal.names, (u32)arg->value, out);
+	print_names(arg->call, arg_signal.names, (u32)arg->value, out);
 }
 
 static void print_as_fd(const struct argument *arg, struct outbuf *out)
@@ -38,7 +38,7 @@ static void print_as_fd(const struct argument *arg, struct outbuf *out)
 
 static void print_fd_flags(const struct argument *arg, struct outbuf *out)
 {
-	print_names(arg_fd_flags.names, (u32)arg->value, out);
+	print_names(arg->call, arg_fd_flags.names, (u32)arg->value, out);
 }
 
 static void print_status_flags(const struct argument *arg, struct outbuf *out)
@@ -48,12 +48,12 @@ static void print_status_flags(const struct argument *arg, struct outbuf *out)
 
 static void print_lease(const struct argument *arg, struct outbuf *out)
 {
-	print_names(arg_lock_type.names, (u32)arg->value, out);
+	print_names(arg->call, arg_lock_type.names, (u32)arg->value, out);
 }
 
 static void print_seals(const struct argument *arg, struct outbuf *out)
 {
-	print_names(arg_seals.names, (u32)arg->value, out);
+	print_names(arg->call, arg_seals.names, (u32)arg->value, out);
 }
 
 static void print_lock(const struct argument *arg, bool has_64_bits, struct outbuf *out)
@@ -61,8 +61,8 @@ static void print_lock(const struct argument *arg, bool has_64_bits, struct outb
 	struct cursor in = argument__memory(arg);
 	struct fields fields = { out };
 
-	print_names(arg_lock_type.names, cursor__u16(&in), fields__add(&fields, "l_type"));
-	print_names(arg_whence.names, cursor__u16(&in), fields__add(&fields, "l_whence"));
+	print_names(arg->call, arg_lock_type.names, cursor__u16(&in), fields__add(&fields, "l_type"));
+	print_names(arg->call, arg_whence.names, cursor__u16(&in), fields__add(&fields, "l_whence"));
 	cursor__skip(&in, call__word_size(arg->call) - sizeof(u32));
 	for (int i = 0; i < 2; i++)
 		outbuf__signed(fields__add(&fields, i ? "l_len" : "l_start"),
@@ -143,29 +143,45 @@ static const struct operand ioctl_operands[] = {
 
 static const struct operand prctl_operands[] = {
 	{ 1, print_as_signal },	       /* SET_PDEATHSIG */
+	{ 2, print_as_address },       /* GET_PDEATHSIG */
 	{ 3 },			       /* GET_DUMPABLE */
 	{ 4, print_as_int },	       /* SET_DUMPABLE */
+	{ 7 },			       /* GET_KEEPCAPS */
 	{ 8, print_as_int },	       /* SET_KEEPCAPS */
 	{ 15, print_task_name, true }, /* SET_NAME */
 	{ 16, print_task_name, true }, /* GET_NAME */
+	{ 21 },			       /* GET_SECCOMP */
 	{ 23, print_as_int },	       /* CAPBSET_READ */
 	{ 24, print_as_int },	       /* CAPBSET_DROP */
+	{ 27 },			       /* GET_SECUREBITS */
+	{ 28, print_as_address },      /* SET_SECUREBITS */
 	{ 29, print_as_int },	       /* SET_TIMERSLACK */
+	{ 30 },			       /* GET_TIMERSLACK */
 	{ 36, print_as_int },	       /* SET_CHILD_SUBREAPER */
 	{ 38, print_as_int },	       /* SET_NO_NEW_PRIVS */
 	{ ANY_COMMAND, print_as_address },
 };
 
+static const struct operand *operands__find(const struct operand *operand, u32 command)
+{
+	while (operand->command != ANY_COMMAND && operand->command != command)
+		operand++;
+	return operand;
+}
+
 /* The command is the argument before. */
 static const struct operand *find_operand(const struct argument *arg)
 {
-	const struct operand *operand = arg->type == &arg_fcntl_argument ? fcntl_operands :
-					arg->type == &arg_ioctl_argument ? ioctl_operands :
-									   prctl_operands;
+	return operands__find(arg->type == &arg_fcntl_argument ? fcntl_operands :
+			      arg->type == &arg_ioctl_argument ? ioctl_operands :
+								 prctl_operands,
+			      argument__neighbour(arg, -1));
+}
 
-	while (operand->command != ANY_COMMAND && operand->command != (u32)argument__neighbour(arg, -1))
-		operand++;
-	return operand;
+/* None of the listed options looks further than its operand. */
+static bool prctl_may_take_more(const struct argument *arg)
+{
+	return operands__find(prctl_operands, arg->call->args[0])->command == ANY_COMMAND;
 }
 
 static bool has_operand(const struct argument *arg)
@@ -191,6 +207,8 @@ const struct arg_type arg_ioctl_argument = { OPERAND, FILLS(WINSIZE_SIZE) };
 const struct arg_type arg_prctl_argument = { OPERAND,
 					     .copy = { COPY_STRING, COPY_AT_EXIT, 1, TASK_NAME_SIZE + 1 } };
 
+const struct arg_type arg_prctl_further = { print_as_address, prctl_may_take_more, .is_wide = true };
+
 void print_fcntl_result(const struct call *call, struct outbuf *out)
 {
 	enum { GETFD = 1, GETFL = 3, GETLEASE = 1025, GET_SEALS = 1034 };
@@ -203,7 +221,7 @@ void print_fcntl_result(const struct call *call, struct outbuf *out)
 	if (command == GETFL)
 		print_open_flags(call, call->result, out);
 	else if (type)
-		print_names(type->names, call->result, out);
+		print_names(call, type->names, call->result, out);
 	else
 		outbuf__signed(out, call->result, 0);
 }
@@ -213,7 +231,7 @@ void print_fcntl_result(const struct call *call, struct outbuf *out)
 #define FUTEX_COMMAND_MASK 0x7f
 
 /* clang-format off */
-ENUM_TYPE(futex_operation,
+ENUM_TYPE(futex_operation, PREFIX(FUTEX_),
 	BITS(WAIT, 0, 0x7f), BITS(WAKE, 1, 0x7f), BITS(FD, 2, 0x7f), BITS(REQUEUE, 3, 0x7f),
 	BITS(CMP_REQUEUE, 4, 0x7f), BITS(WAKE_OP, 5, 0x7f), BITS(LOCK_PI, 6, 0x7f), BITS(UNLOCK_PI, 7, 0x7f),
 	BITS(TRYLOCK_PI, 8, 0x7f), BITS(WAIT_BITSET, 9, 0x7f), BITS(WAKE_BITSET, 10, 0x7f),
@@ -221,8 +239,7 @@ ENUM_TYPE(futex_operation,
 	FLAG(PRIVATE_FLAG, 0x80), FLAG(CLOCK_REALTIME, 0x100));
 /* clang-format on */
 
-/* What each command above takes after the operation: a value, a timeout or number, an address, a third value.
- */
+/* What each command takes after the operation: a value, a timeout or number, an address, a third value. */
 static const char futex_arguments[][5] = {
 	"vt--", "v---", "v---", "vna-", "vna3", "vna3", "-t--",
 	"----", "----", "vt-3", "v--3", "vta-", "vna3", "-t--",
@@ -247,13 +264,13 @@ static void print_futex_timeout(const struct argument *arg, struct outbuf *out)
 	else if (cursor__left(&arg->pieces))
 		print_timespec(arg, out);
 	else
-		print_address(arg->value, out);
+		print_pointer(arg->value, out);
 }
 
 static void print_futex_third(const struct argument *arg, struct outbuf *out)
 {
 	if (arg->value == UINT32_MAX)
-		outbuf__puts(out, "MATCH_ANY");
+		print_constant(arg->call, "FUTEX_BITSET_", "MATCH_ANY", out);
 	else
 		print_address(arg->value, out);
 }

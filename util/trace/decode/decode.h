@@ -22,7 +22,10 @@ struct argument {
 	bool is_late;		/* the latest are from its exit */
 };
 
-/* The name of `value` within the bits of `mask`. A list ends with a row that has no text. */
+/*
+ * The name of `value` within the bits of `mask`. A row without a mask has the prefix of the names after it.
+ * A list ends with a row that has no text.
+ */
 struct name {
 	const char *text;
 	u64 value, mask;
@@ -43,6 +46,7 @@ struct arg_type {
 };
 
 /* clang-format off */
+#define PREFIX(text) { #text }
 #define FLAG(text, value) { #text, value, value }
 #define BITS(text, value, mask) { #text, value, mask }
 #define VALUE(text, value) { #text, value, UINT32_MAX }
@@ -85,11 +89,13 @@ static inline s64 argument__read_long(const struct argument *arg, struct cursor 
 /* ---- Parts that decoders share ---- */
 
 /* "A|B|0x40": what has no name is left as a number. */
-void print_names(const struct name *names, u64 value, struct outbuf *out);
+void print_names(const struct call *call, const struct name *names, u64 value, struct outbuf *out);
 void print_named(const struct argument *arg, struct outbuf *out);
+void print_constant(const struct call *call, const char *prefix, const char *name, struct outbuf *out);
 
 void print_address(u64 address, struct outbuf *out);
-void print_mode(u32 mode, struct outbuf *out);
+void print_pointer(u64 pointer, struct outbuf *out); /* the same, but NULL for 0 */
+void print_mode(const struct call *call, u32 mode, struct outbuf *out);
 void print_descriptor(const struct call *call, s32 fd, struct outbuf *out);
 void print_open_flags(const struct call *call, u64 flags, struct outbuf *out);
 

@@ -21,7 +21,7 @@ static void print_mode_and_size(const struct argument *arg, const char *prefix, 
 	struct cursor mode = memory_at(arg, mode_at), size = memory_at(arg, size_at);
 
 	outbuf__printf(out, "{ .%s_mode: ", prefix);
-	print_mode(cursor__u16(&mode), out);
+	print_mode(arg->call, cursor__u16(&mode), out);
 	outbuf__printf(out, ", .%s_size: %" PRIu64 ", ... }", prefix, cursor__u64(&size));
 }
 
@@ -60,9 +60,9 @@ static void print_open_how(const struct argument *arg, struct outbuf *out)
 
 	print_open_flags(arg->call, flags, fields__add(&fields, "flags"));
 	if (mode)
-		print_mode(mode, fields__add(&fields, "mode"));
+		print_mode(arg->call, mode, fields__add(&fields, "mode"));
 	if (resolve)
-		print_names(arg_resolve_flags.names, resolve, fields__add(&fields, "resolve"));
+		print_names(arg->call, arg_resolve_flags.names, resolve, fields__add(&fields, "resolve"));
 	fields__end(&fields);
 }
 
@@ -108,10 +108,10 @@ static void print_pollfd(const struct argument *arg, struct cursor *in, struct o
 	u16 ready;
 
 	print_descriptor(arg->call, (s32)cursor__u32(in), fields__add(&fields, "fd"));
-	print_names(arg_poll_events.names, cursor__u16(in), fields__add(&fields, "events"));
+	print_names(arg->call, arg_poll_events.names, cursor__u16(in), fields__add(&fields, "events"));
 	ready = cursor__u16(in);
 	if (ready && arg->is_late)
-		print_names(arg_poll_events.names, ready, fields__add(&fields, "revents"));
+		print_names(arg->call, arg_poll_events.names, ready, fields__add(&fields, "revents"));
 	fields__end(&fields);
 }
 
@@ -153,7 +153,7 @@ static void print_epoll_item(const struct argument *arg, struct cursor *in, stru
 {
 	struct fields fields = { out };
 
-	print_names(arg_epoll_flags.names, cursor__u32(in), fields__add(&fields, "events"));
+	print_names(arg->call, arg_epoll_flags.names, cursor__u32(in), fields__add(&fields, "events"));
 	cursor__skip(in, arg->call->abi->epoll_event_size - sizeof(u32) - sizeof(u64));
 	print_address(cursor__u64(in), fields__add(&fields, "data"));
 	fields__end(&fields);

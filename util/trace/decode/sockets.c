@@ -9,7 +9,7 @@
 enum { FAMILY_LOCAL = 1, FAMILY_INET = 2, FAMILY_INET6 = 10, FAMILY_NETLINK = 16 };
 
 /* clang-format off */
-ENUM_TYPE(socket_type,
+ENUM_TYPE(socket_type, PREFIX(SOCK_),
 	BITS(STREAM, 1, 0xf), BITS(DGRAM, 2, 0xf), BITS(RAW, 3, 0xf), BITS(RDM, 4, 0xf), BITS(SEQPACKET, 5, 0xf),
 	BITS(DCCP, 6, 0xf), BITS(PACKET, 10, 0xf), FLAG(CLOEXEC, 0x80000), FLAG(NONBLOCK, 0x800));
 /* clang-format on */
@@ -19,9 +19,9 @@ static void print_protocol(const struct argument *arg, struct outbuf *out)
 	u32 family = arg->call->args[0];
 
 	if (family == FAMILY_INET || family == FAMILY_INET6)
-		print_names(arg_ip_protocol.names, arg->value, out);
+		print_names(arg->call, arg_ip_protocol.names, arg->value, out);
 	else if (family == FAMILY_NETLINK)
-		print_names(arg_netlink_protocol.names, arg->value, out);
+		print_names(arg->call, arg_netlink_protocol.names, arg->value, out);
 	else
 		outbuf__unsigned(out, arg->value, 0);
 }
@@ -82,7 +82,7 @@ static void print_sockaddr(const struct argument *arg, struct cursor in, struct 
 	struct internet_address address;
 	struct fields fields = { out };
 
-	print_names(arg_family.names, family, fields__add(&fields, "family"));
+	print_names(arg->call, arg_family.names, family, fields__add(&fields, "family"));
 	if (internet_address__parse(&address, family, in)) {
 		outbuf__unsigned(fields__add(&fields, "port"), address.port, 0);
 		outbuf__puts(fields__add(&fields, "addr"), address.host);
@@ -130,7 +130,7 @@ static void print_message(const struct argument *arg, struct outbuf *out)
 	if (words[MSGHDR_CONTROLLEN])
 		outbuf__unsigned(fields__add(&fields, "msg_controllen"), words[MSGHDR_CONTROLLEN], 0);
 	if ((u32)words[MSGHDR_FLAGS] && arg->type == &arg_message_out)
-		print_names(arg_message_flags.names, (u32)words[MSGHDR_FLAGS],
+		print_names(arg->call, arg_message_flags.names, (u32)words[MSGHDR_FLAGS],
 			    fields__add(&fields, "msg_flags"));
 	fields__end(&fields);
 }
@@ -157,7 +157,7 @@ static void print_option_name(const struct argument *arg, struct outbuf *out)
 	u32 level = argument__neighbour(arg, -1);
 
 	if (level < ARRAY_SIZE(by_level) && by_level[level])
-		print_names(by_level[level]->names, arg->value, out);
+		print_names(arg->call, by_level[level]->names, arg->value, out);
 	else
 		outbuf__unsigned(out, arg->value, 0);
 }

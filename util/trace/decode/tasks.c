@@ -85,7 +85,7 @@ static void print_file_time(const struct argument *arg, struct cursor *in, struc
 	s64 seconds = argument__read_long(arg, in), nsec = argument__read_long(arg, in);
 
 	if (nsec == TIME_NOW || nsec == TIME_OMIT)
-		outbuf__puts(out, nsec == TIME_NOW ? "NOW" : "OMIT");
+		print_constant(arg->call, "UTIME_", nsec == TIME_NOW ? "NOW" : "OMIT", out);
 	else
 		print_time(seconds, "tv_nsec", nsec, out);
 }
@@ -111,13 +111,13 @@ const struct arg_type arg_file_times = { print_file_times, READS(0), .words = 4 
 /* ---- Signals ---- */
 
 /* A set that is nearly full is shown by what it lacks. */
-static void print_signals(u64 set, struct outbuf *out)
+static void print_signals(const struct call *call, u64 set, struct outbuf *out)
 {
 	bool is_inverted = __builtin_popcountll(set) > NR_SIGNALS / 2;
 
 	outbuf__puts(out, is_inverted ? "~[" : "[");
 	for (set = is_inverted ? ~set : set; set;) {
-		print_names(arg_signal.names, __builtin_ctzll(set) + 1, out);
+		print_names(call, arg_signal.names, __builtin_ctzll(set) + 1, out);
 		set &= set - 1;
 		outbuf__puts(out, set ? " " : "");
 	}
@@ -128,7 +128,7 @@ static void print_sigset(const struct argument *arg, struct outbuf *out)
 {
 	struct cursor in = argument__memory(arg);
 
-	print_signals(cursor__u64(&in), out);
+	print_signals(arg->call, cursor__u64(&in), out);
 }
 
 static void print_sigaction(const struct argument *arg, struct outbuf *out)
@@ -138,12 +138,13 @@ static void print_sigaction(const struct argument *arg, struct outbuf *out)
 	struct fields fields = { out };
 
 	if (handler <= 1)
-		outbuf__puts(fields__add(&fields, "sa_handler"), handler ? "IGN" : "DFL");
+		print_constant(arg->call, "SIG_", handler ? "IGN" : "DFL",
+			       fields__add(&fields, "sa_handler"));
 	else
 		print_address(handler, fields__add(&fields, "sa_handler"));
-	print_names(arg_action_flags.names, (u32)flags, fields__add(&fields, "sa_flags"));
+	print_names(arg->call, arg_action_flags.names, (u32)flags, fields__add(&fields, "sa_flags"));
 	argument__read_word(arg, &in); /* the restorer */
-	print_signals(cursor__u64(&in), fields__add(&fields, "sa_mask"));
+	print_signals(arg->call, cursor__u64(&in), fields__add(&fields, "sa_mask"));
 	fields__end(&fields);
 }
 
@@ -151,10 +152,11 @@ static void print_sigaction(const struct argument *arg, struct outbuf *out)
 static void print_siginfo(const struct argument *arg, struct outbuf *out)
 {
 	enum { SIGNAL_CHILD = 17, CHILD_EXITED = 1, FROM_TIMER = -2, FROM_IO = -5 };
-	const struct name *child_codes = NAMES(VALUE(EXITED, 1), VALUE(KILLED, 2), VALUE(DUMPED, 3),
-					       VALUE(TRAPPED, 4), VALUE(STOPPED, 5), VALUE(CONTINUED, 6));
+	const struct name *child_codes =
+		NAMES(PREFIX(CLD_), VALUE(EXITED, 1), VALUE(KILLED, 2), VALUE(DUMPED, 3), VALUE(TRAPPED, 4),
+		      VALUE(STOPPED, 5), VALUE(CONTINUED, 6));
 	const struct name *codes =
-		NAMES(VALUE(USER, 0), VALUE(KERNEL, 0x80), VALUE(QUEUE, -1u), VALUE(TIMER, -2u),
+		NAMES(PREFIX(SI_), VALUE(USER, 0), VALUE(KERNEL, 0x80), VALUE(QUEUE, -1u), VALUE(TIMER, -2u),
 		      VALUE(MESGQ, -3u), VALUE(ASYNCIO, -4u), VALUE(SIGIO, -5u), VALUE(TKILL, -6u));
 	struct cursor in = argument__memory(arg);
 	struct fields fields = { out };
@@ -171,8 +173,8 @@ static void print_siginfo(const struct argument *arg, struct outbuf *out)
 	cursor__skip(&in, call__word_size(arg->call) - sizeof(u32));
 	is_of_child = signal == SIGNAL_CHILD && code > 0;
 
-	print_names(arg_signal.names, signal, fields__add(&fields, "si_signo"));
-	print_names(is_of_child ? child_codes : codes, (u32)code, fields__add(&fields, "si_code"));
+	print_names(arg->call, arg_signal.names, signal, fields__add(&fields, "si_signo"));
+	print_names(arg->call, is_of_child ? child_codes : codes, (u32)code, fields__add(&fields, "si_code"));
 	if (is_of_child || (code <= 0 && code != FROM_TIMER && code != FROM_IO)) {
 		outbuf__signed(fields__add(&fields, "si_pid"), (s32)cursor__u32(&in), 0);
 		outbuf__unsigned(fields__add(&fields, "si_uid"), cursor__u32(&in), 0);
@@ -180,7 +182,7 @@ static void print_siginfo(const struct argument *arg, struct outbuf *out)
 	if (is_of_child && code == CHILD_EXITED)
 		outbuf__unsigned(fields__add(&fields, "si_status"), cursor__u32(&in), 0);
 	else if (is_of_child)
-		print_names(arg_signal.names, cursor__u32(&in), fields__add(&fields, "si_status"));
+		print_names(arg->call, arg_signal.names, cursor__u32(&in), fields__add(&fields, "si_status"));
 	outbuf__puts(out, ", ... }");
 }
 
@@ -206,7 +208,7 @@ static void print_wait_status(const struct argument *arg, struct outbuf *out)
 		outbuf__printf(out, "[exited with %u]", detail);
 	} else {
 		outbuf__puts(out, signal == 0x7f ? "[stopped by " : "[killed by ");
-		print_names(arg_signal.names, signal == 0x7f ? detail : signal, out);
+		print_names(arg->call, arg_signal.names, signal == 0x7f ? detail : signal, out);
 		outbuf__puts(out, status & 0x80 ? ", core dumped]" : "]");
 	}
 }
@@ -216,9 +218,9 @@ static void print_clone_args(const struct argument *arg, struct outbuf *out)
 	struct cursor in = argument__memory(arg);
 	struct fields fields = { out };
 
-	print_names(arg_clone_bits.names, cursor__u64(&in), fields__add(&fields, "flags"));
+	print_names(arg->call, arg_clone_bits.names, cursor__u64(&in), fields__add(&fields, "flags"));
 	cursor__skip(&in, 3 * sizeof(u64));
-	print_names(arg_signal.names, cursor__u64(&in), fields__add(&fields, "exit_signal"));
+	print_names(arg->call, arg_signal.names, cursor__u64(&in), fields__add(&fields, "exit_signal"));
 	print_address(cursor__u64(&in), fields__add(&fields, "stack"));
 	outbuf__unsigned(fields__add(&fields, "stack_size"), cursor__u64(&in), 0);
 	outbuf__puts(out, ", ... }");
@@ -235,7 +237,7 @@ static void print_rlimit(const struct argument *arg, struct outbuf *out)
 		u64 limit = is_narrow ? cursor__u32(&in) : cursor__u64(&in);
 
 		if (limit == (is_narrow ? UINT32_MAX : UINT64_MAX))
-			outbuf__puts(fields__add(&fields, *label), "INFINITY");
+			print_constant(arg->call, "RLIM_", "INFINITY", fields__add(&fields, *label));
 		else
 			outbuf__unsigned(fields__add(&fields, *label), limit, 0);
 	}

@@ -9,8 +9,8 @@ extern const struct arg_type arg_path, arg_string, arg_strings, arg_string_out, 
 	arg_buffer_out, arg_random_bytes, arg_iovecs_in, arg_iovecs_out;
 
 /* commands.c */
-extern const struct arg_type arg_fcntl_argument, arg_ioctl_argument, arg_prctl_argument, arg_futex_operation,
-	arg_futex_value, arg_futex_timeout, arg_futex_second, arg_futex_third;
+extern const struct arg_type arg_fcntl_argument, arg_ioctl_argument, arg_prctl_argument, arg_prctl_further,
+	arg_futex_operation, arg_futex_value, arg_futex_timeout, arg_futex_second, arg_futex_third;
 
 /* files.c */
 extern const struct arg_type arg_stat, arg_statx, arg_statfs, arg_open_how, arg_int_out, arg_fd_pair,
@@ -43,9 +43,10 @@ extern const struct arg_type arg_signal, arg_mask_action, arg_action_flags, arg_
 
 /* numbers.c */
 extern const struct arg_type arg_int, arg_pid, arg_id, arg_unsigned, arg_hex, arg_long, arg_offset, arg_size,
-	arg_count, arg_pointer, arg_raw, arg_split_offset, arg_upper_half, arg_fd, arg_dirfd, arg_closed_fd,
-	arg_mapped_fd, arg_access_mode, arg_mode, arg_creation_mode, arg_open_flags, arg_pipe_flags,
-	arg_protection, arg_map_flags, arg_clone_flags;
+	arg_count, arg_wide_hex, arg_pointer, arg_remap_address, arg_bpf_common, arg_bpf_common_size, arg_raw,
+	arg_split_offset, arg_upper_half, arg_fd, arg_dirfd, arg_closed_fd, arg_mapped_fd, arg_mapped_offset,
+	arg_access_mode, arg_mode, arg_creation_mode, arg_open_flags, arg_pipe_flags, arg_protection,
+	arg_map_flags, arg_clone_flags;
 
 /* sockets.c */
 extern const struct arg_type arg_socket_type, arg_protocol, arg_sockaddr_in, arg_sockaddr_out, arg_message_in,
