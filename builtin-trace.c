@@ -255,6 +255,8 @@ static struct error *output__open(struct output *output, const char *path)
 	if (!lstat(path, &st) && S_ISREG(st.st_mode) && st.st_size) {
 		char *old __free = xasprintf("%s.old", path);
 
+		/* Renaming a file over another makes ext4 write it out first. */
+		unlink(old);
 		if (rename(path, old))
 			return error__from_errno(errno, "cannot keep the earlier %s as %s", path, old);
 	}
@@ -296,6 +298,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	struct session *session __cleanup(session__putp) = NULL;
 	struct output output __cleanup(output__exit) = { .own_fd = -1 };
 	struct tracer tracer __cleanup(tracer__exit) = {};
+	char *old_output __free = args->output ? xasprintf("%s.old", args->output) : NULL;
 	struct target *target = &args->capture.target;
 	struct error *err;
 
@@ -303,6 +306,8 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 		return error__usage("-i cannot be combined with a command, -a, -u or -G");
 	if (args->output && are_one_file(args->output, args->session.input))
 		return error__usage("-o names the recording that -i reads");
+	if (args->output && are_one_file(old_output, args->session.input))
+		return error__usage("-o would move %s over the recording that -i reads", args->output);
 	evlist__for_each(evsel, &args->capture.evlist) {
 		if (evsel->request.filter)
 			return error__usage("--filter is the kernel's work, and cannot apply to a recording");

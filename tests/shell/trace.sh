@@ -410,6 +410,8 @@ test_trace_errors() {
 	expect_error 'not to system calls' perf trace -e write --filter 'count > 1' true
 	echo recording >calls.data
 	expect_error 'names the recording' perf trace -i calls.data -o ./calls.data
+	cp calls.data calls.data.old
+	expect_error 'over the recording' perf trace -i calls.data.old -o calls.data
 	need_tracepoints
 	expect_error 'there is no process 2147483647' perf trace -p 2147483647
 	expect_error 'cannot create no/dir' perf trace -o no/dir touch ran

@@ -10,8 +10,9 @@ enum { FAMILY_LOCAL = 1, FAMILY_INET = 2, FAMILY_INET6 = 10, FAMILY_NETLINK = 16
 
 /* clang-format off */
 ENUM_TYPE(socket_type, PREFIX(SOCK_),
-	BITS(STREAM, 1, 0xf), BITS(DGRAM, 2, 0xf), BITS(RAW, 3, 0xf), BITS(RDM, 4, 0xf), BITS(SEQPACKET, 5, 0xf),
-	BITS(DCCP, 6, 0xf), BITS(PACKET, 10, 0xf), FLAG(CLOEXEC, 0x80000), FLAG(NONBLOCK, 0x800));
+	BITS(STREAM, 1, 0xf), BITS(DGRAM, 2, 0xf), BITS(RAW, 3, 0xf), BITS(RDM, 4, 0xf),
+	BITS(SEQPACKET, 5, 0xf), BITS(DCCP, 6, 0xf), BITS(PACKET, 10, 0xf), FLAG(CLOEXEC, 0x80000),
+	FLAG(NONBLOCK, 0x800));
 /* clang-format on */
 
 static void print_protocol(const struct argument *arg, struct outbuf *out)
