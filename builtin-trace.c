@@ -133,9 +133,7 @@ static const struct option options[] = {
 	OPT_DOUBLE(0, "duration", tracer.min_duration, "ms", "show only the calls that took longer"),
 	OPT_BOOL(0, "failure", tracer.only_failures, "show only the calls that failed"),
 	OPT_U64(0, "max-events", tracer.style.max_lines, "n", "stop after this many lines"),
-	OPT_STRING(0, "switch-on", tracer.switch_on, "event", "show nothing until this event"),
-	OPT_STRING(0, "switch-off", tracer.switch_off, "event", "show nothing after this event"),
-	OPT_BOOL(0, "show-on-off-events", tracer.shows_switches, "show the events that switch, too"),
+	OPT_INCLUDE(tracer.toggle, struct toggle_config, toggle_options),
 
 	OPT_CALLBACK(0, "string-limit", tracer.call_style.string_limit, "bytes",
 		     "show this much of each buffer (default: 32)", parse_string_limit),

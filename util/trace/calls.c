@@ -30,7 +30,7 @@ static inline bool tracer__read_appendix(const struct tracer *tracer, const stru
 
 static bool tracer__shows(const struct tracer *tracer, const struct call *call)
 {
-	return call->syscall->is_shown && !tracer->is_switched_off;
+	return call->syscall->is_shown && !tracer->toggle.is_closed;
 }
 
 /* Where the exit decides whether a call is printed, there can be no line before it. */

@@ -24,7 +24,6 @@ enum role {
 struct event_role {
 	enum role role;
 	bool is_helper; /* a note has said that it serves the tracer */
-	bool switches_on, switches_off;
 	u64 lines_left;
 	struct raw_fields fields;
 };

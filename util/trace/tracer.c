@@ -14,8 +14,6 @@ static struct event_role *tracer__role(struct tracer *tracer, const struct evsel
 
 	if (unlikely(!role->role)) {
 		event_role__choose(role, evsel, tracer->selection, tracer->config->named_events);
-		role->switches_on = evsel__is_named(evsel, tracer->config->switch_on);
-		role->switches_off = evsel__is_named(evsel, tracer->config->switch_off);
 		tracer->has_calls |= role->role == ROLE_ENTER || role->role == ROLE_EXIT;
 	}
 	return role;
@@ -128,15 +126,6 @@ static void tracer__report_event(struct tracer *tracer, struct task *task,
 	lines__print_stack(&tracer->lines, resolved->stack, false);
 }
 
-/* Follows --switch-on and --switch-off, and tells whether this event is within them. */
-static bool tracer__pass_switch(struct tracer *tracer, const struct event_role *role)
-{
-	if (tracer->is_switched_off ? !role->switches_on : !role->switches_off)
-		return !tracer->is_switched_off;
-	tracer->is_switched_off = !tracer->is_switched_off;
-	return tracer->config->shows_switches;
-}
-
 static void tracer__dispatch(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
 			     struct event_role *role)
 {
@@ -154,7 +143,7 @@ static void tracer__dispatch(struct tracer *tracer, struct task *task, const str
 		tracer__add_runtime(tracer, task, resolved->sample, &role->fields);
 		break;
 	default:
-		if (tracer__pass_switch(tracer, role) && role->role != ROLE_NONE)
+		if (!toggle__drops(&tracer->toggle, resolved->sample->evsel) && role->role != ROLE_NONE)
 			tracer__report_event(tracer, task, resolved, role);
 	}
 }
@@ -280,15 +269,24 @@ static struct error *tracer__record(struct tool *tool, const struct record *rec,
 
 /* ---- The whole ---- */
 
-static struct error *check_switch(const struct evlist *evlist, const char *option, const char *name)
+/* The user need not repeat an event's terms. */
+static const char *whole_name(const struct evlist *evlist, const char *name)
 {
 	evlist__for_each(evsel, evlist) {
 		if (evsel__is_named(evsel, name))
-			return NULL;
+			return evsel->name;
 	}
-	return name ? error__hint(error__usage("%s: the event '%s' is not traced", option, name),
-				  "Name it with -e too.") :
-		      NULL;
+	return name;
+}
+
+static struct error *tracer__init_toggle(struct tracer *tracer)
+{
+	const struct evlist *evlist = tracer->session->evlist;
+	struct toggle_config config = tracer->config->toggle;
+
+	config.on = whole_name(evlist, config.on);
+	config.off = whole_name(evlist, config.off);
+	return toggle__init(&tracer->toggle, &config, evlist);
 }
 
 struct error *tracer__init(struct tracer *tracer, const struct tracer_config *config,
@@ -304,7 +302,6 @@ struct error *tracer__init(struct tracer *tracer, const struct tracer_config *co
 			   tristate__or(config->style.durations, true) &&
 				   (selection__has_syscalls(selection) || selection->faults) },
 		.call_style = config->call_style,
-		.is_switched_off = config->switch_on,
 	};
 	evlist__for_each(evsel, session->evlist) {
 		tracer->tool.wants_stacks |= evsel__has_callers(evsel) && !config->only_summary;
@@ -314,8 +311,7 @@ struct error *tracer__init(struct tracer *tracer, const struct tracer_config *co
 	tracer->tool.ignores_leaf = !tracer->tool.wants_stacks;
 	syscalls__init(&tracer->syscalls, session->arch);
 	selection__apply(selection, &tracer->syscalls);
-	TRY(check_switch(session->evlist, "--switch-on", config->switch_on));
-	return check_switch(session->evlist, "--switch-off", config->switch_off);
+	return tracer__init_toggle(tracer);
 }
 
 static void tracer__warn_of_detached(const struct tracer *tracer)

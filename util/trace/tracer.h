@@ -2,6 +2,7 @@
 /* The tool that turns a session's records into a trace, whether they come live or from a file. */
 #pragma once
 
+#include "util/session/toggle.h"
 #include "util/trace/lines.h"
 #include "util/trace/roles.h"
 #include "util/trace/summary.h"
@@ -14,8 +15,7 @@ struct tracer_config {
 	bool only_failures;
 	double min_duration; /* milliseconds */
 	u32 min_stack;
-	const char *switch_on, *switch_off;
-	bool shows_switches;
+	struct toggle_config toggle;
 	const struct evlist *named_events; /* for a recording: what the selection's events are */
 	u32_vec only_pids, only_tids;	   /* for a recording; both empty for all */
 	s32 own_pid;			   /* or 0 */
@@ -32,11 +32,11 @@ struct tracer {
 	struct tasks tasks;
 	struct summary summary;
 	struct lines lines;
+	struct toggle toggle;
 
 	struct task *unprinted; /* the task whose call, the latest to begin, has no line yet */
 	struct call_style call_style;
 	bool has_gaps;
-	bool is_switched_off;
 	bool has_notes, has_calls, has_mappings;
 	u64 nr_lost_shown;
 };
