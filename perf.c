@@ -253,14 +253,16 @@ static void on_bus_error(int number, siginfo_t *info, void *context __maybe_unus
 }
 
 /*
- * Otherwise the next file to be opened would get our messages. Each is opened the wrong way round, so that
- * using it still fails, and a workload still finds it closed.
+ * Otherwise the next file to be opened would get our messages. Each is opened so that using it still fails,
+ * even by the name /dev/stdout, and a workload still finds it closed.
  */
 static void occupy_closed_descriptors(void)
 {
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+	if (fcntl(STDIN_FILENO, F_GETFD) < 0)
+		open("/dev/null", O_WRONLY | O_CLOEXEC);
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
 		if (fcntl(fd, F_GETFD) < 0)
-			open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+			open("/", O_RDONLY | O_CLOEXEC);
 	}
 }
 

@@ -244,6 +244,7 @@ static void put_value(struct outbuf *out, const char *value)
 struct spot {
 	const char *value_start, *value_end;
 	bool lacks_equals;
+	bool is_continued;	 /* the last value runs on into whatever is appended */
 	const char *section_end; /* the end of the line of the section's last item */
 	const char *indent;	 /* that of the file's last setting */
 };
@@ -266,6 +267,7 @@ static struct error *spot__find(struct spot *spot, const char *text, const char 
 		if (!scanner.key.len)
 			continue;
 		spot->indent = indent;
+		spot->is_continued = !*scanner.value_end;
 		if (config_key__equals(outbuf__str(&scanner.key), key)) {
 			spot->value_start = scanner.value_start ?: scanner.value_end;
 			spot->value_end = scanner.value_end;
@@ -300,7 +302,7 @@ struct error *ini__set(char **text, const char *path, const char *key, const cha
 		rest = spot.section_end ?: old + strlen(old);
 		outbuf__write(&out, old, rest - old);
 		if (!spot.section_end) {
-			if (*old && !line_break_length(rest - 1))
+			if (*old && (!line_break_length(rest - 1) || spot.is_continued))
 				put_line_break(&out, old);
 			outbuf__printf(&out, "[%s]", section);
 		}

@@ -29,13 +29,112 @@ test_commands_version() {
 	perf -vv | expect_same out -
 }
 
+# printing_commands: one a line, for the recording perf.data.
+printing_commands() {
+	printf '%s\n' version help 'report -h' 'check feature zlib' 'list sw' evlist buildid-list script 'report -q' \
+		'report -D' 'diff -q perf.data perf.data' 'data convert -q --to-folded -' 'flamegraph -q -o -' \
+		'inject -i perf.data -o -' 'record -q -o - true' 'stat --log-fd 1 -e cs true'
+}
+
 # commands: a failed write to standard output is an error
 test_commands_full_output() {
-	local status=0
+	local words status
 
-	perf version >/dev/full 2>err || status=$?
-	expect_equal $status 1
-	expect_line err 'No space left on device'
+	need_sampling
+	perf record -q -N -- "$PERF" test -w noploop 0.02
+	while read -ra words -u 3; do
+		status=0
+		perf "${words[@]}" >/dev/full 2>err || status=$?
+		expect_equal $status 1 "the status of ${words[*]}"
+		expect_line err 'No space left on device'
+	done 3< <(printing_commands)
+}
+
+# commands: a closed pipe ends them quietly, even where SIGPIPE is ignored
+test_commands_closed_pipe() {
+	local words handling status
+
+	need_sampling
+	perf record -q -N -- "$PERF" test -w noploop 0.02
+	mkfifo pipe
+	# shellcheck disable=SC2094
+	exec 4<>pipe 5>pipe 4<&-
+	for handling in --default-signal --ignore-signal; do
+		while read -ra words -u 3; do
+			status=0
+			env $handling=PIPE "$PERF" "${words[@]}" >&5 2>err || status=$?
+			expect_equal $status 141 "the status of ${words[*]}"
+			expect_no_line err 'pipe|cannot write'
+		done 3< <(printing_commands)
+	done
+}
+
+# commands: help and --help open the page that is installed beside the binary
+test_commands_man_page() {
+	local page
+
+	mkdir -p prefix/{bin,share/man/man1} fake
+	cp "$PERF" prefix/bin/perf
+	ln -s ../prefix/bin/perf fake/perf
+	printf '#!/bin/sh\necho "man $*"\n' >fake/man
+	chmod +x fake/man
+	touch prefix/share/man/man1/{perf.1,perf-record.1,perf-stat.1.gz}
+	page="man -l $(pwd -P)/prefix/bin/../share/man/man1"
+
+	expect_equal "$(PATH=$PWD/fake fake/perf help record)" "$page/perf-record.1"
+	expect_equal "$(PATH=$PWD/fake fake/perf stat --help)" "$page/perf-stat.1.gz"
+	expect_equal "$(PATH=$PWD/fake fake/perf --help perf)" "$page/perf.1"
+	PATH=$PWD/fake fake/perf help report >out
+	expect_line out '^ Usage: perf report '
+	PATH=/nowhere fake/perf record --help >out
+	expect_line out '^ Usage: perf record '
+	expect_error "'perf lock' is not supported" perf help lock
+}
+
+# commands: the global options choose folders and where -v's messages go
+test_commands_global_options() {
+	mkdir -p debug/tracing/events/made/up
+	echo 1 >debug/tracing/events/made/up/id
+	perf --debugfs-dir debug list --raw-dump tracepoint >out
+	expect_line out '^made:up *$'
+
+	echo 'ffffffff81000000 T first' >symbols
+	perf --debug verbose kallsyms --kallsyms symbols first >out 2>err
+	expect_line err 'has 1 symbols'
+	perf --debug verbose=1 --debug-file log kallsyms --kallsyms symbols first >out 2>err
+	expect_same err /dev/null
+	expect_line log 'has 1 symbols'
+	expect_error "'kmaps' is not supported" perf --debug kmaps version
+	[[ -d $(perf --exec-path) ]] || fail "--exec-path names no folder"
+}
+
+# check: answers for features by name or macro
+test_check_feature() {
+	perf check feature ZLIB,have_libelf_support >out
+	expect_same out - <<-'EOF'
+		                  zlib: [ on  ]  # HAVE_ZLIB_SUPPORT
+		                libelf: [ on  ]  # HAVE_LIBELF_SUPPORT
+	EOF
+	expect_error "Did you mean 'zstd'" perf check feature zlib,zsdt
+	expect_equal "$(perf check feature -q zlib,libperl,nonesuch 2>&1 || echo $?)" 1
+	expect_equal "$(perf check feature libperl >out || echo $?)" 1
+	expect_line out 'libperl: \[ OFF \]'
+	expect_error 'needs the word feature' perf check
+}
+
+# kallsyms: finds symbols of the kernel and its modules
+test_kallsyms() {
+	printf '%s\n' 'ffffffff81000000 T first' 'ffffffff81000040 t twice' 'ffffffff81000100 T last' \
+		$'ffffffffc0000000 t twice\t[ext4]' $'ffffffffc0000020 t other\t[ext4]' >symbols
+	perf kallsyms --kallsyms symbols first,nonesuch twice >out
+	expect_same out - <<-'EOF'
+		first: [kernel] [kernel.kallsyms] 0xffffffff81000000-0xffffffff81000040 (0xffffffff81000000-0xffffffff81000040)
+		nonesuch: not found
+		twice: [kernel] [kernel.kallsyms] 0xffffffff81000040-0xffffffff81000100 (0xffffffff81000040-0xffffffff81000100)
+		twice: [ext4] [ext4] 0xffffffffc0000000-0xffffffffc0000020 (0xffffffffc0000000-0xffffffffc0000020)
+	EOF
+	sed -i 's/^[0-9a-f]*/0000000000000000/' symbols
+	expect_error 'hides the addresses' perf kallsyms --kallsyms symbols first
 }
 
 # perf test: selects, skips and sums up

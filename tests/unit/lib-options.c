@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "lib/ini.h"
 #include "lib/options.h"
 #include "lib/text.h"
 #include "tests/test.h"
@@ -36,6 +37,11 @@ static const struct option options[] = {
 	OPT_TRISTATE(0, "children", children, "sum up"),
 	OPT_U32('c', "count", count, "n", "how many"),
 	OPT_CALLBACK_OPTIONAL('g', "graph", graph, "mode", "draw", option__string),
+	SETTING("sample.children", "children"),
+	SETTING("sample.no_inherit", "no-inherit"),
+	SETTING("sample.count", "count"),
+	SETTING("sample.branches", "branch-any"),
+	SETTING_STRING("sample.graph", graph),
 	OPT_LACKING('b', "branch-any"),
 	OPT_INCLUDE(inner, struct inner_args, inner_options),
 	OPT_END(),
@@ -99,6 +105,8 @@ TEST(options_errors, "options: each mistake is named")
 		{ "-c 1x", "-c/--count: '1x' is not a whole number" },
 		{ "-c 4294967296", "out of range" },
 		{ "--comms ,", "the list is empty" },
+		{ "-count=1", "Did you mean '--count=1', with two dashes?" },
+		{ "--no-comms", "unknown option '--no-comms'" },
 		{ "stray", "unexpected argument 'stray'" },
 	};
 	struct sample_args args __cleanup(sample_args__exit) = {};
@@ -117,4 +125,48 @@ TEST(options_list_file, "options: a list file with a BOM, CRLF and blank lines r
 	CHECK_EQ(args.inner.comms.nr, 2);
 	CHECK_STR(args.inner.comms.at[0], "f(int, int)");
 	CHECK_STR(args.inner.comms.at[1], "g");
+}
+
+TEST(options_undo, "options: --no- brings back the value from before the command line")
+{
+	struct command_syntax syntax = { .name = "sample", .usage = "", .options = options };
+	const char *words[] = { "-c1", "-c2", "--no-count", NULL };
+	struct sample_args args = { .count = 7 };
+
+	CHECK_OK(options__parse(&syntax, &(struct args){ 3, (char **)words }, &args, NULL));
+	CHECK_EQ(args.count, 7);
+}
+
+TEST(options_queries, "options: -h takes topics, and the lists are for programs")
+{
+	struct sample_args args __cleanup(sample_args__exit) = {};
+
+	CHECK(parse(&args, OPERANDS_NONE, "-h MANY -a --gra") == &error__finished);
+	CHECK_STR(outbuf__str(&args.out), "\n Usage: sample x\n\n"
+					  "    -a, --all             everything\n"
+					  "    -c, --count <n>       how many\n"
+					  "    -g, --graph [<mode>]  draw\n\n");
+	CHECK(parse(&args, OPERANDS_NONE, "--list-lacking") == &error__finished);
+	CHECK_STR(outbuf__str(&args.out), "-b --branch-any\n");
+	CHECK(parse(&args, OPERANDS_NONE, "--list-opts") == &error__finished);
+	CHECK_STR(outbuf__str(&args.out),
+		  "--all --no-inherit --children --count --graph --verbose --comms \n");
+}
+
+TEST(options_settings, "options: keys of the configuration set options and fields")
+{
+	struct config config __cleanup(config__exit) = {};
+	struct sample_args args = {};
+
+	CHECK_OK(ini__parse("[sample]\nchildren=Off\nno-inherit\ncount=3\ngraph=flat\nbranches=1\n", "f",
+			    &config));
+	CHECK_OK(options__configure(options, &config, &args));
+	CHECK(args.children == TRISTATE_OFF && args.no_inherit && args.count == 3);
+	CHECK_STR(args.graph, "flat");
+	CHECK(config__find(&config, "sample.count")->is_used);
+	CHECK(!config__find(&config, "sample.branches")->is_used);
+
+	CHECK_OK(ini__parse("[sample]\nchildren=maybe\n", "g", &config));
+	CHECK_FAILS(options__configure(options, &config, &args),
+		    "g:2: sample.children: 'maybe' is neither true nor false");
 }

@@ -15,8 +15,8 @@
  * The shell outlives a Ctrl-C, as less does, so that its end is the pager's end. If the pager cannot be
  * run, the shell says so, and the text is still shown.
  */
-#define PAGER_SCRIPT                                                                     \
-	"trap : INT QUIT; export LESS=\"${LESS-FRSX}\" LV=\"${LV--c}\"; (eval \"$1\"); " \
+#define PAGER_SCRIPT                                                                   \
+	"trap : INT QUIT; export LESS=\"${LESS-FRSX}\" LV=\"${LV--c}\"; eval \"$1\"; " \
 	"s=$?; case $s in 126 | 127) exec cat ;; esac; exit $s"
 
 static const int fatal_signals[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGABRT, SIGSEGV };
