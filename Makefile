@@ -59,9 +59,6 @@ Variables:
   NO_X=1        build without an optional library: $(OPTIONAL_LIBS)
 endef
 
-help:
-	@:$(info $(HELP))
-
 # ---- Libraries: a header to probe, what to link, and the Debian package ----
 
 REQUIRED_LIBS := LIBELF LIBDW LIBTRACEEVENT ZLIB LIBZSTD LZMA LIBIBERTY
@@ -114,6 +111,9 @@ deps:
 	@:
 
 else
+
+help:
+	@:$(info $(HELP))
 
 # ---- Configuration ----
 
