@@ -66,6 +66,22 @@ TEST(session_fork_exec, "session: threads share mappings, a fork copies them, an
 		     "child 20 2001 ([unknown])|parent 10 1001 (/a+0x1)|");
 }
 
+TEST(session_same_place, "session: processes share the frames of a mapping only where it is the very same")
+{
+	struct fake fake __cleanup(fake__exit) = {};
+
+	fake__add_event(&fake, "event", 0);
+	fake__mmap(&fake, 10, 0x1000, 0x2000, 0, "/a");
+	fake__mmap(&fake, 20, 0x1000, 0x2000, 0, "/a");
+	fake__mmap(&fake, 30, 0x1000, 0x2000, 0x5000, "/a");
+	fake__mmap(&fake, 40, 0x1000, 0x1000, 0x5000, "/a");
+	fake__mmap(&fake, 20, 0x2000, 0x1000, 0, "/b");
+	for (s32 pid = 10; pid <= 40; pid += 10)
+		fake__sample(&fake, pid, pid, 0x2001);
+	check_script(&fake, "tid,ip,dsoff",
+		     "10 2001 (/a+0x1001)|20 2001 (/b+0x1)|30 2001 (/a+0x6001)|40 2001 ([unknown])|");
+}
+
 TEST(session_tid_reuse, "session: a reused tid is a new task, with or without its fork")
 {
 	struct fake fake __cleanup(fake__exit) = {};

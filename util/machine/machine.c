@@ -174,11 +174,17 @@ static void mmap_record__mend_kernel(struct mmap_record *mmap)
 	}
 }
 
-static void maps__add(struct maps *maps, const struct mmap_record *mmap, struct object *object)
+/* Processes that map an object in the same place then share its frames, as a build's compilers do. */
+static void machine__map(struct machine *machine, struct maps *maps, const struct mmap_record *mmap,
+			 struct object *object)
 {
+	struct map **latest =
+		vec__slot(&machine->latest_maps, (size_t)object->id * 2 + !(mmap->prot & PROT_EXEC));
 	struct map *map __cleanup(map__putp) = map__new(mmap, object);
 
-	maps__insert(maps, map);
+	if (!*latest || !map__equals(*latest, map))
+		swap(*latest, map);
+	maps__insert(maps, *latest);
 }
 
 static void maps__follow_jit_dump(struct maps *maps, const struct mmap_record *mmap, u64 time)
@@ -218,7 +224,7 @@ static struct error *machine__apply_mmap(struct machine *machine, const struct r
 		maps = thread->maps;
 		maps__follow_jit_dump(maps, &mmap, time);
 	}
-	maps__add(maps, &mmap, objects__findnew(machine->objects, &mmap));
+	machine__map(machine, maps, &mmap, objects__findnew(machine->objects, &mmap));
 	return NULL;
 }
 
@@ -233,7 +239,8 @@ static struct error *machine__apply_ksymbol(struct machine *machine, const struc
 	if (!(ksymbol.flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER)) {
 		struct mmap_record mmap = { .start = ksymbol.start, .len = ksymbol.len, .prot = PROT_EXEC };
 
-		maps__add(machine->kernel_maps, &mmap, objects__new_ksymbol(machine->objects, &ksymbol));
+		machine__map(machine, machine->kernel_maps, &mmap,
+			     objects__new_ksymbol(machine->objects, &ksymbol));
 	} else if (present && present->object->kind == OBJECT_KSYMBOL) {
 		maps__erase(machine->kernel_maps, present->start, present->end);
 	}
@@ -317,6 +324,9 @@ void machine__put(struct machine *self)
 		thread__put(entry->value);
 	intmap__exit(&self->threads);
 	intmap__exit(&self->cgroups);
+	vec__for_each(map, &self->latest_maps)
+		map__put(*map);
+	vec__exit(&self->latest_maps);
 	maps__put(self->kernel_maps);
 	objects__delete(self->objects);
 	strpool__exit(&self->names);

@@ -16,6 +16,7 @@ struct machine {
 	struct intmap cgroups; /* escaped paths, by id */
 	struct strpool names;  /* comms and cgroup paths, which live as long as the machine */
 	u64 nr_threads_ever;
+	VEC(struct map *) latest_maps; /* two for each object: of its code, and of its data */
 
 	/* A task runs on for a while after its EXIT record, so the latest to exit are still known. */
 	VEC(struct thread *) exited;

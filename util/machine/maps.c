@@ -41,6 +41,12 @@ void map__put(struct map *self)
 	free(self);
 }
 
+bool map__equals(const struct map *a, const struct map *b)
+{
+	return a->object == b->object && a->start == b->start && a->end == b->end && a->pgoff == b->pgoff &&
+	       a->prot == b->prot && a->flags == b->flags && !memcmp(&a->inode, &b->inode, sizeof(a->inode));
+}
+
 static struct map_node *node__new(u64 start, u64 end, struct map *map)
 {
 	struct map_node *node = xnew(struct map_node);

@@ -18,6 +18,8 @@ DECLARE_REFCOUNTED(map)
 /* Takes over the reference to the object. */
 struct map *map__new(const struct mmap_record *mmap, struct object *object) __must_check;
 
+bool map__equals(const struct map *a, const struct map *b);
+
 /* Where an address lies in the map's object. */
 static inline u64 map__offset(const struct map *map, u64 address)
 {
