@@ -2,6 +2,8 @@
 /* The way of a record through a session: counted, queued, and in its turn applied and delivered. */
 #include "util/session/state.h"
 
+#define RECORDS_PER_PROGRESS 256
+
 /* What some recorders put for a record that has no time. */
 #define NO_TIME UINT64_MAX
 
@@ -136,7 +138,15 @@ struct error *session__flush(struct session *session, struct tool *tool)
 
 struct error *session__run(struct session *session, struct tool *tool)
 {
-	for (const struct record *rec; (rec = reader__next(session->reader));)
+	const struct reader *reader = session->reader;
+
+	for (const struct record *rec; (rec = reader__next(session->reader));) {
+		if (unlikely(session->stats.nr_records % RECORDS_PER_PROGRESS == 0) && reader->size)
+			log__progress(session->log, "reading", reader__progress(reader), reader->size);
 		TRY(session__feed(session, tool, rec));
-	return session__flush(session, tool);
+	}
+	TRY(session__flush(session, tool));
+	if (tool->resolves_all)
+		log__progress(session->log, "looking up symbols", 0, 0);
+	return NULL;
 }
