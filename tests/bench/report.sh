@@ -4,7 +4,11 @@
 
 timing_heading
 for program in $BENCH_LOADS; do
-	compare "$program-dwarf" samples_in_report 25 25 report --stdio
+	if [[ $program == python ]]; then
+		compare "$program-dwarf" samples_in_report 50 15 report --stdio
+	else
+		compare "$program-dwarf" samples_in_report 25 25 report --stdio
+	fi
 	compare "$program-fp" samples_in_report 15 25 report --stdio
 	compare "$program-flat" samples_in_report 3 - report --stdio
 done

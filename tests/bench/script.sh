@@ -4,6 +4,11 @@
 
 timing_heading
 for program in $BENCH_LOADS; do
-	compare "$program-dwarf" samples_in_script 15 50 script
+	if [[ $program == python ]]; then
+		compare "$program-dwarf" samples_in_script 30 35 script
+	else
+		compare "$program-dwarf" samples_in_script 15 50 script
+	fi
 	compare "$program-dwarf" samples_in_script 8 - script --no-inline
 done
+compare build-processes samples_in_script 15 50 script

@@ -19,7 +19,7 @@ calculate() {
 
 # with_home DIRECTORY COMMAND...: with no configuration, cache or debug-file server but what is in DIRECTORY.
 with_home() {
-	env -u DEBUGINFOD_URLS -u PERF_BUILDID_DIR -u PERF_CONFIG HOME="$1" XDG_CACHE_HOME="$1/.cache" TMPDIR="$1" "${@:2}"
+	env -u DEBUGINFOD_URLS -u PERF_BUILDID_DIR PERF_CONFIG=/dev/null HOME="$1" XDG_CACHE_HOME="$1/.cache" TMPDIR="$1" "${@:2}"
 }
 
 # run_once TOOL ARGS...: runs 'ours' or 'upstream', with the output in TOOL.out, and appends the microseconds
