@@ -40,6 +40,34 @@ NOINLINE void in_odd_frame(size_t size)
 	KEEP_FRAME();
 }
 
+/* Like the dynamic loader's, its caller's frame hangs on a register that is no frame pointer. */
+NOINLINE void hides_base(void)
+{
+#ifdef __x86_64__
+	__asm__ volatile("xor %%ebx, %%ebx" ::: "rbx");
+#endif
+	spin();
+	KEEP_FRAME();
+}
+
+#ifdef __x86_64__
+void on_other_base(void);
+__asm__(".pushsection .text; .globl on_other_base; .type on_other_base, @function\n"
+	"on_other_base: .cfi_startproc\n"
+	"push %rbx; .cfi_def_cfa_offset 16; .cfi_offset %rbx, -16\n"
+	"mov %rsp, %rbx; .cfi_def_cfa_register %rbx\n"
+	"and $-256, %rsp; call hides_base\n"
+	"mov %rbx, %rsp; .cfi_def_cfa_register %rsp\n"
+	"pop %rbx; .cfi_def_cfa_offset 8\n"
+	"ret; .cfi_endproc; .size on_other_base, . - on_other_base; .popsection");
+#else
+NOINLINE void on_other_base(void)
+{
+	hides_base();
+	KEEP_FRAME();
+}
+#endif
+
 NOINLINE void in_handler(int number)
 {
 	(void)number;
@@ -112,6 +140,7 @@ int main(int argc, char **argv)
 
 	seconds = argc > 1 ? strtod(argv[1], NULL) : 0.1;
 	in_odd_frame((size_t)argc * 100);
+	on_other_base();
 	raise_signal();
 	sort_two();
 	read_clock();

@@ -21,6 +21,22 @@ addr2line_places() {
 	awk '/^0x/ { sub(/^0x0*/, ""); printf "%s%s", (NR > 1 ? "\n" : ""), $0; next } { printf " %s", $1 } END { print "" }'
 }
 
+# dwarf: script and report print the same on one thread as on several, with compressed sections
+test_dwarf_threads() {
+	local threads
+
+	need_sampling
+	need_programs g++
+	g++ -std=c++17 -O1 -g -gz -o templates "$PERF_TESTS/programs/templates.cc"
+	perf record -q -e cpu-clock:u -F 2000 --call-graph dwarf -m 1024 -- ./templates 0.3 >/dev/null
+	for threads in 1 4; do
+		PERF_THREADS=$threads perf script >"$threads.out"
+		PERF_THREADS=$threads perf report >>"$threads.out"
+	done
+	expect_line 1.out '\(inlined\)$'
+	expect_same 4.out 1.out
+}
+
 # dwarf: script's inlined frames and source lines equal addr2line's, in template-heavy C++
 test_dwarf_script_equals_addr2line() {
 	need_sampling

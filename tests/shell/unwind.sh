@@ -20,6 +20,7 @@ expect_path() {
 expect_paths() {
 	user_stacks perf.data "$@" >stacks.txt
 	expect_path in_odd_frame 'in_odd_frame main .* _start$'
+	expect_path hides_base 'hides_base on_other_base main .* _start$'
 	expect_path in_handler 'in_handler .* raise_signal main .* _start$'
 	expect_path in_callback 'in_callback .* sort_two main .* _start$'
 	expect_path read_clock 'read_clock main .* _start$'
