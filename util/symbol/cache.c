@@ -26,10 +26,17 @@ struct cache_entry {
 	bool is_linked; /* the link is there, and stays */
 };
 
+bool build_id_cache__is_off(void)
+{
+	return text__equals(getenv("PERF_BUILDID_DIR") ?: "", "/dev/null");
+}
+
 char *build_id_cache__directory(void)
 {
 	const char *setting = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
 
+	if (build_id_cache__is_off())
+		return NULL;
 	if (setting && *setting)
 		return xstrdup(setting);
 	return home && *home ? xasprintf("%s/.debug", home) : NULL;
@@ -46,7 +53,8 @@ struct error *build_id_cache__root(char **root)
 {
 	*root = build_id_cache__directory();
 	return *root ? NULL :
-		       error__hint(error__new("there is no build-id cache"), "Set HOME or PERF_BUILDID_DIR.");
+		       error__hint(error__new("there is no build-id cache"),
+				   "Set HOME, PERF_BUILDID_DIR or buildid.dir to a folder.");
 }
 
 char *build_id_cache__folder(const char *root, const struct build_id *id)

@@ -35,6 +35,9 @@ struct error *build_id_cache__add_vdso(void) __must_check;
 #define CACHED_VDSO "vdso"
 #define CACHED_KALLSYMS "kallsyms"
 
+/* The user has named /dev/null as the cache, which is upstream's way to want none. */
+bool build_id_cache__is_off(void);
+
 /* The caller frees it. NULL if the environment names none. */
 char *build_id_cache__directory(void) __must_check;
 
