@@ -175,7 +175,7 @@ static struct debug_info *object_state__open_source(struct object_state *state)
 		return NULL;
 
 	shared = search__shared_file(state, file);
-	info = debug_info__new(elf, elf_file__begin(shared), !state->context->config->no_demangle);
+	info = debug_info__new(elf, elf_file__begin(shared), object_state__demangles(state));
 	if (info)
 		debug_info__set_path(info, path);
 	return info;

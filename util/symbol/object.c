@@ -143,9 +143,11 @@ bool object__address_to_offset(struct object *object, u64 address, u64 *offset)
 	       object_state__address_to_offset(object->state, address, offset);
 }
 
-static bool object_state__demangles(const struct object_state *state)
+bool object_state__demangles(const struct object_state *state)
 {
-	return !state->context->config->no_demangle;
+	const struct symbol_config *config = state->context->config;
+
+	return !config->no_demangle && !(config->no_kernel_demangle && state->facts.kind >= OBJECT_KERNEL);
 }
 
 /* The one struct symbol for an entry, made when it is first asked for. */

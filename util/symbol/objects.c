@@ -19,7 +19,10 @@ const struct option symbol_options[] = {
 	OPT_STRING(0, "kallsyms", kallsyms, "file",
 		   "take the kernel's symbols from this copy of /proc/kallsyms"),
 	OPT_STRING('k', "vmlinux", vmlinux, "file", "take the kernel's symbols and lines from this image"),
+	OPT_BOOL(0, "ignore-vmlinux", ignores_vmlinux, "look for no image of the kernel but that of -k"),
 	OPT_CALLBACK_FLAG(0, "demangle", no_demangle, "demangle C++ and Rust names (the default)",
+			  parse_demangle),
+	OPT_CALLBACK_FLAG(0, "demangle-kernel", no_kernel_demangle, "demangle the kernel's too (the default)",
 			  parse_demangle),
 	OPT_END(),
 };

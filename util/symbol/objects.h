@@ -13,7 +13,8 @@ struct symbol_config {
 	const char *symfs;    /* the root under which the recording's paths lie */
 	const char *kallsyms; /* a file to take the kernel's symbols from */
 	const char *vmlinux;
-	bool no_demangle;
+	bool ignores_vmlinux;
+	bool no_demangle, no_kernel_demangle;
 };
 
 /* For OPT_INCLUDE(). */

@@ -172,7 +172,7 @@ static void search__try_vmlinux(struct search *search, const struct object_state
 
 	if (config->vmlinux)
 		search__try(search, "%s", config->vmlinux);
-	if (config->vmlinux || config->kallsyms)
+	if (config->vmlinux || config->kallsyms || config->ignores_vmlinux)
 		return;
 
 	search->wants_debug_data = true;

@@ -147,6 +147,7 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 						     enum detail detail);
 void object__warn(struct object *object);
 
+bool object_state__demangles(const struct object_state *state);
 bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address);
 
 /* prefetch.c: for when the promised lookups are being made, and a second thread would be in the way. */
