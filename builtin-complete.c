@@ -66,22 +66,21 @@ static const struct option *position__find_option(const struct position *positio
 						  const char **value)
 {
 	const option_rows *rows = &position->copy.rows;
-	const struct option *found = NULL;
-	size_t len = strcspn(word, "=");
+	const char *equals = strchrnul(word, '=');
+	struct option_match found = {}, rival;
+	char *typed __free = NULL;
 
 	if (word[1] != '-') {
-		while (*++word && (found = option_rows__find_short(rows, *word)) &&
-		       found->arg == OPTION_ARG_NONE)
+		while (*++word && (found.row = option_rows__find_short(rows, *word)) &&
+		       found.row->arg == OPTION_ARG_NONE)
 			continue;
 		*value = *word && word[1] ? word + 1 : NULL;
-		return found;
+		return found.row;
 	}
-	*value = word[len] ? word + len + 1 : NULL;
-	vec__for_each(row, rows) {
-		if (!strncmp(row->long_name, word + 2, len - 2) && (!found || !row->long_name[len - 2]))
-			found = row;
-	}
-	return found;
+	*value = *equals ? equals + 1 : NULL;
+	typed = xstrndup(word + 2, equals - word - 2);
+	option_rows__match(rows, typed, &found, &rival);
+	return rival.row ? NULL : found.row;
 }
 
 /* Returns false if the word starts a workload. */
@@ -152,11 +151,6 @@ static void offer_keys(struct completion *completion)
 	struct config keys __cleanup(config__exit) = {};
 
 	config__add_known_keys(&keys);
-	for (const struct command *command = commands; command->name; command++) {
-		char *key __free = xasprintf("pager.%s", command->name);
-
-		config__set(&keys, key, NULL, NULL);
-	}
 	error__delete(commands__try_config(&keys));
 	vec__for_each(setting, &keys.settings) {
 		if (setting->is_used)
@@ -167,10 +161,7 @@ static void offer_keys(struct completion *completion)
 static void offer_value(const struct position *position, const struct option *row,
 			struct completion *completion)
 {
-	const char *command = position->subcommand && !position__is_in(position, "data") ?
-				      position->subcommand :
-			      position->command ? position->command->name :
-						  "";
+	const char *command = position->subcommand ?: position->command ? position->command->name : "";
 
 	if (text__equals(row->long_name, "event") || text__equals(row->long_name, "expr")) {
 		completion__pass(completion, ",{!");

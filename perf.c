@@ -159,25 +159,19 @@ static struct error *set_up_console(struct console *console, const struct main_a
 }
 
 static struct error *run_command(const struct command *command, const struct main_args *args,
-				 struct invocation run, int *exit_status)
+				 struct invocation *run, struct preferences *preferences)
 {
-	struct preferences preferences = {};
-	struct error *err;
-
 	if (!command->ignores_config)
-		TRY(config__load(run.config, CONFIG_SCOPE_USUAL, run.log));
-	TRY(preferences__read(&preferences, run.config, command->name));
-	TRY(set_up_console(run.console, args, &preferences));
+		TRY(config__load(run->config, CONFIG_SCOPE_USUAL, run->log));
+	TRY(preferences__read(preferences, run->config, command->name));
+	TRY(set_up_console(run->console, args, preferences));
 	if (command->shows_progress)
-		console__allow_progress(run.console);
-	choose_folders(args, &preferences);
-	run.palette = &preferences.palette;
+		console__allow_progress(run->console);
+	choose_folders(args, preferences);
 
-	err = command->run(&run);
-	if (!err)
-		config__warn_of_unused(run.config, command->name, run.log);
-	*exit_status = run.exit_status;
-	return err;
+	TRY(command->run(run));
+	config__warn_of_unused(run->config, command->name, run->log);
+	return NULL;
 }
 
 static bool starts_with_word(const struct args *words, const char *word)
@@ -185,7 +179,7 @@ static bool starts_with_word(const struct args *words, const char *word)
 	return words->argc && text__equals(words->argv[0], word);
 }
 
-static struct error *dispatch(struct invocation *run)
+static struct error *dispatch(struct invocation *run, struct preferences *preferences)
 {
 	const struct command *command;
 	struct main_args args = {};
@@ -225,7 +219,7 @@ static struct error *dispatch(struct invocation *run)
 		run->args.argv[0] = name;
 		return cmd_help(run);
 	}
-	return run_command(command, &args, *run, &run->exit_status);
+	return run_command(command, &args, run, preferences);
 }
 
 static __noreturn void out_of_memory(size_t size)
@@ -281,11 +275,13 @@ int main(int argc, char **argv)
 {
 	struct console console __cleanup(console__exit) = {};
 	struct config config __cleanup(config__exit) = {};
+	struct preferences preferences = {};
 	struct invocation run = { .args = { argc, argv },
 				  .out = &console.out,
 				  .log = &console.log,
 				  .config = &config,
-				  .console = &console };
+				  .console = &console,
+				  .palette = &preferences.palette };
 	struct error *err;
 
 	occupy_closed_descriptors();
@@ -294,7 +290,7 @@ int main(int argc, char **argv)
 	console__init(&console);
 	args__shift(&run.args);
 
-	err = dispatch(&run);
+	err = dispatch(&run, &preferences);
 	run.exit_status = console__conclude(&console, err == &error__finished ? NULL : err, run.exit_status);
 	return report_leaks() ? EXIT_STATUS_LEAK : run.exit_status;
 }

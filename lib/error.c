@@ -3,16 +3,7 @@
 
 #include <string.h>
 
-#include "lib/alloc.h"
-
-#define FORMAT_ARGS(format)                             \
-	({                                              \
-		va_list args;                           \
-		va_start(args, format);                 \
-		char *text_ = xvasprintf(format, args); \
-		va_end(args);                           \
-		text_;                                  \
-	})
+#include "lib/text.h"
 
 struct error error__finished;
 
@@ -28,19 +19,19 @@ static struct error *error__create(char *message, int errnum, int exit_status)
 
 struct error *error__new(const char *format, ...)
 {
-	return error__create(FORMAT_ARGS(format), 0, EXIT_STATUS_FAILED);
+	return error__create(FORMATTED(format), 0, EXIT_STATUS_FAILED);
 }
 
 struct error *error__from_errno(int errnum, const char *format, ...)
 {
-	char *what __free = FORMAT_ARGS(format);
+	char *what __free = FORMATTED(format);
 
 	return error__create(xasprintf("%s: %s", what, strerror(errnum)), errnum, EXIT_STATUS_FAILED);
 }
 
 struct error *error__usage(const char *format, ...)
 {
-	return error__create(FORMAT_ARGS(format), 0, EXIT_STATUS_USAGE);
+	return error__create(FORMATTED(format), 0, EXIT_STATUS_USAGE);
 }
 
 static bool error__has_message(const struct error *err)
@@ -51,7 +42,7 @@ static bool error__has_message(const struct error *err)
 struct error *error__prefix(struct error *err, const char *format, ...)
 {
 	if (error__has_message(err)) {
-		char *prefix __free = FORMAT_ARGS(format);
+		char *prefix __free = FORMATTED(format);
 
 		replace_string(&err->message, xasprintf("%s: %s", prefix, err->message));
 	}
@@ -61,7 +52,7 @@ struct error *error__prefix(struct error *err, const char *format, ...)
 struct error *error__hint(struct error *err, const char *format, ...)
 {
 	if (error__has_message(err))
-		replace_string(&err->hint, FORMAT_ARGS(format));
+		replace_string(&err->hint, FORMATTED(format));
 	return err;
 }
 

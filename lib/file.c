@@ -71,9 +71,9 @@ struct error *file__read(const char *path, struct outbuf *contents)
 	return file__read_rest(fd, path, SIZE_MAX, contents);
 }
 
-static char *__printf(1, 0) file__vread_text(const char *path_format, va_list args)
+char *file__read_text(const char *path_format, ...)
 {
-	char *path __free = xvasprintf(path_format, args);
+	char *path __free = FORMATTED(path_format);
 	struct outbuf text __outbuf = {};
 
 	if (error__discard(file__read(path, &text)))
@@ -83,25 +83,11 @@ static char *__printf(1, 0) file__vread_text(const char *path_format, va_list ar
 	return xstrdup(outbuf__str(&text));
 }
 
-char *file__read_text(const char *path_format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, path_format);
-	text = file__vread_text(path_format, args);
-	va_end(args);
-	return text;
-}
-
 bool file__read_number(s64 *value, const char *path_format, ...)
 {
-	char *text __free = NULL;
-	va_list args;
+	char *path __free = FORMATTED(path_format);
+	char *text __free = file__read_text("%s", path);
 
-	va_start(args, path_format);
-	text = file__vread_text(path_format, args);
-	va_end(args);
 	return text && text__to_s64(text, value);
 }
 

@@ -39,3 +39,41 @@ void option_rows__add_table(option_rows *rows, const struct option *table, size_
 			vec__push(rows, row);
 	}
 }
+
+/* What is left of the row's name, or of its opposite, after `typed`; NULL if that is no prefix of it. */
+static const char *option_match__remainder(const struct option_match *match, const char *typed)
+{
+	const char *name = match->row->long_name;
+
+	if (!name || (match->negated && !match->row->negatable))
+		return NULL;
+	if (match->negated) {
+		if (text__starts_with(name, "no-"))
+			name += 3;
+		else if (text__starts_with(typed, "no-"))
+			typed += 3;
+		else
+			return NULL;
+	}
+	return *typed && text__starts_with(name, typed) ? name + strlen(typed) : NULL;
+}
+
+void option_rows__match(const option_rows *rows, const char *typed, struct option_match *found,
+			struct option_match *rival)
+{
+	*found = *rival = (struct option_match){};
+	for (int negated = 0; negated <= 1; negated++) {
+		vec__for_each(row, rows) {
+			struct option_match match = { .row = row, .negated = negated };
+			const char *remainder = option_match__remainder(&match, typed);
+
+			if (remainder && !*remainder) {
+				*found = match;
+				*rival = (struct option_match){};
+				return;
+			}
+			if (remainder)
+				*(found->row ? rival : found) = match;
+		}
+	}
+}

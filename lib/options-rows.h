@@ -12,6 +12,16 @@ void option_rows__add_table(option_rows *rows, const struct option *table, size_
 const struct option *option_rows__find_short(const option_rows *rows, char name);
 const struct option *option_rows__find_long(const option_rows *rows, const char *name);
 
+struct option_match {
+	const struct option *row;
+	bool negated;
+};
+
+/* Finds what a long name, a prefix of one, or an opposite stands for. If that is ambiguous, `rival` has a row
+ * too. */
+void option_rows__match(const option_rows *rows, const char *typed, struct option_match *found,
+			struct option_match *rival);
+
 /* `topics` ends with NULL. If there are any, it prints only the options that they ask for. */
 void option_rows__print_usage(const option_rows *rows, const struct command_syntax *syntax,
 			      char *const *topics, struct outbuf *out);

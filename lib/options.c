@@ -21,11 +21,6 @@ struct parser {
 	VEC(struct earlier_value) earlier_values;
 };
 
-struct match {
-	const struct option *row;
-	bool negated;
-};
-
 static void parser__exit(struct parser *parser)
 {
 	vec__exit(&parser->rows);
@@ -65,7 +60,7 @@ static struct error *parser__point_to_help(const struct parser *parser, struct e
 }
 
 /* The option as messages name it. */
-static char *match__name(const struct match *match)
+static char *option_match__name(const struct option_match *match)
 {
 	const char *name = match->row->long_name;
 
@@ -78,7 +73,7 @@ static char *match__name(const struct match *match)
 	return xasprintf("--%s%s", match->negated ? "no-" : "", name);
 }
 
-static struct error *parser__store(struct parser *parser, const struct match *match, const char *arg)
+static struct error *parser__store(struct parser *parser, const struct option_match *match, const char *arg)
 {
 	const struct option *row = match->row;
 	void *field = (char *)parser->target + row->offset;
@@ -102,11 +97,11 @@ static struct error *parser__store(struct parser *parser, const struct match *ma
 }
 
 /* `arg` is what was attached to the option, or NULL. */
-static struct error *parser__apply(struct parser *parser, const struct match *match, const char *arg)
+static struct error *parser__apply(struct parser *parser, const struct option_match *match, const char *arg)
 {
 	const struct option *row = match->row;
 	enum option_arg wants = match->negated ? OPTION_ARG_NONE : row->arg;
-	char *name __free = match__name(match);
+	char *name __free = option_match__name(match);
 	const char *next = *parser->next;
 	struct error *err;
 
@@ -131,7 +126,7 @@ static struct error *parser__apply(struct parser *parser, const struct match *ma
 static struct error *parser__short_options(struct parser *parser, const char *word)
 {
 	for (const char *letter = word + 1; *letter; letter++) {
-		struct match match = { .row = option_rows__find_short(&parser->rows, *letter) };
+		struct option_match match = { .row = option_rows__find_short(&parser->rows, *letter) };
 
 		if (!match.row && *letter == 'h')
 			return parser__show_usage(parser);
@@ -155,24 +150,6 @@ static struct error *parser__suspect_one_dash(const struct parser *parser, const
 		       err;
 }
 
-/* What is left of the row's name, or of its opposite, after `typed`; NULL if that is no prefix of it. */
-static const char *match__remainder(const struct match *match, const char *typed)
-{
-	const char *name = match->row->long_name;
-
-	if (!name || (match->negated && !match->row->negatable))
-		return NULL;
-	if (match->negated) {
-		if (text__starts_with(name, "no-"))
-			name += 3;
-		else if (text__starts_with(typed, "no-"))
-			typed += 3;
-		else
-			return NULL;
-	}
-	return *typed && text__starts_with(name, typed) ? name + strlen(typed) : NULL;
-}
-
 static struct error *parser__unknown_option(const struct parser *parser, const char *typed)
 {
 	struct suggestion suggestion = { .typed = typed };
@@ -185,27 +162,15 @@ static struct error *parser__unknown_option(const struct parser *parser, const c
 		parser, suggestion__hint(&suggestion, "--", error__usage("unknown option '--%s'", typed)));
 }
 
-static struct error *parser__find_long(const struct parser *parser, const char *typed, struct match *found)
+static struct error *parser__find_long(const struct parser *parser, const char *typed,
+				       struct option_match *found)
 {
-	struct match rival = {};
+	struct option_match rival;
 
-	*found = (struct match){};
-	for (int negated = 0; negated <= 1; negated++) {
-		vec__for_each(row, &parser->rows) {
-			struct match match = { .row = row, .negated = negated };
-			const char *remainder = match__remainder(&match, typed);
-
-			if (remainder && !*remainder) {
-				*found = match;
-				return NULL;
-			}
-			if (remainder)
-				*(found->row ? &rival : found) = match;
-		}
-	}
+	option_rows__match(&parser->rows, typed, found, &rival);
 	if (rival.row) {
-		char *first __free = match__name(found);
-		char *second __free = match__name(&rival);
+		char *first __free = option_match__name(found);
+		char *second __free = option_match__name(&rival);
 
 		return error__usage("'--%s' could be %s or %s", typed, first, second);
 	}
@@ -216,7 +181,7 @@ static struct error *parser__long_option(struct parser *parser, const char *word
 {
 	const char *equals = strchrnul(word, '=');
 	char *typed __free = xstrndup(word + 2, equals - word - 2);
-	struct match match;
+	struct option_match match;
 
 	TRY(parser__answer_query(parser, typed));
 	TRY(parser__find_long(parser, typed, &match));

@@ -37,6 +37,16 @@ bool text__to_size(const char *text, u64 *bytes);
 /* Seconds with up to nine decimals, exactly. */
 bool text__to_nsec(const char *text, u64 *nsec);
 
+/* In a function whose last named argument is `format`: the text, which the caller frees. */
+#define FORMATTED(format)                                \
+	({                                               \
+		va_list args_;                           \
+		va_start(args_, format);                 \
+		char *text_ = xvasprintf(format, args_); \
+		va_end(args_);                           \
+		text_;                                   \
+	})
+
 /* "s" unless the count is 1. */
 static inline const char *text__plural(u64 count)
 {

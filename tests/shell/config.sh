@@ -52,6 +52,18 @@ test_config_environment() {
 	PERF_CONFIG=missing expect_error 'cannot open missing' perf list sw
 }
 
+# config: the user's file adds to the system's
+test_config_system() {
+	need_root
+	unshare -m true || skip "needs a mount namespace"
+	# shellcheck disable=SC2016
+	unshare -m bash -ec 'mount -t tmpfs none /etc && unset PERF_CONFIG_NOSYSTEM
+		"$PERF" config --system color.ui=never core.pager=more
+		"$PERF" config color.ui=always
+		"$PERF" config; "$PERF" config --system color.ui; PERF_CONFIG_NOSYSTEM=1 "$PERF" config' >out
+	expect_equal "$(xargs <out)" 'color.ui=always core.pager=more color.ui=never color.ui=always'
+}
+
 # config: another user's file is ignored, with a warning
 test_config_owner() {
 	need_root

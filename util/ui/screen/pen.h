@@ -7,6 +7,7 @@
 
 #include "lib/alloc.h"
 #include "lib/outbuf.h"
+#include "lib/text.h"
 #include "util/ui/screen/canvas.h"
 
 struct pen {
@@ -36,13 +37,3 @@ int canvas__text_width(const struct canvas *canvas, const char *text, size_t len
 
 /* How many bytes of the text fit in `width` columns. */
 size_t canvas__text_fit(const struct canvas *canvas, const char *text, size_t len, int width);
-
-/* In a function whose last named argument is `format`: the text, which the caller frees. */
-#define FORMATTED(format)                                \
-	({                                               \
-		va_list args_;                           \
-		va_start(args_, format);                 \
-		char *text_ = xvasprintf(format, args_); \
-		va_end(args_);                           \
-		text_;                                   \
-	})

@@ -2,6 +2,8 @@
 /* How text looks. Without colours, as under NO_COLOR, what matters is bold or reversed instead. */
 #pragma once
 
+#include "lib/color.h"
+
 #define NR_FLAME_SHADES 6
 
 enum style {
@@ -25,7 +27,9 @@ enum style {
 
 static inline enum style style__of_percent(double percent)
 {
-	if (percent >= 5)
+	enum color color = color__of_percent(percent);
+
+	if (color == COLOR_RED)
 		return STYLE_HOT;
-	return percent >= 0.5 ? STYLE_WARM : STYLE_NORMAL;
+	return color == COLOR_GREEN ? STYLE_WARM : STYLE_NORMAL;
 }
