@@ -19,6 +19,7 @@ struct annotate_args {
 	enum tristate group;
 	enum color_mode color;
 	struct screen_choice screen;
+	bool loads_modules;
 	int verbose;
 	bool quiet, browses, skip_empty;
 };
@@ -43,6 +44,7 @@ static const struct option options[] = {
 	OPT_BOOL('l', "print-line", listing.sums_lines, "sum the samples up by source line too"),
 	OPT_BOOL('P', "full-paths", listing.full_paths, "show the whole paths of objects and source files"),
 	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
+	OPT_BOOL('m', "modules", loads_modules, "name the code of the kernel's modules (always done)"),
 	OPT_COUNT('v', "verbose", verbose, "say more"),
 	OPT_BOOL('q', "quiet", quiet, "leave out the warnings"),
 
@@ -50,7 +52,6 @@ static const struct option options[] = {
 	SETTING_TRISTATE("tui.annotate", screen.is_default),
 
 	OPT_LACKING('D', "dump-raw-trace"),
-	OPT_LACKING('m', "modules"),
 	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "code-with-type"),
 	OPT_LACKING(0, "data-type"),
@@ -164,8 +165,7 @@ static struct error *annotate(const struct annotate_args *args, struct screen *s
 	struct error *err;
 
 	TRY(session__open(&args->session, screen ? &screen->log : run->log, &session));
-	session__settle_events(session);
-	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(profile__open(&profile, &args->hist, session));
 	if (screen) {
 		TRY(screen__start(screen));
 		TRY(session__run_on_screen(session, &profile.tool, screen));

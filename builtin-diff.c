@@ -16,6 +16,7 @@ struct diff_args {
 	u32 order;
 	enum tristate noise;
 	bool baseline_only;
+	bool loads_modules;
 	int verbose;
 
 	string_vec paths;
@@ -35,6 +36,7 @@ static const struct option options[] = {
 	OPT_BOOL('F', "formula", layout.shows_formulas, "show how each result comes about"),
 	OPT_TRISTATE(0, "noise", noise, "mark results that are within sampling noise (default, unless -t)"),
 	OPT_STRING('t', "field-separator", layout.separator, "text", "put this between the columns"),
+	OPT_BOOL('m', "modules", loads_modules, "name the code of the kernel's modules (always done)"),
 	OPT_COUNT('v', "verbose", verbose, "list the files, and say more"),
 	OPT_BOOL('q', "quiet", layout.quiet, "leave out the headings and the warnings"),
 
@@ -54,7 +56,6 @@ static const struct option options[] = {
 	SETTING("hist.percentage", "percentage"),
 
 	OPT_LACKING('D', "dump-raw-trace"),
-	OPT_LACKING('m', "modules"),
 	OPT_LACKING(0, "cycles-hist"),
 	OPT_LACKING(0, "stream"),
 	OPT_END(),
@@ -125,8 +126,7 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, s
 		config.time = args->time_ranges.at[args->time_ranges.nr > 1 ? file : 0];
 
 	TRY(session__open(&config, log, &session));
-	session__settle_events(session);
-	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(profile__open(&profile, &args->hist, session));
 	TRY(session__run(session, &profile.tool));
 	err = diff__add(diff, &profile, config.input, log);
 	*damage = error__first(*damage, session__conclude(session));

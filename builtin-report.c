@@ -10,6 +10,7 @@
 #include "util/ui/dump/dump.h"
 #include "util/ui/screen/progress.h"
 #include "util/ui/stdio/report.h"
+#include "util/ui/stdio/thread-counts.h"
 
 struct report_args {
 	struct session_config session;
@@ -18,9 +19,12 @@ struct report_args {
 	struct annotate_config annotate;
 	enum color_mode color;
 	struct screen_choice screen;
+	bool loads_modules;
 	int verbose;
 	bool browses, inverted;
 	bool header, header_only, full_header;
+	bool shows_threads;
+	int counts_style;
 	bool dump, stats, tasks, mmaps;
 };
 
@@ -66,11 +70,34 @@ static struct error *option__recorded_groups(void *field, const char *arg __mayb
 	return NULL;
 }
 
+static struct error *parse_parallelism(void *field, const char *arg, bool negated __maybe_unused)
+{
+	if (error__discard(cpu_map__parse(field, arg)) || !cpu_map__nr(field) || cpu_map__has(field, 0))
+		return error__usage("'%s' is not a list of numbers of threads, such as 1,4-8", arg);
+	return NULL;
+}
+
+static struct error *parse_socket(void *field, const char *arg, bool negated)
+{
+	container_of(field, struct hist_config, socket)->has_socket = true;
+	return option__u32(field, arg, negated);
+}
+
+static struct error *parse_counts_style(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = {
+		[COUNTS_BY_THREAD] = "normal", [COUNTS_BY_THREAD_AND_EVENT] = "raw", NULL
+	};
+
+	return option__choose(arg, names, "style", field);
+}
+
 #define OPTION_STRUCT struct report_args
 static const struct option options[] = {
 	OPT_INCLUDE(session, struct session_config, session_options),
 	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
 	OPT_COLOR_MODE("stdio-color", color),
+	OPT_BOOL('m', "modules", loads_modules, "name the code of the kernel's modules (always done)"),
 	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
 	OPT_BOOL('q', "quiet", report.table.quiet, "leave out the headings and the warnings"),
 
@@ -83,6 +110,7 @@ static const struct option options[] = {
 	OPT_BOOL('H', "hierarchy", hist.hierarchy, "nest the entries, one level for each key"),
 	OPT_TRISTATE('b', "branch-stack", hist.branches,
 		     "count the samples' last branches (default, if recorded)"),
+	OPT_BOOL(0, "latency", hist.leads_with_latency, "sort by the share of elapsed time, not of CPU time"),
 	OPT_BOOL(0, "wall", hist.wall, "show running and waiting as one wall-clock profile"),
 	OPT_BOOL(0, "merge-hybrid", hist.merge_hybrid,
 		 "show an event of several kinds of core as one profile"),
@@ -104,6 +132,8 @@ static const struct option options[] = {
 			      option__call_graph),
 	OPT_BOOL('G', "inverted", inverted, "start call trees at the outermost caller"),
 	OPT_TRISTATE(0, "inline", hist.inlines, "show inlined functions in stacks (default)"),
+	OPT_STRING(0, "ignore-callees", hist.ignore_callees, "regex",
+		   "charge what these functions call to themselves"),
 	OPT_STRING('p', "parent", hist.parent, "regex", "sort by the caller that matches"),
 	OPT_BOOL('x', "exclude-other", hist.exclude_other, "hide samples without such a caller"),
 
@@ -111,6 +141,10 @@ static const struct option options[] = {
 	OPT_INCLUDE(hist.filter, struct filter, filter_options),
 	OPT_INCLUDE(hist.toggle, struct toggle_config, toggle_options),
 	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text", "show only symbols that contain this"),
+	OPT_CALLBACK(0, "parallelism", hist.parallelism, "levels",
+		     "show only the samples taken while this many threads ran", parse_parallelism),
+	OPT_CALLBACK(0, "socket-filter", hist.socket, "n", "show only the samples from this socket",
+		     parse_socket),
 	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
 	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent",
 		     "hide entries below this share", parse_percent_limit),
@@ -121,6 +155,9 @@ static const struct option options[] = {
 	OPT_BOOL(0, "header-only", header_only, "show only the header"),
 	OPT_BOOL('I', "show-info", full_header, "show the long parts of the header too"),
 	OPT_BOOL('D', "dump-raw-trace", dump, "dump every record"),
+	OPT_BOOL('T', "threads", shows_threads, "add each thread's counts, for a recording made with -s"),
+	OPT_CALLBACK(0, "pretty", counts_style, "normal|raw",
+		     "give those a line for each thread, or for each event too", parse_counts_style),
 	OPT_BOOL(0, "stats", stats, "count the records by type"),
 	OPT_BOOL(0, "tasks", tasks, "list the tasks"),
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
@@ -136,23 +173,16 @@ static const struct option options[] = {
 	SETTING_TRISTATE("tui.report", screen.is_default),
 	OPT_INCLUDE(hist.call_graph, struct call_graph_config, call_tree_settings),
 
-	OPT_LACKING('m', "modules"),
-	OPT_LACKING('T', "threads"),
 	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "addr2line-style"),
 	OPT_LACKING(0, "branch-history"),
 	OPT_LACKING(0, "demangle-kernel"),
 	OPT_LACKING(0, "disable-order"),
 	OPT_LACKING(0, "gtk"),
-	OPT_LACKING(0, "ignore-callees"),
 	OPT_LACKING(0, "ignore-vmlinux"),
-	OPT_LACKING(0, "latency"),
 	OPT_LACKING(0, "mem-mode"),
-	OPT_LACKING(0, "parallelism"),
-	OPT_LACKING(0, "pretty"),
 	OPT_LACKING(0, "samples"),
 	OPT_LACKING(0, "show-ref-call-graph"),
-	OPT_LACKING(0, "socket-filter"),
 	OPT_LACKING(0, "stitch-lbr"),
 	OPT_LACKING(0, "total-cycles"),
 	OPT_END(),
@@ -168,13 +198,14 @@ static const struct command_syntax syntax = {
 static void report_args__exit(struct report_args *args)
 {
 	filter__exit(&args->hist.filter);
+	cpu_map__exit(&args->hist.parallelism);
 	vec__exit(&args->report.table.widths);
 }
 
 /* Options that shape text ask for text, and some have no other form. */
 static struct error *choose_screen(struct report_args *args)
 {
-	bool shapes_text = args->header || args->report.table.separator;
+	bool shapes_text = args->header || args->shows_threads || args->report.table.separator;
 
 	TRY(screen_choice__settle(&args->screen, shapes_text, &args->browses));
 	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->header_only);
@@ -206,6 +237,7 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
 	args->annotate.shows_nr_samples |= args->hist.show_nr_samples;
 	args->annotate.shows_period |= args->hist.show_period;
+	args->hist.may_show_latency = true;
 	args->report.time_slices = args->session.time;
 	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);
 	args->hist.verbose = args->verbose && !args->report.table.quiet;
@@ -236,15 +268,22 @@ static bool has_samples(struct profile *profile, struct session *session, const 
 static struct error *show_profile(struct session *session, const struct report_args *args, struct outbuf *out)
 {
 	struct profile profile __cleanup(profile__exit) = {};
+	struct thread_counts threads __cleanup(thread_counts__exit) = {};
 
-	session__settle_events(session);
-	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(profile__open(&profile, &args->hist, session));
+	if (args->shows_threads) {
+		TRY(thread_counts__init(&threads, session));
+		profile.listener = &threads.tool;
+	}
 	TRY(session__run(session, &profile.tool));
+	profile__settle(&profile);
 	if (has_samples(&profile, session, args)) {
 		print_header_hint(args, out);
 		if (!profile__print(&profile, &args->report, session__nr_lost(session), out))
 			log__warning(session->log, "the filters hide every sample");
 	}
+	if (args->shows_threads)
+		thread_counts__print(&threads, args->counts_style, out);
 	return NULL;
 }
 
@@ -255,10 +294,10 @@ static struct error *browse(struct session *session, const struct report_args *a
 	struct browser browser __cleanup(browser__exit) = {};
 	struct error *damage;
 
-	session__settle_events(session);
-	TRY(profile__init(&profile, &args->hist, session->evlist, &session->frames, session->machine));
+	TRY(profile__open(&profile, &args->hist, session));
 	TRY(screen__start(screen));
 	TRY(session__run_on_screen(session, &profile.tool, screen));
+	profile__settle(&profile);
 	if (!has_samples(&profile, session, args))
 		return session__conclude(session);
 

@@ -8,7 +8,7 @@
 struct script_args {
 	struct session_config session;
 	struct script_config script;
-	bool header, header_only, full_header, dump, quiet;
+	bool header, header_only, full_header, dump, quiet, all_cpus;
 	int verbose;
 };
 
@@ -44,6 +44,14 @@ static struct error *option__insn_trace(void *session, const char *arg, bool neg
 					   "-event,-period,+insn");
 }
 
+static struct error *option__merge_callchains(void *field __maybe_unused, const char *arg __maybe_unused,
+					      bool negated)
+{
+	return negated ? error__hint(error__new("deferred callchains are always merged"),
+				     "-D shows their records.") :
+			 NULL;
+}
+
 #define OPTION_STRUCT struct script_args
 static const struct option options[] = {
 	OPT_INCLUDE(session, struct session_config, session_options),
@@ -54,6 +62,10 @@ static const struct option options[] = {
 			  option__call_ret_trace),
 	OPT_CALLBACK_ATTACHED(0, "insn-trace", session, "raw", "print each of its instructions",
 			      option__insn_trace),
+	OPT_BOOL('a', "all-cpus", all_cpus, "print the samples of every CPU (default)"),
+	OPT_CALLBACK_FLAG(0, "merge-callchains", script,
+			  "join deferred user stacks to their samples (always done)",
+			  option__merge_callchains),
 	OPT_BOOL(0, "header", header, "print the recording's header first"),
 	OPT_BOOL(0, "header-only", header_only, "print only the header"),
 	OPT_BOOL('I', "show-info", full_header, "include the machine's topology in the header"),
@@ -61,10 +73,8 @@ static const struct option options[] = {
 	OPT_BOOL('q', "quiet", quiet, "print no warnings"),
 	OPT_COUNT('v', "verbose", verbose, "say where symbols come from"),
 
-	OPT_LACKING('a', "all-cpus"),
 	OPT_LACKING('d', "debug-mode"),
 	OPT_LACKING('g', "gen-script"),
-	OPT_LACKING('L', "Latency"),
 	OPT_LACKING('l', "list"),
 	OPT_LACKING('s', "script"),
 	OPT_LACKING(0, "addr2line"),
@@ -72,7 +82,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "dlarg"),
 	OPT_LACKING(0, "dlfilter"),
 	OPT_LACKING(0, "dump-unsorted-raw-trace"),
-	OPT_LACKING(0, "graph-function"),
 	OPT_LACKING(0, "guest-code"),
 	OPT_LACKING(0, "guestkallsyms"),
 	OPT_LACKING(0, "guestmodules"),
@@ -80,11 +89,8 @@ static const struct option options[] = {
 	OPT_LACKING(0, "guestvmlinux"),
 	OPT_LACKING(0, "list-dlfilters"),
 	OPT_LACKING(0, "max-blocks"),
-	OPT_LACKING(0, "merge-callchains"),
-	OPT_LACKING(0, "per-event-dump"),
 	OPT_LACKING(0, "show-kernel-path"),
 	OPT_LACKING(0, "stitch-lbr"),
-	OPT_LACKING(0, "stop-bt"),
 	OPT_LACKING(0, "xed"),
 	OPT_END(),
 };
@@ -93,12 +99,36 @@ static const struct command_syntax syntax = {
 	.name = "perf script",
 	.usage = "[<options>]",
 	.options = options,
-	.operands = OPERANDS_MIXED,
+	.operands = OPERANDS_COMMAND,
 };
 
 static void script_args__exit(struct script_args *args)
 {
 	script_config__exit(&args->script);
+}
+
+/* Upstream's best-known scripts have commands of their own here. */
+static struct error *refuse_script(struct args words)
+{
+	static const struct {
+		const char *script, *command;
+	} substitutes[] = {
+		{ "flamegraph", "perf flamegraph" },
+		{ "stackcollapse", "perf data convert --to-folded FILE" },
+		{ "gecko", "perf data convert --to-firefox FILE" },
+		{ "syscall-counts", "perf trace -s" },
+		{ "failed-syscalls", "perf trace --failure" },
+	};
+	bool has_verb = words.argc > 1 &&
+			(text__equals(words.argv[0], "report") || text__equals(words.argv[0], "record"));
+	const char *name = words.argv[has_verb];
+	struct error *err = error__usage("cannot run '%s': scripts are not supported", name);
+
+	array__for_each(known, substitutes) {
+		if (text__starts_with(name, known->script))
+			return error__hint(err, "'%s' does its job.", known->command);
+	}
+	return error__hint(err, "To read a recording, name it with -i.");
 }
 
 struct error *cmd_script(struct invocation *run)
@@ -108,9 +138,7 @@ struct error *cmd_script(struct invocation *run)
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	if (run->args.argc)
-		return error__hint(
-			error__usage("cannot run '%s': scripts are not supported", run->args.argv[0]),
-			"To read a recording, name it with -i.");
+		return refuse_script(run->args);
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 	if (!args.session.itrace.wishes)
 		args.session.itrace.wishes =

@@ -225,3 +225,23 @@ test_interrupted_pipe() {
 	perf script >expected
 	perf script -i out.data | expect_same expected -
 }
+
+# inject: -s gives a switch's stack the period of the sched_stat sample after it, as upstream does
+test_inject_sched_stat() {
+	need_tracepoints
+	perf record -q -N -g -e sched:sched_switch,sched:sched_stat_runtime,sched:sched_process_exit -- \
+		sh -c 'sleep 0.01; sleep 0.01'
+	perf inject -s -i perf.data -o merged.data
+	perf script -i merged.data -F tid,time,period,event,ip >got
+	expect_line got 'sched:sched_switch'
+	expect_no_line got 'sched_stat|exit'
+	stamps() { perf script -G --ns -F time,period,event "$@" | awk '{ print $1, $2 }' | sort -u; }
+	expect_equal "$(comm -23 <(stamps -i merged.data) <(stamps))" "" "the times and periods that no sample had"
+
+	perf record -q -N -e sched:sched_switch -o switches.data true
+	expect_error 'needs the events' perf inject -s -i switches.data -o none.data
+
+	need_upstream
+	upstream inject -s -i perf.data -o theirs.data
+	perf script -i theirs.data -F tid,time,period,event,ip | expect_same got -
+}

@@ -186,3 +186,47 @@ test_bad_input() {
 	record_calls -g
 	expect_error 'bad parent pattern' perf report -p '('
 }
+
+# report: --ignore-callees charges a function with all that it calls
+test_report_ignore_callees() {
+	record_calls -g
+	report_calls --ignore-callees '^recurs' --no-children --no-inline -F sample,sym -g folded,caller,count |
+		sed 's/[^ ]*;main/main/; s/^ *//; s/  */ /g' >out
+	expect_same out - <<-'END'
+		530 [.] recursive
+		530 main;recursive
+		470 [.] leaf
+		340 main;leaf
+		130 main;middle;leaf
+	END
+	expect_error "bad --ignore-callees pattern" perf report --ignore-callees '('
+	expect_error "Record with --latency" perf report --latency
+	expect_error "not a list of numbers of threads" perf report --parallelism 0
+	expect_error "Record with --sample-cpu" perf report --socket-filter 0
+	expect_error "Record with -s" perf report -T
+}
+
+# report: -T has the counts of each thread that exited
+test_report_threads() {
+	build_calls
+	perf record -q -s -e page-faults:u,cpu-clock:u sh -c './calls; true'
+	perf report -T >out
+	expect_line out '^# +PID +TID +page-faults:u +cpu-clock:u$'
+	expect_line out '^( +[0-9]+){4}$'
+	perf report -D | awk '/RECORD_READ:.* page-faults/ { sum += $NF } END { print sum }' >expected
+	tail -n 1 out | awk '{ print $3 }' | expect_same expected -
+	perf report -T --pretty raw | awk '$3 == "page-faults:u" { print $5 }' | expect_same expected -
+}
+
+# report: a pool's threads and a socket's CPUs can each be one entry
+test_report_pools_and_sockets() {
+	build_calls
+	perf record -q -e page-faults:u -c 1 sh -c './calls pool1-worker7; ./calls pool1-worker10'
+	expect_equal "$(report_calls -F sample,comm_nodigit | xargs)" "2000 pool<N>-worker<N>"
+
+	need_programs python3
+	python3 "$PERF_TESTS/programs/write-recording.py" little file perf.data
+	expect_equal "$(perf report -q --no-branch-stack -g none -F sample,socket | xargs)" "3 000 3 000"
+	expect_equal "$(perf report -q --no-branch-stack -g none -F sample --socket-filter 0 | xargs)" "3 3"
+	expect_equal "$(perf report -q --no-branch-stack -g none -F sample --socket-filter 1 | xargs)" ""
+}

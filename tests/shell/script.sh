@@ -1,6 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 
+# shellcheck source=lib/pt.sh
+source "$PERF_TESTS/shell/lib/pt.sh"
+# shellcheck source=lib/report.sh
+source "$PERF_TESTS/shell/lib/report.sh"
+
 # like_upstream [OPTION...]: both print the same for perf.data. Symbols are left to other tests.
 like_upstream() {
 	upstream script "$@" >expected
@@ -32,6 +37,8 @@ test_script_stacks_like_upstream() {
 	like_upstream --no-inline --max-stack 1
 	like_upstream -F comm,tid,cpu,time,event,trace,ip,dso --no-inline --max-stack 3
 	like_upstream -G
+	like_upstream -G -L
+	like_upstream -F tid,ip,sym --no-inline --stop-bt do_syscall_64,schedule
 	like_upstream -G -F trace:comm,period,trace,ip,sym
 
 	upstream record -q -e cpu-clock:u --call-graph dwarf -- "$PERF" test -w recurse 0.02 3
@@ -71,6 +78,8 @@ test_script_bad_input() {
 	expect_error "stops before it starts" perf script --time 2,1
 	expect_error "--dlfilter is not supported" perf script --dlfilter x
 	expect_error "scripts are not supported" perf script report flamegraph
+	expect_line err "'perf flamegraph' does its job"
+	expect_error "needs a hardware trace" perf script --graph-function main
 	expect_error "Did you mean 'libunwind'" perf script --unwind-style libunwnd
 }
 
@@ -100,4 +109,32 @@ test_script_addresses() {
 	expect_equal "$(names -S 0xffffffffc0000041)" ""
 	expect_equal "$(names -S 0xffffffffc0000041 --addr-range 71)" second
 	expect_equal "$(names -S 0xffffffffc0000041 --addr-range 72)" "second third"
+}
+
+# script: --per-event-dump splits the output, and --stop-bt ends stacks
+test_script_dumps() {
+	build_calls
+	perf record -q -g -e page-faults/period=1/u,page-faults/period=7/u,page-faults/period=7/u ./calls
+	perf script --per-event-dump >out
+	expect_no_line out .
+	expect_equal "$(echo ./*.dump | wc -w)" 3 "the number of files"
+	expect_no_line perf.data.page-faults_period=1_u.dump 'period=7'
+	perf script | sort >expected
+	sort ./*.dump | expect_same expected -
+
+	stack_ends() { perf script -F ip,sym -S host "$@" | awk '!NF && last { print last } { last = $2 }' | sort -u; }
+	expect_equal "$(stack_ends --stop-bt main,recursive)" recursive
+	expect_equal "$(stack_ends --stop-bt touch)" touch
+}
+
+# script: --graph-function keeps the calls of a function in a trace, with those below them
+test_script_graph_function() {
+	need_pt_programs
+	pt_record plain
+	perf script --call-ret-trace --tid 1000 -F -dso >all
+	perf script --call-ret-trace --tid 1000 -F -dso --graph-function fibonacci | grep -vE ' (tr end|hw int|iret|psb|cbr)' >out
+	grep fibonacci all | grep -vE ' (hw int|iret)' | expect_same out -
+	perf script --call-trace --tid 1000 --graph-function work >out
+	expect_equal "$(grep -c fibonacci out)" "$(grep -c ' call .*fibonacci' all)" "the calls below"
+	expect_no_line out ' start *$'
 }

@@ -275,3 +275,19 @@ test_top_text_keys() {
 	expect_end 0
 	kill "$load"
 }
+
+# top: --ignore-callees, --all-cgroups and -f shape the table
+test_top_more_options() {
+	start_phases -fno-omit-frame-pointer
+	start_top -p "$load" -K -g --no-children --ignore-callees '^main$' --all-cgroups -s cgroup,symbol --force
+	await table_has '^ +[0-9.]+% +/[^ ]* +\[\.\] main$'
+	expect_no_line table early
+	stop_top
+
+	start_top -p "$load" -f 1000000
+	await table_has 'PerfTop: +[1-9]'
+	expect_no_line table early
+	stop_top
+	expect_error 'real-time priority 100' perf top -p "$load" -r 100
+	kill "$load"
+}

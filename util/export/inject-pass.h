@@ -47,7 +47,7 @@ struct inject {
 /* Each leaves *pass NULL if the configuration does not ask for it. */
 typedef struct error *inject_pass_maker(struct inject *inject, struct inject_pass **pass);
 inject_pass_maker inject_pass__new_list_ids, inject_pass__new_mmap_ids, inject_pass__new_jit,
-	inject_pass__new_callchain, inject_pass__new_itrace;
+	inject_pass__new_callchain, inject_pass__new_itrace, inject_pass__new_sched_stat;
 
 /* Gives the output the events that it does not have yet, as the passes edit them. */
 void inject__carry_events(struct inject *inject);

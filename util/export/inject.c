@@ -8,7 +8,7 @@
 /* In the order in which they see a record. */
 static inject_pass_maker *const pass_makers[] = {
 	inject_pass__new_list_ids,  inject_pass__new_mmap_ids, inject_pass__new_jit,
-	inject_pass__new_callchain, inject_pass__new_itrace,
+	inject_pass__new_callchain, inject_pass__new_itrace,   inject_pass__new_sched_stat,
 };
 
 #define inject__for_each_hook(pass, inject, hook) \

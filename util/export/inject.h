@@ -15,6 +15,7 @@ struct inject_config {
 	string_vec known_ids;	    /* each is "BUILD-ID PATH" */
 	bool convert_callchain;
 	bool jit;
+	bool merges_sched_stats;
 	bool strip; /* with the session's --itrace: drop the samples and switches that were recorded */
 };
 

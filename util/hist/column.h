@@ -19,7 +19,18 @@ struct hist_stats {
 	struct counts self;
 	u64 children;		/* the period of every sample that has the entry on its stack */
 	u64 in_kernel, in_user; /* parts of self.period */
+	u64 latency, children_latency;
 };
+
+static inline void hist_stats__add(struct hist_stats *sum, const struct hist_stats *more)
+{
+	counts__add(&sum->self, more->self);
+	sum->children += more->children;
+	sum->in_kernel += more->in_kernel;
+	sum->in_user += more->in_user;
+	sum->latency += more->latency;
+	sum->children_latency += more->children_latency;
+}
 
 enum column_kind { MEASURE_PERCENT, MEASURE_COUNT, KEY_OF_SAMPLE, KEY_OF_STACK, KEY_OF_SITE };
 
@@ -36,10 +47,13 @@ struct column {
 	const char *header;
 	enum column_kind kind;
 	int min_width;
-	bool is_ragged;	    /* not padded where it ends the line */
-	bool aligns_right;  /* measures always do */
-	u64 sample_fields;  /* the PERF_SAMPLE_* bits that a recording needs for it */
-	const char *remedy; /* how to record them */
+	bool is_ragged;	     /* not padded where it ends the line */
+	bool aligns_right;   /* measures always do */
+	bool counts_callees; /* a measure that needs --children */
+	bool needs_switches; /* for a measure: it is a share of the latency, and not of the periods */
+	bool interns_text;   /* the value is a string of profile__intern_text() */
+	u64 sample_fields;   /* the PERF_SAMPLE_* bits that a recording needs for it */
+	const char *remedy;  /* how to record them */
 	enum detail detail;
 	const char *base; /* for an end of a branch: the key of sites that it is */
 

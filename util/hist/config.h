@@ -2,6 +2,7 @@
 /* How samples are sorted into entries. */
 #pragma once
 
+#include "util/event/cpu-map.h"
 #include "util/hist/call-graph.h"
 #include "util/session/filter.h"
 #include "util/session/toggle.h"
@@ -11,6 +12,8 @@ struct hist_config {
 	bool show_nr_samples, show_period, show_cpu_modes;
 	bool hierarchy;
 	bool wall, merge_hybrid;
+	bool may_show_latency; /* the command runs the profile's own tool, which follows context switches */
+	bool leads_with_latency;
 	enum tristate branches; /* count the samples' last branches; on by default, where there are any */
 	enum tristate children; /* on by default, where there are stacks */
 	enum tristate inlines;	/* on by default */
@@ -18,11 +21,14 @@ struct hist_config {
 
 	struct toggle_config toggle;
 	struct filter filter;
-	const char *symbol_filter; /* a part of the names to show */
+	const char *symbol_filter;  /* a part of the names to show */
+	struct cpu_map parallelism; /* the numbers of running threads to show the samples at; empty for all */
+	bool has_socket;
+	u32 socket; /* the only one to show the samples of */
 	bool hide_unresolved;
 	bool relative; /* percentages are of what the filters leave */
 
-	const char *parent; /* a regular expression */
+	const char *parent, *ignore_callees; /* regular expressions */
 	bool exclude_other;
 
 	u32 group_sort_index; /* the member of a group that decides the order */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/decay.h"
 
-#include "util/hist/trace-keys.h"
 #include "util/session/compact.h"
 
 /* What rounding takes from one row, it gives to a later one. */
@@ -64,12 +63,6 @@ static void leftovers__exit(struct leftovers *old)
 	sites__exit(&old->sites);
 }
 
-/* A command's name belongs to the machine, but a tracepoint's text to the sites. */
-static bool key_is_in_sites(const struct column *key)
-{
-	return key->field || key->of_sample == trace_key__of_sample;
-}
-
 static u32 copy_context(struct profile *profile, const struct leftovers *old, u32 id)
 {
 	u32 context;
@@ -77,7 +70,7 @@ static u32 copy_context(struct profile *profile, const struct leftovers *old, u3
 	vec__for_each(key, &profile->layout.sample_keys) {
 		struct cell cell = { .value = tuples__value(&old->contexts, id, (*key)->slot) };
 
-		if (key_is_in_sites(*key))
+		if ((*key)->field || (*key)->interns_text)
 			cell.value = (uintptr_t)strpool__intern(&profile->sites.names, cell__text(&cell));
 		profile->values[(*key)->slot] = cell.value;
 	}
@@ -99,7 +92,8 @@ void profile__compact(struct profile *profile, struct session *session)
 	profile->contexts = (struct tuples){ .width = old.contexts.width };
 	memset(&profile->threads, 0, sizeof(profile->threads));
 	sites__init(&profile->sites, profile->layout.site_keys.nr);
-	profile->parents.nr = profile->is_parent.nr = 0;
+	stack_pattern__forget(&profile->parents);
+	stack_pattern__forget(&profile->cuts);
 
 	vec__for_each(tally, &profile->tallies) {
 		vec__for_each(row, &tally->rows)

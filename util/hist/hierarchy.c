@@ -23,15 +23,9 @@ static struct hist_entry sum_of(struct hists *hists, const struct hist_entry *en
 
 	sum.id = hists__add_stats(hists);
 	for (u32 i = 0; i < nr; i++) {
-		for (u32 member = 0; member < hists->nr_events; member++) {
-			const struct hist_stats *part = &hists__stats(hists, &entries[i])[member];
-			struct hist_stats *whole = &hists__stats(hists, &sum)[member];
-
-			counts__add(&whole->self, part->self);
-			whole->children += part->children;
-			whole->in_kernel += part->in_kernel;
-			whole->in_user += part->in_user;
-		}
+		for (u32 member = 0; member < hists->nr_events; member++)
+			hist_stats__add(&hists__stats(hists, &sum)[member],
+					&hists__stats(hists, &entries[i])[member]);
 	}
 	return sum;
 }

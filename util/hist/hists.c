@@ -39,6 +39,7 @@ struct builder {
 	struct hist_entry scope;
 	u32 member;
 	bool has_anchors;
+	bool weighs_latency; /* in a second walk over the same items */
 };
 
 static void builder__exit(struct builder *builder)
@@ -53,7 +54,12 @@ static void builder__exit(struct builder *builder)
 
 static const char *parent_of(struct profile *profile, const struct tally_row *row)
 {
-	return profile->has_parents ? profile__parent(profile, row->stack) : NULL;
+	return profile->parents.is_set ? profile__parent(profile, row->stack) : NULL;
+}
+
+static u64 latency_of(const struct tally *tally, const struct tally_row *row)
+{
+	return tally->latencies.nr ? tally->latencies.at[row - tally->rows.at] : 0;
 }
 
 static void collect_items(struct builder *builder, u32 member)
@@ -62,22 +68,27 @@ static void collect_items(struct builder *builder, u32 member)
 	const struct hist_config *config = profile->config;
 	const struct tally *tally = profile__tally(profile, builder->hists->first_event + member);
 	struct counts *total = &builder->hists->totals[member];
+	u64 *total_latency = &builder->hists->total_latencies[member];
 
-	if (!config->relative)
+	if (!config->relative) {
 		*total = tally->hidden;
+		*total_latency = tally->hidden_latency;
+	}
 	vec__for_each(row, &tally->rows) {
 		struct frame_sites sites = profile__frame_sites(profile, row->leaf);
 		const char *parent = parent_of(profile, row);
-		bool hidden = sites.hidden || (profile->has_parents && config->exclude_other && !parent);
+		bool hidden = sites.hidden || (profile->parents.is_set && config->exclude_other && !parent);
 		u32 scope = row->context;
 
 		if (config->hide_unresolved && !profile__site(profile, sites.own)->symbol)
 			continue;
-		if (!hidden || !config->relative)
+		if (!hidden || !config->relative) {
 			counts__add(total, row->counts);
+			*total_latency += latency_of(tally, row);
+		}
 		if (hidden)
 			continue;
-		if (profile->has_parents)
+		if (profile->parents.is_set)
 			scope = tuples__id(&builder->scopes, (u64[]){ row->context, (uintptr_t)parent });
 		*vec__add(&builder->items) =
 			(struct item){ .row = row, .member = member, .scope = scope, .site = sites.own };
@@ -141,6 +152,22 @@ static void take_from_anchor(struct hists *hists, u32 anchor, struct counts coun
 	hists->anchors.at[anchor].counts = counts__minus(hists->anchors.at[anchor].counts, counts);
 }
 
+static struct counts weight_of(const struct builder *builder, const struct item *item)
+{
+	struct counts counts = item->row->counts;
+
+	if (builder->weighs_latency)
+		counts.period = latency_of(
+			profile__tally(builder->profile, builder->hists->first_event + item->member),
+			item->row);
+	return counts;
+}
+
+static void add_to_children(const struct builder *builder, struct hist_stats *stats, u64 weight)
+{
+	*(builder->weighs_latency ? &stats->children_latency : &stats->children) += weight;
+}
+
 /* Charges an item to its own entry. The path leads to `node`, where its stack ends. */
 static void charge_item(struct builder *builder, const struct item *item, u32 node)
 {
@@ -149,13 +176,17 @@ static void charge_item(struct builder *builder, const struct item *item, u32 no
 	struct place_state *state = state_of(builder, item->site);
 	struct hist_entry *entry = entry_of(builder, state, item->site);
 	struct hist_stats *stats = &hists__stats(hists, entry)[builder->member];
-	struct counts counts = item->row->counts;
+	struct counts counts = weight_of(builder, item);
 
+	if (!state->nr_on_path)
+		add_to_children(builder, stats, counts.period);
+	if (builder->weighs_latency) {
+		stats->latency += counts.period;
+		return;
+	}
 	counts__add(&stats->self, counts);
 	if (!site->in_guest)
 		*(site->in_kernel ? &stats->in_kernel : &stats->in_user) += counts.period;
-	if (!state->nr_on_path)
-		stats->children += counts.period;
 
 	if (!builder->has_anchors || node == NO_NODE)
 		return;
@@ -174,7 +205,7 @@ static void credit_caller(struct builder *builder, struct place_state *state, u3
 	bool is_outermost = !state->nr_on_path++;
 
 	if (is_outermost)
-		hists__stats(hists, entry)[builder->member].children += node->total.period;
+		add_to_children(builder, &hists__stats(hists, entry)[builder->member], node->total.period);
 	if (!builder->has_anchors)
 		return;
 
@@ -217,7 +248,8 @@ static void walk_stacks(struct builder *builder, struct item *items, u32 nr)
 	u32 root, *first;
 
 	for (u32 i = 0; i < nr; i++)
-		items[i].sprout = planter__add(&builder->planter, items[i].row->stack, items[i].row->counts);
+		items[i].sprout =
+			planter__add(&builder->planter, items[i].row->stack, weight_of(builder, &items[i]));
 	root = builder->scope.root = planter__plant(&builder->planter, forest);
 
 	vec__slot(&builder->first_item, forest->nodes.nr - root);
@@ -240,12 +272,13 @@ static void walk_stacks(struct builder *builder, struct item *items, u32 nr)
 }
 
 /* The items are of one scope and one member. */
-static void add_items(struct builder *builder, struct item *items, u32 nr)
+static void add_items(struct builder *builder, struct item *items, u32 nr, bool weighs_latency)
 {
 	const struct profile *profile = builder->profile;
 
 	builder->member = items->member;
-	builder->has_anchors = profile->has_call_trees && !items->member;
+	builder->weighs_latency = weighs_latency;
+	builder->has_anchors = profile->has_call_trees && !items->member && !weighs_latency;
 	if (profile->children || builder->has_anchors) {
 		walk_stacks(builder, items, nr);
 		return;
@@ -270,7 +303,9 @@ static void add_scopes(struct builder *builder)
 				.parent = parent_of(builder->profile, items[first].row),
 			};
 		}
-		add_items(builder, &items[first], end - first);
+		add_items(builder, &items[first], end - first, false);
+		if (builder->profile->has_latency)
+			add_items(builder, &items[first], end - first, true);
 	}
 }
 
@@ -282,9 +317,12 @@ static void apply_symbol_filter(struct hists *hists)
 		if (site__matches(profile__site(hists->profile, entry->site), hists->profile->config)) {
 			hists->entries.at[nr_kept++] = *entry;
 		} else if (hists->profile->config->relative && !hists->profile->children) {
-			for (u32 i = 0; i < hists->nr_events; i++)
-				hists->totals[i] =
-					counts__minus(hists->totals[i], hists__stats(hists, entry)[i].self);
+			for (u32 i = 0; i < hists->nr_events; i++) {
+				const struct hist_stats *stats = &hists__stats(hists, entry)[i];
+
+				hists->totals[i] = counts__minus(hists->totals[i], stats->self);
+				hists->total_latencies[i] -= stats->latency;
+			}
 		}
 	}
 	hists->entries.nr = nr_kept;
@@ -304,6 +342,7 @@ void hists__build(struct hists *hists, struct profile *profile, u32 first_event,
 		.first_event = first_event,
 		.nr_events = nr_events,
 		.totals = xcalloc(nr_events, sizeof(*hists->totals)),
+		.total_latencies = xcalloc(nr_events, sizeof(u64)),
 	};
 	vec__add(&hists->anchors);
 	frames__resolve_all(profile->frames, profile->detail);
@@ -323,6 +362,7 @@ void hists__exit(struct hists *hists)
 	vec__exit(&hists->entries);
 	vec__exit(&hists->stats);
 	free(hists->totals);
+	free(hists->total_latencies);
 	forest__exit(&hists->forest);
 	vec__exit(&hists->anchors);
 }

@@ -32,6 +32,7 @@ struct hists {
 	VEC(struct hist_entry) entries; /* in the order that the layout asks for */
 	VEC(struct hist_stats) stats;
 	struct counts *totals; /* by member: what percentages are of */
+	u64 *total_latencies;
 	struct forest forest;
 	VEC(struct anchor) anchors;
 };
@@ -57,8 +58,9 @@ static inline u64 hists__period(const struct hists *hists, const struct hist_ent
 static inline double hists__percent(const struct hists *hists, const struct hist_entry *entry,
 				    const struct column *measure, u32 member)
 {
-	return percent_of(measure->measure(&hists__stats(hists, entry)[member]),
-			  hists->totals[member].period);
+	u64 whole = measure->needs_switches ? hists->total_latencies[member] : hists->totals[member].period;
+
+	return percent_of(measure->measure(&hists__stats(hists, entry)[member]), whole);
 }
 
 /* Appends zeroed stats for one more entry, and returns its id. */

@@ -8,8 +8,7 @@
 
 /* Upstream's keys that we lack. */
 static const char lacking_keys[] =
-	"latency latency_children overhead_guest_sys overhead_guest_us weight1 weight2 weight3 "
-	"comm_nodigit socket parallelism local_weight weight transaction dso_size cgroup cgroup_id "
+	"overhead_guest_sys overhead_guest_us weight1 weight2 weight3 local_weight weight transaction cgroup_id "
 	"ipc_null code_page_size local_ins_lat ins_lat local_p_stage_cyc p_stage_cyc local_retire_lat "
 	"retire_lat simd type typeoff typecln ipc_lbr callchain_branch_predicted "
 	"callchain_branch_abort callchain_branch_cycles symbol_daddr symbol_iaddr dso_daddr locked tlb "
@@ -20,7 +19,7 @@ static const struct column *const tables[] = { sort_keys, measures, branch_keys 
 struct builder {
 	struct layout *layout;
 	const struct evlist *evlist;
-	bool branches;
+	struct layout_facts facts;
 };
 
 static const struct column *find_row(const char *name, bool (*matches)(const char *, const char *))
@@ -82,7 +81,10 @@ static struct error *find_rows(const struct builder *builder, const char *name, 
 	if (row->sample_fields & ~evlist__sample_fields(evlist))
 		return error__hint(error__new("cannot sort by %s: the samples do not have it", row->name),
 				   "%s", row->remedy);
-	if (is_branch_key(row) && !builder->branches)
+	if (row->needs_switches && !builder->facts.switches)
+		return error__hint(error__new("cannot sort by %s without context switches", row->name),
+				   "Record with --latency, and read with 'perf report'.");
+	if (is_branch_key(row) && !builder->facts.branches)
 		return error__hint(error__new("cannot sort by %s: it is a key of branches", row->name),
 				   "Record and report with -b.");
 	vec__push(rows, *row);
@@ -136,7 +138,7 @@ static const char *default_keys(const struct builder *builder)
 {
 	bool has_tracepoint = false;
 
-	if (builder->branches)
+	if (builder->facts.branches)
 		return "comm,dso_from,symbol_from,symbol_to,cycles";
 	evlist__for_each(evsel, builder->evlist) {
 		if (!evsel->format && !evsel__is_dummy(evsel))
@@ -157,15 +159,34 @@ static const char *without_plus(const char *list)
 	return list ? list + (list[0] == '+') : "";
 }
 
-static struct error *choose_order(struct builder *builder, const struct hist_config *config, bool children)
+/* Those that a list of keys names have their place there, and one that names only latency does without
+ * overhead. */
+static struct error *add_default_measures(struct builder *builder, const struct hist_config *config,
+					  const char *sort)
+{
+	static const char *const lists[][2] = {
+		{ "overhead", "overhead_children,overhead" },
+		{ "overhead,latency", "overhead_children,latency_children,overhead,latency" },
+		{ "latency,overhead", "latency_children,overhead_children,latency,overhead" },
+	};
+	struct layout *layout = builder->layout;
+
+	if (strstr(sort, "overhead") || strstr(sort, "latency"))
+		return NULL;
+	layout->offers_latency = builder->facts.switches && !config->leads_with_latency &&
+				 !strstr(config->fields ?: "", "latency");
+	return add_columns(
+		builder, &layout->sorted,
+		lists[config->leads_with_latency ? 2 : builder->facts.switches][builder->facts.children]);
+}
+
+static struct error *choose_order(struct builder *builder, const struct hist_config *config)
 {
 	column_vec *sorted = &builder->layout->sorted;
 	const char *sort = without_plus(config->sort);
 
 	if (!replaces_default(config->fields)) {
-		if (!strstr(sort, "overhead"))
-			TRY(add_columns(builder, sorted,
-					children ? "overhead_children,overhead" : "overhead"));
+		TRY(add_default_measures(builder, config, sort));
 		if (!replaces_default(config->sort))
 			TRY(add_columns(builder, sorted, default_keys(builder)));
 	} else if (config->sort && !replaces_default(config->sort)) {
@@ -216,13 +237,13 @@ static void leave_out_constants(const struct layout *layout, const struct hist_c
 }
 
 struct error *layout__init(struct layout *layout, const struct hist_config *config,
-			   const struct evlist *evlist, bool children, bool branches)
+			   const struct evlist *evlist, struct layout_facts facts)
 {
-	struct builder builder = { layout, evlist, branches };
+	struct builder builder = { layout, evlist, facts };
 	struct column *overhead;
 
 	*layout = (struct layout){};
-	TRY(choose_order(&builder, config, children));
+	TRY(choose_order(&builder, config));
 	TRY(choose_shown(&builder, config));
 	if (!layout->all.nr)
 		return error__usage("-F names no column");
@@ -233,9 +254,9 @@ struct error *layout__init(struct layout *layout, const struct hist_config *conf
 		append_once(&layout->sorted, *column);
 
 	overhead = layout__find(layout, "overhead");
-	if (overhead && children && !replaces_default(config->fields))
+	if (overhead && facts.children && !replaces_default(config->fields))
 		overhead->header = "Self";
-	leave_out_constants(layout, config, children);
+	leave_out_constants(layout, config, facts.children);
 	return NULL;
 }
 
@@ -257,4 +278,32 @@ struct column *layout__find(const struct layout *layout, const char *name)
 			return *column;
 	}
 	return NULL;
+}
+
+bool layout__needs_switches(const struct layout *layout)
+{
+	vec__for_each(column, &layout->all) {
+		if ((*column)->needs_switches)
+			return true;
+	}
+	return false;
+}
+
+static void drop_latencies(column_vec *list)
+{
+	size_t nr_kept = 0;
+
+	vec__for_each(column, list) {
+		if (!column__is_measure(*column) || !(*column)->needs_switches)
+			list->at[nr_kept++] = *column;
+	}
+	list->nr = nr_kept;
+}
+
+void layout__withdraw_latency(struct layout *layout)
+{
+	if (!layout->offers_latency)
+		return;
+	drop_latencies(&layout->shown);
+	drop_latencies(&layout->sorted);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/profile.h"
 
+#include "util/data/marks.h"
+
 #define DEFAULT_PARENT_PATTERN "^sys_|^do_page_fault"
 
 static u32 intern_context(struct profile *profile, struct thread *thread)
@@ -12,21 +14,25 @@ static u32 intern_context(struct profile *profile, struct thread *thread)
 	return context;
 }
 
-void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period)
+static bool profile__hides(const struct profile *profile, const struct resolved_sample *resolved)
 {
+	const struct hist_config *config = profile->config;
 	const struct thread *thread = resolved->thread;
-	struct tally *tally = profile__tally(profile, event);
+
+	return filter__hides_thread(&config->filter, resolved->comm, thread->pid, thread->tid) ||
+	       (config->has_socket && (u32)profile__socket(profile, resolved->sample) != config->socket) ||
+	       (cpu_map__nr(&config->parallelism) &&
+		!cpu_map__has(&config->parallelism, (int)parallelism__level(&profile->parallelism)));
+}
+
+static struct tally_row *row_for(struct profile *profile, struct tally *tally,
+				 const struct resolved_sample *resolved)
+{
 	struct tally_row added = {
 		.leaf = resolved->leaf,
 		.stack = profile->tool.wants_stacks ? resolved->stack : EMPTY_STACK,
-		.counts = { period, 1 },
 	};
 	u32 hash;
-
-	if (filter__hides_thread(&profile->config->filter, resolved->comm, thread->pid, thread->tid)) {
-		counts__add(&tally->hidden, added.counts);
-		return;
-	}
 
 	vec__for_each(key, &profile->layout.sample_keys)
 		profile->values[(*key)->slot] = (*key)->of_sample(profile, *key, resolved);
@@ -35,15 +41,52 @@ void profile__add(struct profile *profile, const struct resolved_sample *resolve
 		struct tally_row *row = &tally->rows.at[id];
 
 		if (row->leaf == added.leaf && row->stack == added.stack &&
-		    tuples__matches(&profile->contexts, row->context, profile->values)) {
-			counts__add(&row->counts, added.counts);
-			return;
-		}
+		    tuples__matches(&profile->contexts, row->context, profile->values))
+			return row;
 	}
 
 	added.context = intern_context(profile, resolved->thread);
 	hashidx__add(&tally->index, hash, tally->rows.nr);
 	vec__push(&tally->rows, added);
+	return &vec__last(&tally->rows);
+}
+
+void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period)
+{
+	struct tally *tally = profile__tally(profile, event);
+	struct tally_row *row = profile__hides(profile, resolved) ? NULL : row_for(profile, tally, resolved);
+
+	counts__add(row ? &row->counts : &tally->hidden, (struct counts){ period, 1 });
+	if (unlikely(profile->has_latency))
+		*(row ? vec__slot(&tally->latencies, row - tally->rows.at) : &tally->hidden_latency) +=
+			parallelism__latency(&profile->parallelism, period);
+}
+
+/* What every sample goes through first. Returns false if it counts nowhere. */
+static bool admit_sample(struct profile *profile, const struct sample *sample)
+{
+	if (unlikely(profile->has_latency))
+		parallelism__count_sample(&profile->parallelism, sample);
+	return !toggle__drops(&profile->toggle, sample->evsel);
+}
+
+static void drop_ignored_callees(struct profile *profile, struct resolved_sample *resolved)
+{
+	u32 kept = stack_pattern__pick(&profile->cuts, profile, resolved->stack);
+
+	if (kept != EMPTY_STACK && kept != resolved->stack) {
+		resolved->stack = kept;
+		resolved->leaf = profile->frames->stacks.at[kept].frame;
+	}
+}
+
+static struct error *take_record(struct tool *tool, const struct record *rec, const struct sample *id)
+{
+	struct profile *profile = container_of(tool, struct profile, tool);
+
+	if (profile->has_latency)
+		parallelism__follow(&profile->parallelism, rec, id);
+	return profile->listener ? profile->listener->record(profile->listener, rec, id) : NULL;
 }
 
 static struct error *take_sample(struct tool *tool, const struct resolved_sample *resolved)
@@ -53,9 +96,11 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	u64 period;
 	u32 event;
 
-	if (toggle__drops(&profile->toggle, resolved->sample->evsel))
+	if (!admit_sample(profile, resolved->sample))
 		return NULL;
 	event = merge__place(&profile->merge, profile->frames, &placed, &period);
+	if (unlikely(profile->cuts.is_set))
+		drop_ignored_callees(profile, &placed);
 	profile__add(profile, &placed, event, period);
 	return NULL;
 }
@@ -69,7 +114,7 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 	u64 period;
 	u32 event;
 
-	if (toggle__drops(&profile->toggle, sample->evsel))
+	if (!admit_sample(profile, sample))
 		return NULL;
 	event = merge__place(&profile->merge, profile->frames, &source, &period);
 	for (u32 i = 0; i < sample->branches.nr; i++) {
@@ -108,20 +153,6 @@ static struct error *no_stacks(const char *what)
 {
 	return error__hint(error__new("%s needs stacks, and the recording has none", what),
 			   "Record with -g or --call-graph dwarf.");
-}
-
-static struct error *compile_parent_pattern(struct profile *profile)
-{
-	const char *pattern = profile->config->parent ?: DEFAULT_PARENT_PATTERN;
-	int status = regcomp(&profile->parent_pattern, pattern, REG_EXTENDED | REG_NOSUB);
-	char cause[128];
-
-	if (status) {
-		regerror(status, &profile->parent_pattern, cause, sizeof(cause));
-		return error__usage("bad parent pattern '%s': %s", pattern, cause);
-	}
-	profile->has_parents = true;
-	return NULL;
 }
 
 static enum detail needed_detail(const struct profile *profile)
@@ -171,12 +202,58 @@ static struct error *settle_stacks(struct profile *profile)
 	profile->has_call_trees = stacks && call_graph->style != CALL_STYLE_NONE;
 	profile->inlines =
 		(profile->children || profile->has_call_trees) && tristate__or(config->inlines, true);
-	TRY(layout__init(&profile->layout, config, profile->evlist, profile->children,
-			 profile->counts_branches));
+	return NULL;
+}
 
+static bool has_switches(const struct evlist *evlist)
+{
+	bool has_any = false;
+
+	evlist__for_each(evsel, evlist) {
+		/* A wait has no share in the time that passes. */
+		if (evsel__is_off_cpu(evsel))
+			return false;
+		has_any |= evsel->attr.context_switch;
+	}
+	return has_any;
+}
+
+static struct error *settle_layout(struct profile *profile)
+{
+	const struct hist_config *config = profile->config;
+	bool filters_levels = cpu_map__nr(&config->parallelism);
+	struct layout_facts facts = {
+		.children = profile->children,
+		.branches = profile->counts_branches,
+		.switches = config->may_show_latency && has_switches(profile->evlist),
+	};
+
+	if ((config->leads_with_latency || filters_levels) && !facts.switches)
+		return error__hint(error__new("%s needs the context switches of a program that runs",
+					      filters_levels ? "--parallelism" : "--latency"),
+				   "Record with --latency, and without --off-cpu.");
+	TRY(layout__init(&profile->layout, config, profile->evlist, facts));
+	profile->has_latency = filters_levels || layout__needs_switches(&profile->layout);
+	return NULL;
+}
+
+/* Of several parents, the first in the order of the call trees wins. */
+static struct error *settle_patterns(struct profile *profile)
+{
+	const struct hist_config *config = profile->config;
+	bool stacks = !profile->counts_branches && has_stacks(profile->evlist);
+
+	if (config->ignore_callees) {
+		if (!stacks)
+			return no_stacks("--ignore-callees");
+		TRY(stack_pattern__init(&profile->cuts, config->ignore_callees, "--ignore-callees", true));
+	}
 	if (!layout__find(&profile->layout, "parent"))
 		return NULL;
-	return stacks ? compile_parent_pattern(profile) : no_stacks("sorting by parent");
+	if (!stacks)
+		return no_stacks("sorting by parent");
+	return stack_pattern__init(&profile->parents, config->parent ?: DEFAULT_PARENT_PATTERN, "parent",
+				   profile->order == CALL_ORDER_CALLER);
 }
 
 struct error *profile__init(struct profile *profile, const struct hist_config *config,
@@ -196,6 +273,8 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	TRY(toggle__init(&profile->toggle, &config->toggle, evlist));
 	TRY(settle_branches(profile));
 	TRY(settle_stacks(profile));
+	TRY(settle_layout(profile));
+	TRY(settle_patterns(profile));
 
 	profile->detail = needed_detail(profile);
 	profile->contexts.width = profile->layout.sample_keys.nr;
@@ -203,7 +282,8 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	sites__init(&profile->sites, profile->layout.site_keys.nr);
 	profile->tool = (struct tool){
 		.sample = profile->counts_branches ? take_branches : take_sample,
-		.wants_stacks = profile->children || profile->has_call_trees || profile->has_parents,
+		.wants_stacks = profile->children || profile->has_call_trees || profile->parents.is_set ||
+				profile->cuts.is_set,
 		.wants_symbols = true,
 		.resolves_all = true,
 		.detail = profile->detail,
@@ -211,11 +291,35 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	return NULL;
 }
 
+struct error *profile__open(struct profile *profile, const struct hist_config *config,
+			    struct session *session)
+{
+	session__settle_events(session);
+	TRY(profile__init(profile, config, session->evlist, &session->frames, session->machine));
+	profile->tool.record = take_record;
+
+	if (config->has_socket && !(evlist__sample_fields(session->evlist) & PERF_SAMPLE_CPU))
+		return error__hint(error__new("cannot filter by socket: the samples do not have it"),
+				   "Record with --sample-cpu.");
+	if (!config->has_socket && !layout__find(&profile->layout, "socket"))
+		return NULL;
+	if (error__discard(features__cpu_places(&session->reader->features, &profile->cpus)))
+		return error__new("the recording does not tell the sockets of its CPUs");
+	return NULL;
+}
+
+void profile__settle(struct profile *profile)
+{
+	if (!parallelism__matters(&profile->parallelism))
+		layout__withdraw_latency(&profile->layout);
+}
+
 void profile__exit(struct profile *profile)
 {
 	vec__for_each(tally, &profile->tallies) {
 		vec__exit(&tally->rows);
 		hashidx__exit(&tally->index);
+		vec__exit(&tally->latencies);
 	}
 	vec__exit(&profile->tallies);
 	tuples__exit(&profile->contexts);
@@ -229,42 +333,20 @@ void profile__exit(struct profile *profile)
 	tuples__exit(&profile->targets.keys);
 	vec__exit(&profile->targets.sites);
 	outbuf__exit(&profile->text);
-	if (profile->has_parents)
-		regfree(&profile->parent_pattern);
-	vec__exit(&profile->parents);
-	vec__exit(&profile->is_parent);
+	stack_pattern__exit(&profile->parents);
+	stack_pattern__exit(&profile->cuts);
+	vec__exit(&profile->cpus);
+	parallelism__exit(&profile->parallelism);
 }
 
-static const char *name_if_parent(struct profile *profile, u32 frame)
-{
-	u32 own = profile__frame_sites(profile, frame).own;
-	const struct site *site = profile__site(profile, own);
-	enum tristate *matches = vec__slot(&profile->is_parent, site->function);
-
-	if (!site->name)
-		return NULL;
-	if (*matches == TRISTATE_UNSET)
-		*matches = regexec(&profile->parent_pattern, site->name, 0, NULL, 0) ? TRISTATE_OFF :
-										       TRISTATE_ON;
-	return *matches == TRISTATE_ON ? strpool__intern(&profile->sites.names, site->name) : NULL;
-}
-
-/* Of several matches, the first in the order of the call trees wins. */
 const char *profile__parent(struct profile *profile, u32 stack)
 {
-	if (!profile->parents.nr)
-		vec__push(&profile->parents, NULL);
+	u32 picked = stack_pattern__pick(&profile->parents, profile, stack), site;
 
-	while (profile->parents.nr <= stack) {
-		struct stack_node node = profile->frames->stacks.at[profile->parents.nr];
-		const char *outer = profile->parents.at[node.caller];
-		const char *inner = name_if_parent(profile, node.frame);
-
-		vec__push(&profile->parents, profile->order == CALL_ORDER_CALLER ? outer ?: inner :
-					     inner				 ?:
-										   outer);
-	}
-	return profile->parents.at[stack];
+	if (picked == EMPTY_STACK)
+		return NULL;
+	site = profile__frame_sites(profile, profile->frames->stacks.at[picked].frame).own;
+	return strpool__intern(&profile->sites.names, profile__site(profile, site)->name);
 }
 
 u64 profile__intern_text(struct profile *profile)

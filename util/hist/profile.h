@@ -4,17 +4,18 @@
  * *context* is the values of the keys that come from the sample itself, such as its comm. No name is
  * looked up until hists__build() turns these rows into entries, which it can do any number of times.
  *
- *	TRY(profile__init(&profile, &config, session->evlist, &session->frames, session->machine));
+ *	TRY(profile__open(&profile, &config, session));
  *	TRY(session__run(session, &profile.tool));
  *	hists__build(&hists, &profile, evsel->index, 1);
  */
 #pragma once
 
-#include <regex.h>
-
+#include "util/data/cpu-places.h"
 #include "util/hist/branch-keys.h"
 #include "util/hist/layout.h"
 #include "util/hist/merge.h"
+#include "util/hist/parallelism.h"
+#include "util/hist/stack-pattern.h"
 
 struct tally_row {
 	u32 context, leaf, stack;
@@ -27,6 +28,8 @@ struct tally {
 	struct hashidx index;
 	u64 nr_with_branches; /* in a profile of branches, the samples that they came with */
 	struct counts hidden; /* by the filters on threads */
+	u64_vec latencies;    /* by row, if the profile has them */
+	u64 hidden_latency;
 };
 
 struct profile {
@@ -55,10 +58,14 @@ struct profile {
 	struct branch branch;
 	struct branch_targets targets;
 
-	bool has_parents;
-	regex_t parent_pattern;
-	VEC(const char *) parents;    /* by stack */
-	VEC(enum tristate) is_parent; /* by function */
+	struct stack_pattern parents; /* for the key of that name */
+	struct stack_pattern cuts;    /* the functions whose callees are ignored */
+
+	cpu_place_vec cpus; /* empty unless sockets matter */
+
+	bool has_latency;
+	struct parallelism parallelism;
+	struct tool *listener; /* gets the records that are no samples; or NULL */
 };
 
 /* The arguments must outlive the profile. Call profile__exit() whether or not this fails. */
@@ -66,6 +73,13 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 			    const struct evlist *evlist, struct frames *frames, struct machine *machine)
 	__must_check;
 void profile__exit(struct profile *profile);
+
+/* The same for a session on a recording, whose header tells what some keys need. */
+struct error *profile__open(struct profile *profile, const struct hist_config *config,
+			    struct session *session) __must_check;
+
+/* Call after the run: some columns depend on what the samples turned out to be. */
+void profile__settle(struct profile *profile);
 
 /* `event` is usually the evsel's index; samples of several evsels that share one are a single profile. */
 void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period);
@@ -81,6 +95,12 @@ bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_event
 static inline const struct site *profile__site(const struct profile *profile, u32 site)
 {
 	return &profile->sites.all.at[site];
+}
+
+/* -1 if it is not known. */
+static inline s32 profile__socket(const struct profile *profile, const struct sample *sample)
+{
+	return (u32)sample->cpu < profile->cpus.nr ? (s32)profile->cpus.at[sample->cpu].socket : -1;
 }
 
 /* The interned name of the function on a stack that the parent pattern matches; NULL if none does. */

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+
 #include "lib/file.h"
 #include "util/hist/profile.h"
 #include "util/hist/trace-keys.h"
@@ -18,7 +20,7 @@ int cell__compare_texts(const struct cell *a, const struct cell *b)
 
 #define SAMPLE_KEY(name, expression)                                                                        \
 	static u64 name(struct profile *profile __maybe_unused, const struct column *column __maybe_unused, \
-			const struct resolved_sample *resolved)                                             \
+			const struct resolved_sample *resolved __maybe_unused)                              \
 	{                                                                                                   \
 		return (expression);                                                                        \
 	}
@@ -28,6 +30,22 @@ SAMPLE_KEY(tid_of, resolved->thread->tid)
 SAMPLE_KEY(tgid_of, resolved->thread->pid)
 SAMPLE_KEY(cpu_of, resolved->sample->cpu)
 SAMPLE_KEY(time_of, resolved->sample->time - resolved->sample->time % profile->config->time_quantum)
+SAMPLE_KEY(socket_of, profile__socket(profile, resolved->sample))
+SAMPLE_KEY(parallelism_of, parallelism__level(&profile->parallelism))
+SAMPLE_KEY(cgroup_of,
+	   (uintptr_t)(intmap__find(&profile->machine->cgroups, resolved->sample->cgroup) ?: "unknown"))
+
+static u64 comm_without_digits(struct profile *profile, const struct column *column __maybe_unused,
+			       const struct resolved_sample *resolved)
+{
+	for (const char *next = resolved->comm; *next; next++) {
+		if (!isdigit((u8)*next))
+			outbuf__putc(&profile->text, *next);
+		else if (!isdigit((u8)next[1]))
+			outbuf__puts(&profile->text, "<N>");
+	}
+	return profile__intern_text(profile);
+}
 
 static void print_task(s32 id, const char *comm, struct outbuf *out)
 {
@@ -49,7 +67,7 @@ static void print_process(const struct cell *cell, struct outbuf *out)
 	print_task((s32)cell->value, (leader ?: cell->thread)->comm, out);
 }
 
-static void print_cpu(const struct cell *cell, struct outbuf *out)
+static void print_three_digits(const struct cell *cell, struct outbuf *out)
 {
 	outbuf__printf(out, "%.3d", (s32)cell->value);
 }
@@ -218,7 +236,14 @@ static u64 symbol_size_of(struct profile *profile __maybe_unused, const struct s
 	return site->symbol ? site->symbol->end - site->symbol->start : 0;
 }
 
-static void print_size(const struct cell *cell, struct outbuf *out)
+static u64 mapping_size_of(struct profile *profile, const struct site *site)
+{
+	const struct map *map = frames__frame(profile->frames, site->frame)->map;
+
+	return map ? map->end - map->start : 0;
+}
+
+static void print_count(const struct cell *cell, struct outbuf *out)
 {
 	if (cell->value)
 		outbuf__unsigned(out, cell->value, 0);
@@ -237,6 +262,7 @@ const struct column sort_keys[] = {
 	{ OF_SAMPLE("tid", "    Tid:Command", tid_of), .print = print_thread },
 	{ OF_SAMPLE("tgid", "   Tgid:Command", tgid_of), .print = print_process },
 	{ OF_SAMPLE("comm", "Command", comm_of), AS_TEXT },
+	{ OF_SAMPLE("comm_nodigit", "CommandNoDigit", comm_without_digits), AS_TEXT, .interns_text = true },
 	{ OF_SITE("dso", "Shared Object", object_of), .print = print_object,
 	  .compare = compare_optional_texts, .width = object_width },
 	{ OF_SITE("symbol", "Symbol", function_of), .print = print_function, .compare = compare_functions,
@@ -246,12 +272,20 @@ const struct column sort_keys[] = {
 	  .kind = KEY_OF_STACK,
 	  .print = print_parent,
 	  .compare = compare_optional_texts },
-	{ OF_SAMPLE("cpu", "CPU", cpu_of), .print = print_cpu, .sample_fields = PERF_SAMPLE_CPU,
+	{ OF_SAMPLE("cpu", "CPU", cpu_of), .print = print_three_digits, .sample_fields = PERF_SAMPLE_CPU,
 	  .remedy = "Record with --sample-cpu." },
+	{ OF_SAMPLE("socket", "Socket", socket_of), .print = print_three_digits, .aligns_right = true,
+	  .sample_fields = PERF_SAMPLE_CPU, .remedy = "Record with --sample-cpu." },
+	{ OF_SAMPLE("parallelism", "Parallelism", parallelism_of), .print = print_count, .aligns_right = true,
+	  .needs_switches = true },
 	{ OF_SITE("srcline", "Source:Line", line_of), AS_TEXT, .detail = DETAIL_LINES, .is_ragged = true },
 	{ OF_SITE("srcfile", "Source File", file_of), AS_TEXT, .detail = DETAIL_LINES, .is_ragged = true },
-	{ OF_SAMPLE("trace", "Trace output", trace_key__of_sample), AS_TEXT, .is_ragged = true },
-	{ OF_SITE("symbol_size", "Symbol size", symbol_size_of), .print = print_size, .aligns_right = true },
+	{ OF_SAMPLE("trace", "Trace output", trace_key__of_sample), AS_TEXT, .interns_text = true,
+	  .is_ragged = true },
+	{ OF_SITE("symbol_size", "Symbol size", symbol_size_of), .print = print_count, .aligns_right = true },
+	{ OF_SITE("dso_size", "DSO size", mapping_size_of), .print = print_count, .aligns_right = true },
+	{ OF_SAMPLE("cgroup", "Cgroup", cgroup_of), AS_TEXT, .sample_fields = PERF_SAMPLE_CGROUP,
+	  .remedy = "Record with --all-cgroups." },
 	{ OF_SAMPLE("time", "Time", time_of), .print = print_time, .width = time_width, .is_ragged = true,
 	  .sample_fields = PERF_SAMPLE_TIME, .remedy = "Record with -T." },
 	{ OF_SITE("addr", "Address", address_of), .print = print_address, .compare = compare_addresses,

@@ -60,6 +60,15 @@ static bool symbol__is_called(const struct symbol *symbol, const char *name)
 	return (rest && (!*rest || *rest == '(')) || text__equals(symbol->raw_name, name);
 }
 
+bool symbol__is_among(const struct symbol *symbol, const string_vec *names)
+{
+	vec__for_each(name, names) {
+		if (symbol && symbol__is_called(symbol, *name))
+			return true;
+	}
+	return false;
+}
+
 /* The address at which a function starts stands for all of it. */
 static bool frame__is_at(const struct frame *frame, const struct symbol *symbol, u64 address, u64 range)
 {
@@ -76,12 +85,11 @@ static bool filter__wants_symbol(const struct filter *filter, struct frames *fra
 	vec__for_each(name, &filter->symbols) {
 		u64 address;
 
-		if (text__to_u64(*name, &address) ?
-			    frame__is_at(frame, symbol, address, filter->address_range) :
-			    symbol && symbol__is_called(symbol, *name))
+		if (text__to_u64(*name, &address) &&
+		    frame__is_at(frame, symbol, address, filter->address_range))
 			return true;
 	}
-	return false;
+	return symbol__is_among(symbol, &filter->symbols);
 }
 
 bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32 frame)

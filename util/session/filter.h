@@ -16,6 +16,9 @@ extern const struct option filter_options[];
 
 void filter__exit(struct filter *filter);
 
+/* Whether a list of the user's names the symbol, which may be NULL. */
+bool symbol__is_among(const struct symbol *symbol, const string_vec *names);
+
 bool filter__hides_thread(const struct filter *filter, const char *comm, s32 pid, s32 tid);
 
 /* Compares names, so ask once for each frame and not for each sample. */

@@ -73,8 +73,14 @@ void table__exit(struct table *table)
 bool table__shows(const struct table *table, const struct hist_entry *entry)
 {
 	const struct hists *hists = table->hists;
+	const struct hist_stats *stats = hists__stats(hists, entry);
+	double percent = percent_of(hists__period(hists, entry), hists->totals->period);
 
-	return percent_of(hists__period(hists, entry), hists->totals->period) >= table->config->percent_limit;
+	if (hists->profile->config->leads_with_latency)
+		percent = percent_of(hists->profile->children ? stats->children_latency : stats->latency,
+				     *hists->total_latencies);
+	return percent >= table->config->percent_limit &&
+	       stats->self.nr_samples >= table->config->min_samples;
 }
 
 int table__width(const struct table *table, const struct table_column *column)

@@ -8,6 +8,7 @@ struct table_config {
 	const char *separator;		/* between columns; NULL for two blanks */
 	u32_vec widths;			/* by column; 0 for what the cells need */
 	double percent_limit;		/* entries below it are left out */
+	u32 min_samples;		/* and so are those with fewer samples of their own */
 	enum tristate skip_empty;	/* events without samples are left out, unless this is off */
 	enum tristate browser_headings; /* whether the browser starts with them, as by default */
 	bool quiet;			/* no headings */
@@ -39,7 +40,7 @@ void outbuf__percent(struct outbuf *out, double percent, int width);
 /* Replaces a character with a dot, throughout a memory buffer. */
 void outbuf__hide_separator(struct outbuf *text, char separator);
 
-/* Whether an entry reaches the percent limit. */
+/* Whether an entry reaches both limits. */
 bool table__shows(const struct table *table, const struct hist_entry *entry);
 
 /* That of a whole column, with all the events of a group. */

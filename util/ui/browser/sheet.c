@@ -22,6 +22,7 @@ void sheet__exit(struct sheet *sheet)
 	hists__exit(&sheet->hists);
 	vec__exit(&sheet->all_entries);
 	vec__exit(&sheet->all_totals);
+	vec__exit(&sheet->all_latencies);
 	vec__exit(&sheet->keys);
 	vec__exit(&sheet->trees);
 	call_tree__exit(&sheet->builder);
@@ -36,8 +37,10 @@ void sheet__build(struct sheet *sheet, struct profile *profile, u32 first_event,
 	hists__build(&sheet->hists, profile, first_event, nr_events);
 	vec__for_each(entry, &sheet->hists.entries)
 		vec__push(&sheet->all_entries, *entry);
-	for (u32 member = 0; member < nr_events; member++)
+	for (u32 member = 0; member < nr_events; member++) {
 		vec__push(&sheet->all_totals, sheet->hists.totals[member]);
+		vec__push(&sheet->all_latencies, sheet->hists.total_latencies[member]);
+	}
 }
 
 static void sheet__apply_zooms(struct sheet *sheet, const struct sheet_config *config)
@@ -51,29 +54,33 @@ static void sheet__apply_zooms(struct sheet *sheet, const struct sheet_config *c
 	}
 
 	for (u32 member = 0; member < hists->nr_events; member++) {
-		struct counts kept = {};
-		u64 heaviest = 0;
+		struct hist_stats kept = {};
+		u64 heaviest = 0, slowest = 0;
 
 		hists->totals[member] = sheet->all_totals.at[member];
+		hists->total_latencies[member] = sheet->all_latencies.at[member];
 		if (!config->relative || !config->zooms.nr)
 			continue;
 		vec__for_each(entry, &hists->entries) {
-			counts__add(&kept, hists__stats(hists, entry)[member].self);
-			heaviest = max(heaviest, hists__stats(hists, entry)[member].children);
+			const struct hist_stats *stats = &hists__stats(hists, entry)[member];
+
+			hist_stats__add(&kept, stats);
+			heaviest = max(heaviest, stats->children);
+			slowest = max(slowest, stats->children_latency);
 		}
 		/* An entry's callees may have been zoomed away, and yet they count in it. */
-		kept.period = max(kept.period, heaviest);
-		hists->totals[member] = kept;
+		hists->totals[member] =
+			(struct counts){ max(kept.self.period, heaviest), kept.self.nr_samples };
+		hists->total_latencies[member] = max(kept.latency, slowest);
 	}
 }
 
-static void sheet__drop_children_column(struct sheet *sheet)
+static void sheet__drop_children_columns(struct sheet *sheet)
 {
-	const struct column *children = layout__find(&sheet->hists.profile->layout, "overhead_children");
 	size_t nr_kept = 0;
 
 	vec__for_each(column, &sheet->table.columns) {
-		if (column->column != children)
+		if (!column->column->counts_callees)
 			sheet->table.columns.at[nr_kept++] = *column;
 	}
 	sheet->table.columns.nr = nr_kept;
@@ -88,7 +95,7 @@ void sheet__arrange(struct sheet *sheet, const struct sheet_config *config)
 	table__init(&sheet->table, &sheet->hists, &config->table);
 	sheet->has_table = true;
 	if (!sheet->hists.profile->children)
-		sheet__drop_children_column(sheet);
+		sheet__drop_children_columns(sheet);
 	if (!config->hierarchy)
 		return;
 

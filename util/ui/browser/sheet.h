@@ -13,6 +13,7 @@ struct sheet {
 	struct hists hists; /* its entries and totals are those after zooming */
 	VEC(struct hist_entry) all_entries;
 	VEC(struct counts) all_totals;
+	u64_vec all_latencies;
 
 	bool has_table;
 	struct table table;

@@ -13,7 +13,10 @@ static bool line__has(const struct line *line, u64 fields)
 
 static void print_comm(const struct line *line)
 {
-	outbuf__padded(line->out, line->comm, line->layout->shows_stack ? 0 : 16);
+	if (unlikely(line->layout->is_narrow))
+		outbuf__printf(line->out, "%8.8s", line->comm);
+	else
+		outbuf__padded(line->out, line->comm, line->layout->shows_stack ? 0 : 16);
 	outbuf__putc(line->out, ' ');
 }
 
@@ -31,6 +34,10 @@ static void print_tid(const struct line *line)
 
 static void print_cpu(const struct line *line)
 {
+	if (unlikely(line->layout->is_narrow)) {
+		outbuf__printf(line->out, "%3d ", line->sample->cpu);
+		return;
+	}
 	outbuf__putc(line->out, '[');
 	if (line->sample->cpu < 0)
 		outbuf__printf(line->out, "%03d", line->sample->cpu);
@@ -194,8 +201,10 @@ static void print_code(const struct line *line)
 		return;
 	}
 	outbuf__putc(line->out, '\n');
-	stack__for_each_frame(frame, frames, line->resolved->stack)
-		frame_texts__print(line->layout->texts, frames, frame, line->out);
+	stack__for_each_frame(frame, frames, line->resolved->stack) {
+		if (!frame_texts__print(line->layout->texts, frames, frame, line->out))
+			break;
+	}
 }
 
 static void print_regs(const struct line *line, const struct sample_regs *regs)

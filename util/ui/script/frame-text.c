@@ -2,6 +2,7 @@
 #include "util/ui/script/frame-text.h"
 
 #include "lib/file.h"
+#include "util/session/filter.h"
 #include "util/ui/script/fields.h"
 
 #define UNKNOWN "[unknown]"
@@ -106,9 +107,18 @@ const struct text_span *frame_texts__format(struct frame_texts *texts, struct fr
 		texts->bytes.len = texts->spans.nr = 0;
 	span = vec__slot(&texts->spans, frame);
 	span->start = texts->bytes.len;
-	for (u32 level = 0; level <= nr_inlined; level++)
-		print_level(style, shown, symbol, chain ? &chain->at[level] : NULL, level < nr_inlined,
-			    &texts->bytes);
+	span->ends_stack = style->in_stack && style->last_functions->nr &&
+			   symbol__is_among(frames__symbol(frames, shown->location), style->last_functions);
+	for (u32 level = 0; level <= nr_inlined; level++) {
+		const struct source_frame *source = chain ? &chain->at[level] : NULL;
+
+		print_level(style, shown, symbol, source, level < nr_inlined, &texts->bytes);
+		if (level < nr_inlined && source->function &&
+		    string_vec__has(style->last_functions, source->function)) {
+			span->ends_stack = true;
+			break;
+		}
+	}
 	span->len = texts->bytes.len - span->start;
 	return span;
 }

@@ -9,10 +9,13 @@ struct frame_style {
 	bool in_stack; /* on lines of its own, under a tab */
 	bool inlines;
 	bool full_paths;
+	const string_vec *last_functions; /* that end a stack */
 };
 
 struct text_span {
-	u32 start, len; /* len is 0 until the frame is formatted */
+	u32 start;
+	u32 len : 31; /* 0 until the frame is formatted */
+	u32 ends_stack : 1;
 };
 
 /* Set the style, and leave the rest zero. */
@@ -24,7 +27,8 @@ struct frame_texts {
 
 const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 frame);
 
-static inline void frame_texts__print(struct frame_texts *texts, struct frames *frames, u32 frame,
+/* Returns whether the frame's callers are to be printed. */
+static inline bool frame_texts__print(struct frame_texts *texts, struct frames *frames, u32 frame,
 				      struct outbuf *out)
 {
 	const struct text_span *span = frame < texts->spans.nr ? &texts->spans.at[frame] : NULL;
@@ -32,6 +36,7 @@ static inline void frame_texts__print(struct frame_texts *texts, struct frames *
 	if (unlikely(!span || !span->len))
 		span = frame_texts__format(texts, frames, frame);
 	outbuf__write(out, texts->bytes.data + span->start, span->len);
+	return !span->ends_stack;
 }
 
 void frame_texts__exit(struct frame_texts *texts);

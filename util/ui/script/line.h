@@ -8,7 +8,7 @@
 /* How the samples of one event are printed. */
 struct layout {
 	u64 fields;
-	bool shows_stack;
+	bool shows_stack, is_narrow;
 	int event_width;
 	int data_src_width;	      /* the widest so far */
 	int object_width, call_width; /* likewise */

@@ -7,6 +7,11 @@ const struct option script_options[] = {
 		     "print these fields, or with + and - change the default ones", option__fields),
 	OPT_BOOL('G', "hide-call-graph", hide_stacks, "print each sample's own address, and not its stack"),
 	OPT_BOOL(0, "no-inline", no_inline, "leave inlined functions out of stacks"),
+	OPT_LIST(0, "stop-bt", last_functions, "symbols", "leave out the callers of these functions"),
+	OPT_LIST(0, "graph-function", graph_functions, "symbols",
+		 "of a hardware trace, print only what happens in these functions"),
+	OPT_BOOL('L', "Latency", is_narrow, "print the command and the CPU in narrow columns"),
+	OPT_BOOL(0, "per-event-dump", splits_events, "write each event to a file, RECORDING.EVENT.dump"),
 	OPT_BOOL(0, "full-source-path", full_paths, "print source files with their directories"),
 	OPT_BOOL(0, "ns", nanoseconds, "print times in nanoseconds"),
 	OPT_BOOL(0, "reltime", relative_times, "print times since the first line"),
@@ -30,4 +35,6 @@ const struct option script_options[] = {
 void script_config__exit(struct script_config *config)
 {
 	filter__exit(&config->filter);
+	string_vec__exit(&config->last_functions);
+	string_vec__exit(&config->graph_functions);
 }

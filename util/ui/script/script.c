@@ -2,6 +2,8 @@
 #include "util/ui/script/script.h"
 
 #include "util/ui/dump/dump.h"
+#include "util/ui/script/call-focus.h"
+#include "util/ui/script/event-files.h"
 #include "util/ui/script/line.h"
 
 #define RECORD_FIELDS (FIELD(PERIOD) - 1)
@@ -19,6 +21,8 @@ struct script {
 	VEC(struct frame_texts *) texts;
 	filter_verdicts verdicts;
 	struct toggle toggle;
+	struct call_focus focus;
+	event_files files; /* empty unless the events are split */
 	u64 time_base;
 	bool has_time_base;
 };
@@ -30,6 +34,7 @@ static struct frame_texts *script__texts_for(struct script *script, u64 fields, 
 		.in_stack = in_stack,
 		.inlines = in_stack && !script->config->no_inline,
 		.full_paths = script->config->full_paths,
+		.last_functions = &script->config->last_functions,
 	};
 
 	vec__for_each(known, &script->texts) {
@@ -78,7 +83,7 @@ static struct error *script__lay_out(struct script *script)
 		event_width = max(event_width, (int)strlen(evsel->name));
 
 	for (const struct evsel *evsel; (evsel = evlist__at(evlist, script->layouts.nr));) {
-		struct layout layout = {};
+		struct layout layout = { .is_narrow = config->is_narrow };
 
 		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks,
 					  script__optional_fields(script, evsel), &layout.fields));
@@ -94,6 +99,8 @@ static struct error *script__lay_out(struct script *script)
 		}
 		if (layout.fields & FIELD(TARGET))
 			layout.target_texts = script__texts_for(script, layout.fields, false);
+		if (config->splits_events)
+			TRY(event_files__add(&script->files, script->session->reader, evsel));
 		vec__push(&script->layouts, layout);
 	}
 	vec__for_each(layout, &script->layouts)
@@ -124,6 +131,10 @@ static struct error *script__print_fields(struct script *script, struct line *li
 		TRY(script__lay_out(script));
 	line->layout = &script->layouts.at[event];
 	line->out = script->out;
+	if (unlikely(script->files.nr) && line->resolved && script->files.at[event]) {
+		line->out = script->files.at[event]->file.out;
+		script->files.at[event]->nr_samples++;
+	}
 	line->session = script->session;
 	line->time = script__shown_time(script, line->sample->time);
 	line->decimals = script->config->nanoseconds ? 9 : 6;
@@ -137,7 +148,7 @@ static struct error *script__print_fields(struct script *script, struct line *li
 	*printed = line->layout->fields;
 
 	/* Nobody is reading any more. */
-	return unlikely(script->out->write_errno) ? outbuf__flush(script->out) : NULL;
+	return unlikely(line->out->write_errno) ? outbuf__flush(line->out) : NULL;
 }
 
 static struct error *script__on_sample(struct tool *tool, const struct resolved_sample *resolved)
@@ -152,12 +163,14 @@ static struct error *script__on_sample(struct tool *tool, const struct resolved_
 	bool printed = false;
 
 	if (toggle__drops(&script->toggle, resolved->sample->evsel) ||
+	    (unlikely(script->focus.functions->nr) &&
+	     call_focus__hides(&script->focus, script->session, resolved)) ||
 	    filter__hides_sample(&script->config->filter, &script->verdicts, &script->session->frames,
 				 resolved))
 		return NULL;
 	TRY(script__print_fields(script, &line, UINT64_MAX, &printed));
 	if (printed)
-		outbuf__putc(script->out, '\n');
+		outbuf__putc(line.out, '\n');
 	return NULL;
 }
 
@@ -248,6 +261,8 @@ static void script__exit(struct script *script)
 	vec__exit(&script->texts);
 	vec__exit(&script->layouts);
 	vec__exit(&script->verdicts);
+	vec__exit(&script->focus.levels);
+	event_files__exit(&script->files);
 }
 
 struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
@@ -257,6 +272,7 @@ struct error *script__run(const struct script_config *config, struct session *se
 		.config = config,
 		.session = session,
 		.out = out,
+		.focus.functions = &config->graph_functions,
 	};
 
 	if (config->relative_times && config->delta_times)
@@ -268,6 +284,10 @@ struct error *script__run(const struct script_config *config, struct session *se
 	if (session->reader->size)
 		outbuf__write_behind(out);
 	TRY(session__run(session, &script.tool));
+	TRY(event_files__commit(&script.files, session->log));
+	if (!session__decodes(session) && config->graph_functions.nr)
+		return error__hint(error__new("--graph-function needs a hardware trace"),
+				   "-S chooses samples by function.");
 	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
 		log__warning(
 			session->log,

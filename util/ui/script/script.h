@@ -12,6 +12,9 @@ struct script_config {
 	struct field_choice fields;
 	struct filter filter;
 	struct toggle_config toggle;
+	string_vec last_functions; /* a stack is printed as far as the first of these */
+	string_vec graph_functions;
+	bool is_narrow, splits_events;
 	bool hide_stacks, no_inline, full_paths;
 	bool nanoseconds, relative_times, delta_times;
 

@@ -19,11 +19,16 @@ static void print_preamble(const struct profile *profile, u64 nr_lost, struct ou
 
 static void print_totals(const struct table *table, const char *time_slices, struct outbuf *out)
 {
+	const struct hist_config *config = table->hists->profile->config;
+
 	outbuf__puts(out, "# ");
 	table__print_samples(table, out);
 	if (time_slices)
 		outbuf__printf(out, " (time slices: %s)", time_slices);
-	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n", table__sum(table).period);
+	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n", table__sum(table).period);
+	if (config->has_socket)
+		outbuf__printf(out, "# Processor Socket: %u\n", config->socket);
+	outbuf__puts(out, "#\n");
 }
 
 static void print_table(struct hists *hists, const struct report_config *config, struct outbuf *out)

@@ -7,6 +7,7 @@
 
 #include "lib/clock.h"
 #include "util/data/sample.h"
+#include "util/record/priority.h"
 
 #define DRAIN_INTERVAL_MSEC 100
 #define CHUNK_SIZE (256 * KB)
@@ -141,7 +142,7 @@ static void drainer__await_signal(struct drainer *drainer)
 static void *drainer__run(void *context)
 {
 	struct drainer *drainer = context;
-	struct error *err = drainer__follow(drainer);
+	struct error *err = priority__raise(drainer->realtime_priority) ?: drainer__follow(drainer);
 
 	if (!err && target_is_gone(drainer->capture)) {
 		pthread_mutex_lock(&drainer->lock);
@@ -156,12 +157,13 @@ static void *drainer__run(void *context)
 	return NULL;
 }
 
-struct error *drainer__start(struct drainer *drainer, struct capture *capture)
+struct error *drainer__start(struct drainer *drainer, struct capture *capture, int realtime_priority)
 {
 	int errnum;
 
 	*drainer = (struct drainer){ .sink.deliver = drainer__deliver,
 				     .capture = capture,
+				     .realtime_priority = realtime_priority,
 				     .lock = PTHREAD_MUTEX_INITIALIZER };
 	TRY(capture__start(capture, &drainer->sink));
 

@@ -34,6 +34,7 @@ struct drainer {
 	struct capture *capture;
 	struct chunk *chunk; /* that is being filled */
 	size_t used;
+	int realtime_priority;
 	u64 nr_rounds;
 
 	bool is_running;
@@ -44,7 +45,8 @@ struct drainer {
 };
 
 /* Starts the capture, which is open, and then the thread. Call drainer__exit() even if this fails. */
-struct error *drainer__start(struct drainer *drainer, struct capture *capture) __must_check;
+struct error *drainer__start(struct drainer *drainer, struct capture *capture, int realtime_priority)
+	__must_check;
 
 /* Ends the thread and the capture. What the rings still held is then in the backlog. */
 void drainer__stop(struct drainer *drainer);

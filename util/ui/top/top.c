@@ -22,9 +22,12 @@ static struct error *top__take_sample(struct tool *tool, const struct resolved_s
 {
 	struct top *top = container_of(tool, struct top, tool);
 
-	if (is_in_kernel(resolved->sample->cpumode) ? top->config->hide_kernel : top->config->hide_user)
-		return NULL;
-	return top->profile.tool.sample(&top->profile.tool, resolved);
+	if (!(is_in_kernel(resolved->sample->cpumode) ? top->config->hide_kernel : top->config->hide_user))
+		return top->profile.tool.sample(&top->profile.tool, resolved);
+
+	/* A hidden sample still switches the others on and off. */
+	toggle__drops(&top->profile.toggle, resolved->sample->evsel);
+	return NULL;
 }
 
 struct error *top__start(struct top *top, struct top_config *config, struct log *log)
@@ -34,11 +37,14 @@ struct error *top__start(struct top *top, struct top_config *config, struct log 
 	TRY(session__new_live(&config->session, top->capture.evlist, log, &top->session));
 	TRY(profile__init(&top->profile, &config->hist, top->capture.evlist, &top->session->frames,
 			  top->session->machine));
+	if (layout__find(&top->profile.layout, "socket"))
+		return error__hint(error__usage("top cannot sort by socket"),
+				   "Sort by cpu, or choose CPUs with -C.");
 	top->tool = top->profile.tool;
 	top->tool.sample = top__take_sample;
 	top->tool.keeps_exited_names = true;
 
-	TRY(drainer__start(&top->drainer, &top->capture));
+	TRY(drainer__start(&top->drainer, &top->capture, config->realtime_priority));
 	top->now.time = top->last_refresh.time = top->capture.start_time;
 	top->next_refresh = top->now.time + min(FIRST_REFRESH, config->delay);
 	return NULL;

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A regular expression that picks one function out of each stack, for --parent and --ignore-callees. */
+#pragma once
+
+#include <regex.h>
+
+#include "lib/options.h"
+
+struct profile;
+
+struct stack_pattern {
+	bool is_set;
+	bool picks_outermost; /* of several matches */
+	regex_t regex;
+	VEC(enum tristate) matches; /* by function */
+	u32_vec picked;		    /* by stack */
+};
+
+/* `option` is for the message. A zeroed pattern may be passed to stack_pattern__exit(). */
+struct error *stack_pattern__init(struct stack_pattern *pattern, const char *expression, const char *option,
+				  bool picks_outermost) __must_check;
+void stack_pattern__exit(struct stack_pattern *pattern);
+
+/* The outer part of a stack, which ends in the function that is picked; EMPTY_STACK if none matches. */
+u32 stack_pattern__pick(struct stack_pattern *pattern, struct profile *profile, u32 stack);
+
+/* Call when the profile's stacks and functions get new ids. */
+static inline void stack_pattern__forget(struct stack_pattern *pattern)
+{
+	pattern->matches.nr = pattern->picked.nr = 0;
+}
