@@ -145,7 +145,9 @@ struct error *cmd_script(struct invocation *run)
 			ITRACE_CALLS | ITRACE_ERRORS | ITRACE_POWER | ITRACE_PTWRITES | ITRACE_TRANSACTIONS;
 	TRY(session__open(&args.session, run->log, &session));
 
-	invocation__page(run);
+	/* A pager that waits for a key would stall the recorder at the other end of a pipe. */
+	if (session->reader->size)
+		invocation__page(run);
 	if (args.header || args.header_only)
 		header__print(session->reader, args.full_header, run->out);
 	if (!args.header_only)

@@ -129,7 +129,7 @@ test_annotate_cplusplus() {
 	perf record -q -e page-faults:u -c 1 ./names
 	perf annotate --stdio2 space::fill >out
 	expect_line out '^space::fill\(int\) '
-	expect_line out '\[space::Pages<>::operator<<\(\) inlined in space::fill\(\) at annotate-names.cc:[0-9]+\]'
+	expect_line out '\[space::Pages::operator<< inlined in space::fill at annotate-names.cc:[0-9]+\]'
 	perf annotate --stdio2 --no-demangle -d names >out
 	expect_line out '^_ZN5space4fillEi\(\) '
 }

@@ -2,8 +2,9 @@
 #include "util/export/flame-graph.h"
 
 #include "util/data/marks.h"
-#include "util/export/flame-caption.h"
+#include "util/export/whole-stack.h"
 #include "util/hist/clones.h"
+#include "util/hist/short-name.h"
 
 /* Turns one session's ids into the graph's. In the two vectors, 0 stands for not yet known. */
 struct translator {
@@ -90,7 +91,7 @@ static u32 function_of(struct translator *translator, const struct site *site)
 	u32 id = tuples__id(&graph->functions, function);
 
 	if (id == graph->captions.nr) {
-		char *caption __free = kind == CODE_USER && site->name ? flame_caption__of(site->name) : NULL;
+		char *caption __free = kind == CODE_USER && site->name ? short_name__of(site->name) : NULL;
 
 		vec__push(&graph->captions, caption ? string_id(graph, caption) : function[FUNCTION_NAME]);
 	}
@@ -141,8 +142,10 @@ static u32 push_frame(struct translator *translator, u32 stack, u32 frame)
 static u32 translate_stack(struct translator *translator, u32 id)
 {
 	const struct stack_node *nodes = translator->profile->frames->stacks.at;
-	u32 *known = translator->stacks.at, stack;
+	u32 *known, stack;
 
+	vec__slot(&translator->stacks, id);
+	known = translator->stacks.at;
 	for (; id != EMPTY_STACK && !known[id]; id = nodes[id].caller)
 		vec__push(&translator->path, id);
 	for (stack = known[id]; translator->path.nr; known[id] = stack) {
@@ -155,21 +158,6 @@ static u32 translate_stack(struct translator *translator, u32 id)
 static const struct site *own_site(struct profile *profile, u32 frame)
 {
 	return profile__site(profile, profile__frame_sites(profile, frame).own);
-}
-
-/* A stack ends in the function that report charges the sample to, even if the callchain does not. */
-static u32 stack_of(struct translator *translator, const struct sample_cell *cell)
-{
-	struct profile *profile = translator->profile;
-	u32 stack = translate_stack(translator, cell->stack);
-
-	if (cell->stack != EMPTY_STACK) {
-		u32 innermost = own_site(profile, profile->frames->stacks.at[cell->stack].frame)->function;
-
-		if (innermost == own_site(profile, cell->leaf)->function)
-			return stack;
-	}
-	return push_frame(translator, stack, cell->leaf);
 }
 
 static void add_cell(struct translator *translator, const struct flame_samples *samples,
@@ -191,14 +179,16 @@ static void add_cell(struct translator *translator, const struct flame_samples *
 	}
 
 	counts__add(&recording->shown, cell->counts);
-	vec__push(&recording->cells,
-		  (struct flame_cell){
-			  .stack = stack_of(translator, cell),
-			  .thread = tuples__id(&graph->threads, (u64[]){ string_id(graph, comm), pid, tid }),
-			  .first_slice = cell->first_slice - samples->first_slice,
-			  .last_slice = cell->last_slice - samples->first_slice,
-			  .counts = cell->counts,
-		  });
+	vec__push(
+		&recording->cells,
+		(struct flame_cell){
+			.stack = translate_stack(translator, frames__whole_stack(translator->profile->frames,
+										 cell->stack, cell->leaf)),
+			.thread = tuples__id(&graph->threads, (u64[]){ string_id(graph, comm), pid, tid }),
+			.first_slice = cell->first_slice - samples->first_slice,
+			.last_slice = cell->last_slice - samples->first_slice,
+			.counts = cell->counts,
+		});
 }
 
 const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,
@@ -222,7 +212,6 @@ const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct
 		  });
 
 	frames__resolve_all(profile->frames, profile->detail);
-	vec__slot(&translator.stacks, profile->frames->stacks.nr);
 	vec__for_each(cell, &samples->cells) {
 		if (cell->tally == tally)
 			add_cell(&translator, samples, cell);

@@ -5,6 +5,7 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/hist/annotate/annotation.h"
+#include "util/hist/short-name.h"
 
 /* How many lines without code, such as the start of a long statement, may lead up to one that has some. */
 #define MAX_LEADING_LINES 4
@@ -58,33 +59,12 @@ static void interleaver__add(struct interleaver *interleaver, struct annotation_
 	vec__push(&interleaver->annotation->lines, line);
 }
 
-/* Without what is in its brackets: with them, a chain of C++ names is several screens wide. */
+/* With their types, a chain of C++ names is several screens wide. */
 static void print_short_name(const char *name, struct outbuf *out)
 {
-	u32 depth = 0;
+	char *short_name __free = short_name__of(name ?: "??");
 
-	for (const char *next = name ?: "??"; *next; next++) {
-		size_t kept = 0;
-
-		if (text__starts_with(next, "operator"))
-			kept = strlen("operator") + (text__starts_with(next, "operator()") ?
-							     2 :
-							     strspn(next + strlen("operator"), "<=>-"));
-		else if (text__starts_with(next, "->"))
-			kept = 2;
-		else if (next == name && *next == '<') /* Rust's <Type as Trait>::method */
-			kept = 1;
-
-		if (kept) {
-			outbuf__write(out, next, depth ? 0 : kept);
-			next += kept - 1;
-		} else if (*next == '<' || *next == '(') {
-			outbuf__write(out, next, !depth++);
-		} else {
-			depth -= depth && (*next == '>' || *next == ')');
-			outbuf__write(out, next, !depth);
-		}
-	}
+	outbuf__puts(out, short_name);
 }
 
 static void interleaver__add_callers(struct interleaver *interleaver, const struct source_chain *chain)

@@ -247,6 +247,8 @@ struct error *hot_symbols__print(const hot_symbol_vec *symbols, const struct ann
 		annotation__print(&annotation, annotate, config, out);
 		troubles__note(&caveats, hot->object, take(annotation.caveat));
 		nr_shown++;
+		if (out->write_errno)
+			break;
 	}
 
 	if (!nr_shown && failures.nr && !annotate->skips_missing)

@@ -74,6 +74,8 @@ static void print_flat(struct printer *printer)
 	if (!table->config->quiet)
 		print_flat_heading(printer);
 	vec__for_each(entry, &table->hists->entries) {
+		if (printer->out->write_errno)
+			return;
 		if (!table__shows(table, entry))
 			continue;
 		print_cells(printer, entry, table->columns.nr);

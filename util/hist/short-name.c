@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/export/flame-caption.h"
+#include "util/hist/short-name.h"
 
+#include "lib/outbuf.h"
 #include "lib/text.h"
 
 /* How much of the text is an operator's name or an arrow, whose brackets have no partners. */
@@ -42,9 +43,9 @@ static size_t noise_length(const char *text)
 	return 0;
 }
 
-char *flame_caption__of(const char *name)
+char *short_name__of(const char *name)
 {
-	struct outbuf caption __outbuf = {};
+	struct outbuf kept __outbuf = {};
 	const char *next = name;
 	int nr_open = 0; /* of the brackets that are a part of the name, as in <Type as Trait>::method */
 
@@ -62,12 +63,12 @@ char *flame_caption__of(const char *name)
 		} else if (*next == ' ' && !nr_open) {
 			/* What came before was the return type, unless this only sets `operator<` off from
 			 * `<T>`. */
-			caption.len = *++next == '<' ? caption.len : 0;
+			kept.len = *++next == '<' ? kept.len : 0;
 		} else {
 			nr_open += (*next == '<' || *next == '{') - (*next == '>' || *next == '}');
-			outbuf__write(&caption, next, len);
+			outbuf__write(&kept, next, len);
 			next += len;
 		}
 	}
-	return next && caption.len ? outbuf__detach(&caption) : xstrdup(name);
+	return next && kept.len ? outbuf__detach(&kept) : xstrdup(name);
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/alloc.h"
 #include "tests/test.h"
-#include "util/export/flame-caption.h"
+#include "util/hist/short-name.h"
 
-TEST(flame_captions, "flamegraph: a caption is a name without types")
+TEST(short_names, "flamegraph, annotate: a short name is a name without types")
 {
 	static const char *const cases[][2] = {
 		{ "main", "main" },
@@ -23,7 +23,7 @@ TEST(flame_captions, "flamegraph: a caption is a name without types")
 	};
 
 	array__for_each(each, cases) {
-		char *caption __free = flame_caption__of((*each)[0]);
+		char *caption __free = short_name__of((*each)[0]);
 
 		CHECK_STR(caption, (*each)[1]);
 	}
