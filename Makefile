@@ -260,7 +260,7 @@ test-builds-clang: $(PERF)
 	+$(Q)DEBUG=1 tests/build/matrix.sh $(OUT) $(CLANG) $(OPTIONAL_LIBS)
 
 test-install: $(PERF) man dist
-	+$(Q)tests/build/install.sh $(OUT) $(TARBALL)
+	+$(Q)tests/build/install.sh $(OUT) $(TARBALL) $(TESTS)
 
 bench: $(PERF)
 	$(Q)PERF=$(abspath $(PERF)) tests/bench/run.sh $(BENCH)

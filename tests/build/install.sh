@@ -1,12 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# install.sh BUILD_DIR TARBALL: checks 'make dist', 'install', 'deb' and 'uninstall', and that what they install works
-# once the source is gone. Nothing outside a temporary folder changes, and root does the work as an ordinary user.
+# install.sh BUILD_DIR TARBALL [TEST...]: checks 'make dist', 'install', 'deb' and 'uninstall', and that what they install
+# works once the source is gone; the tests named are run there too. Nothing outside a temporary folder changes, and root
+# does the work as an ordinary user.
 # The unpacked tarball starts from BUILD_DIR's objects: make still fails if a source or a header was left out.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
 build=$1 tarball=$(realpath "$2")
+shift 2
 tree=$scratch/$(basename "$tarball" .tar.gz)
 prefix="$scratch/it's a prefix"
 unset MANPATH PERF_BUILDID_DIR
@@ -80,13 +82,14 @@ check_deb() {
 	user dpkg-deb --extract "$deb" "$scratch/deb"
 }
 
-# check_works PERF
+# check_works PERF [TEST...]
 check_works() {
 	step "${1#"$scratch/"} works without the source"
 	expect_profiles user "$1"
 	user "$1" help record >page
 	expect_line page '^PERF-RECORD\(1\)'
-	user "$1" test cursor: manual: bench: record_fixtures guide_readme >tested || fail "$(<tested)"
+	user "$1" test --jobs "$(nproc)" cursor: manual: bench: record_fixtures guide_readme "${@:2}" >tested ||
+		fail "$(grep -v ': Ok$' tested)"
 	expect_line tested 'each option .*: Ok$'
 }
 
@@ -120,6 +123,6 @@ check_install
 check_uninstall
 check_deb
 rm -rf "$tree"
-check_works "$prefix/bin/perf"
+check_works "$prefix/bin/perf" "$@"
 check_works "$scratch/deb/usr/bin/perf-fast"
 check_env

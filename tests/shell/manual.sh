@@ -99,7 +99,7 @@ test_manual_contributing() {
 		"$manual/Documentation/contributing.md" >names
 	while read -r name; do
 		case $name in
-		*NAME* | *PATH* | *count.* | *csv* | *' '*) ;; # examples, and commands
+		*NAME* | *PATH* | *count.* | *csv* | *' '* | '~'*) ;; # examples, and commands
 		*'()') expect_line functions "^${name%()}\($" ;;
 		*/*) [[ -e $manual/$name || $name == ./perf ]] || fail "there is no $name" ;;
 		esac
