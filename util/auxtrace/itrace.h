@@ -15,8 +15,6 @@ enum itrace_wish {
 	ITRACE_ERRORS = 1 << 7,
 };
 
-#define ITRACE_ANY_BRANCHES (ITRACE_BRANCHES | ITRACE_CALLS | ITRACE_RETURNS)
-
 enum period_unit { PERIOD_NANOSECONDS, PERIOD_TICKS, PERIOD_INSTRUCTIONS };
 
 /* All zero is the default: what suits a profile. */

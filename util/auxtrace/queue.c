@@ -29,12 +29,15 @@ void aux_queues__add(struct aux_queues *queues, const struct aux_piece *piece)
 		return;
 	if (!queue) {
 		queue = xnew(struct aux_queue);
+		queue->index = queues->all.nr;
 		queue->cpu = piece->header.cpu;
 		queue->tid = piece->header.tid;
 		intmap__set(&queues->by_ring, piece->header.ring, queue);
 		vec__push(&queues->all, queue);
 	}
-	if (queue->pieces.nr && !piece->stands_alone)
+	if (!queue->pieces.nr)
+		vec__push(&queues->refilled, queue->index);
+	else if (!piece->stands_alone)
 		aux_queue__trim_padding(queue, piece->header.position);
 	vec__push(&queue->pieces, *piece);
 	if (piece->chunk)
@@ -93,6 +96,7 @@ void aux_queues__exit(struct aux_queues *queues)
 		free(*queue);
 	}
 	vec__exit(&queues->all);
+	vec__exit(&queues->refilled);
 	vec__exit(&queues->announced);
 	intmap__exit(&queues->by_ring);
 	closep(&queues->fd);

@@ -14,6 +14,7 @@ struct aux_piece {
 };
 
 struct aux_queue {
+	u32 index;    /* in aux_queues.all */
 	s32 cpu, tid; /* the first is -1 for a ring that follows a thread */
 	VEC(struct aux_piece) pieces;
 	size_t next;
@@ -26,6 +27,7 @@ struct aux_queue {
 struct aux_queues {
 	VEC(struct aux_queue *) all;
 	struct intmap by_ring;
+	u32_vec refilled;  /* those that were empty and got a piece; the decoder clears the list */
 	int fd;		   /* the recording, if it is a regular file */
 	u64_vec announced; /* where the records lie that were queued in advance, ascending */
 };

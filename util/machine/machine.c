@@ -13,7 +13,7 @@
 /* At least this many of the latest tasks to exit stay known. */
 #define NR_EXITED_KEPT 1024
 
-void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm)
+static void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm)
 {
 	thread->comm = thread->own_comm = strpool__intern_escaped(&machine->names, comm);
 	thread->has_comm = true;

@@ -36,9 +36,6 @@ static inline struct thread *machine__find_thread(const struct machine *machine,
 /* Creates the thread if need be. The pid may be -1. The result is borrowed until the next record. */
 struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid);
 
-/* For a name that is learned in another way than from a COMM record. */
-void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm);
-
 /* Calls it ":TID", as one whose name is not known. */
 void machine__name_after_tid(struct machine *machine, struct thread *thread);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/session/order.h"
 
+#include "lib/heap.h"
 #include "lib/prefetch.h"
 
 #define COPIES_SIZE (256 * KB)
@@ -117,24 +118,16 @@ static bool order__precedes(const struct order *order, const struct order_run *a
 	return a_time < b_time || (a_time == b_time && a->next < b->next);
 }
 
-static void order__sift_down(struct order *order, size_t parent)
+static void order__sink(struct order *order, size_t index)
 {
-	struct order_run *heap = order->runs.at;
-
-	for (size_t child; (child = 2 * parent + 1) < order->runs.nr; parent = child) {
-		if (child + 1 < order->runs.nr && order__precedes(order, &heap[child + 1], &heap[child]))
-			child++;
-		if (!order__precedes(order, &heap[child], &heap[parent]))
-			break;
-		swap(heap[parent], heap[child]);
-	}
+	heap__sink(&order->runs, index, order__precedes, order);
 }
 
 void order__begin_release(struct order *order, u64 limit)
 {
 	order->limit = limit;
 	for (size_t parent = order->runs.nr / 2; parent--;)
-		order__sift_down(order, parent);
+		order__sink(order, parent);
 }
 
 /* Moves the entries that are left to the front, in their order of arrival. */
@@ -170,7 +163,7 @@ bool order__pop(struct order *order, struct record *rec)
 	entry = &order->entries.at[first->next++];
 	if (first->next == first->end)
 		*first = order->runs.at[--order->runs.nr];
-	order__sift_down(order, 0);
+	order__sink(order, 0);
 
 	order->nr_late += entry->time < order->last_released;
 	order->last_released = entry->time;

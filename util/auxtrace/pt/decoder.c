@@ -3,6 +3,7 @@
 #ifdef HAVE_LIBIPT
 #include "util/auxtrace/decoder.h"
 
+#include "lib/heap.h"
 #include "util/auxtrace/pt/ring.h"
 
 /* In the event's config, which mirrors the register IA32_RTIT_CTL. */
@@ -19,6 +20,7 @@ struct intel_pt {
 	struct pt_setup setup;
 	struct pt_code code;
 	VEC(struct pt_ring *) rings; /* as queues->all */
+	u32_vec awake;		     /* a heap of those that have data, by their time */
 };
 
 static const struct evsel *evlist__find_type(const struct evlist *evlist, u64 type)
@@ -122,36 +124,48 @@ static void intel_pt__add_rings(struct intel_pt *pt)
 	}
 }
 
-/* The ring that lags furthest behind, and lowers `limit` to the time of the next; NULL if all are past it. */
-static struct pt_ring *intel_pt__next_ring(const struct intel_pt *pt, u64 *limit)
+static u64 intel_pt__time_of(const struct intel_pt *pt, u32 ring)
 {
-	struct pt_ring *first = NULL;
-
-	vec__for_each(each, &pt->rings) {
-		struct pt_ring *ring = *each;
-
-		if (ring->flow.place.time > *limit || !pt_ring__has_data(ring))
-			continue;
-		if (!first || ring->flow.place.time < first->flow.place.time)
-			swap(first, ring);
-		if (ring)
-			*limit = ring->flow.place.time;
-	}
-	return first;
+	return pt->rings.at[ring]->flow.place.time;
 }
 
+static bool intel_pt__lags(const struct intel_pt *pt, const u32 *a, const u32 *b)
+{
+	return (COMPARE(intel_pt__time_of(pt, *a), intel_pt__time_of(pt, *b)) ?: COMPARE(*a, *b)) < 0;
+}
+
+static void intel_pt__wake_rings(struct intel_pt *pt)
+{
+	vec__for_each(index, &pt->queues->refilled) {
+		if (!pt->rings.at[*index]->is_awake)
+			heap__push(&pt->awake, *index, intel_pt__lags, pt);
+		pt->rings.at[*index]->is_awake = true;
+	}
+	pt->queues->refilled.nr = 0;
+}
+
+/* The ring that lags furthest behind runs until it has passed the next one. */
 static struct error *intel_pt__decode(void *self, u64 time)
 {
 	struct intel_pt *pt = self;
 
 	intel_pt__add_rings(pt);
-	while (pt->setup.is_timed || time == UINT64_MAX) {
-		u64 limit = time - 1;
-		struct pt_ring *ring = intel_pt__next_ring(pt, &limit);
+	if (!pt->setup.is_timed && time != UINT64_MAX)
+		return take(pt->events->failure);
 
-		if (!ring)
-			break;
+	intel_pt__wake_rings(pt);
+	while (pt->awake.nr && intel_pt__time_of(pt, pt->awake.at[0]) < time) {
+		u32 index = pt->awake.at[0];
+		struct pt_ring *ring = pt->rings.at[index];
+		u64 limit = time - 1;
+
+		heap__pop(&pt->awake, intel_pt__lags, pt);
+		if (pt->awake.nr)
+			limit = min(limit, intel_pt__time_of(pt, pt->awake.at[0]));
 		TRY(pt_ring__run(ring, pt->queues->fd, limit));
+		ring->is_awake = pt_ring__has_data(ring);
+		if (ring->is_awake)
+			heap__push(&pt->awake, index, intel_pt__lags, pt);
 	}
 	return take(pt->events->failure);
 }
@@ -192,6 +206,7 @@ static void intel_pt__delete(void *self)
 		free(*ring);
 	}
 	vec__exit(&pt->rings);
+	vec__exit(&pt->awake);
 	pt_code__exit(&pt->code);
 	free(pt);
 }

@@ -31,6 +31,7 @@ struct pt_ring {
 	struct pt_packet bound; /* what the next FUP gives the address of; ppt_invalid for an interrupt */
 	u32 diversion;		/* the flags of an interrupt or abort whose target comes next, or 0 */
 
+	bool is_awake;	 /* it is in the decoder's heap */
 	bool is_drained; /* nothing whole is left in the window */
 	bool has_time, changes_transaction;
 	bool is_in_psb;

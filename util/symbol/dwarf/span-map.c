@@ -1,28 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/span-map.h"
 
-/* The spans that cover the place that a sweep has reached, with the winner first. */
-typedef VEC(const struct span *) span_heap;
+#include "lib/heap.h"
 
-static void span_heap__push(span_heap *heap, const struct span *span)
+static bool span__wins(void *context __maybe_unused, const struct span *const *a, const struct span *const *b)
 {
-	size_t at = heap->nr;
-
-	vec__push(heap, span);
-	for (; at && heap->at[(at - 1) / 2]->value < span->value; at = (at - 1) / 2)
-		swap(heap->at[at], heap->at[(at - 1) / 2]);
-}
-
-static void span_heap__pop(span_heap *heap)
-{
-	heap->at[0] = heap->at[--heap->nr];
-	for (size_t at = 0, child; (child = 2 * at + 1) < heap->nr; at = child) {
-		if (child + 1 < heap->nr && heap->at[child + 1]->value > heap->at[child]->value)
-			child++;
-		if (heap->at[at]->value >= heap->at[child]->value)
-			break;
-		swap(heap->at[at], heap->at[child]);
-	}
+	return (*a)->value > (*b)->value;
 }
 
 static int compare_starts(const void *a, const void *b)
@@ -43,7 +26,7 @@ void span_map__add(struct span_map *map, u64 start, u64 end, u64 value)
 
 static void span_map__flatten(struct span_map *map)
 {
-	span_heap open __cleanup(vec__exit) = {};
+	VEC(const struct span *) open __cleanup(vec__exit) = {}; /* a heap of those that cover the place */
 	struct span_map flat = {};
 	size_t next = 0;
 	u64 place = 0;
@@ -52,8 +35,8 @@ static void span_map__flatten(struct span_map *map)
 	while (next < map->spans.nr || open.nr) {
 		u64 stop;
 
-		while (next < map->spans.nr && map->spans.at[next].start <= place)
-			span_heap__push(&open, &map->spans.at[next++]);
+		for (; next < map->spans.nr && map->spans.at[next].start <= place; next++)
+			heap__push(&open, &map->spans.at[next], span__wins, NULL);
 		stop = next < map->spans.nr ? map->spans.at[next].start : UINT64_MAX;
 		if (open.nr) {
 			stop = min(stop, open.at[0]->end);
@@ -61,7 +44,7 @@ static void span_map__flatten(struct span_map *map)
 		}
 		place = stop;
 		while (open.nr && open.at[0]->end <= place)
-			span_heap__pop(&open);
+			heap__pop(&open, span__wins, NULL);
 	}
 	span_map__exit(map);
 	*map = flat;
