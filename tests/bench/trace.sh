@@ -30,7 +30,9 @@ run_both trace -o calls.txt "${command[@]}"
 calls=$(grep -cE ' (read\(fd: 0|write\(fd: 1)' calls.txt)
 ((calls == 200000)) || die "our trace shows $calls of the 200000 calls."
 timing_row 'trace -o FILE dd' - "$calls" 5 -
-echo "  dd alone: $(seconds "${command[@]}")"
+alone=$(seconds "${command[@]}")
+echo "  dd alone: $alone, so a tracer that cost nothing would be" \
+	"$(calculate %.1fx "$(median upstream 1) / 1e6 / ${alone% s}") faster than upstream"
 if type -P strace >/dev/null; then
 	echo "  under strace -o FILE: $(seconds strace -o calls.txt "${command[@]}")"
 fi
