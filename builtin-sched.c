@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf sched: record, analyse and replay scheduling. */
-#include <unistd.h>
-
 #include "builtin-record.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
@@ -17,7 +15,7 @@
 
 struct sched_args {
 	struct session_config session;
-	bool quiet;
+	bool quiet, dumps;
 	int verbose;
 
 	struct latency_config latency;
@@ -28,40 +26,45 @@ struct sched_args {
 };
 
 #define OPTION_STRUCT struct sched_args
-#define COMMON_OPTIONS                                                                              \
-	OPT_STRING('i', "input", session.input, "file",                                             \
-		   "read this recording; - is standard input (default: perf.data)"),                \
-		OPT_BOOL('f', "force", session.force, "read a recording that another user owns"),   \
-		OPT_BOOL('q', "quiet", quiet, "print no warnings"),                                 \
-		OPT_COUNT('v', "verbose", verbose, "say more"), OPT_LACKING('D', "dump-raw-trace"), \
-		OPT_END()
-
-static const struct option options[] = { COMMON_OPTIONS };
+static const struct option options[] = {
+	OPT_STRING('i', "input", session.input, "file",
+		   "read this recording; - is standard input (default: perf.data)"),
+	OPT_BOOL('f', "force", session.force, "read a recording that another user owns"),
+	OPT_BOOL('D', "dump-raw-trace", dumps, "dump every record instead"),
+	OPT_BOOL('q', "quiet", quiet, "print no warnings"),
+	OPT_COUNT('v', "verbose", verbose, "say more"),
+	OPT_END(),
+};
 
 static const struct option options_of_latency[] = {
 	OPT_INCLUDE(latency, struct latency_config, latency_options),
-	COMMON_OPTIONS,
+	{ .table = options },
+	OPT_END(),
 };
 
 static const struct option options_of_map[] = {
 	OPT_INCLUDE(map, struct sched_map_config, sched_map_options),
-	COMMON_OPTIONS,
+	{ .table = options },
+	OPT_END(),
 };
 
 static const struct option options_of_timehist[] = {
 	OPT_INCLUDE(timehist, struct timehist_config, timehist_options),
 	OPT_INCLUDE(session.symbols, struct symbol_config, symbol_options),
-	COMMON_OPTIONS,
+	{ .table = options },
+	OPT_END(),
 };
 
 static const struct option options_of_timeline[] = {
 	OPT_INCLUDE(timeline, struct timeline_config, timeline_options),
-	COMMON_OPTIONS,
+	{ .table = options },
+	OPT_END(),
 };
 
 static const struct option options_of_replay[] = {
 	OPT_INCLUDE(replay, struct replay_config, replay_options),
-	COMMON_OPTIONS,
+	{ .table = options },
+	OPT_END(),
 };
 
 static const struct command_syntax syntax = {
@@ -79,8 +82,11 @@ static struct error *sched__record(struct invocation *run, struct sched_args *ar
 	if (args->session.input)
 		return error__hint(error__usage("'perf sched record' reads no recording"),
 				   "Name the one to write with -o, after 'record'.");
-	if (!error__discard(tracefs__find(&root)) &&
-	    error__discard(tracefs__id(root, "sched/sched_waking", &id)))
+	if (run->args.argc &&
+	    (text__equals(run->args.argv[0], "-h") || text__equals(run->args.argv[0], "--help")))
+		return record__run(run, "perf sched record", NULL);
+	TRY(tracefs__find(&root));
+	if (error__discard(tracefs__id(root, "sched/sched_waking", &id)))
 		wakeups = "sched:sched_wakeup";
 
 	return record__run(run, "perf sched record",
@@ -105,6 +111,8 @@ static struct error *sched__script(struct invocation *run, struct sched_args *ar
 	}
 	if (args->session.force)
 		vec__push(&words, "-f");
+	if (args->dumps)
+		vec__push(&words, "-D");
 	if (args->quiet || args->verbose)
 		vec__push(&words, args->quiet ? "-q" : "-v");
 	for (int i = 0; i <= run->args.argc; i++)
@@ -133,8 +141,7 @@ static struct error *sched__timeline(struct invocation *run, struct sched_args *
 
 static struct error *sched__map(struct invocation *run, struct sched_args *args, struct sched_model *model)
 {
-	if (args->map.color == TRISTATE_UNSET && isatty(STDOUT_FILENO))
-		args->map.color = TRISTATE_ON;
+	run->out->has_colors = tristate__or(args->map.color, run->out->has_colors);
 	args->map.always_names = args->verbose;
 	return sched_map__run(&args->map, model, run->out);
 }
@@ -160,13 +167,14 @@ static const struct subcommand {
 	struct error *(*delegate)(struct invocation *run, struct sched_args *args);
 	struct error *(*analyse)(struct invocation *run, struct sched_args *args, struct sched_model *model);
 	const struct option *options;
+	bool pages;
 } subcommands[] = {
 	{ "record", .delegate = sched__record },
 	{ "script", .delegate = sched__script },
-	{ "latency", .analyse = sched__latency, .options = options_of_latency },
-	{ "timehist", .analyse = sched__timehist, .options = options_of_timehist },
+	{ "latency", .analyse = sched__latency, .options = options_of_latency, .pages = true },
+	{ "timehist", .analyse = sched__timehist, .options = options_of_timehist, .pages = true },
 	{ "timeline", .analyse = sched__timeline, .options = options_of_timeline },
-	{ "map", .analyse = sched__map, .options = options_of_map },
+	{ "map", .analyse = sched__map, .options = options_of_map, .pages = true },
 	{ "replay", .analyse = sched__replay, .options = options_of_replay },
 	{ .name = "stats" },
 };
@@ -180,7 +188,11 @@ static struct error *subcommand__analyse(const struct subcommand *subcommand, st
 	struct sched_model model __cleanup(sched_model__exit) = {};
 
 	TRY(options__parse(&own_syntax, &run->args, args, run->out));
+	if (args->dumps)
+		return sched__script(run, args);
 	log__set_verbosity(run->log, args->quiet, args->verbose);
+	if (subcommand->pages)
+		invocation__page(run);
 	TRY(session__open(&args->session, run->log, &session));
 	TRY(sched_model__init(&model, session));
 	TRY(subcommand->analyse(run, args, &model));

@@ -23,6 +23,8 @@ test_sched_record() {
 	expect_line err 'outside the recording, which goes from [0-9]'
 	perf sched -i perf.data script >out
 	expect_line out 'sched:sched_switch: prev_comm=stage-read '
+	perf sched map -D >out
+	expect_line out 'PERF_RECORD_SAMPLE'
 	perf sched timehist -w -i - <perf.data >out
 	expect_line out '\[[0-9]+/[0-9]+\] +awakened: stage-[a-z]+\['
 }

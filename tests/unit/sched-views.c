@@ -142,7 +142,6 @@ TEST(sched_bad_usage, "sched: wrong options and subcommands are refused by name"
 		{ "stats", "'perf sched stats' is not supported" },
 		{ "latancy", "latency" },
 		{ "", "needs a subcommand" },
-		{ "latency -D", "-D" },
 		{ "latency -s slowest", "slowest" },
 		{ "latency --hist-mode cubic", "cubic" },
 		{ "timehist --prio 9-3", "9-3" },

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/sched/map.h"
 
+#include "lib/color.h"
 #include "lib/text.h"
-
-#define COLOR_CPU "\033[41m"
-#define COLOR_TASK "\033[34m"
-#define COLOR_RESET "\033[m"
 
 #define IDLE_LABEL ". "
 #define OTHER_LABEL "- "
@@ -24,7 +21,6 @@ struct map_cpu {
 struct sched_map {
 	struct sched_consumer consumer;
 	const struct sched_map_config *config;
-	struct outbuf *out;
 	VEC(struct map_task) tasks;
 	VEC(struct map_cpu) cpus;
 	u32_vec columns; /* the CPU of each */
@@ -85,41 +81,34 @@ static const char *sched_map__label(const struct sched_map *map, u32 cpu)
 	return map->cpus.at[cpu].is_wanted ? map->tasks.at[task->index].label : OTHER_LABEL;
 }
 
-/* Starts a colour, if it applies, and returns what ends it. */
-static const char *sched_map__paint(struct sched_map *map, const char *color, bool applies)
-{
-	if (!applies || map->config->color != TRISTATE_ON)
-		return "";
-	outbuf__puts(map->out, color);
-	return COLOR_RESET;
-}
-
-static const char *sched_map__paint_task(struct sched_map *map, const struct sched_task *task)
+static enum color sched_map__color_of(const struct sched_map *map, const struct sched_task *task)
 {
 	const id_set *pids = &map->config->colored_pids;
 
-	return sched_map__paint(map, COLOR_TASK,
-				task && (id_set__has(pids, task->tid) || id_set__has(pids, task->pid)));
+	return task && (id_set__has(pids, task->tid) || id_set__has(pids, task->pid)) ? COLOR_BLUE :
+											COLOR_NONE;
 }
 
 /* The columns and the time. `label` is for the CPU that switched. */
 static void sched_map__put_columns(struct sched_map *map, const struct sched_moment *at, const char *label)
 {
-	struct outbuf *out = map->out;
+	struct outbuf *out = map->consumer.out;
 
 	outbuf__puts(out, "  ");
 	vec__for_each(cpu, &map->columns) {
-		const struct sched_task *task = map->cpus.at[*cpu].task;
 		bool has_switched = (s32)*cpu == at->cpu;
-		const char *reset = sched_map__paint(
-			map, COLOR_CPU, has_switched && id_set__has(&map->config->colored_cpus, *cpu));
+		enum color of_cpu = has_switched && id_set__has(&map->config->colored_cpus, *cpu) ?
+					    COLOR_ON_RED :
+					    COLOR_NONE;
+		enum color of_task = sched_map__color_of(map, map->cpus.at[*cpu].task);
 
+		outbuf__begin_color(out, of_cpu);
 		outbuf__putc(out, has_switched ? '*' : ' ');
-		outbuf__puts(out, reset);
-		reset = sched_map__paint_task(map, task);
+		outbuf__end_color(out, of_cpu);
+		outbuf__begin_color(out, of_task);
 		outbuf__puts(out, has_switched ? label : sched_map__label(map, *cpu));
 		outbuf__putc(out, ' ');
-		outbuf__puts(out, reset);
+		outbuf__end_color(out, of_task);
 	}
 	outbuf__puts(out, "  ");
 	outbuf__seconds(out, at->time, 5, 6);
@@ -129,16 +118,17 @@ static void sched_map__put_columns(struct sched_map *map, const struct sched_mom
 static void sched_map__put_legend(struct sched_map *map, const struct sched_task *task)
 {
 	struct map_task *entry = &map->tasks.at[task->index];
-	const char *reset;
+	enum color color = sched_map__color_of(map, task);
 
 	if (sched_task__is_idle(task) ? map->has_explained_idle :
 					entry->shown_comm == task->comm && !map->config->always_names)
 		return;
 	map->has_explained_idle |= sched_task__is_idle(task);
 	entry->shown_comm = task->comm;
-	reset = sched_map__paint_task(map, task);
-	outbuf__printf(map->out, "%s => %s:%d%s", sched_map__label(map, task->cpu), task->comm, task->tid,
-		       reset);
+	outbuf__begin_color(map->consumer.out, color);
+	outbuf__printf(map->consumer.out, "%s => %s:%d", sched_map__label(map, task->cpu), task->comm,
+		       task->tid);
+	outbuf__end_color(map->consumer.out, color);
 }
 
 /* Tells whether the CPU had none. */
@@ -170,12 +160,12 @@ static void sched_map__on_switch(struct sched_consumer *consumer, const struct s
 		sched_map__put_columns(map, at, sched_map__label(map, at->cpu));
 		sched_map__put_legend(map, change->next);
 		if (is_new_cpu && config->compact)
-			outbuf__printf(map->out, " (CPU %d)", at->cpu);
-		outbuf__putc(map->out, '\n');
+			outbuf__printf(map->consumer.out, " (CPU %d)", at->cpu);
+		outbuf__putc(map->consumer.out, '\n');
 	}
 	if (config->task_names.nr && sched_map__wants(map, at->current)) {
 		sched_map__put_columns(map, at, sched_task__is_idle(change->next) ? IDLE_LABEL : OTHER_LABEL);
-		outbuf__putc(map->out, '\n');
+		outbuf__putc(map->consumer.out, '\n');
 	}
 }
 
@@ -190,9 +180,8 @@ struct error *sched_map__run(const struct sched_map_config *config, struct sched
 			     struct outbuf *out)
 {
 	struct sched_map map __cleanup(sched_map__exit) = {
-		.consumer.context_switch = sched_map__on_switch,
+		.consumer = { .context_switch = sched_map__on_switch, .out = out },
 		.config = config,
-		.out = out,
 	};
 
 	if (config->fuzzy_names && !config->task_names.nr)

@@ -9,8 +9,8 @@ struct sched_map_config {
 	bool compact, fuzzy_names;
 	id_set cpus, colored_cpus, colored_pids;
 	string_vec task_names;
-	enum tristate color;
-	bool always_names; /* spell out the task on every line */
+	enum tristate color; /* for the caller to apply to the output */
+	bool always_names;   /* spell out the task on every line */
 };
 
 /* For OPT_INCLUDE(). */

@@ -8,6 +8,7 @@ static struct error *sched_model__on_sample(struct tool *tool, const struct reso
 {
 	struct sched_model *model = container_of(tool, struct sched_model, tool);
 	const struct sample *sample = resolved->sample;
+	struct outbuf *out = model->consumer->out;
 	struct sched_event event;
 
 	if (unlikely(sample->evsel->index >= model->decoder.formats.nr))
@@ -22,7 +23,7 @@ static struct error *sched_model__on_sample(struct tool *tool, const struct reso
 	model->now = max(model->now, sample->time);
 	model->first_time = model->first_time ?: model->now;
 	sched_model__apply(model, &event, sample->cpu, resolved->stack);
-	return NULL;
+	return out && unlikely(out->write_errno) ? outbuf__flush(out) : NULL;
 }
 
 static struct error *sched_model__on_record(struct tool *tool, const struct record *rec,

@@ -74,6 +74,7 @@ struct sched_consumer {
 	void (*charge)(struct sched_consumer *consumer, const struct sched_task *task, u64 time, u64 nsec);
 
 	bool wants_stacks;
+	struct outbuf *out; /* if it prints as it goes: once that fails, the run ends */
 };
 
 struct sched_cpu {

@@ -25,7 +25,6 @@ struct name_cell {
 struct timehist {
 	struct sched_consumer consumer;
 	const struct timehist_config *config;
-	struct outbuf *out;
 	struct time_range window;
 	u32 nr_cpu_marks;
 	struct stack_texts stacks;
@@ -70,7 +69,7 @@ static void timehist__print_heading(const struct timehist *timehist)
 {
 	const struct timehist_config *config = timehist->config;
 	int marks_width = config->shows_cpus ? (int)timehist->nr_cpu_marks + 2 : 0;
-	struct outbuf *out = timehist->out;
+	struct outbuf *out = timehist->consumer.out;
 
 	outbuf__printf(out, "%15s %6s %s", "time", "cpu", marks_width ? " " : "");
 	for (int i = 0; i < marks_width - 2; i++)
@@ -110,14 +109,14 @@ static void timehist__put_name(struct timehist *timehist, const struct sched_tas
 		pad_from(&cell->text, 0, NAME_WIDTH);
 		outbuf__putc(&cell->text, ' ');
 	}
-	outbuf__write(timehist->out, cell->text.data, cell->text.len);
+	outbuf__write(timehist->consumer.out, cell->text.data, cell->text.len);
 }
 
 /* The time, the CPU, its mark, and the task that was on it. */
 static void timehist__begin_line(struct timehist *timehist, const struct sched_moment *at, char mark)
 {
 	u64 usec = min(at->time, timehist->window.last) / NSEC_PER_USEC;
-	struct outbuf *out = timehist->out;
+	struct outbuf *out = timehist->consumer.out;
 
 	outbuf__fixed(out, usec / 1000000, 8, usec % 1000000, 6);
 	outbuf__putc(out, '[');
@@ -142,7 +141,7 @@ static void timehist__begin_line(struct timehist *timehist, const struct sched_m
 static void timehist__put_next(struct timehist *timehist, const struct sched_switch *change)
 {
 	const char *comm = change->next_comm.size ? (const char *)change->next_comm.data : "";
-	struct outbuf *out = timehist->out;
+	struct outbuf *out = timehist->consumer.out;
 	u64 start = outbuf__position(out);
 
 	outbuf__puts(out, " next: ");
@@ -158,7 +157,7 @@ static void timehist__print_run(struct timehist *timehist, const struct sched_sw
 {
 	const struct timehist_config *config = timehist->config;
 	bool is_idle = sched_task__is_idle(change->at.current);
-	struct outbuf *out = timehist->out;
+	struct outbuf *out = timehist->consumer.out;
 
 	timehist__begin_line(timehist, &change->at, is_idle ? 'i' : 's');
 	if (config->shows_prio) {
@@ -259,9 +258,9 @@ static void timehist__put_event(struct timehist *timehist, const struct sched_mo
 				const char *verb, const struct sched_task *task)
 {
 	timehist__begin_line(timehist, at, mark);
-	outbuf__repeat(timehist->out, ' ', TIMES_WIDTH);
-	outbuf__puts(timehist->out, verb);
-	sched_task__put_name(task, timehist->out);
+	outbuf__repeat(timehist->consumer.out, ' ', TIMES_WIDTH);
+	outbuf__puts(timehist->consumer.out, verb);
+	sched_task__put_name(task, timehist->consumer.out);
 }
 
 static bool timehist__prints_events(const struct timehist *timehist)
@@ -276,7 +275,7 @@ static void timehist__on_wakeup(struct sched_consumer *consumer, const struct sc
 	if (!timehist__prints_events(timehist) || !timehist__wants_event(timehist, &wakeup->at, wakeup->task))
 		return;
 	timehist__put_event(timehist, &wakeup->at, ' ', "awakened: ", wakeup->task);
-	outbuf__putc(timehist->out, '\n');
+	outbuf__putc(timehist->consumer.out, '\n');
 }
 
 static void timehist__on_migration(struct sched_consumer *consumer, const struct sched_migration *migration)
@@ -289,7 +288,7 @@ static void timehist__on_migration(struct sched_consumer *consumer, const struct
 	if (!timehist__prints_events(timehist) || !timehist->config->shows_migrations)
 		return;
 	timehist__put_event(timehist, &migration->at, 'm', "migrated: ", migration->task);
-	outbuf__printf(timehist->out, " cpu %d => %d\n", migration->from_cpu, migration->to_cpu);
+	outbuf__printf(timehist->consumer.out, " cpu %d => %d\n", migration->from_cpu, migration->to_cpu);
 }
 
 static bool evlist__has_callers(const struct evlist *evlist)
@@ -318,15 +317,14 @@ struct error *timehist__run(const struct timehist_config *config, struct sched_m
 	bool has_stacks = evlist__has_callers(session->evlist);
 	struct timehist timehist __cleanup(timehist__exit) = {
 		.consumer = {
-			
 			.context_switch = timehist__on_switch,
 			.wakeup = config->shows_wakeups ? timehist__on_wakeup : NULL,
 			.migration = timehist__on_migration,
 			.wants_stacks = has_stacks && config->max_stack && tristate__or(config->call_graph, true) &&
 					(!config->only_summary || config->only_idle),
+			.out = out,
 		},
 		.config = config,
-		.out = out,
 		.nr_cpu_marks = sched_model__nr_cpus(model) + 1,
 		.stacks = { .frames = &session->frames, .max_depth = config->max_stack },
 		.summary.config = config,
