@@ -13,6 +13,7 @@
 struct list_args {
 	struct list_style style;
 	const char *output, *unit;
+	bool with_deprecated; /* none is ever hidden */
 };
 
 #define OPTION_STRUCT struct list_args
@@ -24,13 +25,13 @@ static const struct option options[] = {
 	OPT_BOOL(0, "raw-dump", style.is_raw, "print only the names, on one line"),
 	OPT_STRING('o', "output", output, "file", "print to this file"),
 	OPT_STRING(0, "unit", unit, "pmu", "show only this PMU's events"),
+	OPT_BOOL(0, "deprecated", with_deprecated, "show deprecated events too (always done)"),
 	OPT_LACKING(0, "debug"),
-	OPT_LACKING(0, "deprecated"),
 	OPT_END(),
 };
 
 static const struct command_syntax syntax = { "perf list",
-					      "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|<glob>]...",
+					      "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|metric|<glob>]...",
 					      options, OPERANDS_MIXED };
 
 static const struct category {
@@ -43,7 +44,7 @@ static const struct category {
 	{ "tracepoint", "tracepoints", EVENTS_TRACEPOINT },
 	{ "pmu", "pmus", EVENTS_PMU | EVENTS_VENDOR },
 	{ "pfm", "vendor", EVENTS_VENDOR },
-	{ "metric", "metrics" },
+	{ "metric", "metrics", EVENTS_METRIC },
 	{ "metricgroup", "metricgroups" },
 	{ "sdt", "sdt" },
 };
@@ -60,7 +61,7 @@ static const struct category *category__find(const char *word)
 /* Which kinds of event the words can match, so that no others need be read. */
 static struct error *kinds_for(const struct args *words, int *kinds)
 {
-	*kinds = words->argc ? 0 : ~0;
+	*kinds = words->argc ? 0 : ~EVENTS_METRIC;
 	for (int i = 0; i < words->argc; i++) {
 		const struct category *category = category__find(words->argv[i]);
 
@@ -71,7 +72,7 @@ static struct error *kinds_for(const struct args *words, int *kinds)
 	return NULL;
 }
 
-/* A word that is neither a category nor a glob may be any part of a name. */
+/* A word that is neither a category nor a glob may be any part of a name, or a PMU's whole name. */
 static bool entry_matches(const struct catalog_entry *entry, const char *word)
 {
 	const struct category *category = category__find(word);
@@ -80,7 +81,7 @@ static bool entry_matches(const struct catalog_entry *entry, const char *word)
 	if (category)
 		return entry->kind & category->kinds;
 	if (!strpbrk(word, "*?["))
-		return strcasestr(name, word);
+		return strcasestr(name, word) || text__equals(entry->pmu, word);
 	return !fnmatch(word, name, FNM_CASEFOLD) || !fnmatch(word, entry->name, FNM_CASEFOLD);
 }
 
@@ -112,7 +113,7 @@ static struct error *list(const struct list_args *args, struct invocation *run, 
 	if (is_text && !run->args.argc && !args->unit)
 		list__print_forms(&pmus, out);
 	if (is_text && !selection.nr)
-		log__warning(run->log, "this machine has no such events");
+		log__warning(run->log, "no such events were found on this machine");
 	return NULL;
 }
 
@@ -123,8 +124,10 @@ struct error *cmd_list(struct invocation *run)
 	int fd __close = -1;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
-	if (!args.output)
+	if (!args.output) {
+		invocation__page(run);
 		return list(&args, run, run->out);
+	}
 	fd = open(args.output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	if (fd < 0)
 		return error__from_errno(errno, "cannot write %s", args.output);

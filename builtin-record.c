@@ -5,13 +5,21 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/format.h"
+#include "util/event/parse.h"
+#include "util/record/control.h"
 #include "util/record/recorder.h"
 #include "util/ui/record.h"
 
 struct record_args {
 	struct recorder_config recorder;
-	bool quiet, dry_run, has_time_bounds;
+	bool for_latency, quiet, dry_run;
 	int verbose;
+
+	/* Upstream has to be asked for what these stand for. Here it is always so. */
+	struct {
+		bool time_bounds, final_tasks;
+		u32 wait_threshold_ms, maps_timeout_ms;
+	} given;
 };
 
 /* How another command wants record run. All but the name may be NULL. */
@@ -45,6 +53,20 @@ static struct error *parse_ring_sizes(void *field, const char *arg, bool negated
 	return *comma ? option__ring_size(&config->aux.area_size, comma + 1, negated) : NULL;
 }
 
+static struct error *parse_build_id_policy(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = { "cache", "no-cache", "skip", "mmap", "no-mmap", NULL };
+	enum { POLICY_CACHE, POLICY_NO_CACHE, POLICY_SKIP, POLICY_MMAP, POLICY_NO_MMAP };
+	struct recorder_config *config = field;
+	int policy;
+
+	TRY(option__choose(arg, names, "way to keep build ids", &policy));
+	config->no_cache = policy == POLICY_NO_CACHE;
+	config->no_build_ids = policy == POLICY_SKIP;
+	config->capture.sampling.mmap_build_ids = policy == POLICY_NO_MMAP ? TRISTATE_OFF : TRISTATE_UNSET;
+	return NULL;
+}
+
 #define OPTION_STRUCT struct record_args
 static const struct option options[] = {
 	OPT_CALLBACK('m', "mmap-pages", recorder, "size[,size]",
@@ -60,17 +82,26 @@ static const struct option options[] = {
 	OPT_CALLBACK_ATTACHED(0, "switch-output", recorder.rotation, "signal|size|time",
 			      "start a new file at SIGUSR2, and after a size (100M) or a time (30s)",
 			      option__rotation),
+	OPT_CALLBACK(0, "switch-output-event", recorder.triggers, "events",
+		     "start a new file at each of these events too", option__events),
 	OPT_U32(0, "switch-max-files", recorder.output.max_files, "n", "keep only the last n of those files"),
 	OPT_BOOL(0, "timestamp-filename", recorder.output.timestamped,
 		 "append the time to a finished file's name"),
-	OPT_BOOL(0, "timestamp-boundary", has_time_bounds,
+	OPT_BOOL(0, "timestamp-boundary", given.time_bounds,
 		 "note the first and last sample's time (always done)"),
+	OPT_BOOL(0, "tail-synthesize", given.final_tasks,
+		 "describe the tasks as they are at the end (always done)"),
+	OPT_U32(0, "proc-map-timeout", given.maps_timeout_ms, "ms",
+		"allow this long to read a task's mappings (there is no limit)"),
 	OPT_BOOL(0, "overwrite", recorder.capture.sampling.overwrite,
 		 "keep only the latest samples, and write them at SIGUSR2 and at the end"),
 	OPT_BOOL(0, "off-cpu", recorder.capture.sampling.off_cpu,
 		 "record each wait too, with its length and its stack"),
-	OPT_STRING(0, "control", recorder.control, "fifo:ctl[,ack]|fd:ctl[,ack]",
-		   "take commands: enable, disable, snapshot, stop, ping, evlist"),
+	OPT_U32(0, "off-cpu-thresh", given.wait_threshold_ms, "ms",
+		"give each wait this long a sample of its own (every wait has one)"),
+	OPT_BOOL(0, "latency", for_latency, "record the context switches that a latency profile needs"),
+	OPT_CALLBACK(0, "pfm-events", recorder.capture.evlist, "events", "the same as -e", option__events),
+	OPT_CONTROL(recorder.control),
 	OPT_INT('r', "realtime", recorder.realtime_priority, "priority",
 		"drain the rings at this real-time priority"),
 	OPT_BOOL('B', "no-buildid", recorder.no_build_ids,
@@ -81,19 +112,14 @@ static const struct option options[] = {
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 	OPT_BOOL(0, "dry-run", dry_run, "check the options, and record nothing"),
+	SETTING_CALLBACK("record.build-id", recorder, parse_build_id_policy),
 	OPT_LACKING(0, "affinity"),
 	OPT_LACKING(0, "aio"),
 	OPT_LACKING(0, "debuginfod"),
 	OPT_LACKING(0, "kcore"),
-	OPT_LACKING(0, "latency"),
 	OPT_LACKING(0, "mmap-flush"),
 	OPT_LACKING(0, "num-thread-synthesize"),
-	OPT_LACKING(0, "off-cpu-thresh"),
-	OPT_LACKING(0, "proc-map-timeout"),
 	OPT_LACKING(0, "setup-filter"),
-	OPT_LACKING(0, "switch-output-event"),
-	OPT_LACKING(0, "synth"),
-	OPT_LACKING(0, "tail-synthesize"),
 	OPT_LACKING(0, "threads"),
 	OPT_LACKING(0, "vmlinux"),
 	OPT_END(),
@@ -102,6 +128,7 @@ static const struct option options[] = {
 static void record_args__exit(struct record_args *args)
 {
 	capture_config__exit(&args->recorder.capture);
+	evlist__exit(&args->recorder.triggers);
 }
 
 static struct error *settle_output(struct recorder_config *config)
@@ -109,6 +136,7 @@ static struct error *settle_output(struct recorder_config *config)
 	struct output_config *output = &config->output;
 	struct stat st;
 
+	config->rotation.is_wanted |= evlist__nr(&config->triggers) > 0;
 	if (output->max_files && !config->rotation.is_wanted)
 		return error__usage("--switch-max-files needs --switch-output");
 	output->timestamped |= config->rotation.is_wanted;
@@ -134,10 +162,20 @@ static void settle_off_cpu(struct sampling *sampling)
 		sampling->clock = (struct sampling_clock){ .is_set = true, .id = CLOCK_MONOTONIC };
 }
 
+/* How many threads run at once says nothing about latency unless they are all one program's. */
+static struct error *settle_latency(struct capture_config *capture)
+{
+	if (!target__has_tasks(&capture->target) &&
+	    !(target__is_command(&capture->target) && capture->command[0]))
+		return error__usage("--latency needs a command or running tasks, not whole CPUs");
+	capture->sampling.switch_events = true;
+	return NULL;
+}
+
 static struct error *record(struct invocation *run, const struct record_call *call, struct args *words,
 			    const string_vec *command_line)
 {
-	struct record_news news = record_news__make(run->log);
+	struct run_news news = run_news__make(run->log);
 	struct record_args args __cleanup(record_args__exit) = {
 		.recorder = { .command_line = command_line,
 			      .capture.extension = call->extension,
@@ -152,6 +190,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	struct recorder_result result;
 	struct error *err;
 
+	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, words, &args, run->out));
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 	args.recorder.capture.command = words->argv;
@@ -159,11 +198,13 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	if (call->preset && target__has_tasks(&args.recorder.capture.target))
 		args.recorder.capture.target.all_cpus = false; /* a preset's -a is only a default */
 	settle_off_cpu(&args.recorder.capture.sampling);
+	if (args.for_latency)
+		TRY(settle_latency(&args.recorder.capture));
 	if (args.dry_run)
 		return NULL;
 
 	err = recorder__run(&args.recorder, run->log, &result);
-	record_news__sum_up(&news, &args.recorder, &result);
+	run_news__sum_up(&news, &args.recorder, &result);
 	run->exit_status = result.exit_status;
 	if (call->fatal_signal)
 		*call->fatal_signal = result.fatal_signal;

@@ -7,6 +7,7 @@
 #include "util/data/host-write.h"
 #include "util/record/counting-file.h"
 #include "util/session/session.h"
+#include "util/ui/record.h"
 #include "util/ui/stat/replay.h"
 
 struct stat_args {
@@ -32,16 +33,9 @@ static const struct option options[] = {
 	OPT_LACKING(0, "affinity"),
 	OPT_LACKING(0, "bpf-attr-map"),
 	OPT_LACKING(0, "bpf-counters"),
-	OPT_LACKING(0, "control"),
-	OPT_LACKING(0, "cputype"),
-	OPT_LACKING(0, "for-each-cgroup"),
 	OPT_LACKING(0, "iostat"),
-	OPT_LACKING(0, "metric-no-group"),
 	OPT_LACKING(0, "metric-no-merge"),
-	OPT_LACKING(0, "metric-no-threshold"),
 	OPT_LACKING(0, "percore-show-thread"),
-	OPT_LACKING(0, "pfm-events"),
-	OPT_LACKING(0, "pmu-filter"),
 	OPT_LACKING(0, "record-tpebs"),
 	OPT_LACKING(0, "smi-cost"),
 	OPT_LACKING(0, "td-level"),
@@ -103,9 +97,11 @@ static struct error *check_counting(const struct stat_args *args, enum aggregati
 
 	if (aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_THREAD && !config->target.all_cpus &&
 	    !config->target.cpus)
-		return error__usage("counts by CPU, core, die, socket or node need -a or -C");
+		return error__usage("counts by CPU, or by any group of CPUs, need -a or -C");
 	if (args->nr_runs != 1 && (config->interval_ms || config->by_thread || args->recording.path))
 		return error__usage("-r cannot be combined with -I, --per-thread or record");
+	if (args->view.clears_screen && !config->interval_ms)
+		return error__usage("--interval-clear needs -I");
 	if (args->view.has_table && args->nr_runs < 2)
 		return error__usage("--table needs -r with 2 or more runs");
 	if (config->no_events && args->recording.path)
@@ -117,23 +113,23 @@ static struct error *set_up_counting(struct stat_args *args, struct stat_view *v
 {
 	struct features topology __cleanup(features__exit) = {};
 	struct counting_config *config = &args->counting;
-	enum aggregation aggregation = AGGREGATE_ALL;
+	struct stat_settings *settings = &args->recording.settings;
 
-	TRY(stat_view_config__check(&args->view, &aggregation));
-	config->by_thread = aggregation == AGGREGATE_THREAD;
+	*settings = (struct stat_settings){ AGGREGATE_ALL, config->interval_ms,
+					    tristate__or(args->view.scales, true), args->view.cache_level };
+	TRY(stat_view_config__check(&args->view, &settings->aggregation));
+	config->by_thread = settings->aggregation == AGGREGATE_THREAD;
+	config->metrics = args->view.metrics;
 	TRY(counting_config__settle(config, log));
-	TRY(check_counting(args, aggregation));
+	TRY(check_counting(args, settings->aggregation));
 
 	/* Of all the threads that there are, most are asleep. */
 	args->view.hides_zeros |= config->by_thread && target__is_system_wide(&config->target);
 	TRY(stat_view__init(view, &args->view));
 	view->title = title_of_target(config);
-	if (aggregation__needs_places(aggregation))
+	if (aggregation__groups_cpus(settings->aggregation))
 		features__describe_topology(&topology);
-	TRY(stat_view__aggregate(view, aggregation, true, &topology));
-	args->recording.settings =
-		(struct stat_settings){ aggregation, config->interval_ms, view->tally_config.scales };
-	return NULL;
+	return stat_view__aggregate(view, settings, &topology);
 }
 
 static struct error *count_once(struct stat_args *args, struct counting *counting, struct stat_view *view)
@@ -176,10 +172,12 @@ static struct error *count(struct stat_args *args, struct invocation *run)
 {
 	struct stat_view view __cleanup(stat_view__exit) = {};
 	struct counting counting __cleanup(counting__exit) = {};
+	struct run_news news = run_news__make(run->log);
 	int fatal_signal;
 
 	log__set_verbosity(run->log, args->quiet, args->verbose);
 	args->counting.command = run->args.argv;
+	args->counting.listener = &news.listener;
 	TRY(set_up_counting(args, &view, run->log));
 	TRY(counting__init(&counting, &args->counting, run->log));
 	TRY(count_and_print(args, &counting, &view));
@@ -239,6 +237,8 @@ struct error *cmd_stat(struct invocation *run)
 	for (int i = 0; i < run->args.argc; i++)
 		vec__push(&args.command_line, xstrdup(run->args.argv[i]));
 
+	args.view.stderr_has_colors = invocation__has_colors(run, STDERR_FILENO);
+	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	records = names_subcommand(run->args.argv[0], "record");
 	if (!records && !names_subcommand(run->args.argv[0], "report"))

@@ -11,7 +11,10 @@ test_list_choice() {
 	expect_line out '^software:$'
 	expect_line out '^       \[.*Unit: software\]$'
 	expect_no_line out 'Tracepoint|.{81}'
-	expect_error "'metric' is not supported" perf list metric
+	expect_equal "$(perf list --deprecated --raw-dump tool)" 'duration_time system_time user_time '
+	perf list --details metric >out
+	expect_line out '^        instructions / cycles$'
+	expect_error "'sdt' is not supported" perf list sdt
 
 	need_tracepoints
 	perf list -o out 'sched:sched_sw*h'

@@ -5,6 +5,8 @@
 source "$PERF_TESTS/shell/lib/cgroups.sh"
 # shellcheck source=lib/hybrid.sh
 source "$PERF_TESTS/shell/lib/hybrid.sh"
+# shellcheck source=lib/set-uid.sh
+source "$PERF_TESTS/shell/lib/set-uid.sh"
 
 WRITE=syscalls:sys_enter_write
 
@@ -60,6 +62,7 @@ test_stat_layouts() {
 	need_upstream
 	for format in '' '-x,' -j; do
 		for options in '' '-a -A' '-a --per-core' '-C 0 --per-socket' '-a --per-die -I 5 --interval-count 1 --summary' \
+			'-a --per-cache' '-a --per-cache=l1 -I 5 --interval-count 1' '-a --per-cluster' '-a --for-each-cgroup /' \
 			'-a -G /' "-p $$ --per-thread" "-p $$ --per-thread -I 5 --interval-count 1"; do
 			# shellcheck disable=SC2206 # the options are several words
 			local words=(stat -e cs $format $options)
@@ -141,6 +144,75 @@ test_stat_cgroups() {
 	expect_between "$(awk -F, '$3 && !$4 { print $1 }' out)" 3 1000000
 }
 
+# stat: --for-each-cgroup counts every event in each cgroup that is named or matched
+test_stat_each_cgroup() {
+	local cgroup
+
+	need_tracepoints
+	make_cgroup
+	perf stat -x, -o out -e "{$WRITE,syscalls:sys_enter_writev}" -e $WRITE --filter 'count == 31' \
+		--for-each-cgroup "$cgroup\$,/,$cgroup" -- sh -c 'printf %31s; ./in-cgroup sh -c "printf %31s; printf %31s"'
+	expect_equal "$(grep sys_enter out | cut -d, -f4 | xargs)" "$cgroup $cgroup $cgroup / / /"
+	expect_line out "^2,,$WRITE,$cgroup,"
+	expect_error 'no cgroup .* matches' perf stat --for-each-cgroup "$cgroup-x+" true
+	expect_error 'not a regular expression' perf stat --for-each-cgroup '(' true
+}
+
+# stat: --control counts only between enable and disable, and stop ends the command
+test_stat_control() {
+	need_tracepoints
+	mkfifo commands acks
+	cat >phases <<-'END'
+		tell() { echo "$1" >commands; read -r _ <acks; }
+		work() { printf %31s >/dev/null; }
+		work; tell enable; work; work; tell disable; work
+		tell 'enable writes'; work; tell stop
+		exec sleep 600
+	END
+	perf stat -x, -o out -D -1 --control fifo:commands,acks -e $WRITE/name=writes/,$WRITE --filter 'count == 31' bash phases 2>err
+	expect_equal "$(count_of out writes) $(count_of out $WRITE)" '3 2'
+	expect_equal "$(xargs <err)" 'Events disabled Events enabled Events disabled'
+
+	sed -i 's/^work; tell enable; work; work; tell disable/work; tell disable; work; tell enable/' phases
+	perf stat -x, -o out --control fifo:commands,acks -e $WRITE --filter 'count == 31' bash phases 2>err
+	expect_equal "$(count_of out $WRITE)" 3
+	expect_line err "cannot enable 'writes'"
+}
+
+# stat: -M counts what its metrics need, and --metric-only puts them side by side
+test_stat_metrics() {
+	need_root
+	perf stat -x, -M page_faults_per_second,cs_per_second true 2>out
+	expect_equal "$(cut -d, -f3,7 out | xargs)" \
+		'context-switches,cs/sec cs_per_second task-clock, page-faults,faults/sec page_faults_per_second'
+	perf stat -x, -M cpus_utilized,cs_per_second --metric-only -C 0 -A -I 5 --interval-count 2 2>out
+	expect_equal "$(head -n 1 out)" 'time,cpu,CPUs  CPUs_utilized,cs/sec  cs_per_second'
+	expect_equal "$(grep -cE '^[0-9.]+,CPU0,[0-9.]+,[0-9.]+$' out) $(wc -l <out)" '2 3'
+	perf stat -j -M CPUs_utilized --metric-only true 2>out
+	expect_line out '^\{"CPUs  CPUs_utilized" : "[0-9.]+"\}$'
+	perf stat -e cs -C 0 -I 5 --interval-count 2 --interval-clear 2>out
+	expect_equal "$(grep -cF $'\e[H\e[2J#  ' out)" 2
+	expect_error "Did you mean 'insn_per_cycle'" perf stat -M insn_per_cycles true
+}
+
+# stat: the settings choose defaults, which options override
+test_stat_settings() {
+	need_sampling
+	printf '[stat]\nno-csv-summary = true\nbig-num = true\n' >settings
+	PERF_CONFIG=settings perf stat -x, -e faults:u -I 60000 --summary true 2>out
+	expect_equal "$(awk -F, '{ printf "%d", NF }' out)" 87
+}
+
+# stat: a command that the kernel stops counting is reported
+test_stat_detached() {
+	make_set_uid_spinner
+	perf stat -e cs ./spinner 2>err
+	expect_line err "counts cover only [0-9.]+ of the command's [0-9.]+ ms"
+	chmod u-s spinner
+	perf stat -e cs ./spinner 2>err
+	expect_no_line err 'cover only'
+}
+
 # stat: each PMU of a hybrid machine counts on its own CPU only, and is not scaled for the other's time
 test_stat_hybrid_counting() {
 	local core atom
@@ -157,6 +229,10 @@ test_stat_hybrid_counting() {
 	expect_equal "$(count_of out tick:u)" $((core + atom))
 	taskset -c 1 "$PERF" stat -x, -e tick:u true 2>out
 	expect_equal "$(count_of out cpu_core/tick/u)" '<not counted>'
+
+	perf stat -x, -e '{tick,faults}:u,cs:u' --cputype atom true 2>out
+	expect_equal "$(cut -d, -f3 out | xargs)" 'cpu_atom/tick/ faults cs:u'
+	expect_error "no PMU or kind of core 'big'" perf stat --cputype big true
 
 	need_root
 	perf stat -x, -a -A -e tick true 2>&1 | cut -d, -f1,4 >out
@@ -186,6 +262,7 @@ test_stat_uncore() {
 	expect_between "$(count_of out box/age/)" 100 100000
 	perf stat -x, -a -A -e age true 2>&1 | cut -d, -f1,4 >out
 	expect_same out - <<<$'CPU0,uncore_box_0/age/\nCPU0,uncore_box_1/age/'
+	expect_equal "$(perf stat -x, -a -A -e age --pmu-filter box_1 true 2>&1 | cut -d, -f4)" uncore_box_1/age/
 	expect_error 'CPU 1 is not online' perf stat -C 1 true
 }
 
@@ -245,7 +322,7 @@ test_stat_upstream_records() {
 
 	need_root
 	need_upstream
-	for target in '' '-a -A' '-a --per-core' "--per-thread -p $$"; do
+	for target in '' '-a -A' '-a --per-core' '-a --per-cache=L1' "--per-thread -p $$"; do
 		# shellcheck disable=SC2086 # the target is several words
 		perf stat record -o data $target -e cs,faults true 2>expected
 		upstream stat report -i data 2>out

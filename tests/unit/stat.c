@@ -17,14 +17,14 @@ struct made_up {
 static void made_up__exit(struct made_up *self)
 {
 	stat_tally__exit(&self->tally);
-	vec__exit(&self->config.places);
+	vec__exit(&self->config.placing.cpus);
 	count_set__exit(&self->counts);
 	evlist__exit(&self->evlist);
 }
 
-#define MADE_UP(self, aggregation_)                                                                  \
-	struct made_up self __cleanup(made_up__exit) = { .counts.evlist = &self.evlist,              \
-							 .config = { aggregation_, .scales = true }, \
+#define MADE_UP(self, aggregation_)                                                                      \
+	struct made_up self __cleanup(made_up__exit) = { .counts.evlist = &self.evlist,                  \
+							 .config = { { aggregation_ }, .scales = true }, \
 							 .tally.config = &self.config }
 
 /* The event's count on one CPU. */
@@ -47,13 +47,19 @@ static struct evsel *made_up__add(struct made_up *self, const char *name, int cp
 	return evsel;
 }
 
+static void made_up__print(struct made_up *self, struct row_style style, struct outbuf *out)
+{
+	struct stat_line line = { &style, self->config.placing.aggregation, &self->counts.thread_list, out };
+
+	stat_tally__add(&self->tally, &self->counts, NULL);
+	stat_tally__print_rows(&self->tally, &line, false);
+}
+
 static void made_up__check(struct made_up *self, const char *csv)
 {
 	struct outbuf out __outbuf = {};
 
-	stat_tally__add(&self->tally, &self->counts, NULL);
-	stat_tally__print_rows(&self->tally, &self->counts.thread_list,
-			       &(struct row_style){ .separator = "," }, false, &out);
+	made_up__print(self, (struct row_style){ .separator = "," }, &out);
 	CHECK_STR(outbuf__str(&out), csv);
 	stat_tally__exit(&self->tally);
 	self->tally = (struct stat_tally){ .config = &self->config };
@@ -71,8 +77,7 @@ TEST(stat_scaling, "stat: each counter is scaled by its own share of the time, w
 	run.config.scales = false;
 	made_up__check(&run, "107,,r1,1250,62.50,,\n<not counted>,,r2,0,0.00,,\n");
 
-	stat_tally__add(&run.tally, &run.counts, NULL);
-	stat_tally__print_rows(&run.tally, &run.counts.thread_list, &(struct row_style){}, true, &out);
+	made_up__print(&run, (struct row_style){ .hides_zeros = true }, &out);
 	CHECK_STR(
 		outbuf__str(&out),
 		"               107      r1                                                                      (62.50%)\n");
@@ -139,15 +144,29 @@ TEST(stat_places, "stat: sparse CPUs add up by core and by socket")
 
 	made_up__add(&run, "r1", 0, (struct count){});
 	array__for_each(cpu, cpus) {
-		*vec__slot(&run.config.places, *cpu) =
+		*vec__slot(&run.config.placing.cpus, *cpu) =
 			(struct cpu_place){ .socket = *cpu > 2, .core = *cpu % 2 ? 8 : 3 };
 		*made_up__at(&run, 0, *cpu) = (struct count){ *cpu + 1, 1, 1 };
 	}
 	made_up__check(
 		&run,
 		"S0-D0-C3,2,4,,r1,2,100.00,,\nS1-D0-C3,1,71,,r1,1,100.00,,\nS1-D0-C8,1,6,,r1,1,100.00,,\n");
-	run.config.aggregation = AGGREGATE_SOCKET;
+	run.config.placing.aggregation = AGGREGATE_SOCKET;
 	made_up__check(&run, "S0,2,4,,r1,2,100.00,,\nS1,2,77,,r1,2,100.00,,\n");
+}
+
+TEST(stat_colors, "stat: a poor metric is red and a good one green, where there are colours")
+{
+	MADE_UP(run, AGGREGATE_ALL);
+	struct outbuf out __outbuf = { .has_colors = true };
+
+	made_up__add(&run, "cycles", CPU_ANY, (struct count){ 1000, 1, 1 });
+	made_up__add(&run, "instructions", CPU_ANY, (struct count){ 500, 1, 1 });
+	made_up__add(&run, "branches", CPU_ANY, (struct count){ 100, 1, 1 });
+	made_up__add(&run, "branch-misses", CPU_ANY, (struct count){ 2, 1, 1 });
+	made_up__print(&run, (struct row_style){}, &out);
+	CHECK(strstr(outbuf__str(&out), "# \033[31m    0.50\033[m instructions"));
+	CHECK(strstr(outbuf__str(&out), "# \033[32m    2.00\033[m %"));
 }
 
 TEST(stat_repeats, "stat: repeated runs give the mean and its standard error")

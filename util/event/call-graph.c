@@ -28,23 +28,29 @@ struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const c
 	return NULL;
 }
 
+static struct error *call_graph__parse_detail(struct call_graph *call_graph, const char *text)
+{
+	if (call_graph->mode == CALL_GRAPH_DWARF || call_graph->mode == CALL_GRAPH_AUTO)
+		return call_graph__parse_stack_size(call_graph, text);
+	if (call_graph->mode != CALL_GRAPH_FP || !text__equals(text, "defer"))
+		return call_graph__parse_max_stack(call_graph, text);
+	call_graph->is_deferred = true;
+	return NULL;
+}
+
 struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
 {
-	static const char *const modes[] = {
-		"no", "fp", "dwarf", "lbr", "auto", NULL
-	}; /* from CALL_GRAPH_NONE on */
-	char *mode __free = xstrdup(text);
-	char *limit = mode;
+	/* From CALL_GRAPH_NONE on. */
+	static const char *const modes[] = { "no", "fp", "dwarf", "lbr", "auto", NULL };
+	char *copy __free = xstrdup(text);
+	char *rest = copy;
 	int index;
 
-	strsep(&limit, ",");
-	TRY(option__choose(mode, modes, "call graph mode", &index));
+	TRY(option__choose(strsep(&rest, ","), modes, "call graph mode", &index));
 	call_graph->mode = CALL_GRAPH_NONE + index;
-	if (!limit)
-		return NULL;
-	if (call_graph->mode == CALL_GRAPH_DWARF || call_graph->mode == CALL_GRAPH_AUTO)
-		return call_graph__parse_stack_size(call_graph, limit);
-	return call_graph__parse_max_stack(call_graph, limit);
+	while (rest)
+		TRY(call_graph__parse_detail(call_graph, strsep(&rest, ",")));
+	return NULL;
 }
 
 void call_graph__default_to(struct call_graph *call_graph, const struct call_graph *defaults)
@@ -52,6 +58,7 @@ void call_graph__default_to(struct call_graph *call_graph, const struct call_gra
 	call_graph->mode = call_graph->mode ?: defaults->mode;
 	call_graph->stack_size = call_graph->stack_size ?: defaults->stack_size;
 	call_graph->max_stack = call_graph->max_stack ?: defaults->max_stack;
+	call_graph->is_deferred |= defaults->is_deferred;
 }
 
 /* The processor keeps the calls that have not returned in its branch records, for user space only. */

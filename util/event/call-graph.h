@@ -11,17 +11,17 @@ enum call_graph_mode {
 	CALL_GRAPH_FP,
 	CALL_GRAPH_DWARF,
 	CALL_GRAPH_LBR,
-	CALL_GRAPH_AUTO, /* to the kernel, DWARF with the largest dumps; a recorder stores what they unwind to
-			  */
+	CALL_GRAPH_AUTO, /* DWARF with the largest dumps, which the recorder unwinds */
 };
 
 struct call_graph {
 	enum call_graph_mode mode;
-	u32 stack_size; /* bytes of user stack, where that is dumped; 0 for the default */
-	u16 max_stack;	/* frames that the kernel walks; 0 for its limit */
+	u32 stack_size;	  /* bytes of user stack, where that is dumped; 0 for the default */
+	u16 max_stack;	  /* frames that the kernel walks; 0 for its limit */
+	bool is_deferred; /* the kernel walks the user frames only on its way back to user space */
 };
 
-/* "auto[,bytes]", "fp[,frames]", "dwarf[,bytes]", "lbr" or "no". */
+/* "auto[,bytes]", "fp[,frames][,defer]", "dwarf[,bytes]", "lbr" or "no". */
 struct error *call_graph__parse(struct call_graph *call_graph, const char *text) __must_check;
 struct error *call_graph__parse_stack_size(struct call_graph *call_graph, const char *text) __must_check;
 struct error *call_graph__parse_max_stack(struct call_graph *call_graph, const char *text) __must_check;

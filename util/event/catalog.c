@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "lib/file.h"
+#include "util/event/metrics.h"
 #include "util/event/names.h"
 #include "util/event/open.h"
 #include "util/event/tracefs.h"
@@ -146,6 +147,20 @@ static struct error *catalog__add_tracepoints(struct event_catalog *catalog)
 	return NULL;
 }
 
+static void catalog__add_metrics(struct event_catalog *catalog)
+{
+	metrics__for_each(metric)
+	{
+		struct catalog_entry *entry =
+			catalog__add(catalog, EVENTS_METRIC, metric->name, "", "Metrics");
+
+		entry->description = xstrdup(metric->description);
+		entry->encoding = xasprintf("%s / %s", metric->event, metric->divisor ?: "duration_time");
+		if (metric->unit)
+			entry->scale_unit = xasprintf("%g%s", metric->factor, metric->unit);
+	}
+}
+
 static int compare_entries(const void *left, const void *right)
 {
 	const struct catalog_entry *a = left, *b = right;
@@ -169,6 +184,8 @@ void event_catalog__fill(struct event_catalog *catalog, const struct pmus *pmus,
 	if (catalog->kinds & EVENTS_TRACEPOINT)
 		log__error(log, LOG_LEVEL_WARNING, catalog__add_tracepoints(catalog));
 	vec__sort(&catalog->entries, compare_entries);
+	if (catalog->kinds & EVENTS_METRIC)
+		catalog__add_metrics(catalog);
 }
 
 void event_catalog__exit(struct event_catalog *catalog)

@@ -12,6 +12,7 @@ enum event_kind {
 	EVENTS_TRACEPOINT = 1 << 3,
 	EVENTS_PMU = 1 << 4, /* the aliases in sysfs */
 	EVENTS_VENDOR = 1 << 5,
+	EVENTS_METRIC = 1 << 6, /* no events, but what stat works out from them */
 };
 
 struct catalog_entry {
@@ -20,7 +21,7 @@ struct catalog_entry {
 	char *pmu;
 	char *topic;	   /* "" for none */
 	char *description; /* or NULL */
-	char *encoding;	   /* the same event as "pmu/terms/", or NULL */
+	char *encoding;	   /* the same event as "pmu/terms/", a metric's formula, or NULL */
 	char *scale_unit;  /* "6.1e-05MiB", or NULL */
 	bool needs_pmu;	   /* it is usually written "pmu/name/" */
 };
@@ -31,7 +32,7 @@ struct event_catalog {
 	bool with_absent;    /* also the hardware events that this machine lacks */
 	bool with_encodings; /* for tracepoints and vendors' events, whose encodings are slow to find */
 
-	VEC(struct catalog_entry) entries; /* by topic, then name; tracepoints last in theirs */
+	VEC(struct catalog_entry) entries; /* by topic, then name; tracepoints last in theirs; then metrics */
 };
 
 /* Tracepoints that cannot be read are left out with a warning. */

@@ -267,12 +267,15 @@ static bool lookup__names_pmu(const struct event_lookup *lookup, const struct ev
 
 static struct error *lookup__unknown(struct event_lookup *lookup, const struct event_spec *spec)
 {
-	struct event_catalog catalog __cleanup(event_catalog__exit) = { .kinds = ~EVENTS_TRACEPOINT,
-									.with_absent = true };
+	struct event_catalog catalog __cleanup(
+		event_catalog__exit) = { .kinds = ~(EVENTS_TRACEPOINT | EVENTS_METRIC), .with_absent = true };
 	struct suggestion suggestion = { .typed = spec->name };
 	struct error *err =
 		error__new("unknown event%s '%s'", spec->has_slashes ? " or PMU" : "", spec->name);
 
+	if (spec->has_slashes && !lookup->pmus.nr_cores && text__equals(spec->name, "cpu"))
+		return error__hint(err,
+				   "This machine shows no hardware counters, as is usual in a virtual one.");
 	event_catalog__fill(&catalog, &lookup->pmus, NULL);
 	vec__for_each(entry, &catalog.entries)
 		suggestion__consider(&suggestion, entry->name);

@@ -107,6 +107,7 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 
 	synth.data_maps = evlist__tracker(capture->evlist)->attr.mmap_data;
 	synth.build_ids = tristate__or(capture->config->sampling.mmap_build_ids, true);
+	synth.omits_maps = capture->config->sampling.omits.maps;
 	synth.namespaces = capture->config->sampling.namespaces;
 
 	TRY(synth__id_index(&synth));
@@ -117,12 +118,12 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 	TRY(synth__event_updates(&synth));
 	TRY(synth__thread_map(&synth, &capture->scope.threads));
 	TRY(synth__cpu_map(&synth, &capture->scope.cpus));
-	if (capture->config->sampling.cgroups)
+	if (capture->config->sampling.cgroups && !capture->config->sampling.omits.cgroups)
 		TRY(synth__cgroups(&synth));
-	if (processes)
-		TRY(synth__tasks(&synth, processes));
-	else
+	if (!processes)
 		TRY(synth__comm(&synth, capture->workload.pid, capture->workload.pid, WORKLOAD_COMM));
+	else if (!capture->config->sampling.omits.tasks)
+		TRY(synth__tasks(&synth, processes));
 	TRY(CALL_EXTENSION(capture->config, describe, capture));
 	return synth__finished_init(&synth);
 }

@@ -7,8 +7,8 @@
 
 #include "lib/escape.h"
 #include "lib/file.h"
-#include "lib/options.h"
 #include "lib/text.h"
+#include "util/event/open.h"
 
 #define MAX_LINE_SIZE 4096
 
@@ -134,6 +134,22 @@ bool control__next(struct control *control, struct control_command *command, str
 		control__acknowledge(control);
 	}
 	return false;
+}
+
+void control_command__toggle_event(const struct control_command *command, const struct evlist *evlist,
+				   struct log *log)
+{
+	bool is_known = false;
+
+	evlist__for_each(evsel, evlist) {
+		if (!text__equals(evsel->name, command->operand))
+			continue;
+		is_known = true;
+		evsel__set_enabled(evsel, command->verb == CONTROL_ENABLE);
+	}
+	if (!is_known)
+		log__warning(log, "cannot %s '%s': no event has that name", verbs[command->verb],
+			     command->operand);
 }
 
 /* A client that does not read them must not hold the recording up. */

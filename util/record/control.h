@@ -5,7 +5,8 @@
 #include <poll.h>
 
 #include "lib/log.h"
-#include "lib/outbuf.h"
+#include "lib/options.h"
+#include "util/event/evlist.h"
 
 enum control_verb {
 	CONTROL_ENABLE,
@@ -20,6 +21,10 @@ struct control_command {
 	enum control_verb verb;
 	const char *operand; /* "" for none; valid until the next command */
 };
+
+#define OPT_CONTROL(field)                                             \
+	OPT_STRING(0, "control", field, "fifo:ctl[,ack]|fd:ctl[,ack]", \
+		   "take commands, such as enable, disable and stop")
 
 /* A zeroed channel never has a command. */
 struct control {
@@ -41,6 +46,10 @@ void control__receive(struct control *control);
 
 /* Takes the next command that was read. One that is unknown is logged and acknowledged. */
 bool control__next(struct control *control, struct control_command *command, struct log *log);
+
+/* Carries out an `enable` or a `disable` that names an event. */
+void control_command__toggle_event(const struct control_command *command, const struct evlist *evlist,
+				   struct log *log);
 
 /* Call it once the command has taken effect. */
 void control__acknowledge(struct control *control);

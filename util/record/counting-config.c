@@ -2,6 +2,9 @@
 /* The options of counting, and the events that they imply. */
 #include "util/record/counting.h"
 
+#include "lib/text.h"
+#include "util/event/cgroup.h"
+#include "util/event/evlist-spread.h"
 #include "util/event/filter.h"
 #include "util/event/names.h"
 #include "util/event/parse.h"
@@ -16,15 +19,10 @@ static const char *const detailed_events[] = {
 	"L1-dcache-prefetches,L1-dcache-prefetch-misses",
 };
 
-/* -i and --no-inherit turn it off. */
-static struct error *option__no_inherit(void *field, const char *arg, bool negated)
-{
-	return option__tristate(field, arg, !negated);
-}
-
 #define OPTION_STRUCT struct counting_config
 const struct option counting_options[] = {
 	OPT_CALLBACK('e', "event", evlist, "events", "the events to count; see 'perf list'", option__events),
+	OPT_CALLBACK(0, "pfm-events", evlist, "events", "the same", option__events),
 	OPT_CALLBACK(0, "filter", evlist, "condition", "let the kernel filter the tracepoints of the last -e",
 		     option__filter),
 	OPT_COUNT('d', "detailed", detail, "count cache events too; up to three times for more"),
@@ -34,7 +32,13 @@ const struct option counting_options[] = {
 	OPT_INCLUDE(target, struct target, target_options),
 	OPT_CALLBACK_FLAG('i', "no-inherit", inherit, "leave out threads and processes that start later",
 			  option__no_inherit),
-	OPT_U32('D', "delay", delay_ms, "ms", "start counting this late"),
+	OPT_STRING(0, "for-each-cgroup", each_cgroup, "names",
+		   "count every event in each of these cgroups; takes patterns too"),
+	OPT_STRING(0, "cputype", only_pmu, "type", "count only on this kind of core, such as atom"),
+	OPT_STRING(0, "pmu-filter", only_pmu, "pmu", "of several like PMUs, count only on this one"),
+	OPT_BOOL(0, "metric-no-group", no_metric_groups, "do not group the events of -M (never done)"),
+	OPT_INT('D', "delay", delay_ms, "ms", "start counting this late, or with -1 when told to"),
+	OPT_CONTROL(control),
 	OPT_U32(0, "timeout", timeout_ms, "ms", "stop after this long"),
 	OPT_U32('I', "interval-print", interval_ms, "ms", "print the counts of each such interval"),
 	OPT_U32(0, "interval-count", nr_intervals, "n", "stop after this many intervals"),
@@ -50,22 +54,54 @@ void counting_config__exit(struct counting_config *config)
 	target__exit(&config->target);
 }
 
+/* `name` is as a metric has it, and may be NULL. */
+static struct error *add_ingredient(struct evlist *evlist, string_vec *added, const char *name,
+				    bool counts_cpus)
+{
+	if (!name || string_vec__has(added, name))
+		return NULL;
+	vec__push(added, xstrdup(name));
+	return evlist__parse(evlist, counts_cpus && text__equals(name, METRIC_CPU_TIME) ? "cpu-clock" : name);
+}
+
 static struct error *counting_config__add_events(struct counting_config *config)
 {
+	bool counts_cpus = target__is_system_wide(&config->target) && !config->by_thread;
+	string_vec added __cleanup(string_vec__exit) = {};
 	struct evlist *evlist = &config->evlist;
 
 	if (config->no_events)
-		return evlist__nr(evlist) || config->detail ?
-			       error__usage("--null cannot be combined with -e or -d") :
+		return evlist__nr(evlist) || config->detail || config->metrics ?
+			       error__usage("--null cannot be combined with -e, -d or -M") :
 			       NULL;
+	evlist__for_each(evsel, evlist)
+		vec__push(&added, xstrdup(evsel->name));
+	metrics__for_each(metric)
+	{
+		if (!metric_set__has(config->metrics, metric))
+			continue;
+		TRY(add_ingredient(evlist, &added, metric->event, counts_cpus));
+		TRY(add_ingredient(evlist, &added, metric->divisor, counts_cpus));
+	}
 	if (!evlist__nr(evlist)) {
-		bool counts_cpus = target__is_system_wide(&config->target) && !config->by_thread;
-
 		TRY(evlist__parse(evlist, counts_cpus ? DEFAULT_CPU_EVENTS : DEFAULT_TASK_EVENTS));
 		TRY(evlist__parse(evlist, DEFAULT_HARDWARE_EVENTS));
 	}
 	for (int level = 0; level < min(config->detail, (int)ARRAY_SIZE(detailed_events)); level++)
 		TRY(evlist__parse(evlist, detailed_events[level]));
+	return NULL;
+}
+
+static struct error *counting_config__spread_events(struct counting_config *config)
+{
+	string_vec cgroups __cleanup(string_vec__exit) = {};
+
+	if (config->only_pmu)
+		TRY(evlist__narrow_to_pmu(&config->evlist, config->only_pmu));
+	if (config->each_cgroup) {
+		TRY(error__prefix(cgroups__match(config->each_cgroup, &cgroups), "--for-each-cgroup"));
+		evlist__repeat_for_cgroups(&config->evlist, &cgroups);
+	}
 	return NULL;
 }
 
@@ -101,12 +137,19 @@ struct error *counting_config__settle(struct counting_config *config, struct log
 {
 	if (config->nr_intervals && !config->interval_ms)
 		return error__usage("--interval-count needs -I");
+	if (config->delay_ms < -1)
+		return error__usage("-D takes milliseconds, or -1");
+	if (config->each_cgroup &&
+	    (config->target.cgroups.nr || target__has_tasks(&config->target) || config->by_thread))
+		return error__usage("--for-each-cgroup excludes -G, -p, -t, -u and --per-thread");
 	if (config->all_user && config->all_kernel)
 		return error__usage("--all-user and --all-kernel exclude each other");
+	config->target.all_cpus |= config->each_cgroup && !config->target.cpus;
 	target__settle(&config->target, config->command[0], log);
 	if (config->by_thread && (target__is_command(&config->target) || config->target.cgroups.nr))
 		return error__usage("--per-thread needs running tasks (-p, -t, -u or -a), and no cgroup");
 	TRY(counting_config__add_events(config));
+	TRY(counting_config__spread_events(config));
 	evlist__for_each(evsel, &config->evlist)
 		counting_config__set_up(config, evsel);
 	return NULL;

@@ -100,11 +100,12 @@ struct error *counting__open_events(struct counting *self)
 void counting__set_enabled(const struct counting *self, bool enabled)
 {
 	const struct evlist *lists[] = { &self->presence, &self->config->evlist };
+	bool awaits_exec = enabled && self->workload.state == WORKLOAD_HELD;
 
 	/* The presence is on first, and off last. */
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
 		evlist__for_each(evsel, lists[enabled ? i : !i]) {
-			if (evsel__is_leader(evsel) && !(enabled && evsel->attr.enable_on_exec))
+			if (evsel__is_leader(evsel) && !(awaits_exec && evsel->attr.enable_on_exec))
 				evsel__set_enabled(evsel, enabled);
 		}
 	}

@@ -7,26 +7,63 @@
 
 #include "lib/clock.h"
 #include "util/record/counting-events.h"
+#include "util/record/detached.h"
 
 /* How often to look whether tasks that are not our children have exited. */
 #define EXIT_CHECK_NSEC (50 * NSEC_PER_MSEC)
 #define NEVER UINT64_MAX
 
+/* A process's CPU time before its exec, and while it exits, is never counted. Far more than that is allowed
+ * for. */
+#define UNCOUNTED_FACTOR 2
+#define UNCOUNTED_NSEC (20 * NSEC_PER_MSEC)
+
 struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log)
 {
 	*self = (struct counting){ .config = config, .log = log };
+	if (config->control)
+		TRY(error__prefix(control__open(&self->control, config->control), "--control"));
 	return signals__init(&self->signals);
 }
 
-/* Returns whether the workload has ended, or a signal has come, before the deadline. */
-static bool counting__sleep(struct counting *self, struct workload *workload, u64 deadline,
-			    bool watches_target)
+static void counting__toggle(struct counting *self, bool enabled)
 {
-	struct pollfd wakeup = { .fd = self->signals.fd, .events = POLLIN };
+	counting__set_enabled(self, enabled);
+	self->config->listener->toggled(self->config->listener, enabled);
+}
+
+static void counting__obey(struct counting *self)
+{
+	struct counting_config *config = self->config;
+	struct control_command command;
+
+	control__receive(&self->control);
+	while (control__next(&self->control, &command, self->log)) {
+		bool toggles = command.verb == CONTROL_ENABLE || command.verb == CONTROL_DISABLE;
+
+		if (toggles && *command.operand) {
+			evlist__set_enabled(&self->presence, true);
+			control_command__toggle_event(&command, &config->evlist, self->log);
+		} else if (toggles) {
+			counting__toggle(self, command.verb == CONTROL_ENABLE);
+		} else if (command.verb == CONTROL_EVLIST) {
+			config->listener->list_events(config->listener, &config->evlist, command.operand);
+		}
+		self->was_interrupted |= command.verb == CONTROL_STOP;
+		control__acknowledge(&self->control);
+	}
+}
+
+/* Returns whether the workload has ended, or a signal or `stop` has come, before the deadline. */
+static bool counting__sleep(struct counting *self, struct workload *workload, u64 deadline)
+{
+	bool is_counting = workload == &self->workload;
 	const struct target *target = &self->config->target;
 	struct received_signal received;
 
 	for (;;) {
+		struct pollfd wakeups[] = { { .fd = self->signals.fd, .events = POLLIN },
+					    control__pollfd(&self->control) };
 		u64 now = clock__now(), nsec = deadline - now;
 
 		if (signals__next(&self->signals, &received)) {
@@ -34,15 +71,17 @@ static bool counting__sleep(struct counting *self, struct workload *workload, u6
 			self->was_interrupted = true;
 			return true;
 		}
-		if (workload__has_ended(workload) ||
-		    (watches_target && target__has_exited(target, &self->scope)))
+		if (self->was_interrupted || workload__has_ended(workload) ||
+		    (is_counting && target__has_exited(target, &self->scope)))
 			return true;
 		if (now >= deadline)
 			return false;
 		if (target__has_tasks(target))
 			nsec = min(nsec, EXIT_CHECK_NSEC);
-		ppoll(&wakeup, 1,
+		ppoll(wakeups, is_counting ? 2 : 1,
 		      &(struct timespec){ (time_t)(nsec / NSEC_PER_SEC), (long)(nsec % NSEC_PER_SEC) }, NULL);
+		if (wakeups[1].revents)
+			counting__obey(self);
 	}
 }
 
@@ -55,7 +94,7 @@ static struct error *counting__run_hook(struct counting *self, const char *optio
 		return NULL;
 	TRY(workload__fork(&hook, argv, &self->signals, self->config->stdout_is_taken));
 	TRY(workload__start(&hook));
-	counting__sleep(self, &hook, NEVER, false);
+	counting__sleep(self, &hook, NEVER);
 	workload__finish(&hook, &self->signals);
 	return hook.exit_status ?
 		       error__new("the command of %s ended with status %d", option, hook.exit_status) :
@@ -101,7 +140,9 @@ struct error *counting__open(struct counting *self)
 	struct log *log = self->has_ended ? NULL : self->log;
 
 	counting__close(self);
-	*self = (struct counting){ .config = config, .log = log, .signals = self->signals };
+	*self = (struct counting){
+		.config = config, .log = log, .signals = self->signals, .control = self->control
+	};
 	TRY(counting__run_hook(self, "--pre", config->before));
 	if (config->syncs)
 		sync();
@@ -129,15 +170,21 @@ static void get_children_times(u64 *user, u64 *system)
 
 struct error *counting__start(struct counting *self)
 {
-	u64 delay = self->config->delay_ms * NSEC_PER_MSEC;
+	int delay_ms = self->config->delay_ms;
 
 	get_children_times(&self->user_time_before, &self->system_time_before);
-	if (delay) {
+	if (delay_ms) {
+		counting__toggle(self, false);
 		TRY(workload__start(&self->workload));
-		self->has_ended = counting__sleep(self, &self->workload, clock__now() + delay, true);
-	}
-	if (!self->has_ended)
+	} else {
 		counting__set_enabled(self, true);
+	}
+	if (delay_ms > 0) {
+		self->has_ended =
+			counting__sleep(self, &self->workload, clock__now() + delay_ms * NSEC_PER_MSEC);
+		if (!self->has_ended)
+			counting__toggle(self, true);
+	}
 	self->start_time = clock__now();
 	return workload__start(&self->workload);
 }
@@ -153,6 +200,32 @@ static void counting__end_command(struct counting *self)
 	counts->has_command_times = target__is_command(&self->config->target);
 }
 
+/* The kernel detaches counters without a word, but the command's CPU time gives it away. */
+static void counting__check_coverage(struct counting *self)
+{
+	const struct counting_config *config = self->config;
+	u64 used = self->counts.user_time + self->counts.system_time, covered = 0;
+
+	if (!self->counts.has_command_times || config->delay_ms || config->control)
+		return;
+	evlist__for_each(evsel, &config->evlist) {
+		u64 enabled = 0;
+
+		if (!evsel->fds.nr || !evsel->attr.inherit || evsel->request.has_cpus)
+			continue;
+		vec__for_each(slot, &count_set__event(&self->counts, evsel)->slots)
+			enabled += slot->count.enabled;
+		covered = max(covered, enabled);
+	}
+	if (covered && used > UNCOUNTED_FACTOR * covered + UNCOUNTED_NSEC)
+		log__error(
+			self->log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new("the counts cover only %.2f of the command's %.2f ms of CPU time",
+					   (double)covered / NSEC_PER_MSEC, (double)used / NSEC_PER_MSEC),
+				DETACHMENT_HINT));
+}
+
 struct error *counting__wait(struct counting *self)
 {
 	const struct counting_config *config = self->config;
@@ -162,14 +235,17 @@ struct error *counting__wait(struct counting *self)
 	/* Intervals keep to a grid, so they do not drift. One that we have slept through joins the next. */
 	u64 next = interval ? self->start_time + (elapsed / interval + 1) * interval : NEVER;
 
-	self->has_ended = self->has_ended || counting__sleep(self, &self->workload, min(next, end), true) ||
+	self->has_ended = self->has_ended || counting__sleep(self, &self->workload, min(next, end)) ||
 			  end <= next || ++self->nr_intervals == config->nr_intervals;
 	self->counts.elapsed = clock__now() - self->start_time;
 	if (self->has_ended) {
 		counting__set_enabled(self, false);
 		counting__end_command(self);
 	}
-	return counting__read_events(self);
+	TRY(counting__read_events(self));
+	if (self->has_ended)
+		counting__check_coverage(self);
+	return NULL;
 }
 
 struct error *counting__follow_up(struct counting *self)
@@ -180,5 +256,6 @@ struct error *counting__follow_up(struct counting *self)
 void counting__exit(struct counting *self)
 {
 	counting__close(self);
+	control__exit(&self->control);
 	signals__exit(&self->signals);
 }

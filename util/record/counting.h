@@ -14,20 +14,30 @@
 #pragma once
 
 #include "util/data/counts.h"
+#include "util/event/metrics.h"
+#include "util/record/control.h"
+#include "util/record/listener.h"
 #include "util/record/target.h"
 #include "util/record/workload.h"
 
 struct counting_config {
 	struct evlist evlist;
 	struct target target;
-	char *const *command;				     /* may be empty */
-	const char *before, *after;			     /* shell commands around each run, or NULL */
-	u32 delay_ms, interval_ms, nr_intervals, timeout_ms; /* each 0 for none */
+	char *const *command;	    /* may be empty */
+	const char *before, *after; /* shell commands around each run, or NULL */
+	const char *control;	    /* or NULL, like the next two */
+	const char *each_cgroup;    /* names or patterns */
+	const char *only_pmu;
+	metric_set metrics;			   /* whose events are to be counted too */
+	int delay_ms;				   /* -1 to wait for a command */
+	u32 interval_ms, nr_intervals, timeout_ms; /* each 0 for none */
 	int detail;
 	enum tristate inherit;
 	bool no_events, all_user, all_kernel, syncs;
-	bool by_thread;	      /* on all CPUs, follow each thread that there is now */
-	bool stdout_is_taken; /* by data, so the command must not write there */
+	bool no_metric_groups; /* there never are any */
+	bool by_thread;	       /* on all CPUs, follow each thread that there is now */
+	bool stdout_is_taken;  /* by data, so the command must not write there */
+	struct run_listener *listener;
 };
 
 /* The target's options, and -e -d -n -i -D -I --timeout and a few more. */
@@ -42,6 +52,7 @@ struct counting {
 	struct counting_config *config;
 	struct log *log;
 	struct signals signals;
+	struct control control;
 
 	/* Of the current run: */
 	struct workload workload;
@@ -53,7 +64,7 @@ struct counting {
 	u32 nr_intervals;
 	bool has_ended;
 
-	bool was_interrupted; /* by a signal, so no further run is wanted */
+	bool was_interrupted; /* by a signal or `stop`, so no further run is wanted */
 };
 
 /* The config is settled. The counting starts zeroed, and needs counting__exit() even if this fails. */

@@ -4,10 +4,12 @@
 #include "lib/text.h"
 #include "util/data/host-write.h"
 #include "util/record/control.h"
+#include "util/record/detached.h"
 #include "util/record/objects.h"
 #include "util/record/peek.h"
 #include "util/record/priority.h"
 #include "util/record/rewriter.h"
+#include "util/record/triggers.h"
 
 /* The most that a killed recorder loses. */
 #define DRAIN_INTERVAL_MS 250
@@ -19,6 +21,7 @@ struct recorder {
 	struct capture capture;
 	struct control control;
 	struct recorded_objects objects;
+	struct detachments detachments;
 	struct rotation rotation;
 	struct peeker peeker;
 	struct aux_recorder aux;
@@ -44,6 +47,8 @@ static void recorder__note(struct recorder *recorder, const struct record *rec)
 		recorded_objects__note_mmap(&recorder->objects, &mmap);
 	else if (rec->type == PERF_RECORD_FORK && !error__discard(task_record__parse(&task, rec)))
 		recorded_objects__note_fork(&recorder->objects, &task);
+	if (!target__is_system_wide(&recorder->config->capture.target))
+		detachments__note(&recorder->detachments, recorder->capture.evlist, rec);
 	rotation__note(&recorder->rotation, rec);
 	peeker__note(&recorder->peeker, recorder->capture.evlist, rec);
 }
@@ -138,6 +143,7 @@ static struct error *recorder__start(struct recorder *recorder)
 	config->capture.stdout_is_taken = text__equals(config->output.path, "-");
 	TRY(aux_recorder__init(&recorder->aux, &config->aux, &config->capture));
 	TRY(capture__open(&recorder->capture, &config->capture, recorder->log));
+	TRY(triggers__arm(&config->triggers, &recorder->capture));
 	TRY(recorder__add_rewriter(recorder));
 
 	recorder->objects.log = recorder->log;
@@ -161,7 +167,7 @@ static struct error *recorder__start(struct recorder *recorder)
 
 static struct error *recorder__finish_file(struct recorder *recorder)
 {
-	struct recorder_listener *listener = recorder->config->listener;
+	struct run_listener *listener = recorder->config->listener;
 	struct output *output = &recorder->output;
 
 	if (!output->writer.is_open)
@@ -206,7 +212,7 @@ static struct error *recorder__snapshot(struct recorder *recorder)
 /* Follows up on the events having been turned on or off, by whomever. */
 static struct error *recorder__notice_toggle(struct recorder *recorder)
 {
-	struct recorder_listener *listener = recorder->config->listener;
+	struct run_listener *listener = recorder->config->listener;
 
 	if (recorder->was_enabled == recorder->capture.is_enabled)
 		return NULL;
@@ -215,37 +221,30 @@ static struct error *recorder__notice_toggle(struct recorder *recorder)
 	return recorder__toggle_waits(recorder, recorder->was_enabled);
 }
 
-static struct error *recorder__set_enabled(struct recorder *recorder, const char *name, bool enabled)
+static struct error *recorder__toggle(struct recorder *recorder, const struct control_command *command)
 {
-	bool is_known = false;
+	const struct evsel *off_cpu = recorder->peeker.evsel;
+	bool enabled = command->verb == CONTROL_ENABLE;
 
-	if (!*name) {
+	if (!*command->operand) {
 		capture__set_enabled(&recorder->capture, enabled);
 		return recorder__notice_toggle(recorder);
 	}
-	evlist__for_each(evsel, recorder->capture.evlist) {
-		if (!text__equals(evsel->name, name))
-			continue;
-		is_known = true;
-		evsel__set_enabled(evsel, enabled);
-		if (evsel == recorder->peeker.evsel)
-			TRY(recorder__toggle_waits(recorder, enabled));
-	}
-	if (!is_known)
-		log__warning(recorder->log, "cannot %s '%s': no event has that name",
-			     enabled ? "enable" : "disable", name);
-	return NULL;
+	control_command__toggle_event(command, recorder->capture.evlist, recorder->log);
+	return off_cpu && text__equals(off_cpu->name, command->operand) ?
+		       recorder__toggle_waits(recorder, enabled) :
+		       NULL;
 }
 
 static struct error *recorder__obey(struct recorder *recorder)
 {
-	struct recorder_listener *listener = recorder->config->listener;
+	struct run_listener *listener = recorder->config->listener;
 	struct control_command command;
 
 	control__receive(&recorder->control);
 	while (control__next(&recorder->control, &command, recorder->log)) {
 		if (command.verb == CONTROL_ENABLE || command.verb == CONTROL_DISABLE)
-			TRY(recorder__set_enabled(recorder, command.operand, command.verb == CONTROL_ENABLE));
+			TRY(recorder__toggle(recorder, &command));
 		else if (command.verb == CONTROL_SNAPSHOT)
 			TRY(recorder__snapshot(recorder));
 		else if (command.verb == CONTROL_EVLIST)
@@ -309,6 +308,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	*result = (struct recorder_result){ .has_recording = !err };
 	if (!err)
 		err = recorder__follow(&recorder);
+	triggers__disarm(&config->triggers);
 	if (recorder.rewriter)
 		rewriter__stop(recorder.rewriter);
 
@@ -326,6 +326,11 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	result->rings_were_limited = recorder.capture.rings.is_limited;
 	result->ring_size = recorder.capture.rings.size;
 
+	/* A mapping that was lost would look the same. */
+	if (!result->totals.nr_lost)
+		detachments__report(&recorder.detachments, log);
+
+	detachments__exit(&recorder.detachments);
 	recorded_objects__exit(&recorder.objects);
 	rotation__exit(&recorder.rotation);
 	output__exit(&recorder.output);

@@ -6,26 +6,21 @@
 #pragma once
 
 #include "util/record/aux.h"
+#include "util/record/listener.h"
 #include "util/record/output.h"
 #include "util/record/rotation.h"
-
-/* What the user may want to hear of while the recording goes on. Embed it. */
-struct recorder_listener {
-	void (*toggled)(struct recorder_listener *self, bool enabled);
-	void (*named_file)(struct recorder_listener *self, const char *path); /* finished, with a timestamp */
-	void (*list_events)(struct recorder_listener *self, const struct evlist *evlist, const char *flag);
-};
 
 struct recorder_config {
 	struct capture_config capture;
 	struct output_config output;
 	struct rotation_config rotation;
+	struct evlist triggers; /* of a switch */
 	struct aux_config aux;
 	const char *control; /* or NULL */
 	bool no_build_ids, no_cache, all_build_ids;
 	int realtime_priority;		/* 0 for none */
 	const string_vec *command_line; /* for the header */
-	struct recorder_listener *listener;
+	struct run_listener *listener;
 };
 
 struct recorder_result {

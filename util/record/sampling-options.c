@@ -24,15 +24,21 @@ static struct error *parse_frequency(void *field, const char *arg, bool negated)
 static struct error *enable_call_graph(void *field, const char *arg __maybe_unused,
 				       bool negated __maybe_unused)
 {
-	struct call_graph *call_graph = field;
+	struct sampling *sampling = field;
 
-	call_graph->mode = max(call_graph->mode, CALL_GRAPH_FP);
+	if (sampling->call_graph.mode <= CALL_GRAPH_NONE)
+		sampling->call_graph.mode = max(sampling->usual_call_graph.mode, CALL_GRAPH_FP);
 	return NULL;
 }
 
 static struct error *parse_call_graph(void *field, const char *arg, bool negated __maybe_unused)
 {
 	return call_graph__parse(field, arg);
+}
+
+static struct error *parse_dump_size(void *field, const char *arg, bool negated __maybe_unused)
+{
+	return call_graph__parse_stack_size(field, arg);
 }
 
 static struct error *parse_clock(void *field, const char *arg, bool negated __maybe_unused)
@@ -58,11 +64,6 @@ static struct error *parse_clock(void *field, const char *arg, bool negated __ma
 	TRY(option__choose(arg, names, "clock", &index));
 	clock->id = ids[index / 2]; /* each name is followed by its short form */
 	return NULL;
-}
-
-static struct error *parse_no_inherit(void *field, const char *arg, bool negated)
-{
-	return option__tristate(field, arg, !negated);
 }
 
 struct error *branch_types__parse(u64 *types, const char *text)
@@ -135,19 +136,45 @@ static struct error *parse_registers(void *field, const char *arg, bool negated)
 	return NULL;
 }
 
+/* Mappings belong to tasks, so they bring those along. */
+static struct error *parse_synthesis(void *field, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const names[] = { "no", "task", "mmap", "cgroup", "all", NULL };
+	enum { SYNTH_NO, SYNTH_TASK, SYNTH_MMAP, SYNTH_CGROUP, SYNTH_ALL };
+	string_vec words __cleanup(string_vec__exit) = {};
+	struct synth_omissions *omits = field;
+	int kind;
+
+	*omits = (struct synth_omissions){ true, true, true };
+	text__split(arg, ",", &words);
+	vec__for_each(word, &words) {
+		TRY(option__choose(*word, names, "kind of record", &kind));
+		omits->tasks &= kind == SYNTH_NO || kind == SYNTH_CGROUP;
+		omits->maps &= kind != SYNTH_MMAP && kind != SYNTH_ALL;
+		omits->cgroups &= kind != SYNTH_CGROUP && kind != SYNTH_ALL;
+	}
+	return words.nr ? NULL : error__new("it names no kind of record");
+}
+
 #define OPTION_STRUCT struct sampling
+const struct option call_graph_settings[] = {
+	SETTING_CALLBACK("call-graph.record-mode", usual_call_graph, parse_call_graph),
+	SETTING_CALLBACK("call-graph.dump-size", usual_call_graph, parse_dump_size),
+	OPT_END(),
+};
+
 const struct option sampling_options[] = {
 	OPT_CALLBACK('F', "freq", frequency, "hz|max", "take this many samples a second (default: 4000)",
 		     parse_frequency),
 	OPT_BOOL(0, "strict-freq", strict_frequency,
 		 "fail, and do not slow down, if the kernel's limit is lower"),
 	OPT_CALLBACK('c', "count", period, "n", "take a sample every n events", parse_period),
-	OPT_CALLBACK_FLAG('g', NULL, call_graph,
-			  "record call graphs, by frame pointer unless --call-graph says", enable_call_graph),
+	OPTION_ROW('g', NULL, 0, OPTION_ARG_NONE, NULL,
+		   "record call graphs, by frame pointer unless --call-graph says", enable_call_graph, true),
 	OPT_CALLBACK(0, "call-graph", call_graph, "mode",
 		     "record call graphs: auto, fp[,frames], dwarf[,bytes] or lbr", parse_call_graph),
 	OPT_CALLBACK_FLAG('i', "no-inherit", inherit,
-			  "leave out the threads and processes that are started later", parse_no_inherit),
+			  "leave out the threads and processes that are started later", option__no_inherit),
 	OPT_CALLBACK('k', "clockid", clock, "clock", "take times from this clock, such as monotonic",
 		     parse_clock),
 	OPT_TRISTATE('T', "timestamp", time, "record each sample's time (default)"),
@@ -185,8 +212,12 @@ const struct option sampling_options[] = {
 	OPT_BOOL(0, "sample-cpu", with_cpu, "record each sample's CPU"),
 	OPT_BOOL(0, "sample-identifier", with_identifier, "record each sample's event id"),
 	OPT_BOOL(0, "switch-events", switch_events, "record context switches"),
-	OPT_BOOL(0, "data-mmap", data_maps, "record mappings that are not executable too"),
+	OPT_TRISTATE(0, "data-mmap", data_maps, "record mappings that are not executable too"),
 	OPT_TRISTATE(0, "buildid-mmap", mmap_build_ids, "put build ids in the records of mappings (default)"),
+	OPT_CALLBACK(0, "synth", omits, "no|task|mmap|cgroup|all",
+		     "what to describe of all that already runs (default: all)", parse_synthesis),
 	OPT_BOOL(0, "no-bpf-event", no_bpf_events, "do not record the loading of BPF programs"),
+	{ .table = call_graph_settings },
+	SETTING_CALLBACK("record.call-graph", usual_call_graph, parse_call_graph),
 	OPT_END(),
 };

@@ -123,10 +123,15 @@ static struct error *sampling__fill_samples(const struct sampling *sampling, str
 	attr->branch_sample_type = branch_types;
 
 	call_graph__default_to(&evsel->request.call_graph, &sampling->call_graph);
+	if (evsel->request.call_graph.mode == CALL_GRAPH_DWARF ||
+	    evsel->request.call_graph.mode == sampling->usual_call_graph.mode)
+		call_graph__default_to(&evsel->request.call_graph, &sampling->usual_call_graph);
 	if (sampling->kernel_callchains && evsel->request.call_graph.mode > CALL_GRAPH_FP)
 		evsel->request.call_graph.mode = CALL_GRAPH_FP;
 	attr->exclude_callchain_user = sampling->kernel_callchains;
 	attr->exclude_callchain_kernel = sampling->user_callchains;
+	evsel->newer.defer_callchain =
+		evsel->request.call_graph.is_deferred && evsel->request.call_graph.mode == CALL_GRAPH_FP;
 	return call_graph__apply(&evsel->request.call_graph, attr);
 }
 
@@ -180,6 +185,7 @@ static void setup__tracker(const struct setup *setup, struct evsel *tracker)
 {
 	const struct sampling *sampling = setup->sampling;
 	struct perf_event_attr *attr = &tracker->attr;
+	u64 fields = evlist__sample_fields(setup->evlist);
 
 	attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = attr->ksymbol = 1;
 	attr->bpf_event = !sampling->no_bpf_events;
@@ -188,10 +194,12 @@ static void setup__tracker(const struct setup *setup, struct evsel *tracker)
 	attr->namespaces = sampling->namespaces;
 	attr->cgroup = sampling->cgroups;
 	attr->enable_on_exec = target__is_command(setup->target);
+	evlist__for_each(evsel, setup->evlist)
+		tracker->newer.defer_output |= evsel->newer.defer_callchain;
 
 	/* Upstream's unwinders find an object's tables through its mappings that are not code. */
-	attr->mmap_data = sampling->data_maps || (evlist__sample_fields(setup->evlist) &
-						  (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
+	attr->mmap_data = (fields & PERF_SAMPLE_STACK_USER) ||
+			  tristate__or(sampling->data_maps, fields & PERF_SAMPLE_ADDR);
 }
 
 /* The first event will do if it is always on, loses nothing, and runs wherever any other does. */
@@ -228,6 +236,8 @@ static struct error *sampling__check(const struct sampling *sampling, const stru
 	if (sampling->off_cpu && (target->cpus || sampling->overwrite))
 		return error__usage(
 			"--off-cpu has to see both ends of each wait, so it excludes -C and --overwrite");
+	if (sampling->off_cpu && sampling->call_graph.is_deferred)
+		return error__usage("--off-cpu needs each stack at once, so it excludes fp,defer");
 	if (sampling->off_cpu && sampling->time == TRISTATE_OFF)
 		return error__usage("--off-cpu needs timestamps");
 	return NULL;

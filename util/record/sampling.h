@@ -11,21 +11,28 @@ struct sampling_clock {
 	clockid_t id;
 };
 
+/* What is not described of all that ran before the start. */
+struct synth_omissions {
+	bool tasks, maps, cgroups;
+};
+
 /* A zeroed set has the defaults. */
 struct sampling {
 	u64 frequency, period;
 	bool strict_frequency;
 	struct call_graph call_graph;
+	struct call_graph usual_call_graph; /* what the configuration has -g mean */
 	struct sampling_clock clock;
-	enum tristate inherit, time, with_period, mmap_build_ids;
+	enum tristate inherit, time, with_period, mmap_build_ids, data_maps;
 	bool with_cpu, with_address, with_raw, with_identifier;
 	bool with_data_source, with_physical_address, with_data_page_size, with_code_page_size;
 	bool with_weight, with_transaction, with_running_time;
 	u64 branch_types;	  /* a branch_sample_type */
 	u64 intr_regs, user_regs; /* masks */
 	bool all_user, all_kernel, user_callchains, kernel_callchains;
-	bool switch_events, data_maps, no_bpf_events, namespaces, cgroups, thread_counts;
+	bool switch_events, no_bpf_events, namespaces, cgroups, thread_counts;
 	bool no_samples, no_buffering, overwrite, per_thread;
+	struct synth_omissions omits;
 	bool off_cpu; /* adds the event that util/record/waits.h turns into waits */
 
 	/* For the caller to set: it will enable the events late, or may turn them off for a while. */
@@ -34,6 +41,9 @@ struct sampling {
 
 /* -F -c -g --call-graph -i -k -T -P -d -R --sample-cpu --switch-events and a few more. */
 extern const struct option sampling_options[];
+
+/* The keys call-graph.record-mode and call-graph.dump-size alone, for a command that has its own -g. */
+extern const struct option call_graph_settings[];
 
 /* Parses a list such as "any_call,u" into a branch_sample_type. */
 struct error *branch_types__parse(u64 *types, const char *text) __must_check;

@@ -25,6 +25,11 @@ static struct error *option__cgroups(void *field, const char *arg, bool negated 
 	return NULL;
 }
 
+struct error *option__no_inherit(void *field, const char *arg, bool negated)
+{
+	return option__tristate(field, arg, !negated);
+}
+
 #define OPTION_STRUCT struct target
 const struct option target_options[] = {
 	OPT_BOOL('a', "all-cpus", all_cpus, "watch everything that runs, on all CPUs"),

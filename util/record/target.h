@@ -15,6 +15,9 @@ struct target {
 /* -a -C -G -p -t -u */
 extern const struct option target_options[];
 
+/* For an OPT_CALLBACK_FLAG() whose field is the tristate that -i turns off. */
+option_parser option__no_inherit;
+
 void target__exit(struct target *target);
 
 /* Tasks that already run. With these, -C only narrows where they are watched. */

@@ -30,8 +30,11 @@ static void print_typed_line(const char *name, const char *type, struct outbuf *
 
 static void print_description(const struct catalog_entry *entry, struct outbuf *out)
 {
-	char *text __free = xasprintf("%s%s Unit: %s]", entry->description,
-				      text__ends_with(entry->description, ".") ? "" : ".", entry->pmu);
+	char *text __free =
+		entry->kind == EVENTS_METRIC ?
+			xasprintf("%s]", entry->description) :
+			xasprintf("%s%s Unit: %s]", entry->description,
+				  text__ends_with(entry->description, ".") ? "" : ".", entry->pmu);
 	string_vec words __cleanup(string_vec__exit) = {};
 	size_t column = DETAIL_INDENT;
 
@@ -70,10 +73,25 @@ static void print_entry(const struct catalog_entry *entry, const struct list_sty
 	}
 }
 
+struct json_member {
+	const char *key, *value; /* the second may be NULL, except in an object's first */
+};
+
+static void print_json_object(const struct json_member *members, size_t nr, struct outbuf *out)
+{
+	for (size_t i = 0; i < nr; i++) {
+		if (!members[i].value)
+			continue;
+		outbuf__printf(out, "%s\n\t\"%s\": ", i ? "," : "{", members[i].key);
+		outbuf__json_string(out, members[i].value);
+	}
+	outbuf__puts(out, "\n}");
+}
+
 static void print_json_entry(const struct catalog_entry *entry, struct outbuf *out)
 {
 	char *name __free = catalog_entry__name(entry);
-	const char *const members[][2] = {
+	const struct json_member of_event[] = {
 		{ "Unit", entry->pmu },
 		{ "Topic", *entry->topic ? entry->topic : NULL },
 		{ "EventName", name },
@@ -82,14 +100,17 @@ static void print_json_entry(const struct catalog_entry *entry, struct outbuf *o
 		{ "BriefDescription", entry->description },
 		{ "Encoding", entry->encoding },
 	};
+	const struct json_member of_metric[] = {
+		{ "MetricName", name },
+		{ "MetricExpr", entry->encoding },
+		{ "ScaleUnit", entry->scale_unit },
+		{ "BriefDescription", entry->description },
+	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
-		if (!members[i][1])
-			continue;
-		outbuf__printf(out, "%s\n\t\"%s\": ", i ? "," : "{", members[i][0]);
-		outbuf__json_string(out, members[i][1]);
-	}
-	outbuf__puts(out, "\n}");
+	if (entry->kind == EVENTS_METRIC)
+		print_json_object(of_metric, ARRAY_SIZE(of_metric), out);
+	else
+		print_json_object(of_event, ARRAY_SIZE(of_event), out);
 }
 
 static void print_json(const entry_selection *entries, struct outbuf *out)

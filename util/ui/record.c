@@ -9,18 +9,18 @@
 
 #define RING_GROWTH 4
 
-static bool listener__is_heard(struct recorder_listener *listener)
+static bool listener__is_heard(struct run_listener *listener)
 {
-	return log__shows(container_of(listener, struct record_news, listener)->log, LOG_LEVEL_WARNING);
+	return log__shows(container_of(listener, struct run_news, listener)->log, LOG_LEVEL_WARNING);
 }
 
-static void tell_toggle(struct recorder_listener *listener, bool enabled)
+static void tell_toggle(struct run_listener *listener, bool enabled)
 {
 	if (listener__is_heard(listener))
 		fprintf(stderr, "Events %s\n", enabled ? "enabled" : "disabled");
 }
 
-static void tell_file(struct recorder_listener *listener, const char *path)
+static void tell_file(struct run_listener *listener, const char *path)
 {
 	char *name __free = escape__dup(path);
 
@@ -29,7 +29,7 @@ static void tell_file(struct recorder_listener *listener, const char *path)
 }
 
 /* It was asked for, so -q does not silence it. */
-static void list_events(struct recorder_listener *listener __maybe_unused, const struct evlist *evlist,
+static void list_events(struct run_listener *listener __maybe_unused, const struct evlist *evlist,
 			const char *flag)
 {
 	bool by_group = text__equals(flag, "-g");
@@ -54,9 +54,9 @@ static void list_events(struct recorder_listener *listener __maybe_unused, const
 	fputs(outbuf__str(&out), stderr);
 }
 
-struct record_news record_news__make(struct log *log)
+struct run_news run_news__make(struct log *log)
 {
-	return (struct record_news){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
+	return (struct run_news){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
 }
 
 static struct error *explain_loss(const struct recorder_result *result)
@@ -83,8 +83,8 @@ static void warn_of_loss(const struct recorder_result *result, struct log *log)
 				 text__plural(nr_lost), share));
 }
 
-void record_news__sum_up(const struct record_news *news, const struct recorder_config *config,
-			 const struct recorder_result *result)
+void run_news__sum_up(const struct run_news *news, const struct recorder_config *config,
+		      const struct recorder_result *result)
 {
 	const struct output_totals *totals = &result->totals;
 	char *path __free = escape__dup(config->output.path);

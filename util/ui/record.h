@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What perf record tells on standard error, while it runs and when it is done. */
+/* What record and stat tell on standard error while they run, and record when it is done. */
 #pragma once
 
 #include "util/record/recorder.h"
 
-struct record_news {
-	struct recorder_listener listener;
+struct run_news {
+	struct run_listener listener;
 	struct log *log; /* says whether to be quiet */
 };
 
-struct record_news record_news__make(struct log *log);
-void record_news__sum_up(const struct record_news *news, const struct recorder_config *config,
-			 const struct recorder_result *result);
+struct run_news run_news__make(struct log *log);
+void run_news__sum_up(const struct run_news *news, const struct recorder_config *config,
+		      const struct recorder_result *result);

@@ -17,18 +17,21 @@ static char *title_of_recording(const struct reader *reader)
 
 static struct error *set_up_report(const struct stat_reader *source, struct stat_view *view)
 {
-	enum aggregation aggregation = source->settings.aggregation;
+	struct stat_settings settings = source->settings;
 	const struct thread_list *threads = &source->counts.thread_list;
 	bool has_threads = threads->threads.nr && threads->threads.at[0].tid != THREAD_ANY, has_cpus = false;
 
 	vec__for_each(event, &source->counts.events)
 		has_cpus |= event->slots.nr && event->slots.at[0].cpu != CPU_ANY;
-	TRY(stat_view_config__check(view->config, &aggregation));
-	if (aggregation == AGGREGATE_THREAD ? !has_threads : aggregation != AGGREGATE_ALL && !has_cpus)
+	TRY(stat_view_config__check(view->config, &settings.aggregation));
+	if (settings.aggregation == AGGREGATE_CLUSTER)
+		return error__usage("a recording does not tell which CPUs make a cluster");
+	if (settings.aggregation == AGGREGATE_THREAD ? !has_threads :
+						       settings.aggregation != AGGREGATE_ALL && !has_cpus)
 		return error__new("%s has no counts by %s", reader__name(source->reader),
-				  aggregation == AGGREGATE_THREAD ? "thread" : "CPU");
+				  settings.aggregation == AGGREGATE_THREAD ? "thread" : "CPU");
 	view->title = title_of_recording(source->reader);
-	return stat_view__aggregate(view, aggregation, source->settings.scales, &source->reader->features);
+	return stat_view__aggregate(view, &settings, &source->reader->features);
 }
 
 static struct error *print_rounds(struct stat_reader *source, struct stat_view *view)

@@ -1,25 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One row of perf stat, in each of its three forms. */
+/* The two layouts of a tally. */
 #pragma once
 
-#include "util/ui/stat/figures.h"
+#include "util/ui/stat/line.h"
 
-struct row_style {
-	const char *separator; /* for CSV, or NULL */
-	bool is_json;
-	bool groups_digits;
+/* A line for each event in each place. Only intervals, in text, have a heading. */
+void stat_tally__print_rows(const struct stat_tally *tally, struct stat_line *line, bool with_heading);
 
-	const u64 *time;    /* the end of the interval, or NULL */
-	bool marks_summary; /* in the place of the time, in CSV */
-};
-
-static inline bool row_style__is_text(const struct row_style *style)
-{
-	return !style->separator && !style->is_json;
-}
-
-/* The line above the rows of intervals, in text. */
-void print_interval_heading(enum aggregation aggregation, struct outbuf *out);
-
-void stat_tally__print_rows(const struct stat_tally *tally, const struct thread_list *threads,
-			    const struct row_style *style, bool hides_zeros, struct outbuf *out);
+/* --metric-only: a line for each place, with a column for each metric. Returns false if there is no metric.
+ */
+bool stat_tally__print_metrics(const struct stat_tally *tally, struct stat_line *line, bool with_heading);

@@ -31,7 +31,7 @@ struct series stat_tally__durations(const struct stat_tally *tally)
 static const struct evsel *stat_tally__first_of_sum(const struct stat_tally *tally,
 						    const struct evlist *evlist, const struct evsel *evsel)
 {
-	if (evsel->request.sum_name && tally->config->aggregation != AGGREGATE_CPU) {
+	if (evsel->request.sum_name && tally->config->placing.aggregation != AGGREGATE_CPU) {
 		evlist__for_each(other, evlist) {
 			if (other->request.position == evsel->request.position)
 				return other;
@@ -60,35 +60,6 @@ static void stat_tally__add_event(struct stat_tally *tally, const struct evlist 
 	}
 }
 
-static u64 place__pack(u32 socket, u32 die, u32 core)
-{
-	return ((u64)place__core(socket) << PLACE_PART_BITS | place__core(die)) << PLACE_PART_BITS |
-	       place__core(core);
-}
-
-static u64 stat_tally__place_of(const struct stat_tally *tally, const struct count_slot *slot)
-{
-	const cpu_place_vec *places = &tally->config->places;
-	struct cpu_place at = (size_t)slot->cpu < places->nr ? places->at[slot->cpu] : (struct cpu_place){};
-
-	switch (tally->config->aggregation) {
-	case AGGREGATE_CPU:
-		return slot->cpu;
-	case AGGREGATE_THREAD:
-		return slot->thread;
-	case AGGREGATE_NODE:
-		return at.node;
-	case AGGREGATE_SOCKET:
-		return place__pack(at.socket, 0, 0);
-	case AGGREGATE_DIE:
-		return place__pack(at.socket, at.die, 0);
-	case AGGREGATE_CORE:
-		return place__pack(at.socket, at.die, at.core);
-	default:
-		return 0;
-	}
-}
-
 static struct stat_row *stat_tally__row(struct stat_tally *tally, struct tally_event *event, u64 place)
 {
 	struct stat_row *row = intmap__find(&event->rows, place);
@@ -111,8 +82,8 @@ static void stat_tally__add_slots(struct stat_tally *tally, struct tally_event *
 		const struct count *earlier =
 			before && i < before->slots.nr ? &before->slots.at[i].count : &(struct count){};
 		struct count count = count__since(&now->slots.at[i].count, earlier);
-		struct stat_row *row =
-			stat_tally__row(tally, event, stat_tally__place_of(tally, &now->slots.at[i]));
+		struct stat_row *row = stat_tally__row(
+			tally, event, placing__locate(&tally->config->placing, &now->slots.at[i]));
 
 		if (now->is_snapshot)
 			row->latest_value += (double)now->slots.at[i].count.value;
@@ -129,7 +100,7 @@ static void stat_tally__add_slots(struct stat_tally *tally, struct tally_event *
 static void stat_tally__add_empty_rows(struct stat_tally *tally, const struct count_set *counts)
 {
 	const struct tally_event *model = NULL;
-	bool has_one_place = tally->config->aggregation == AGGREGATE_ALL;
+	bool has_one_place = tally->config->placing.aggregation == AGGREGATE_ALL;
 
 	vec__for_each(event, &tally->events) {
 		if ((*event)->rows.nr > (model ? model->rows.nr : 0))
@@ -138,8 +109,8 @@ static void stat_tally__add_empty_rows(struct stat_tally *tally, const struct co
 	vec__for_each(event, &tally->events) {
 		if ((*event)->rows.nr || ((*event)->is_supported && !has_one_place))
 			continue;
-		if (!model &&
-		    (tally->config->aggregation != AGGREGATE_THREAD || counts->thread_list.threads.nr))
+		if (!model && (tally->config->placing.aggregation != AGGREGATE_THREAD ||
+			       counts->thread_list.threads.nr))
 			stat_tally__row(tally, *event, 0);
 		for (struct intmap_entry *entry = NULL; model && (entry = intmap__next(&model->rows, entry));)
 			stat_tally__row(tally, *event, entry->key);
@@ -149,7 +120,7 @@ static void stat_tally__add_empty_rows(struct stat_tally *tally, const struct co
 static int compare_rows(const void *left, const void *right, void *tally)
 {
 	const struct stat_row *a = *(struct stat_row *const *)left, *b = *(struct stat_row *const *)right;
-	enum aggregation aggregation = ((const struct stat_tally *)tally)->config->aggregation;
+	enum aggregation aggregation = ((const struct stat_tally *)tally)->config->placing.aggregation;
 	int by_event = COMPARE(a->event->evsel->index, b->event->evsel->index),
 	    by_place = COMPARE(a->place, b->place);
 

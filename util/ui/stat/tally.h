@@ -2,8 +2,8 @@
 /* Counts, scaled and added up into the rows that perf stat prints, over one run or several. */
 #pragma once
 
-#include "util/data/counts.h"
-#include "util/data/cpu-places.h"
+#include "util/event/metrics.h"
+#include "util/ui/stat/places.h"
 
 /* Numbers from repeated runs. A run that adds none counts as 0. */
 struct series {
@@ -26,7 +26,7 @@ struct tally_event {
 
 struct stat_row {
 	struct tally_event *event;
-	u64 place; /* a CPU, a node, a thread's index, or see PLACE_PART_BITS */
+	u64 place; /* from placing__locate() */
 	struct series values;
 	u64 enabled, running; /* of all runs */
 	u32 nr_counters;
@@ -35,9 +35,9 @@ struct stat_row {
 };
 
 struct tally_config {
-	enum aggregation aggregation;
+	struct placing placing;
 	bool scales, merges_cores;
-	cpu_place_vec places; /* for the aggregations that need them */
+	metric_set metrics; /* those to work out; empty for all */
 };
 
 /* Set the config, and leave the rest zero. */
@@ -59,16 +59,3 @@ static inline double stat_tally__mean(const struct stat_tally *tally, double sum
 }
 
 struct series stat_tally__durations(const struct stat_tally *tally);
-
-/* A socket, a die in it and a core in that, as one number that sorts in this order. */
-#define PLACE_PART_BITS 21
-#define place__part(place, shift) ((u32)((place) >> (shift)*PLACE_PART_BITS & (BIT(PLACE_PART_BITS) - 1)))
-#define place__socket(place) place__part(place, 2)
-#define place__die(place) place__part(place, 1)
-#define place__core(place) place__part(place, 0)
-
-static inline bool aggregation__needs_places(enum aggregation aggregation)
-{
-	return aggregation != AGGREGATE_ALL && aggregation != AGGREGATE_CPU &&
-	       aggregation != AGGREGATE_THREAD;
-}

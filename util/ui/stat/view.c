@@ -11,6 +11,7 @@
 #include "lib/text.h"
 
 #define INTERVALS_PER_HEADING 25
+#define CLEAR_SCREEN "\033[H\033[2J"
 #define SECONDS_WIDTH 8
 
 /* In the table of runs, a mark stands for this share of a run's time by which it differs from the mean. */
@@ -24,11 +25,27 @@ static struct error *option__separator(void *field, const char *arg, bool negate
 	return option__string(field, text__equals(arg, "\\t") ? "\t" : arg, negated);
 }
 
+static struct error *option__cache_level(void *field, const char *arg, bool negated)
+{
+	struct stat_view_config *config = field;
+	u64 level = 0;
+
+	if (arg && (!*arg || !strchr("Ll", *arg) || !text__to_u64(arg + 1, &level) || !level ||
+		    level > MAX_CACHE_LEVEL))
+		return error__new("'%s' is not a level from L1 to L%d", arg, MAX_CACHE_LEVEL);
+	config->is_aggregated_by[AGGREGATE_CACHE] = !negated;
+	config->cache_level = level;
+	return NULL;
+}
+
 #define OPTION_STRUCT struct stat_view_config
 const struct option stat_view_options[] = {
 	OPT_BOOL('A', "no-aggr", is_aggregated_by[AGGREGATE_CPU], "show each CPU, and each PMU, by itself"),
 	OPT_BOOL(0, "no-merge", is_aggregated_by[AGGREGATE_CPU], NULL),
 	OPT_BOOL(0, "per-core", is_aggregated_by[AGGREGATE_CORE], "show each core"),
+	OPTION_ROW(0, "per-cache", 0, OPTION_ARG_ATTACHED, "level",
+		   "show each cache of the last level, or of one such as L2", option__cache_level, true),
+	OPT_BOOL(0, "per-cluster", is_aggregated_by[AGGREGATE_CLUSTER], "show each cluster"),
 	OPT_BOOL(0, "per-die", is_aggregated_by[AGGREGATE_DIE], "show each die"),
 	OPT_BOOL(0, "per-socket", is_aggregated_by[AGGREGATE_SOCKET], "show each socket"),
 	OPT_BOOL(0, "per-node", is_aggregated_by[AGGREGATE_NODE], "show each NUMA node"),
@@ -36,6 +53,11 @@ const struct option stat_view_options[] = {
 	OPT_BOOL(0, "hybrid-merge", merges_cores, "add up an event over the kinds of core"),
 	OPT_TRISTATE(0, "scale", scales, "make up for the time that an event had no counter (default)"),
 	OPT_BOOL(0, "hide-zero-events", hides_zeros, "leave out the rows that counted nothing"),
+	OPT_CALLBACK('M', "metrics", metrics, "names", "work out these metrics; see 'perf list metric'",
+		     option__metrics),
+	OPT_BOOL(0, "metric-only", only_metrics, "print only the metrics, side by side"),
+	OPT_BOOL(0, "metric-no-threshold", no_colors, "do not color good and poor metrics"),
+	OPT_BOOL(0, "interval-clear", clears_screen, "clear the screen before each interval"),
 	OPT_TRISTATE('B', "big-num", groups_digits, "group digits as the locale does (default)"),
 	OPT_CALLBACK('x', "field-separator", separator, "separator", "print CSV", option__separator),
 	OPT_BOOL('j', "json-output", is_json, "print a JSON object for each row"),
@@ -45,11 +67,8 @@ const struct option stat_view_options[] = {
 	OPT_STRING('o', "output", output, "file", "print to this file (default: standard error)"),
 	OPT_BOOL(0, "append", appends, "add to the file of -o"),
 	OPT_U32(0, "log-fd", output_fd, "fd", "print to this descriptor"),
-	OPT_LACKING(0, "per-cache"),
-	OPT_LACKING(0, "per-cluster"),
-	OPT_LACKING(0, "interval-clear"),
-	OPT_LACKING(0, "metric-only"),
-	OPT_LACKING('M', "metrics"),
+	SETTING_TRISTATE("stat.big-num", usually_groups_digits),
+	SETTING("stat.no-csv-summary", "no-csv-summary"),
 	OPT_END(),
 };
 
@@ -68,6 +87,10 @@ struct error *stat_view_config__check(const struct stat_view_config *config, enu
 		return error__usage("-x cannot be combined with -j or -B");
 	if (config->output && config->output_fd)
 		return error__usage("-o and --log-fd exclude each other");
+	if (config->clears_screen &&
+	    (config->output || config->output_fd || config->separator || config->is_json))
+		return error__usage(
+			"--interval-clear is for a screen, so it excludes -o, --log-fd, -x and -j");
 	return NULL;
 }
 
@@ -105,7 +128,9 @@ struct error *stat_view__init(struct stat_view *view, const struct stat_view_con
 
 	*view = (struct stat_view){
 		.config = config,
-		.style = { config->separator, config->is_json, tristate__or(config->groups_digits, true) },
+		.style = { config->separator, config->is_json,
+			   tristate__or(config->groups_digits ?: config->usually_groups_digits, true),
+			   config->hides_zeros },
 		.runs.config = &view->tally_config,
 	};
 	if (row_style__is_text(&view->style))
@@ -113,6 +138,7 @@ struct error *stat_view__init(struct stat_view *view, const struct stat_view_con
 	if (config->output && !text__equals(config->output, "-"))
 		return stat_view__open_file(view);
 	outbuf__init_fd(&view->out, fd);
+	view->out.has_colors = fd == STDERR_FILENO && config->stderr_has_colors && !config->no_colors;
 	return config->output_fd && fcntl(fd, F_GETFL) < 0 ?
 		       error__from_errno(errno, "cannot print to descriptor %d", fd) :
 		       NULL;
@@ -127,29 +153,49 @@ void stat_view__exit(struct stat_view *view)
 	outbuf__exit(&view->out);
 	stat_tally__exit(&view->runs);
 	count_set__exit(&view->previous);
-	vec__exit(&view->tally_config.places);
+	vec__exit(&view->tally_config.placing.cpus);
 	free(view->title);
 }
 
-struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggregation, bool scales,
+struct error *stat_view__aggregate(struct stat_view *view, const struct stat_settings *settings,
 				   const struct features *features)
 {
-	view->tally_config = (struct tally_config){ aggregation, tristate__or(view->config->scales, scales),
-						    view->config->merges_cores };
-	return aggregation__needs_places(aggregation) ?
-		       features__cpu_places(features, &view->tally_config.places) :
-		       NULL;
+	const struct stat_view_config *config = view->config;
+
+	view->tally_config = (struct tally_config){
+		.placing = { settings->aggregation, config->is_aggregated_by[AGGREGATE_CACHE] ?
+							    config->cache_level :
+							    settings->cache_level },
+		.scales = tristate__or(config->scales, settings->scales),
+		.merges_cores = config->merges_cores,
+		.metrics = config->metrics,
+	};
+	return placing__survey(&view->tally_config.placing, features);
 }
 
-static void stat_view__print_rows(struct stat_view *view, const struct stat_tally *tally,
-				  const struct count_set *counts, const u64 *time)
+/* CSV has its heading only once. */
+static bool stat_view__is_due_heading(const struct stat_view *view)
 {
+	return !view->nr_tallies || view->config->clears_screen ||
+	       (row_style__is_text(&view->style) &&
+		(!view->style.time || view->nr_tallies % INTERVALS_PER_HEADING == 0));
+}
+
+/* Without any metric to show, the counts are better than nothing. */
+static void stat_view__print_tally(struct stat_view *view, const struct stat_tally *tally,
+				   const struct count_set *counts, const u64 *time)
+{
+	struct stat_line line = { &view->style, view->tally_config.placing.aggregation, &counts->thread_list,
+				  &view->out };
 	locale_t outer = uselocale(view->locale);
+	bool with_heading;
 
 	view->style.time = time;
 	view->style.marks_summary = view->nr_intervals && !view->config->no_csv_summary;
-	stat_tally__print_rows(tally, &counts->thread_list, &view->style, view->config->hides_zeros,
-			       &view->out);
+	with_heading = stat_view__is_due_heading(view);
+	if (!view->config->only_metrics || !stat_tally__print_metrics(tally, &line, with_heading))
+		stat_tally__print_rows(tally, &line, with_heading);
+	view->nr_tallies++;
 	uselocale(outer);
 }
 
@@ -169,11 +215,12 @@ struct error *stat_view__add_interval(struct stat_view *view, const struct count
 {
 	struct stat_tally interval __cleanup(stat_tally__exit) = { .config = &view->tally_config };
 
-	if (view->nr_intervals++ % INTERVALS_PER_HEADING == 0 && row_style__is_text(&view->style))
-		print_interval_heading(view->tally_config.aggregation, &view->out);
+	view->nr_intervals++;
+	if (view->config->clears_screen)
+		outbuf__puts(&view->out, CLEAR_SCREEN);
 	stat_tally__add(&interval, counts, &view->previous);
 	count_set__remember(&view->previous, counts);
-	stat_view__print_rows(view, &interval, counts, &counts->elapsed);
+	stat_view__print_tally(view, &interval, counts, &counts->elapsed);
 	return outbuf__flush(&view->out);
 }
 
@@ -247,7 +294,7 @@ struct error *stat_view__print_runs(struct stat_view *view, const struct count_s
 			outbuf__printf(&view->out, " (%zu runs)", nr_runs);
 		outbuf__puts(&view->out, ":\n\n");
 	}
-	stat_view__print_rows(view, &view->runs, latest, NULL);
+	stat_view__print_tally(view, &view->runs, latest, NULL);
 	if (is_text)
 		stat_view__print_times(view, latest);
 	stat_view__forget_runs(view);

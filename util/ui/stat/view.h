@@ -5,18 +5,23 @@
 #include <locale.h>
 
 #include "lib/options.h"
+#include "util/data/stat-records.h"
 #include "util/ui/stat/rows.h"
 
 struct stat_view_config {
 	bool is_aggregated_by[NR_AGGREGATIONS];
 	enum tristate scales, groups_digits;
-	bool merges_cores, hides_zeros;
+	enum tristate usually_groups_digits; /* by the configuration */
+	u32 cache_level;
+	metric_set metrics;
+	bool merges_cores, hides_zeros, only_metrics, no_colors, clears_screen;
 	const char *separator;
 	bool is_json;
 	bool has_summary, no_csv_summary, has_table;
 	const char *output;
 	bool appends;
 	u32 output_fd; /* 0 for standard error */
+	bool stderr_has_colors;
 };
 
 /* -A --per-core -x -j -o --summary and so on. */
@@ -29,8 +34,7 @@ struct error *stat_view_config__check(const struct stat_view_config *config, enu
 /* A zeroed view may be passed to stat_view__exit(). */
 struct stat_view {
 	const struct stat_view_config *config;
-	char *title; /* what was counted, such as "'system wide'" or "process id '12'"; for the caller to set
-		      */
+	char *title; /* for the caller to set, such as "'system wide'" or "process id '12'" */
 	struct tally_config tally_config;
 	struct row_style style;
 	locale_t locale; /* or NULL */
@@ -38,8 +42,8 @@ struct stat_view {
 	bool owns_output;
 
 	struct stat_tally runs;
-	struct count_set previous; /* at the end of the last interval */
-	u64 nr_intervals;
+	struct count_set previous;    /* at the end of the last interval */
+	u64 nr_intervals, nr_tallies; /* printed so far */
 };
 
 /* KIND'words', which the caller frees. A NULL word ends them early. */
@@ -50,8 +54,9 @@ char *stat_title__of_words(const char *kind, char *const *words, size_t nr_words
 struct error *stat_view__init(struct stat_view *view, const struct stat_view_config *config) __must_check;
 void stat_view__exit(struct stat_view *view);
 
-/* Call it before any counts. The features are read only where the aggregation needs the CPUs' layout. */
-struct error *stat_view__aggregate(struct stat_view *view, enum aggregation aggregation, bool scales,
+/* Call it before any counts. The options override the scaling and the cache level. The features tell the
+ * CPUs' layout. */
+struct error *stat_view__aggregate(struct stat_view *view, const struct stat_settings *settings,
 				   const struct features *features) __must_check;
 
 /* Prints what has been counted since the last interval. */
@@ -61,6 +66,5 @@ struct error *stat_view__add_interval(struct stat_view *view, const struct count
 void stat_view__add_run(struct stat_view *view, const struct count_set *counts);
 void stat_view__forget_runs(struct stat_view *view);
 
-/* Prints the mean of the runs so far, and forgets them. After intervals, that is only done if a summary is
- * wanted. */
+/* Prints the mean of the runs so far, and forgets them. After intervals, only if a summary is wanted. */
 struct error *stat_view__print_runs(struct stat_view *view, const struct count_set *latest) __must_check;

@@ -1,32 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/ui/stat/figures.h"
+#include "util/ui/stat/formula.h"
 
+#include "lib/color.h"
 #include "lib/text.h"
 #include "util/event/hybrid.h"
 #include "util/event/names.h"
-
-/* Either clock will do. */
-#define CPU_TIME "task-clock"
-
-static const struct figure figures[] = {
-	{ CPU_TIME, NULL, 1, 2, "CPUs  CPUs_utilized" },
-	{ "context-switches", CPU_TIME, 1e9, 1, "cs/sec  cs_per_second" },
-	{ "cpu-migrations", CPU_TIME, 1e9, 1, "migrations/sec  migrations_per_second" },
-	{ "page-faults", CPU_TIME, 1e9, 1, "faults/sec  page_faults_per_second" },
-	{ "cycles", CPU_TIME, 1, 2, "GHz  cycles_frequency" },
-	{ "branches", CPU_TIME, 1e3, 1, "M/sec  branch_frequency" },
-	{ "instructions", "cycles", 1, 2, "instructions  insn_per_cycle" },
-	{ "stalled-cycles-frontend", "cycles", 1, 2, "frontend_cycles_idle" },
-	{ "stalled-cycles-backend", "cycles", 1, 2, "backend_cycles_idle" },
-	{ "branch-misses", "branches", 100, 2, "%  branch_miss_rate" },
-	{ "cache-misses", "cache-references", 100, 2, "%  cache_miss_rate" },
-	{ "L1-dcache-load-misses", "L1-dcache-loads", 100, 2, "%  l1d_miss_rate" },
-	{ "L1-icache-load-misses", "L1-icache-loads", 100, 2, "%  l1i_miss_rate" },
-	{ "LLC-load-misses", "LLC-loads", 100, 2, "%  llc_miss_rate" },
-	{ "dTLB-load-misses", "dTLB-loads", 100, 2, "%  dtlb_miss_rate" },
-	{ "iTLB-load-misses", "iTLB-loads", 100, 2, "%  itlb_miss_rate" },
-	{ "L1-dcache-prefetch-misses", "L1-dcache-prefetches", 100, 2, "%  l1_prefetch_miss_rate" },
-};
 
 /* A PMU's own encoding of a generic event can be told only by its name. */
 static bool evsel__is_generic(const struct evsel *evsel, const char *name)
@@ -41,7 +19,7 @@ static bool evsel__is_generic(const struct evsel *evsel, const char *name)
 		if (!attr__from_name(&attr, own_name))
 			return false;
 	} else if (evsel__is_clock(evsel)) {
-		return text__equals(name, CPU_TIME);
+		return text__equals(name, METRIC_CPU_TIME);
 	}
 	return attr.type == wanted.type && attr__plain_config(&attr) == wanted.config;
 }
@@ -69,7 +47,7 @@ static const struct tally_event *find_divisor(const struct stat_tally *tally, co
 	vec__for_each(other, &tally->events) {
 		if ((!found || (*other)->evsel->leader == event->evsel->leader) &&
 		    evsel__is_generic((*other)->evsel, name) &&
-		    can_divide(event, *other, text__equals(name, CPU_TIME)))
+		    can_divide(event, *other, text__equals(name, METRIC_CPU_TIME)))
 			found = *other;
 	}
 	return found;
@@ -77,18 +55,23 @@ static const struct tally_event *find_divisor(const struct stat_tally *tally, co
 
 struct formula stat_tally__formula(const struct stat_tally *tally, const struct tally_event *event)
 {
-	array__for_each(figure, figures) {
+	metric_set chosen = tally->config->metrics;
+
+	metrics__for_each(metric)
+	{
 		const struct tally_event *divisor;
 
-		if (!evsel__is_generic(event->evsel, figure->event))
+		if ((chosen && !metric_set__has(chosen, metric)) ||
+		    !evsel__is_generic(event->evsel, metric->event))
 			continue;
 
 		/* The clock would include time on the other kinds of core, which the event's own time does
 		 * not. */
-		if (!figure->divisor || (event->is_of_one_pmu && text__equals(figure->divisor, CPU_TIME)))
-			return (struct formula){ figure };
-		divisor = find_divisor(tally, event, figure->divisor);
-		return (struct formula){ divisor ? figure : NULL, divisor };
+		if (!metric->divisor ||
+		    (event->is_of_one_pmu && text__equals(metric->divisor, METRIC_CPU_TIME)))
+			return (struct formula){ metric };
+		divisor = find_divisor(tally, event, metric->divisor);
+		return (struct formula){ divisor ? metric : NULL, divisor };
 	}
 	return (struct formula){};
 }
@@ -98,18 +81,33 @@ bool formula__apply(const struct formula *formula, const struct stat_tally *tall
 {
 	double divisor;
 
-	if (!formula->figure || !row->running)
+	if (!formula->metric || !row->running)
 		return false;
 	if (formula->divisor) {
 		const struct stat_row *other = intmap__find(&formula->divisor->rows, row->place);
 
 		divisor = other ? other->values.sum : 0;
-	} else if (formula->figure->divisor) {
+	} else if (formula->metric->divisor) {
 		divisor = (double)(tally->config->scales ? row->enabled : row->running);
 	} else {
 		divisor = stat_tally__durations(tally).sum;
 	}
 	if (divisor > 0)
-		*value = formula->figure->factor * row->values.sum / divisor;
+		*value = formula->metric->factor * row->values.sum / divisor;
 	return divisor > 0;
+}
+
+char *metric__label(const struct metric *metric)
+{
+	return metric->unit ? xasprintf("%s  %s", metric->unit, metric->name) : xstrdup(metric->name);
+}
+
+void metric__print_value(const struct metric *metric, double value, int width, struct outbuf *out)
+{
+	bool is_poor = value < metric->floor || (metric->ceiling && value > metric->ceiling);
+	enum color color = is_poor ? COLOR_RED : metric->floor || metric->ceiling ? COLOR_GREEN : COLOR_NONE;
+
+	outbuf__begin_color(out, color);
+	outbuf__printf(out, "%*.*f", width, metric->decimals, value);
+	outbuf__end_color(out, color);
 }

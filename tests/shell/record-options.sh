@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # lib/record.sh sets $spinner
+
+# shellcheck source=lib/cgroups.sh
+source "$PERF_TESTS/shell/lib/cgroups.sh"
+# shellcheck source=lib/record.sh
+source "$PERF_TESTS/shell/lib/record.sh"
+# shellcheck source=lib/set-uid.sh
+source "$PERF_TESTS/shell/lib/set-uid.sh"
+
+# record: a process that the kernel stops following is named, and a cgroup's recording has it
+test_record_detached() {
+	local cgroup
+
+	make_set_uid_spinner
+	perf record -e cpu-clock -o data sh -c './spinner check; /bin/true; ./spinner check; :' 2>err
+	expect_line err "nothing was recorded of 'spinner' and its children, nor of 1 more"
+	perf record -e cpu-clock -o data sh -c '/bin/true; (exec /bin/true); (:)' 2>err
+	expect_no_line err 'nothing was recorded'
+
+	make_cgroup
+	perf record -e cpu-clock -o data -G "$cgroup" ./in-cgroup ./spinner 2>err
+	expect_no_line err 'nothing was recorded'
+	perf script -i data -F comm,ip,sym >out
+	expect_line out '^ *spinner .* (main|clock|.*clock_gettime)$'
+}
+
+# record: --switch-output-event starts a new file, and is not recorded
+test_record_switch_event() {
+	local files
+
+	need_tracepoints
+	perf record -q -o data -e cpu-clock --switch-output-event syscalls:sys_enter_umask \
+		sh -c 'umask 22; until ls data.2* 2>/dev/null; do sleep 0.02; done'
+	files=(data.2*)
+	((${#files[@]} >= 2)) || fail "the files are: ${files[*]}"
+	expect_equal "$(perf evlist -i "${files[0]}")" cpu-clock
+}
+
+# record: the settings say what -g means, and how build ids are kept
+test_record_settings() {
+	need_sampling
+	printf '[call-graph]\nrecord-mode = dwarf\ndump-size = 4096\n[record]\nbuild-id = skip\n' >settings
+	export PERF_CONFIG=settings
+	perf record -q -o data -g true
+	expect_attr data 'sample_stack_user: 4096'
+	[[ ! -e $HOME/.debug ]] || fail "objects were cached"
+	perf record -q -o data --call-graph fp -g true
+	expect_attr data CALLCHAIN
+	expect_no_line attrs STACK_USER
+	perf record -q -o data true
+	expect_attr data 'sample_type'
+	expect_no_line attrs CALLCHAIN
+}
+
+# record: --latency, --no-data-mmap and fp,defer reach the kernel
+test_record_further_options() {
+	need_sampling
+	perf record -q -o data --latency -d --no-data-mmap --tail-synthesize --proc-map-timeout 1 true
+	expect_attr data 'context_switch: 1'
+	expect_no_line attrs mmap_data
+	expect_error 'not whole CPUs' perf record --latency -a true
+	perf record -q -o data -e cpu-clock --call-graph fp,defer "$PERF" test -w noploop 0.05
+	perf script -i data -F ip,sym >out
+	expect_line out noploop
+}
+
+# record: --synth chooses what is described of a running process
+test_record_synth() {
+	need_sampling
+	spinner 1
+	described() {
+		perf record -q -o data -p "$spinner" --synth "$1" true
+		perf script -i data --show-task-events --show-mmap-events |
+			sed -nE "s/.*PERF_RECORD_(COMM|MMAP2).*[ :]$spinner\/.*/\1/p" | sort -u | xargs
+	}
+	expect_equal "$(described no)" ''
+	expect_equal "$(described task,cgroup)" COMM
+	expect_equal "$(described mmap)" 'COMM MMAP2'
+}
