@@ -10,9 +10,19 @@
 
 void symbol_table__add(struct symbol_table *table, u64 start, u64 size, const char *name, unsigned int flags)
 {
-	size = min(min(size, UINT32_MAX), UINT64_MAX - start);
-	if (table->entries.nr < MAX_ENTRIES)
-		vec__push(&table->entries, (struct symbol_entry){ start, name, size, flags });
+	struct symbol_entry *entry;
+
+	if (table->entries.nr == MAX_ENTRIES)
+		return;
+
+	/* In place: copying a struct whose bit fields have just been set stalls the processor. */
+	vec__reserve(&table->entries, 1);
+	entry = &table->entries.at[table->entries.nr++];
+	entry->start = start;
+	entry->name = name;
+	entry->size = min(min(size, UINT32_MAX), UINT64_MAX - start);
+	entry->flags = flags;
+	entry->outer = 0;
 }
 
 static void sort_by_digit(const struct symbol_entry *from, struct symbol_entry *to, size_t nr, int shift)
@@ -94,14 +104,16 @@ void symbol_table__finish(struct symbol_table *table)
 	symbol_table__sort(table);
 	for (size_t first = 0, end = 0; first < nr; first = end) {
 		struct symbol_entry *at = table->entries.at;
+		size_t outer;
 
 		while (end < nr && at[end].start == at[first].start)
 			end++;
-		/* The last alias stands for all. It is also the one that upstream stretches, and so prefers.
-		 */
+		outer = symbol_table__climb(table, first, at[first].start);
+
+		/* The last alias stands for all. Upstream stretches that one, and so prefers it. */
 		at[end - 1].size = symbol_table__settle_size(table, first, end);
 		at[end - 1].flags |= SYMBOL_SIZED;
-		at[end - 1].outer = symbol_table__climb(table, first, at[first].start);
+		at[end - 1].outer = outer;
 	}
 }
 
