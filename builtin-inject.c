@@ -39,7 +39,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "aslr"),
 	OPT_LACKING(0, "guest-data"),
 	OPT_LACKING(0, "guestmount"),
-	OPT_LACKING(0, "ignore-vmlinux"),
 	OPT_LACKING(0, "vm-time-correlation"),
 	OPT_INCLUDE(session, struct session_config, session_options),
 	OPT_END(),

@@ -78,7 +78,6 @@ static const struct option options[] = {
 	OPT_LACKING('l', "list"),
 	OPT_LACKING('s', "script"),
 	OPT_LACKING(0, "addr2line"),
-	OPT_LACKING(0, "demangle-kernel"),
 	OPT_LACKING(0, "dlarg"),
 	OPT_LACKING(0, "dlfilter"),
 	OPT_LACKING(0, "dump-unsorted-raw-trace"),

@@ -154,8 +154,6 @@ static const struct option options[] = {
 	OPT_LACKING('j', "branch-filter"),
 	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "branch-history"),
-	OPT_LACKING(0, "demangle-kernel"),
-	OPT_LACKING(0, "ignore-vmlinux"),
 	OPT_LACKING(0, "namespaces"),
 	OPT_LACKING(0, "num-thread-synthesize"),
 	OPT_LACKING(0, "overwrite"),
