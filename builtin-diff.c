@@ -2,8 +2,8 @@
 /* perf diff: compare the profiles of recordings with that of the first. */
 #include "builtin.h"
 #include "lib/text.h"
-#include "util/hist/percentage.h"
 #include "util/ui/diff.h"
+#include "util/ui/table.h"
 
 #define DEFAULT_KEYS "dso,symbol"
 
@@ -12,7 +12,7 @@ struct diff_args {
 	struct hist_config hist;
 	struct diff_method method;
 	struct diff_layout layout;
-	const char *sort, *times;
+	const char *times;
 	u32 order;
 	enum tristate noise;
 	bool baseline_only;
@@ -21,21 +21,22 @@ struct diff_args {
 
 	string_vec paths;
 	string_vec time_ranges; /* one for all the files, or one for each */
-	char *keys;
 };
 
 #define OPTION_STRUCT struct diff_args
 static const struct option options[] = {
 	OPT_CALLBACK('c', "compute", method, "method", "delta-abs (default), delta, ratio or wdiff:W1,W2",
 		     option__diff_method),
-	OPT_STRING('s', "sort", sort, "key[,key...]", "match entries by these (default: " DEFAULT_KEYS ")"),
+	OPT_STRING('s', "sort", hist.sort, "key[,key...]",
+		   "match entries by these (default: " DEFAULT_KEYS ")"),
 	OPT_U32('o', "order", order, "n",
 		"sort by the result of this file, or 0 for the baseline (default: 1)"),
 	OPT_BOOL('b', "baseline-only", baseline_only, "show only the entries that the baseline has"),
 	OPT_BOOL('p', "period", layout.shows_periods, "show the periods too"),
 	OPT_BOOL('F', "formula", layout.shows_formulas, "show how each result comes about"),
 	OPT_TRISTATE(0, "noise", noise, "mark results that are within sampling noise (default, unless -t)"),
-	OPT_STRING('t', "field-separator", layout.separator, "text", "put this between the columns"),
+	OPT_CALLBACK('t', "field-separator", layout.separator, "text", "put this between the columns",
+		     option__separator),
 	OPT_BOOL('m', "modules", loads_modules, "name the code of the kernel's modules (always done)"),
 	OPT_COUNT('v', "verbose", verbose, "list the files, and say more"),
 	OPT_BOOL('q', "quiet", layout.quiet, "leave out the headings and the warnings"),
@@ -73,13 +74,10 @@ static void diff_args__exit(struct diff_args *args)
 	filter__exit(&args->hist.filter);
 	string_vec__exit(&args->paths);
 	string_vec__exit(&args->time_ranges);
-	free(args->keys);
 }
 
 static struct error *parse_args(struct invocation *run, struct diff_args *args)
 {
-	const char *separator;
-
 	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	if (run->args.argc < 2)
@@ -97,16 +95,12 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 		return error__hint(error__usage("--time has %zu parts for %zu files", args->time_ranges.nr,
 						args->paths.nr),
 				   "Give one for all of them, or one for each with colons between.");
-	separator = args->layout.separator;
-	if (separator && (!separator[0] || text__equals(separator, ".")))
-		return error__usage("'%s' cannot separate columns", separator);
 
-	if (args->sort && args->sort[0] == '+')
-		args->sort = args->keys = xasprintf(DEFAULT_KEYS ",%s", args->sort + 1);
-	args->hist.sort = args->sort ?: DEFAULT_KEYS;
+	args->hist.default_keys = DEFAULT_KEYS;
+	args->hist.branches = TRISTATE_OFF;
 	args->hist.children = TRISTATE_OFF;
 	args->hist.call_graph.style = CALL_STYLE_NONE;
-	args->layout.marks_noise = tristate__or(args->noise, !separator);
+	args->layout.marks_noise = tristate__or(args->noise, !args->layout.separator);
 	args->layout.paths = args->verbose || args->paths.nr > 2 ? args->paths.at : NULL;
 	log__set_verbosity(run->log, args->layout.quiet, args->verbose);
 	return NULL;

@@ -2,9 +2,7 @@
 /* perf report: read a recording, and show where its samples fell. */
 #include "builtin.h"
 #include "lib/color.h"
-#include "lib/text.h"
 #include "util/hist/annotate/config.h"
-#include "util/hist/percentage.h"
 #include "util/ui/browser/browser.h"
 #include "util/ui/browser/choice.h"
 #include "util/ui/dump/dump.h"
@@ -38,49 +36,12 @@ static struct error *parse_percent_limit(void *field, const char *arg, bool nega
 	return NULL;
 }
 
-static struct error *parse_time_quantum(void *field, const char *arg, bool negated __maybe_unused)
-{
-	static const struct {
-		const char *name;
-		u64 nsec;
-	} units[] = { { "", 1 },
-		      { "ns", 1 },
-		      { "us", NSEC_PER_USEC },
-		      { "ms", NSEC_PER_MSEC },
-		      { "s", NSEC_PER_SEC } };
-	size_t nr_digits = strspn(arg, "0123456789");
-	char *digits __free = xstrndup(arg, nr_digits);
-	const char *name = arg + nr_digits + strspn(arg + nr_digits, " ");
-	u64 count;
-
-	array__for_each(unit, units) {
-		if (text__equals(name, unit->name) && text__to_u64(digits, &count) && count &&
-		    !__builtin_mul_overflow(count, unit->nsec, (u64 *)field))
-			return NULL;
-	}
-	return error__hint(error__usage("'%s' is not a length of time", arg),
-			   "Give a whole number above 0 with s, ms, us or ns, as in 100ms.");
-}
-
 /* As a setting, true only keeps the recorded groups: it does not make one of all the events, as --group does.
  */
 static struct error *option__recorded_groups(void *field, const char *arg __maybe_unused, bool negated)
 {
 	*(enum tristate *)field = negated ? TRISTATE_OFF : TRISTATE_UNSET;
 	return NULL;
-}
-
-static struct error *parse_parallelism(void *field, const char *arg, bool negated __maybe_unused)
-{
-	if (error__discard(cpu_map__parse(field, arg)) || !cpu_map__nr(field) || cpu_map__has(field, 0))
-		return error__usage("'%s' is not a list of numbers of threads, such as 1,4-8", arg);
-	return NULL;
-}
-
-static struct error *parse_socket(void *field, const char *arg, bool negated)
-{
-	container_of(field, struct hist_config, socket)->has_socket = true;
-	return option__u32(field, arg, negated);
 }
 
 static struct error *parse_counts_style(void *field, const char *arg, bool negated __maybe_unused)
@@ -117,11 +78,12 @@ static const struct option options[] = {
 	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),
 	OPT_U32(0, "group-sort-idx", hist.group_sort_index, "n", "sort by this event of a group, from 0"),
 	OPT_TRISTATE(0, "skip-empty", report.table.skip_empty, "leave out events without samples (default)"),
-	OPT_STRING('t', "field-separator", report.table.separator, "text", "put this between the columns"),
+	OPT_CALLBACK('t', "field-separator", report.table.separator, "text", "put this between the columns",
+		     option__separator),
 	OPT_CALLBACK('w', "column-widths", report.table.widths, "n[,n...]", "fix the columns' widths",
 		     option__column_widths),
 	OPT_CALLBACK(0, "time-quantum", hist.time_quantum, "time",
-		     "the step of the time key (default: 100ms)", parse_time_quantum),
+		     "the step of the time key (default: 100ms)", option__time_quantum),
 	OPT_BOOL(0, "ns", hist.nanoseconds, "show times in nanoseconds"),
 	OPT_BOOL(0, "full-source-path", hist.full_source_path, "show the whole paths of source files"),
 	OPT_BOOL(0, "raw-trace", hist.raw_trace, "show tracepoints' fields without their print formats"),
@@ -142,9 +104,9 @@ static const struct option options[] = {
 	OPT_INCLUDE(hist.toggle, struct toggle_config, toggle_options),
 	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text", "show only symbols that contain this"),
 	OPT_CALLBACK(0, "parallelism", hist.parallelism, "levels",
-		     "show only the samples taken while this many threads ran", parse_parallelism),
+		     "show only the samples taken while this many threads ran", option__parallelism),
 	OPT_CALLBACK(0, "socket-filter", hist.socket, "n", "show only the samples from this socket",
-		     parse_socket),
+		     option__socket),
 	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
 	OPT_CALLBACK(0, "percent-limit", report.table.percent_limit, "percent",
 		     "hide entries below this share", parse_percent_limit),
@@ -163,7 +125,7 @@ static const struct option options[] = {
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
 	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
 
-	SETTING("report.sort_order", "sort"),
+	SETTING_STRING("report.sort_order", hist.default_keys),
 	SETTING("report.children", "children"),
 	SETTING("report.percent-limit", "percent-limit"),
 	SETTING_CALLBACK_FLAG("report.group", report.group, option__recorded_groups),
@@ -212,8 +174,6 @@ static struct error *choose_screen(struct report_args *args)
 
 static struct error *parse_args(struct invocation *run, struct report_args *args)
 {
-	const char *separator;
-
 	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	if (run->args.argc > 1)
@@ -223,10 +183,6 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 		args->hist.symbol_filter = run->args.argv[0];
 
 	TRY(choose_screen(args));
-
-	separator = args->report.table.separator;
-	if (separator && (!separator[0] || text__equals(separator, ".")))
-		return error__usage("'%s' cannot separate columns", separator);
 
 	if (args->inverted) {
 		args->hist.call_graph.order = CALL_ORDER_CALLER;
@@ -274,7 +230,7 @@ static struct error *show_profile(struct session *session, const struct report_a
 		profile.listener = &threads.tool;
 	}
 	TRY(session__run(session, &profile.tool));
-	profile__settle(&profile);
+	profile__finish(&profile);
 	if (has_samples(&profile, session, args)) {
 		print_header_hint(args, out);
 		if (!profile__print(&profile, &args->report, session__nr_lost(session), out))
@@ -295,7 +251,7 @@ static struct error *browse(struct session *session, const struct report_args *a
 	TRY(profile__open(&profile, &args->hist, session));
 	TRY(screen__start(screen));
 	TRY(session__run_on_screen(session, &profile.tool, screen));
-	profile__settle(&profile);
+	profile__finish(&profile);
 	if (!has_samples(&profile, session, args))
 		return session__conclude(session);
 

@@ -127,6 +127,8 @@ static struct error *refuse_script(struct args words)
 		if (text__starts_with(name, known->script))
 			return error__hint(err, "'%s' does its job.", known->command);
 	}
+	if (strchr(name, ','))
+		return error__hint(err, "Fields are chosen with -F; -f is --force.");
 	return error__hint(err, "To read a recording, name it with -i.");
 }
 

@@ -4,7 +4,6 @@
 #include "lib/text.h"
 #include "util/event/filter.h"
 #include "util/event/parse.h"
-#include "util/hist/percentage.h"
 #include "util/ui/browser/choice.h"
 #include "util/ui/top/top.h"
 
@@ -16,7 +15,6 @@
 
 struct top_args {
 	struct top_config top;
-	char *sort;
 	struct screen_choice screen;
 	int verbose;
 	bool browses;
@@ -175,18 +173,6 @@ static void top_args__exit(struct top_args *args)
 	capture_config__exit(&args->top.capture);
 	filter__exit(&args->top.hist.filter);
 	vec__exit(&args->top.table.widths);
-	free(args->sort);
-}
-
-/* The default keys are not report's, so a list that adds to them is spelled out here. */
-static void settle_sort(struct top_args *args)
-{
-	struct hist_config *hist = &args->top.hist;
-
-	if (hist->sort && hist->sort[0] == '+')
-		hist->sort = args->sort = xasprintf(DEFAULT_SORT ",%s", hist->sort + 1);
-	else if (!hist->sort && (!hist->fields || hist->fields[0] == '+'))
-		hist->sort = DEFAULT_SORT;
 }
 
 static struct error *parse_args(struct invocation *run, struct top_args *args)
@@ -199,7 +185,7 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 
-	settle_sort(args);
+	config->hist.default_keys = DEFAULT_SORT;
 	config->capture.sampling.with_cpu = true;
 	config->hist.branches = TRISTATE_OFF;
 	config->hist.verbose = args->verbose;

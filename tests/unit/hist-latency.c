@@ -62,7 +62,7 @@ static void check_latencies(struct hist_config config, const char *expected)
 	CHECK_OK(session__open(&input, NULL, &session));
 	CHECK_OK(profile__open(&profile, &config, session));
 	CHECK_OK(session__run(session, &profile.tool));
-	profile__settle(&profile);
+	profile__finish(&profile);
 	profile__print(&profile, &report, 0, &out);
 
 	for (size_t i = 0; i + 2 < out.len; i++) {

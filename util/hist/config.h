@@ -9,6 +9,7 @@
 
 struct hist_config {
 	const char *sort, *fields; /* -s and -F; NULL for the defaults */
+	const char *default_keys;  /* of samples; NULL to go by the events */
 	bool show_nr_samples, show_period, show_cpu_modes;
 	bool hierarchy;
 	bool wall, merge_hybrid;
@@ -36,6 +37,9 @@ struct hist_config {
 	bool nanoseconds, full_source_path, raw_trace;
 	bool verbose; /* whole paths of objects, and addresses of symbols */
 };
+
+/* For OPT_CALLBACK() on `relative`, `time_quantum`, `parallelism` and `socket`. */
+option_parser option__percentage, option__time_quantum, option__parallelism, option__socket;
 
 #define HIST_CONFIG_DEFAULTS                                                                        \
 	{                                                                                           \

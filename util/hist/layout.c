@@ -134,12 +134,14 @@ static struct error *add_columns(struct builder *builder, column_vec *list, cons
 	return NULL;
 }
 
-static const char *default_keys(const struct builder *builder)
+static const char *default_keys(const struct builder *builder, const struct hist_config *config)
 {
 	bool has_tracepoint = false;
 
 	if (builder->facts.branches)
 		return "comm,dso_from,symbol_from,symbol_to,cycles";
+	if (config->default_keys)
+		return config->default_keys;
 	evlist__for_each(evsel, builder->evlist) {
 		if (!evsel->format && !evsel__is_dummy(evsel))
 			return "comm,dso,symbol";
@@ -188,9 +190,9 @@ static struct error *choose_order(struct builder *builder, const struct hist_con
 	if (!replaces_default(config->fields)) {
 		TRY(add_default_measures(builder, config, sort));
 		if (!replaces_default(config->sort))
-			TRY(add_columns(builder, sorted, default_keys(builder)));
+			TRY(add_columns(builder, sorted, default_keys(builder, config)));
 	} else if (config->sort && !replaces_default(config->sort)) {
-		TRY(add_columns(builder, sorted, default_keys(builder)));
+		TRY(add_columns(builder, sorted, default_keys(builder, config)));
 	}
 	TRY(add_columns(builder, sorted, sort));
 	return add_columns(builder, sorted, config->parent ? "parent" : "");

@@ -79,7 +79,7 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 			    struct session *session) __must_check;
 
 /* Call after the run: some columns depend on what the samples turned out to be. */
-void profile__settle(struct profile *profile);
+void profile__finish(struct profile *profile);
 
 /* `event` is usually the evsel's index; samples of several evsels that share one are a single profile. */
 void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period);

@@ -4,6 +4,13 @@
 
 #define MAX_COLUMN_WIDTH 10000
 
+struct error *option__separator(void *field, const char *arg, bool negated)
+{
+	if (!arg[0] || text__equals(arg, "."))
+		return error__usage("'%s' cannot separate columns", arg);
+	return option__string(field, arg, negated);
+}
+
 struct error *option__column_widths(void *field, const char *arg, bool negated __maybe_unused)
 {
 	string_vec pieces __cleanup(string_vec__exit) = {};

@@ -14,8 +14,8 @@ struct table_config {
 	bool quiet;			/* no headings */
 };
 
-/* For OPT_CALLBACK() on those two fields. */
-option_parser option__column_widths, option__percent_limit;
+/* For OPT_CALLBACK() on the fields of those names. */
+option_parser option__separator, option__column_widths, option__percent_limit;
 
 struct table_column {
 	struct column *column;

@@ -116,7 +116,7 @@ static struct error *dumper__raw(struct tool *tool, const struct record *rec)
 		dumper__begin_record(dumper, rec, NULL);
 		outbuf__printf(dumper->out, "PERF_RECORD_%s: %s\n", name, fault);
 	}
-	return NULL;
+	return dumper->out->write_errno ? outbuf__flush(dumper->out) : NULL;
 }
 
 static struct error *dumper__record(struct tool *tool, const struct record *rec, const struct sample *id)

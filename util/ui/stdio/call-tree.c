@@ -139,8 +139,9 @@ static bool repeats_entry(const struct profile *profile, const struct hist_entry
 			  const struct call_node *node)
 {
 	const struct hist_config *config = profile->config;
+	const char *keys = config->sort ?: config->default_keys;
 
-	return !config->fields && config->sort && text__starts_with(config->sort, "sym") &&
+	return !config->fields && keys && text__starts_with(keys, "sym") &&
 	       config->call_graph.key == CALL_KEY_FUNCTION &&
 	       profile__site(profile, node->site)->label == profile__site(profile, entry->site)->label;
 }
