@@ -134,22 +134,12 @@ static void record_args__exit(struct record_args *args)
 static struct error *settle_output(struct recorder_config *config)
 {
 	struct output_config *output = &config->output;
-	struct stat st;
 
 	config->rotation.is_wanted |= evlist__nr(&config->triggers) > 0;
 	if (output->max_files && !config->rotation.is_wanted)
 		return error__usage("--switch-max-files needs --switch-output");
 	output->timestamped |= config->rotation.is_wanted;
-
-	/* As upstream does, write to a pipe when that is what standard output is. */
-	if (!output->path)
-		output->path = !output->timestamped && !fstat(STDOUT_FILENO, &st) && S_ISFIFO(st.st_mode) ?
-				       "-" :
-				       DEFAULT_DATA_FILE;
-	if (text__equals(output->path, "-") && isatty(STDOUT_FILENO))
-		return error__hint(error__usage("a recording cannot go to a terminal"),
-				   "Pipe it into another command, or name a file with -o.");
-	return NULL;
+	return output_config__settle_path(output);
 }
 
 /* A wait says little without its stack, and the last ones are timed by a clock that we can read too. */

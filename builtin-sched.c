@@ -5,6 +5,7 @@
 #include "lib/text.h"
 #include "util/event/tracefs.h"
 #include "util/export/timeline.h"
+#include "util/record/capture.h"
 #include "util/sched/latency.h"
 #include "util/sched/map.h"
 #include "util/sched/replay.h"
@@ -74,6 +75,14 @@ static const struct command_syntax syntax = {
 	.operands = OPERANDS_COMMAND,
 };
 
+static struct error *demand_tracefs(struct capture_extension *self __maybe_unused,
+				    struct capture_config *config __maybe_unused)
+{
+	const char *root;
+
+	return tracefs__find(&root);
+}
+
 static struct error *sched__record(struct invocation *run, struct sched_args *args)
 {
 	const char *root, *wakeups = "sched:sched_waking";
@@ -82,10 +91,11 @@ static struct error *sched__record(struct invocation *run, struct sched_args *ar
 	if (args->session.input)
 		return error__hint(error__usage("'perf sched record' reads no recording"),
 				   "Name the one to write with -o, after 'record'.");
-	if (run->args.argc &&
-	    (text__equals(run->args.argv[0], "-h") || text__equals(run->args.argv[0], "--help")))
-		return record__run(run, "perf sched record", NULL);
-	TRY(tracefs__find(&root));
+
+	/* The events cannot be named then, and -h should still work. */
+	if (error__discard(tracefs__find(&root)))
+		return record__run_extended(run, "perf sched record",
+					    &(struct capture_extension){ .configure = demand_tracefs });
 	if (error__discard(tracefs__id(root, "sched/sched_waking", &id)))
 		wakeups = "sched:sched_wakeup";
 

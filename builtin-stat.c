@@ -6,6 +6,7 @@
 #include "lib/text.h"
 #include "util/data/host-write.h"
 #include "util/record/counting-file.h"
+#include "util/record/output.h"
 #include "util/session/session.h"
 #include "util/ui/record.h"
 #include "util/ui/stat/replay.h"
@@ -193,16 +194,14 @@ static struct error *count(struct stat_args *args, struct invocation *run)
 
 static struct error *record(struct stat_args *args, struct invocation *run)
 {
-	struct stat st;
+	struct output_config output = {};
 
 	TRY(options__parse(&record_syntax, &run->args, args, run->out));
-	if (!args->recording.path)
-		args->recording.path =
-			!fstat(STDOUT_FILENO, &st) && S_ISFIFO(st.st_mode) ? "-" : DEFAULT_DATA_FILE;
+	output.path = args->recording.path;
+	TRY(output_config__settle_path(&output));
+	args->recording.path = output.path;
 	args->recording.command_line = &args->command_line;
 	args->counting.stdout_is_taken = text__equals(args->recording.path, "-");
-	if (args->counting.stdout_is_taken && isatty(STDOUT_FILENO))
-		return error__usage("a recording cannot go to a terminal");
 	return count(args, run);
 }
 

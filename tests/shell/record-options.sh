@@ -79,3 +79,18 @@ test_record_synth() {
 	expect_equal "$(described task,cgroup)" COMM
 	expect_equal "$(described mmap)" 'COMM MMAP2'
 }
+
+# record: an ordinary user is told what cannot work for them
+test_record_ordinary_surprises() {
+	need_root
+	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "perf_event_paranoid is not 2"
+	as_nobody ./perf record -N -o data -e cs true 2>err
+	expect_line err 'cs:u will have no samples'
+	as_nobody ./perf record -N -o data --off-cpu true 2>err
+	expect_no_line err 'will have no samples'
+
+	export TRACEFS_PATH=$PWD/absent
+	perf sched record -h >out
+	expect_line out ' --call-graph'
+	expect_error '^perf: cannot read the tracepoints' perf sched record true
+}

@@ -188,6 +188,8 @@ test_stat_metrics() {
 	perf stat -x, -M cpus_utilized,cs_per_second --metric-only -C 0 -A -I 5 --interval-count 2 2>out
 	expect_equal "$(head -n 1 out)" 'time,cpu,CPUs  CPUs_utilized,cs/sec  cs_per_second'
 	expect_equal "$(grep -cE '^[0-9.]+,CPU0,[0-9.]+,[0-9.]+$' out) $(wc -l <out)" '2 3'
+	perf stat -x, -e cs -M cs_per_second true 2>out
+	expect_equal "$(cut -d, -f3 out | xargs)" 'cs task-clock'
 	perf stat -j -M CPUs_utilized --metric-only true 2>out
 	expect_line out '^\{"CPUs  CPUs_utilized" : "[0-9.]+"\}$'
 	perf stat -e cs -C 0 -I 5 --interval-count 2 --interval-clear 2>out

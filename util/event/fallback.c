@@ -194,6 +194,14 @@ static char *name_at_user_level(const struct evsel *evsel)
 	return xasprintf("%s%su", name, has_modifiers || has_terms ? "" : ":");
 }
 
+/* The event of --off-cpu, which has a name and records the switches too, can do without samples. */
+static bool evsel__samples_only_kernel(const struct evsel *evsel)
+{
+	return evsel->attr.sample_period && !(evsel->attr.context_switch && evsel->request.has_name) &&
+	       (evsel__is_software(evsel, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
+		evsel__is_software(evsel, PERF_COUNT_SW_CPU_MIGRATIONS));
+}
+
 void fallback__report(const struct fallback *fallback, struct log *log)
 {
 	struct evsel *evsel = fallback->evsel;
@@ -206,7 +214,15 @@ void fallback__report(const struct fallback *fallback, struct log *log)
 	if (is_clock)
 		log__warning(log, "this machine cannot sample CPU cycles: using %s instead",
 			     attr->config == PERF_COUNT_SW_CPU_CLOCK ? "cpu-clock" : "task-clock");
-	if (is_user_only)
+	if (is_user_only && evsel__samples_only_kernel(evsel))
+		log__error(
+			log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new(
+					"%s will have no samples: it happens in the kernel, which this user may not watch",
+					evsel->name),
+				"Run as root. --switch-events and --off-cpu work for any user."));
+	else if (is_user_only)
 		log__debug(log, "%s leaves out the kernel, which this user may not watch", evsel->name);
 	array__for_each(feature, newer_features) {
 		if (fallback->dropped & BIT(feature - newer_features))

@@ -3,6 +3,8 @@
 
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "util/event/hybrid.h"
+#include "util/event/names.h"
 
 #define PER_SECOND(name, unit, description, event)                      \
 	{                                                               \
@@ -48,6 +50,24 @@ const struct metric metrics[] = {
 };
 
 _Static_assert(ARRAY_SIZE(metrics) <= 8 * sizeof(metric_set), "a metric has no bit");
+
+/* A PMU's own encoding of a generic event can be told only by its name. */
+bool evsel__is_ingredient(const struct evsel *evsel, const char *name)
+{
+	struct perf_event_attr wanted, attr = evsel->attr;
+
+	attr__from_name(&wanted, name);
+	if (evsel__pmu_prefix(evsel)) {
+		char *own_name __free = evsel__name_without_pmu(evsel);
+
+		own_name[strcspn(own_name, ":/")] = 0;
+		if (!attr__from_name(&attr, own_name))
+			return false;
+	} else if (evsel__is_clock(evsel)) {
+		return text__equals(name, METRIC_CPU_TIME);
+	}
+	return attr.type == wanted.type && attr__plain_config(&attr) == wanted.config;
+}
 
 static struct error *metric_set__add(metric_set *set, const char *name)
 {

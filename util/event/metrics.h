@@ -2,7 +2,7 @@
 /* The numbers that follow from counts, such as instructions per cycle. */
 #pragma once
 
-#include "lib/options.h"
+#include "util/event/evsel.h"
 
 /* In a metric, this stands for either clock. */
 #define METRIC_CPU_TIME "task-clock"
@@ -22,6 +22,9 @@ struct metric {
 extern const struct metric metrics[];
 
 #define metrics__for_each(each) for (const struct metric *each = metrics; each->name; each++)
+
+/* Whether the event is what a metric means by `name`, whatever it is called, and on whichever PMU. */
+bool evsel__is_ingredient(const struct evsel *evsel, const char *name);
 
 /* A bit for each row. */
 typedef u64 metric_set;

@@ -55,33 +55,32 @@ void counting_config__exit(struct counting_config *config)
 }
 
 /* `name` is as a metric has it, and may be NULL. */
-static struct error *add_ingredient(struct evlist *evlist, string_vec *added, const char *name,
-				    bool counts_cpus)
+static struct error *add_ingredient(struct evlist *evlist, const char *name, bool counts_cpus)
 {
-	if (!name || string_vec__has(added, name))
+	if (!name)
 		return NULL;
-	vec__push(added, xstrdup(name));
+	evlist__for_each(evsel, evlist) {
+		if (evsel__is_ingredient(evsel, name) && !evsel->request.has_levels)
+			return NULL;
+	}
 	return evlist__parse(evlist, counts_cpus && text__equals(name, METRIC_CPU_TIME) ? "cpu-clock" : name);
 }
 
 static struct error *counting_config__add_events(struct counting_config *config)
 {
 	bool counts_cpus = target__is_system_wide(&config->target) && !config->by_thread;
-	string_vec added __cleanup(string_vec__exit) = {};
 	struct evlist *evlist = &config->evlist;
 
 	if (config->no_events)
 		return evlist__nr(evlist) || config->detail || config->metrics ?
 			       error__usage("--null cannot be combined with -e, -d or -M") :
 			       NULL;
-	evlist__for_each(evsel, evlist)
-		vec__push(&added, xstrdup(evsel->name));
 	metrics__for_each(metric)
 	{
 		if (!metric_set__has(config->metrics, metric))
 			continue;
-		TRY(add_ingredient(evlist, &added, metric->event, counts_cpus));
-		TRY(add_ingredient(evlist, &added, metric->divisor, counts_cpus));
+		TRY(add_ingredient(evlist, metric->event, counts_cpus));
+		TRY(add_ingredient(evlist, metric->divisor, counts_cpus));
 	}
 	if (!evlist__nr(evlist)) {
 		TRY(evlist__parse(evlist, counts_cpus ? DEFAULT_CPU_EVENTS : DEFAULT_TASK_EVENTS));

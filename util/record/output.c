@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "lib/text.h"
 #include "util/data/sideband.h"
 
 #define NSEC_PER_STAMP (10 * NSEC_PER_MSEC)
@@ -183,4 +185,19 @@ void output__exit(struct output *output)
 	outbuf__exit(&output->packed);
 	features__exit(&output->features);
 	string_vec__exit(&output->finished);
+}
+
+struct error *output_config__settle_path(struct output_config *config)
+{
+	struct stat st;
+
+	/* As upstream does, write to a pipe when that is what standard output is. */
+	if (!config->path)
+		config->path = !config->timestamped && !fstat(STDOUT_FILENO, &st) && S_ISFIFO(st.st_mode) ?
+				       "-" :
+				       DEFAULT_DATA_FILE;
+	if (text__equals(config->path, "-") && isatty(STDOUT_FILENO))
+		return error__hint(error__usage("a recording cannot go to a terminal"),
+				   "Pipe it into another command, or name a file with -o.");
+	return NULL;
 }

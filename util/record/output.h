@@ -16,6 +16,9 @@ struct output_config {
 	u32 max_files;	       /* of those, only the latest are kept; 0 for all */
 };
 
+/* Chooses the path if none is set, and refuses a terminal. */
+struct error *output_config__settle_path(struct output_config *config) __must_check;
+
 /* Over all files. */
 struct output_totals {
 	u64 nr_bytes, nr_bytes_unpacked;

@@ -10,6 +10,7 @@
 #include "util/record/priority.h"
 #include "util/record/rewriter.h"
 #include "util/record/triggers.h"
+#include "util/symbol/cache.h"
 
 /* The most that a killed recorder loses. */
 #define DRAIN_INTERVAL_MS 250
@@ -148,7 +149,7 @@ static struct error *recorder__start(struct recorder *recorder)
 
 	recorder->objects.log = recorder->log;
 	recorder->objects.config = (struct recorded_objects_config){
-		.fill_cache = !config->no_cache,
+		.fill_cache = !config->no_cache && !build_id_cache__is_off(),
 		.only_sampled = !config->all_build_ids && !recorder->aux.evsel &&
 				target__is_system_wide(&config->capture.target),
 		.evsel = evlist__at(recorder->capture.evlist, 0),

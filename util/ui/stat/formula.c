@@ -4,25 +4,6 @@
 #include "lib/color.h"
 #include "lib/text.h"
 #include "util/event/hybrid.h"
-#include "util/event/names.h"
-
-/* A PMU's own encoding of a generic event can be told only by its name. */
-static bool evsel__is_generic(const struct evsel *evsel, const char *name)
-{
-	struct perf_event_attr wanted, attr = evsel->attr;
-
-	attr__from_name(&wanted, name);
-	if (evsel__pmu_prefix(evsel)) {
-		char *own_name __free = evsel__name_without_pmu(evsel);
-
-		own_name[strcspn(own_name, ":/")] = 0;
-		if (!attr__from_name(&attr, own_name))
-			return false;
-	} else if (evsel__is_clock(evsel)) {
-		return text__equals(name, METRIC_CPU_TIME);
-	}
-	return attr.type == wanted.type && attr__plain_config(&attr) == wanted.config;
-}
 
 /* Whether the two watch the same things. A clock runs at every level, on every kind of core. */
 static bool can_divide(const struct tally_event *event, const struct tally_event *by, bool is_clock)
@@ -46,7 +27,7 @@ static const struct tally_event *find_divisor(const struct stat_tally *tally, co
 
 	vec__for_each(other, &tally->events) {
 		if ((!found || (*other)->evsel->leader == event->evsel->leader) &&
-		    evsel__is_generic((*other)->evsel, name) &&
+		    evsel__is_ingredient((*other)->evsel, name) &&
 		    can_divide(event, *other, text__equals(name, METRIC_CPU_TIME)))
 			found = *other;
 	}
@@ -62,7 +43,7 @@ struct formula stat_tally__formula(const struct stat_tally *tally, const struct 
 		const struct tally_event *divisor;
 
 		if ((chosen && !metric_set__has(chosen, metric)) ||
-		    !evsel__is_generic(event->evsel, metric->event))
+		    !evsel__is_ingredient(event->evsel, metric->event))
 			continue;
 
 		/* The clock would include time on the other kinds of core, which the event's own time does
