@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf diff: compare the profiles of recordings with that of the first. */
+#include <errno.h>
+#include <unistd.h>
+
 #include "builtin.h"
 #include "lib/text.h"
 #include "util/ui/diff.h"
 #include "util/ui/table.h"
 
+#define EARLIER_RECORDING "perf.data.old"
 #define DEFAULT_KEYS "dso,symbol"
 
 struct diff_args {
@@ -81,7 +85,7 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	if (run->args.argc < 2)
-		vec__push(&args->paths, xstrdup("perf.data.old"));
+		vec__push(&args->paths, xstrdup(EARLIER_RECORDING));
 	if (!run->args.argc)
 		vec__push(&args->paths, xstrdup("perf.data"));
 	while (run->args.argc)
@@ -95,6 +99,11 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 		return error__hint(error__usage("--time has %zu parts for %zu files", args->time_ranges.nr,
 						args->paths.nr),
 				   "Give one for all of them, or one for each with colons between.");
+
+	if (text__equals(args->paths.at[0], EARLIER_RECORDING) && access(EARLIER_RECORDING, F_OK))
+		return error__hint(
+			error__from_errno(errno, "cannot open " EARLIER_RECORDING),
+			"Name two recordings, or record twice: 'perf record' keeps the earlier one by that name.");
 
 	args->hist.default_keys = DEFAULT_KEYS;
 	args->hist.branches = TRISTATE_OFF;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf report: read a recording, and show where its samples fell. */
+#include <unistd.h>
+
 #include "builtin.h"
 #include "lib/color.h"
 #include "util/hist/annotate/config.h"
@@ -172,6 +174,11 @@ static struct error *choose_screen(struct report_args *args)
 	return NULL;
 }
 
+static bool names_recording(const char *word)
+{
+	return strstr(word, ".data") && !access(word, F_OK);
+}
+
 static struct error *parse_args(struct invocation *run, struct report_args *args)
 {
 	TRY(invocation__configure(run, &syntax, args));
@@ -181,6 +188,10 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 				   "Name a recording with -i, and several symbols with -S.");
 	if (run->args.argc)
 		args->hist.symbol_filter = run->args.argv[0];
+	if (run->args.argc && !args->session.input && names_recording(run->args.argv[0]))
+		return error__hint(
+			error__usage("'%s' would be taken for a part of a symbol", run->args.argv[0]),
+			"Name a recording with -i, or a symbol with --symbol-filter.");
 
 	TRY(choose_screen(args));
 

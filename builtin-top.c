@@ -48,8 +48,12 @@ static struct error *sampling__parse(struct sampling *sampling, char short_name,
 
 SAMPLING_PARSER(parse_frequency, 'F')
 SAMPLING_PARSER(parse_period, 'c')
-SAMPLING_PARSER(parse_no_inherit, 'i')
 SAMPLING_PARSER(enable_call_graph, 'g')
+
+static struct error *parse_usual_mode(void *field, const char *arg, bool negated __maybe_unused)
+{
+	return call_graph__parse(field, arg);
+}
 
 /* How to collect stacks, as record has it, and then how to show them, as report has it. */
 static struct error *parse_call_graph(void *field, const char *arg, bool negated __maybe_unused)
@@ -78,8 +82,8 @@ static struct error *parse_call_graph(void *field, const char *arg, bool negated
 #define OPTION_STRUCT struct top_args
 static const struct option options[] = {
 	OPT_INCLUDE(top.capture.target, struct target, target_options),
-	OPT_CALLBACK_FLAG('i', "no-inherit", top.capture.sampling,
-			  "leave out the threads and processes that are started later", parse_no_inherit),
+	OPT_CALLBACK_FLAG('i', "no-inherit", top.capture.sampling.inherit,
+			  "leave out the threads and processes that are started later", option__no_inherit),
 	OPT_CALLBACK('e', "event", top.capture.evlist, "events", "the events to sample (default: cycles)",
 		     option__events),
 	OPT_CALLBACK(0, "filter", top.capture.evlist, "condition",
@@ -141,6 +145,8 @@ static const struct option options[] = {
 	OPT_INCLUDE(top.session.symbols, struct symbol_config, symbol_options),
 	OPT_INCLUDE(top.annotate, struct annotate_config, annotate_options),
 
+	OPT_INCLUDE(top.capture.sampling, struct sampling, call_graph_settings),
+	SETTING_CALLBACK("top.call-graph", top.capture.sampling.usual_call_graph, parse_usual_mode),
 	SETTING("top.children", "children"),
 	SETTING("hist.percentage", "percentage"),
 	SETTING_TRISTATE("ui.show-headers", top.table.browser_headings),

@@ -204,6 +204,8 @@ test_report_ignore_callees() {
 	expect_error "not a list of numbers of threads" perf report --parallelism 0
 	expect_error "Record with --sample-cpu" perf report --socket-filter 0
 	expect_error "Record with -s" perf report -T
+	expect_error "Name a recording with -i" perf report perf.data
+	expect_error "record twice" perf diff
 }
 
 # report: -T has the counts of each thread that exited

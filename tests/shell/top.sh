@@ -291,3 +291,17 @@ test_top_more_options() {
 	expect_error 'real-time priority 100' perf top -p "$load" -r 100
 	kill "$load"
 }
+
+# top: the configuration says what -g means
+test_top_configured_stacks() {
+	local mode
+
+	start_phases -fomit-frame-pointer
+	for mode in '[top]\ncall-graph = dwarf' '[call-graph]\nrecord-mode = auto'; do
+		printf '%b\n' "$mode" >settings
+		PERF_CONFIG=$PWD/settings start_top -p "$load" -K -g
+		await table_has '^ +100.00% .* main$'
+		stop_top
+	done
+	kill "$load"
+}
