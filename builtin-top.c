@@ -115,6 +115,8 @@ static const struct option options[] = {
 	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
 	OPT_CALLBACK('d', "delay", top.delay, "seconds", "refresh this often (default: 2)", parse_delay),
 	OPT_BOOL('z', "zero", top.zero, "show only the samples since the last refresh"),
+	OPT_STRING(0, "sym-annotate", top.annotated, "symbol",
+		   "print this function's sampled instructions, not the table"),
 	OPT_U32('E', "entries", top.max_entries, "n", "show this many entries"),
 	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
 
@@ -164,7 +166,6 @@ static const struct option options[] = {
 	OPT_LACKING(0, "pfm-events"),
 	OPT_LACKING(0, "proc-map-timeout"),
 	OPT_LACKING(0, "stitch-lbr"),
-	OPT_LACKING(0, "sym-annotate"),
 	OPT_END(),
 };
 
@@ -187,11 +188,14 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 
 	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
+	args->screen.stdio |= !!config->annotated;
 	TRY(screen_choice__settle(&args->screen, false, &args->browses));
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 
 	config->hist.default_keys = DEFAULT_SORT;
+	if (config->annotated)
+		config->annotate.source = TRISTATE_OFF;
 	config->capture.sampling.with_cpu = true;
 	config->hist.branches = TRISTATE_OFF;
 	config->hist.verbose = args->verbose;

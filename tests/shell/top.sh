@@ -305,3 +305,17 @@ test_top_configured_stacks() {
 	done
 	kill "$load"
 }
+
+# top: --sym-annotate follows the instructions of one function
+test_top_sym_annotate() {
+	is_built_with libcapstone || need_programs objdump
+	start_phases
+	start_top -p "$load" -z --sym-annotate late
+	await table_has '^No samples in late\.$'
+	kill -USR1 "$load"
+	await table_has '^ +[0-9]+\.[0-9]{2} : +[0-9a-f]+: +[a-z]'
+	expect_line table '<late>:$'
+	expect_no_line table ' 0\.00 :'
+	stop_top
+	kill "$load"
+}

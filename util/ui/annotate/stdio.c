@@ -129,6 +129,9 @@ static void listing__print_classic(const struct listing *listing)
 	vec__for_each(line, &listing->view.annotation->lines) {
 		if (!code_view__shows(&listing->view, line))
 			continue;
+		if (listing->config->only_sampled &&
+		    (line->kind != LINE_INSTRUCTION || !listing__heat(listing, line->instruction)))
+			continue;
 		if (line->kind == LINE_INSTRUCTION) {
 			listing__print_instruction(listing, line);
 		} else {

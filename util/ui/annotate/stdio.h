@@ -9,6 +9,7 @@ struct listing_config {
 	bool is_compact; /* --stdio2: the browser's layout */
 	bool sums_lines; /* sum the samples up by source line first */
 	bool full_paths;
+	bool only_sampled; /* of the classic layout: just the instructions that have samples */
 };
 
 /* As the browser shows it. */

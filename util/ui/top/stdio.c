@@ -5,6 +5,7 @@
 
 #include "lib/escape.h"
 #include "lib/text.h"
+#include "util/ui/annotate/stdio.h"
 #include "util/ui/screen/terminal.h"
 #include "util/ui/stdio/hists.h"
 #include "util/ui/table-events.h"
@@ -67,6 +68,28 @@ static void cut_to_lines(struct outbuf *text, u32 nr_lines)
 	}
 }
 
+/* The hottest function of that name, if there are several. */
+static void print_instructions(struct top *top, struct event_span events, struct outbuf *out)
+{
+	const struct top_config *config = top->config;
+	const string_vec names = { .at = (char **)&config->annotated, .nr = 1 };
+	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
+
+	hot_symbols__gather(&symbols, &top->profile, events.first, events.nr);
+	vec__for_each(hot, &symbols) {
+		if (!symbol__is_among(hot->symbol, &names))
+			continue;
+		top->error = error__first(
+			top->error,
+			hot_symbols__print(&(hot_symbol_vec){ .at = hot, .nr = 1 }, &config->annotate,
+					   &(struct listing_config){ .only_sampled = true }, NULL, out));
+		return;
+	}
+	outbuf__puts(out, "No samples in ");
+	outbuf__escaped(out, config->annotated);
+	outbuf__puts(out, ".\n");
+}
+
 /* `nr_lines` is 0 off a terminal. */
 static void print_table(struct top *top, struct event_span events, u32 nr_lines, struct outbuf *out)
 {
@@ -83,7 +106,10 @@ static void print_table(struct top *top, struct event_span events, u32 nr_lines,
 	if (!top->config->hist.hierarchy)
 		hists.entries.nr = min(hists.entries.nr, max_entries);
 	table__init(&table, &hists, &config);
-	hists__print(&hists, &table, &text);
+	if (top->config->annotated)
+		print_instructions(top, events, &text);
+	else
+		hists__print(&hists, &table, &text);
 	if (top->config->hist.hierarchy || (nr_lines && !top->config->max_entries))
 		cut_to_lines(&text, max_entries);
 

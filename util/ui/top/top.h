@@ -15,8 +15,10 @@ struct top_config {
 	struct hist_config hist;
 	struct table_config table;
 	struct annotate_config annotate;
-	u64 delay;	       /* between refreshes, in nanoseconds */
-	u32 max_entries;       /* 0 for as many as fit */
+	const char *
+		annotated; /* the function whose instructions the text shows in place of the table; or NULL */
+	u64 delay;	   /* between refreshes, in nanoseconds */
+	u32 max_entries;   /* 0 for as many as fit */
 	int realtime_priority; /* of the thread that drains the rings; 0 for none */
 	bool zero;	       /* each refresh shows only the samples since the last */
 	bool hide_kernel, hide_user;
