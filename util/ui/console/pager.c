@@ -15,9 +15,9 @@
  * The shell outlives a Ctrl-C, as less does, so that its end is the pager's end. If the pager cannot be
  * run, the shell says so, and the text is still shown.
  */
-#define PAGER_SCRIPT                                                                   \
-	"trap : INT QUIT; export LESS=\"${LESS-FRSX}\" LV=\"${LV--c}\"; eval \"$1\"; " \
-	"s=$?; case $s in 126 | 127) exec cat ;; esac; exit $s"
+static const char pager_script[] =
+	"trap : INT QUIT; export LESS=\"${LESS-FRSX}\" LV=\"${LV--c}\"; eval \"$1\"; "
+	"s=$?; case $s in 126 | 127) exec cat ;; esac; exit $s";
 
 static const int fatal_signals[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGABRT, SIGSEGV };
 
@@ -76,7 +76,7 @@ static void catch_fatal_signals(void)
 		struct sigaction old;
 
 		if (!sigaction(*number, NULL, &old) && old.sa_handler == SIG_DFL)
-			signal(*number, on_fatal_signal);
+			sigaction(*number, &(struct sigaction){ .sa_handler = on_fatal_signal }, NULL);
 	}
 }
 
@@ -94,7 +94,7 @@ void pager__prepare(const char *command)
 /* Returns its pid, or 0. */
 static pid_t spawn_pager(int input)
 {
-	const char *argv[] = { "sh", "-c", PAGER_SCRIPT, "perf", pager.command, NULL };
+	const char *argv[] = { "sh", "-c", pager_script, "perf", pager.command, NULL };
 	posix_spawn_file_actions_t actions;
 	pid_t pid;
 	int failed;
