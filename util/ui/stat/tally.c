@@ -5,7 +5,7 @@
 
 #include "util/event/hybrid.h"
 
-void series__add(struct series *series, double value)
+static void series__add(struct series *series, double value)
 {
 	series->sum += value;
 	series->sum_of_squares += value * value;

@@ -10,8 +10,6 @@ struct series {
 	double sum, sum_of_squares;
 };
 
-void series__add(struct series *series, double value);
-
 /* The standard error of the mean. */
 double series__error(const struct series *series, u64 nr);
 
