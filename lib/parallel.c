@@ -8,8 +8,6 @@
 
 #include "lib/text.h"
 
-#define MAX_THREADS 16
-
 /* Each thread reserves over 100 MB of addresses for its stack and heap. */
 #define ADDRESS_SPACE_PER_THREAD (512 * MB)
 
@@ -21,11 +19,11 @@ unsigned int parallel__nr_threads(void)
 	u64 nr;
 
 	if (!setting || !text__to_u64(setting, &nr)) {
-		nr = sched_getaffinity(0, sizeof(cpus), &cpus) ? MAX_THREADS : CPU_COUNT(&cpus);
+		nr = sched_getaffinity(0, sizeof(cpus), &cpus) ? PARALLEL_MAX_THREADS : CPU_COUNT(&cpus);
 		if (!getrlimit(RLIMIT_AS, &address_space))
 			nr = min(nr, address_space.rlim_cur / ADDRESS_SPACE_PER_THREAD);
 	}
-	return max(min(nr, MAX_THREADS), 1);
+	return max(min(nr, PARALLEL_MAX_THREADS), 1);
 }
 
 static void *job__main(void *arg)
@@ -86,7 +84,7 @@ void parallel__for(size_t nr, void (*work)(void *context, size_t i), void *conte
 {
 	struct loop loop = { .work = work, .context = context, .nr = nr };
 	size_t nr_threads = min(nr, parallel__nr_threads());
-	struct job helpers[MAX_THREADS];
+	struct job helpers[PARALLEL_MAX_THREADS];
 
 	for (size_t i = 1; i < nr_threads; i++)
 		job__start(&helpers[i], loop__run, &loop);

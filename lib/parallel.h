@@ -9,6 +9,8 @@
 
 #include "lib/compiler.h"
 
+#define PARALLEL_MAX_THREADS 16
+
 unsigned int parallel__nr_threads(void);
 
 /* Calls work(context, i) once for each i below nr, lowest first, and returns when all are done. */

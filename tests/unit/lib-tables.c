@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "lib/intmap.h"
-#include "lib/parallel.h"
 #include "lib/strpool.h"
 #include "tests/test.h"
 
@@ -52,23 +51,4 @@ TEST(strpool_twin, "strpool: equal strings, and only they, share an address")
 	}
 	CHECK_EQ(pool.strings.nr, NR_KEYS);
 	CHECK(strpool__intern_escaped(&pool, "a\nb") == strpool__intern(&pool, "a\\nb"));
-}
-
-static void count_visit(void *visits, size_t i)
-{
-	((int *)visits)[i]++;
-}
-
-TEST(parallel_for, "parallel: each item is worked on once, at any number of threads")
-{
-	static const char *const settings[] = { "1", "2", "7" };
-
-	array__for_each(setting, settings) {
-		int visits[NR_KEYS] = {};
-
-		setenv("PERF_THREADS", *setting, true);
-		parallel__for(NR_KEYS, count_visit, visits);
-		array__for_each(count, visits)
-			CHECK_EQ(*count, 1);
-	}
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/stdio/hists.h"
 
+#include "lib/parallel-text.h"
 #include "util/hist/hierarchy.h"
 #include "util/ui/stdio/call-tree.h"
 
@@ -8,7 +9,8 @@
 
 struct printer {
 	const struct table *table;
-	struct call_tree tree;
+	struct parallel_text entries;
+	struct call_tree trees[PARALLEL_MAX_THREADS];
 	struct outbuf *out;
 	const char *gap; /* between columns */
 
@@ -20,7 +22,8 @@ struct printer {
 
 static void printer__exit(struct printer *printer)
 {
-	call_tree__exit(&printer->tree);
+	array__for_each(tree, printer->trees)
+		call_tree__exit(tree);
 	hierarchy__exit(&printer->hierarchy);
 }
 
@@ -61,27 +64,41 @@ static void print_cells(const struct printer *printer, const struct hist_entry *
 	}
 }
 
-static void print_call_tree(struct printer *printer, const struct hist_entry *entry)
+static void print_entry_line(struct parallel_text *text, size_t item)
 {
-	if (printer->table->hists->profile->has_call_trees)
-		call_tree__print(&printer->tree, printer->table->hists, entry, printer->out);
+	const struct printer *printer = container_of(text, struct printer, entries);
+	const struct table *table = printer->table;
+	const struct hist_entry *entry = &table->hists->entries.at[item];
+
+	if (table__shows(table, entry)) {
+		print_cells(printer, entry, table->columns.nr);
+		outbuf__putc(printer->out, '\n');
+	}
+}
+
+static void print_entry_tree(struct parallel_text *text, size_t item, unsigned int worker, struct outbuf *out)
+{
+	struct printer *printer = container_of(text, struct printer, entries);
+	const struct hists *hists = printer->table->hists;
+
+	if (table__shows(printer->table, &hists->entries.at[item]))
+		call_tree__print(&printer->trees[worker], hists, &hists->entries.at[item], out);
 }
 
 static void print_flat(struct printer *printer)
 {
-	const struct table *table = printer->table;
+	const struct hists *hists = printer->table->hists;
 
-	if (!table->config->quiet)
+	if (!printer->table->config->quiet)
 		print_flat_heading(printer);
-	vec__for_each(entry, &table->hists->entries) {
-		if (printer->out->write_errno)
-			return;
-		if (!table__shows(table, entry))
-			continue;
-		print_cells(printer, entry, table->columns.nr);
-		outbuf__putc(printer->out, '\n');
-		print_call_tree(printer, entry);
+
+	printer->entries = (struct parallel_text){ hists->entries.nr, print_entry_tree, print_entry_line };
+	if (hists->profile->has_call_trees) {
+		parallel_text__print(&printer->entries, printer->out);
+		return;
 	}
+	for (size_t item = 0; item < hists->entries.nr && !printer->out->write_errno; item++)
+		print_entry_line(&printer->entries, item);
 }
 
 static void print_hierarchy_heading(const struct printer *printer)
@@ -152,6 +169,7 @@ static void print_all_hidden(const struct printer *printer, const struct hierarc
 static void print_groups(struct printer *printer)
 {
 	const struct hierarchy_node *nodes = printer->hierarchy.nodes.at;
+	const struct hists *hists = printer->table->hists;
 	u32_vec pending __cleanup(vec__exit) = {};
 
 	vec__push(&pending, 0);
@@ -167,9 +185,9 @@ static void print_groups(struct printer *printer)
 			continue;
 
 		print_group(printer, node);
-		if (!node->nr_children)
-			print_call_tree(printer, &node->entry);
-		else if (pending.nr == nr_before)
+		if (!node->nr_children && hists->profile->has_call_trees)
+			call_tree__print(printer->trees, hists, &node->entry, printer->out);
+		else if (node->nr_children && pending.nr == nr_before)
 			print_all_hidden(printer, node);
 	}
 }
