@@ -6,17 +6,19 @@
 #include "util/hist/clones.h"
 #include "util/hist/short-name.h"
 
-/* Turns one session's ids into the graph's. In the two vectors, 0 stands for not yet known. */
+/* Turns one session's ids into the graph's. In the three vectors, 0 stands for not yet known. */
 struct translator {
 	struct flame_graph *graph;
 	struct profile *profile;
-	u32_vec places; /* by site */
-	u32_vec stacks; /* by the session's stack */
+	u32_vec functions; /* by a site's function */
+	u32_vec places;	   /* by site */
+	u32_vec stacks;	   /* by the session's stack */
 	u32_vec path;
 };
 
 static void translator__exit(struct translator *translator)
 {
+	vec__exit(&translator->functions);
 	vec__exit(&translator->places);
 	vec__exit(&translator->stacks);
 	vec__exit(&translator->path);
@@ -101,13 +103,18 @@ static u32 function_of(struct translator *translator, const struct site *site)
 static u32 place_of(struct translator *translator, u32 site_id)
 {
 	const struct site *site = profile__site(translator->profile, site_id);
-	u32 *place = vec__slot(&translator->places, site_id);
+	u32 *place = vec__slot(&translator->places, site_id), *function;
 
-	if (!*place)
-		*place = tuples__id(&translator->graph->places,
-				    (u64[]){ function_of(translator, site),
-					     string_id(translator->graph, site->file), site->line });
-	return *place;
+	if (*place)
+		return *place;
+
+	/* Outside any object, the kind of code goes by the frame. */
+	function = vec__slot(&translator->functions, site->function);
+	if (!*function || !site->object)
+		*function = function_of(translator, site);
+	return *place =
+		       tuples__id(&translator->graph->places,
+				  (u64[]){ *function, string_id(translator->graph, site->file), site->line });
 }
 
 static u32 push_place(struct flame_graph *graph, u32 caller, u32 place)

@@ -22,7 +22,7 @@ static size_t operator_length(const char *text)
 /* What follows the bracket's partner, or NULL. */
 static const char *skip_brackets(const char *text)
 {
-	for (int depth = 0; *text; text += operator_length(text) ?: 1) {
+	for (int depth = 0; *(text += strcspn(text, "<>()o-")); text += operator_length(text) ?: 1) {
 		depth += (*text == '<' || *text == '(') - (*text == '>' || *text == ')');
 		if (!depth)
 			return text + 1;

@@ -19,6 +19,7 @@ void sites__exit(struct sites *sites)
 	tuples__exit(&sites->identities);
 	tuples__exit(&sites->places);
 	strpool__exit(&sites->names);
+	intmap__exit(&sites->inlined_names);
 }
 
 static u32 identify(struct sites *sites, u64 kind, u64 first, u64 second)
@@ -96,13 +97,25 @@ static struct site site_of_frame(struct frames *frames, u32 id)
 	return site;
 }
 
+/* A template's name can take kilobytes, and comes again with every place where it was inlined. */
+static const char *intern_inlined_name(struct sites *sites, const char *name)
+{
+	const char *interned = intmap__find(&sites->inlined_names, (uintptr_t)name);
+
+	if (!interned) {
+		interned = strpool__intern(&sites->names, name);
+		intmap__set(&sites->inlined_names, (uintptr_t)name, (char *)interned);
+	}
+	return interned;
+}
+
 /* Adds the function that holds the code, and then those inlined into it. Returns how many. */
 static u32 add_inlined_sites(struct profile *profile, struct site site, const struct source_chain *chain)
 {
 	add_site(profile, site, &chain->at[chain->nr - 1]);
 	site.inlined = true;
 	for (u32 i = chain->nr - 1; i--;) {
-		site.name = strpool__intern(&profile->sites.names, chain->at[i].function ?: "??");
+		site.name = intern_inlined_name(&profile->sites, chain->at[i].function ?: "??");
 		add_site(profile, site, &chain->at[i]);
 	}
 	return chain->nr;

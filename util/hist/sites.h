@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "lib/intmap.h"
 #include "lib/strpool.h"
 #include "util/hist/config.h"
 #include "util/hist/tuples.h"
@@ -38,6 +39,7 @@ struct sites {
 	struct tuples identities; /* of functions, labels and instructions */
 	struct tuples places;
 	struct strpool names;
+	struct intmap inlined_names; /* from the address of an object's name to the same among `names` */
 };
 
 void sites__init(struct sites *sites, u32 nr_site_keys);
