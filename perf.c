@@ -286,6 +286,7 @@ int main(int argc, char **argv)
 
 	occupy_closed_descriptors();
 	alloc__on_failure(out_of_memory);
+	alloc__tune();
 	sigaction(SIGBUS, &(struct sigaction){ .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO }, NULL);
 	console__init(&console);
 	args__shift(&run.args);

@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/alloc.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
+
+/* More than the buffers of a pipe or a decompressor, which come and go all the time. */
+#define OWN_MAPPING_SIZE (5 * MB / 4)
 
 static void (*failure_handler)(size_t size);
 
 void alloc__on_failure(void (*handler)(size_t size))
 {
 	failure_handler = handler;
+}
+
+/* Left alone, glibc moves ever larger blocks into its heap, where a growing vector leaves holes behind. */
+void alloc__tune(void)
+{
+	mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_SIZE);
+	mallopt(M_TRIM_THRESHOLD, 4 * OWN_MAPPING_SIZE);
 }
 
 void alloc__fail(size_t size)

@@ -15,6 +15,9 @@
 /* The handler must not return. Without one, a failed allocation aborts. */
 void alloc__on_failure(void (*handler)(size_t size));
 
+/* Call once, before any thread starts. */
+void alloc__tune(void);
+
 /* For memory that is got in another way. */
 __noreturn void alloc__fail(size_t size);
 

@@ -136,7 +136,7 @@ u32 planter__plant(struct planter *planter, struct forest *forest)
 	hashidx__exit(&planter->index);
 	planter->index = (struct hashidx){};
 	place_sprouts(planter, forest, root);
-	planter->sprouts.nr = 0;
+	vec__exit(&planter->sprouts);
 
 	nodes = forest->nodes.at;
 	for (u32 id = forest->nodes.nr - 1; id > root; id--) {

@@ -98,10 +98,14 @@ static void collect_items(struct builder *builder, u32 member)
 /* A counting sort, which leaves the members of each scope in order. */
 static void group_items(struct builder *builder)
 {
+	size_t nr_scopes = max(builder->scopes.nr, builder->profile->contexts.nr);
 	u32_vec next __cleanup(vec__exit) = {};
-	struct item *grouped = xcalloc(builder->items.nr + 1, sizeof(*grouped));
+	struct item *grouped;
 
-	vec__slot(&next, max(builder->scopes.nr, builder->profile->contexts.nr));
+	if (nr_scopes <= 1)
+		return;
+	grouped = xcalloc(builder->items.nr + 1, sizeof(*grouped));
+	vec__slot(&next, nr_scopes);
 	vec__for_each(item, &builder->items)
 		next.at[item->scope + 1]++;
 	for (size_t scope = 1; scope < next.nr; scope++)
