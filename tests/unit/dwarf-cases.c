@@ -4,7 +4,7 @@
 #include "lib/outbuf.h"
 #include "tests/test.h"
 #include "tests/unit/dwarf-program.h"
-#include "util/symbol/dwarf/span-map.h"
+#include "util/symbol/span-map.h"
 
 #define DAMAGE_ROUNDS 300
 
@@ -187,6 +187,46 @@ TEST(dwarf_damage, "dwarf: random damage is noticed, and does no harm")
 	check_damage("g++ -O2 -gdwarf-5" CXX_SOURCES "&& cp a.out twin && dwz -m shared.dwz a.out twin");
 }
 
+/* Gives a.s, in which the code of `outer` is also claimed by a function that lies within it. */
+static void write_shared_code(void)
+{
+	test__write_text("a.s", ".text\n.Lcode: .skip 2\n"
+				".section .debug_abbrev\n"
+				".byte 1, 0x11, 1, 0x11, 1, 0x12, 0xb, 0, 0\n"
+				".byte 2, 0x2e, 1, 3, 8, 0x11, 1, 0x12, 0xb, 1, 0x13, 0, 0\n"
+				".byte 3, 0x2e, 0, 3, 8, 0x11, 1, 0x12, 0xb, 0, 0, 0\n"
+				".section .debug_info\n"
+				".Lunit: .long .Lend - .Lunit - 4\n.short 4\n.long 0\n.byte 8\n"
+				".byte 1\n.quad .Lcode\n.byte 2\n"
+				".byte 2\n.asciz \"outer\"\n.quad .Lcode\n.byte 1\n.long .Lnext - .Lunit\n"
+				".byte 3\n.asciz \"nested\"\n.quad .Lcode\n.byte 2\n"
+				".byte 0\n.Lnext: .byte 0\n.Lend:\n");
+}
+
+static const char *function_at(const struct program *program, u64 offset)
+{
+	const struct source_chain *chain =
+		debug_info__find(program->info, program->text_start + offset, DETAIL_INLINES);
+
+	return chain ? chain->at[0].function : NULL;
+}
+
+TEST(dwarf_any_order, "dwarf: where functions share code, an answer does not depend on the lookups before it")
+{
+	struct program program;
+
+	if (sizeof(void *) != sizeof(u64))
+		test__skip("its DWARF has 64-bit addresses");
+	need_programs("gcc");
+	write_shared_code();
+	run_shell("gcc -shared -nostdlib a.s");
+	program = program__open("a.out", true);
+	CHECK_STR(function_at(&program, 0), "outer");
+	CHECK_STR(function_at(&program, 1), "nested");
+	CHECK_STR(function_at(&program, 0), "outer");
+	program__close(&program);
+}
+
 TEST(dwarf_span_map, "dwarf: a span map equals an array that has a value for each address")
 {
 	for (int round = 0; round < 200; round++) {
@@ -202,6 +242,7 @@ TEST(dwarf_span_map, "dwarf: a span map equals an array that has a value for eac
 				for (u64 address = start; address < end; address++)
 					highest[address] = max(highest[address], value);
 			}
+			span_map__finish(&map);
 			for (u64 address = 0; address < ARRAY_SIZE(highest); address++) {
 				u64 value = 0;
 

@@ -111,6 +111,7 @@ void line_table__init(struct line_table *table, const struct unit *unit)
 		if (line_machine__next_row(&machine) == LINE_ROW)
 			line_table__read_sequence(table, &machine);
 	}
+	span_map__finish(&table->stretch_map);
 	if (machine.in.overrun)
 		debug_context__fail(unit->context);
 }
@@ -122,7 +123,7 @@ void line_table__exit(struct line_table *table)
 	span_map__exit(&table->stretch_map);
 }
 
-bool line_table__find(struct line_table *table, u64 address, struct line_row *row)
+bool line_table__find(const struct line_table *table, u64 address, struct line_row *row)
 {
 	struct line_machine machine = { .header = &table->header, .in = table->header.program };
 	u64 nth;

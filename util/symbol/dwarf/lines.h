@@ -6,7 +6,7 @@
 #pragma once
 
 #include "util/symbol/dwarf/line-header.h"
-#include "util/symbol/dwarf/span-map.h"
+#include "util/symbol/span-map.h"
 
 /* The state of the line machine just after it made a row. */
 struct line_row {
@@ -24,4 +24,4 @@ struct line_table {
 void line_table__init(struct line_table *table, const struct unit *unit);
 void line_table__exit(struct line_table *table);
 
-bool line_table__find(struct line_table *table, u64 address, struct line_row *row);
+bool line_table__find(const struct line_table *table, u64 address, struct line_row *row);

@@ -2,7 +2,7 @@
 /* The addresses that an entry covers. */
 #pragma once
 
-#include "util/symbol/dwarf/span-map.h"
+#include "util/symbol/span-map.h"
 #include "util/symbol/dwarf/unit.h"
 
 /* Maps them all to `value`, except those of code that the linker discarded. */

@@ -13,10 +13,12 @@ struct function {
 
 /*
  * Types and the bodies of functions are nearly all of a unit, and seldom hold a function with code of its own
- * (gcc puts lambdas there). So they are entered only after a lookup has failed.
+ * (gcc puts lambdas there). So they are entered only after a lookup has failed, and for a map of their own:
+ * functions can share their code, and no answer may depend on the lookups before it.
  */
 static void scope_index__map_functions(struct scope_index *index, bool is_thorough)
 {
+	struct span_map *map = is_thorough ? &index->thorough_map : &index->function_map;
 	struct die_walk walk;
 	struct die die;
 
@@ -27,11 +29,12 @@ static void scope_index__map_functions(struct scope_index *index, bool is_thorou
 		u32 tag = die.abbrev->tag;
 
 		if (tag == DW_TAG_subprogram)
-			ranges__add(index->unit, &die, &index->function_map, die.offset);
+			ranges__add(index->unit, &die, map, die.offset);
 		if (!is_thorough && tag != DW_TAG_namespace && tag != DW_TAG_module &&
 		    die_walk__try_skip(&walk, &die))
 			index->has_skipped = true;
 	}
+	span_map__finish(map);
 }
 
 static struct scope *function__add_scope(struct function *function, const struct unit *unit,
@@ -68,6 +71,7 @@ static void function__read(struct function *function, const struct unit *unit, u
 		else if (die.abbrev->tag == DW_TAG_subprogram)
 			die_walk__skip(&walk, &die);
 	}
+	span_map__finish(&function->scope_map);
 }
 
 void scope_index__init(struct scope_index *index, const struct unit *unit)
@@ -86,6 +90,7 @@ void scope_index__exit(struct scope_index *index)
 	}
 	intmap__exit(&index->functions);
 	span_map__exit(&index->function_map);
+	span_map__exit(&index->thorough_map);
 }
 
 struct scope *scope_index__find(struct scope_index *index, u64 address)
@@ -93,10 +98,11 @@ struct scope *scope_index__find(struct scope_index *index, u64 address)
 	struct function *function;
 	u64 offset, nth;
 
-	while (!span_map__find(&index->function_map, address, &offset)) {
-		if (!index->has_skipped)
+	if (!span_map__find(&index->function_map, address, &offset)) {
+		if (index->has_skipped)
+			scope_index__map_functions(index, true);
+		if (!span_map__find(&index->thorough_map, address, &offset))
 			return NULL;
-		scope_index__map_functions(index, true);
 	}
 	function = intmap__find(&index->functions, offset);
 	if (!function) {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "util/symbol/dwarf/span-map.h"
+#include "util/symbol/span-map.h"
 #include "util/symbol/dwarf/unit.h"
 
 struct source_chain;
@@ -25,8 +25,9 @@ struct scope {
 struct scope_index {
 	const struct unit *unit;
 	struct span_map function_map; /* to offsets of entries */
+	struct span_map thorough_map; /* the same with nested functions, for addresses that the first lacks */
 	struct intmap functions;      /* those that were hit, by the same offsets */
-	bool has_skipped;	      /* the map may lack nested functions */
+	bool has_skipped;	      /* there may be nested functions, and their map is yet to be made */
 };
 
 void scope_index__init(struct scope_index *index, const struct unit *unit);

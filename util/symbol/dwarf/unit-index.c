@@ -35,7 +35,7 @@ static bool unit_index__read_list(struct unit_index *index, struct debug_file *f
 		u64 len = encoding__integer(&in, encoding.address_size);
 
 		if (debug_context__has_code_at(file->context, start))
-			span_map__add(&index->map, start, start + len, invert_order(unit));
+			span_map__add(&index->listed_map, start, start + len, invert_order(unit));
 	}
 	intmap__set(&index->listed, unit, index);
 	*offset = section__offset_of(section, in.end);
@@ -55,8 +55,9 @@ static void unit_index__add_unlisted(struct unit_index *index, struct debug_file
 		struct die root;
 
 		if (unit && unit__read_root(unit, &walk, &root))
-			ranges__add(unit, &root, &index->map, invert_order(start));
+			ranges__add(unit, &root, &index->unlisted_map, invert_order(start));
 	}
+	span_map__finish(&index->unlisted_map);
 }
 
 void unit_index__prepare(struct unit_index *index, struct debug_file *file)
@@ -70,6 +71,7 @@ void unit_index__prepare(struct unit_index *index, struct debug_file *file)
 	/* Damage here loses nothing: the units after it count as unlisted. */
 	while (unit_index__read_list(index, file, &offset))
 		continue;
+	span_map__finish(&index->listed_map);
 	if (!index->listed.nr)
 		unit_index__add_unlisted(index, file);
 }
@@ -79,16 +81,18 @@ const struct unit *unit_index__find(struct unit_index *index, struct debug_file 
 	u64 value;
 
 	unit_index__prepare(index, file);
-	while (!span_map__find(&index->map, address, &value)) {
-		if (index->has_unlisted)
+	if (!span_map__find(&index->listed_map, address, &value)) {
+		if (!index->has_unlisted)
+			unit_index__add_unlisted(index, file);
+		if (!span_map__find(&index->unlisted_map, address, &value))
 			return NULL;
-		unit_index__add_unlisted(index, file);
 	}
 	return unit__findnew(file, invert_order(value));
 }
 
 void unit_index__exit(struct unit_index *index)
 {
-	span_map__exit(&index->map);
+	span_map__exit(&index->listed_map);
+	span_map__exit(&index->unlisted_map);
 	intmap__exit(&index->listed);
 }

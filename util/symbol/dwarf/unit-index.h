@@ -2,11 +2,12 @@
 /* Which unit of the main file covers an address. A zeroed index is ready for use. */
 #pragma once
 
-#include "util/symbol/dwarf/span-map.h"
+#include "util/symbol/span-map.h"
 #include "util/symbol/dwarf/unit.h"
 
 struct unit_index {
-	struct span_map map;
+	/* Apart, since the second is made on demand, and no answer may depend on the lookups before it. */
+	struct span_map listed_map, unlisted_map;
 	struct intmap listed; /* the offsets of the units that .debug_aranges knows */
 	bool has_listed, has_unlisted;
 };

@@ -10,13 +10,14 @@ struct span {
 };
 
 struct span_map {
-	VEC(struct span) spans;
-	bool is_flat; /* sorted, and without overlaps */
+	VEC(struct span) spans; /* once finished: sorted, and without overlaps */
 };
 
-/* The next lookup sorts the map, so add many at a time. */
 void span_map__add(struct span_map *map, u64 start, u64 end, u64 value);
 
-bool span_map__find(struct span_map *map, u64 address, u64 *value);
+/* Comes between the last addition and the first lookup. Threads may share the map from then on. */
+void span_map__finish(struct span_map *map);
+
+bool span_map__find(const struct span_map *map, u64 address, u64 *value);
 
 void span_map__exit(struct span_map *map);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/symbol/dwarf/span-map.h"
+#include "util/symbol/span-map.h"
 
 #include "lib/heap.h"
 
@@ -21,10 +21,9 @@ void span_map__add(struct span_map *map, u64 start, u64 end, u64 value)
 		vec__last(&map->spans).end = end;
 	else
 		vec__push(&map->spans, (struct span){ start, end, value });
-	map->is_flat = false;
 }
 
-static void span_map__flatten(struct span_map *map)
+void span_map__finish(struct span_map *map)
 {
 	VEC(const struct span *) open __cleanup(vec__exit) = {}; /* a heap of those that cover the place */
 	struct span_map flat = {};
@@ -48,7 +47,6 @@ static void span_map__flatten(struct span_map *map)
 	}
 	span_map__exit(map);
 	*map = flat;
-	map->is_flat = true;
 }
 
 static int compare_address_to_span(const void *key, const void *item)
@@ -59,12 +57,10 @@ static int compare_address_to_span(const void *key, const void *item)
 	return address < span->start ? -1 : address >= span->end;
 }
 
-bool span_map__find(struct span_map *map, u64 address, u64 *value)
+bool span_map__find(const struct span_map *map, u64 address, u64 *value)
 {
 	const struct span *span;
 
-	if (!map->is_flat)
-		span_map__flatten(map);
 	if (!map->spans.nr)
 		return false;
 	span = bsearch(&address, map->spans.at, map->spans.nr, sizeof(*span), compare_address_to_span);
