@@ -66,6 +66,54 @@ TEST(symbol_table_twin, "symbols: lookups among nested, aliased and unsized symb
 	}
 }
 
+/* The last range that covers the address, of those that no later one replaced by starting where they do. */
+static u64 naive_find_newest(const struct range *ranges, u64 address)
+{
+	u64 found = 0;
+
+	for (const struct range *range = ranges; range < ranges + NR_RANGES; range++) {
+		bool is_replaced = false;
+
+		for (const struct range *later = range + 1; later < ranges + NR_RANGES; later++)
+			is_replaced |= later->start == range->start;
+		if (!is_replaced && address - range->start < range->size)
+			found = range->start;
+	}
+	return found;
+}
+
+TEST(symbol_table_newest, "symbols: where a JIT reuses addresses the newest code wins, as in a naive search")
+{
+	for (int round = 0; round < 100; round++) {
+		struct symbol_table table __cleanup(symbol_table__exit) = { .newest_wins = true };
+		struct range ranges[NR_RANGES];
+
+		array__for_each(range, ranges) {
+			*range = (struct range){ random_address(), 1 + test__random(80) };
+			symbol_table__add(&table, range->start, range->size, "name", SYMBOL_SIZED);
+		}
+		symbol_table__finish(&table);
+		for (int i = 0; i < 200; i++) {
+			u64 address = random_address();
+			const struct symbol_entry *found = symbol_table__find(&table, address);
+
+			CHECK_EQ(found ? found->start : 0, naive_find_newest(ranges, address));
+		}
+	}
+}
+
+TEST(symbol_table_deep, "symbols: 200,000 symbols may lie one within the other")
+{
+	struct symbol_table table __cleanup(symbol_table__exit) = {};
+	const u64 depth = 200000;
+
+	for (u64 i = 0; i < depth; i++)
+		symbol_table__add(&table, i, 2 * (depth - i), "name", SYMBOL_SIZED);
+	symbol_table__finish(&table);
+	for (u64 i = 0; i < depth; i++)
+		CHECK_EQ(symbol_table__find(&table, 2 * depth - 1 - i)->start, i);
+}
+
 TEST(symbol_demangle, "symbols: C++ and Rust names are demangled, and keep their suffix")
 {
 	static const struct {

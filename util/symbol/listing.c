@@ -199,6 +199,6 @@ void jit_map__parse(struct outbuf *text, struct symbol_table *table)
 		if (position <= text->len || !symbol_table__has_start(table, start))
 			symbol_table__add(table, start, size ?: 1, line, SYMBOL_SIZED);
 	}
-	table->newest_alias_wins = true;
+	table->newest_wins = true;
 	symbol_table__finish(table);
 }

@@ -17,12 +17,12 @@ void symbol_table__add(struct symbol_table *table, u64 start, u64 size, const ch
 
 	/* In place: copying a struct whose bit fields have just been set stalls the processor. */
 	vec__reserve(&table->entries, 1);
-	entry = &table->entries.at[table->entries.nr++];
+	entry = &table->entries.at[table->entries.nr];
 	entry->start = start;
 	entry->name = name;
 	entry->size = min(min(size, UINT32_MAX), UINT64_MAX - start);
 	entry->flags = flags;
-	entry->outer = 0;
+	entry->arrival = table->entries.nr++;
 }
 
 static void sort_by_digit(const struct symbol_entry *from, struct symbol_entry *to, size_t nr, int shift)
@@ -70,12 +70,10 @@ static bool symbol_entry__covers(const struct symbol_entry *entry, u64 address)
 	return address - entry->start < entry->size;
 }
 
-/* Goes outwards until an entry covers the address. Indices count from 1 here, so that 0 is none. */
-static size_t symbol_table__climb(const struct symbol_table *table, size_t from, u64 address)
+/* Of the entries that cover an address, that of the highest rank is found. The rank ends with the index. */
+static u64 symbol_table__rank(const struct symbol_table *table, size_t index)
 {
-	while (from && !symbol_entry__covers(&table->entries.at[from - 1], address))
-		from = table->entries.at[from - 1].outer;
-	return from;
+	return (table->newest_wins ? (u64)table->entries.at[index].arrival << SYMBOL_INDEX_BITS : 0) | index;
 }
 
 /* The size of the aliases from `first` up to `end`: the greatest that is stated, or else the gap. */
@@ -84,7 +82,7 @@ static u32 symbol_table__settle_size(const struct symbol_table *table, size_t fi
 	const struct symbol_entry *at = table->entries.at;
 	u32 stated = 0, limit = 0;
 
-	if (table->newest_alias_wins)
+	if (table->newest_wins)
 		first = end - 1;
 	for (size_t i = first; i < end; i++) {
 		if (at[i].flags & SYMBOL_SIZED)
@@ -104,22 +102,25 @@ void symbol_table__finish(struct symbol_table *table)
 	symbol_table__sort(table);
 	for (size_t first = 0, end = 0; first < nr; first = end) {
 		struct symbol_entry *at = table->entries.at;
-		size_t outer;
 
 		while (end < nr && at[end].start == at[first].start)
 			end++;
-		outer = symbol_table__climb(table, first, at[first].start);
 
 		/* The last alias stands for all. Upstream stretches that one, and so prefers it. */
 		at[end - 1].size = symbol_table__settle_size(table, first, end);
 		at[end - 1].flags |= SYMBOL_SIZED;
-		at[end - 1].outer = outer;
+		if (end < nr && symbol_entry__covers(&at[end - 1], at[end].start))
+			span_map__add(&table->overlaps, at[end - 1].start,
+				      at[end - 1].start + at[end - 1].size,
+				      symbol_table__rank(table, end - 1));
 	}
+	span_map__finish(&table->overlaps);
 }
 
 void symbol_table__exit(struct symbol_table *table)
 {
 	vec__exit(&table->entries);
+	span_map__exit(&table->overlaps);
 }
 
 static size_t symbol_table__count_up_to(const struct symbol_table *table, u64 address)
@@ -139,15 +140,15 @@ static size_t symbol_table__count_up_to(const struct symbol_table *table, u64 ad
 
 const struct symbol_entry *symbol_table__find(const struct symbol_table *table, u64 address)
 {
-	size_t found = symbol_table__climb(table, symbol_table__count_up_to(table, address), address);
-	const struct symbol_entry *at = table->entries.at;
+	size_t nr_before = symbol_table__count_up_to(table, address);
+	u64 rank = 0;
+	bool is_found = span_map__find(&table->overlaps, address, &rank);
 
-	for (size_t other = found; other && table->newest_alias_wins;
-	     other = symbol_table__climb(table, at[other - 1].outer, address)) {
-		if (at[other - 1].name > at[found - 1].name)
-			found = other;
+	if (nr_before && symbol_entry__covers(&table->entries.at[nr_before - 1], address)) {
+		rank = max(rank, symbol_table__rank(table, nr_before - 1));
+		is_found = true;
 	}
-	return found ? &at[found - 1] : NULL;
+	return is_found ? &table->entries.at[rank & MAX_ENTRIES] : NULL;
 }
 
 static bool demangles_to(const char *raw, const char *name)
@@ -184,7 +185,7 @@ const char *symbol_table__best_name(const struct symbol_table *table, const stru
 {
 	const struct symbol_entry *best = found;
 
-	if (table->newest_alias_wins)
+	if (table->newest_wins)
 		return found->name;
 
 	for (const struct symbol_entry *alias = found;

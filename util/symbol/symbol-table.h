@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "lib/vec.h"
+#include "util/symbol/span-map.h"
 
 /* Of two aliases, the one whose flags make the greater number is preferred. */
 enum symbol_flag {
@@ -23,13 +23,13 @@ struct symbol_entry {
 	const char *name;
 	u32 size;
 	u32 flags : 32 - SYMBOL_INDEX_BITS;
-	u32 outer
-		: SYMBOL_INDEX_BITS; /* 1 + the index of the last entry that covers this one's start, or 0 */
+	u32 arrival : SYMBOL_INDEX_BITS; /* how many were added before it */
 };
 
 struct symbol_table {
 	VEC(struct symbol_entry) entries;
-	bool newest_alias_wins; /* a JIT reuses addresses; later names must lie higher in memory */
+	struct span_map overlaps; /* of the few entries that reach beyond the start of the next */
+	bool newest_wins;	  /* among aliases and overlaps: a JIT reuses addresses */
 };
 
 void symbol_table__add(struct symbol_table *table, u64 start, u64 size, const char *name, unsigned int flags);
