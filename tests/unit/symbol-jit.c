@@ -45,6 +45,27 @@ TEST(jit_overlaps, "jit: where lines of a map overlap, the last wins")
 		CHECK_EQ(strtoull(name_at(jit, address) ?: "0", NULL, 10), naive[address]);
 }
 
+TEST(jit_many_saved, "jit: each of thousands of processes finds the first copy of its own map")
+{
+	struct jit_files files __cleanup(jit_files__exit) = {};
+	struct outbuf feature __outbuf = {};
+	const s32 nr = 2000;
+
+	for (s32 i = 0; i < 2 * nr; i++)
+		jit_file__put(&(struct jit_file_id){ JIT_FILE_MAP, i % nr, "map" }, &i, sizeof(i), &feature);
+	CHECK(jit_files__load(&files, cursor__over(feature.data, feature.len)));
+	for (s32 pid = 0; pid <= nr; pid++) {
+		struct outbuf copy __outbuf = {};
+
+		CHECK(!jit_files__read_saved(&files, &(struct jit_file_id){ JIT_FILE_DUMP, pid, "map" },
+					     &copy));
+		CHECK_EQ(jit_files__read_saved(&files, &(struct jit_file_id){ JIT_FILE_MAP, pid, "map" },
+					       &copy),
+			 pid < nr);
+		CHECK(pid == nr || !memcmp(copy.data, &pid, sizeof(pid)));
+	}
+}
+
 TEST(jit_live_map, "jit: a live map is followed as it grows")
 {
 	char *path __free = xasprintf(JIT_MAP_FOLDER "/" JIT_MAP_NAME, getpid());

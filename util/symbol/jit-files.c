@@ -41,6 +41,28 @@ void jit_file__put(const struct jit_file_id *id, const void *data, size_t len, s
 	outbuf__write(feature, packed, size);
 }
 
+static u32 jit_file_id__hash(const struct jit_file_id *id)
+{
+	const char *path = id->path ?: "";
+
+	return hash__pair(hash__bytes(path, strlen(path)), (u64)id->kind << 32 | (u32)id->pid);
+}
+
+static const struct saved_jit_file *jit_files__find_saved(const struct jit_files *files,
+							  const struct jit_file_id *id)
+{
+	u32 hash = jit_file_id__hash(id);
+
+	hashidx__for_each_match(nth, &files->saved_index, hash) {
+		const struct saved_jit_file *file = &files->saved.at[nth];
+
+		if (file->id.kind == id->kind && file->id.pid == id->pid &&
+		    text__equals(file->id.path, id->path ?: ""))
+			return file;
+	}
+	return NULL;
+}
+
 bool jit_files__load(struct jit_files *files, struct cursor feature)
 {
 	struct cursor in;
@@ -56,8 +78,10 @@ bool jit_files__load(struct jit_files *files, struct cursor feature)
 		file.id.pid = (s32)cursor__u32(&in);
 		file.id.path = feature__string(&in);
 		file.packed = cursor__slice(&in, cursor__u64(&in));
-		if (!in.overrun)
-			vec__push(&files->saved, file);
+		if (in.overrun || jit_files__find_saved(files, &file.id))
+			continue;
+		hashidx__add(&files->saved_index, jit_file_id__hash(&file.id), files->saved.nr);
+		vec__push(&files->saved, file);
 	}
 	return !in.overrun;
 }
@@ -66,20 +90,17 @@ void jit_files__exit(struct jit_files *files)
 {
 	outbuf__exit(&files->feature);
 	vec__exit(&files->saved);
+	hashidx__exit(&files->saved_index);
 }
 
 bool jit_files__read_saved(const struct jit_files *files, const struct jit_file_id *id,
 			   struct outbuf *contents)
 {
-	vec__for_each(file, &files->saved) {
-		if (file->id.kind != id->kind || file->id.pid != id->pid ||
-		    !text__equals(file->id.path, id->path ?: ""))
-			continue;
-		if (decompress(file->packed.next, cursor__left(&file->packed), contents) && contents->len)
-			return true;
+	const struct saved_jit_file *file = jit_files__find_saved(files, id);
+
+	if (file && !decompress(file->packed.next, cursor__left(&file->packed), contents))
 		contents->len = 0;
-	}
-	return false;
+	return contents->len;
 }
 
 static char *jit_files__rooted_path(const struct jit_files *files, const struct jit_file_id *id)

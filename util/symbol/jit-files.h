@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "lib/hashidx.h"
 #include "lib/vec.h"
 #include "util/data/sideband.h"
 
@@ -43,6 +44,7 @@ struct jit_files {
 	bool is_live;	   /* the JITs run here and now */
 	struct outbuf feature;
 	VEC(struct saved_jit_file) saved;
+	struct hashidx saved_index;
 };
 
 /* Copies the body of the feature. Returns false if that is damaged. Only the first call counts. */
