@@ -62,9 +62,7 @@ test_unwind_gcc_mold() {
 test_unwind_static() {
 	record_stacks gcc -static
 	expect_whole_stacks
-
-	# libunwind finds no way out of its PLT stubs, which have no tables.
-	! is_built_with libunwind || expect_paths --unwind-style=libunwind
+	! is_built_with libunwind || expect_whole_stacks --unwind-style=libunwind
 }
 
 # unwind: stacks reach main in a binary that is not position independent

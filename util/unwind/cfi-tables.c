@@ -38,7 +38,7 @@ static const char *section__name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 	return elf_strptr(elf, names, header->sh_name) ?: "";
 }
 
-struct cfi_tables *cfi_tables__new(struct object *object)
+static struct cfi_tables *cfi_tables__new(struct object *object)
 {
 	struct cfi_tables *tables = xnew(struct cfi_tables);
 	GElf_Shdr header;
@@ -62,7 +62,7 @@ struct cfi_tables *cfi_tables__new(struct object *object)
 	return tables;
 }
 
-void cfi_tables__delete(struct cfi_tables *tables)
+static void cfi_tables__delete(struct cfi_tables *tables)
 {
 	if (!tables)
 		return;
@@ -76,6 +76,20 @@ void cfi_tables__delete(struct cfi_tables *tables)
 	vec__exit(&tables->plts);
 	vec__exit(&tables->fde_table.entries);
 	free(tables);
+}
+
+struct cfi_tables *cfi_cache__tables(struct cfi_cache *cache, struct object *object)
+{
+	struct cfi_tables **tables = vec__slot(&cache->by_object, object->id);
+
+	return *tables = *tables ?: cfi_tables__new(object);
+}
+
+void cfi_cache__exit(struct cfi_cache *cache)
+{
+	vec__for_each(tables, &cache->by_object)
+		cfi_tables__delete(*tables);
+	vec__exit(&cache->by_object);
 }
 
 bool cfi_tables__are_for(const struct cfi_tables *tables, const struct arch *arch)

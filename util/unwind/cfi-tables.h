@@ -5,13 +5,19 @@
 #include <elfutils/libdw.h>
 
 #include "arch/arch.h"
+#include "lib/vec.h"
 #include "util/symbol/object.h"
 
 struct cfi_tables;
 
-/* Never NULL: for an object that is not to be had, the tables are for no architecture. */
-struct cfi_tables *cfi_tables__new(struct object *object) __must_check;
-void cfi_tables__delete(struct cfi_tables *tables);
+/* By object id. A zeroed cache is empty. */
+struct cfi_cache {
+	VEC(struct cfi_tables *) by_object;
+};
+
+/* Borrows. Never NULL: for an object that is not to be had, the tables are for no architecture. */
+struct cfi_tables *cfi_cache__tables(struct cfi_cache *cache, struct object *object);
+void cfi_cache__exit(struct cfi_cache *cache);
 
 bool cfi_tables__are_for(const struct cfi_tables *tables, const struct arch *arch);
 

@@ -6,8 +6,6 @@
 
 #include <libunwind.h>
 
-#include "util/unwind/cfi-tables.h"
-
 #ifdef __x86_64__
 #define NATIVE_ARCH (&arch_x86_64)
 #else
@@ -23,14 +21,14 @@ int UNW_OBJ(dwarf_search_unwind_table)(unw_addr_space_t space, unw_word_t ip, un
 
 struct libunwind {
 	unw_addr_space_t space;
-	VEC(struct cfi_tables *) tables; /* by object id */
+	struct cfi_cache tables;
 
 	/* The step in progress. Unwind tables are not in any mapping that a recording lists. */
 	struct walk *walk;
 	const struct map *map;
 	u64 bias; /* from the ELF file's addresses to the process's */
 	const struct fde_table *fdes;
-	bool found_cfi, left_dump;
+	bool is_in_plt, found_cfi, left_dump;
 };
 
 static const u8 *libunwind__object_bytes(const struct libunwind *self, u64 address, size_t *available)
@@ -142,9 +140,7 @@ void libunwind__delete(struct libunwind *self)
 	if (!self)
 		return;
 	unw_destroy_addr_space(self->space);
-	vec__for_each(tables, &self->tables)
-		cfi_tables__delete(*tables);
-	vec__exit(&self->tables);
+	cfi_cache__exit(&self->tables);
 	free(self);
 }
 
@@ -156,14 +152,60 @@ static void libunwind__enter(struct libunwind *self, const struct frame *frame)
 	self->map = frame->map && object__offset_to_address(place->object, place->offset, &address) ?
 			    frame->map :
 			    NULL;
+	self->is_in_plt = self->found_cfi = self->left_dump = false;
 	if (self->map) {
-		struct cfi_tables **tables = vec__slot(&self->tables, place->object->id);
+		struct cfi_tables *tables = cfi_cache__tables(&self->tables, place->object);
 
-		*tables = *tables ?: cfi_tables__new(place->object);
-		self->fdes = cfi_tables__fde_table(*tables);
+		self->fdes = cfi_tables__fde_table(tables);
 		self->bias = frame__shown_address(frame) - address;
+		self->is_in_plt = cfi_tables__is_in_plt(tables, address);
 	}
-	self->found_cfi = self->left_dump = false;
+}
+
+/* Starts the cursor afresh in the caller of a stub. Returns the return address, or 0. */
+static u64 libunwind__leave_stub(struct libunwind *self, unw_cursor_t *in_stub, unw_cursor_t *cursor)
+{
+	struct walk outside = *self->walk;
+	unw_word_t value;
+
+	for (int reg = 0; reg <= NATIVE_ARCH->pc; reg++) {
+		if (!unw_get_reg(in_stub, reg, &value))
+			unwind_state__set(&outside.state, reg, value);
+	}
+	if (!walk__leave_stub(&outside))
+		return 0;
+
+	/* libunwind takes its first address as exact. */
+	self->walk->state = outside.state;
+	self->walk->state.regs[NATIVE_ARCH->pc] =
+		frame__code_address(outside.state.regs[NATIVE_ARCH->pc], FRAME_UNWOUND);
+	return unw_init_remote(cursor, self->space, self) ? 0 : outside.state.regs[NATIVE_ARCH->pc];
+}
+
+/* Goes from a frame of *kind to its caller, whose kind it tells. Returns the caller's pc, or 0 and why. */
+static u64 libunwind__step(struct libunwind *self, unw_cursor_t *cursor, enum frame_kind *kind,
+			   enum stack_end *end)
+{
+	unw_cursor_t before = *cursor;
+	int stepped = unw_step(cursor);
+	unw_word_t pc = 0;
+
+	if (!self->found_cfi && self->is_in_plt && *kind == FRAME_EXACT) {
+		pc = libunwind__leave_stub(self, &before, cursor);
+		*kind = FRAME_UNWOUND;
+	} else if (stepped > 0) {
+		unw_get_reg(cursor, UNW_REG_IP, &pc);
+		/* After a step, this tells about the frame that was left. */
+		*kind = pc && unw_is_signal_frame(cursor) > 0 ? FRAME_EXACT : FRAME_UNWOUND;
+	}
+
+	if (!self->found_cfi)
+		*end = self->map ? STACK_NO_CFI : STACK_NO_OBJECT;
+	else
+		*end = self->left_dump ? STACK_DUMP_TOO_SHORT :
+		       stepped < 0     ? STACK_BAD_FRAME :
+					 STACK_COMPLETE;
+	return pc;
 }
 
 enum stack_end walk__by_libunwind(struct walk *walk, struct libunwind *self)
@@ -171,30 +213,23 @@ enum stack_end walk__by_libunwind(struct walk *walk, struct libunwind *self)
 	struct walk shown = *walk; /* libunwind rereads the first registers, so they must not change */
 	enum frame_kind kind = FRAME_EXACT;
 	unw_cursor_t cursor;
+	bool has_started;
 
 	self->walk = walk;
-	if (walk->state.arch != NATIVE_ARCH || unw_init_remote(&cursor, self->space, self)) {
-		walk__push(walk, kind);
-		return STACK_NO_CFI;
-	}
+	self->map = NULL;
+	has_started = walk->state.arch == NATIVE_ARCH && !unw_init_remote(&cursor, self->space, self);
 
 	while (walk->ids->nr < walk->max_frames) {
-		unw_word_t pc = 0;
-		int stepped;
+		const struct frame *frame = walk__push(&shown, kind);
+		enum stack_end end;
+		u64 pc;
 
-		libunwind__enter(self, walk__push(&shown, kind));
-		stepped = unw_step(&cursor);
-		if (stepped > 0)
-			unw_get_reg(&cursor, UNW_REG_IP, &pc);
-		if (!pc && !self->found_cfi)
-			return self->map ? STACK_NO_CFI : STACK_NO_OBJECT;
+		if (!has_started)
+			return STACK_NO_CFI;
+		libunwind__enter(self, frame);
+		pc = libunwind__step(self, &cursor, &kind, &end);
 		if (!pc)
-			return self->left_dump ? STACK_DUMP_TOO_SHORT :
-			       stepped < 0     ? STACK_BAD_FRAME :
-						 STACK_COMPLETE;
-
-		/* After a step, this tells about the frame that was left. */
-		kind = unw_is_signal_frame(&cursor) > 0 ? FRAME_EXACT : FRAME_UNWOUND;
+			return end;
 		if (kind == FRAME_EXACT)
 			walk__mark_trampoline(&shown);
 		shown.state.regs[NATIVE_ARCH->pc] = pc & NATIVE_ARCH->code_address_mask;

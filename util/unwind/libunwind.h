@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The second unwinder, which shares nothing with ours but the dump. It reads only the host's architecture. */
+/*
+ * The second unwinder, which shares with ours only the dump, and the way out of a PLT stub without tables.
+ * It reads only the host's architecture.
+ */
 #pragma once
 
 #include "util/unwind/walk.h"

@@ -3,8 +3,6 @@
 
 #include <dwarf.h>
 
-#include "util/unwind/cfi-tables.h"
-
 static const struct rule *rule__of_kind(enum rule_kind kind)
 {
 	static const struct rule plain[] = {
@@ -156,7 +154,7 @@ static const struct rule *rules__derive(struct rules *rules, const struct arch *
 					const struct location *place)
 {
 	Dwarf_Frame *row __free = NULL;
-	struct cfi_tables **tables;
+	struct cfi_tables *tables;
 	u64 address;
 
 	if (!place->object)
@@ -164,20 +162,19 @@ static const struct rule *rules__derive(struct rules *rules, const struct arch *
 	if (place->object->kind == OBJECT_ANON)
 		return rule__of_kind(RULE_NO_CFI);
 
-	tables = vec__slot(&rules->by_object, place->object->id);
-	*tables = *tables ?: cfi_tables__new(place->object);
-	if (!cfi_tables__are_for(*tables, arch) ||
+	tables = cfi_cache__tables(&rules->tables, place->object);
+	if (!cfi_tables__are_for(tables, arch) ||
 	    !object__offset_to_address(place->object, place->offset, &address))
 		return rule__of_kind(RULE_NO_OBJECT);
 
 	if (is_signal_trampoline(arch, place))
 		return rule__of_kind(RULE_SIGNAL_RETURN);
-	row = cfi_tables__find_row(*tables, address);
+	row = cfi_tables__find_row(tables, address);
 	if (row)
 		return rule__from_row(row, arch, &rules->arena);
-	if (cfi_tables__is_in_plt(*tables, address))
+	if (cfi_tables__is_in_plt(tables, address))
 		return rule__of_kind(RULE_PLT);
-	return rule__of_kind(cfi_tables__is_at_entry(*tables, address) ? RULE_OUTERMOST : RULE_NO_CFI);
+	return rule__of_kind(cfi_tables__is_at_entry(tables, address) ? RULE_OUTERMOST : RULE_NO_CFI);
 }
 
 const struct rule *rules__make(struct rules *rules, const struct arch *arch, const struct frames *frames,
@@ -190,9 +187,7 @@ const struct rule *rules__make(struct rules *rules, const struct arch *arch, con
 
 void rules__exit(struct rules *rules)
 {
-	vec__for_each(tables, &rules->by_object)
-		cfi_tables__delete(*tables);
-	vec__exit(&rules->by_object);
+	cfi_cache__exit(&rules->tables);
 	vec__exit(&rules->by_location);
 	arena__exit(&rules->arena);
 }

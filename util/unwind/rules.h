@@ -6,6 +6,7 @@
 #pragma once
 
 #include "lib/arena.h"
+#include "util/unwind/cfi-tables.h"
 #include "util/unwind/expression.h"
 
 enum rule_kind {
@@ -46,11 +47,9 @@ struct rule {
 	struct operand restores[];
 };
 
-struct cfi_tables;
-
 struct rules {
 	VEC(const struct rule *) by_location;
-	VEC(struct cfi_tables *) by_object;
+	struct cfi_cache tables;
 	struct arena arena;
 };
 

@@ -93,8 +93,7 @@ static bool walk__is_code(const struct walk *walk, u64 address)
 	return map && (map->prot & PROT_EXEC);
 }
 
-/* For code that has no frame of its own. */
-static bool step_from_stub(struct walk *walk)
+bool walk__leave_stub(struct walk *walk)
 {
 	struct unwind_state *state = &walk->state;
 	const struct arch *arch = state->arch;
@@ -148,7 +147,7 @@ static enum stack_end walk__step(struct walk *walk, const struct rule *rule, enu
 	case RULE_OUTERMOST:
 		return STACK_COMPLETE;
 	case RULE_PLT:
-		return kind == FRAME_EXACT && step_from_stub(walk) ? STEPPED : STACK_NO_CFI;
+		return kind == FRAME_EXACT && walk__leave_stub(walk) ? STEPPED : STACK_NO_CFI;
 	case RULE_NO_CFI:
 		return step_by_frame_pointer(walk, STACK_NO_CFI);
 	default:
@@ -181,9 +180,9 @@ static enum stack_end walk__sprint(struct walk *walk, struct rules *rules)
 {
 	const struct unwind_state *state = &walk->state;
 	const struct arch *arch = state->arch;
-	u64 pc = state->regs[arch->pc], sp = state->regs[arch->sp], fp;
+	u64 pc = state->regs[arch->pc], sp, fp;
 
-	if (!unwind_state__get(state, arch->fp, &fp))
+	if (!unwind_state__get(state, arch->sp, &sp) || !unwind_state__get(state, arch->fp, &fp))
 		return STEPPED;
 	while (walk->ids->nr < walk->max_frames) {
 		const struct rule *rule = rules__find(rules, arch, walk->frames,

@@ -44,4 +44,7 @@ static inline void walk__mark_trampoline(struct walk *walk)
 	walk__push(walk, FRAME_EXACT);
 }
 
+/* Steps out of a PLT stub, which has no frame of its own. */
+bool walk__leave_stub(struct walk *walk);
+
 enum stack_end walk__by_rules(struct walk *walk, struct rules *rules);

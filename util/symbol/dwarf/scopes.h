@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "util/symbol/span-map.h"
 #include "util/symbol/dwarf/unit.h"
+#include "util/symbol/span-map.h"
 
 struct source_chain;
 

@@ -2,8 +2,8 @@
 /* Which unit of the main file covers an address. A zeroed index is ready for use. */
 #pragma once
 
-#include "util/symbol/span-map.h"
 #include "util/symbol/dwarf/unit.h"
+#include "util/symbol/span-map.h"
 
 struct unit_index {
 	/* Apart, since the second is made on demand, and no answer may depend on the lookups before it. */
