@@ -42,7 +42,7 @@ static void check_app(const char *symfs, bool has_lines)
 	check_names(app, "offsets");
 	CHECK_EQ(object__trouble(app), OBJECT_FINE);
 
-	lookups[0].offset = object__find_symbol_by_name(app, "__function")->start;
+	lookups[0].offset = offset_of(app, "__function");
 	lookups__resolve(lookups, ARRAY_SIZE(lookups), DETAIL_LINES);
 	CHECK_STR(lookups[0].symbol->name, "function");
 	CHECK(!lookups[1].symbol);
@@ -131,9 +131,9 @@ TEST(symbol_foreign, "symbols: arm64 in either byte order, with its stubs and an
 		struct object *lib = fixture__map_file(&fixture, "lib", NULL);
 
 		run_shell(command);
-		CHECK_STR(name_at(lib, object__find_symbol_by_name(lib, "f")->start + 4), "f");
-		CHECK_STR(name_at(lib, object__find_symbol_by_name(lib, "a@plt")->start + 12), "a@plt");
-		CHECK(object__find_symbol_by_name(lib, "pick_chosen@plt"));
+		CHECK_STR(name_at(lib, offset_of(lib, "f") + 4), "f");
+		CHECK_STR(name_at(lib, offset_of(lib, "a@plt") + 12), "a@plt");
+		CHECK_STR(name_at(lib, offset_of(lib, "pick_chosen@plt")), "pick_chosen@plt");
 	}
 }
 
@@ -181,7 +181,7 @@ TEST(symbol_mismatch, "symbols: a file with another build id is not used, even i
 
 	build("", "true");
 	app = fixture__map_file(&fixture, "app", NULL);
-	offset = object__find_symbol_by_name(app, "main")->start;
+	offset = offset_of(app, "main");
 	entry.path = app->path;
 	objects__expect(fixture.objects, &entry);
 	CHECK(!name_at(app, offset) && !object__bytes(app, offset, &available));

@@ -3,6 +3,8 @@
 
 #include <linux/perf_event.h>
 
+#include "util/symbol/state.h"
+
 static void keep_warning(struct log *log, enum log_level level __maybe_unused, const char *message,
 			 const char *hint)
 {
@@ -59,6 +61,22 @@ const char *name_at(struct object *object, u64 offset)
 	const struct symbol *symbol = object__find_symbol(object, offset);
 
 	return symbol ? symbol->name : NULL;
+}
+
+u64 offset_of(struct object *object, const char *name)
+{
+	struct object_state *state = object->state;
+	const struct symbol_entry *entry;
+	u64 offset;
+
+	object_state__load_symbols(state);
+	entry = symbol_table__find_by_name(state->symbols, name, false) ?:
+			symbol_table__find_by_name(&state->stubs, name, false);
+	CHECK(entry);
+	if (!object->has_file_offsets)
+		return entry->start + state->bias;
+	CHECK(elf_file__address_to_offset(object_state__layout(state), entry->start, &offset));
+	return offset;
 }
 
 struct build_id id_of(const char *path)

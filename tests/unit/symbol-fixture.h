@@ -30,4 +30,8 @@ bool fixture__warned_once(struct fixture *fixture, const char *part);
 
 /* NULL if there is no symbol. */
 const char *name_at(struct object *object, u64 offset);
+
+/* Where the symbol or stub with this raw name starts. There must be one. */
+u64 offset_of(struct object *object, const char *name);
+
 struct build_id id_of(const char *path);

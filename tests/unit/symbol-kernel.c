@@ -73,7 +73,7 @@ TEST(symbol_vmlinux, "symbols: a vmlinux is relocated, lines included")
 	run_shell(KERNEL_SOURCE "-nostdlib -static -Wl,-e,_text -o image");
 	kernel = fixture__map_kernel(&fixture, KERNEL_NAME "_text", TEXT);
 	CHECK_STR(name_at(kernel, TEXT), "_text");
-	second = object__find_symbol_by_name(kernel, "second")->start;
+	second = offset_of(kernel, "second");
 	CHECK_STR(object__find_source(kernel, second, DETAIL_LINES)->at[0].function, "second");
 }
 

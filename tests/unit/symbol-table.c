@@ -177,8 +177,9 @@ TEST(symbol_many_objects, "symbols: thousands of objects exist once each, and ho
 		object__prefetch(lookups[id].object, DETAIL_INLINES);
 	}
 	array__for_each(lookup, lookups)
-		lookup->offset = object__find_symbol_by_name(lookups[0].object, "f")->start;
+		lookup->offset = offset_of(lookups[0].object, "f");
 	lookups__resolve(lookups, ARRAY_SIZE(lookups), DETAIL_INLINES);
 	array__for_each(lookup, lookups)
-		CHECK(lookup->symbol && lookup->symbol == object__find_symbol_by_name(lookup->object, "f"));
+		CHECK(lookup->symbol &&
+		      lookup->symbol == object__find_symbol(lookup->object, lookup->offset));
 }

@@ -197,16 +197,6 @@ const struct symbol *object__find_symbol(struct object *object, u64 offset)
 	return object_state__find_symbol(object->state, offset);
 }
 
-const struct symbol *object__find_symbol_by_name(struct object *object, const char *name)
-{
-	struct object_state *state = object->state;
-
-	object__warn(object);
-	return object_state__show(state, state->symbols, symbol_table__find_by_name(state->symbols, name, true)) ?:
-		       object_state__show(state, &state->stubs,
-					  symbol_table__find_by_name(&state->stubs, name, true));
-}
-
 const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
 						     enum detail detail)
 {

@@ -64,9 +64,8 @@ struct symbol {
 	const char *name;     /* demangled; set in every symbol that a lookup returns */
 };
 
-/* Both return NULL if there is none. A name may be raw or demangled. */
+/* NULL if there is none. */
 const struct symbol *object__find_symbol(struct object *object, u64 offset);
-const struct symbol *object__find_symbol_by_name(struct object *object, const char *name);
 
 /* How much a caller needs of an offset. Each level includes those before it, and costs more. */
 enum detail {
