@@ -68,22 +68,23 @@ static bool operand__is_slot(const struct operand *operand)
 static struct shortcut rule__shortcut(const struct rule *rule, const struct arch *arch)
 {
 	struct shortcut shortcut = { .cfa_offset = rule->cfa.offset };
+	u8 sp = arch->sp, fp = arch->fp;
 
 	if (rule->kind != RULE_CFI || arch->word_size != sizeof(u64) || rule->cfa.expression ||
-	    (rule->cfa.base != arch->sp && rule->cfa.base != arch->fp))
+	    (rule->cfa.base != sp && rule->cfa.base != fp))
 		return shortcut;
 
 	for (const struct operand *restore = rule->restores; restore < rule->restores + rule->nr_restores;
 	     restore++) {
-		if (!operand__is_slot(restore) || restore->target == arch->sp)
+		if (!operand__is_slot(restore) || restore->target == sp)
 			return shortcut;
 		if (restore->target == rule->return_reg)
 			shortcut.return_slot = (s16)restore->offset;
-		if (restore->target == arch->fp)
+		if (restore->target == fp)
 			shortcut.fp_slot = (s16)restore->offset;
 	}
 	if (shortcut.return_slot)
-		shortcut.kind = rule->cfa.base == arch->sp ? CFA_FROM_SP : CFA_FROM_FP;
+		shortcut.kind = rule->cfa.base == sp ? CFA_FROM_SP : CFA_FROM_FP;
 	return shortcut;
 }
 
