@@ -72,6 +72,146 @@ test_manual_options_check() {
 	expect_line faults 'unknown -w --cpu-visual$'
 }
 
+# owner_of WORD...: the command whose options these words take: "sched record" has those of "record".
+owner_of() {
+	case ${2:-} in
+	record | script) [[ $1 == stat ]] || shift ;;
+	esac
+	echo "${1:-perf}"
+}
+
+# said_refused HEADING: the options that the section refuses whatever their value.
+said_refused() {
+	differences "$1" Refused | sed -E 's/\*-[-a-z]+\*[ =][^*,]+(,|::)/\1/g' | defined_options
+}
+
+# check_refused WORD...: prints what the page of differences and the command disagree on.
+check_refused() {
+	local owner
+
+	owner=$(owner_of "$@")
+	perf "$@" --list-lacking | sort >lacking
+	said_refused "$owner" | sort >said
+	said_refused 'Recordings, stacks and symbols' | sort - said | comm -13 - lacking | sed "s/^/$owner refuses the unlisted /"
+	(($# > 1)) || comm -23 said lacking | sed "s/^/$owner does not refuse /"
+}
+
+# manual: the differences list the refused commands and options, and no others
+test_manual_refused_options() {
+	local -a words
+
+	need_manual
+	expect_equal "$(differences 'MISSING COMMANDS' | sed -n 's/::.*//p' | tr -d '*,' | xargs -n 1 | sort)" \
+		"$(perf --list-lacking-cmds | xargs -n 1 | sort)" "the missing commands"
+	while read -ra words; do
+		check_refused "${words[@]}"
+	done < <(echo && commands_and_subcommands) >faults
+	[[ ! -s faults ]] || fail $'\n'"$(<faults)"
+
+	cp -R "$manual/Documentation" .
+	manual=$PWD
+	sed -i 's/\*--mem-mode\*/*--stdio*/' Documentation/perf-differences.adoc
+	expect_equal "$(check_refused report)" $'report refuses the unlisted --mem-mode\nreport does not refuse --stdio'
+}
+
+# expect_unsupported WORD... <NAMES: with each name in place of the @, perf says that it is not supported.
+expect_unsupported() {
+	local name count=0
+
+	while read -r name; do
+		perf "${@/@/"$name"}" </dev/null >out 2>&1 || true
+		expect_line out 'not supported'
+		count=$((count + 1))
+	done
+	((count)) || fail "the page lists nothing for 'perf $*'"
+}
+
+# manual: the sort keys, fields, terms and settings in the differences are refused
+test_manual_refused_names() {
+	need_manual
+	need_sampling
+	perf record -q true
+	differences 'Sort keys' Refused | literals | expect_unsupported report --stdio -s @
+	differences script Refused | literals Fields | expect_unsupported script -F @
+	differences 'Hardware traces' Refused | literals | expect_unsupported script --itrace=@
+	differences Events Refused | literals Modifiers | expect_unsupported stat -e cs:@ true
+	differences Events Refused | literals Terms | expect_unsupported stat -e cs/@=1/ true
+	differences list Refused | literals Categories | expect_unsupported list @
+	differences sched Refused | literals Subcommands | expect_unsupported sched @
+	differences Configuration | literals | tr '*' x | PERF_CONFIG=settings expect_unsupported config @=1
+}
+
+# unmatched OPTIONS_FILE <OPTIONS: those that the file lacks, or has with another letter. --x and --no-x are one.
+unmatched() {
+	awk '
+		{ entry = $0; sub(/--no-/, "--") }
+		FILENAME != "-" { known[$0]; known[$NF]; next }
+		!($0 in known) { print entry }' "$1" -
+}
+
+# check_against_upstream WORD...: prints upstream's options that we do not know, and ours that are not said to be new.
+check_against_upstream() {
+	{ upstream "$@" -h 2>&1 </dev/null || true; } | listed_options >theirs
+	[[ -s theirs ]] || echo "upstream's $* lists no options"
+	usage_options "$@" >ours
+	# Each usage hides an option that the other shows.
+	[[ $1 != stat ]] || echo --no-merge >>ours
+	[[ $1 != list ]] || echo --raw-dump >>theirs
+	perf "$@" --list-lacking | cat - ours >known
+	unmatched known <theirs | sed "s/^/$* neither has nor refuses /"
+
+	[[ $* != 'stat report' ]] || return 0 # which takes the options of stat
+	unmatched theirs <ours | awk '{ print $NF }' >new
+	{ differences "$(owner_of "$@")" New && differences 'Recordings, stacks and symbols' New && differences Events; } |
+		undocumented new | sed "s/^/$* has the unlisted new /"
+}
+
+# manual: each of upstream's options is implemented or refused, and each new one listed
+test_manual_upstream_options() {
+	local -a words
+
+	need_manual
+	need_upstream
+	expect_equal "$({ perf --list-cmds && perf --list-lacking-cmds; } | xargs -n 1 | grep -vx flamegraph | sort)" \
+		"$(upstream --list-cmds | xargs -n 1 | sort)" "the commands"
+	# Upstream's archive has no usage, and the two that end in record have that of perf record.
+	while read -ra words; do
+		check_against_upstream "${words[@]}"
+	done < <(commands_and_subcommands | grep -vxE 'archive|flamegraph|sched timeline|(sched|trace) record') >faults
+	[[ ! -s faults ]] || fail $'\n'"$(<faults)"
+}
+
+# manual: each of upstream's sort keys and script fields is described, or listed as refused
+test_manual_upstream_names() {
+	local name
+
+	need_manual
+	need_upstream
+	{ upstream report -h 2>&1 || true; } | sed -n '/sort by key(s):/,/^    -/ { /^    -/d; s/.*://; p }' >keys
+	expect_line keys 'symbol_size'
+	{ differences 'Sort keys' Refused && page_source perf-report | sed -n '/^== SORT KEYS/,/^== /p'; } | literals >ours
+	for name in $(<keys); do
+		expect_line ours "^${name/%_to/_from}$"
+	done
+
+	{ upstream script -h 2>&1 || true; } | sed -n 's/.* Fields: //p' | tr , ' ' >fields
+	expect_line fields 'symoff'
+	{ differences script Refused | literals Fields && page_source perf-script | sed -n '/^== FIELDS/,/^== /p'; } >ours
+	for name in $(<fields); do
+		expect_line ours "^$name$|\*$name\*"
+	done
+}
+
+# manual: the man pages leave no markup unrendered
+test_manual_markup() {
+	need_manual
+	need_programs asciidoctor
+	asciidoctor --embedded --destination-dir . "$manual"/Documentation/perf*.adoc
+	sed -E '/<pre.*<\/pre>/d; /<pre/,/<\/pre>/d; s/<code>[^<`]*<\/code>//g' perf*.html >text
+	expect_line text 'the Linux profiler'
+	expect_no_line text '[*`]|__|::'
+}
+
 # manual: each link leads to a file, and the README leads to each page
 test_manual_links() {
 	local page target

@@ -10,11 +10,9 @@ need_manual() {
 	skip "the manual is not installed"
 }
 
-# page_source NAME: the AsciiDoc of a man page, with its includes, up to its differences from upstream.
+# page_source NAME: the AsciiDoc of a man page, with its includes.
 page_source() {
 	awk -v dir="$manual/Documentation" '
-		/^== / { wanted = !/DIFFERENCES/ }
-		!wanted { next }
 		!/^include::/ { print; next }
 		{
 			file = dir "/" substr($0, 10, index($0, "[") - 10)
@@ -33,12 +31,42 @@ subcommands() {
 	done
 }
 
-# usage_options WORD...: a line for each option that 'perf WORD... -h' lists: "-i --input", "-g" or "--stdio".
+# listed_options <USAGE: a line for each option: "-i --input", "-g" or "--stdio".
+listed_options() {
+	sed -nE 's/^    (-[^- ])(, (--[-_[:alnum:]]+))?.*/\1 \3/p; s/^        (--[-_[:alnum:]]+).*/\1/p' | sed 's/ $//'
+}
+
+# usage_options WORD...: the same, for 'perf WORD... -h'.
 usage_options() {
-	perf "$@" -h | sed -nE 's/^    (-[^- ])(, (--[-_[:alnum:]]+))?.*/\1 \3/p; s/^        (--[-_[:alnum:]]+).*/\1/p' | sed 's/ $//'
+	perf "$@" -h | listed_options
 }
 
 # defined_options <SOURCE: the same, for the options that a page has an entry for.
 defined_options() {
 	sed -nE '/^\*-/s/(::|;;)( .*)?$//p' | grep -oE '\*-[^-*]\*, \*--[-_[:alnum:]]+\*|\*-[-_[:alnum:]]+\*' | tr -d '*,' || true
+}
+
+# differences HEADING [BLOCK]: that section of perf-differences(1), or only its block with that title.
+differences() {
+	awk -v heading="$1" -v block="${2:-}" '
+		/^==+ / { in_section = substr($0, length($1) + 2) == heading; in_block = block == "" }
+		/^\.[A-Z]/ && block != "" { in_block = $0 == "." block }
+		in_section && in_block' "$manual/Documentation/perf-differences.adoc"
+}
+
+# literals [LABEL] <SOURCE: a line for each `word`, in all the entries of a list or in the one with this label.
+literals() {
+	awk -F '`' -v label="${1:-}" '
+		/::/ { wanted = index($0, label) == 1 || label == "" }
+		wanted { for (i = 2; i <= NF; i += 2) print $i }' | tr -d +
+}
+
+# commands_and_subcommands: a line for each: "sched", "sched latency".
+commands_and_subcommands() {
+	local command
+
+	for command in $(perf --list-cmds); do
+		echo "$command"
+		subcommands "$command" | sed "s/^/$command /"
+	done
 }
