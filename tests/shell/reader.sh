@@ -32,6 +32,15 @@ test_reader_forms() {
 	done
 }
 
+# reader: a pipe's feature that cannot be converted from the other byte order is reported
+test_reader_unconverted_feature() {
+	write_recording big pipe whole
+	{ head -c 16 whole && printf '\0\0\0\120\0\0\0\30\0\0\0\0\0\0\0\310unknown.' && tail -c +17 whole; } >perf.data
+	perf script -F comm >out 2>err
+	expect_equal "$(grep -c visitor out)" 6 "the number of samples"
+	expect_line err 'skipped 1 header feature whose byte order cannot be converted'
+}
+
 # reader: upstream reads a big-endian recording as we do
 test_reader_big_endian_like_upstream() {
 	need_upstream

@@ -4,6 +4,8 @@
 #include "tests/fake.h"
 #include "tests/test.h"
 #include "util/data/reader.h"
+#include "util/data/writer.h"
+#include "util/machine/synth.h"
 
 /* Compresses the records, and wraps them in pieces of at most `piece` bytes, which records straddle. */
 static void fake__compress(struct fake *fake, size_t piece)
@@ -62,4 +64,52 @@ TEST(stream_bomb, "reader: compressed data that grows without bound is refused")
 	fake__compress(&fake, 4096);
 	CHECK(count_samples(&fake, &verdict) < 500000);
 	CHECK_FAILS(verdict, "grows far more than a recording's can");
+}
+
+struct writing_sink {
+	struct record_sink sink;
+	struct writer writer;
+};
+
+static struct error *write_records(struct record_sink *sink, const void *records, size_t size)
+{
+	return writer__write(&container_of(sink, struct writing_sink, sink)->writer, records, size);
+}
+
+/* The opening of a recording in the pipe form, up to its id index. */
+static void fake__write_pipe(struct fake *fake, const char *path)
+{
+	struct writing_sink to = { .sink.deliver = write_records };
+	struct synth synth __cleanup(synth__exit) = { .sink = &to.sink, .evlist = &fake->evlist };
+
+	CHECK_OK(writer__open(&to.writer, &(struct writer_config){ .path = path }));
+	to.writer.is_pipe = true;
+	CHECK_OK(writer__begin(&to.writer, &fake->evlist, &fake->features));
+	CHECK_OK(synth__id_index(&synth));
+	CHECK_OK(writer__commit(&to.writer));
+	writer__exit(&to.writer);
+}
+
+TEST(stream_many_ids, "reader: in a pipe, an event keeps the ids that do not fit in its record")
+{
+	static const u64 counts[] = { 20000, 5, 9000 };
+	struct fake fake __cleanup(fake__exit) = {};
+	struct reader reader __cleanup(reader__exit) = {};
+	u64 next_id = 100;
+
+	array__for_each(count, counts) {
+		struct evsel *evsel = fake__add_event(&fake, "event", 0);
+
+		while (evsel->ids.nr < *count)
+			evlist__add_id(&fake.evlist, evsel, next_id++);
+	}
+	fake__write_pipe(&fake, "made.pipe");
+
+	CHECK_OK(reader__open(&reader, "made.pipe", NULL));
+	evlist__for_each(evsel, &fake.evlist) {
+		const struct evsel *read = evlist__at(&reader.evlist, evsel->index);
+
+		CHECK_EQ(read->ids.nr, evsel->ids.nr);
+		CHECK(!memcmp(read->ids.at, evsel->ids.at, evsel->ids.nr * sizeof(u64)));
+	}
 }

@@ -8,6 +8,9 @@
 
 #define ID_INDEX_ENTRY_SIZE (4 * sizeof(u64))
 
+/* An attr record with this many ids may have had no room for more, whatever the size of its attr. */
+#define NR_IDS_NEAR_FULL 8000
+
 /* An attr is as long as its own size field says, where 0 stands for the first size ever. */
 static u32 attr__stated_size(struct cursor attr)
 {
@@ -97,6 +100,21 @@ static struct error *reader__absorb_update(struct reader *reader, const struct r
 	return record__check(rec, &in);
 }
 
+/*
+ * In a pipe, an event has only the ids that fit in its record. The index lists all the ids, event by
+ * event, so those that were left out belong to the event of the entry before. NULL for any other stranger.
+ */
+static struct event_id *reader__follow_index(struct reader *reader, u64 number)
+{
+	struct event_id *id = evlist__find_id(&reader->evlist, number);
+	struct evsel *last = reader->state->last_indexed;
+
+	if (!id && reader->is_pipe && last && last->ids.nr >= NR_IDS_NEAR_FULL)
+		id = evlist__add_id(&reader->evlist, last, number);
+	reader->state->last_indexed = id ? id->evsel : NULL;
+	return id;
+}
+
 static struct error *reader__absorb_id_index(struct reader *reader, const struct record *rec)
 {
 	struct cursor in = record__body(rec);
@@ -106,7 +124,7 @@ static struct error *reader__absorb_id_index(struct reader *reader, const struct
 		return record__error(rec, "it claims %" PRIu64 " ids, more than it holds", nr);
 
 	while (nr--) {
-		struct event_id unknown, *id = evlist__find_id(&reader->evlist, cursor__u64(&in)) ?: &unknown;
+		struct event_id unknown, *id = reader__follow_index(reader, cursor__u64(&in)) ?: &unknown;
 
 		id->ring = (s32)cursor__u64(&in);
 		id->cpu = (s32)cursor__u64(&in);

@@ -3,9 +3,29 @@
 #pragma once
 
 #include "util/data/reader.h"
+#include "util/data/stream.h"
 
 /* Far more than any machine has PMUs for, or the kernel has tracepoints. */
 #define MAX_EVENTS 65536
+
+struct input {
+	int fd;
+	struct stream stream;
+	u64 time; /* the latest seen */
+};
+
+struct reader_state {
+	VEC(struct input) inputs; /* the first has the header */
+	struct input *input;
+	unsigned int turn_left;
+
+	VEC(struct record) ahead; /* each holds its chunk */
+	size_t nr_ahead_taken;
+	struct record current;
+	struct chunk *converted; /* holds the last record, if it had to be swapped */
+	struct error *damage;
+	struct evsel *last_indexed; /* the event of the latest entry of the id index */
+};
 
 /*
  * Reads the header, events and features of the file form, and sets reader->size. Trouble that leaves

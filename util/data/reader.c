@@ -11,7 +11,6 @@
 #include "lib/text.h"
 #include "util/data/reader-parts.h"
 #include "util/data/sample.h"
-#include "util/data/stream.h"
 #include "util/data/swap.h"
 
 #define VERSION_1_MAGIC "PERFFILE"
@@ -22,24 +21,6 @@
 
 /* In the directory form, how many records to take from one file before choosing again. */
 #define RECORDS_PER_TURN 64
-
-struct input {
-	int fd;
-	struct stream stream;
-	u64 time; /* the latest seen */
-};
-
-struct reader_state {
-	VEC(struct input) inputs; /* the first has the header */
-	struct input *input;
-	unsigned int turn_left;
-
-	VEC(struct record) ahead; /* each holds its chunk */
-	size_t nr_ahead_taken;
-	struct record current;
-	struct chunk *converted; /* holds the last record, if it had to be swapped */
-	struct error *damage;
-};
 
 static struct input *reader__add_input(struct reader *reader, int fd)
 {
@@ -94,6 +75,9 @@ static void reader__convert(struct reader *reader, struct record *rec)
 	chunk__put(reader->state->converted);
 	rec->chunk = reader->state->converted = record__swapped(rec, &reader->evlist, &reader->features);
 	rec->data = rec->chunk->data;
+
+	/* Only a feature that cannot be converted changes its size: it loses its body. */
+	reader->nr_unconverted += record__at(rec->data).size != rec->size;
 	rec->size = record__at(rec->data).size;
 }
 
