@@ -88,6 +88,19 @@ test_unwind_frame_pointer() {
 	expect_line stacks.txt '^spin in_handler .* raise_signal main .* _start$'
 }
 
+# unwind: a chain of frame pointers names the trampoline that a signal handler returns to
+test_unwind_trampoline_name() {
+	need_sampling
+	need_programs gcc
+	[[ $(uname -m) == x86_64 ]] || skip "the trampoline is in the C library only on x86-64"
+	gcc -O0 -static -pthread -o stacks "$PERF_TESTS/programs/stacks.c"
+	perf record -q -N -F 2000 -g ./stacks 0.03
+	perf script -F ip,sym,symoff | one_line_stacks >stacks.txt
+	expect_line stacks.txt 'in_handler\+0x[0-9a-f]+ .*__restore_rt\+0x0'
+	perf report --stdio -g none -s symoff >report.txt
+	expect_line report.txt '__restore_rt\+0x0'
+}
+
 # unwind: libunwind finds the same frames as our own unwinder
 test_unwind_libunwind() {
 	is_built_with libunwind || skip "built without libunwind"

@@ -2,6 +2,7 @@
 #include "util/machine/frames.h"
 
 #include "lib/alloc.h"
+#include "lib/text.h"
 
 #define NOTHING_KNOWN (-1)
 
@@ -26,7 +27,7 @@ void frames__exit(struct frames *frames)
 	hashidx__exit(&frames->stack_index);
 }
 
-/* The frame that first has a location keeps its object alive, through its map. */
+/* A location borrows its object, which the machine keeps. */
 static u32 frames__intern_location(struct frames *frames, struct object *object, u64 offset)
 {
 	u32 hash = hash__pair((uintptr_t)object, offset);
@@ -113,6 +114,31 @@ u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr)
 	return stack;
 }
 
+static bool symbol__returns_from_signal(const struct symbol *symbol)
+{
+	return text__equals(symbol->raw_name, "__restore_rt") ||
+	       text__equals(symbol->raw_name, "__restore") || strstr(symbol->raw_name, "sigreturn");
+}
+
+/*
+ * A signal handler returns to the first byte of a trampoline, and a recorded callchain does not mark that.
+ * So its location is in the padding before, and is moved on once the symbols tell. The index then misses
+ * it, which costs a duplicate at worst.
+ */
+static void location__enter_trampoline(struct location *place)
+{
+	const struct symbol *next;
+
+	if (place->symbol || !place->object->has_file_offsets)
+		return;
+	next = object__find_symbol(place->object, place->offset + 1);
+	if (next && symbol__returns_from_signal(next)) {
+		place->offset++;
+		place->symbol = next;
+		place->source = object__find_source(place->object, place->offset, place->known);
+	}
+}
+
 const struct symbol *frames__symbol(struct frames *frames, u32 location)
 {
 	struct location *place = &frames->locations.at[location];
@@ -120,6 +146,7 @@ const struct symbol *frames__symbol(struct frames *frames, u32 location)
 	if (place->known < DETAIL_SYMBOL) {
 		place->symbol = object__find_symbol(place->object, place->offset);
 		place->known = DETAIL_SYMBOL;
+		location__enter_trampoline(place);
 	}
 	return place->symbol;
 }
@@ -154,6 +181,7 @@ void frames__resolve_all(struct frames *frames, enum detail detail)
 			place->symbol = result->symbol;
 			place->source = result->source;
 			place->known = detail;
+			location__enter_trampoline(place);
 			result++;
 		}
 	}

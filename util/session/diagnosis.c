@@ -68,7 +68,7 @@ static const struct cause_text {
 	[NAMES_OTHER_KERNEL] = { "the recorded kernel is not the one that runs here", NULL,
 				 "Bring its symbols with 'perf archive', or name them with --kallsyms or --vmlinux." },
 	[NAMES_NO_JIT_MAP] = { "there is no map of the generated code of ", "",
-			       "Ask the runtime for one: node --perf-basic-prof, java -XX:+DumpPerfMapAtExit." },
+			       "Ask the runtime for one: node --perf-basic-prof, python -X perf, java -XX:+DumpPerfMapAtExit." },
 	[NAMES_UNMAPPED] = { "the recording has no mapping at their addresses", NULL,
 			     "Records of mappings may have been lost: record with larger rings (-m)." },
 };
