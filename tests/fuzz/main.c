@@ -2,7 +2,11 @@
 /* libFuzzer's entry point. $FUZZ_TARGET names the target. */
 #include <stdlib.h>
 
+#include "builtin.h"
 #include "tests/fuzz/fuzz.h"
+
+/* perf.c has the real table, but also a main(). */
+const struct command commands[] = { {} };
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
