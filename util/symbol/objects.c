@@ -4,7 +4,7 @@
 
 #include "lib/text.h"
 #include "util/symbol/cache.h"
-#include "util/symbol/state.h"
+#include "util/symbol/versions.h"
 
 #define OPTION_STRUCT struct symbol_config
 
@@ -29,7 +29,9 @@ const struct option symbol_options[] = {
 
 /* The objects that go by one path or module name: more than one if it was rebuilt or loaded again. */
 struct family {
-	VEC(struct object *) versions;
+	size_t id;
+	size_t nr_versions;
+	struct object *newest;
 	VEC(struct build_id) expected;
 	const char *listed_path; /* as the list of build ids has it */
 };
@@ -39,6 +41,7 @@ struct objects {
 	VEC(struct object *) all;
 	struct strpool family_names;
 	VEC(struct family) families; /* by the id of the name */
+	struct version_index versions;
 };
 
 void symbol_context__put(struct symbol_context *self)
@@ -103,10 +106,9 @@ void objects__delete(struct objects *objects)
 	background__stop(&objects->context->background);
 	vec__for_each(object, &objects->all)
 		object__put(*object);
-	vec__for_each(family, &objects->families) {
-		vec__exit(&family->versions);
+	vec__for_each(family, &objects->families)
 		vec__exit(&family->expected);
-	}
+	version_index__exit(&objects->versions);
 	vec__exit(&objects->all);
 	vec__exit(&objects->families);
 	strpool__exit(&objects->family_names);
@@ -197,9 +199,11 @@ bool mmap_record__is_anonymous(const struct mmap_record *mmap)
 
 static struct family *objects__family(struct objects *objects, bool in_kernel, const char *name)
 {
-	size_t id = strpool__id(&objects->family_names, name, strlen(name));
+	size_t id = 2 * (size_t)strpool__id(&objects->family_names, name, strlen(name)) + in_kernel;
+	struct family *family = vec__slot(&objects->families, id);
 
-	return vec__slot(&objects->families, 2 * id + in_kernel);
+	family->id = id;
+	return family;
 }
 
 /* Upstream names a module by its path only if the list of build ids has it. */
@@ -240,18 +244,12 @@ static struct object *objects__add(struct objects *objects, struct object_facts 
 	object = object__new(objects->context, &facts, objects->all.nr);
 	objects__name(objects, object, family);
 	vec__push(&objects->all, object);
-	if (family)
-		vec__push(&family->versions, object);
-	return object;
-}
-
-static bool family__expects(const struct family *family, const struct build_id *id)
-{
-	vec__for_each(expected, &family->expected) {
-		if (build_id__equals(expected, id))
-			return true;
+	if (family) {
+		family->nr_versions++;
+		family->newest = object;
+		version_index__add(&objects->versions, family->id, object);
 	}
-	return false;
+	return object;
 }
 
 void objects__expect(struct objects *objects, const struct build_id_entry *entry)
@@ -268,39 +266,18 @@ void objects__expect(struct objects *objects, const struct build_id_entry *entry
 	}
 
 	family = objects__family(objects, in_kernel, module ?: entry->path);
-	if (!entry->id.size || family__expects(family, &entry->id))
+	if (!entry->id.size || !version_index__list(&objects->versions, family->id, &entry->id))
 		return;
 
 	family->listed_path = strpool__intern(&objects->context->strings, entry->path);
 	vec__push(&family->expected, entry->id);
-	if (family->versions.nr && !vec__last(&family->versions)->build_id.size) {
-		struct object_facts facts = vec__last(&family->versions)->state->facts;
+	if (family->newest && !family->newest->build_id.size) {
+		struct object_facts facts = family->newest->state->facts;
 
 		facts.build_id = entry->id;
-		object__revise(vec__last(&family->versions), &facts);
+		object__revise(family->newest, &facts);
+		version_index__add(&objects->versions, family->id, family->newest);
 	}
-}
-
-static bool inode_id__same_device(const struct inode_id *a, const struct inode_id *b)
-{
-	return a->inode && b->inode && a->major == b->major && a->minor == b->minor;
-}
-
-/* What either side does not know cannot tell them apart. /proc gives no generation. */
-static bool object_facts__match(const struct object_facts *known, const struct object_facts *seen)
-{
-	const struct inode_id *a = &known->inode, *b = &seen->inode;
-
-	if (known->kind != seen->kind || (seen->kind == OBJECT_MODULE && known->start != seen->start))
-		return false;
-	if (seen->kind == OBJECT_VDSO && (known->start > UINT32_MAX) != (seen->start > UINT32_MAX))
-		return false;
-	if (seen->build_id.size)
-		return build_id__equals(&known->build_id, &seen->build_id);
-	if (seen->kind != OBJECT_FILE || !a->inode || !b->inode)
-		return true;
-	return inode_id__same_device(a, b) && a->inode == b->inode &&
-	       (!a->generation || !b->generation || a->generation == b->generation);
 }
 
 /*
@@ -309,17 +286,17 @@ static bool object_facts__match(const struct object_facts *known, const struct o
  */
 static void family__identify(struct family *family, struct object_facts *facts)
 {
-	size_t nr = family->versions.nr;
+	size_t nr = family->nr_versions;
 
 	if (family->expected.nr)
 		facts->build_id = family->expected.at[min(nr, family->expected.nr - 1)];
 	if (nr && nr >= family->expected.nr && facts->kind == OBJECT_FILE) {
-		struct object_facts earlier = vec__last(&family->versions)->state->facts;
+		struct object_facts earlier = family->newest->state->facts;
 
 		if (inode_id__same_device(&earlier.inode, &facts->inode)) {
 			earlier.was_replaced = true;
 			earlier.build_id = (struct build_id){};
-			object__revise(vec__last(&family->versions), &earlier);
+			object__revise(family->newest, &earlier);
 		}
 	}
 }
@@ -332,11 +309,10 @@ static struct object *objects__findnew_version(struct objects *objects, struct o
 						facts->module		     ?:
 						facts->jit_map		     ?:
 									       facts->path);
+	struct object *known = version_index__find(&objects->versions, family->id, facts);
 
-	for (size_t i = family->versions.nr; i--;) {
-		if (object_facts__match(&family->versions.at[i]->state->facts, facts))
-			return family->versions.at[i];
-	}
+	if (known)
+		return known;
 	if (!facts->build_id.size)
 		family__identify(family, facts);
 	return objects__add(objects, *facts, family);
