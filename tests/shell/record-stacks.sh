@@ -47,7 +47,7 @@ test_record_auto_like_dwarf() {
 		perf record -o data -e cpu-clock:u -F 1000 --call-graph $mode ./stacks 0.03
 		user_stacks data | grep '^spin ' | sort -u >"${mode%,*}"
 	done
-	expect_equal "$(wc -l <auto)" 5
+	expect_equal "$(wc -l <auto)" 6
 	expect_same auto dwarf
 }
 
