@@ -94,7 +94,9 @@ struct error *cmd_config(struct invocation *run)
 	if (changes.settings.nr && !questions.settings.nr)
 		return NULL;
 
-	TRY(config__load(&config, scope, run->log));
+	config__load(&config, scope, run->log);
+	if (config.nr_skipped)
+		run->exit_status = EXIT_STATUS_FAILED;
 	vec__for_each(asked, questions.settings.nr ? &questions.settings : &config.settings)
 		show_setting(run, config__find(&config, asked->key) ?: asked);
 	return NULL;

@@ -12,6 +12,8 @@
 #include "util/ui/stdio/report.h"
 #include "util/ui/stdio/thread-counts.h"
 
+#define SORT_ORDER_KEY "report.sort_order"
+
 struct report_args {
 	struct session_config session;
 	struct hist_config hist;
@@ -127,7 +129,7 @@ static const struct option options[] = {
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
 	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
 
-	SETTING_STRING("report.sort_order", hist.default_keys),
+	SETTING_STRING(SORT_ORDER_KEY, hist.default_keys),
 	SETTING("report.children", "children"),
 	SETTING("report.percent-limit", "percent-limit"),
 	SETTING_CALLBACK_FLAG("report.group", report.group, option__recorded_groups),
@@ -202,6 +204,7 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
 	args->annotate.shows_nr_samples |= args->hist.show_nr_samples;
 	args->annotate.shows_period |= args->hist.show_period;
+	args->hist.keys_setting = config__find(run->config, SORT_ORDER_KEY);
 	args->hist.may_show_latency = true;
 	args->report.time_slices = args->session.time;
 	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);

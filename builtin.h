@@ -36,7 +36,7 @@ struct command {
 	command_fn *run; /* NULL for a command of upstream's that we lack */
 	const char *summary;
 	bool shows_progress; /* it reads recordings, and prints only through `out` and `log` */
-	bool ignores_config; /* it works even when a configuration file is broken */
+	bool ignores_config; /* no setting applies to it */
 };
 
 /* Ends with a row that has no name. */

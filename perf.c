@@ -162,7 +162,7 @@ static struct error *run_command(const struct command *command, const struct mai
 				 struct invocation *run, struct preferences *preferences)
 {
 	if (!command->ignores_config)
-		TRY(config__load(run->config, CONFIG_SCOPE_USUAL, run->log));
+		config__load(run->config, CONFIG_SCOPE_USUAL, run->log);
 	TRY(preferences__read(preferences, run->config, command->name));
 	TRY(set_up_console(run->console, args, preferences));
 	if (command->shows_progress)

@@ -57,3 +57,19 @@ struct error *setting__blame(const struct setting *setting, struct error *err)
 	err = error__prefix(err, "%s", setting->key);
 	return setting->place ? error__prefix(err, "%s", setting->place) : err;
 }
+
+void config__tell_skipped(struct log *log, struct error *fault)
+{
+	if (fault)
+		replace_string(&fault->message, xasprintf("%s (ignored)", fault->message));
+	log__error(log, LOG_LEVEL_ERROR, fault);
+}
+
+struct error *config__skip(struct config *config, struct error *fault)
+{
+	if (!fault || !config->log)
+		return fault;
+	config__tell_skipped(config->log, fault);
+	config->nr_skipped++;
+	return NULL;
+}

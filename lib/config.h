@@ -2,7 +2,7 @@
 /* Settings from configuration files. In a key, letter case does not count, and - is the same as _. */
 #pragma once
 
-#include "lib/error.h"
+#include "lib/log.h"
 #include "lib/vec.h"
 
 struct setting {
@@ -15,6 +15,9 @@ struct setting {
 /* A zeroed one is empty. It has one setting for each key: the last. */
 struct config {
 	VEC(struct setting) settings;
+	struct log
+		*log; /* is told of bad lines and values, which are then skipped; if NULL, they are errors */
+	u32 nr_skipped;
 };
 
 void config__exit(struct config *config);
@@ -28,3 +31,9 @@ struct setting *config__find(const struct config *config, const char *key);
 
 /* Puts the setting's place and key before the message. Passes NULL through. */
 struct error *setting__blame(const struct setting *setting, struct error *err) __must_check;
+
+/* Names a fault that does not stop the command, even under -q, and frees it. Does nothing for NULL. */
+void config__tell_skipped(struct log *log, struct error *fault);
+
+/* With a log, does that and returns NULL. Otherwise it returns `fault`. */
+struct error *config__skip(struct config *config, struct error *fault) __must_check;

@@ -104,8 +104,10 @@ static struct error *scanner__escape(struct scanner *scanner, struct outbuf *tex
 static struct error *scanner__quoted(struct scanner *scanner, struct outbuf *text)
 {
 	for (char c; (c = *scanner->next++) != '"';) {
-		if (!c || c == '\r' || c == '\n')
+		if (!c || c == '\r' || c == '\n') {
+			scanner->next--;
 			return scanner__error(scanner, "a quote is not closed");
+		}
 		if (c == '\\')
 			TRY(scanner__escape(scanner, text));
 		else
@@ -167,7 +169,7 @@ static struct error *scanner__setting(struct scanner *scanner)
 	if (!scanner__name(scanner, &scanner->key) || (*scanner->next != '=' && !ends_item(*scanner->next)))
 		return scanner__error(scanner, "this line makes no sense");
 	if (!scanner->section.len)
-		return scanner__error(scanner, "this setting comes before any [section]");
+		return scanner__error(scanner, "this setting is in no [section]");
 	if (*scanner->next == '=') {
 		scanner->next++;
 		return scanner__value(scanner);
@@ -202,12 +204,19 @@ struct error *ini__parse(const char *text, const char *path, struct config *conf
 	struct scanner scanner __cleanup(scanner__exit) = { .next = text, .path = path, .line = 1 };
 
 	while (scanner__has_item(&scanner)) {
-		char *place __free = NULL;
+		bool is_heading = *scanner.next == '[';
+		struct error *fault = scanner__item(&scanner);
+		char *place __free = xasprintf("%s:%u", path, scanner.item_line);
 
-		TRY(scanner__item(&scanner));
-		place = xasprintf("%s:%u", path, scanner.item_line);
-		if (scanner.key.len)
+		if (fault) {
+			TRY(config__skip(config, fault));
+			scanner.next = end_of_line(scanner.next);
+			/* What stands under a bad heading must not join the section before it. */
+			if (is_heading)
+				scanner.section.len = 0;
+		} else if (!is_heading) {
 			config__set(config, outbuf__str(&scanner.key), outbuf__str(&scanner.value), place);
+		}
 	}
 	return NULL;
 }

@@ -4,9 +4,8 @@
 #include "lib/options-rows.h"
 #include "lib/text.h"
 
-static struct error *option__set(const struct option *row, const char *value, void *target)
+static struct error *option__parse_setting(const struct option *row, const char *value, void *field)
 {
-	void *field = (char *)target + row->offset;
 	bool is_on;
 
 	if (row->arg != OPTION_ARG_NONE)
@@ -14,6 +13,19 @@ static struct error *option__set(const struct option *row, const char *value, vo
 	if (!text__to_bool(value, &is_on))
 		return error__new("'%s' is neither true nor false", value);
 	return row->parse(field, NULL, !is_on);
+}
+
+/* A bad value leaves no trace in the field, and is dropped so that it is named only once. */
+static struct error *setting__apply(struct setting *setting, const struct option *row, void *field)
+{
+	void *earlier __free = xmemdup(field, row->plain_size);
+	struct error *err = option__parse_setting(row, setting->value, field);
+
+	if (err) {
+		memcpy(field, earlier, row->plain_size);
+		replace_string(&setting->value, NULL);
+	}
+	return setting__blame(setting, err);
 }
 
 struct error *options__configure(const struct option *table, struct config *config, void *target)
@@ -31,7 +43,8 @@ struct error *options__configure(const struct option *table, struct config *conf
 			continue;
 		setting->is_used = true;
 		if (setting->value)
-			TRY(setting__blame(setting, option__set(option, setting->value, target)));
+			TRY(config__skip(config,
+					 setting__apply(setting, option, (char *)target + option->offset)));
 	}
 	return NULL;
 }

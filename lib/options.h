@@ -43,7 +43,7 @@ struct option {
 	bool negatable;
 	bool lacking;
 	size_t offset;
-	size_t plain_size; /* of a field that owns nothing, so that --no- can undo its value; or 0 */
+	size_t plain_size; /* of a field that owns nothing, so that its value can be undone; or 0 */
 	option_parser *parse;
 	const struct option *table;
 	const char *key;   /* of a row that is set by the configuration, not by the command line */
@@ -118,23 +118,28 @@ option_parser option__bool, option__tristate, option__count, option__string, opt
 		.key = (key_), .alias = (long_name_) \
 	}
 
-#define SETTING_ROW(key_, offset_, arg_, parse_)                                     \
-	{                                                                            \
-		.key = (key_), .offset = (offset_), .arg = (arg_), .parse = (parse_) \
+#define SETTING_ROW(key_, field, offset_, arg_, parse_)                                                     \
+	{                                                                                                   \
+		.key = (key_), .offset = (offset_),                                                         \
+		.plain_size = sizeof(typeof(((OPTION_STRUCT *)0)->field)), .arg = (arg_), .parse = (parse_) \
 	}
 
-#define SETTING_BOOL(key, field) SETTING_ROW(key, OPTION_OFFSET(field, bool), OPTION_ARG_NONE, option__bool)
+#define SETTING_BOOL(key, field) \
+	SETTING_ROW(key, field, OPTION_OFFSET(field, bool), OPTION_ARG_NONE, option__bool)
 #define SETTING_TRISTATE(key, field) \
-	SETTING_ROW(key, OPTION_OFFSET(field, enum tristate), OPTION_ARG_NONE, option__tristate)
-#define SETTING_U32(key, field) SETTING_ROW(key, OPTION_OFFSET(field, u32), OPTION_ARG_REQUIRED, option__u32)
+	SETTING_ROW(key, field, OPTION_OFFSET(field, enum tristate), OPTION_ARG_NONE, option__tristate)
+#define SETTING_U32(key, field) \
+	SETTING_ROW(key, field, OPTION_OFFSET(field, u32), OPTION_ARG_REQUIRED, option__u32)
 #define SETTING_STRING(key, field) \
-	SETTING_ROW(key, OPTION_OFFSET(field, const char *), OPTION_ARG_REQUIRED, option__string)
+	SETTING_ROW(key, field, OPTION_OFFSET(field, const char *), OPTION_ARG_REQUIRED, option__string)
+
+/* If `parse` fails, the field gets its earlier bytes back. */
 #define SETTING_CALLBACK(key, field, parse) \
-	SETTING_ROW(key, offsetof(OPTION_STRUCT, field), OPTION_ARG_REQUIRED, parse)
+	SETTING_ROW(key, field, offsetof(OPTION_STRUCT, field), OPTION_ARG_REQUIRED, parse)
 
 /* For a boolean: `negated` tells `parse` that it is false. */
 #define SETTING_CALLBACK_FLAG(key, field, parse) \
-	SETTING_ROW(key, offsetof(OPTION_STRUCT, field), OPTION_ARG_NONE, parse)
+	SETTING_ROW(key, field, offsetof(OPTION_STRUCT, field), OPTION_ARG_NONE, parse)
 
 #define OPT_END() \
 	{         \

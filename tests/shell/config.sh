@@ -49,7 +49,9 @@ test_config_environment() {
 	expect_equal "$(PERF_CONFIG=/dev/null perf config)" ''
 	PERF_CONFIG=other perf config color.ui=always
 	expect_equal "$(PERF_CONFIG=other perf config) $(PERF_CONFIG=other perf config --user)" 'color.ui=always color.ui=never'
-	PERF_CONFIG=missing expect_error 'cannot open missing' perf list sw
+	PERF_CONFIG=missing expect_error 'cannot open missing' perf config
+	PERF_CONFIG=missing perf list sw >out 2>err
+	expect_line err 'cannot open missing.*ignored'
 }
 
 # config: the user's file adds to the system's
@@ -73,15 +75,55 @@ test_config_owner() {
 	expect_line err 'perfconfig is ignored: it belongs to neither'
 }
 
-# config: a bad line or value stops a command by file and line, but not help
+# config: a bad line or value is named and skipped, and only perf config fails for it
 test_config_bad_file() {
-	printf '[report]\n\nchildren: no\n' >.perfconfig
-	expect_error '\.perfconfig:3: this line makes no sense' perf list sw
-	expect_error '\.perfconfig:3: ' perf config color.ui=never
-	perf help >out
-	printf '[report]\nchildren = maybe\n' >.perfconfig
-	expect_error "\.perfconfig:2: report.children: 'maybe'" perf report
-	expect_error "\.perfconfig:2: report.children: 'maybe'" perf config
+	need_sampling
+	cat >.perfconfig <<-'EOF'
+		[report]
+		children: no
+		sort_order = "dso
+		percent-limit = much
+		sort_order = comm
+		[call-graph]
+		record-mode = dwarf,999999
+		threshold = 200
+		[report
+		sort_order = dso
+	EOF
+	perf record -q -N -g -- "$PERF" test -w noploop 0.02 2>err
+	expect_equal "$(grep -oP 'perfconfig:\K\d+(?=: .*ignored)' err | xargs)" '2 3 9 10 7' 'the lines named'
+	perf evlist -v >out 2>err
+	expect_no_line out STACK_USER
+	perf report -q >out 2>err
+	expect_equal "$(grep -oP 'perfconfig:\K\d+(?=: .*ignored)' err | xargs)" '2 3 9 10 4 8' 'the lines named'
+	expect_line out '^ +100.00% +100.00% +[^ ]+ *$'
+	expect_line out '--.*workload_noploop'
+	expect_error "\.perfconfig:4: report.percent-limit: 'much'" perf config
+	expect_error '\.perfconfig:2: this line makes no sense' perf config color.ui=never
+}
+
+# config: sort keys that do not fit a recording give way to the usual ones
+test_config_unfit_keys() {
+	local keys
+
+	need_sampling
+	perf record -q -N -- "$PERF" test -w noploop 0.02
+	for keys in cpu,dso dso,weight ,; do
+		perf config "report.sort_order=$keys"
+		perf report >out 2>err
+		expect_line out '^# Overhead +Command +Shared Object +Symbol'
+		expect_line err 'perfconfig:2: report.sort_order: .*ignored'
+	done
+}
+
+# config: upstream's defaults, spelled out, draw no warning
+test_config_defaults() {
+	need_sampling
+	printf '%s\n' '[colors]' 'selected = white, lightgray' '[help]' 'format = man' '[annotate]' 'offset_level = 4' \
+		'[report]' 'queue-size = 0' 'group = true' '[record]' 'aio = 0' >.perfconfig
+	perf record -N -e cpu-clock -- "$PERF" test -w noploop 0.02 2>err
+	perf report >out 2>>err
+	expect_no_line err perfconfig
 }
 
 # config: a key without an effect is never passed over in silence

@@ -36,7 +36,7 @@ TEST(ini_forms, "config: line ends, letter case, quotes, comments and continued 
 TEST(ini_errors, "config: a bad line is named")
 {
 	static const char *const cases[][2] = {
-		{ "b=1", "f:1: this setting comes before any [section]" },
+		{ "b=1", "f:1: this setting is in no [section]" },
 		{ "[a]\r\n\r\nb: 1", "f:3: this line makes no sense" },
 		{ "[a]\n= 1", "f:2: this line makes no sense" },
 		{ "\n[a\nb=1", "f:2: a section's name must end with ]" },

@@ -2,6 +2,7 @@
 /* How samples are sorted into entries. */
 #pragma once
 
+#include "lib/config.h"
 #include "util/event/cpu-map.h"
 #include "util/hist/call-graph.h"
 #include "util/session/filter.h"
@@ -10,6 +11,8 @@
 struct hist_config {
 	const char *sort, *fields; /* -s and -F; NULL for the defaults */
 	const char *default_keys;  /* of samples; NULL to go by the events */
+	const struct setting
+		*keys_setting; /* if set, those came from it, and are dropped where they do not fit */
 	bool show_nr_samples, show_period, show_cpu_modes;
 	bool hierarchy;
 	bool wall, merge_hybrid;

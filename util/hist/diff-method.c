@@ -21,21 +21,25 @@ static struct error *diff_method__parse_weights(struct diff_method *method, cons
 	return NULL;
 }
 
+const char *const diff_kind_names[] = { "delta-abs", "delta", "ratio", "wdiff", NULL };
+
 struct error *option__diff_method(void *field, const char *arg, bool negated __maybe_unused)
 {
-	static const char *const names[] = { "delta-abs", "delta", "ratio", "wdiff", NULL };
 	char *name __free = xstrndup(arg, strcspn(arg, ":"));
 	const char *rest = arg + strlen(name);
-	struct diff_method *method = field;
+	struct diff_method method = {};
 	int kind;
 
 	if (text__equals(name, "cycles"))
 		return error__usage("comparing the cycles of basic blocks is not supported");
-	TRY(option__choose(name, names, "comparison", &kind));
-	*method = (struct diff_method){ .kind = kind };
+	TRY(option__choose(name, diff_kind_names, "comparison", &kind));
+	method.kind = kind;
 	if (kind == DIFF_WEIGHTED)
-		return diff_method__parse_weights(method, rest + !!*rest);
-	return *rest ? error__usage("only wdiff takes weights") : NULL;
+		TRY(diff_method__parse_weights(&method, rest + !!*rest));
+	else if (*rest)
+		return error__usage("only wdiff takes weights");
+	*(struct diff_method *)field = method;
+	return NULL;
 }
 
 static bool diff_method__compares_shares(const struct diff_method *method)

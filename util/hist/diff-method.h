@@ -7,6 +7,9 @@
 
 enum diff_kind { DIFF_DELTA_ABS, DIFF_DELTA, DIFF_RATIO, DIFF_WEIGHTED };
 
+/* By kind, and then NULL. */
+extern const char *const diff_kind_names[];
+
 /* Zeroed, it is the default. */
 struct diff_method {
 	enum diff_kind kind;

@@ -134,13 +134,35 @@ static struct error *add_columns(struct builder *builder, column_vec *list, cons
 	return NULL;
 }
 
+static struct error *check_keys(const struct builder *builder, const char *text)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+
+	text__split(text, ", ", &names);
+	vec__for_each(name, &names) {
+		column_rows rows __cleanup(vec__exit) = {};
+
+		TRY(find_rows(builder, *name, &rows));
+	}
+	return names.nr ? NULL : error__new("it names no key");
+}
+
+/* One setting serves all recordings, and must not make any of them unreadable. */
+static bool default_keys_fit(const struct builder *builder, const struct hist_config *config)
+{
+	if (config->keys_setting)
+		builder->layout->unfit_setting =
+			setting__blame(config->keys_setting, check_keys(builder, config->default_keys));
+	return !builder->layout->unfit_setting;
+}
+
 static const char *default_keys(const struct builder *builder, const struct hist_config *config)
 {
 	bool has_tracepoint = false;
 
 	if (builder->facts.branches)
 		return "comm,dso_from,symbol_from,symbol_to,cycles";
-	if (config->default_keys)
+	if (config->default_keys && default_keys_fit(builder, config))
 		return config->default_keys;
 	evlist__for_each(evsel, builder->evlist) {
 		if (!evsel->format && !evsel__is_dummy(evsel))
@@ -264,6 +286,7 @@ struct error *layout__init(struct layout *layout, const struct hist_config *conf
 
 void layout__exit(struct layout *layout)
 {
+	error__delete(layout->unfit_setting);
 	vec__for_each(column, &layout->all)
 		free(*column);
 	vec__exit(&layout->all);

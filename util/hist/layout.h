@@ -17,7 +17,8 @@ struct layout {
 	column_vec shown;  /* from left to right */
 	column_vec sorted; /* the most significant first */
 	column_vec sample_keys, site_keys;
-	bool offers_latency; /* has columns of it that nobody asked for */
+	struct error *unfit_setting; /* why the configured keys were dropped, or NULL */
+	bool offers_latency;	     /* has columns of it that nobody asked for */
 };
 
 /* Call layout__exit() whether or not this fails. */

@@ -169,6 +169,7 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 	session__settle_events(session);
 	TRY(profile__init(profile, config, session->evlist, &session->frames, session->machine));
 	profile->tool.record = take_record;
+	config__tell_skipped(session->log, take(profile->layout.unfit_setting));
 
 	if (config->has_socket && !(evlist__sample_fields(session->evlist) & PERF_SAMPLE_CPU))
 		return error__hint(error__new("cannot filter by socket: the samples do not have it"),

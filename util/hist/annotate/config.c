@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/annotate/config.h"
 
+#include "lib/text.h"
+
 static struct error *option__percent_type(void *field, const char *arg, bool negated __maybe_unused)
 {
 	static const char *const names[] = { "local-period", "local-hits", "global-period", "global-hits",
@@ -19,9 +21,12 @@ static struct error *option__hide_source(void *field, const char *arg, bool nega
 
 static struct error *option__offset_level(void *field, const char *arg, bool negated __maybe_unused)
 {
-	static const char *const names[] = { "1", "2", "3", NULL };
+	u64 level;
 
-	return option__choose(arg, names, "level of offsets", field);
+	if (!text__to_u64(arg, &level) || !level)
+		return error__new("'%s' is not a level of 1 or more", arg);
+	*(int *)field = (int)min(level, 3) - 1;
+	return NULL;
 }
 
 #define OPTION_STRUCT struct annotate_config

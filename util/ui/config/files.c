@@ -43,41 +43,40 @@ static bool scope_has(enum config_scope scope, enum config_scope part, const cha
 	return !is_left_out;
 }
 
-static struct error *config__read(struct config *config, const char *path)
+static void config__read(struct config *config, const char *path)
 {
 	char *text __free = NULL;
 
-	TRY(unicode__read_file(path, &text));
-	return ini__parse(text, path, config);
+	error__delete(
+		config__skip(config, unicode__read_file(path, &text) ?: ini__parse(text, path, config)));
 }
 
 /* A setting can name a program to run, and under sudo, HOME may still be another user's. */
-static struct error *config__read_if_trusted(struct config *config, const char *path, struct log *log)
+static void config__read_if_trusted(struct config *config, const char *path)
 {
 	struct stat st;
 
 	if (stat(path, &st))
-		return NULL;
+		return;
 	if (st.st_uid && st.st_uid != geteuid())
-		log__warning(log, "%s is ignored: it belongs to neither this user nor root", path);
-	else if (faccessat(AT_FDCWD, path, R_OK, AT_EACCESS))
-		log__warning(log, "%s is ignored: %s", path, strerror(errno));
+		log__warning(config->log, "%s is ignored: it belongs to neither this user nor root", path);
 	else
-		return config__read(config, path);
-	return NULL;
+		config__read(config, path);
 }
 
-struct error *config__load(struct config *config, enum config_scope scope, struct log *log)
+void config__load(struct config *config, enum config_scope scope, struct log *log)
 {
 	char *own __free = user_file();
 
-	if (chosen_file(scope))
-		return error__prefix(config__read(config, chosen_file(scope)), "PERF_CONFIG");
+	config->log = log;
+	if (chosen_file(scope)) {
+		config__read(config, chosen_file(scope));
+		return;
+	}
 	if (scope_has(scope, CONFIG_SCOPE_SYSTEM, "PERF_CONFIG_NOSYSTEM"))
-		TRY(config__read_if_trusted(config, SYSTEM_FILE, log));
+		config__read_if_trusted(config, SYSTEM_FILE);
 	if (own && scope_has(scope, CONFIG_SCOPE_USER, "PERF_CONFIG_NOGLOBAL"))
-		TRY(config__read_if_trusted(config, own, log));
-	return NULL;
+		config__read_if_trusted(config, own);
 }
 
 /* Unlike realpath(), it follows a link to a file that is yet to be made. */

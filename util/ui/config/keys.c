@@ -76,13 +76,23 @@ struct error *setting__explain_unused(const struct setting *setting)
 		setting__blame(setting, error__new("this key is unknown, and has no effect")));
 }
 
+/* To turn off what we lack asks for nothing. */
+static bool setting__is_off(const struct setting *setting)
+{
+	bool is_on;
+
+	return text__to_bool(setting->value, &is_on) && !is_on;
+}
+
 void config__warn_of_unused(const struct config *config, const char *section, struct log *log)
 {
 	vec__for_each(setting, &config->settings) {
 		char *own __free = xstrndup(setting->key, strcspn(setting->key, "."));
-		bool is_mistyped = !config_key__is_known(setting->key) && suggest_key(setting->key).best;
+		bool is_known = config_key__is_known(setting->key);
 
-		if (!setting->is_used && (is_mistyped || config_key__equals(own, section)))
+		if (setting->is_used || (is_known && setting__is_off(setting)))
+			continue;
+		if (config_key__equals(own, section) || (!is_known && suggest_key(setting->key).best))
 			log__error(log, LOG_LEVEL_WARNING, setting__explain_unused(setting));
 	}
 }
