@@ -101,7 +101,6 @@ struct error *cmd_evlist(struct invocation *run)
 	/* A pipe can add events as it goes, and leaving it early would break its recorder. */
 	while (session->reader->is_pipe && reader__next(session->reader))
 		continue;
-	invocation__page(run);
 	print_events(&args, session->reader, run->out);
 	return session__conclude(session);
 }

@@ -298,7 +298,7 @@ struct error *cmd_report(struct invocation *run)
 
 	TRY(parse_args(run, &args));
 	screen__init(&screen, run->log, run->palette);
-	TRY(session__open(&args.session, &screen.log, &session));
+	TRY(session__open(&args.session, args.browses ? &screen.log : run->log, &session));
 	if (args.browses)
 		return browse(session, &args, &screen);
 

@@ -14,7 +14,6 @@
 #include "util/ui/config/keys.h"
 #include "util/ui/config/preferences.h"
 #include "util/ui/console/console.h"
-#include "util/ui/console/pager.h"
 #include "util/ui/screen/terminal.h"
 #include "util/ui/version.h"
 
@@ -158,6 +157,11 @@ static struct error *set_up_console(struct console *console, const struct main_a
 	return console->debug_fd < 0 ? error__from_errno(errno, "cannot create %s", args->debug_file) : NULL;
 }
 
+static bool starts_with_word(const struct args *words, const char *word)
+{
+	return words->argc && text__equals(words->argv[0], word);
+}
+
 static struct error *run_command(const struct command *command, const struct main_args *args,
 				 struct invocation *run, struct preferences *preferences)
 {
@@ -167,16 +171,13 @@ static struct error *run_command(const struct command *command, const struct mai
 	TRY(set_up_console(run->console, args, preferences));
 	if (command->shows_progress)
 		console__allow_progress(run->console);
+	if (starts_with_word(&run->args, "-h"))
+		console__page(run->console);
 	choose_folders(args, preferences);
 
 	TRY(command->run(run));
 	config__warn_of_unused(run->config, command->name, run->log);
 	return NULL;
-}
-
-static bool starts_with_word(const struct args *words, const char *word)
-{
-	return words->argc && text__equals(words->argv[0], word);
 }
 
 static struct error *dispatch(struct invocation *run, struct preferences *preferences)
@@ -225,7 +226,7 @@ static struct error *dispatch(struct invocation *run, struct preferences *prefer
 static __noreturn void out_of_memory(size_t size)
 {
 	terminal__rescue();
-	pager__rescue();
+	console__rescue();
 	fprintf(stderr, "perf: out of memory, asking for %zu bytes\n", size);
 	_exit(EXIT_STATUS_FAILED);
 }
@@ -241,7 +242,7 @@ static void on_bus_error(int number, siginfo_t *info, void *context __maybe_unus
 		return;
 	}
 	terminal__rescue();
-	pager__rescue();
+	console__rescue();
 	file__write_all(STDERR_FILENO, message, strlen(message));
 	_exit(EXIT_STATUS_FAILED);
 }

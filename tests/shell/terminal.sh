@@ -52,20 +52,18 @@ test_pager_warnings() {
 	expect_equal "$(grep -oE '^left|^perf: .*queue-size' screen | cut -c 1-4 | xargs)" 'left perf'
 }
 
-# run_paged EXPECTED COMMAND...: a line that COMMAND evlist shows.
+# run_paged EXPECTED COMMAND...: a line that COMMAND list shows.
 run_paged() {
 	local expected=$1
 
 	shift
-	open_screen 100 20 env "$@" evlist
+	open_screen 100 20 env "$@" list --raw-dump cpu-clock
 	expect_end 0
-	see "^$expected\$"
+	see "^$expected *\$"
 }
 
 # pager: is chosen by the environment, the configuration and the options
 test_pager_choice() {
-	need_sampling
-	perf record -q -N -e cpu-clock true
 	export PAGER='sed s/^/env:/'
 	# shellcheck disable=SC2016
 	run_paged FRSX PAGER='echo $LESS' "$PERF"
@@ -76,24 +74,35 @@ test_pager_choice() {
 	perf config 'core.pager=sed s/^/core:/'
 	run_paged core:cpu-clock "$PERF"
 	run_paged own:cpu-clock PERF_PAGER='sed s/^/own:/' "$PERF"
-	perf config pager.evlist=false
+	perf config pager.list=false
 	run_paged cpu-clock "$PERF"
 	run_paged core:cpu-clock "$PERF" -p
-	perf config 'pager.evlist=sed s/^/evlist:/'
-	run_paged evlist:cpu-clock "$PERF"
-	expect_equal "$(perf -p evlist | head -n 1)" cpu-clock 'the output to a pipe'
+	perf config 'pager.list=sed s/^/list:/'
+	run_paged list:cpu-clock "$PERF"
+	expect_equal "$(perf -p list --raw-dump cpu-clock | xargs)" cpu-clock 'the output to a pipe'
 }
 
 # pager: a missing one leaves plain output, and a failing one is an error
 test_pager_missing() {
-	need_sampling
-	perf record -q -N -e cpu-clock true
-	open_screen 100 20 env PERF_PAGER=no-such-pager "$PERF" evlist
+	open_screen 100 20 env PERF_PAGER=no-such-pager "$PERF" list --raw-dump cpu-clock
 	expect_end 0
 	see 'no-such-pager.*not found' '^cpu-clock'
-	open_screen 100 20 env PERF_PAGER=false "$PERF" evlist
+	open_screen 100 20 env PERF_PAGER=false "$PERF" list --raw-dump cpu-clock
 	expect_end 1
 	see "the pager 'false' failed"
+}
+
+# pager: takes a command's options, but not evlist's long lines, which it would cut
+test_pager_commands() {
+	need_sampling
+	perf record -q -N -e cpu-clock true
+	export PERF_PAGER='sed -n 2s/^/paged:/p'
+	open_screen 100 20 "$PERF" record -h
+	expect_end 0
+	see '^paged: *Usage: perf record'
+	open_screen 100 20 "$PERF" evlist -v
+	expect_end 0
+	see '^cpu-clock: .*type: 1'
 }
 
 screen_colors() {
@@ -146,4 +155,43 @@ test_progress() {
 	expect_end 0
 	see wrote
 	expect_no_line screen ' s\)'
+}
+
+# progress: the readers show it, even on one thread, and Ctrl-C erases it
+test_progress_interrupt() {
+	local command
+
+	need_sampling
+	need_programs gcc
+	perf record -q -N true
+	# Each look at the clock takes a second, and the program halts as soon as it has drawn the line.
+	gcc -shared -fPIC -xc - -o slow.so <<-'EOF'
+		#define _GNU_SOURCE
+		#include <string.h>
+		#include <sys/syscall.h>
+		#include <time.h>
+		#include <unistd.h>
+		int clock_gettime(clockid_t id, struct timespec *now)
+		{
+			static time_t seconds;
+			*now = (struct timespec){ ++seconds };
+			return 0;
+		}
+		ssize_t write(int fd, const void *text, size_t len)
+		{
+			ssize_t done = syscall(SYS_write, fd, text, len);
+			if (memmem(text, len, "reading", 7))
+				pause();
+			return done;
+		}
+	EOF
+	for command in 'report --stdio' 'annotate --stdio' script 'diff perf.data perf.data' flamegraph; do
+		# shellcheck disable=SC2086
+		open_screen 100 20 env PERF_THREADS=1 LD_PRELOAD="$PWD/slow.so" \
+			ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" "$PERF" $command
+		see '^perf: reading [0-9]+% \([0-9.]+ s\)$'
+		press C-c
+		expect_end 130
+		expect_no_line screen reading
+	done
 }

@@ -22,7 +22,7 @@ static const char *const known_keys[] = {
 	"gtk.annotate", "gtk.report", "gtk.top", "help.autocorrect", "help.format", "hist.percentage",
 	"intel-pt.all-switch-events", "intel-pt.cache-divisor", "intel-pt.max-loops",
 	"intel-pt.mispred-all", "itrace.debug-log-buffer-size", "kmem.default", "pager.annotate",
-	"pager.buildid-cache", "pager.buildid-list", "pager.diff", "pager.evlist", "pager.list",
+	"pager.buildid-cache", "pager.buildid-list", "pager.diff", "pager.list",
 	"pager.report", "pager.sched", "pager.script", "record.aio", "record.build-id", "record.call-graph",
 	"record.debuginfod", "report.children", "report.group", "report.percent-limit", "report.queue-size",
 	"report.skip-empty", "report.sort_order", "samples.context", "stat.big-num",

@@ -86,16 +86,45 @@ void console__set_color_mode(struct console *console, enum color_mode mode)
 	console->out.has_colors = color_mode__applies(mode, STDOUT_FILENO);
 }
 
+void console__rescue(void)
+{
+	meter__rescue();
+	pager__rescue();
+}
+
+static void on_fatal_signal(int number)
+{
+	if (pager__takes_signal(number))
+		return;
+	console__rescue();
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static void catch_fatal_signals(void)
+{
+	static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGABRT, SIGSEGV };
+
+	array__for_each(number, numbers) {
+		struct sigaction old;
+
+		if (!sigaction(*number, NULL, &old) && old.sa_handler == SIG_DFL)
+			sigaction(*number, &(struct sigaction){ .sa_handler = on_fatal_signal }, NULL);
+	}
+}
+
 void console__allow_progress(struct console *console)
 {
-	if (meter__is_welcome())
+	if (meter__is_welcome()) {
 		console->log.progress = console__progress;
+		catch_fatal_signals();
+	}
 }
 
 void console__page(struct console *console)
 {
-	if (console->pager)
-		pager__prepare(console->pager);
+	if (console->pager && pager__prepare(console->pager))
+		catch_fatal_signals();
 }
 
 int console__conclude(struct console *console, struct error *err, int status)

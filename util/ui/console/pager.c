@@ -19,8 +19,6 @@ static const char pager_script[] =
 	"trap : INT QUIT; export LESS=\"${LESS-FRSX}\" LV=\"${LV--c}\"; eval \"$1\"; "
 	"s=$?; case $s in 126 | 127) exec cat ;; esac; exit $s";
 
-static const int fatal_signals[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGABRT, SIGSEGV };
-
 static struct {
 	const char *command; /* NULL unless it is prepared */
 	atomic_int pid;	     /* 0 unless it runs */
@@ -59,36 +57,21 @@ void pager__rescue(void)
 	wait_and_show_messages();
 }
 
-/* Once all is written, a key that interrupts is meant for the pager alone. */
-static void on_fatal_signal(int number)
+bool pager__takes_signal(int number)
 {
 	pager.is_interrupted = true;
-	if (pager.is_finishing && (number == SIGINT || number == SIGQUIT))
-		return;
-	pager__rescue();
-	signal(number, SIG_DFL);
-	raise(number);
+	return pager.pid && pager.is_finishing && (number == SIGINT || number == SIGQUIT);
 }
 
-static void catch_fatal_signals(void)
-{
-	array__for_each(number, fatal_signals) {
-		struct sigaction old;
-
-		if (!sigaction(*number, NULL, &old) && old.sa_handler == SIG_DFL)
-			sigaction(*number, &(struct sigaction){ .sa_handler = on_fatal_signal }, NULL);
-	}
-}
-
-void pager__prepare(const char *command)
+bool pager__prepare(const char *command)
 {
 	if (pager.command || !file__is_capable_terminal(STDOUT_FILENO) ||
 	    file__is_others_terminal(STDOUT_FILENO))
-		return;
+		return false;
 	pager.command = command;
 	if (isatty(STDERR_FILENO))
 		pager.held_fd = max(memfd_create("messages", MFD_CLOEXEC), 0);
-	catch_fatal_signals();
+	return true;
 }
 
 /* Returns its pid, or 0. */
