@@ -308,4 +308,11 @@ test_annotate_vmlinux() {
 	perf script -F ip -S "$name" | sort | uniq -c | sort -rn | awk 'NR == 1' >hottest
 	read -r count ip <hottest
 	expect_line out "^ +$count : +$(printf '%x' $((0x$ip - 0x1000000))): +nop"
+
+	# One in the working folder is found by its build id, unless images are to be ignored.
+	perf annotate --stdio "$name" >out
+	expect_line out ': +nop'
+	expect_error 'or pass --vmlinux' perf annotate --stdio --ignore-vmlinux "$name"
+	perf annotate --stdio --ignore-vmlinux -k vmlinux "$name" >out
+	expect_line out ': +nop'
 }

@@ -52,3 +52,25 @@ test_report_colors() {
 	sed $'s/\e\\[[0-9]*m//g' colored >stripped
 	perf diff | expect_same stripped -
 }
+
+# report: --no-demangle-kernel keeps the kernel's names raw, and only those
+test_report_demangle_kernel() {
+	need_root
+	need_sampling
+	need_programs gcc
+	gcc -xc - -o app <<-'EOF'
+		#include <fcntl.h>
+		#include <unistd.h>
+		char pages[2][1 << 20];
+		void _ZN4user5touchEv(void) { pages[0][1 << 19] = 1; }
+		int main(void) { _ZN4user5touchEv(); return read(open("/dev/zero", O_RDONLY), pages[1], 1 << 19) < 0; }
+	EOF
+	perf record -q -N -e page-faults -c 1 ./app
+	awk '$2 ~ /^[tT]$/ && $3 !~ /^_s?e?text$/ { $3 = "_ZN6kernel4workEv" } { print }' /proc/kallsyms >kallsyms
+	grep -q '^f.* _text$' kallsyms || skip "the kernel hides its addresses"
+	perf report -s sym --kallsyms kallsyms >out
+	expect_line out '\[k\] kernel::work'
+	perf report -s sym --kallsyms kallsyms --no-demangle-kernel >out
+	expect_line out '\[k\] _ZN6kernel4workEv'
+	expect_line out '\[\.\] user::touch'
+}
