@@ -176,6 +176,8 @@ static void offer_operand(const struct position *position, int index, struct com
 		vec__for_each(name, &position->subcommands)
 			completion__offer(completion, *name, "");
 	}
+	if (position__is_in(position, "help"))
+		completion__offer(completion, "differences", "Compare this perf with upstream's");
 	if (position__takes(position, "<command>") &&
 	    (!position->command || position__is_in(position, "help")))
 		offer_commands(completion);

@@ -32,9 +32,9 @@ static void print_commands(struct outbuf *out)
 		if (command->run)
 			outbuf__printf(out, "   %-15s %s\n", command->name, command->summary);
 	}
-	outbuf__puts(
-		out,
-		"\n 'perf COMMAND -h' lists a command's options; 'perf help COMMAND' shows its manual.\n\n");
+	outbuf__puts(out,
+		     "\n 'perf COMMAND -h' lists a command's options; 'perf help COMMAND' shows its manual.\n"
+		     " 'perf help differences' compares this perf with upstream's.\n\n");
 }
 
 /*
@@ -79,6 +79,9 @@ struct error *cmd_help(struct invocation *run)
 		execlp("man", "man", "-l", page, (char *)NULL);
 
 	/* There is no page, or no man. */
+	if (text__equals(run->args.argv[0], "differences") || text__equals(run->args.argv[0], "perf"))
+		return error__hint(error__new("cannot show the page '%s'", run->args.argv[0]),
+				   page ? "Install man." : "It is not installed; 'make man' builds it.");
 	TRY(command__find(run->args.argv[0], &command));
 	return command__ask(command, NULL, "-h", NULL, run->out);
 }

@@ -17,8 +17,9 @@ struct error *command__find(const char *name, const struct command **found)
 			*found = command;
 			if (command->run)
 				return NULL;
-			return error__hint(error__new("'perf %s' is not supported", name),
-					   "Upstream perf has this command; 'perf help' lists ours.");
+			return error__hint(
+				error__new("'perf %s' is not supported", name),
+				"Upstream perf has this command; 'perf help differences' says what to use instead.");
 		}
 		if (command->run)
 			suggestion__consider(&suggestion, command->name);

@@ -107,7 +107,7 @@ static struct error *parser__apply(struct parser *parser, const struct option_ma
 
 	if (row->lacking)
 		return error__hint(error__usage("%s is not supported", name),
-				   "Upstream's '%s' has this option; this one does not.",
+				   "Upstream's '%s' has this option; see 'perf help differences'.",
 				   parser->syntax->name);
 	if (arg && wants == OPTION_ARG_NONE)
 		return error__usage("%s takes no value", name);

@@ -26,6 +26,7 @@ test_completion_offers() {
 	expect_offers 'nothing relative' report --percentage r
 	expect_offers 'nothing report.children' config report.chi
 	expect_offers 'nothing zlib,zstd' check feature zlib,zs
+	expect_offers 'nothing differences diff' help dif
 	expect_offers 'files 0' report -i ''
 	expect_offers 'directories 8' report --symfs=/
 	expect_offers 'command 1 record report' stat re
