@@ -63,7 +63,7 @@ static struct mmap_record map__visible_part(const struct map *map, const struct 
 bool written_maps__claim(struct written_maps *written, const struct frame *frame, const struct thread *thread,
 			 struct mmap_record *mmap)
 {
-	u64 address = frame->address - (frame->kind != FRAME_EXACT);
+	u64 address = frame__code_address(frame->address, frame->kind);
 	struct maps *maps = intmap__find(&written->by_pid, (u32)thread->pid);
 	struct map *part __cleanup(map__putp) = NULL;
 	const struct map *map = frame->map, *present;

@@ -155,7 +155,7 @@ static void pprof__put_location(struct pprof *pprof, u32 id)
 
 	protobuf__number(&pprof->message, LOCATION_ID, id);
 	protobuf__number(&pprof->message, LOCATION_MAPPING, mapping_id);
-	protobuf__number(&pprof->message, LOCATION_ADDRESS, frame->address - (frame->kind != FRAME_EXACT));
+	protobuf__number(&pprof->message, LOCATION_ADDRESS, frame__code_address(frame->address, frame->kind));
 	for (u32 level = 0; mapping_id && level < conversion__nr_levels(pprof->conversion, id); level++) {
 		struct frame_function function = conversion__function(pprof->conversion, id, level);
 
