@@ -29,7 +29,7 @@ static const struct command_syntax syntax = {
 static bool print_symbol(const struct symbol_table *table, const char *module, const char *name,
 			 struct outbuf *out)
 {
-	const struct symbol_entry *entry = symbol_table__find_by_name(table, name, false);
+	const struct symbol_entry *entry = symbol_table__find_by_name(table, name);
 	char *range __free = NULL;
 
 	if (!entry)

@@ -70,8 +70,8 @@ u64 offset_of(struct object *object, const char *name)
 	u64 offset;
 
 	object_state__load_symbols(state);
-	entry = symbol_table__find_by_name(state->symbols, name, false) ?:
-			symbol_table__find_by_name(&state->stubs, name, false);
+	entry = symbol_table__find_by_name(state->symbols, name) ?:
+			symbol_table__find_by_name(&state->stubs, name);
 	CHECK(entry);
 	if (!object->has_file_offsets)
 		return entry->start + state->bias;

@@ -115,8 +115,7 @@ static bool object_state__use_kallsyms(struct object_state *state, enum kallsyms
 {
 	const struct symbol_table *core = &object_state__kallsyms(state, source)->core;
 	const char *reference = reference_symbol(&state->facts);
-	const struct symbol_entry *entry =
-		reference ? symbol_table__find_by_name(core, reference, false) : NULL;
+	const struct symbol_entry *entry = reference ? symbol_table__find_by_name(core, reference) : NULL;
 
 	if (!core->entries.nr)
 		return false;

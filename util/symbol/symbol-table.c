@@ -151,21 +151,11 @@ const struct symbol_entry *symbol_table__find(const struct symbol_table *table, 
 	return is_found ? &table->entries.at[rank & MAX_ENTRIES] : NULL;
 }
 
-static bool demangles_to(const char *raw, const char *name)
+const struct symbol_entry *symbol_table__find_by_name(const struct symbol_table *table, const char *name)
 {
-	char *demangled __free = symbol_name__demangle(raw);
-
-	return demangled && text__equals(demangled, name);
-}
-
-const struct symbol_entry *symbol_table__find_by_name(const struct symbol_table *table, const char *name,
-						      bool demangle)
-{
-	for (int demangling = 0; demangling <= demangle; demangling++) {
-		vec__for_each(entry, &table->entries) {
-			if (demangling ? demangles_to(entry->name, name) : text__equals(entry->name, name))
-				return &table->entries.at[symbol_table__count_up_to(table, entry->start) - 1];
-		}
+	vec__for_each(entry, &table->entries) {
+		if (text__equals(entry->name, name))
+			return &table->entries.at[symbol_table__count_up_to(table, entry->start) - 1];
 	}
 	return NULL;
 }

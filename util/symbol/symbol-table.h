@@ -39,9 +39,8 @@ void symbol_table__exit(struct symbol_table *table);
 /* The innermost symbol that covers the address, or NULL. One entry stands for all its aliases. */
 const struct symbol_entry *symbol_table__find(const struct symbol_table *table, u64 address);
 
-/* The same, by the raw name of any alias, or if `demangle` is set, by its demangled name too. */
-const struct symbol_entry *symbol_table__find_by_name(const struct symbol_table *table, const char *name,
-						      bool demangle);
+/* The same, by the raw name of any alias. */
+const struct symbol_entry *symbol_table__find_by_name(const struct symbol_table *table, const char *name);
 
 /* The raw name of the best alias of an entry that was found. */
 const char *symbol_table__best_name(const struct symbol_table *table, const struct symbol_entry *found,
