@@ -55,6 +55,22 @@ test_diagnosis_no_tables() {
 	expect_told '% of stacks end early: there are no unwind tables for code in .*/app$'
 }
 
+# diagnosis: speaks only of the samples that the filters leave
+test_diagnosis_filters() {
+	local command
+
+	build_app -O2 -s -fomit-frame-pointer
+	perf record -q -N -g -e cpu-clock:u -F 2000 -- sh -c "./app 0.02; '$PERF' test -w noploop 0.1"
+	for command in report script; do
+		perf $command --comms app >out 2>err
+		expect_line err '% of samples have no name: .*/app'
+		perf $command --comms "${PERF##*/}" >out 2>err
+		expect_no_line err /app
+		perf $command --dsos "${PERF##*/}" >out 2>err
+		expect_no_line err 'no name'
+	done
+}
+
 # diagnosis: a stripped, rebuilt or missing program
 test_diagnosis_objects() {
 	build_app -O2 -s

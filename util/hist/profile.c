@@ -156,6 +156,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.sample = profile->counts_branches ? take_branches : take_sample,
 		.wants_stacks = profile->children || profile->has_call_trees || profile->parents.is_set ||
 				profile->cuts.is_set,
+		.filter = &config->filter,
 		.wants_symbols = true,
 		.resolves_all = true,
 		.detail = profile->detail,

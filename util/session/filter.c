@@ -92,15 +92,22 @@ static bool filter__wants_symbol(const struct filter *filter, struct frames *fra
 	return symbol__is_among(symbol, &filter->symbols);
 }
 
+bool filter__hides_object(const struct filter *filter, const struct frame *frame)
+{
+	if (!filter->dsos.nr)
+		return false;
+	if (!frame->map)
+		return !string_vec__has(&filter->dsos, "[unknown]");
+	return !string_vec__has(&filter->dsos, frame->map->object->short_name) &&
+	       !string_vec__has(&filter->dsos, frame->map->object->name);
+}
+
 bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32 frame)
 {
 	const struct frame *leaf = frames__frame(frames, frame);
-	const struct object *object = leaf->map ? leaf->map->object : NULL;
 
-	if (filter->dsos.nr && !string_vec__has(&filter->dsos, object ? object->short_name : "[unknown]") &&
-	    !(object && string_vec__has(&filter->dsos, object->name)))
-		return true;
-	return filter->symbols.nr && !filter__wants_symbol(filter, frames, leaf);
+	return filter__hides_object(filter, leaf) ||
+	       (filter->symbols.nr && !filter__wants_symbol(filter, frames, leaf));
 }
 
 bool filter__hides_sample(const struct filter *filter, filter_verdicts *verdicts, struct frames *frames,

@@ -20,6 +20,7 @@ void filter__exit(struct filter *filter);
 bool symbol__is_among(const struct symbol *symbol, const string_vec *names);
 
 bool filter__hides_thread(const struct filter *filter, const char *comm, s32 pid, s32 tid);
+bool filter__hides_object(const struct filter *filter, const struct frame *frame);
 
 /* Compares names, so ask once for each frame and not for each sample. */
 bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32 frame);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happens to a sample in its turn: group reads are expanded, filters applied, and frames interned. */
+#include "util/session/filter.h"
 #include "util/session/state.h"
 
 bool session__drops(const struct session *session, const struct sample *sample)
@@ -63,11 +64,17 @@ static struct error *session__expand_read(struct session *session, struct tool *
 	return NULL;
 }
 
-static void session__count_for_diagnosis(struct session *session, const struct resolved_sample *resolved)
+/* A sample without a name may be in any symbol, and a broken stack may have lost any object. */
+static void session__count_for_diagnosis(struct session *session, const struct filter *filter,
+					 const struct resolved_sample *resolved)
 {
 	struct session_state *state = session->state;
 
-	diagnosis__count_leaf(&state->diagnosis, resolved->leaf);
+	if (filter &&
+	    filter__hides_thread(filter, resolved->comm, resolved->sample->pid, resolved->sample->tid))
+		return;
+	if (!filter || !filter__hides_object(filter, frames__frame(&session->frames, resolved->leaf)))
+		diagnosis__count_leaf(&state->diagnosis, resolved->leaf);
 	if (resolved->stack != EMPTY_STACK)
 		diagnosis__count_stack(&state->diagnosis, &session->frames, &state->frame_ids,
 				       resolved->sample, resolved->stack_end);
@@ -91,7 +98,7 @@ struct error *session__resolve_sample(struct session *session, struct tool *tool
 		if (tool->wants_stacks)
 			TRY(session__intern_stack(session, context, &resolved));
 		if (tool->wants_symbols)
-			session__count_for_diagnosis(session, &resolved);
+			session__count_for_diagnosis(session, tool->filter, &resolved);
 	}
 	if (unlikely(sample__reads_counters(sample)))
 		return session__expand_read(session, tool, sample, is_dropped ? NULL : &resolved);

@@ -15,6 +15,8 @@
 #include "util/machine/machine.h"
 #include "util/unwind/unwind.h"
 
+struct filter;
+
 /* All zero is the default. It must outlive the session. */
 struct session_config {
 	const char *input;
@@ -56,6 +58,7 @@ struct tool {
 
 	struct error *(*sample)(struct tool *tool, const struct resolved_sample *resolved);
 
+	const struct filter *filter; /* the one that it applies, or NULL: what that hides draws no warning */
 	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
 	bool ignores_leaf;	 /* it is then NO_FRAME */
 	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */

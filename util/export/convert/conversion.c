@@ -153,6 +153,7 @@ struct error *session__convert(struct session *session, const struct export_form
 			.sample = conversion__on_sample,
 			.record = conversion__on_record,
 			.wants_stacks = true,
+			.filter = &config->hist.filter,
 			.wants_symbols = true,
 			.detail = tristate__or(config->hist.inlines, true) ? DETAIL_INLINES : DETAIL_SYMBOL,
 		},

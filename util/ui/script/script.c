@@ -268,7 +268,9 @@ static void script__exit(struct script *script)
 struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
 {
 	struct script script __cleanup(script__exit) = {
-		.tool = { .sample = script__on_sample, .record = script__on_record },
+		.tool = { .sample = script__on_sample,
+			  .record = script__on_record,
+			  .filter = &config->filter },
 		.config = config,
 		.session = session,
 		.out = out,
