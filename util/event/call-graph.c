@@ -38,15 +38,15 @@ static struct error *call_graph__parse_detail(struct call_graph *call_graph, con
 	return NULL;
 }
 
+const char *const call_graph_mode_names[] = { "no", "fp", "dwarf", "lbr", "auto", NULL };
+
 struct error *call_graph__parse(struct call_graph *call_graph, const char *text)
 {
-	/* From CALL_GRAPH_NONE on. */
-	static const char *const modes[] = { "no", "fp", "dwarf", "lbr", "auto", NULL };
 	char *copy __free = xstrdup(text);
 	char *rest = copy;
 	int index;
 
-	TRY(option__choose(strsep(&rest, ","), modes, "call graph mode", &index));
+	TRY(option__choose(strsep(&rest, ","), call_graph_mode_names, "call graph mode", &index));
 	call_graph->mode = CALL_GRAPH_NONE + index;
 	while (rest)
 		TRY(call_graph__parse_detail(call_graph, strsep(&rest, ",")));

@@ -14,6 +14,9 @@ enum call_graph_mode {
 	CALL_GRAPH_AUTO, /* DWARF with the largest dumps, which the recorder unwinds */
 };
 
+/* From CALL_GRAPH_NONE on, and then NULL. */
+extern const char *const call_graph_mode_names[];
+
 struct call_graph {
 	enum call_graph_mode mode;
 	u32 stack_size;	  /* bytes of user stack, where that is dumped; 0 for the default */

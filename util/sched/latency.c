@@ -7,7 +7,7 @@
 
 enum key { KEY_AVG, KEY_MAX, KEY_SWITCH, KEY_RUNTIME, KEY_PID, NR_KEYS };
 
-static const char *const key_names[] = { "avg", "max", "switch", "runtime", "pid", NULL };
+const char *const latency_key_names[] = { "avg", "max", "switch", "runtime", "pid", NULL };
 
 /* Of one task, or of all that have one name. */
 struct row {
@@ -263,7 +263,7 @@ static struct error *latency__choose_keys(struct latency *latency, const string_
 	vec__for_each(name, names) {
 		int key;
 
-		TRY(option__choose(*name, key_names, "sort key", &key));
+		TRY(option__choose(*name, latency_key_names, "sort key", &key));
 		vec__push(&latency->keys, key);
 	}
 	return NULL;

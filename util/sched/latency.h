@@ -13,6 +13,9 @@ struct latency_config {
 	enum histogram_mode histogram_mode;
 };
 
+/* What it can sort by, and then NULL. */
+extern const char *const latency_key_names[];
+
 /* For OPT_INCLUDE(). */
 extern const struct option latency_options[];
 
