@@ -108,7 +108,7 @@ test_config_unfit_keys() {
 
 	need_sampling
 	perf record -q -N -- "$PERF" test -w noploop 0.02
-	for keys in cpu,dso dso,weight ,; do
+	for keys in cpu,dso dso,weight ','; do
 		perf config "report.sort_order=$keys"
 		perf report >out 2>err
 		expect_line out '^# Overhead +Command +Shared Object +Symbol'
