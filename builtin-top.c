@@ -58,13 +58,12 @@ static struct error *parse_usual_mode(void *field, const char *arg, bool negated
 /* How to collect stacks, as record has it, and then how to show them, as report has it. */
 static struct error *parse_call_graph(void *field, const char *arg, bool negated __maybe_unused)
 {
-	static const char *const modes[] = { "fp", "dwarf", "lbr", "no", "auto" };
 	struct top_config *config = field;
 	size_t len = strcspn(arg, ",");
 	char *mode __free = xstrndup(arg, len);
 	bool has_mode = false;
 
-	array__for_each(name, modes)
+	for (const char *const *name = call_graph_mode_names; *name; name++)
 		has_mode |= text__equals(mode, *name);
 	if (!has_mode) {
 		TRY(enable_call_graph(&config->capture.sampling, NULL, false));

@@ -20,6 +20,10 @@ test_completion_offers() {
 	expect_offers 'nothing --sort=comm,srcfile' report --sort=comm,srcf
 	expect_offers 'nothing dwarf' record --call-g d
 	expect_offers 'nothing flat fractal folded function' report -g f
+	expect_offers 'nothing fp flat fractal folded function' top --call-graph f
+	expect_offers 'nothing graph,srcline' report -g graph,s
+	expect_offers 'nothing max,runtime' sched latency -s max,r
+	expect_offers 'nothing delta-abs delta' diff -c d
 	expect_offers 'nothing {cpu-clock,task-clock' stat -ae '{cpu-clock,task-c'
 	expect_offers 'nothing +symoff' script -F +symo
 	expect_offers 'nothing read,openat2' trace -e read,openat2

@@ -20,6 +20,11 @@ static const struct word {
 	{ "count", VALUE, CALL_VALUE_COUNT },
 };
 
+const char *call_graph_config__word(size_t index)
+{
+	return index < ARRAY_SIZE(words) ? words[index].name : NULL;
+}
+
 static void apply_word(struct call_graph_config *config, const struct word *word)
 {
 	switch (word->setting) {

@@ -29,5 +29,8 @@ struct call_graph_config {
 /* For OPT_CALLBACK_OPTIONAL() on a struct call_graph_config. */
 option_parser option__call_graph;
 
+/* The words that it takes, from 0; NULL past the last. */
+const char *call_graph_config__word(size_t index);
+
 /* The call-graph.* settings that shape trees, for OPT_INCLUDE(). Unlike -g, they do not ask for stacks. */
 extern const struct option call_tree_settings[];

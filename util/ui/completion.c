@@ -5,14 +5,15 @@
 #include "lib/escape.h"
 #include "lib/file.h"
 #include "lib/text.h"
+#include "util/event/call-graph.h"
 #include "util/event/system.h"
+#include "util/hist/call-graph.h"
 #include "util/hist/column.h"
+#include "util/hist/diff-method.h"
+#include "util/sched/latency.h"
 #include "util/trace/syscall.h"
 #include "util/ui/script/fields.h"
 #include "util/ui/version.h"
-
-#define STACK_METHODS "auto fp dwarf lbr"
-#define TREE_WORDS "graph flat fractal folded none caller callee function address percent period count"
 
 void completion__exit(struct completion *completion)
 {
@@ -91,6 +92,14 @@ static void offer_sort_keys(struct completion *completion)
 	}
 }
 
+static void offer_tree_words(struct completion *completion)
+{
+	const char *word;
+
+	for (size_t i = 0; (word = call_graph_config__word(i)); i++)
+		completion__offer(completion, word, "");
+}
+
 static void offer_script_fields(struct completion *completion)
 {
 	completion__pass(completion, ":+-");
@@ -126,19 +135,19 @@ static void offer_processes(struct completion *completion)
 static const struct value_list {
 	const char *command; /* NULL for any */
 	const char *option;
-	const char *words;
+	const char *const *names; /* ends with NULL */
 	void (*offer)(struct completion *completion);
 } value_lists[] = {
-	{ "report", "call-graph", .words = TREE_WORDS },
-	{ "top", "call-graph", .words = STACK_METHODS " " TREE_WORDS },
-	{ NULL, "call-graph", .words = STACK_METHODS },
-	{ "latency", "sort", .words = "avg max switch runtime pid" },
+	{ "report", "call-graph", .offer = offer_tree_words },
+	{ "top", "call-graph", call_graph_mode_names, offer_tree_words },
+	{ NULL, "call-graph", call_graph_mode_names },
+	{ "latency", "sort", latency_key_names },
 	{ NULL, "sort", .offer = offer_sort_keys },
 	{ "script", "fields", .offer = offer_script_fields },
 	{ NULL, "fields", .offer = offer_sort_keys },
 	{ "trace", "event", .offer = offer_system_calls },
 	{ "trace", "expr", .offer = offer_system_calls },
-	{ "diff", "compute", .words = "delta delta-abs ratio wdiff" },
+	{ "diff", "compute", diff_kind_names },
 	{ NULL, "pid", .offer = offer_processes },
 	{ NULL, "tid", .offer = offer_processes },
 };
@@ -171,10 +180,10 @@ void completion__offer_value(struct completion *completion, const char *command,
 		    !text__equals(list->command ?: command, command))
 			continue;
 		completion__pass(completion, ",");
+		for (const char *const *name = list->names; name && *name; name++)
+			completion__offer(completion, *name, "");
 		if (list->offer)
 			list->offer(completion);
-		else
-			completion__offer_words(completion, list->words);
 		return;
 	}
 	array__for_each(value, delegated_values) {
