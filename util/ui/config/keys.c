@@ -42,7 +42,7 @@ void config__add_known_keys(struct config *config)
 		config__set(config, *key, NULL, NULL);
 }
 
-bool config_key__is_known(const char *key)
+static bool config_key__is_known(const char *key)
 {
 	array__for_each(known, known_keys) {
 		if (config_key__equals(*known, key))

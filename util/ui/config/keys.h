@@ -8,9 +8,6 @@
 /* Adds each of upstream's keys without a value, to learn which of them are used. */
 void config__add_known_keys(struct config *config);
 
-/* Whether upstream has the key. */
-bool config_key__is_known(const char *key);
-
 /* Why an unused setting has no effect, with the key that was probably meant. */
 struct error *setting__explain_unused(const struct setting *setting) __must_check;
 
