@@ -74,3 +74,12 @@ test_report_demangle_kernel() {
 	expect_line out '\[k\] _ZN6kernel4workEv'
 	expect_line out '\[\.\] user::touch'
 }
+
+# report: a tracepoint's field is not taken for a percentage whose name it contains
+test_report_field_named_latency() {
+	need_tracepoints
+	perf record -q -N -e sched:sched_switch -o recorded sleep 0.01
+	LC_ALL=C sed 's/prev_state/my_latency/g' recorded >perf.data
+	perf report -s my_latency >out
+	expect_line out '^# Overhead +my_latency'
+}

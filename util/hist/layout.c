@@ -183,8 +183,22 @@ static const char *without_plus(const char *list)
 	return list ? list + (list[0] == '+') : "";
 }
 
-/* Those that a list of keys names have their place there, and one that names only latency does without
- * overhead. */
+/* By whole names: a tracepoint may have a field such as exit_latency. */
+static bool names_percentage(const char *list, bool only_latency)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+
+	text__split(without_plus(list), ", ", &names);
+	vec__for_each(name, &names) {
+		const struct column *row = find_row(*name, text__equals);
+
+		if (row && row->kind == MEASURE_PERCENT && (row->needs_switches || !only_latency))
+			return true;
+	}
+	return false;
+}
+
+/* A list of keys that names any percentage chooses them all, and their places. */
 static struct error *add_default_measures(struct builder *builder, const struct hist_config *config,
 					  const char *sort)
 {
@@ -195,10 +209,10 @@ static struct error *add_default_measures(struct builder *builder, const struct 
 	};
 	struct layout *layout = builder->layout;
 
-	if (strstr(sort, "overhead") || strstr(sort, "latency"))
+	if (names_percentage(sort, false))
 		return NULL;
 	layout->offers_latency = builder->facts.switches && !config->leads_with_latency &&
-				 !strstr(config->fields ?: "", "latency");
+				 !names_percentage(config->fields, true);
 	return add_columns(
 		builder, &layout->sorted,
 		lists[config->leads_with_latency ? 2 : builder->facts.switches][builder->facts.children]);
