@@ -154,6 +154,8 @@ test_stat_each_cgroup() {
 		--for-each-cgroup "$cgroup\$,/,$cgroup" -- sh -c 'printf %31s; ./in-cgroup sh -c "printf %31s; printf %31s"'
 	expect_equal "$(grep sys_enter out | cut -d, -f4 | xargs)" "$cgroup $cgroup $cgroup / / /"
 	expect_line out "^2,,$WRITE,$cgroup,"
+	perf stat record -o data -e cs --for-each-cgroup "/,$cgroup" true 2>err
+	expect_line err 'no place for cgroups'
 	expect_error 'no cgroup .* matches' perf stat --for-each-cgroup "$cgroup-x+" true
 	expect_error 'not a regular expression' perf stat --for-each-cgroup '(' true
 }
@@ -213,6 +215,43 @@ test_stat_detached() {
 	chmod u-s spinner
 	perf stat -e cs ./spinner 2>err
 	expect_no_line err 'cover only'
+}
+
+# stat: what a command does as it exits, or once it is told to end, is not blamed on set-uid programs
+test_stat_not_detached() {
+	need_sampling
+	need_programs cc
+	cc -x c -o slow-exit - <<-'END'
+		#include <signal.h>
+		#include <time.h>
+		#include <unistd.h>
+		int main(void)
+		{
+			sigset_t ends;
+			int number;
+			sigemptyset(&ends);
+			sigaddset(&ends, SIGTERM);
+			sigprocmask(SIG_BLOCK, &ends, NULL);
+			kill(getppid(), SIGTERM);
+			sigwait(&ends, &number);
+			while (clock() < CLOCKS_PER_SEC / 5) for (volatile int i = 0; i < 1000000; i++);
+		}
+	END
+	perf stat -e cs ./slow-exit 2>err
+	expect_line err 'seconds user'
+	expect_no_line err 'cover only'
+
+	# The command has the last reference to the file, so its exit frees the pages.
+	head -c 256M /dev/zero >big
+	perf stat -e cs sh -c 'exec 3<big; rm big' 2>err
+	expect_no_line err 'cover only'
+}
+
+# stat: with -D -1, the elapsed time has all of the command's
+test_stat_disabled_elapsed() {
+	need_sampling
+	perf stat -D -1 -e cs sleep 0.05 2>err
+	expect_between "$(awk '/elapsed/ { print $1 }' err)" 0.05 1000
 }
 
 # stat: each PMU of a hybrid machine counts on its own CPU only, and is not scaled for the other's time

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/counting-file.h"
 
+#include "lib/text.h"
 #include "util/data/host-write.h"
 #include "util/machine/synth.h"
 
@@ -22,6 +23,15 @@ static void counting__settle_ids(struct counting *counting)
 	}
 }
 
+static bool evlist__spans_cgroups(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (!text__equals(evsel->request.cgroup ?: "", evlist__at(evlist, 0)->request.cgroup ?: ""))
+			return true;
+	}
+	return false;
+}
+
 struct error *counting_file__begin(struct counting_file *file, struct counting *counting)
 {
 	struct evlist *evlist = &counting->config->evlist;
@@ -29,6 +39,10 @@ struct error *counting_file__begin(struct counting_file *file, struct counting *
 		synth__exit) = { .sink = &file->sink, .evlist = evlist, .log = counting->log };
 
 	file->sink.deliver = counting_file__deliver;
+	if (evlist__spans_cgroups(evlist))
+		log__warning(
+			counting->log,
+			"a recording has no place for cgroups: 'perf stat report' will not tell them apart, in rows or in metrics");
 	counting__settle_ids(counting);
 	features__describe_host(&file->features, file->command_line);
 	features__set(&file->features, FEATURE_STAT);

@@ -13,10 +13,13 @@
 #define EXIT_CHECK_NSEC (50 * NSEC_PER_MSEC)
 #define NEVER UINT64_MAX
 
-/* A process's CPU time before its exec, and while it exits, is never counted. Far more than that is allowed
- * for. */
+/*
+ * The time that a task takes to exit is never counted, and has no bound. It is system time, except that a
+ * task which no tick has hit is all put down as user time. Each exit is among the voluntary switches.
+ */
 #define UNCOUNTED_FACTOR 2
 #define UNCOUNTED_NSEC (20 * NSEC_PER_MSEC)
+#define UNCOUNTED_NSEC_PER_SWITCH NSEC_PER_MSEC
 
 struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log)
 {
@@ -159,27 +162,26 @@ static u64 timeval__nsec(struct timeval time)
 }
 
 /* What the children that have ended have used, in all. */
-static void get_children_times(u64 *user, u64 *system)
+static struct children_usage children_usage__get(void)
 {
 	struct rusage usage = {};
 
 	getrusage(RUSAGE_CHILDREN, &usage);
-	*user = timeval__nsec(usage.ru_utime);
-	*system = timeval__nsec(usage.ru_stime);
+	return (struct children_usage){ timeval__nsec(usage.ru_utime), timeval__nsec(usage.ru_stime),
+					usage.ru_nvcsw };
 }
 
 struct error *counting__start(struct counting *self)
 {
 	int delay_ms = self->config->delay_ms;
 
-	get_children_times(&self->user_time_before, &self->system_time_before);
-	if (delay_ms) {
+	self->usage_before = children_usage__get();
+	if (delay_ms)
 		counting__toggle(self, false);
-		TRY(workload__start(&self->workload));
-	} else {
+	else
 		counting__set_enabled(self, true);
-	}
 	if (delay_ms > 0) {
+		TRY(workload__start(&self->workload));
 		self->has_ended =
 			counting__sleep(self, &self->workload, clock__now() + delay_ms * NSEC_PER_MSEC);
 		if (!self->has_ended)
@@ -192,11 +194,12 @@ struct error *counting__start(struct counting *self)
 static void counting__end_command(struct counting *self)
 {
 	struct count_set *counts = &self->counts;
+	struct children_usage usage;
 
 	workload__finish(&self->workload, &self->signals);
-	get_children_times(&counts->user_time, &counts->system_time);
-	counts->user_time -= self->user_time_before;
-	counts->system_time -= self->system_time_before;
+	usage = children_usage__get();
+	counts->user_time = usage.user_time - self->usage_before.user_time;
+	counts->system_time = usage.system_time - self->usage_before.system_time;
 	counts->has_command_times = target__is_command(&self->config->target);
 }
 
@@ -204,6 +207,8 @@ static void counting__end_command(struct counting *self)
 static void counting__check_coverage(struct counting *self)
 {
 	const struct counting_config *config = self->config;
+	u64 nr_switches = children_usage__get().nr_switches - self->usage_before.nr_switches;
+	u64 slack = UNCOUNTED_NSEC + nr_switches * UNCOUNTED_NSEC_PER_SWITCH;
 	u64 used = self->counts.user_time + self->counts.system_time, covered = 0;
 
 	if (!self->counts.has_command_times || config->delay_ms || config->control)
@@ -217,7 +222,7 @@ static void counting__check_coverage(struct counting *self)
 			enabled += slot->count.enabled;
 		covered = max(covered, enabled);
 	}
-	if (covered && used > UNCOUNTED_FACTOR * covered + UNCOUNTED_NSEC)
+	if (covered && self->counts.user_time > UNCOUNTED_FACTOR * covered + slack)
 		log__error(
 			self->log, LOG_LEVEL_WARNING,
 			error__hint(
@@ -234,16 +239,18 @@ struct error *counting__wait(struct counting *self)
 
 	/* Intervals keep to a grid, so they do not drift. One that we have slept through joins the next. */
 	u64 next = interval ? self->start_time + (elapsed / interval + 1) * interval : NEVER;
+	bool saw_whole_command;
 
 	self->has_ended = self->has_ended || counting__sleep(self, &self->workload, min(next, end)) ||
 			  end <= next || ++self->nr_intervals == config->nr_intervals;
 	self->counts.elapsed = clock__now() - self->start_time;
+	saw_whole_command = self->workload.state == WORKLOAD_ENDED;
 	if (self->has_ended) {
 		counting__set_enabled(self, false);
 		counting__end_command(self);
 	}
 	TRY(counting__read_events(self));
-	if (self->has_ended)
+	if (saw_whole_command)
 		counting__check_coverage(self);
 	return NULL;
 }

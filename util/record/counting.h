@@ -48,6 +48,11 @@ void counting_config__exit(struct counting_config *config);
 /* Checks the options, and adds the default and the detailed events. */
 struct error *counting_config__settle(struct counting_config *config, struct log *log) __must_check;
 
+struct children_usage {
+	u64 user_time, system_time;
+	u64 nr_switches; /* voluntary ones */
+};
+
 struct counting {
 	struct counting_config *config;
 	struct log *log;
@@ -60,7 +65,7 @@ struct counting {
 	struct evlist presence; /* tells when tasks run on the CPUs that some events are limited to */
 	struct count_set counts;
 	u64 start_time;
-	u64 user_time_before, system_time_before;
+	struct children_usage usage_before;
 	u32 nr_intervals;
 	bool has_ended;
 

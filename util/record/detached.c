@@ -67,7 +67,7 @@ void detachments__report(const struct detachments *self, struct log *log)
 	log__error(
 		log, LOG_LEVEL_WARNING,
 		error__hint(error__new("nothing was recorded of '%s' and its children%s", name, others ?: ""),
-			    DETACHMENT_HINT));
+			    DETACHMENT_HINT "\nA process that dies within its exec looks the same."));
 }
 
 void detachments__exit(struct detachments *self)

@@ -8,7 +8,7 @@ make_set_uid_spinner() {
 	cc -x c -o spinner - <<-'END'
 		#include <time.h>
 		#include <unistd.h>
-		int main(int argc, char **argv) { if (argc > 1) return !geteuid(); while (clock() < CLOCKS_PER_SEC / 5); }
+		int main(int argc, char **argv) { if (argc > 1) return !geteuid(); while (clock() < CLOCKS_PER_SEC / 5) for (volatile int i = 0; i < 1000000; i++); }
 	END
 	chown 65534 spinner
 	chmod 4700 spinner
