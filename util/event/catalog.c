@@ -149,8 +149,7 @@ static struct error *catalog__add_tracepoints(struct event_catalog *catalog)
 
 static void catalog__add_metrics(struct event_catalog *catalog)
 {
-	metrics__for_each(metric)
-	{
+	metrics__for_each(metric) {
 		struct catalog_entry *entry =
 			catalog__add(catalog, EVENTS_METRIC, metric->name, "", "Metrics");
 

@@ -73,8 +73,7 @@ static struct error *metric_set__add(metric_set *set, const char *name)
 {
 	struct suggestion suggestion = { .typed = name };
 
-	metrics__for_each(metric)
-	{
+	metrics__for_each(metric) {
 		if (!strcasecmp(name, metric->name)) {
 			*set |= BIT(metric - metrics);
 			return NULL;

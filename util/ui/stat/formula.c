@@ -38,8 +38,7 @@ struct formula stat_tally__formula(const struct stat_tally *tally, const struct 
 {
 	metric_set chosen = tally->config->metrics;
 
-	metrics__for_each(metric)
-	{
+	metrics__for_each(metric) {
 		const struct tally_event *divisor;
 
 		if ((chosen && !metric_set__has(chosen, metric)) ||
