@@ -13,7 +13,6 @@
 struct list_args {
 	struct list_style style;
 	const char *output, *unit;
-	bool with_deprecated; /* none is ever hidden */
 };
 
 #define OPTION_STRUCT struct list_args
@@ -25,8 +24,8 @@ static const struct option options[] = {
 	OPT_BOOL(0, "raw-dump", style.is_raw, "print only the names, on one line"),
 	OPT_STRING('o', "output", output, "file", "print to this file"),
 	OPT_STRING(0, "unit", unit, "pmu", "show only this PMU's events"),
-	OPT_BOOL(0, "deprecated", with_deprecated, "show deprecated events too (always done)"),
 	OPT_LACKING(0, "debug"),
+	OPT_LACKING(0, "deprecated"),
 	OPT_END(),
 };
 

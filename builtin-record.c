@@ -18,7 +18,6 @@ struct record_args {
 	/* Upstream has to be asked for what these stand for. Here it is always so. */
 	struct {
 		bool time_bounds, final_tasks;
-		u32 wait_threshold_ms, maps_timeout_ms;
 	} given;
 };
 
@@ -91,14 +90,12 @@ static const struct option options[] = {
 		 "note the first and last sample's time (always done)"),
 	OPT_BOOL(0, "tail-synthesize", given.final_tasks,
 		 "describe the tasks as they are at the end (always done)"),
-	OPT_U32(0, "proc-map-timeout", given.maps_timeout_ms, "ms",
-		"allow this long to read a task's mappings (there is no limit)"),
+	OPT_U32(0, "proc-map-timeout", recorder.capture.sampling.maps_timeout_ms, "ms",
+		"stop reading a running process's mappings after this long"),
 	OPT_BOOL(0, "overwrite", recorder.capture.sampling.overwrite,
 		 "keep only the latest samples, and write them at SIGUSR2 and at the end"),
 	OPT_BOOL(0, "off-cpu", recorder.capture.sampling.off_cpu,
 		 "record each wait too, with its length and its stack"),
-	OPT_U32(0, "off-cpu-thresh", given.wait_threshold_ms, "ms",
-		"give each wait this long a sample of its own (every wait has one)"),
 	OPT_BOOL(0, "latency", for_latency, "record the context switches that a latency profile needs"),
 	OPT_CALLBACK(0, "pfm-events", recorder.capture.evlist, "events", "the same as -e", option__events),
 	OPT_CONTROL(recorder.control),
@@ -119,6 +116,7 @@ static const struct option options[] = {
 	OPT_LACKING(0, "kcore"),
 	OPT_LACKING(0, "mmap-flush"),
 	OPT_LACKING(0, "num-thread-synthesize"),
+	OPT_LACKING(0, "off-cpu-thresh"),
 	OPT_LACKING(0, "setup-filter"),
 	OPT_LACKING(0, "threads"),
 	OPT_LACKING(0, "vmlinux"),

@@ -11,7 +11,8 @@ test_list_choice() {
 	expect_line out '^software:$'
 	expect_line out '^       \[.*Unit: software\]$'
 	expect_no_line out 'Tracepoint|.{81}'
-	expect_equal "$(perf list --deprecated --raw-dump tool)" 'duration_time system_time user_time '
+	expect_equal "$(perf list --raw-dump tool)" 'duration_time system_time user_time '
+	expect_error 'deprecated.* not supported' perf list --deprecated
 	perf list --details metric >out
 	expect_line out '^        instructions / cycles$'
 	expect_error "'sdt' is not supported" perf list sdt

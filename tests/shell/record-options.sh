@@ -46,6 +46,11 @@ test_record_settings() {
 	perf record -q -o data -g true
 	expect_attr data 'sample_stack_user: 4096'
 	[[ ! -e $HOME/.debug ]] || fail "objects were cached"
+	if ((EUID == 0)); then
+		perf record -q -o data -g --off-cpu true
+		perf evlist -v -i data >out
+		expect_line out '^offcpu-time.* sample_stack_user: 4096'
+	fi
 	perf record -q -o data --call-graph fp -g true
 	expect_attr data CALLCHAIN
 	expect_no_line attrs STACK_USER
@@ -57,9 +62,10 @@ test_record_settings() {
 # record: --latency, --no-data-mmap and fp,defer reach the kernel
 test_record_further_options() {
 	need_sampling
-	perf record -q -o data --latency -d --no-data-mmap --tail-synthesize --proc-map-timeout 1 true
+	perf record -q -o data --latency -d --no-data-mmap --tail-synthesize true
 	expect_attr data 'context_switch: 1'
 	expect_no_line attrs mmap_data
+	expect_error 'off-cpu-thresh.* not supported' perf record --off-cpu --off-cpu-thresh 5 true
 	expect_error 'not whole CPUs' perf record --latency -a true
 	perf record -q -o data -e cpu-clock --call-graph fp,defer "$PERF" test -w noploop 0.05
 	perf script -i data -F ip,sym >out
@@ -93,4 +99,30 @@ test_record_ordinary_surprises() {
 	perf sched record -h >out
 	expect_line out ' --call-graph'
 	expect_error '^perf: cannot read the tracepoints' perf sched record true
+}
+
+# record: with -s, threads that take turns on a CPU keep their own counts of each event
+test_record_thread_counts() {
+	need_sampling
+	need_programs cc
+	cc -x c -D_GNU_SOURCE -pthread -o turns - <<-'END'
+		#include <pthread.h>
+		#include <sched.h>
+		static pthread_barrier_t all;
+		static void *take_turns(void *arg) { for (int i = 0; i < 50; i++) pthread_barrier_wait(&all); return arg; }
+		int main(void)
+		{
+			pthread_t threads[3];
+			cpu_set_t here = {};
+			CPU_SET(sched_getcpu(), &here);
+			sched_setaffinity(0, sizeof(here), &here);
+			pthread_barrier_init(&all, NULL, 4);
+			for (int i = 0; i < 3; i++) pthread_create(&threads[i], NULL, take_turns, NULL);
+			take_turns(NULL);
+			for (int i = 0; i < 3; i++) pthread_join(threads[i], NULL);
+		}
+	END
+	perf record -q -o data -s -e cpu-clock,page-faults ./turns
+	perf report -i data --stdio -T | sed '1,/PID  *TID/d' >counts
+	expect_equal "$(awk '$1 != $2 && $3 > 1000 && $4 < 1000' counts | wc -l)" 3 "the sane rows of $(<counts)"
 }

@@ -2,8 +2,10 @@
 /* The threads and mappings of running processes, from /proc. A task may exit at any moment. */
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/mman.h>
 
+#include "lib/clock.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/system.h"
@@ -128,25 +130,42 @@ static struct build_id synth__build_id(struct synth *synth, const struct mmap_re
 	return *id;
 }
 
+static void synth__put_mapping(struct synth *synth, pid_t pid, char *line)
+{
+	struct mmap_record mmap = { .pid = pid, .tid = pid, .cpumode = PERF_RECORD_MISC_USER };
+	struct sample id;
+
+	if (!parse_mapping(line, &mmap) || (!(mmap.prot & PROT_EXEC) && !synth->data_maps))
+		return;
+	if (synth->build_ids && mmap.inode.inode && (mmap.prot & PROT_EXEC))
+		mmap.build_id = synth__build_id(synth, &mmap);
+	id = synth__sample_id(synth);
+	mmap_record__put(&mmap, &id, &synth->pending);
+}
+
 /* Returns false if the thread shows no mappings, as one that has exited. */
 static bool synth__put_mappings(struct synth *synth, pid_t pid, pid_t tid)
 {
-	char *maps __free = file__read_text("/proc/%d/task/%d/maps", pid, tid);
-	struct sample id = synth__sample_id(synth);
+	u64 deadline = clock__now() + synth->maps_timeout_ms * NSEC_PER_MSEC;
+	char *path __free = xasprintf("/proc/%d/task/%d/maps", pid, tid), *line __free = NULL;
+	FILE *maps = fopen(path, "re");
+	size_t room = 0, nr_lines = 0;
 
-	if (!maps || !*maps)
+	if (!maps)
 		return false;
-	for (char *rest = maps; rest;) {
-		struct mmap_record mmap = { .pid = pid, .tid = pid, .cpumode = PERF_RECORD_MISC_USER };
-
-		if (!parse_mapping(strsep(&rest, "\n"), &mmap) ||
-		    (!(mmap.prot & PROT_EXEC) && !synth->data_maps))
-			continue;
-		if (synth->build_ids && mmap.inode.inode && (mmap.prot & PROT_EXEC))
-			mmap.build_id = synth__build_id(synth, &mmap);
-		mmap_record__put(&mmap, &id, &synth->pending);
+	for (; getline(&line, &room, maps) > 0; nr_lines++) {
+		if (nr_lines && synth->maps_timeout_ms && clock__now() > deadline) {
+			log__warning(
+				synth->log,
+				"--proc-map-timeout: only the first %zu mapping%s of process %d could be read in %u ms",
+				nr_lines, text__plural(nr_lines), pid, synth->maps_timeout_ms);
+			break;
+		}
+		line[strcspn(line, "\n")] = 0;
+		synth__put_mapping(synth, pid, line);
 	}
-	return true;
+	fclose(maps);
+	return nr_lines;
 }
 
 static struct error *synth__process(struct synth *synth, pid_t pid)

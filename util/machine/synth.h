@@ -21,10 +21,11 @@ struct synth {
 	struct record_sink *sink;
 	const struct evlist *evlist; /* its first event lays out the sample ids */
 	struct log *log;
-	bool omits_maps; /* of tasks */
-	bool data_maps;	 /* also the mappings that are not executable */
-	bool build_ids;	 /* in place of inodes */
-	bool namespaces; /* of each thread */
+	u32 maps_timeout_ms; /* for each process; 0 for none */
+	bool omits_maps;     /* of tasks */
+	bool data_maps;	     /* also the mappings that are not executable */
+	bool build_ids;	     /* in place of inodes */
+	bool namespaces;     /* of each thread */
 
 	struct outbuf pending;
 	struct intmap known_files; /* to struct build_id */

@@ -102,6 +102,14 @@ static void sampling__limit_levels(const struct sampling *sampling, struct evsel
 	evsel->request.has_levels = true;
 }
 
+/* An event's own terms come first, then the options, then the configuration. */
+static void sampling__complete_call_graph(const struct sampling *sampling, struct call_graph *call_graph)
+{
+	call_graph__default_to(call_graph, &sampling->call_graph);
+	if (call_graph->mode == CALL_GRAPH_DWARF || call_graph->mode == sampling->usual_call_graph.mode)
+		call_graph__default_to(call_graph, &sampling->usual_call_graph);
+}
+
 /* What only an event that takes samples has use for. */
 static struct error *sampling__fill_samples(const struct sampling *sampling, struct evsel *evsel)
 {
@@ -122,10 +130,7 @@ static struct error *sampling__fill_samples(const struct sampling *sampling, str
 	attr->sample_type |= branch_types ? PERF_SAMPLE_BRANCH_STACK : 0;
 	attr->branch_sample_type = branch_types;
 
-	call_graph__default_to(&evsel->request.call_graph, &sampling->call_graph);
-	if (evsel->request.call_graph.mode == CALL_GRAPH_DWARF ||
-	    evsel->request.call_graph.mode == sampling->usual_call_graph.mode)
-		call_graph__default_to(&evsel->request.call_graph, &sampling->usual_call_graph);
+	sampling__complete_call_graph(sampling, &evsel->request.call_graph);
 	if (sampling->kernel_callchains && evsel->request.call_graph.mode > CALL_GRAPH_FP)
 		evsel->request.call_graph.mode = CALL_GRAPH_FP;
 	attr->exclude_callchain_user = sampling->kernel_callchains;
@@ -146,8 +151,9 @@ static struct error *sampling__fill_waits(const struct sampling *sampling, struc
 	evsel->attr.context_switch = 1;
 	evsel->attr.exclude_callchain_kernel = sampling->user_callchains || sampling->all_user;
 
+	sampling__complete_call_graph(sampling, call_graph);
+
 	/* A software event has no branch records. */
-	*call_graph = sampling->call_graph;
 	if (call_graph->mode == CALL_GRAPH_LBR)
 		call_graph->mode = CALL_GRAPH_AUTO;
 	return call_graph__apply(call_graph, &evsel->attr);

@@ -33,7 +33,8 @@ struct sampling {
 	bool switch_events, no_bpf_events, namespaces, cgroups, thread_counts;
 	bool no_samples, no_buffering, overwrite, per_thread;
 	struct synth_omissions omits;
-	bool off_cpu; /* adds the event that util/record/waits.h turns into waits */
+	u32 maps_timeout_ms; /* for each process that already runs; 0 for none */
+	bool off_cpu;	     /* adds the event that util/record/waits.h turns into waits */
 
 	/* For the caller to set: it will enable the events late, or may turn them off for a while. */
 	bool starts_disabled, may_pause;
