@@ -328,7 +328,10 @@ static __always_inline __u8 named_scope(__u32 tid)
 	return scope ? *scope : SCOPE_UNDECIDED;
 }
 
-/* The current task's state, or NULL if it is not traced. A name serves once, since tids are reused. */
+/*
+ * The current task's state, or NULL if it is not traced. All names are given before a program is attached, so
+ * a task is judged once, and a bystander pays little after that. A name serves once, since tids are reused.
+ */
 static __always_inline struct task_state *traced_state(void)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
@@ -343,10 +346,8 @@ static __always_inline struct task_state *traced_state(void)
 		return state->scope == SCOPE_IGNORED ? NULL : state;
 
 	tid = visible_tid(bpf_get_current_task());
-	scope = named_scope(tid) ?: settings.traces_all ? SCOPE_TRACED : SCOPE_UNDECIDED;
-	if (!tid || !scope)
-		return NULL;
-	if (named_scope(visible_pid()) == SCOPE_IGNORED)
+	scope = named_scope(tid) ?: settings.traces_all ? SCOPE_TRACED : SCOPE_IGNORED;
+	if (!tid || named_scope(visible_pid()) == SCOPE_IGNORED)
 		scope = SCOPE_IGNORED;
 	state = bpf_task_storage_get(&states, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (!state)
