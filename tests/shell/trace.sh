@@ -232,6 +232,8 @@ test_trace_summary() {
 	expect_line table '^   chdir +4 +3 '
 	expect_line table '^\s+ENOENT: 2$'
 	expect_line table '^\s+ENOTDIR: 1$'
+	perf trace -s --summary-mode total -e 'clone*,*fork' -o table sh -c '(:); (:); (:); :' 2>/dev/null
+	expect_line table '^   (clone3?|v?fork) +3 +0 '
 	perf trace -S --sched -e '*sleep' -o table sleep 0.001 2>/dev/null
 	expect_line table 'nanosleep\('
 	expect_line table '^ sleep \([0-9]+\), 2 events, 100\.0%, [0-9.]+ msec$'

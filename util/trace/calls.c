@@ -144,6 +144,15 @@ static bool tracer__prints_exit(const struct tracer *tracer, const struct call *
 	       tracer__prints_stack(tracer, stack);
 }
 
+/* A new task starts by returning from its parent's call. */
+static bool task__is_starting(const struct task *task)
+{
+	const struct syscall_row *row = task->call.syscall->row;
+
+	return !task->in_call && !task->call.result && row->result == RET_PID &&
+	       (row->classes & CLASS_PROCESS);
+}
+
 static void tracer__report_exit(struct tracer *tracer, struct task *task,
 				const struct resolved_sample *resolved)
 {
@@ -151,7 +160,7 @@ static void tracer__report_exit(struct tracer *tracer, struct task *task,
 	struct tally *tally = tracer__count(tracer, task);
 	u64 nr_lines;
 
-	if (tally)
+	if (tally && !task__is_starting(task))
 		tally__add_call(tally, &task->call, task->in_call ? &duration : NULL);
 	if (!tracer__prints_exit(tracer, &task->call, duration, resolved->stack))
 		return;
