@@ -304,6 +304,15 @@ test_trace_all_cpus() {
 	done
 }
 
+# trace: a pid that a container's process gets back is not named after an outside task with that number
+test_trace_nested_pids() {
+	need_copies
+	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	unshare -pf --mount-proc "$PERF" trace -e getpid,wait4 -o lines unshare -pf sh -c '(:); :'
+	expect_line lines ' sh/[0-9]+ .*wait4\(.* = 2$'
+	expect_line lines ' unshare/2 .*wait4\(.* = [0-9]+ \(sh\)$'
+}
+
 # trace: -u shows the processes of a user
 test_trace_user() {
 	local uid=$((2000000000 + BASHPID)) writer

@@ -25,6 +25,7 @@ struct call {
 	u64 args[SYSCALL_MAX_ARGS];
 	s64 result;
 	bool has_result;
+	bool has_foreign_pids; /* its caller numbers tasks in another namespace than the trace does */
 	struct cursor at_entry, at_exit; /* pieces of user memory */
 
 	const struct descriptors *descriptors; /* or NULL */

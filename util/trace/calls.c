@@ -9,10 +9,10 @@
 #include "util/trace/effects.h"
 #include "util/trace/events.h"
 
-/* Finds the copies after the tracepoint's own fields. Returns whether the call is a 32-bit process's. */
-static inline bool tracer__read_appendix(const struct tracer *tracer, const struct task *task,
-					 const struct sample *sample, const struct raw_fields *fields,
-					 struct cursor *copies)
+/* Finds the copies after the tracepoint's own fields. Returns the caller's enum caller_flag bits. */
+static inline u8 tracer__read_appendix(const struct tracer *tracer, const struct task *task,
+				       const struct sample *sample, const struct raw_fields *fields,
+				       struct cursor *copies)
 {
 	struct cursor in = cursor__over(sample->raw.data, sample->raw.size);
 	const struct arch *arch = tracer->session->arch;
@@ -22,10 +22,10 @@ static inline bool tracer__read_appendix(const struct tracer *tracer, const stru
 	cursor__copy(&in, &header, sizeof(header));
 	if (header.magic != COPIES_MAGIC) {
 		*copies = cursor__over(NULL, 0);
-		return task->is_compat && arch && arch->word_size == sizeof(u64);
+		return task->is_compat && arch && arch->word_size == sizeof(u64) ? CALLER_COMPAT : 0;
 	}
 	*copies = cursor__over(in.next, header.size <= cursor__left(&in) ? header.size : 0);
-	return header.is_compat;
+	return header.caller;
 }
 
 static bool tracer__shows(const struct tracer *tracer, const struct call *call)
@@ -93,7 +93,7 @@ void tracer__enter_call(struct tracer *tracer, struct task *task, const struct s
 			const struct raw_fields *fields)
 {
 	struct cursor copies;
-	bool is_compat = tracer__read_appendix(tracer, task, sample, fields, &copies);
+	bool is_compat = tracer__read_appendix(tracer, task, sample, fields, &copies) & CALLER_COMPAT;
 	struct call *call = &task->call;
 
 	tracer__abandon_call(tracer, task, false);
@@ -188,7 +188,8 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 {
 	const struct sample *sample = resolved->sample;
 	struct cursor copies;
-	bool is_compat = tracer__read_appendix(tracer, task, sample, fields, &copies);
+	u8 caller = tracer__read_appendix(tracer, task, sample, fields, &copies);
+	bool is_compat = caller & CALLER_COMPAT;
 	s64 number = (s64)sample__field_number(sample, fields->number);
 	struct call *call = &task->call;
 
@@ -198,6 +199,7 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 	}
 	call->result = (s64)sample__field_number(sample, fields->values);
 	call->has_result = true;
+	call->has_foreign_pids = caller & CALLER_NESTED;
 	if (task->in_call)
 		call->at_exit = copies;
 

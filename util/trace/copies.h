@@ -27,10 +27,15 @@ struct stamp {
 	__u32 nr_lost; /* by the lane so far; it wraps around */
 };
 
+enum caller_flag {
+	CALLER_COMPAT = 1 << 0, /* a 32-bit process on a 64-bit kernel */
+	CALLER_NESTED = 1 << 1, /* in a pid namespace below perf's */
+};
+
 /* The kernel's own samples have four zero bytes of padding in this place. */
 struct copies_header {
 	__u8 magic;
-	__u8 is_compat;
+	__u8 caller; /* enum caller_flag */
 	__u16 size;
 };
 

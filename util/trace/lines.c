@@ -108,7 +108,7 @@ void lines__print_call(struct lines *lines, const struct task *task, const struc
 			lines->out);
 	outbuf__puts(lines->out, " = ");
 	call__print_result(call, lines->out);
-	if (call->has_result && call->syscall->row->result == RET_PID)
+	if (call->has_result && call->syscall->row->result == RET_PID && !call->has_foreign_pids)
 		lines__print_task_name(lines, (s32)call->result);
 	lines__end(lines);
 }

@@ -58,11 +58,11 @@ struct task_struct {
 
 struct task_state {
 	__u8 scope;
-	bool in_call, is_compat;
+	bool in_call, is_compat, is_nested;
 	__u8 missed; /* a bit for each argument that could not be read at entry */
 	__s64 number;
 	__u64 args[NR_ARGS];
-	__u32 global_tid; /* for which these two were looked up; an exec can change it */
+	__u32 global_tid; /* for which these two and is_nested were looked up; an exec can change it */
 	__u32 pid, tid;
 };
 
@@ -299,6 +299,16 @@ __noinline int add_argument(struct report *report, __u64 address, __u64 next)
 
 /* ---- Whom to trace ---- */
 
+static __always_inline struct upid *upid_at(struct pid *pid, __u32 level)
+{
+	return (void *)pid->numbers + level * bpf_core_type_size(struct upid);
+}
+
+static __always_inline bool is_ours(struct upid *upid)
+{
+	return BPF_CORE_READ(upid, ns, ns.inum) == settings.pid_namespace;
+}
+
 /* 0 for a task that perf's pid namespace does not hold. */
 __noinline __u32 visible_tid(__u64 task)
 {
@@ -306,9 +316,9 @@ __noinline __u32 visible_tid(__u64 task)
 	__u32 depth = BPF_CORE_READ(pid, level);
 
 	for (__u32 level = 0; level <= MAX_NAMESPACE_DEPTH && level <= depth; level++) {
-		struct upid *upid = (void *)pid->numbers + level * bpf_core_type_size(struct upid);
+		struct upid *upid = upid_at(pid, level);
 
-		if (BPF_CORE_READ(upid, ns, ns.inum) == settings.pid_namespace)
+		if (is_ours(upid))
 			return BPF_CORE_READ(upid, nr);
 	}
 	return 0;
@@ -319,6 +329,14 @@ static __always_inline __u32 visible_pid(void)
 	struct task_struct *task = bpf_get_current_task_btf();
 
 	return visible_tid((__u64)BPF_CORE_READ(task, group_leader));
+}
+
+static __always_inline bool in_nested_namespace(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct pid *pid = BPF_CORE_READ(task, thread_pid);
+
+	return !is_ours(upid_at(pid, BPF_CORE_READ(pid, level)));
 }
 
 static __always_inline __u8 named_scope(__u32 tid)
@@ -412,8 +430,10 @@ static __always_inline void send_report(void *context, void *events, struct repo
 {
 	__u32 global_tid = bpf_get_current_pid_tgid();
 	__u64 size = report->size;
+	__u8 caller;
 
-	if (settings.nr_lanes && state->global_tid != global_tid) {
+	if (state->global_tid != global_tid) {
+		state->is_nested = in_nested_namespace();
 		state->global_tid = global_tid;
 		state->pid = visible_pid();
 		state->tid = visible_tid(bpf_get_current_task());
@@ -422,7 +442,8 @@ static __always_inline void send_report(void *context, void *events, struct repo
 			       .type = type,
 			       .pid = global_tid,
 			       .number = state->number };
-	report->header = (struct copies_header){ COPIES_MAGIC, state->is_compat, size };
+	caller = state->is_compat * CALLER_COMPAT | state->is_nested * CALLER_NESTED;
+	report->header = (struct copies_header){ COPIES_MAGIC, caller, size };
 	opaque(size);
 	if (size > sizeof(report->copies))
 		return;
