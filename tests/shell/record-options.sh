@@ -26,6 +26,20 @@ test_record_detached() {
 	expect_line out '^ *spinner .* (main|clock|.*clock_gettime)$'
 }
 
+# record: with -s, no thread's count of one event is another event's
+test_record_thread_counts() {
+	local cpu
+
+	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+	taskset -c "$cpu" "$PERF" record -q -s -e cpu-clock:u,page-faults:u -o data \
+		sh -c 'for i in 1 2 3 4 5 6 7 8; do (:); done'
+	perf report -i data -T | grep -E '^( +[0-9]+){4}$' >counts
+	expect_equal "$(wc -l <counts)" 8
+
+	# A subshell takes some microseconds at the least, and a few dozen faults.
+	expect_equal "$(awk '$3 < 5000 || $4 > 5000' counts)" ''
+}
+
 # record: --switch-output-event starts a new file, and is not recorded
 test_record_switch_event() {
 	local files

@@ -2,6 +2,7 @@
 #include "util/record/capture.h"
 
 #include "lib/clock.h"
+#include "lib/file.h"
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/machine/bpf-programs.h"
@@ -68,6 +69,27 @@ static void capture__follow_threads(struct capture *capture)
 	cpu_map__add(&capture->scope.cpus, CPU_ANY);
 }
 
+/*
+ * When a parent and a child with the same events take turns on a CPU, the kernel trades their events, and
+ * trades the counts back pair by pair. It lists an heir's events in another order, so one event gets
+ * another's count. An event that is not inherited makes the parent differ. A task that cannot have one has
+ * just exited.
+ */
+static void capture__keep_counts_apart(struct capture *capture)
+{
+	const struct evsel marker = { .attr = { .type = PERF_TYPE_SOFTWARE,
+						.config = PERF_COUNT_SW_DUMMY,
+						.exclude_kernel = 1,
+						.exclude_hv = 1 } };
+
+	thread_map__for_each(thread, &capture->scope.threads) {
+		int fd = thread->tid == THREAD_ANY ? -1 : evsel__open_at(&marker, thread->tid, CPU_ANY, -1);
+
+		if (fd >= 0)
+			vec__push(&capture->marker_fds, fd);
+	}
+}
+
 struct error *capture__open(struct capture *capture, struct capture_config *config, struct log *log)
 {
 	bool has_command = config->command && config->command[0];
@@ -91,6 +113,8 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 		capture__follow_threads(capture);
 	capture__wake_early(capture);
 	TRY(evlist__open(capture->evlist, &capture->scope, log));
+	if (config->sampling.thread_counts)
+		capture__keep_counts_apart(capture);
 	TRY(rings__map(&capture->rings, capture->evlist, config->ring_size, log));
 	return CALL_EXTENSION(config, opened, capture);
 }
@@ -236,6 +260,9 @@ struct error *capture__stop(struct capture *capture)
 void capture__exit(struct capture *capture)
 {
 	rings__exit(&capture->rings);
+	vec__for_each(fd, &capture->marker_fds)
+		closep(fd);
+	vec__exit(&capture->marker_fds);
 	workload__finish(&capture->workload, &capture->signals);
 	workload__exit(&capture->workload);
 	event_scope__exit(&capture->scope);

@@ -56,7 +56,8 @@ struct capture {
 	struct workload workload;
 	struct event_scope scope;
 	struct rings rings;
-	size_t wakeup_size; /* what a ring gathers before it wakes us; 0 for half of it */
+	VEC(int) marker_fds; /* events that only set the target's tasks apart from their children */
+	size_t wakeup_size;  /* what a ring gathers before it wakes us; 0 for half of it */
 
 	u64 start_time;
 	bool is_enabled, is_scheduled; /* the events are on; the schedule last wanted them on */
