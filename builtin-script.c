@@ -36,12 +36,14 @@ static struct error *option__call_ret_trace(void *session, const char *arg __may
 
 static struct error *option__insn_trace(void *session, const char *arg, bool negated)
 {
-	if (arg && !text__equals(arg, "raw"))
-		return error__hint(error__new("only the form 'raw' is supported"),
-				   "'perf annotate' disassembles a traced function.");
-	return negated ? NULL :
-			 script_args__view(container_of(session, struct script_args, session), "i0ns",
-					   "-event,-period,+insn");
+	static const char *const forms[] = { "raw", "disasm", NULL };
+	int is_disassembled;
+
+	if (negated)
+		return NULL;
+	TRY(option__choose(arg ?: "raw", forms, "form", &is_disassembled));
+	return script_args__view(container_of(session, struct script_args, session), "i0ns",
+				 is_disassembled ? "-event,-period,+disasm" : "-event,-period,+insn");
 }
 
 static struct error *option__merge_callchains(void *field __maybe_unused, const char *arg __maybe_unused,
@@ -60,7 +62,7 @@ static const struct option options[] = {
 			  option__call_trace),
 	OPT_CALLBACK_FLAG(0, "call-ret-trace", session, "print its calls and returns",
 			  option__call_ret_trace),
-	OPT_CALLBACK_ATTACHED(0, "insn-trace", session, "raw", "print each of its instructions",
+	OPT_CALLBACK_ATTACHED(0, "insn-trace", session, "raw|disasm", "print each of its instructions",
 			      option__insn_trace),
 	OPT_BOOL('a', "all-cpus", all_cpus, "print the samples of every CPU (default)"),
 	OPT_CALLBACK_FLAG(0, "merge-callchains", script,

@@ -11,10 +11,6 @@ record_split() {
 	record_faults 400 100 0
 }
 
-need_x86() {
-	[[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
-}
-
 # hot_lines FILE: each value of --stdio that is not zero, with the end of the source line above it.
 hot_lines() {
 	awk '$1 == ":" { source = $0; sub(/.*\/\* /, "", source) } $2 == ":" && $1 > 0 { print $1, source }' "$1"

@@ -50,6 +50,16 @@ test_aux_upstream() {
 	done
 }
 
+# aux: each traced instruction can be disassembled
+test_aux_disassembly() {
+	need_pt_programs
+	is_built_with libcapstone || skip "objdump would be run for each address"
+	pt_record plain
+	perf script --insn-trace=disasm >out
+	expect_line out $'\t\tcallq? [a-z_]+\\+0x0$'
+	expect_equal "$(grep -c $'\t\t[a-z]' out)" "$(perf script --insn-trace | grep -c ' insn: ')"
+}
+
 # aux: a pipe, deferred targets, pieces cut within packets, overlapping snapshots and samples give the same branches
 test_aux_forms() {
 	local mode

@@ -138,3 +138,34 @@ test_script_graph_function() {
 	expect_equal "$(grep -c fibonacci out)" "$(grep -c ' call .*fibonacci' all)" "the calls below"
 	expect_no_line out ' start *$'
 }
+
+# script: shows the instruction at a sample's address, with or without a trace
+test_script_instructions() {
+	need_x86
+	need_sampling
+	need_programs gcc
+	is_built_with libcapstone || need_programs objdump
+	# The first instruction faults on the page of code, and the second on that of data.
+	gcc -xassembler - -nostdlib -static -o app <<-'EOF'
+		.globl _start
+		.type _start, @function
+		_start: lea page(%rip), %rdi
+			movb $1, (%rdi)
+			mov $60, %eax
+			xor %edi, %edi
+			syscall
+		.size _start, . - _start
+		.lcomm room, 8192
+		.lcomm page, 4096
+	EOF
+	perf record -q -e page-faults:u -c 1 ./app
+	perf script -F ip,sym,insn,insnlen,disasm >out 2>err
+	expect_line out $' _start ilen: 7 insn: 48 8d 3d( [0-9a-f]{2}){4}\t\tlea.*%rdi$'
+	expect_line out $' _start ilen: 3 insn: c6 07 01\t\tmovb \\$(0x)?1, ?\\(%rdi\\)$'
+	expect_same err /dev/null
+
+	rm -r app .debug
+	perf script -F ip,insn,insnlen >out 2>err
+	expect_line out ' ilen: 0$'
+	expect_line err 'instructions are not shown: the code of .*/app was not found'
+}

@@ -28,6 +28,10 @@ need_recordings() {
 	[[ -d ${PERF_RECORDINGS:-} ]] || skip "PERF_RECORDINGS does not name the public recordings"
 }
 
+need_x86() {
+	[[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
+}
+
 need_root() {
 	((EUID == 0)) || skip "needs root"
 }

@@ -2,7 +2,6 @@
 #include "util/hist/annotate/annotation.h"
 
 #include "util/symbol/demangle.h"
-#include "util/symbol/jit-dump.h"
 
 /* More than any function has: such a symbol only marks the start of something that has no names. */
 #define MAX_CODE_SIZE (16 * MB)
@@ -54,47 +53,12 @@ static struct error *explain_missing_code(struct object *object)
 	}
 }
 
-/* These two return how many bytes follow the symbol's start; 0 if its code is not to be had. */
-static size_t code__find_in_file(struct code *code, struct object *object, u64 start)
-{
-	Elf *elf = object__begin_elf(object, OBJECT_MAIN_FILE);
-	bool has_header = gelf_getehdr(elf, &code->header);
-	size_t available;
-
-	elf_end(elf);
-	code->bytes = object__bytes(object, start, &available);
-	return has_header && object__offset_to_address(object, start, &code->address) ? available : 0;
-}
-
-static size_t code__find_in_dump(struct code *code, const struct jit_dump *dump, u64 start)
-{
-	bool is_narrow = dump->elf_machine == EM_386 || dump->elf_machine == EM_ARM;
-
-	vec__for_each(placement, &dump->placements) {
-		if (placement->moved_from || dump->functions.at[placement->function].offset != start)
-			continue;
-		code->header = (GElf_Ehdr){
-			.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, is_narrow ? ELFCLASS32 : ELFCLASS64,
-				     ELFDATA2LSB, EV_CURRENT },
-			.e_machine = dump->elf_machine,
-		};
-		code->address = placement->address;
-		/* The dump of a live process moves as it grows. */
-		code->bytes = arena__memdup(&code->text, dump->bytes.data + start,
-					    dump->functions.at[placement->function].size);
-		return dump->functions.at[placement->function].size;
-	}
-	return 0;
-}
-
 static struct error *annotation__find_code(struct annotation *annotation)
 {
 	const struct symbol *symbol = annotation->symbol;
 	struct object *object = annotation->object;
-	const struct jit_dump *dump = object__jit_dump(object);
 	struct code *code = &annotation->code;
-	size_t available = dump ? code__find_in_dump(code, dump, symbol->start) :
-				  code__find_in_file(code, object, symbol->start);
+	size_t available = code__locate(code, object, symbol->start);
 	u64 size = symbol->end - symbol->start;
 
 	if (!available)

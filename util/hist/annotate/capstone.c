@@ -65,6 +65,10 @@ static void decode_all(struct code *code, const struct capstone *capstone, csh h
 			code->nr_undecoded += alignment;
 			start += alignment;
 		}
+		if (code->wants_first_only) {
+			vec__last(&code->instructions).size = start;
+			return;
+		}
 	}
 }
 

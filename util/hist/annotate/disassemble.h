@@ -29,17 +29,22 @@ struct instruction {
 	const struct source_chain *source; /* or NULL */
 };
 
-/* Set the first four members. */
+/* Set the members of the first group. */
 struct code {
 	GElf_Ehdr header; /* of the object, whose machine it is for */
 	const u8 *bytes;
 	u32 size;
 	u64 address;
+	bool wants_first_only; /* the rest of the bytes may end within an instruction */
 
 	VEC(struct instruction) instructions; /* by address; they cover every byte */
 	u32 nr_undecoded;		      /* bytes that are no known instruction */
 	struct arena text;
 };
+
+/* Sets the header, the bytes and the address for an offset. Returns how many bytes follow; 0 if none are
+ * known. */
+size_t code__locate(struct code *code, struct object *object, u64 start);
 
 /* Fills in each instruction, up to its `relative_len`. */
 struct error *code__disassemble(struct code *code, const struct annotate_config *config) __must_check;

@@ -18,7 +18,7 @@ static const char *const class_names[] = {
 };
 
 static const char *const lacking_fields[] = {
-	"bpf-output", "brcntr",	     "brstackdisasm", "brstackinsn", "brstackinsnlen", "disasm",
+	"bpf-output", "brcntr",	     "brstackdisasm", "brstackinsn", "brstackinsnlen",
 	"ipc",	      "machine_pid", "metric",	      "srccode",     "vcpu",
 };
 

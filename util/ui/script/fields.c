@@ -340,6 +340,7 @@ const struct field_spec field_specs[NR_FIELDS] = {
 	[FIELD_BRSTACKOFF] = { "brstackoff", print_branch_offsets, PERF_SAMPLE_BRANCH_STACK, "-b" },
 	[FIELD_INSNLEN] = { "insnlen", line__print_insn_length },
 	[FIELD_INSN] = { "insn", line__print_insn },
+	[FIELD_DISASM] = { "disasm", line__print_disassembly },
 	[FIELD_PHYS_ADDR] = { "phys_addr", print_physical_address, PERF_SAMPLE_PHYS_ADDR, "--phys-data" },
 	[FIELD_DATA_PAGE_SIZE] = { "data_page_size", print_data_page_size, PERF_SAMPLE_DATA_PAGE_SIZE,
 				   "--data-page-size" },

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "util/ui/script/frame-text.h"
+#include "util/ui/script/instructions.h"
 #include "util/ui/script/script.h"
 
 /* How the samples of one event are printed. */
@@ -13,7 +14,8 @@ struct layout {
 	int data_src_width;	      /* the widest so far */
 	int object_width, call_width; /* likewise */
 	struct frame_texts *target_texts;
-	struct frame_texts *texts; /* shared by the events that have one style */
+	struct frame_texts *texts;		   /* shared by the events that have one style */
+	struct sampled_instructions *instructions; /* shared by all */
 };
 
 struct line {
@@ -31,4 +33,4 @@ struct line {
 /* trace-fields.c */
 typedef void field_printer(const struct line *line);
 field_printer line__print_flags, line__print_call_indent, line__print_synth, line__print_target,
-	line__print_insn_length, line__print_insn;
+	line__print_insn_length, line__print_insn, line__print_disassembly;

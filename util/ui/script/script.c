@@ -9,7 +9,7 @@
 #define RECORD_FIELDS (FIELD(PERIOD) - 1)
 #define FRAME_FIELDS (FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO) | FIELD(DSOFF) | FIELD(SRCLINE))
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
-#define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN))
+#define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT))
 
 struct script {
 	struct tool tool;
@@ -19,6 +19,7 @@ struct script {
 
 	VEC(struct layout) layouts; /* by event */
 	VEC(struct frame_texts *) texts;
+	struct sampled_instructions instructions;
 	filter_verdicts verdicts;
 	struct toggle toggle;
 	struct call_focus focus;
@@ -83,7 +84,8 @@ static struct error *script__lay_out(struct script *script)
 		event_width = max(event_width, (int)strlen(evsel->name));
 
 	for (const struct evsel *evsel; (evsel = evlist__at(evlist, script->layouts.nr));) {
-		struct layout layout = { .is_narrow = config->is_narrow };
+		struct layout layout = { .is_narrow = config->is_narrow,
+					 .instructions = &script->instructions };
 
 		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks,
 					  script__optional_fields(script, evsel), &layout.fields));
@@ -259,6 +261,7 @@ static void script__exit(struct script *script)
 		free(*texts);
 	}
 	vec__exit(&script->texts);
+	sampled_instructions__exit(&script->instructions);
 	vec__exit(&script->layouts);
 	vec__exit(&script->verdicts);
 	vec__exit(&script->focus.levels);
@@ -291,9 +294,9 @@ struct error *script__run(const struct script_config *config, struct session *se
 		return error__hint(error__new("--graph-function needs a hardware trace"),
 				   "-S chooses samples by function.");
 	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
-		log__warning(
-			session->log,
-			"the fields flags, callindent, insn and insnlen are empty: only a hardware trace fills them");
+		log__warning(session->log,
+			     "the fields flags and callindent are empty: only a hardware trace fills them");
+	sampled_instructions__warn(&script.instructions, session->log);
 	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] &&
 	    !session->stats.nr_by_type[USER_RECORD_AUXTRACE])
 		log__warning(session->log, "%s has no samples", reader__name(session->reader));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The fields that only samples from a hardware trace fill. The blanks around each are upstream's. */
+/* The fields that tell of branches and instructions, as in a hardware trace. The blanks around each are
+ * upstream's. */
 #include "util/ui/script/line.h"
 
 #define FLAGS_WIDTH 21
@@ -150,20 +151,48 @@ void line__print_target(const struct line *line)
 			   session__frame_at(session, line->resolved->thread, line->sample->addr), line->out);
 }
 
+static const struct sampled_instruction *line__instruction(const struct line *line)
+{
+	return sampled_instructions__find(line->layout->instructions, line->session, line->resolved);
+}
+
+/* A trace's decoder has the bytes at hand. */
+static const u8 *line__instruction_bytes(const struct line *line, u32 *size)
+{
+	const struct traced *traced = line->resolved->traced;
+	const struct sampled_instruction *sampled = traced ? NULL : line__instruction(line);
+
+	*size = traced ? traced->insn_len : sampled->size;
+	return traced ? traced->insn : sampled->bytes;
+}
+
 void line__print_insn_length(const struct line *line)
 {
+	u32 size;
+
+	line__instruction_bytes(line, &size);
 	outbuf__puts(line->out, " ilen: ");
-	outbuf__unsigned(line->out, line__traced(line).insn_len, 0);
+	outbuf__unsigned(line->out, size, 0);
 }
 
 void line__print_insn(const struct line *line)
 {
 	static const char digits[] = "0123456789abcdef";
-	struct traced traced = line__traced(line);
+	u32 size;
+	const u8 *bytes = line__instruction_bytes(line, &size);
 
-	if (traced.insn_len)
+	if (size)
 		outbuf__puts(line->out, " insn:");
-	for (u32 i = 0; i < traced.insn_len; i++)
-		outbuf__write(line->out,
-			      (char[]){ ' ', digits[traced.insn[i] >> 4], digits[traced.insn[i] & 0xf] }, 3);
+	for (u32 i = 0; i < size; i++)
+		outbuf__write(line->out, (char[]){ ' ', digits[bytes[i] >> 4], digits[bytes[i] & 0xf] }, 3);
+}
+
+void line__print_disassembly(const struct line *line)
+{
+	const char *text = line__instruction(line)->text;
+
+	if (text) {
+		outbuf__puts(line->out, "\t\t");
+		outbuf__puts(line->out, text);
+	}
 }
