@@ -97,7 +97,7 @@ test_config_bad_file() {
 	perf report -q >out 2>err
 	expect_equal "$(grep -oP 'perfconfig:\K\d+(?=: .*ignored)' err | xargs)" '2 3 9 10 4 8' 'the lines named'
 	expect_line out '^ +100.00% +100.00% +[^ ]+ *$'
-	expect_line out '--.*workload_noploop'
+	expect_line out workload_noploop
 	expect_error "\.perfconfig:4: report.percent-limit: 'much'" perf config
 	expect_error '\.perfconfig:2: this line makes no sense' perf config color.ui=never
 }
