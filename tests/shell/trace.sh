@@ -410,6 +410,32 @@ test_trace_unread() {
 	expect_equal $status 143
 }
 
+has_bpf_links() {
+	grep -qs '^link_id' "/proc/$1/fdinfo/"*
+}
+
+has_no_bpf_links() {
+	! has_bpf_links "$1"
+}
+
+# trace: the BPF program is detached when the tracing ends, not when the last line has been read
+test_trace_detaches() {
+	local tracer
+
+	need_copies
+	mkfifo fifo go
+	exec 8<>fifo
+	"$PERF" trace -o fifo sh -c 'dd if=/dev/zero of=/dev/null bs=1 count=3000; : >filled; : <go' 2>err &
+	tracer=$!
+	wait_until test -e filled
+	has_bpf_links $tracer || fail "no program is attached"
+	: >go
+	wait_until has_no_bpf_links $tracer
+	exec 9<fifo 8>&-
+	grep -m 1 -E ' sh/[0-9]+ exit_group' <&9 >last
+	wait $tracer
+}
+
 # trace: bad input gets its cause and a way out
 test_trace_errors() {
 	expect_error "Did you mean 'openat'" perf trace -e opnat true

@@ -63,12 +63,18 @@ struct error *copier__new(const struct bpf_settings *settings, u32 lane_size, st
 	return NULL;
 }
 
+/* The last to be attached goes first, so that here too an entry is not seen without its exit. */
+void copier__stop(struct copier *copier)
+{
+	while (copier->links.nr)
+		bpf_link__destroy(copier->links.at[--copier->links.nr]);
+}
+
 void copier__delete(struct copier *copier)
 {
 	if (!copier)
 		return;
-	vec__for_each(link, &copier->links)
-		bpf_link__destroy(*link);
+	copier__stop(copier);
 	vec__exit(&copier->links);
 	bpf_object__close(copier->object);
 	free(copier);
@@ -201,6 +207,10 @@ struct error *copier__follow_forks(struct copier *copier __maybe_unused)
 struct error *copier__report_calls(struct copier *copier __maybe_unused)
 {
 	return NULL;
+}
+
+void copier__stop(struct copier *copier __maybe_unused)
+{
 }
 
 u64 copier__nr_skipped(const struct copier *copier __maybe_unused)

@@ -28,5 +28,8 @@ u32 copier__nr_lost(const struct copier *copier, u32 lane);
 struct error *copier__follow_forks(struct copier *copier) __must_check;
 struct error *copier__report_calls(struct copier *copier) __must_check;
 
+/* Ends the reports. One that is being written is still finished. */
+void copier__stop(struct copier *copier);
+
 /* How often the kernel did not run it, since it was already running on that CPU. */
 u64 copier__nr_skipped(const struct copier *copier);

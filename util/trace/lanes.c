@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <linux/bpf.h>
+#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -74,7 +75,7 @@ static struct error *lanes__map(struct lanes *lanes, int fd)
 	return NULL;
 }
 
-struct error *lanes__open(struct lanes *lanes, const struct copier *copier, struct evlist *evlist)
+struct error *lanes__open(struct lanes *lanes, struct copier *copier, struct evlist *evlist)
 {
 	lanes->copier = copier;
 	lanes->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
@@ -198,5 +199,19 @@ struct error *lanes__drain(struct lanes *lanes, struct record_sink *sink)
 	lanes->is_held_up = false;
 	for (u32 i = 0; i < lanes->all.nr; i++)
 		TRY(lanes__drain_one(lanes, i, sink));
+	return NULL;
+}
+
+struct error *lanes__finish(struct lanes *lanes, struct record_sink *sink)
+{
+	if (lanes->copier)
+		copier__stop(lanes->copier);
+	TRY(lanes__drain(lanes, sink));
+
+	/* The command's last calls may lie behind the report of a task that was interrupted. */
+	while (lanes->is_held_up) {
+		sched_yield();
+		TRY(lanes__drain(lanes, sink));
+	}
 	return NULL;
 }

@@ -2,7 +2,7 @@
 /*
  * The cheap way out of the kernel for the BPF program's reports. A lane is a BPF ring buffer that a few CPUs
  * share. The traced task only copies its report there, and we make the sample around it. A lane cannot carry
- * stacks, and is always on. A zeroed set has no lanes, and delivers nothing.
+ * stacks, or be paused. A zeroed set has no lanes, and delivers nothing.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ struct lanes {
 	u32 nr; /* as planned */
 	VEC(struct lane) all;
 	size_t size; /* of each */
-	const struct copier *copier;
+	struct copier *copier;
 	struct evsel *enter, *exit;
 	int epoll_fd;
 	struct outbuf batch;
@@ -35,8 +35,7 @@ struct lanes {
 void lanes__plan(struct lanes *lanes, size_t size, struct bpf_settings *settings);
 
 /* Adds the two tracepoints to a list whose other events are open, and maps the lanes that stand for them. */
-struct error *lanes__open(struct lanes *lanes, const struct copier *copier, struct evlist *evlist)
-	__must_check;
+struct error *lanes__open(struct lanes *lanes, struct copier *copier, struct evlist *evlist) __must_check;
 void lanes__exit(struct lanes *lanes);
 
 /* Readable once a lane holds enough to be worth draining. */
@@ -44,3 +43,6 @@ struct pollfd lanes__pollfd(const struct lanes *lanes);
 
 /* Delivers samples for what has been written so far, and LOST records for the gaps. */
 struct error *lanes__drain(struct lanes *lanes, struct record_sink *sink) __must_check;
+
+/* Detaches the program, and delivers all that it has written or is still writing. */
+struct error *lanes__finish(struct lanes *lanes, struct record_sink *sink) __must_check;

@@ -114,8 +114,10 @@ static struct error *follower__drain(struct follower *follower)
 			follower__end_round(follower);
 		TRY(relay__failure(&follower->relay));
 	}
+
+	/* In this order, no call comes from a task whose birth went unseen. */
+	TRY(lanes__finish(lanes, &follower->sink));
 	TRY(capture__stop(capture));
-	TRY(lanes__drain(lanes, &follower->sink));
 
 	/* The second lets go of the last records. */
 	follower__end_round(follower);
