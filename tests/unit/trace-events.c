@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The way of made-up calls from the lanes to the tracer. */
 #include <linux/bpf.h>
+#include <traceevent/event-parse.h>
 #include <unistd.h>
 
 #include "tests/test.h"
+#include "util/trace/calls.h"
 #include "util/trace/lanes.h"
 
 struct made_report {
@@ -51,4 +53,21 @@ TEST(trace_last_reports, "trace: the end waits for an unfinished report, and del
 	lanes.all.nr = 0; /* its memory is not mapped */
 	lanes__exit(&lanes);
 	copier__delete(lanes.copier);
+}
+
+TEST(trace_swapped_call, "trace: the arguments of a call are read in the recording's byte order")
+{
+	const struct tep_format_field number = { .offset = 8, .size = 8 },
+				      args = { .offset = 16, .size = 48 };
+	const u64 raw[8] = { 0, __builtin_bswap64(4), __builtin_bswap64(3), __builtin_bswap64(0x1000) };
+	const struct sample sample = { .raw = { .data = (const void *)raw, .size = sizeof(raw) } };
+	struct tracer tracer __cleanup(tracer__exit) = { .session = &(struct session){} };
+	struct task *task = tasks__findnew(&tracer.tasks, 1, 1);
+
+	syscalls__init(&tracer.syscalls, NULL);
+	tracer__enter_call(&tracer, task, &sample,
+			   &(struct raw_fields){ &number, &args, .is_swapped = true });
+	CHECK_EQ(task->call.number, 4);
+	CHECK_EQ(task->call.args[0], 3);
+	CHECK_EQ(task->call.args[1], 0x1000);
 }

@@ -2,19 +2,23 @@
 #include "util/record/relay.h"
 
 #include "lib/clock.h"
+#include "lib/prefetch.h"
 
 #define CHUNK_SIZE (1 * MB)
+#define PREFETCH_DISTANCE (2 * KB)
 
 /* Past this, the rings are left to overflow, which is counted and reported. */
 #define MAX_BACKLOG (256 * MB)
 
 static struct error *relay__consume_parcel(struct relay *relay, const struct relay_parcel *parcel)
 {
-	struct record rec;
+	for (size_t at = parcel->begin; at < parcel->end;) {
+		struct record rec = record__at(parcel->chunk->data + at);
 
-	for (size_t at = parcel->begin; at < parcel->end; at += rec.size) {
-		rec = record__at(parcel->chunk->data + at);
+		/* Another core wrote these, and only each record's size leads to the next. */
+		prefetch(rec.data, PREFETCH_DISTANCE, 2 * CACHE_LINE_SIZE);
 		rec.chunk = parcel->chunk;
+		at += rec.size;
 		TRY(relay->consume(relay, &rec));
 	}
 	return NULL;

@@ -4,32 +4,44 @@
 #include "util/trace/decode/decode.h"
 
 #define FIRST_RESTART_ERRNO 512
+#define LONGEST_WORD 16
+#define NO_PIECES                  \
+	{                          \
+		no_bytes, no_bytes \
+	}
+
+static const u8 no_bytes[1];
 
 /* These never reach a program: the call is made again, or fails with EINTR. */
 static const char *const restart_errnos[] = {
 	"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", NULL, "ERESTART_RESTARTBLOCK",
 };
 
+/* Here and for an argument, an initializer would become a string instruction, which is slow to start. */
 void call__init(struct call *call, const struct syscall_table *table, s64 number,
 		const struct call_style *style)
 {
-	*call = (struct call){
-		.syscall = syscall_table__at(table, number),
-		.abi = table->abi,
-		.number = number,
-		.at_entry = cursor__over(NULL, 0),
-		.at_exit = cursor__over(NULL, 0),
-		.style = style,
-	};
+	static const struct call blank = { .at_entry = NO_PIECES, .at_exit = NO_PIECES };
+
+	*call = blank;
+	call->syscall = syscall_table__at(table, number);
+	call->abi = table->abi;
+	call->number = number;
+	call->style = style;
 }
 
-static inline void argument__init(struct argument *arg, const struct call *call, unsigned int index)
+static __always_inline void argument__init(struct argument *arg, const struct call *call, unsigned int index)
 {
 	const struct arg_type *type = call->syscall->row->args[index].type;
 
-	*arg = (struct argument){ .call = call, .type = type, .index = index, .value = call->args[index] };
+	arg->call = call;
+	arg->type = type;
+	arg->index = index;
+	arg->value = call->args[index];
 	if (!type->copy.how) {
 		arg->value = type->is_wide ? arg->value : (u32)arg->value;
+		arg->pieces = arg->at_entry = (struct cursor)NO_PIECES;
+		arg->is_late = false;
 		return;
 	}
 	arg->at_entry = pieces__of_arg(call->at_entry, index);
@@ -47,9 +59,21 @@ struct cursor call__memory(const struct call *call, unsigned int index)
 	return argument__memory(&arg);
 }
 
+/* For a few letters, this is faster than to measure them and call memcpy(). */
+static inline void put_word(const char *word, struct outbuf *out)
+{
+	char *first = outbuf__append(out, LONGEST_WORD), *next = first;
+
+	while (*word && next < first + LONGEST_WORD)
+		*next++ = *word++;
+	out->len -= first + LONGEST_WORD - next;
+	if (unlikely(*word))
+		outbuf__puts(out, word);
+}
+
 void call__print_name(const struct call *call, struct outbuf *out)
 {
-	outbuf__puts(out, call->syscall->name ?: "syscall_");
+	put_word(call->syscall->name ?: "syscall_", out);
 	if (!call->syscall->name)
 		outbuf__signed(out, call->number, 0);
 }
@@ -86,7 +110,7 @@ static void call__print_some_args(const struct call *call, bool only_late, struc
 		if (has_begun)
 			outbuf__puts(out, ", ");
 		if (tristate__or(call->style->names, true)) {
-			outbuf__puts(out, specs[i].name);
+			put_word(specs[i].name, out);
 			outbuf__puts(out, ": ");
 		}
 		argument__print(&arg, out);

@@ -4,21 +4,40 @@
 #include <traceevent/event-parse.h>
 
 #include "lib/text.h"
-#include "util/data/tracepoint.h"
 #include "util/record/workload.h"
 #include "util/trace/effects.h"
 #include "util/trace/events.h"
 
-/* Finds the copies after the tracepoint's own fields. Returns the caller's enum caller_flag bits. */
-static inline u8 tracer__read_appendix(const struct tracer *tracer, const struct task *task,
-				       const struct sample *sample, const struct raw_fields *fields,
-				       struct cursor *copies)
+/* The raw data from a field on, in the recording's byte order. */
+static inline struct cursor raw_from(const struct sample *sample, const struct raw_fields *fields,
+				     const struct tep_format_field *field)
 {
 	struct cursor in = cursor__over(sample->raw.data, sample->raw.size);
+
+	in.swap = fields->is_swapped;
+	cursor__skip(&in, (u32)field->offset);
+	return in;
+}
+
+/* The number and the result are the kernel's longs. */
+static inline s64 read_long(const struct sample *sample, const struct raw_fields *fields,
+			    const struct tep_format_field *field)
+{
+	struct cursor in = raw_from(sample, fields, field);
+
+	return field->size == sizeof(u64) ? (s64)cursor__u64(&in) : (s32)cursor__u32(&in);
+}
+
+/* Finds the copies after the tracepoint's own fields. Returns the caller's enum caller_flag bits. */
+static __always_inline u8 tracer__read_appendix(const struct tracer *tracer, const struct task *task,
+						const struct sample *sample, const struct raw_fields *fields,
+						struct cursor *copies)
+{
+	struct cursor in = raw_from(sample, fields, fields->values);
 	const struct arch *arch = tracer->session->arch;
 	struct copies_header header;
 
-	cursor__skip(&in, (u64)(u32)fields->values->offset + (u32)fields->values->size);
+	cursor__skip(&in, (u32)fields->values->size);
 	cursor__copy(&in, &header, sizeof(header));
 	if (header.magic != COPIES_MAGIC) {
 		*copies = cursor__over(NULL, 0);
@@ -77,14 +96,14 @@ void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_die
 	task__leave_call(task);
 }
 
-static void read_args(struct call *call, const struct sample *sample, const struct tep_format_field *field)
+static void read_args(struct call *call, const struct sample *sample, const struct raw_fields *fields)
 {
-	struct sample_bytes bytes = sample__field_bytes(sample, field);
-	struct cursor in = cursor__over(bytes.data, bytes.size);
+	struct cursor in = raw_from(sample, fields, fields->values);
+	bool is_wide = fields->values->size == sizeof(call->args);
 	bool is_narrow = call->abi && call->abi->arch->word_size == sizeof(u32);
 
 	array__for_each(arg, call->args) {
-		*arg = bytes.size == sizeof(call->args) ? cursor__u64(&in) : cursor__u32(&in);
+		*arg = is_wide ? cursor__u64(&in) : cursor__u32(&in);
 		*arg = is_narrow ? (u32)*arg : *arg;
 	}
 }
@@ -97,9 +116,9 @@ void tracer__enter_call(struct tracer *tracer, struct task *task, const struct s
 	struct call *call = &task->call;
 
 	tracer__abandon_call(tracer, task, false);
-	call__init(call, &tracer->syscalls.tables[is_compat],
-		   (s64)sample__field_number(sample, fields->number), &tracer->call_style);
-	read_args(call, sample, fields->values);
+	call__init(call, &tracer->syscalls.tables[is_compat], read_long(sample, fields, fields->number),
+		   &tracer->call_style);
+	read_args(call, sample, fields);
 	if (task->early_copies.len && task->early_number == call->number)
 		copies = cursor__over(task->early_copies.data, task->early_copies.len);
 	task__keep_copies(task, copies);
@@ -190,14 +209,14 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 	struct cursor copies;
 	u8 caller = tracer__read_appendix(tracer, task, sample, fields, &copies);
 	bool is_compat = caller & CALLER_COMPAT;
-	s64 number = (s64)sample__field_number(sample, fields->number);
+	s64 number = read_long(sample, fields, fields->number);
 	struct call *call = &task->call;
 
 	if (!task__is_leaving(task, number)) {
 		tracer__abandon_call(tracer, task, false);
 		call__init(call, &tracer->syscalls.tables[is_compat], number, &tracer->call_style);
 	}
-	call->result = (s64)sample__field_number(sample, fields->values);
+	call->result = read_long(sample, fields, fields->values);
 	call->has_result = true;
 	call->has_foreign_pids = caller & CALLER_NESTED;
 	if (task->in_call)

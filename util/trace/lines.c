@@ -8,19 +8,51 @@
 #define DRAIN_SIZE (32 * KB)
 
 /* %*.3f, which is too slow for twice a line. */
-static void print_msec(u64 nsec, int width, struct outbuf *out)
+static __always_inline void print_msec(u64 nsec, int width, struct outbuf *out)
 {
 	u64 usec = (nsec + NSEC_PER_USEC / 2) / NSEC_PER_USEC;
-	char text[32], *end = text + sizeof(text), *first = end;
+	u64 msec = usec / 1000;
+	u32 fraction = usec % 1000;
+	int len = strlen("0.000");
+	char *first, *next;
 
-	memset(text, ' ', sizeof(text));
-	for (int place = 0; usec || place <= 3; place++, usec /= 10) {
-		if (place == 3)
-			*--first = '.';
-		*--first = (char)('0' + usec % 10);
+	for (u64 limit = 10; limit <= msec; limit *= 10)
+		len++;
+	len = max(len, width);
+	first = outbuf__append(out, len);
+	memset(first, ' ', width);
+	next = first + len;
+	*--next = (char)('0' + fraction % 10);
+	*--next = (char)('0' + fraction / 10 % 10);
+	*--next = (char)('0' + fraction / 100);
+	*--next = '.';
+	do
+		*--next = (char)('0' + msec % 10);
+	while (msec /= 10);
+}
+
+/* "make/27743 ". Names are interned, and most lines are of the thread that the one before was of. */
+static void lines__print_thread(struct lines *lines, const struct task *task)
+{
+	struct outbuf *label = &lines->label;
+
+	if (unlikely(!label->len || lines->label_tid != task->tid || lines->label_comm != task->comm)) {
+		lines->label_tid = task->tid;
+		lines->label_comm = task->comm;
+		label->len = 0;
+		if (tristate__or(lines->style->comms, true)) {
+			outbuf__puts(label, task->comm);
+			outbuf__putc(label, '/');
+		}
+		outbuf__signed(label, task->tid, 0);
+		outbuf__putc(label, ' ');
 	}
-	width = max(width, (int)(end - first));
-	outbuf__write(out, end - width, width);
+	outbuf__write(lines->out, label->data, label->len);
+}
+
+void lines__exit(struct lines *lines)
+{
+	outbuf__exit(&lines->label);
 }
 
 void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cpu, const u64 *duration)
@@ -45,12 +77,7 @@ void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cp
 	} else if (lines->has_durations) {
 		outbuf__puts(out, "(         ): ");
 	}
-	if (tristate__or(style->comms, true)) {
-		outbuf__puts(out, task->comm);
-		outbuf__putc(out, '/');
-	}
-	outbuf__signed(out, task->tid, 0);
-	outbuf__putc(out, ' ');
+	lines__print_thread(lines, task);
 }
 
 void lines__end(struct lines *lines)
@@ -73,7 +100,9 @@ static void print_call_text(const struct call *call, bool is_continued, s64 widt
 		call__print_late_args(call, out);
 	else
 		call__print_args(call, out);
-	outbuf__repeat(out, ')', 1 + is_continued);
+	outbuf__putc(out, ')');
+	if (is_continued)
+		outbuf__putc(out, ')');
 	outbuf__repeat(out, ' ', width - (s64)(outbuf__position(out) - start));
 }
 

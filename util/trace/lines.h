@@ -26,7 +26,14 @@ struct lines {
 
 	u64 start_time;
 	u64 nr;
+
+	/* The thread of the latest line, and its text: */
+	s32 label_tid;
+	const char *label_comm;
+	struct outbuf label;
 };
+
+void lines__exit(struct lines *lines);
 
 static inline bool lines__are_full(const struct lines *lines)
 {

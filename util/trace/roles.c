@@ -20,6 +20,8 @@ static bool evsel__is_syscall_edge(const struct evsel *evsel, const char *name, 
 	if (!evsel->format || !text__equals(evsel->format->name, name))
 		return false;
 	*fields = (struct raw_fields){ evsel__field(evsel, "id"), evsel__field(evsel, values) };
+	fields->is_swapped =
+		tep_is_file_bigendian(evsel->format->tep) != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	return fields->number && fields->values;
 }
 

@@ -7,6 +7,7 @@
 /* A call's number, and its arguments or result; or a thread, and its time on a CPU. */
 struct raw_fields {
 	const struct tep_format_field *number, *values;
+	bool is_swapped; /* of a call: its raw data is in the opposite byte order */
 };
 
 enum role {

@@ -130,5 +130,6 @@ void task__leave_call(struct task *task)
 {
 	task->in_call = task->is_announced = false;
 	task->early_copies.len = 0;
-	replace_string(&task->call.closed, NULL);
+	if (unlikely(task->call.closed))
+		replace_string(&task->call.closed, NULL);
 }

@@ -348,6 +348,7 @@ void tracer__finish(struct tracer *tracer)
 
 void tracer__exit(struct tracer *tracer)
 {
+	lines__exit(&tracer->lines);
 	syscalls__exit(&tracer->syscalls);
 	vec__exit(&tracer->roles);
 	tasks__exit(&tracer->tasks);
