@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/shared-syscalls.h"
 #include "arch/syscalls.h"
+#include "arch/shared-syscalls.h"
 
 /* clang-format off */
 static const char *const names[] = {
