@@ -132,6 +132,7 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 	synth.data_maps = evlist__tracker(capture->evlist)->attr.mmap_data;
 	synth.build_ids = tristate__or(capture->config->sampling.mmap_build_ids, true);
 	synth.omits_maps = capture->config->sampling.omits.maps;
+	synth.maps_timeout_ms = capture->config->sampling.maps_timeout_ms;
 	synth.namespaces = capture->config->sampling.namespaces;
 
 	TRY(synth__id_index(&synth));
