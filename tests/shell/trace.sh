@@ -268,6 +268,19 @@ test_trace_running() {
 	wait $writer
 }
 
+# trace: -p misses no thread that is born while perf attaches
+test_trace_young_threads() {
+	local process
+
+	need_copies
+	build thread-chain -pthread
+	./thread-chain &
+	process=$!
+	perf trace -p $process -e getppid --max-events 3 -o lines sleep 20
+	kill $process
+	expect_equal "$(grep -c 'getppid(' lines)" 3
+}
+
 # trace: -G shows the calls of a cgroup, on all CPUs or some, less those of --filter-pids
 test_trace_cgroup() {
 	local writer

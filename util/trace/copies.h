@@ -106,6 +106,7 @@ struct bpf_settings {
 	__u32 wakeup_size;   /* a power of two: perf is woken whenever a lane holds so much more */
 	__u16 enter_type, exit_type;
 	__u8 traces_all, in_cgroup, inherits;
+	__u8 traces_processes; /* the threads that are not named go with their first one */
 	__u8 arg_regs[2][6];
 	__u8 number_reg;
 	struct call_plan plans[2][MAX_SYSCALL_NUMBER];

@@ -73,6 +73,8 @@ struct error *trace_source__load_copier(struct trace_source *source, const struc
 	settings->traces_all = target__is_system_wide(&config->target);
 	settings->in_cgroup = source->cgroup_fd >= 0;
 	settings->inherits = tristate__or(config->sampling.inherit, !config->target.tids.nr);
+	settings->traces_processes =
+		settings->inherits && target__has_tasks(&config->target) && !config->target.tids.nr;
 	trace_source__plan(source, settings);
 	if (trace_source__can_use_lanes(source, config))
 		lanes__plan(&source->lanes, config->ring_size, settings);

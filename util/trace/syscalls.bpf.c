@@ -7,54 +7,16 @@
 #include <bpf/bpf_helpers.h>
 
 #include "util/trace/copies.h"
+#include "util/trace/kernel-types.h"
 
 #define NR_ARGS 6
 #define NR_REGS 16 /* the arguments are among the first of struct pt_regs */
 #define COPIES_ROOM (24 * 1024)
 #define MAX_NAMESPACE_DEPTH 32
 #define LOWEST_ADDRESS 4096
-#define X86_TS_COMPAT 0x2
-#define ARM64_TIF_32BIT (1 << 22)
 
 /* Makes the compiler test the very register that it goes on to use, which the verifier insists on. */
 #define opaque(value) asm volatile("" : "+r"(value))
-
-/* Only the fields that are read: libbpf finds their places in the running kernel. */
-#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-struct ns_common {
-	unsigned int inum;
-};
-
-struct pid_namespace {
-	struct ns_common ns;
-};
-
-struct upid {
-	int nr;
-	struct pid_namespace *ns;
-};
-
-struct pid {
-	unsigned int level;
-	struct upid numbers[1];
-};
-
-struct mm_struct {
-	unsigned long start_stack, env_end;
-};
-
-struct thread_info {
-	unsigned long flags;
-	__u32 status;
-};
-
-struct task_struct {
-	struct thread_info thread_info;
-	struct mm_struct *mm;
-	struct task_struct *group_leader;
-	struct pid *thread_pid;
-};
-#pragma clang attribute pop
 
 struct task_state {
 	__u8 scope;
@@ -346,6 +308,15 @@ static __always_inline __u8 named_scope(__u32 tid)
 	return scope ? *scope : SCOPE_UNDECIDED;
 }
 
+/* For a thread born after perf listed them. The first one loses its name only once it has a state. */
+static __always_inline __u8 process_scope(struct task_struct *task)
+{
+	__u8 named = named_scope(visible_pid());
+	struct task_state *first = bpf_task_storage_get(&states, task->group_leader, NULL, 0);
+
+	return named || !first ? named : first->scope;
+}
+
 /*
  * The current task's state, or NULL if it is not traced. All names are given before a program is attached, so
  * a task is judged once, and a bystander pays little after that. A name serves once, since tids are reused.
@@ -364,7 +335,10 @@ static __always_inline struct task_state *traced_state(void)
 		return state->scope == SCOPE_IGNORED ? NULL : state;
 
 	tid = visible_tid(bpf_get_current_task());
-	scope = named_scope(tid) ?: settings.traces_all ? SCOPE_TRACED : SCOPE_IGNORED;
+	scope = named_scope(tid);
+	if (!scope && settings.traces_processes)
+		scope = process_scope(task);
+	scope = scope ?: settings.traces_all ? SCOPE_TRACED : SCOPE_IGNORED;
 	if (!tid || named_scope(visible_pid()) == SCOPE_IGNORED)
 		scope = SCOPE_IGNORED;
 	state = bpf_task_storage_get(&states, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
