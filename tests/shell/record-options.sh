@@ -140,3 +140,31 @@ test_record_thread_counts() {
 	perf report -i data --stdio -T | sed '1,/PID  *TID/d' >counts
 	expect_equal "$(awk '$1 != $2 && $3 > 1000 && $4 < 1000' counts | wc -l)" 3 "the sane rows of $(<counts)"
 }
+
+# record: --proc-map-timeout cuts the mappings of a process short, and says so
+test_record_maps_timeout() {
+	local pid
+
+	need_sampling
+	need_programs cc
+	cc -x c -o mapper - <<-'END'
+		#include <stdio.h>
+		#include <sys/mman.h>
+		#include <unistd.h>
+		int main(void)
+		{
+			for (int i = 0; i < 40000; i++) mmap(NULL, 1, i % 2 ? PROT_READ : PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+			dprintf(1, "ready\n");
+			pause();
+		}
+	END
+	background ./mapper >ready
+	pid=$!
+	wait_until test -s ready
+	perf record -o data -d -e cpu-clock -p "$pid" true 2>err
+	expect_no_line err 'only the first'
+	expect_between "$(nr_records MMAP2 data)" 39000 41000
+	perf record -o data -d -e cpu-clock -p "$pid" --proc-map-timeout 1 true 2>err
+	expect_line err "only the first [0-9]+ mappings? of process $pid could be read in 1 ms"
+	expect_between "$(nr_records MMAP2 data)" 1 39000
+}
