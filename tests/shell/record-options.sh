@@ -116,7 +116,7 @@ test_record_ordinary_surprises() {
 }
 
 # record: with -s, threads that take turns on a CPU keep their own counts of each event
-test_record_thread_counts() {
+test_record_counts_of_turns() {
 	need_sampling
 	need_programs cc
 	cc -x c -D_GNU_SOURCE -pthread -o turns - <<-'END'

@@ -3,7 +3,6 @@
 
 #include "lib/text.h"
 #include "util/data/host-write.h"
-#include "util/record/anchors.h"
 #include "util/record/control.h"
 #include "util/record/detached.h"
 #include "util/record/objects.h"
@@ -21,7 +20,6 @@ struct recorder {
 	struct recorder_config *config;
 	struct log *log;
 	struct capture capture;
-	struct evlist anchors;
 	struct control control;
 	struct recorded_objects objects;
 	struct detachments detachments;
@@ -146,7 +144,6 @@ static struct error *recorder__start(struct recorder *recorder)
 	config->capture.stdout_is_taken = text__equals(config->output.path, "-");
 	TRY(aux_recorder__init(&recorder->aux, &config->aux, &config->capture));
 	TRY(capture__open(&recorder->capture, &config->capture, recorder->log));
-	TRY(anchors__open(&recorder->anchors, &recorder->capture));
 	TRY(triggers__arm(&config->triggers, &recorder->capture));
 	TRY(recorder__add_rewriter(recorder));
 
@@ -334,7 +331,6 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	if (!result->totals.nr_lost)
 		detachments__report(&recorder.detachments, log);
 
-	evlist__exit(&recorder.anchors);
 	detachments__exit(&recorder.detachments);
 	recorded_objects__exit(&recorder.objects);
 	rotation__exit(&recorder.rotation);
