@@ -403,6 +403,17 @@ test_trace_busy() {
 	grep -v '\[continued\]' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
 }
 
+# trace: perf runs ahead of the command, which keeps its own priority
+test_trace_priority() {
+	local ahead
+
+	need_tracepoints
+	ahead=$(nice -n -10 nice 2>/dev/null)
+	# shellcheck disable=SC2016 # for the command to expand
+	perf trace -e brk -o lines sh -c 'nice; cut -d " " -f 19 /proc/$PPID/task/*/stat | sort -u' >got 2>err
+	expect_equal "$(xargs <got)" "$(nice) $ahead"
+}
+
 # end_by_signals PID: whether it has gone, after one more SIGTERM.
 end_by_signals() {
 	! kill "$1" 2>/dev/null

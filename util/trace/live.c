@@ -2,6 +2,7 @@
 #include "util/trace/live.h"
 
 #include <poll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "util/data/host-write.h"
@@ -19,6 +20,9 @@
 
 /* Past this, the rings are left to overflow. */
 #define MAX_BACKLOG (64 * MB)
+
+/* This far ahead, one thread of ours weighs as much with the scheduler as nine that are traced. */
+#define NICE_LEAD 10
 
 /* One thread drains the rings into the relay, whose own thread feeds the tracer. */
 struct follower {
@@ -151,6 +155,12 @@ struct error *tracer__follow(struct tracer *tracer, struct capture *capture, str
 	};
 	struct error *err;
 
+	/*
+	 * With an equal share among many busy threads, the printer falls behind until events are lost. The
+	 * command is already forked, and keeps its own priority. Without the right to do this, we go on as we
+	 * are.
+	 */
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) - NICE_LEAD);
 	TRY(relay__start(&follower.relay));
 	err = follower__drain(&follower);
 	err = error__first(err, follower__finish(&follower));
