@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/capture.h"
 
+#include <errno.h>
+
 #include "lib/clock.h"
 #include "lib/file.h"
 #include "util/event/filter.h"
@@ -72,8 +74,7 @@ static void capture__follow_threads(struct capture *capture)
 /*
  * When a parent and a child with the same events take turns on a CPU, the kernel trades their events, and
  * trades the counts back pair by pair. It lists an heir's events in another order, so one event gets
- * another's count. An event that is not inherited makes the parent differ. A task that cannot have one has
- * just exited.
+ * another's count. An event that is not inherited makes the parent differ.
  */
 static void capture__keep_counts_apart(struct capture *capture)
 {
@@ -83,10 +84,22 @@ static void capture__keep_counts_apart(struct capture *capture)
 						.exclude_hv = 1 } };
 
 	thread_map__for_each(thread, &capture->scope.threads) {
-		int fd = thread->tid == THREAD_ANY ? -1 : evsel__open_at(&marker, thread->tid, CPU_ANY, -1);
+		int fd;
 
-		if (fd >= 0)
+		if (thread->tid == THREAD_ANY)
+			continue;
+		fd = evsel__open_at(&marker, thread->tid, CPU_ANY, -1);
+		if (fd >= 0) {
 			vec__push(&capture->marker_fds, fd);
+		} else if (errno != ESRCH) {
+			log__error(
+				capture->log, LOG_LEVEL_WARNING,
+				error__from_errno(
+					errno,
+					"the counts of -s may be mixed up: cannot open an event for thread %d",
+					thread->tid));
+			return;
+		}
 	}
 }
 
