@@ -14,7 +14,11 @@ perf32() {
 
 export HOME=$out
 trap 'rm -f "$out/large.data"' EXIT
-"$PERF" record -e cpu-clock:u -F 10000 --call-graph dwarf,65528 -o "$out/large.data" "$PERF" test -w profile 9
+
+# A slow disk loses samples, so the size ends the recording, and not the time.
+# shellcheck disable=SC2016 # for the command to expand
+"$PERF" record -e cpu-clock:u -F 10000 --call-graph dwarf,65528 --max-size 4500M -o "$out/large.data" \
+	bash -c 'while "$0" test -w profile 1; do :; done' "$PERF" || true
 size=$(stat -c %s "$out/large.data")
 ((size > 1 << 32)) || { echo "the recording has only $size bytes" >&2 && exit 1; }
 
