@@ -385,6 +385,7 @@ test_trace_loss() {
 		expect_between "$total" 9000 1000000000 'the loss'
 		expect_line lines "^In total, $total events were lost\.$"
 		expect_line err 'lost'
+		expect_no_line err 'while recording|Record with'
 	done
 }
 

@@ -222,22 +222,28 @@ u64 session__nr_lost(const struct session *session)
 	return max(by_event, session->stats.nr_lost);
 }
 
-static void session__warn(struct session *session)
+static void session__warn_of_loss(struct session *session, u64 nr_lost)
 {
-	const struct session_stats *stats = &session->stats;
-	u64 nr_lost = session__nr_lost(session), nr_kept = stats->nr_by_type[PERF_RECORD_SAMPLE];
-	bool has_rate = false;
+	u64 nr_kept = session->stats.nr_by_type[PERF_RECORD_SAMPLE];
+	bool is_live = !session->reader, has_rate = false;
+	struct error *loss =
+		error__new("%.2f%% of the samples were lost%s (%" PRIu64 " lost, %" PRIu64 " kept)",
+			   100.0 * nr_lost / ((double)nr_lost + nr_kept), is_live ? "" : " while recording",
+			   nr_lost, nr_kept);
 
 	evlist__for_each(evsel, session->evlist)
 		has_rate |= evsel->attr.freq;
-	if (nr_lost)
-		log__error(session->log, LOG_LEVEL_WARNING,
-			   error__hint(error__new("%.2f%% of the samples were lost while recording (%" PRIu64
-						  " lost, %" PRIu64 " kept)",
-						  100.0 * nr_lost / ((double)nr_lost + nr_kept), nr_lost,
-						  nr_kept),
-				       "Record with larger rings (-m), or %s.",
-				       has_rate ? "at a lower rate (-F)" : "fewer events (-e)"));
+	log__error(session->log, LOG_LEVEL_WARNING,
+		   error__hint(loss, "%s larger rings (-m), or %s.", is_live ? "Use" : "Record with",
+			       has_rate ? "a lower rate (-F)" : "fewer events (-e)"));
+}
+
+static void session__warn(struct session *session)
+{
+	const struct session_stats *stats = &session->stats;
+
+	if (session__nr_lost(session))
+		session__warn_of_loss(session, session__nr_lost(session));
 	if (stats->nr_by_type[USER_RECORD_AUXTRACE] && !stats->nr_by_type[USER_RECORD_AUXTRACE_INFO])
 		log__warning(session->log, "skipped a hardware trace that the recording does not describe");
 	if (stats->nr_late)

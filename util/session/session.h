@@ -64,8 +64,7 @@ struct tool {
 	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
-	bool resolves_all;  /* it calls frames__resolve_all() after the run, and the other cores start on that
-			     */
+	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */
 	enum detail detail;
 };
 
