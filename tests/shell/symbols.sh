@@ -63,6 +63,7 @@ test_bad_options() {
 	perf record -q -e cpu-clock:u -o perf.data true
 	echo text >text
 	expect_error 'symfs: absent is not a directory' perf script --symfs absent
+	expect_error "symfs: the layout 'flat' is not supported" perf script --symfs .,flat
 	expect_error 'kallsyms: cannot open absent' perf script --kallsyms absent
 	expect_error 'vmlinux: cannot read text' perf script -k text
 }

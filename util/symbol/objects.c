@@ -75,14 +75,26 @@ static struct symbol_context *symbol_context__new(const struct symbol_config *co
 	return context;
 }
 
+static struct error *check_symfs(const char *path)
+{
+	struct stat st;
+
+	if (!stat(path, &st) && S_ISDIR(st.st_mode))
+		return NULL;
+	if (text__ends_with(path, ",flat") || text__ends_with(path, ",hierarchy"))
+		return error__hint(
+			error__new("the layout '%s' is not supported", strrchr(path, ',') + 1),
+			"Give only the directory: files are sought by their path, and by their base name.");
+	return error__new("%s is not a directory", path);
+}
+
 static struct error *symbol_config__check(const struct symbol_config *config)
 {
 	struct elf_file *vmlinux __elf_file = NULL;
 	int fd __close = -1;
-	struct stat st;
 
-	if (config->symfs && *config->symfs && (stat(config->symfs, &st) || !S_ISDIR(st.st_mode)))
-		return error__new("--symfs: %s is not a directory", config->symfs);
+	if (config->symfs && *config->symfs)
+		TRY(error__prefix(check_symfs(config->symfs), "--symfs"));
 	if (config->kallsyms)
 		TRY(error__prefix(file__open_regular(config->kallsyms, &fd, NULL), "--kallsyms"));
 	if (config->vmlinux)
