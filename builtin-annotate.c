@@ -49,6 +49,7 @@ static const struct option options[] = {
 	OPT_BOOL('q', "quiet", quiet, "leave out the warnings"),
 
 	SETTING("annotate.demangle", "demangle"),
+	SETTING("annotate.demangle_kernel", "demangle-kernel"),
 	SETTING_TRISTATE("tui.annotate", screen.is_default),
 
 	OPT_LACKING('D', "dump-raw-trace"),
