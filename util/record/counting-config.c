@@ -75,8 +75,7 @@ static struct error *counting_config__add_events(struct counting_config *config)
 		return evlist__nr(evlist) || config->detail || config->metrics ?
 			       error__usage("--null cannot be combined with -e, -d or -M") :
 			       NULL;
-	metrics__for_each(metric)
-	{
+	metrics__for_each(metric) {
 		if (!metric_set__has(config->metrics, metric))
 			continue;
 		TRY(add_ingredient(evlist, metric->event, counts_cpus));
