@@ -32,7 +32,9 @@ test_report_settings() {
 	expect_line out leaf
 
 	printf '[call-graph]\norder = flat\n' >settings
-	PERF_CONFIG=$PWD/settings expect_error "settings:2.*flat" perf report
+	PERF_CONFIG=$PWD/settings perf report >got 2>err
+	expect_line err 'settings:2.*flat.*ignored'
+	perf report | expect_same got -
 }
 
 # report, diff: colours mark the large shares, and leave the text as it is
