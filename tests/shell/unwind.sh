@@ -32,9 +32,11 @@ expect_paths() {
 expect_whole_stacks() {
 	expect_paths "$@"
 
-	# No sample in the program's own code or in the vdso is left without callers.
+	# No sample in the vdso or the program is left without callers, but for the runtime's code without tables.
 	perf script -q --no-inline -F ip,dso "$@" | one_line_stacks >objects.txt
-	expect_no_line objects.txt '^\((\[vdso\]|[^ ]*/stacks)\)$'
+	expect_no_line objects.txt '^\(\[vdso\]\)$'
+	perf script -q --no-inline -F ip,sym,dso "$@" | awk -v RS= -F '\n' 'NF == 1' >alone.txt
+	expect_no_line alone.txt ' (spin|cpu_time|main|[^ ]*@plt|\[unknown\]) \([^ ]*/stacks\)$'
 }
 
 # unwind: stacks reach main in a binary from gcc and bfd
