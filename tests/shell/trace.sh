@@ -63,7 +63,9 @@ test_trace_upstream() {
 	perf trace record -q -o ours.data cat /dev/null
 	upstream trace -i ours.data -o theirs
 	expect_line theirs ' cat/[0-9]+ exit_group\('
-	upstream trace record -q -o theirs.data cat /dev/null
+
+	# Among so many times, some lie halfway between two microseconds.
+	upstream trace record -q -o theirs.data dd if=/dev/zero of=/dev/null bs=1 count=2000 status=none
 	upstream trace -i theirs.data -o theirs
 	perf trace -i theirs.data -o ours 2>err
 	expect_line err 'show as addresses'

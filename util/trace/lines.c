@@ -16,6 +16,11 @@ static __always_inline void print_msec(u64 nsec, int width, struct outbuf *out)
 	int len = strlen("0.000");
 	char *first, *next;
 
+	/* Halfway between two, a double's last bit decides. */
+	if (unlikely(nsec % NSEC_PER_USEC == NSEC_PER_USEC / 2)) {
+		outbuf__printf(out, "%*.3f", width, (double)nsec / NSEC_PER_MSEC);
+		return;
+	}
 	for (u64 limit = 10; limit <= msec; limit *= 10)
 		len++;
 	len = max(len, width);
