@@ -59,7 +59,7 @@ test_script_known_program() {
 
 	tid=$(perf script -F tid | sort -un | tail -n 1 | tr -d ' ')
 	expect_equal "$(perf script -F tid --tid "$tid" | sort -u | tr -d ' ')" "$tid"
-	expect_equal "$(perf script -G -F ip,dso --dsos perf | awk '{ print $2 }' | sort -u)" "($PERF)"
+	expect_equal "$(perf script -G -F ip,dso --dsos perf | grep -o '(.*' | sort -u)" "($PERF)"
 	expect_equal "$(perf script --comms nobody | wc -l)" 0
 	expect_equal $(($(perf script -F tid --time 0%-50% | wc -l) + $(perf script -F tid --time 50%/2 | wc -l))) \
 		"$(perf script -F tid | wc -l)" "the samples in both halves"

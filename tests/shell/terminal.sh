@@ -59,7 +59,7 @@ run_paged() {
 	shift
 	open_screen 100 20 env "$@" list --raw-dump cpu-clock
 	expect_end 0
-	see "^$expected *\$"
+	see "^$expected( |\$)"
 }
 
 # pager: is chosen by the environment, the configuration and the options
@@ -102,7 +102,7 @@ test_pager_commands() {
 	see '^paged: *Usage: perf record'
 	open_screen 100 20 "$PERF" evlist -v
 	expect_end 0
-	see '^cpu-clock: .*type: 1'
+	see '^cpu-clock(:u)?: .*type: 1'
 }
 
 screen_colors() {

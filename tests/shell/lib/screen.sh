@@ -3,7 +3,7 @@
 # Drives a full-screen command through a tmux server of the test's own. What it shows is in the file "screen".
 
 terminal() {
-	LC_ALL=C.UTF-8 tmux -u -f /dev/null -S .tmux "$@"
+	LC_ALL=C.UTF-8 SHELL=$BASH tmux -u -f /dev/null -S .tmux "$@"
 }
 
 need_screen() {
