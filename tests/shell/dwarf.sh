@@ -25,6 +25,7 @@ addr2line_places() {
 test_dwarf_threads() {
 	local threads
 
+	need_large_rings
 	need_sampling
 	need_programs g++
 	g++ -std=c++17 -O1 -g -gz -o templates "$PERF_TESTS/programs/templates.cc"

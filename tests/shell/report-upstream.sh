@@ -75,6 +75,7 @@ test_call_trees() {
 
 # report: DWARF stacks give upstream's trees
 test_dwarf_trees() {
+	need_large_rings
 	upstream_records -e page-faults:u -c 1 --call-graph dwarf,1024 -m 1024
 	compare_each --no-inline -d calls <<-'END'
 

@@ -38,6 +38,7 @@ test_shares_frame_pointers() {
 
 # report: DWARF stacks credit the workload's caller with 40%, and reach main
 test_shares_dwarf() {
+	need_large_rings
 	check_shares --call-graph dwarf -m 1024
 	expect_between "$(share_of profile_parent_40)" 32 48 profile_parent_40
 	expect_between "$(children_of out main)" "$(children_of out workload_profile)" 100 main
@@ -92,6 +93,7 @@ test_outermost_caller() {
 
 # report: inlined functions are entries and lines of trees, but have no Self
 test_inlines() {
+	need_large_rings
 	record_calls --call-graph dwarf,1024 -m 1024
 	report_calls -s sym -g none >out
 	expect_line out '^ +60.00% +0.00%  \[\.\] touch \(inlined\)$'
@@ -143,6 +145,7 @@ test_hostile_name() {
 
 # report: the output is the same on one thread as on several
 test_threads() {
+	need_large_rings
 	record_calls --call-graph dwarf,1024 -m 1024
 	PERF_THREADS=1 perf report -g graph,0,srcline >one
 	PERF_THREADS=4 perf report -g graph,0,srcline >several

@@ -24,6 +24,10 @@ need_upstream() {
 	[[ -x ${UPSTREAM_PERF:-} ]] || skip "UPSTREAM_PERF does not name an upstream perf"
 }
 
+need_large_rings() {
+	((EUID == 0)) || [[ $(ulimit -l) == unlimited ]] || skip "large rings need root, or 'ulimit -l unlimited'"
+}
+
 need_recordings() {
 	[[ -d ${PERF_RECORDINGS:-} ]] || skip "PERF_RECORDINGS does not name the public recordings"
 }
