@@ -181,7 +181,7 @@ SOURCES := $(sort $(wildcard *.c lib/*.c arch/*.c arch/*/*.c util/*/*.c util/*/*
 			     tests/*.c tests/fuzz/targets.c tests/unit/*.c tests/workloads/*.c))
 SOURCES := $(filter-out $(BPF_SOURCES),$(SOURCES))
 BPF_OBJECTS := $(if $(filter LIBBPF,$(USED_LIBS)),$(BPF_SOURCES:%.c=$(OUT)/%.o))
-PAGE_FILES := $(wildcard $(addprefix util/export/page/*.,html css js))
+PAGE_FILES := $(wildcard $(addprefix util/pages/*.,html css js))
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o) $(BPF_OBJECTS:%=%.embed.o) $(PAGE_FILES:%=$(OUT)/%.embed.o)
 
 all: $(PERF)

@@ -3,7 +3,7 @@
 #include "builtin.h"
 #include "lib/escape.h"
 #include "lib/text.h"
-#include "util/export/archive.h"
+#include "util/archive/archive.h"
 
 struct archive_args {
 	struct session_config session;

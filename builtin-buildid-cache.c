@@ -3,7 +3,7 @@
 #include "builtin.h"
 #include "lib/file.h"
 #include "lib/text.h"
-#include "util/export/build-ids.h"
+#include "util/session/build-ids.h"
 #include "util/symbol/cache-manage.h"
 
 struct buildid_cache_args {

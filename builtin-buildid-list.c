@@ -3,8 +3,8 @@
 #include "builtin.h"
 #include "lib/escape.h"
 #include "lib/text.h"
-#include "util/export/build-ids.h"
 #include "util/machine/synth.h"
+#include "util/session/build-ids.h"
 #include "util/symbol/cache.h"
 
 struct buildid_list_args {

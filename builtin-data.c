@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "builtin.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
-#include "util/export/convert/convert.h"
-#include "util/export/output-file.h"
+#include "util/convert/convert.h"
 
 enum { TO_FOLDED, TO_PPROF, TO_FIREFOX, TO_TRACE, TO_JSON, NR_FORMATS };
 

@@ -3,8 +3,8 @@
 #include "builtin-record.h"
 #include "lib/text.h"
 #include "util/data/format.h"
-#include "util/export/flame-graph.h"
-#include "util/export/page/page.h"
+#include "util/pages/flame-graph.h"
+#include "util/pages/page.h"
 #include "util/record/signals.h"
 
 enum picture_format { FORMAT_HTML, FORMAT_SVG };

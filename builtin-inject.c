@@ -5,7 +5,7 @@
 #include "builtin.h"
 #include "lib/file.h"
 #include "lib/text.h"
-#include "util/export/inject.h"
+#include "util/inject/inject.h"
 
 struct inject_args {
 	struct session_config session;

@@ -4,7 +4,7 @@
 
 #include "builtin.h"
 #include "lib/color.h"
-#include "util/hist/annotate/config.h"
+#include "util/annotate/config.h"
 #include "util/ui/browser/browser.h"
 #include "util/ui/browser/choice.h"
 #include "util/ui/dump/dump.h"

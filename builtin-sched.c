@@ -4,7 +4,7 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/event/tracefs.h"
-#include "util/export/timeline.h"
+#include "util/pages/timeline.h"
 #include "util/record/capture.h"
 #include "util/sched/latency.h"
 #include "util/sched/map.h"

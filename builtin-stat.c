@@ -5,9 +5,9 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/host-write.h"
-#include "util/record/counting-file.h"
 #include "util/record/output.h"
 #include "util/session/session.h"
+#include "util/stat/counting-file.h"
 #include "util/ui/record.h"
 #include "util/ui/stat/replay.h"
 

@@ -5,7 +5,7 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/ui/browser/choice.h"
-#include "util/ui/top/top.h"
+#include "util/ui/top/view.h"
 
 #define DEFAULT_DELAY (2 * NSEC_PER_SEC)
 #define MIN_DELAY (100 * NSEC_PER_MSEC)
@@ -15,6 +15,7 @@
 
 struct top_args {
 	struct top_config top;
+	struct top_view view;
 	struct screen_choice screen;
 	int verbose;
 	bool browses;
@@ -114,9 +115,9 @@ static const struct option options[] = {
 	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
 	OPT_CALLBACK('d', "delay", top.delay, "seconds", "refresh this often (default: 2)", parse_delay),
 	OPT_BOOL('z', "zero", top.zero, "show only the samples since the last refresh"),
-	OPT_STRING(0, "sym-annotate", top.annotated, "symbol",
+	OPT_STRING(0, "sym-annotate", view.annotated, "symbol",
 		   "print this function's sampled instructions, not the table"),
-	OPT_U32('E', "entries", top.max_entries, "n", "show this many entries"),
+	OPT_U32('E', "entries", view.max_entries, "n", "show this many entries"),
 	OPT_COUNT('v', "verbose", verbose, "show whole paths and addresses, and say more"),
 
 	OPT_STRING('s', "sort", top.hist.sort, "key[,key...]",
@@ -126,7 +127,7 @@ static const struct option options[] = {
 	OPT_BOOL(0, "show-total-period", top.hist.show_period, "show the sum of the periods"),
 	OPT_BOOL('H', "hierarchy", top.hist.hierarchy, "nest the entries, one level for each key"),
 	OPT_U32(0, "group-sort-idx", top.hist.group_sort_index, "n", "sort by this event of a group, from 0"),
-	OPT_CALLBACK('w', "column-widths", top.table.widths, "n[,n...]", "fix the columns' widths",
+	OPT_CALLBACK('w', "column-widths", view.table.widths, "n[,n...]", "fix the columns' widths",
 		     option__column_widths),
 	OPT_BOOL(0, "raw-trace", top.hist.raw_trace, "show tracepoints' fields without their print formats"),
 
@@ -136,21 +137,21 @@ static const struct option options[] = {
 	OPT_LIST(0, "dsos", top.hist.filter.dsos, "names", "show only the samples in these objects"),
 	OPT_LIST(0, "symbols", top.hist.filter.symbols, "names", "show only the samples in these symbols"),
 	OPT_INCLUDE(top.hist.toggle, struct toggle_config, toggle_options),
-	OPT_U32('f', "count-filter", top.table.min_samples, "n", "hide entries with fewer samples"),
-	OPT_CALLBACK(0, "percent-limit", top.table.percent_limit, "percent", "hide entries below this share",
+	OPT_U32('f', "count-filter", view.table.min_samples, "n", "hide entries with fewer samples"),
+	OPT_CALLBACK(0, "percent-limit", view.table.percent_limit, "percent", "hide entries below this share",
 		     option__percent_limit),
 	OPT_CALLBACK(0, "percentage", top.hist.relative, "relative|absolute",
 		     "whether hidden samples count in the totals (default: absolute)", option__percentage),
 
 	OPT_BOOL(0, "force", top.session.force, "read the symbols of JITs whoever owns them (always done)"),
 	OPT_INCLUDE(top.session.symbols, struct symbol_config, symbol_options),
-	OPT_INCLUDE(top.annotate, struct annotate_config, annotate_options),
+	OPT_INCLUDE(view.annotate, struct annotate_config, annotate_options),
 
 	OPT_INCLUDE(top.capture.sampling, struct sampling, call_graph_settings),
 	SETTING_CALLBACK("top.call-graph", top.capture.sampling.usual_call_graph, parse_usual_mode),
 	SETTING("top.children", "children"),
 	SETTING("hist.percentage", "percentage"),
-	SETTING_TRISTATE("ui.show-headers", top.table.browser_headings),
+	SETTING_TRISTATE("ui.show-headers", view.table.browser_headings),
 	SETTING_TRISTATE("tui.top", screen.is_default),
 	OPT_INCLUDE(top.hist.call_graph, struct call_graph_config, call_tree_settings),
 
@@ -178,7 +179,7 @@ static void top_args__exit(struct top_args *args)
 {
 	capture_config__exit(&args->top.capture);
 	filter__exit(&args->top.hist.filter);
-	vec__exit(&args->top.table.widths);
+	vec__exit(&args->view.table.widths);
 }
 
 static struct error *parse_args(struct invocation *run, struct top_args *args)
@@ -187,20 +188,20 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 
 	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
-	args->screen.stdio |= !!config->annotated;
+	args->screen.stdio |= !!args->view.annotated;
 	TRY(screen_choice__settle(&args->screen, false, &args->browses));
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 
 	config->hist.default_keys = DEFAULT_SORT;
-	if (config->annotated)
-		config->annotate.source = TRISTATE_OFF;
+	if (args->view.annotated)
+		args->view.annotate.source = TRISTATE_OFF;
 	config->capture.sampling.with_cpu = true;
 	config->hist.branches = TRISTATE_OFF;
 	config->hist.verbose = args->verbose;
-	config->annotate.no_demangle = config->session.symbols.no_demangle;
-	config->annotate.shows_nr_samples |= config->hist.show_nr_samples;
-	config->annotate.shows_period |= config->hist.show_period;
+	args->view.annotate.no_demangle = config->session.symbols.no_demangle;
+	args->view.annotate.shows_nr_samples |= config->hist.show_nr_samples;
+	args->view.annotate.shows_period |= config->hist.show_period;
 	log__set_verbosity(run->log, false, args->verbose);
 	return NULL;
 }
@@ -216,8 +217,8 @@ struct error *cmd_top(struct invocation *run)
 	screen__init(&screen, run->log, run->palette);
 	TRY(top__start(&top, &args.top, &screen.log));
 	if (args.browses)
-		TRY(top__browse(&top, &screen));
+		TRY(top__browse(&top, &args.view, &screen));
 	else
-		TRY(top__print(&top, run->out));
+		TRY(top__print(&top, &args.view, run->out));
 	return top__conclude(&top);
 }

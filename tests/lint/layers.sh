@@ -1,45 +1,55 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Checks the rules of Documentation/design.md on the C files named: a folder includes only from
-# folders below it, only commands and util/ui talk to the user, and only perf.c exits.
+# Checks the rules of Documentation/design.md on all the C files, which are the arguments: a folder includes from
+# the folders that layers.txt gives it, only commands and util/ui talk to the user, and only perf.c exits.
 set -euo pipefail
 
-layers='lib arch util/event util/data util/symbol util/machine util/unwind util/auxtrace util/session
-	util/record util/trace util/sched util/hist util/export util/ui tests .'
-
-awk -v layers="$layers" '
+awk '
 function folder(path, parts) {
 	if (split(path, parts, "/") == 1)
 		return "."
-	return parts[1] == "util" ? "util/" parts[2] : parts[1]
+	return parts[1] == "util" ? parts[2] : parts[1]
 }
-function complain(what) {
-	printf "%s:%d: %s\n", FILENAME, FNR, what
+function complain(what, where) {
+	print (where ? where : FILENAME ":" FNR) ": " what
 	failed = 1
 }
-BEGIN {
-	for (i = split(layers, names); i; i--)
-		rank[names[i]] = i
-	# A command runs the tests, and tests run commands.
-	rank["tests"] = rank["."]
+NR == FNR && /^[a-z]/ {
+	sub(/:/, "")
+	for (i = 2; i <= NF; i++) {
+		if (!($i in known))
+			complain($1 " names " $i ", which is not above it")
+		declared[$1, $i] = FILENAME ":" FNR
+	}
+	known[$1] = 1
 }
+NR == FNR { next }
 FNR == 1 {
 	here = folder(FILENAME)
-	if (!(here in rank))
-		complain(here " is not a known layer")
+	is_free = here == "." || here == "tests"
+	if (!is_free && !(here in known))
+		complain(here " is not in tests/lint/layers.txt")
 }
-/^#include "/ {
+/^#include "/ && !is_free {
 	split($0, quoted, "\"")
 	there = folder(quoted[2])
-	if (rank[there] > rank[here])
+	used[here, there] = 1
+	if (there != here && !((here, there) in declared))
 		complain(here " may not include from " there)
 }
 /^[ \t]*(\/\*|\*|\/\/)/ || here == "tests" { next }
-/[^_[:alnum:]](printf|puts|putchar|perror)\(|[(, ]std(out|err)[,)]/ && rank[here] < rank["util/ui"] {
+/[^_[:alnum:]](printf|puts|putchar|perror)\(|[(, ]std(out|err)[,)]/ && !is_free && here != "ui" {
 	complain("only commands and util/ui talk to the user")
 }
 /[^_>.[:alnum:]]exit\(/ && FILENAME != "perf.c" {
 	complain("only perf.c exits")
 }
-END { exit failed }
-' "$@"
+END {
+	for (pair in declared) {
+		split(pair, names, SUBSEP)
+		if (!(pair in used))
+			complain(names[1] " includes nothing from " names[2], declared[pair])
+	}
+	exit failed
+}
+' "$(dirname "$0")/layers.txt" "$@"

@@ -7,7 +7,7 @@ set -euo pipefail
 tools=$(realpath -m "$1")/web
 cd "$(dirname "$0")/../.."
 config=tests/lint/web
-scripts=(util/export/page/*.js)
+scripts=(util/pages/*.js)
 
 if ! cmp -s "$config/package.json" "$tools/installed.json"; then
 	type -P npm >/dev/null || { echo "web.sh: checking the pages needs Node.js 20.19 or later, and npm" >&2 && exit 1; }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "tests/test.h"
-#include "util/hist/annotate/annotation.h"
+#include "util/annotate/annotation.h"
 #include "util/hist/diff-method.h"
 
 #define BASE 0x1000

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/export/inject.h"
+#include "util/inject/inject.h"
 
 #include "lib/file.h"
 #include "tests/fake.h"

@@ -2,8 +2,8 @@
 /* The screen that shows one symbol's code. */
 #pragma once
 
-#include "util/hist/annotate/config.h"
-#include "util/hist/annotate/counts.h"
+#include "util/annotate/config.h"
+#include "util/annotate/counts.h"
 #include "util/ui/screen/screen.h"
 
 /* Where the counts come from. */

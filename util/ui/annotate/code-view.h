@@ -2,7 +2,7 @@
 /* The parts of an annotation's lines as text, for the browser and for both plain layouts. */
 #pragma once
 
-#include "util/hist/annotate/annotation.h"
+#include "util/annotate/annotation.h"
 
 enum shown_value { SHOW_PERCENT, SHOW_PERIOD, SHOW_NR_SAMPLES, NR_SHOWN_VALUES };
 

@@ -2,7 +2,7 @@
 /* --per-event-dump: each event's lines go to a file of its own, RECORDING.EVENT.dump. */
 #pragma once
 
-#include "util/export/output-file.h"
+#include "lib/output-file.h"
 #include "util/session/session.h"
 
 struct event_file {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/script/instructions.h"
 
-#include "util/hist/annotate/disassemble.h"
+#include "util/annotate/disassemble.h"
 #include "util/ui/script/frame-text.h"
 
 void sampled_instructions__exit(struct sampled_instructions *table)

@@ -2,7 +2,7 @@
 /* A line of perf stat in each of its three forms: how it starts, how it takes fields, and how it ends. */
 #pragma once
 
-#include "util/ui/stat/tally.h"
+#include "util/stat/tally.h"
 
 struct row_style {
 	const char *separator; /* for CSV, or NULL */

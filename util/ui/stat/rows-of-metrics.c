@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --metric-only. */
 #include "lib/escape.h"
-#include "util/ui/stat/formula.h"
+#include "util/stat/formula.h"
 #include "util/ui/stat/rows.h"
 
 #define MIN_COLUMN_WIDTH 20

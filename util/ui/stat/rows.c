@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "lib/escape.h"
-#include "util/ui/stat/formula.h"
+#include "util/stat/formula.h"
 
 #define COUNT_WIDTH 18
 #define MIN_UNIT_WIDTH 4

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* top in the browser. */
 #include "util/ui/browser/browser.h"
-#include "util/ui/top/top.h"
+#include "util/ui/top/view.h"
 
 struct top_browser {
 	struct browser_host host;
@@ -51,10 +51,10 @@ static bool handle_key(struct browser_host *host, struct browser *browser __mayb
 	return top__handle_key(container_of(host, struct top_browser, host)->top, key);
 }
 
-struct error *top__browse(struct top *top, struct screen *screen)
+struct error *top__browse(struct top *top, struct top_view *view, struct screen *screen)
 {
 	struct top_browser self = {
-		.host = { .annotate = &top->config->annotate,
+		.host = { .annotate = &view->annotate,
 			  .print_state = print_state,
 			  .handle_key = handle_key,
 			  .help = help },
@@ -63,8 +63,8 @@ struct error *top__browse(struct top *top, struct screen *screen)
 	};
 
 	TRY(screen__start(screen));
-	browser__init(&self.browser, screen, &self.host, &top->profile, &top->config->table, TRISTATE_UNSET);
-	self.browser.config.max_entries = top->config->max_entries;
+	browser__init(&self.browser, screen, &self.host, &top->profile, &view->table, TRISTATE_UNSET);
+	self.browser.config.max_entries = view->max_entries;
 	screen->ticker = &self.ticker;
 	browser__run(&self.browser);
 	screen->ticker = NULL;

@@ -9,7 +9,7 @@
 #include "util/ui/screen/terminal.h"
 #include "util/ui/stdio/hists.h"
 #include "util/ui/table-events.h"
-#include "util/ui/top/top.h"
+#include "util/ui/top/view.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 #define RULE_WIDTH 79
@@ -69,10 +69,10 @@ static void cut_to_lines(struct outbuf *text, u32 nr_lines)
 }
 
 /* The hottest function of that name, if there are several. */
-static void print_instructions(struct top *top, struct event_span events, struct outbuf *out)
+static void print_instructions(struct top *top, const struct top_view *view, struct event_span events,
+			       struct outbuf *out)
 {
-	const struct top_config *config = top->config;
-	const string_vec names = { .at = (char **)&config->annotated, .nr = 1 };
+	const string_vec names = { .at = (char **)&view->annotated, .nr = 1 };
 	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
 
 	hot_symbols__gather(&symbols, &top->profile, events.first, events.nr);
@@ -81,23 +81,24 @@ static void print_instructions(struct top *top, struct event_span events, struct
 			continue;
 		top->error = error__first(
 			top->error,
-			hot_symbols__print(&(hot_symbol_vec){ .at = hot, .nr = 1 }, &config->annotate,
+			hot_symbols__print(&(hot_symbol_vec){ .at = hot, .nr = 1 }, &view->annotate,
 					   &(struct listing_config){ .only_sampled = true }, NULL, out));
 		return;
 	}
 	outbuf__puts(out, "No samples in ");
-	outbuf__escaped(out, config->annotated);
+	outbuf__escaped(out, view->annotated);
 	outbuf__puts(out, ".\n");
 }
 
 /* `nr_lines` is 0 off a terminal. */
-static void print_table(struct top *top, struct event_span events, u32 nr_lines, struct outbuf *out)
+static void print_table(struct top *top, const struct top_view *view, struct event_span events, u32 nr_lines,
+			struct outbuf *out)
 {
 	struct hists hists __cleanup(hists__exit) = {};
-	struct table_config config = top->config->table;
+	struct table_config config = view->table;
 	struct table table __cleanup(table__exit);
 	struct outbuf text __outbuf = { .has_colors = out->has_colors };
-	u32 max_entries = top->config->max_entries ?: nr_lines ?: USUAL_NR_ENTRIES;
+	u32 max_entries = view->max_entries ?: nr_lines ?: USUAL_NR_ENTRIES;
 
 	config.quiet = true;
 	hists__build(&hists, &top->profile, events.first, events.nr);
@@ -106,18 +107,18 @@ static void print_table(struct top *top, struct event_span events, u32 nr_lines,
 	if (!top->config->hist.hierarchy)
 		hists.entries.nr = min(hists.entries.nr, max_entries);
 	table__init(&table, &hists, &config);
-	if (top->config->annotated)
-		print_instructions(top, events, &text);
+	if (view->annotated)
+		print_instructions(top, view, events, &text);
 	else
 		hists__print(&hists, &table, &text);
-	if (top->config->hist.hierarchy || (nr_lines && !top->config->max_entries))
+	if (top->config->hist.hierarchy || (nr_lines && !view->max_entries))
 		cut_to_lines(&text, max_entries);
 
 	print_heading(top, &table, out);
 	outbuf__write(out, text.data, text.len);
 }
 
-static void print_tables(struct top *top, struct outbuf *out)
+static void print_tables(struct top *top, const struct top_view *view, struct outbuf *out)
 {
 	const int heading_height = 4;
 	event_span_vec all __cleanup(vec__exit) = {}, shown __cleanup(vec__exit) = {};
@@ -134,7 +135,7 @@ static void print_tables(struct top *top, struct outbuf *out)
 		outbuf__puts(out, CLEAR_SCREEN);
 	}
 	vec__for_each(events, &shown)
-		print_table(top, *events, nr_lines, out);
+		print_table(top, view, *events, nr_lines, out);
 }
 
 static void await_key(struct top *top, struct outbuf *out)
@@ -152,11 +153,11 @@ static void await_key(struct top *top, struct outbuf *out)
 			     "q quit, f freeze, z only new samples, K hide the kernel, U hide user space\n");
 }
 
-static struct error *follow(struct top *top, bool reads_keys, struct outbuf *out)
+static struct error *follow(struct top *top, const struct top_view *view, bool reads_keys, struct outbuf *out)
 {
 	while (!top->is_over && !top->target_is_gone) {
 		if (top__advance(top))
-			print_tables(top, out);
+			print_tables(top, view, out);
 		else if (reads_keys)
 			await_key(top, out);
 		else if (!top->is_over)
@@ -166,14 +167,14 @@ static struct error *follow(struct top *top, bool reads_keys, struct outbuf *out
 	return NULL;
 }
 
-struct error *top__print(struct top *top, struct outbuf *out)
+struct error *top__print(struct top *top, const struct top_view *view, struct outbuf *out)
 {
 	struct error *err;
 
 	if (!terminal__is_ours())
-		return follow(top, false, out);
+		return follow(top, view, false, out);
 	terminal__take("");
-	err = follow(top, true, out);
+	err = follow(top, view, true, out);
 	terminal__release();
 	return err;
 }

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An annotation is one symbol's instructions, with source lines between them and samples on them. It knows
+ * nothing of how it is shown. The code is read once; the counts can be replaced at any time.
+ *
+ *	TRY(annotation__init(&annotation, &annotator, object, symbol));
+ *	annotation__set_counts(&annotation, &counts);
+ */
+#pragma once
+
+#include "util/annotate/counts.h"
+#include "util/annotate/data-names.h"
+#include "util/annotate/disassemble.h"
+#include "util/annotate/sources.h"
+
+/* What annotations share. It must outlive them. */
+struct annotator {
+	const struct annotate_config *config;
+	struct sources sources;
+	struct intmap data_names; /* by the object's id */
+};
+
+void annotator__init(struct annotator *annotator, const struct annotate_config *config);
+void annotator__exit(struct annotator *annotator);
+
+enum line_kind {
+	LINE_INSTRUCTION,
+	LINE_SOURCE,
+	LINE_INLINED, /* says which function the lines below it are of, and who called that */
+};
+
+struct annotation_line {
+	enum line_kind kind;
+	u32 instruction;  /* the line's own, or else the next */
+	u32 number;	  /* of a source line */
+	const char *file; /* likewise */
+	const char *text; /* escaped; NULL for an instruction, and for a source line that cannot be read */
+};
+
+struct annotation {
+	struct object *object;
+	const struct symbol *symbol;
+	struct code code;
+	VEC(struct annotation_line) lines;
+	struct error *caveat; /* why some of it is missing or doubtful; or NULL */
+
+	VEC(struct counted_event) events;
+	VEC(struct counts) counts; /* by instruction, then by event */
+};
+
+/* Fails if the code is not to be had. Call annotation__exit() either way. */
+struct error *annotation__init(struct annotation *annotation, struct annotator *annotator,
+			       struct object *object, const struct symbol *symbol) __must_check;
+void annotation__exit(struct annotation *annotation);
+
+/* A sample within an instruction counts for that instruction, so the shares add up to the symbol's. */
+void annotation__set_counts(struct annotation *annotation, const struct symbol_counts *counts);
+
+static inline const struct instruction *annotation__instruction(const struct annotation *annotation,
+								u32 index)
+{
+	return &annotation->code.instructions.at[index];
+}
+
+static inline struct counts annotation__counts(const struct annotation *annotation, u32 instruction,
+					       u32 member)
+{
+	return annotation->counts.at[instruction * annotation->events.nr + member];
+}
+
+double annotation__percent(const struct annotation *annotation, u32 instruction, u32 member,
+			   struct percent_type type);
+
+/* The highest of an instruction's percentages. */
+double annotation__heat(const struct annotation *annotation, u32 instruction, struct percent_type type);
+
+/* Lists the instructions that have samples, the hottest first. */
+void annotation__rank(const struct annotation *annotation, struct percent_type type, u32_vec *ranked);
+
+/* For annotation__init(): makes the lines, from the instructions and their sources. */
+void annotation__interleave(struct annotation *annotation, struct sources *sources);

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/annotate/sources.h"
+
+#include "lib/escape.h"
+#include "lib/file.h"
+#include "lib/text.h"
+
+#define MAX_SOURCE_SIZE (256 * MB)
+
+static char *relocate(const struct annotate_config *config, const char *path)
+{
+	if (!config->prefix)
+		return xstrdup(path);
+
+	path += strspn(path, "/");
+	for (u32 i = 0; i < config->prefix_strip && strchr(path, '/'); i++) {
+		path = strchr(path, '/');
+		path += strspn(path, "/");
+	}
+	return xasprintf("%s/%s", config->prefix, path);
+}
+
+static void source_file__read(struct source_file *file, struct arena *arena)
+{
+	struct outbuf contents __outbuf = {}, escaped __outbuf = {};
+	struct stat st;
+
+	/* The path is the object's word. The kernel's files that never end claim to be empty, or huge. */
+	if (stat(file->path, &st) || !st.st_size || (size_t)st.st_size > MAX_SOURCE_SIZE ||
+	    error__discard(file__read(file->path, &contents)))
+		return;
+
+	file->is_found = true;
+	file->modified = st.st_mtime;
+	for (size_t i = 0; i < contents.len; i++) {
+		if (contents.data[i] == '\t' || !contents.data[i])
+			contents.data[i] = ' ';
+	}
+	outbuf__putc(&contents, 0);
+	for (char *rest = contents.data; rest && *rest;) {
+		escaped.len = 0;
+		outbuf__escaped(&escaped, text__trim(strsep(&rest, "\n")));
+		vec__push(&file->lines, arena__strdup(arena, outbuf__str(&escaped)));
+	}
+}
+
+const struct source_file *sources__find(struct sources *sources, const char *path)
+{
+	u32 id = strpool__id(&sources->paths, path, strlen(path));
+
+	if (id == sources->files.nr) {
+		struct source_file *file = arena__new(&sources->arena, struct source_file);
+		char *relocated __free = relocate(sources->config, path);
+
+		file->id = id;
+		file->path = arena__strdup(&sources->arena, relocated);
+		source_file__read(file, &sources->arena);
+		vec__push(&sources->files, file);
+	}
+	return sources->files.at[id];
+}
+
+void sources__exit(struct sources *sources)
+{
+	vec__for_each(file, &sources->files)
+		vec__exit(&(*file)->lines);
+	vec__exit(&sources->files);
+	strpool__exit(&sources->paths);
+	arena__exit(&sources->arena);
+}

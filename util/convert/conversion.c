@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/convert/conversion.h"
+
+#include "util/data/marks.h"
+#include "util/hist/event-choice.h"
+#include "util/session/whole-stack.h"
+
+static struct error *conversion__on_sample(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct conversion *conversion = container_of(tool, struct conversion, tool);
+	struct frames *frames = &conversion->session->frames;
+	struct resolved_sample placed = *resolved;
+	u64 weight;
+	u32 tally;
+
+	if (conversion->companion)
+		TRY(conversion->companion->sample(conversion->companion, resolved));
+
+	tally = merge__place(&conversion->merge, frames, &placed, &weight);
+	if ((conversion->event && tally != conversion->event->index) ||
+	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, frames, &placed))
+		return NULL;
+	if (placed.stack == EMPTY_STACK || !conversion->keeps_callchains)
+		placed.stack = frames__whole_stack(frames, placed.stack, placed.leaf);
+	conversion->nr_samples++;
+	conversion->consume(conversion->state, &placed, weight);
+	return conversion->out->write_errno ? outbuf__flush(conversion->out) : NULL;
+}
+
+static struct error *conversion__on_record(struct tool *tool, const struct record *rec,
+					   const struct sample *id)
+{
+	struct tool *companion = container_of(tool, struct conversion, tool)->companion;
+
+	return companion && companion->record ? companion->record(companion, rec, id) : NULL;
+}
+
+static struct error *conversion__explain_emptiness(const struct conversion *conversion)
+{
+	struct session *session = conversion->session;
+	struct outbuf names __outbuf = {};
+
+	evlist__for_each(evsel, session->evlist) {
+		if (session__event_stats(session, evsel)->nr_samples)
+			outbuf__printf(&names, "%s%s", names.len ? ", " : "", evsel->name);
+	}
+	if (!names.len)
+		return error__new("%s has no samples", reader__name(session->reader));
+	return error__hint(error__new("no sample is left to convert"),
+			   "Check the filters, or choose with -e among the events that have samples: %s.",
+			   outbuf__str(&names));
+}
+
+struct error *conversion__run(struct conversion *conversion,
+			      void (*consume)(void *state, const struct resolved_sample *resolved,
+					      u64 weight),
+			      void *state)
+{
+	conversion->consume = consume;
+	conversion->state = state;
+	TRY(session__run(conversion->session, &conversion->tool));
+	if (!conversion->nr_samples)
+		return conversion__explain_emptiness(conversion);
+	frames__resolve_all(&conversion->session->frames, conversion->tool.detail);
+	return NULL;
+}
+
+bool conversion__weighs_time(const struct conversion *conversion, const struct evsel *evsel)
+{
+	return conversion->config->hist.wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel);
+}
+
+u64 evsel__sampling_interval(const struct evsel *evsel)
+{
+	if (!evsel__tells_running_time(evsel))
+		return 0;
+	return evsel->attr.freq ? NSEC_PER_SEC / max(evsel->attr.sample_freq, 1) : evsel->attr.sample_period;
+}
+
+static const struct source_chain *conversion__chain(struct conversion *conversion, u32 frame)
+{
+	struct frames *frames = &conversion->session->frames;
+
+	return frames__source(frames, frames__frame(frames, frame)->location, conversion->tool.detail);
+}
+
+u32 conversion__nr_levels(struct conversion *conversion, u32 frame)
+{
+	const struct source_chain *chain = conversion__chain(conversion, frame);
+
+	return chain && tristate__or(conversion->config->hist.inlines, true) ? chain->nr : 1;
+}
+
+struct frame_function conversion__function(struct conversion *conversion, u32 frame, u32 level)
+{
+	struct frames *frames = &conversion->session->frames;
+	const struct symbol *symbol = frames__symbol(frames, frames__frame(frames, frame)->location);
+	const struct source_chain *chain = conversion__chain(conversion, frame);
+	bool is_last = level == conversion__nr_levels(conversion, frame) - 1;
+	struct frame_function function = {};
+
+	if (chain) {
+		const struct source_frame *source = &chain->at[is_last ? chain->nr - 1 : level];
+
+		function = (struct frame_function){ source->function, source->file, source->line };
+	}
+	if (is_last && symbol)
+		function.name = symbol->name;
+	return function;
+}
+
+static struct error *conversion__choose_event(struct conversion *conversion,
+					      const struct export_format *format)
+{
+	const struct evlist *evlist = conversion->session->evlist;
+	size_t nr_candidates = 0;
+
+	if (conversion->config->event)
+		return evlist__choose(evlist, &conversion->merge, conversion->config->event,
+				      &conversion->event);
+	if (format->takes_every_event)
+		return NULL;
+
+	evlist__for_each(evsel, evlist) {
+		/* The event that makes a hardware trace has no samples: those that are decoded from it do. */
+		if (session__decodes(conversion->session) && evsel->attr.type >= PERF_TYPE_MAX)
+			continue;
+		if (evsel__is_dummy(evsel) || merge__tally(&conversion->merge, evsel) != evsel->index)
+			continue;
+		if (!nr_candidates++ || (conversion->config->hist.wall && evsel__tells_running_time(evsel) &&
+					 !evsel__tells_running_time(conversion->event)))
+			conversion->event = evsel;
+	}
+	conversion->event = conversion->event ?: evlist__at(evlist, 0);
+	if (nr_candidates > 1)
+		log__warning(conversion->session->log,
+			     "converting only '%s', of %zu events; -e chooses another",
+			     conversion->event->name, nr_candidates);
+	return NULL;
+}
+
+static void conversion__exit(struct conversion *conversion)
+{
+	merge__exit(&conversion->merge);
+	vec__exit(&conversion->verdicts);
+}
+
+struct error *session__convert(struct session *session, const struct export_format *format,
+			       const struct convert_config *config, struct outbuf *out, u64 *nr_samples)
+{
+	struct conversion conversion __cleanup(conversion__exit) = {
+		.tool = {
+			.sample = conversion__on_sample,
+			.record = conversion__on_record,
+			.wants_stacks = true,
+			.filter = &config->hist.filter,
+			.wants_symbols = true,
+			.detail = tristate__or(config->hist.inlines, true) ? DETAIL_INLINES : DETAIL_SYMBOL,
+		},
+		.config = config,
+		.session = session,
+		.out = out,
+	};
+
+	TRY(merge__init(&conversion.merge, &config->hist, session->evlist, &session->frames,
+			session->machine));
+	TRY(conversion__choose_event(&conversion, format));
+	TRY(format->write(&conversion));
+	*nr_samples = conversion.nr_samples;
+	return outbuf__flush(out);
+}

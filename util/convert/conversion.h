@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What every format is given: the samples that the user chose, with their weights. */
+#pragma once
+
+#include "util/convert/convert.h"
+
+struct conversion {
+	struct tool tool;
+	const struct convert_config *config;
+	struct session *session;
+	struct outbuf *out;
+
+	const struct evsel *event; /* the chosen one, or NULL for all */
+	struct merge merge;
+	filter_verdicts verdicts;
+	u64 nr_samples;
+
+	/* The stack is never empty. It ends in the leaf's function, unless the format sets this. */
+	bool keeps_callchains;
+	void (*consume)(void *state, const struct resolved_sample *resolved, u64 weight);
+	void *state;
+	struct tool *companion; /* gets every sample and record first, whatever the filters say */
+};
+
+/* Passes the samples to `consume`, and then looks up every frame in as much detail as `tool.detail` asks for.
+ */
+struct error *conversion__run(struct conversion *conversion,
+			      void (*consume)(void *state, const struct resolved_sample *resolved,
+					      u64 weight),
+			      void *state) __must_check;
+
+/* Whether an event's weights are nanoseconds. */
+bool conversion__weighs_time(const struct conversion *conversion, const struct evsel *evsel);
+
+/* The running time between two samples of an event; 0 if it is not sampled by time. */
+u64 evsel__sampling_interval(const struct evsel *evsel);
+
+/* One of the functions that a frame stands for. */
+struct frame_function {
+	const char *name; /* NULL if unknown */
+	const char *file; /* NULL if unknown, or if lines were not asked for */
+	u32 line;
+};
+
+/* Level 0 is the innermost inlined function, and the last level the one that holds the code. */
+u32 conversion__nr_levels(struct conversion *conversion, u32 frame);
+struct frame_function conversion__function(struct conversion *conversion, u32 frame, u32 level);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/convert/paths.h"
+
+static u32 paths__intern_function(struct paths *paths, u32 frame, u32 level)
+{
+	const struct frames *frames = &paths->conversion->session->frames;
+	const struct map *map = frames__frame(frames, frame)->map;
+	struct path_function function = {
+		.name = conversion__function(paths->conversion, frame, level).name,
+		.object = map ? map->object : NULL,
+		.kind = code_kind__of(frames, &paths->conversion->merge, frame),
+	};
+	char *stand_in __free = function.name ? NULL : code_kind__stand_in(function.kind, function.object);
+	u32 id;
+
+	function.name = strpool__intern(&paths->names, function.name ?: stand_in);
+	id = tuples__id(
+		&paths->function_keys,
+		(u64[]){ (uintptr_t)function.name, paths->ignores_objects ? 0 : (uintptr_t)function.object });
+	if (id == paths->functions.nr)
+		vec__push(&paths->functions, function);
+	return id;
+}
+
+static u32 paths__extend(struct paths *paths, u32 path, u32 frame)
+{
+	u32_vec *functions = vec__slot(&paths->of_frame, frame);
+
+	for (u32 level = functions->nr ? 0 : conversion__nr_levels(paths->conversion, frame); level--;)
+		vec__push(functions, paths__intern_function(paths, frame, level));
+
+	vec__for_each(function, functions) {
+		struct path_node node = { *function, path, paths->nodes.at[path].depth + 1 };
+
+		path = 1 + tuples__id(&paths->node_keys, &(u64){ (u64)path << 32 | *function });
+		if (path == paths->nodes.nr)
+			vec__push(&paths->nodes, node);
+	}
+	return path;
+}
+
+/* A caller's stack has a lower id, so going through them in order needs no recursion. */
+u32 paths__of_stack(struct paths *paths, u32 stack)
+{
+	if (!paths->nodes.nr) {
+		paths->function_keys.width = 2;
+		paths->node_keys.width = 1;
+		vec__add(&paths->nodes);
+		vec__push(&paths->of_stack, EMPTY_PATH);
+	}
+	while (paths->of_stack.nr <= stack) {
+		struct stack_node node = paths->conversion->session->frames.stacks.at[paths->of_stack.nr];
+
+		vec__push(&paths->of_stack,
+			  paths__extend(paths, paths->of_stack.at[node.caller], node.frame));
+	}
+	return paths->of_stack.at[stack];
+}
+
+void paths__spell(const struct paths *paths, u32 path, u32_vec *ids)
+{
+	ids->nr = 0;
+	for (; path != EMPTY_PATH; path = paths->nodes.at[path].caller)
+		*vec__slot(ids, paths->nodes.at[path].depth - 1) = path;
+}
+
+void paths__exit(struct paths *paths)
+{
+	vec__for_each(functions, &paths->of_frame)
+		vec__exit(functions);
+	vec__exit(&paths->of_frame);
+	vec__exit(&paths->of_stack);
+	vec__exit(&paths->functions);
+	vec__exit(&paths->nodes);
+	strpool__exit(&paths->names);
+	tuples__exit(&paths->function_keys);
+	tuples__exit(&paths->node_keys);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A page is one HTML file that holds its style, its script and its data, and may load nothing else.
+ * Names from a recording appear only in the data, which is JSON.
+ *
+ *	page__begin(&json, out);
+ *	json__string(&json, "title", title);
+ *	page__end(&json, &page);
+ */
+#pragma once
+
+#include "lib/embed.h"
+#include "lib/json.h"
+#include "lib/output-file.h"
+#include "util/data/reader.h"
+
+/* The embedded files of this folder that make one kind of page, besides those that all kinds share. */
+struct page {
+	const char *body;
+	const char *style;
+	const char *const *modules; /* each after those that it imports; ends with NULL */
+};
+
+/* Between these two, the caller writes the members of the data. */
+void page__begin(struct json *json, struct outbuf *out);
+void page__end(struct json *json, const struct page *page);
+
+/* What was recorded, for a heading: the command if one was run, or else the file. The caller frees it. */
+char *page__subject(const struct reader *reader) __must_check;
+
+/* A picture replaces any file but the recording that it is drawn from. */
+struct error *picture_file__open(struct output_file *file, const char *path, const char *input,
+				 struct outbuf *standard_output) __must_check;
+
+/* Tells the log where the file is. */
+struct error *picture_file__commit(struct output_file *file, struct log *log) __must_check;

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/top/top.h"
+
+#include "lib/clock.h"
+#include "util/hist/decay.h"
+#include "util/session/compact.h"
+
+#define FIRST_REFRESH (500 * NSEC_PER_MSEC)
+
+/* Fewer say too little about what is wrong with names and stacks. */
+#define MIN_SAMPLES_TO_DIAGNOSE 200
+
+/* Tables with fewer items than this are not worth compacting. */
+#define MIN_SIZE_TO_COMPACT 4096
+
+static bool is_in_kernel(u8 cpumode)
+{
+	return cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_KERNEL;
+}
+
+static struct error *top__take_sample(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct top *top = container_of(tool, struct top, tool);
+
+	if (!(is_in_kernel(resolved->sample->cpumode) ? top->config->hide_kernel : top->config->hide_user))
+		return top->profile.tool.sample(&top->profile.tool, resolved);
+
+	/* A hidden sample still switches the others on and off. */
+	toggle__drops(&top->profile.toggle, resolved->sample->evsel);
+	return NULL;
+}
+
+struct error *top__start(struct top *top, struct top_config *config, struct log *log)
+{
+	top->config = config;
+	TRY(capture__open(&top->capture, &config->capture, log));
+	TRY(session__new_live(&config->session, top->capture.evlist, log, &top->session));
+	TRY(profile__init(&top->profile, &config->hist, top->capture.evlist, &top->session->frames,
+			  top->session->machine));
+	if (layout__find(&top->profile.layout, "socket"))
+		return error__hint(error__usage("top cannot sort by socket"),
+				   "Sort by cpu, or choose CPUs with -C.");
+	top->tool = top->profile.tool;
+	top->tool.sample = top__take_sample;
+	top->tool.keeps_exited_names = true;
+
+	TRY(drainer__start(&top->drainer, &top->capture, config->realtime_priority));
+	top->now.time = top->last_refresh.time = top->capture.start_time;
+	top->next_refresh = top->now.time + min(FIRST_REFRESH, config->delay);
+	return NULL;
+}
+
+static struct error *top__feed(struct top *top, const struct batch *batch, bool with_samples)
+{
+	struct record rec;
+
+	for (size_t at = batch->start; at < batch->end; at += rec.size) {
+		rec = record__at(batch->chunk->data + at);
+		rec.chunk = batch->chunk;
+		if (rec.type == PERF_RECORD_SAMPLE) {
+			if (!with_samples)
+				continue;
+			top->now.nr_samples++;
+			top->now.nr_in_kernel += is_in_kernel(record__cpumode(&rec));
+		}
+		TRY(session__feed(top->session, &top->tool, &rec));
+	}
+	return NULL;
+}
+
+static struct error *top__catch_up(struct top *top, bool with_samples)
+{
+	struct drained backlog __cleanup(drained__exit) = drainer__take(&top->drainer);
+
+	top->now.time = max(top->now.time, backlog.time);
+	top->nr_dropped += backlog.nr_dropped;
+	top->is_over |= backlog.is_over;
+	vec__for_each(batch, &backlog.batches) {
+		TRY(top__feed(top, batch, with_samples));
+		chunk__put(take(batch->chunk));
+	}
+	if (backlog.target_is_gone) {
+		top->target_is_gone = true;
+		TRY(session__flush(top->session, &top->tool));
+	}
+	return take(backlog.error);
+}
+
+static size_t top__size(const struct top *top)
+{
+	const struct frames *frames = &top->session->frames;
+
+	return frames->frames.nr + frames->stacks.nr + top->profile.contexts.nr;
+}
+
+/* Compacting waits for the tables to grow by half, so that its cost is in proportion to the growth. */
+static void top__compact_if_grown(struct top *top)
+{
+	if (top__size(top) < max(top->size_when_compacted / 2 * 3, (size_t)MIN_SIZE_TO_COMPACT))
+		return;
+	profile__compact(&top->profile, top->session);
+	top->size_when_compacted = top__size(top);
+}
+
+static void top__measure_rate(struct top *top)
+{
+	u64 nr_samples = top->now.nr_samples - top->last_refresh.nr_samples;
+
+	if (top->now.time == top->last_refresh.time)
+		return;
+	top->rate = (double)nr_samples * NSEC_PER_SEC / (double)(top->now.time - top->last_refresh.time);
+	top->kernel_percent = percent_of(top->now.nr_in_kernel - top->last_refresh.nr_in_kernel, nr_samples);
+	top->last_refresh = top->now;
+}
+
+static void top__refresh(struct top *top)
+{
+	top__measure_rate(top);
+	top->next_refresh = clock__now() + top->config->delay;
+	top->nr_refreshes++;
+	top->is_stale = true;
+
+	if (!top->has_diagnosed && top->now.nr_samples >= MIN_SAMPLES_TO_DIAGNOSE) {
+		top->has_diagnosed = true;
+		session__tell_diagnosis(top->session);
+	}
+	top__compact_if_grown(top);
+}
+
+static void top__fade(struct top *top)
+{
+	profile__decay(&top->profile, top->config->zero ? DECAY_EVERYTHING : DECAY_USUAL, top->nr_refreshes);
+	top->is_stale = false;
+
+	/* However long the showing took, the keys get their turn before the next. */
+	top->next_refresh = max(top->next_refresh, clock__now() + TOP_POLL_MSEC * NSEC_PER_MSEC);
+}
+
+bool top__advance(struct top *top)
+{
+	bool was_gone = top->target_is_gone;
+
+	if (top->is_stale && !was_gone && !top->is_frozen)
+		top__fade(top);
+
+	top->error = error__first(top->error, top__catch_up(top, !top->is_frozen));
+	top->is_over |= !!top->error;
+	if (was_gone || top->is_over)
+		return false;
+	if (top->is_frozen)
+		top->last_refresh = top->now;
+	if (!top->target_is_gone && (top->is_frozen || clock__now() < top->next_refresh))
+		return false;
+	top__refresh(top);
+	return true;
+}
+
+bool top__handle_key(struct top *top, int key)
+{
+	if (key == 'f')
+		top->is_frozen ^= true;
+	else if (key == 'z')
+		top->config->zero ^= true;
+	else if (key == 'K')
+		top->config->hide_kernel ^= true;
+	else if (key == 'U')
+		top->config->hide_user ^= true;
+	else
+		return false;
+	return true;
+}
+
+u64 top__nr_lost(const struct top *top)
+{
+	return session__nr_lost(top->session) + top->nr_dropped;
+}
+
+void evsel__print_rate(const struct evsel *evsel, struct outbuf *out)
+{
+	outbuf__printf(out, evsel->attr.freq ? "%" PRIu64 " Hz" : "every %" PRIu64,
+		       (u64)evsel->attr.sample_period);
+}
+
+struct error *top__conclude(struct top *top)
+{
+	struct error *err = take(top->error);
+
+	drainer__stop(&top->drainer);
+	err = error__first(err, top__catch_up(top, false));
+	err = error__first(err, session__flush(top->session, &top->tool));
+	if (top->nr_dropped)
+		log__error(
+			top->session->log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new(
+					"%" PRIu64
+					" samples were dropped: they came faster than they could be added up",
+					top->nr_dropped),
+				"Sample at a lower rate (-F), or with smaller stack dumps."));
+	if (top->has_diagnosed)
+		session__forget_diagnosis(top->session);
+	return error__first(err, session__conclude(top->session));
+}
+
+void top__exit(struct top *top)
+{
+	drainer__exit(&top->drainer);
+	profile__exit(&top->profile);
+	session__put(top->session);
+	capture__exit(&top->capture);
+	error__delete(top->error);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A profile that follows live events, and fades. One thread does all of this but the draining. */
+#pragma once
+
+#include "util/hist/profile.h"
+#include "util/top/drainer.h"
+
+#define TOP_POLL_MSEC 50
+
+struct top_config {
+	struct capture_config capture;
+	struct session_config session;
+	struct hist_config hist;
+	u64 delay;	       /* between refreshes, in nanoseconds */
+	int realtime_priority; /* of the thread that drains the rings; 0 for none */
+	bool zero;	       /* each refresh shows only the samples since the last */
+	bool hide_kernel, hide_user;
+};
+
+struct top_tally {
+	u64 time;
+	u64 nr_samples, nr_in_kernel;
+};
+
+/* Starts zeroed. */
+struct top {
+	struct top_config *config;
+	struct capture capture;
+	struct drainer drainer;
+	struct session *session;
+	struct profile profile;
+	struct tool tool;
+
+	bool is_frozen; /* the profile neither grows nor fades */
+	bool target_is_gone;
+	bool is_over;
+	struct error *error;
+
+	u64 nr_refreshes, next_refresh;
+	bool is_stale; /* it has been shown, and is to fade before more is added */
+	bool has_diagnosed;
+	size_t size_when_compacted;
+
+	u64 nr_dropped;
+	struct top_tally now, last_refresh;
+	double rate, kernel_percent; /* between the last two refreshes */
+};
+
+/* Call top__exit() even if this fails. */
+struct error *top__start(struct top *top, struct top_config *config, struct log *log) __must_check;
+
+/* Adds what has come. Returns true if it is time to show the profile: hists built before are then void. */
+bool top__advance(struct top *top);
+
+/* The keys that the browser and the text share. Returns false for any other. */
+bool top__handle_key(struct top *top, int key);
+
+/* Stops the events, and tells what was lost or went wrong. */
+struct error *top__conclude(struct top *top) __must_check;
+void top__exit(struct top *top);
+
+/* In the rings, or in the backlog. */
+u64 top__nr_lost(const struct top *top);
+
+/* "4000 Hz", or "every 1000". */
+void evsel__print_rate(const struct evsel *evsel, struct outbuf *out);
