@@ -7,7 +7,7 @@
 
 struct build_id object__identify(struct object *object)
 {
-	const struct object_facts *facts = &object->state->facts;
+	const struct object_facts *facts = &object__state(object)->facts;
 	struct build_id id = object->build_id;
 	const struct elf_file *file;
 
@@ -21,7 +21,7 @@ struct build_id object__identify(struct object *object)
 
 		build_id__of_running_module(name, &id);
 	}
-	file = id.size ? NULL : object_state__main_file(object->state);
+	file = id.size ? NULL : object_state__main_file(object__state(object));
 	return file ? file->build_id : id;
 }
 
@@ -36,11 +36,11 @@ static bool is_cached(const struct build_id *id, const char *name)
 
 static struct elf_file *object__open_shared_debug(struct object *object)
 {
-	const struct elf_file *file = object_state__main_file(object->state);
+	const struct elf_file *file = object_state__main_file(object__state(object));
 
 	if (file && !file->has_dwarf)
-		file = object_state__debug_file(object->state);
-	return file ? search__shared_file(object->state, file) : NULL;
+		file = object_state__debug_file(object__state(object));
+	return file ? search__shared_file(object__state(object), file) : NULL;
 }
 
 struct build_id object__shared_debug_id(struct object *object)
@@ -52,7 +52,7 @@ struct build_id object__shared_debug_id(struct object *object)
 
 static struct error *object__cache_debug_files(struct object *object, const struct build_id *id, bool replace)
 {
-	const struct elf_file *debug = object_state__debug_file(object->state);
+	const struct elf_file *debug = object_state__debug_file(object__state(object));
 	struct elf_file *shared __elf_file = object__open_shared_debug(object);
 
 	if (debug && build_id__equals(&debug->build_id, id))
@@ -84,10 +84,10 @@ struct error *object__cache(struct object *object)
 	if (object->kind == OBJECT_KERNEL)
 		return cache_kernel(&id);
 
-	file = object_state__main_file(object->state);
+	file = object_state__main_file(object__state(object));
 	if (!file)
 		return error__new("%s %s", object->name,
-				  object->state->search.trouble == OBJECT_REBUILT ?
+				  object__state(object)->search.trouble == OBJECT_REBUILT ?
 					  "has changed since it was recorded, and is not in the cache" :
 					  "is neither in its place nor in the cache");
 	if (object->kind == OBJECT_VDSO)

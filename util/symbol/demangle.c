@@ -38,11 +38,16 @@ char *symbol_name__demangle(const char *raw)
 	return NULL;
 }
 
-const char *symbol_name__display(const char *raw, bool demangle, struct arena *arena)
+char *symbol_name__rewrite(const char *raw, bool demangle)
 {
 	char *changed __free = demangle ? symbol_name__demangle(raw) : NULL;
 
-	if (escape__is_needed(changed ?: raw))
-		replace_string(&changed, escape__dup(changed ?: raw));
+	return escape__is_needed(changed ?: raw) ? escape__dup(changed ?: raw) : take(changed);
+}
+
+const char *symbol_name__display(const char *raw, bool demangle, struct arena *arena)
+{
+	char *changed __free = symbol_name__rewrite(raw, demangle);
+
 	return changed ? arena__strdup(arena, changed) : raw;
 }

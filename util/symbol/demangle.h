@@ -9,5 +9,8 @@
  */
 const char *symbol_name__display(const char *raw, bool demangle, struct arena *arena);
 
+/* The same for the caller to free, or NULL where `raw` needs no change. */
+char *symbol_name__rewrite(const char *raw, bool demangle) __must_check;
+
 /* A C++ or Rust name, which the caller frees; NULL for any other. A suffix such as "@plt" is kept. */
 char *symbol_name__demangle(const char *raw) __must_check;

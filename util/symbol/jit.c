@@ -31,22 +31,34 @@ static void object_state__load_jit_map(struct object_state *state)
 		state->diagnosis.trouble = state->text.len ? OBJECT_DAMAGED : OBJECT_MISSING;
 }
 
+/* Does nothing if another thread has gone past this state already. */
+static void object__follow_jit_map_from(struct object *object, struct object_state *state)
+{
+	struct object_facts facts = state->facts;
+	struct outbuf text __outbuf = {};
+
+	facts.jit_map_start = state->jit_map_end;
+	if (!object_state__read_new_lines(state, facts.jit_map_start, &text))
+		return;
+
+	pthread_mutex_lock(&state->lock);
+	if (object__state(object) == state) {
+		struct object_state *newer = object__new_state(object, state->context, &facts);
+
+		swap(newer->text, text);
+		object__set_state(object, newer);
+	}
+	pthread_mutex_unlock(&state->lock);
+}
+
 void object__follow_jit_map(struct object *object)
 {
-	struct object_state *state = object->state;
-	struct outbuf text __outbuf = {};
-	struct object_facts facts;
+	struct object_state *state = object__state(object);
 
 	if (likely(!state->facts.jit_map || !state->context->jit_files.is_live))
 		return;
-
 	object_state__load_symbols(state);
-	facts = state->facts;
-	facts.jit_map_start = state->jit_map_end;
-	if (object_state__read_new_lines(state, facts.jit_map_start, &text)) {
-		object__revise(object, &facts);
-		swap(object->state->text, text);
-	}
+	object__follow_jit_map_from(object, state);
 }
 
 void object_state__load_jit(struct object_state *state)
@@ -68,16 +80,20 @@ const struct source_chain *object_state__find_jit_source(struct object_state *st
 	const struct jit_function *function = jit_dump__function_at(state->facts.jit_dump, offset);
 	struct source_chain *chain;
 	struct jit_line line;
+	const char *name;
 
 	if (!function || !jit_function__find_line(function, offset - function->offset, &line))
 		return NULL;
 
+	name = object_state__find_symbol(state, offset)->name;
+	pthread_mutex_lock(&state->lock);
 	chain = arena__alloc(&state->arena, sizeof(*chain) + sizeof(*chain->at));
 	chain->nr = 1;
 	chain->at[0] = (struct source_frame){
-		.function = object_state__find_symbol(state, offset)->name,
+		.function = name,
 		.file = symbol_name__display(line.file, false, &state->arena),
 		.line = line.line,
 	};
+	pthread_mutex_unlock(&state->lock);
 	return chain;
 }

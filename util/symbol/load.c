@@ -154,6 +154,8 @@ void object_state__load_symbols(struct object_state *state)
 		object_state__load_ksymbol(state);
 		break;
 	}
+	state->shown =
+		xcalloc(state->stubs.entries.nr + state->symbols->entries.nr + 1, sizeof(*state->shown));
 	stage__end(&state->symbols_stage);
 }
 

@@ -49,7 +49,7 @@ static void plan__resolve_batch(void *context, size_t i)
 {
 	const struct plan *plan = context;
 	struct batch *batch = plan->by_size[i];
-	struct object_state *state = batch->object->state;
+	struct object_state *state = object__state(batch->object);
 	const struct lookup *previous = NULL;
 
 	object_state__drop_promises(state);
@@ -81,7 +81,7 @@ void lookups__resolve(struct lookup *lookups, size_t nr, enum detail detail)
 	parallel__for(plan.batches.nr, plan__resolve_batch, &plan);
 
 	vec__for_each(batch, &plan.batches) {
-		object__warn((*batch)->object);
+		object_state__warn(object__state((*batch)->object));
 		vec__exit(&(*batch)->lookups);
 		free(*batch);
 	}

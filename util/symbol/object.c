@@ -8,24 +8,24 @@ static bool object_state__has_file_offsets(const struct object_state *state)
 	return state->facts.kind == OBJECT_FILE || state->facts.kind == OBJECT_VDSO;
 }
 
-static void object__begin_state(struct object *object, struct symbol_context *context,
-				const struct object_facts *facts)
+struct object_state *object__new_state(struct object *object, struct symbol_context *context,
+				       const struct object_facts *facts)
 {
 	struct object_state *state = xnew(struct object_state);
 
 	*state = (struct object_state){
+		.object = object,
 		.context = symbol_context__get(context),
 		.facts = *facts,
-		.older = object->state,
+		.older = object__state(object),
 		.main_stage = STAGE_INIT,
 		.debug_stage = STAGE_INIT,
 		.symbols_stage = STAGE_INIT,
 		.source_lock = PTHREAD_MUTEX_INITIALIZER,
 		.promises.lock = PTHREAD_MUTEX_INITIALIZER,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
-	object->state = state;
-	object->build_id = facts->build_id;
-	object->has_file_offsets = object_state__has_file_offsets(state) || facts->jit_dump;
+	return state;
 }
 
 static void object_state__delete(struct object_state *state)
@@ -33,7 +33,7 @@ static void object_state__delete(struct object_state *state)
 	if (state->source)
 		debug_info__delete(state->source);
 	vec__exit(&state->promises.offsets);
-	intmap__exit(&state->shown);
+	free(state->shown);
 	arena__exit(&state->arena);
 	arena__exit(&state->stub_names);
 	outbuf__exit(&state->text);
@@ -53,15 +53,18 @@ struct object *object__new(struct symbol_context *context, const struct object_f
 {
 	struct object *object = xnew(struct object);
 
-	*object = (struct object){ .id = id, .kind = facts->kind, .path = facts->path };
+	*object = (struct object){
+		.id = id, .kind = facts->kind, .path = facts->path, .build_id = facts->build_id
+	};
 	refcnt__init(&object->refcnt, "object");
-	object__begin_state(object, context, facts);
+	object->state = object__new_state(object, context, facts);
+	object->has_file_offsets = object_state__has_file_offsets(object->state) || facts->jit_dump;
 	return object;
 }
 
 void object__revise(struct object *object, const struct object_facts *facts)
 {
-	object__begin_state(object, object->state->context, facts);
+	object__set_state(object, object__new_state(object, object__state(object)->context, facts));
 }
 
 void object__put(struct object *self)
@@ -78,35 +81,12 @@ void object__put(struct object *self)
 	free(self);
 }
 
-/* A session sums up the missing, rebuilt and hidden objects that matter, so each alone shows only under -v.
- */
-void object__warn(struct object *object)
-{
-	struct object_state *state = object->state;
-	struct log *log = state->context->log;
-
-	object_state__load_symbols(state);
-	/* A module that kallsyms lists needs no file, whatever a search for one came to. */
-	if (unlikely(state->diagnosis.trouble || object->kind == OBJECT_KERNEL) && state->main_stage.done)
-		log__error(log, object->kind == OBJECT_KERNEL ? LOG_LEVEL_WARNING : LOG_LEVEL_DEBUG,
-			   take(state->search.warning));
-	if (unlikely(state->diagnosis.warning))
-		log__error(log,
-			   state->diagnosis.trouble == OBJECT_HIDDEN ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
-			   take(state->diagnosis.warning));
-	if (unlikely(state->is_source_damaged && !state->has_warned_of_source)) {
-		log__warning(
-			log,
-			"the debug information of %s is damaged or incomplete, so inlined functions and lines may be missing",
-			object->name);
-		state->has_warned_of_source = true;
-	}
-}
-
 enum object_trouble object__trouble(struct object *object)
 {
-	object__warn(object);
-	return object->state->diagnosis.trouble;
+	struct object_state *state = object__state(object);
+
+	object_state__warn(state);
+	return state->diagnosis.trouble;
 }
 
 bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address)
@@ -133,14 +113,14 @@ static bool object_state__address_to_offset(struct object_state *state, u64 addr
 
 bool object__offset_to_address(struct object *object, u64 offset, u64 *address)
 {
-	return object_state__main_file(object->state) &&
-	       object_state__offset_to_address(object->state, offset, address);
+	return object_state__main_file(object__state(object)) &&
+	       object_state__offset_to_address(object__state(object), offset, address);
 }
 
 bool object__address_to_offset(struct object *object, u64 address, u64 *offset)
 {
-	return object_state__main_file(object->state) &&
-	       object_state__address_to_offset(object->state, address, offset);
+	return object_state__main_file(object__state(object)) &&
+	       object_state__address_to_offset(object__state(object), address, offset);
 }
 
 bool object_state__demangles(const struct object_state *state)
@@ -150,24 +130,43 @@ bool object_state__demangles(const struct object_state *state)
 	return !config->no_demangle && !(config->no_kernel_demangle && state->facts.kind >= OBJECT_KERNEL);
 }
 
-/* The one struct symbol for an entry, made when it is first asked for. */
-static const struct symbol *object_state__show(struct object_state *state, const struct symbol_table *table,
-					       const struct symbol_entry *entry)
+/* Threads may race to make the same symbol. The first one is kept, so that all get the same pointer. */
+static const struct symbol *object_state__keep_symbol(struct object_state *state, const struct symbol **slot,
+						      struct symbol symbol)
 {
-	bool demangle = object_state__demangles(state);
-	struct symbol *symbol = intmap__find(&state->shown, (uintptr_t)entry);
-	u64 start;
+	char *name __free = symbol_name__rewrite(symbol.raw_name, object_state__demangles(state));
+	const struct symbol *kept;
 
-	if (symbol || !entry || !object_state__address_to_offset(state, entry->start, &start))
-		return symbol;
+	pthread_mutex_lock(&state->lock);
+	kept = *slot;
+	if (!kept) {
+		symbol.name = name ? arena__strdup(&state->arena, name) : symbol.raw_name;
+		kept = arena__memdup(&state->arena, &symbol, sizeof(symbol));
+		__atomic_store_n(slot, kept, __ATOMIC_RELEASE);
+	}
+	pthread_mutex_unlock(&state->lock);
+	return kept;
+}
 
-	symbol = arena__new(&state->arena, struct symbol);
-	symbol->start = start;
-	symbol->end = start + entry->size;
-	symbol->raw_name = symbol_table__best_name(table, entry, demangle);
-	symbol->name = symbol_name__display(symbol->raw_name, demangle, &state->arena);
-	intmap__set(&state->shown, (uintptr_t)entry, symbol);
-	return symbol;
+/* `shown` has a slot for each entry of the table. Its symbol is made when it is first asked for. */
+static const struct symbol *object_state__find_in(struct object_state *state,
+						  const struct symbol_table *table,
+						  const struct symbol **shown, u64 address)
+{
+	const struct symbol_entry *entry = symbol_table__find(table, address);
+	const struct symbol *known;
+	struct symbol symbol = {};
+
+	if (!entry)
+		return NULL;
+	shown += entry - table->entries.at;
+	known = __atomic_load_n(shown, __ATOMIC_ACQUIRE);
+	if (known || !object_state__address_to_offset(state, entry->start, &symbol.start))
+		return known;
+
+	symbol.end = symbol.start + entry->size;
+	symbol.raw_name = symbol_table__best_name(table, entry, object_state__demangles(state));
+	return object_state__keep_symbol(state, shown, symbol);
 }
 
 static const struct symbol *object_state__find_own_symbol(struct object_state *state, u64 offset)
@@ -177,8 +176,9 @@ static const struct symbol *object_state__find_own_symbol(struct object_state *s
 	object_state__load_symbols(state);
 	if (!object_state__offset_to_address(state, offset, &address))
 		return NULL;
-	return object_state__show(state, &state->stubs, symbol_table__find(&state->stubs, address)) ?:
-		       object_state__show(state, state->symbols, symbol_table__find(state->symbols, address));
+	return object_state__find_in(state, &state->stubs, state->shown, address) ?:
+		       object_state__find_in(state, state->symbols, state->shown + state->stubs.entries.nr,
+					     address);
 }
 
 const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset)
@@ -193,8 +193,8 @@ const struct symbol *object_state__find_symbol(struct object_state *state, u64 o
 const struct symbol *object__find_symbol(struct object *object, u64 offset)
 {
 	object__follow_jit_map(object);
-	object__warn(object);
-	return object_state__find_symbol(object->state, offset);
+	object_state__warn(object__state(object));
+	return object_state__find_symbol(object__state(object), offset);
 }
 
 const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
@@ -219,20 +219,20 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 
 const struct source_chain *object__find_source(struct object *object, u64 offset, enum detail detail)
 {
-	const struct source_chain *chain = object_state__find_source(object->state, offset, detail);
+	const struct source_chain *chain = object_state__find_source(object__state(object), offset, detail);
 
-	object__warn(object);
+	object_state__warn(object__state(object));
 	return chain;
 }
 
 const struct jit_dump *object__jit_dump(const struct object *object)
 {
-	return object->state->facts.jit_dump;
+	return object__state(object)->facts.jit_dump;
 }
 
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 {
-	const struct elf_file *file = object_state__main_file(object->state);
+	const struct elf_file *file = object_state__main_file(object__state(object));
 	const struct jit_dump *dump = object__jit_dump(object);
 	const struct jit_function *function = dump ? jit_dump__function_at(dump, offset) : NULL;
 	u64 address;
@@ -242,7 +242,7 @@ const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 		return (const u8 *)dump->bytes.data + offset;
 	if (!file)
 		return NULL;
-	if (!object_state__has_file_offsets(object->state) &&
+	if (!object_state__has_file_offsets(object__state(object)) &&
 	    !(object__offset_to_address(object, offset, &address) &&
 	      elf_file__address_to_offset(file, address, &offset)))
 		return NULL;
@@ -254,7 +254,7 @@ const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 
 Elf *object__begin_elf(struct object *object, enum object_file which)
 {
-	struct object_state *state = object->state;
+	struct object_state *state = object__state(object);
 
 	return elf_file__begin(which == OBJECT_MAIN_FILE ? object_state__main_file(state) :
 							   object_state__debug_file(state));

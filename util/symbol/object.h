@@ -1,17 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An object is something that code is mapped from: a file, the kernel, a module, the vdso or a JIT's
- * memory. Nothing is read until it is asked for, and a file whose build id differs from the
- * recording's is never used.
+ * Objects: names, source lines and bytes for the addresses in a recording.
  *
- * A place in an object is an *offset*: the file offset for OBJECT_FILE, OBJECT_VDSO and the OBJECT_ANON of
- * a jitdump, and otherwise the address at the time of the recording. Whatever a lookup returns lives as long
- * as the object. Every name is escaped (lib/escape.h). One thread at a time calls these functions; background
- * loading is this folder's own affair.
+ * An object is something that code is mapped from: a file, the kernel, a module, the vdso or a JIT's
+ * memory. objects.h creates them from a recording's records, and this header asks questions of them.
+ * Nothing is read until it is asked for, and a file whose build id differs from the recording's is never
+ * used. Whatever a lookup returns lives as long as the object, and every name is escaped (lib/escape.h).
+ *
+ * Lookups take an *offset*. That is the file offset for OBJECT_FILE, OBJECT_VDSO and the OBJECT_ANON of a
+ * jitdump, and otherwise the address at the time of the recording. An *address* is what the object's ELF
+ * file and its DWARF call the same byte.
+ *
+ * Any number of threads may call the functions of this header at once, while one other thread goes on
+ * using objects.h. Each part of an object is loaded once, by the first thread that needs it; the others wait
+ * only if they need the same part. An answer never depends on which lookups came before it, and equal
+ * symbols have equal pointers. Two things can change an answer: a record that tells more about an object
+ * (see objects__share()), and, in a live session, a JIT that adds to its map.
+ *
+ * A lookup logs what is wrong with its object, once. Threads that run ahead of one another keep those
+ * warnings in order with a struct object_warnings.
  */
 #pragma once
 
 #include "lib/refcnt.h"
+#include "lib/vec.h"
 #include "util/data/sideband.h"
 
 typedef struct Elf Elf;
@@ -107,6 +119,21 @@ struct lookup {
 
 /* Many lookups, in any order, with the same results as one by one; but on all the cores. */
 void lookups__resolve(struct lookup *lookups, size_t nr, enum detail detail);
+
+/*
+ * The warnings that one batch of work came upon. A worker holds them back while it resolves the batch, and
+ * whoever commits the batches logs them in order. Each warning then comes out once, and where a single
+ * thread would have logged it, provided that each worker takes its batches in order. Starts zeroed.
+ */
+struct object_warnings {
+	VEC(struct object_state *) states;
+};
+
+/* From now on the calling thread's lookups add their warnings to `held`. With NULL, they log them again. */
+void object_warnings__hold(struct object_warnings *held);
+
+/* Logs those that have not come out yet, and leaves the list empty, with nothing to free. */
+void object_warnings__log(struct object_warnings *held);
 
 /* Between offsets and the addresses that the object's ELF file uses, through its PT_LOAD segments. */
 bool object__offset_to_address(struct object *object, u64 offset, u64 *address);

@@ -42,6 +42,8 @@ struct objects {
 	struct strpool family_names;
 	VEC(struct family) families; /* by the id of the name */
 	struct version_index versions;
+	void (*drain)(void *context); /* see objects__share() */
+	void *drain_context;
 };
 
 void symbol_context__put(struct symbol_context *self)
@@ -133,6 +135,37 @@ struct object *objects__at(const struct objects *objects, u32 id)
 	return id < objects->all.nr ? objects->all.at[id] : NULL;
 }
 
+void objects__share(struct objects *objects, void (*drain)(void *context), void *context)
+{
+	objects->drain = drain;
+	objects->drain_context = context;
+	objects->context->is_shared = true;
+}
+
+void objects__unshare(struct objects *objects)
+{
+	objects->drain = NULL;
+	objects->context->is_shared = false;
+	vec__for_each(object, &objects->all) {
+		for (struct object_state *state = object__state(*object); state; state = state->older)
+			object_state__warn_of_damaged_source(state);
+	}
+}
+
+/* Comes before any change to what lookups depend on. */
+static void objects__drain(struct objects *objects)
+{
+	if (objects->drain)
+		objects->drain(objects->drain_context);
+}
+
+static void objects__revise(struct objects *objects, struct object *object, const struct object_facts *facts)
+{
+	objects__drain(objects);
+	object->build_id = facts->build_id;
+	object__revise(object, facts);
+}
+
 /* What was loaded on the strength of less knowledge may be wrong, so those objects start afresh. */
 static void objects__revise_kernel(struct objects *objects, const struct build_id *id, const char *release)
 {
@@ -140,13 +173,13 @@ static void objects__revise_kernel(struct objects *objects, const struct build_i
 
 	context->kernel = kernel__new(context->kernel, id, release);
 	vec__for_each(object, &objects->all) {
-		struct object_facts facts = (*object)->state->facts;
+		struct object_facts facts = object__state(*object)->facts;
 
 		facts.kernel = context->kernel;
 		if (facts.kind == OBJECT_KERNEL && !facts.build_id.size)
 			facts.build_id = *id;
 		if (facts.kind == OBJECT_KERNEL || facts.kind == OBJECT_MODULE || facts.kind == OBJECT_VDSO)
-			object__revise(*object, &facts);
+			objects__revise(objects, *object, &facts);
 	}
 }
 
@@ -160,6 +193,9 @@ void objects__set_kernel_release(struct objects *objects, const char *release)
 
 void objects__set_recording_time(struct objects *objects, s64 time)
 {
+	if (objects->context->recording_time == time)
+		return;
+	objects__drain(objects);
 	objects->context->recording_time = time;
 }
 
@@ -221,7 +257,7 @@ static struct family *objects__family(struct objects *objects, bool in_kernel, c
 /* Upstream names a module by its path only if the list of build ids has it. */
 static void objects__name(struct objects *objects, struct object *object, const struct family *family)
 {
-	const struct object_facts *facts = &object->state->facts;
+	const struct object_facts *facts = &object__state(object)->facts;
 	struct strpool *strings = &objects->context->strings;
 	const char *name = facts->path, *short_name = facts->path;
 	char *text __free = NULL;
@@ -284,10 +320,10 @@ void objects__expect(struct objects *objects, const struct build_id_entry *entry
 	family->listed_path = strpool__intern(&objects->context->strings, entry->path);
 	vec__push(&family->expected, entry->id);
 	if (family->newest && !family->newest->build_id.size) {
-		struct object_facts facts = family->newest->state->facts;
+		struct object_facts facts = object__state(family->newest)->facts;
 
 		facts.build_id = entry->id;
-		object__revise(family->newest, &facts);
+		objects__revise(objects, family->newest, &facts);
 		version_index__add(&objects->versions, family->id, family->newest);
 	}
 }
@@ -296,19 +332,19 @@ void objects__expect(struct objects *objects, const struct build_id_entry *entry
  * Gives a new version the build id that is listed for it. The list is made when the recording ends, so
  * if it has too few, they are those of the latest files, and the one before has nothing to prove it.
  */
-static void family__identify(struct family *family, struct object_facts *facts)
+static void objects__identify(struct objects *objects, struct family *family, struct object_facts *facts)
 {
 	size_t nr = family->nr_versions;
 
 	if (family->expected.nr)
 		facts->build_id = family->expected.at[min(nr, family->expected.nr - 1)];
 	if (nr && nr >= family->expected.nr && facts->kind == OBJECT_FILE) {
-		struct object_facts earlier = family->newest->state->facts;
+		struct object_facts earlier = object__state(family->newest)->facts;
 
 		if (inode_id__same_device(&earlier.inode, &facts->inode)) {
 			earlier.was_replaced = true;
 			earlier.build_id = (struct build_id){};
-			object__revise(family->newest, &earlier);
+			objects__revise(objects, family->newest, &earlier);
 		}
 	}
 }
@@ -326,7 +362,7 @@ static struct object *objects__findnew_version(struct objects *objects, struct o
 	if (known)
 		return known;
 	if (!facts->build_id.size)
-		family__identify(family, facts);
+		objects__identify(objects, family, facts);
 	return objects__add(objects, *facts, family);
 }
 
@@ -382,6 +418,14 @@ struct object *objects__new_jit_dump(struct objects *objects, const struct jit_f
 	};
 
 	return object__get(objects__add(objects, facts, NULL));
+}
+
+bool objects__load_jit_files(struct objects *objects, struct cursor feature)
+{
+	if (!cursor__left(&feature))
+		return true;
+	objects__drain(objects);
+	return jit_files__load(&objects->context->jit_files, feature);
 }
 
 struct jit_files *objects__jit_files(struct objects *objects)

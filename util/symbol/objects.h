@@ -27,6 +27,19 @@ struct error *objects__new(const struct symbol_config *config, struct log *log, 
 	__must_check;
 void objects__delete(struct objects *objects);
 
+/*
+ * Brackets the time in which other threads look things up. Call both whatever the number of threads.
+ *
+ * A few records change the answers of an object that exists: a build id or kernel release that comes late,
+ * and a new file at the path of an earlier one. `drain` is called first, on the thread that applies the
+ * record, and must return only when the lookups for all earlier samples are done.
+ *
+ * Damage in DWARF shows only when a lookup reaches it, so which thread finds it first is a matter of
+ * timing. That warning therefore waits for objects__unshare().
+ */
+void objects__share(struct objects *objects, void (*drain)(void *context), void *context);
+void objects__unshare(struct objects *objects);
+
 /* The recording's kernel release: without a build id, the only way to tell whether it is the running one. */
 void objects__set_kernel_release(struct objects *objects, const char *release);
 
@@ -48,7 +61,10 @@ struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbo
 struct object *objects__new_jit_dump(struct objects *objects, const struct jit_file_id *file,
 				     struct jit_dump *dump) __must_check;
 
-/* Load the recording's copies into this before any JIT code is looked up. */
+/* Takes the recording's copies of JIT files from their feature. Returns false if that is damaged. */
+bool objects__load_jit_files(struct objects *objects, struct cursor feature);
+
+/* While the objects are shared, this is only to be read. */
 struct jit_files *objects__jit_files(struct objects *objects);
 
 struct log *objects__log(const struct objects *objects);

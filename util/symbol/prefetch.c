@@ -36,10 +36,12 @@ void object__prefetch(struct object *object, enum detail detail)
 		[DETAIL_INLINES] = prepare_inlines,
 		[DETAIL_LINES] = prepare_lines,
 	};
-	struct object_state *state = object->state;
+	struct object_state *state = object__state(object);
 
-	while (state->nr_prefetched <= (int)detail)
-		background__add(&state->context->background, prepare[state->nr_prefetched++], state);
+	for (int next; (next = state->nr_prefetched) <= (int)detail;) {
+		if (atomic_compare_exchange_strong(&state->nr_prefetched, &next, next + 1))
+			background__add(&state->context->background, prepare[next], state);
+	}
 }
 
 static bool object_state__take_promise(struct object_state *state, u64 *offset)
@@ -72,7 +74,7 @@ static void prepare_promised(void *context)
 
 void object__promise_lookup(struct object *object, u64 offset, enum detail detail)
 {
-	struct object_state *state = object->state;
+	struct object_state *state = object__state(object);
 	bool needs_task;
 
 	if (detail == DETAIL_SYMBOL || object->kind != OBJECT_FILE || !state->context->background.max_threads)

@@ -68,6 +68,7 @@ struct symbol_context {
 	s64 recording_time;	       /* see objects__set_recording_time(); 0 if unknown */
 	struct debuginfod *debuginfod; /* or NULL */
 	struct kernel *kernel;	       /* replaced, never changed, when more becomes known */
+	atomic_bool is_shared;	       /* see objects__share() */
 };
 
 DECLARE_REFCOUNTED(symbol_context)
@@ -95,6 +96,7 @@ struct diagnosis {
 };
 
 struct object_state {
+	const struct object *object;
 	struct symbol_context *context;
 	struct object_facts facts;
 	struct object_state *older; /* from before the facts changed; kept for what lookups returned */
@@ -127,25 +129,45 @@ struct object_state {
 		bool has_task;
 	} promises; /* see object__promise_lookup() */
 
-	/* For the thread that does the lookups. */
-	struct intmap shown; /* from a symbol_entry's address to its struct symbol */
+	/* What lookups have returned: for each entry of `stubs` and then of `symbols`, a symbol or NULL. */
+	const struct symbol **shown;
+	pthread_mutex_t lock; /* guards the arena, adding to `shown`, and following a JIT's map */
 	struct arena arena;
-	int nr_prefetched; /* levels of detail */
-	bool is_source_damaged, has_warned_of_source;
+
+	atomic_int nr_prefetched; /* levels of detail */
+	atomic_bool has_warned, is_source_damaged, has_warned_of_source;
 };
+
+/* The newest state. A thread that follows a JIT's map may replace it at any time. */
+static inline struct object_state *object__state(const struct object *object)
+{
+	return __atomic_load_n(&object->state, __ATOMIC_ACQUIRE);
+}
+
+static inline void object__set_state(struct object *object, struct object_state *state)
+{
+	__atomic_store_n(&object->state, state, __ATOMIC_RELEASE);
+}
 
 /* object.c. All strings must be the context's. */
 struct object *object__new(struct symbol_context *context, const struct object_facts *facts, u32 id)
 	__must_check;
 
+/* A state that is to follow the object's newest, but that no lookup sees yet. */
+struct object_state *object__new_state(struct object *object, struct symbol_context *context,
+				       const struct object_facts *facts) __must_check;
+
 /* Starts afresh from new facts. */
 void object__revise(struct object *object, const struct object_facts *facts);
 
-/* The lookups without their warnings, for any one thread per object; and the warnings. */
+/* The lookups without their warnings. */
 const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset);
 const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
 						     enum detail detail);
-void object__warn(struct object *object);
+
+/* warnings.c: logs or holds what the lookups so far have found wrong. */
+void object_state__warn(struct object_state *state);
+void object_state__warn_of_damaged_source(struct object_state *state);
 
 bool object_state__demangles(const struct object_state *state);
 bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address);

@@ -56,7 +56,7 @@ static bool object_facts__match(const struct object_facts *known, const struct o
 
 void version_index__add(struct version_index *index, size_t family, struct object *object)
 {
-	const struct object_facts *facts = &object->state->facts;
+	const struct object_facts *facts = &object__state(object)->facts;
 	struct traits traits = object_facts__traits(facts, family);
 
 	intmap__set(&index->newest, traits.any, object);
@@ -82,7 +82,7 @@ struct object *version_index__find(const struct version_index *index, size_t fam
 		struct object *version = intmap__find(&index->newest, *lead);
 
 		if (version && (!found || version->id > found->id) &&
-		    object_facts__match(&version->state->facts, seen))
+		    object_facts__match(&object__state(version)->facts, seen))
 			found = version;
 	}
 	return found;
