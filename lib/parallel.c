@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include "lib/text.h"
@@ -30,30 +31,52 @@ static void *job__main(void *arg)
 {
 	struct job *job = arg;
 
+	if (job->name)
+		prctl(PR_SET_NAME, job->name);
 	job->work(job->context);
 	return NULL;
 }
 
-/* Signals stay with the thread that set up their handlers. */
-static bool job__start_thread(struct job *job)
+/* Returns 0 or an errno. Signals stay with the thread that set up their handlers. */
+static int job__start_thread(struct job *job, size_t stack_size)
 {
 	sigset_t blocked, old;
-	int failed;
+	pthread_attr_t attr;
+	int errnum;
 
+	pthread_attr_init(&attr);
+	if (stack_size)
+		pthread_attr_setstacksize(&attr, stack_size);
 	sigfillset(&blocked);
 	sigdelset(&blocked, SIGSEGV);
 	sigdelset(&blocked, SIGBUS);
 	sigdelset(&blocked, SIGPIPE);
-	pthread_sigmask(SIG_SETMASK, &blocked, &old);
-	failed = pthread_create(&job->thread, NULL, job__main, job);
+	pthread_sigmask(SIG_BLOCK, &blocked, &old);
+	errnum = pthread_create(&job->thread, &attr, job__main, job);
 	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	return !failed;
+	pthread_attr_destroy(&attr);
+	job->has_thread = !errnum;
+	return errnum;
 }
 
 void job__start(struct job *job, void (*work)(void *context), void *context)
 {
 	*job = (struct job){ .work = work, .context = context };
-	job->has_thread = parallel__nr_threads() > 1 && job__start_thread(job);
+	if (parallel__nr_threads() > 1)
+		job__start_thread(job, 0);
+}
+
+struct error *job__spawn(struct job *job, void (*work)(void *context), void *context,
+			 const struct job_options *options)
+{
+	int errnum;
+
+	*job = (struct job){ .work = work, .context = context, .name = options ? options->name : NULL };
+	errnum = job__start_thread(job, options ? options->stack_size : 0);
+	if (!errnum)
+		return NULL;
+	*job = (struct job){};
+	return error__from_errno(errnum, "cannot start a thread");
 }
 
 void job__wait(struct job *job)

@@ -40,7 +40,7 @@ static bool relay__take(struct relay *relay, struct relay_parcel *parcel)
 	return has_parcel;
 }
 
-static void *relay__run(void *context)
+static void relay__run(void *context)
 {
 	struct relay *relay = context;
 	struct relay_parcel parcel;
@@ -57,18 +57,13 @@ static void *relay__run(void *context)
 		pthread_cond_broadcast(&relay->changed);
 		pthread_mutex_unlock(&relay->lock);
 	}
-	return NULL;
 }
 
 struct error *relay__start(struct relay *relay)
 {
-	int errnum;
-
 	pthread_mutex_init(&relay->lock, NULL);
 	pthread_cond_init(&relay->changed, NULL);
-	errnum = pthread_create(&relay->thread, NULL, relay__run, relay);
-	relay->has_thread = !errnum;
-	return errnum ? error__from_errno(errnum, "cannot start a thread") : NULL;
+	return job__spawn(&relay->job, relay__run, relay, NULL);
 }
 
 static void relay__post(struct relay *relay)
@@ -159,14 +154,13 @@ struct error *relay__sync(struct relay *relay)
 
 void relay__exit(struct relay *relay)
 {
-	if (!relay->has_thread)
+	if (!relay->job.has_thread)
 		return;
 	pthread_mutex_lock(&relay->lock);
 	relay->is_closing = true;
 	pthread_cond_broadcast(&relay->changed);
 	pthread_mutex_unlock(&relay->lock);
-	pthread_join(relay->thread, NULL);
-	relay->has_thread = false;
+	job__wait(&relay->job);
 
 	pthread_cond_destroy(&relay->changed);
 	pthread_mutex_destroy(&relay->lock);

@@ -2,8 +2,7 @@
 /* Carries records to a thread of their own, so that slow work on them does not keep us from the rings. */
 #pragma once
 
-#include <pthread.h>
-
+#include "lib/parallel.h"
 #include "lib/vec.h"
 #include "util/data/record.h"
 
@@ -20,8 +19,7 @@ struct relay {
 	/* The sender's. */
 	VEC(struct chunk *) pool;
 	struct relay_parcel filling;
-	pthread_t thread;
-	bool has_thread;
+	struct job job;
 
 	pthread_mutex_t lock; /* of the rest */
 	pthread_cond_t changed;

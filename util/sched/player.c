@@ -3,12 +3,12 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "lib/parallel.h"
 #include "util/record/signals.h"
 #include "util/sched/gate.h"
 
@@ -27,7 +27,7 @@
 struct actor {
 	struct player *player;
 	const struct plan_task *role;
-	pthread_t thread;
+	struct job job;
 	struct gate own_start, *start;
 	struct gate alarm; /* opened only to stop */
 
@@ -148,12 +148,11 @@ static void actor__play(struct actor *actor)
 	actor->cpu_used = thread_cpu_time() - actor->cpu_base;
 }
 
-static void *actor__main(void *arg)
+static void actor__main(void *arg)
 {
 	struct actor *actor = arg;
 	struct player *player = actor->player;
 
-	prctl(PR_SET_NAME, actor->role->task->comm);
 	for (;;) {
 		actor->cpu_base = thread_cpu_time();
 		if (!--player->nr_busy)
@@ -161,7 +160,7 @@ static void *actor__main(void *arg)
 		if (!player->is_stopping)
 			gate__pass(actor->start, ++actor->round, NO_DEADLINE);
 		if (player->is_stopping)
-			return NULL;
+			return;
 		actor__play(actor);
 	}
 }
@@ -221,7 +220,7 @@ static void player__stop(struct player *player)
 		gate__open(&player->actors[i].alarm, ALL_ROUNDS);
 	}
 	while (player->nr_threads)
-		pthread_join(player->actors[--player->nr_threads].thread, NULL);
+		job__wait(&player->actors[--player->nr_threads].job);
 }
 
 void player__delete(struct player *player)
@@ -240,29 +239,26 @@ void player__delete(struct player *player)
 struct error *player__start_threads(struct player *player)
 {
 	const struct plan *plan = player->plan;
-	pthread_attr_t attr;
+	struct error *refusal __cleanup(error__deletep) = NULL;
 	eventfd_t ignored;
-	int errnum = 0;
 
-	pthread_attr_init(&attr);
-	pthread_attr_setstacksize(&attr, STACK_SIZE);
 	player->nr_busy = plan->tasks.nr;
 	vec__for_each(role, &plan->tasks) {
 		struct actor *actor = &player->actors[player->nr_threads];
+		const struct job_options options = { .stack_size = STACK_SIZE, .name = role->task->comm };
 
 		actor->player = player;
 		actor->role = role;
 		actor->start =
 			role->start_handoff ? &player->handoffs[role->start_handoff] : &actor->own_start;
-		errnum = pthread_create(&actor->thread, &attr, actor__main, actor);
-		if (errnum)
+		refusal = job__spawn(&actor->job, actor__main, actor, &options);
+		if (refusal)
 			break;
 		player->nr_threads++;
 	}
-	pthread_attr_destroy(&attr);
-	if (errnum)
+	if (refusal)
 		return error__hint(
-			error__from_errno(errnum,
+			error__from_errno(refusal->errnum,
 					  "too many tasks: only %zu of the replay's %zu threads could start",
 					  player->nr_threads, plan->tasks.nr),
 			"Choose fewer with --comms or --pid, or raise the limit: 'ulimit -u', 'ulimit -v', "

@@ -139,7 +139,7 @@ static void drainer__await_signal(struct drainer *drainer)
 		poll(fds, ARRAY_SIZE(fds), -1);
 }
 
-static void *drainer__run(void *context)
+static void drainer__run(void *context)
 {
 	struct drainer *drainer = context;
 	struct error *err = priority__raise(drainer->realtime_priority) ?: drainer__follow(drainer);
@@ -154,12 +154,11 @@ static void *drainer__run(void *context)
 	drainer->backlog.is_over = true;
 	drainer->backlog.error = err;
 	pthread_mutex_unlock(&drainer->lock);
-	return NULL;
 }
 
 struct error *drainer__start(struct drainer *drainer, struct capture *capture, int realtime_priority)
 {
-	int errnum;
+	struct error *err;
 
 	*drainer = (struct drainer){ .sink.deliver = drainer__deliver,
 				     .capture = capture,
@@ -170,23 +169,19 @@ struct error *drainer__start(struct drainer *drainer, struct capture *capture, i
 	drainer->stop_fd = eventfd(0, EFD_CLOEXEC);
 	if (drainer->stop_fd < 0)
 		return error__from_errno(errno, "cannot make an eventfd");
-	errnum = pthread_create(&drainer->thread, NULL, drainer__run, drainer);
-	if (errnum) {
+	err = job__spawn(&drainer->job, drainer__run, drainer, NULL);
+	if (err)
 		close(drainer->stop_fd);
-		return error__from_errno(errnum, "cannot start the thread that drains the rings");
-	}
-	drainer->is_running = true;
-	return NULL;
+	return err;
 }
 
 void drainer__stop(struct drainer *drainer)
 {
-	if (!drainer->is_running)
+	if (!drainer->job.has_thread)
 		return;
 	eventfd_write(drainer->stop_fd, 1);
-	pthread_join(drainer->thread, NULL);
+	job__wait(&drainer->job);
 	close(drainer->stop_fd);
-	drainer->is_running = false;
 }
 
 void drainer__exit(struct drainer *drainer)

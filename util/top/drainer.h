@@ -5,8 +5,7 @@
  */
 #pragma once
 
-#include <pthread.h>
-
+#include "lib/parallel.h"
 #include "util/data/record.h"
 #include "util/record/capture.h"
 
@@ -37,8 +36,7 @@ struct drainer {
 	int realtime_priority;
 	u64 nr_rounds;
 
-	bool is_running;
-	pthread_t thread;
+	struct job job;
 	int stop_fd;
 	pthread_mutex_t lock; /* held only to copy records in and to take them out */
 	struct drained backlog;
