@@ -58,6 +58,7 @@ struct error *conversion__run(struct conversion *conversion,
 {
 	conversion->consume = consume;
 	conversion->state = state;
+	conversion->tool.detail = naming__detail(conversion->naming);
 	TRY(session__run(conversion->session, &conversion->tool));
 	if (!conversion->nr_samples)
 		return conversion__explain_emptiness(conversion);
@@ -75,38 +76,6 @@ u64 evsel__sampling_interval(const struct evsel *evsel)
 	if (!evsel__tells_running_time(evsel))
 		return 0;
 	return evsel->attr.freq ? NSEC_PER_SEC / max(evsel->attr.sample_freq, 1) : evsel->attr.sample_period;
-}
-
-static const struct source_chain *conversion__chain(struct conversion *conversion, u32 frame)
-{
-	struct frames *frames = &conversion->session->frames;
-
-	return frames__source(frames, frames__frame(frames, frame)->location, conversion->tool.detail);
-}
-
-u32 conversion__nr_levels(struct conversion *conversion, u32 frame)
-{
-	const struct source_chain *chain = conversion__chain(conversion, frame);
-
-	return chain && tristate__or(conversion->config->hist.inlines, true) ? chain->nr : 1;
-}
-
-struct frame_function conversion__function(struct conversion *conversion, u32 frame, u32 level)
-{
-	struct frames *frames = &conversion->session->frames;
-	const struct symbol *symbol = frames__symbol(frames, frames__frame(frames, frame)->location);
-	const struct source_chain *chain = conversion__chain(conversion, frame);
-	bool is_last = level == conversion__nr_levels(conversion, frame) - 1;
-	struct frame_function function = {};
-
-	if (chain) {
-		const struct source_frame *source = &chain->at[is_last ? chain->nr - 1 : level];
-
-		function = (struct frame_function){ source->function, source->file, source->line };
-	}
-	if (is_last && symbol)
-		function.name = symbol->name;
-	return function;
 }
 
 static struct error *conversion__choose_event(struct conversion *conversion,
@@ -155,7 +124,11 @@ struct error *session__convert(struct session *session, const struct export_form
 			.wants_stacks = true,
 			.filter = &config->hist.filter,
 			.wants_symbols = true,
-			.detail = tristate__or(config->hist.inlines, true) ? DETAIL_INLINES : DETAIL_SYMBOL,
+		},
+		.naming = {
+			.inlines = tristate__or(config->hist.inlines, true),
+			.outermost_line = true,
+			.names_from_debug_info = true,
 		},
 		.config = config,
 		.session = session,

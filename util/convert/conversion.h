@@ -3,6 +3,7 @@
 #pragma once
 
 #include "util/convert/convert.h"
+#include "util/session/named-frames.h"
 
 struct conversion {
 	struct tool tool;
@@ -14,6 +15,7 @@ struct conversion {
 	struct merge merge;
 	filter_verdicts verdicts;
 	u64 nr_samples;
+	struct naming naming; /* a format may change it before the run */
 
 	/* The stack is never empty. It ends in the leaf's function, unless the format sets this. */
 	bool keeps_callchains;
@@ -22,8 +24,7 @@ struct conversion {
 	struct tool *companion; /* gets every sample and record first, whatever the filters say */
 };
 
-/* Passes the samples to `consume`, and then looks up every frame in as much detail as `tool.detail` asks for.
- */
+/* Passes the samples to `consume`, and then looks up every frame as `naming` asks. */
 struct error *conversion__run(struct conversion *conversion,
 			      void (*consume)(void *state, const struct resolved_sample *resolved,
 					      u64 weight),
@@ -35,13 +36,7 @@ bool conversion__weighs_time(const struct conversion *conversion, const struct e
 /* The running time between two samples of an event; 0 if it is not sampled by time. */
 u64 evsel__sampling_interval(const struct evsel *evsel);
 
-/* One of the functions that a frame stands for. */
-struct frame_function {
-	const char *name; /* NULL if unknown */
-	const char *file; /* NULL if unknown, or if lines were not asked for */
-	u32 line;
-};
-
-/* Level 0 is the innermost inlined function, and the last level the one that holds the code. */
-u32 conversion__nr_levels(struct conversion *conversion, u32 frame);
-struct frame_function conversion__function(struct conversion *conversion, u32 frame, u32 level);
+static inline struct named_frames conversion__name(const struct conversion *conversion, u32 frame)
+{
+	return frames__name(&conversion->session->frames, frame, conversion->naming);
+}

@@ -101,13 +101,14 @@ static void json_writer__put_frame(struct json_writer *json, u32 id)
 {
 	struct frames *frames = &json->conversion->session->frames;
 	const struct frame *frame = frames__frame(frames, id);
-	const struct symbol *symbol = frames__symbol(frames, frame->location);
+	struct named_frames names = conversion__name(json->conversion, id);
+	const char *name = named_frames__collapse(&names).name;
 
 	json_writer__open(json, NULL, '{');
 	outbuf__printf(&json->text, "0x%" PRIx64, frame__shown_address(frame));
 	json_writer__put_text(json, "ip");
-	if (symbol) {
-		json_writer__put_string(json, "symbol", symbol->name);
+	if (name) {
+		json_writer__put_string(json, "symbol", name);
 		json_writer__put_string(json, "dso", frame->map->object->short_name);
 	}
 	json_writer__close(json, '}');
@@ -163,7 +164,7 @@ static struct error *json_writer__write(struct conversion *conversion)
 	struct json_writer json __cleanup(json_writer__exit) = { .conversion = conversion,
 								 .out = conversion->out };
 
-	conversion->tool.detail = DETAIL_SYMBOL;
+	conversion->naming = (struct naming){};
 	json_writer__open(&json, NULL, '{');
 	json_writer__put_number(&json, "linux-perf-json-version", 1);
 	json_writer__put_headers(&json, conversion->session->reader);

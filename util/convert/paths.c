@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/convert/paths.h"
 
-static u32 paths__intern_function(struct paths *paths, u32 frame, u32 level)
+static u32 paths__intern_function(struct paths *paths, u32 frame, const char *name)
 {
 	const struct frames *frames = &paths->conversion->session->frames;
 	const struct map *map = frames__frame(frames, frame)->map;
 	struct path_function function = {
-		.name = conversion__function(paths->conversion, frame, level).name,
+		.name = name,
 		.object = map ? map->object : NULL,
 		.kind = code_kind__of(frames, &paths->conversion->merge, frame),
 	};
@@ -26,8 +26,13 @@ static u32 paths__extend(struct paths *paths, u32 path, u32 frame)
 {
 	u32_vec *functions = vec__slot(&paths->of_frame, frame);
 
-	for (u32 level = functions->nr ? 0 : conversion__nr_levels(paths->conversion, frame); level--;)
-		vec__push(functions, paths__intern_function(paths, frame, level));
+	if (!functions->nr) {
+		struct named_frames names = conversion__name(paths->conversion, frame);
+
+		for (u32 level = names.nr; level--;)
+			vec__push(functions,
+				  paths__intern_function(paths, frame, named_frames__at(&names, level).name));
+	}
 
 	vec__for_each(function, functions) {
 		struct path_node node = { *function, path, paths->nodes.at[path].depth + 1 };

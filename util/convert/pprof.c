@@ -139,7 +139,7 @@ static u32 pprof__mapping(struct pprof *pprof, const struct map *map)
 	return id;
 }
 
-static void pprof__put_line(struct pprof *pprof, const struct frame_function *function)
+static void pprof__put_line(struct pprof *pprof, const struct named_frame *function)
 {
 	u64 key[] = { pprof__string(pprof, function->name), pprof__string(pprof, function->file ?: "") };
 
@@ -152,12 +152,13 @@ static void pprof__put_location(struct pprof *pprof, u32 id)
 {
 	const struct frame *frame = frames__frame(&pprof->conversion->session->frames, id);
 	u32 mapping_id = frame->map ? 1 + pprof__mapping(pprof, frame->map) : 0;
+	struct named_frames names = conversion__name(pprof->conversion, id);
 
 	protobuf__number(&pprof->message, LOCATION_ID, id);
 	protobuf__number(&pprof->message, LOCATION_MAPPING, mapping_id);
 	protobuf__number(&pprof->message, LOCATION_ADDRESS, frame__code_address(frame->address, frame->kind));
-	for (u32 level = 0; mapping_id && level < conversion__nr_levels(pprof->conversion, id); level++) {
-		struct frame_function function = conversion__function(pprof->conversion, id, level);
+	for (u32 level = 0; mapping_id && level < names.nr; level++) {
+		struct named_frame function = named_frames__at(&names, level);
 
 		if (function.name)
 			pprof__put_line(pprof, &function);
@@ -271,7 +272,7 @@ static struct error *pprof__write(struct conversion *conversion)
 	};
 
 	pprof__string(&pprof, ""); /* the format wants it first */
-	conversion->tool.detail = DETAIL_LINES;
+	conversion->naming.lines = true;
 	TRY(conversion__run(conversion, pprof__take, &pprof));
 
 	pprof__put_types(&pprof);

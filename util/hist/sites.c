@@ -3,6 +3,7 @@
 
 #include "lib/file.h"
 #include "util/hist/profile.h"
+#include "util/session/named-frames.h"
 
 /* What starts an identity; that of a function starts with its object. */
 enum { INLINED_IDENTITY = 1, INSTRUCTION_IDENTITY, LINE_IDENTITY };
@@ -63,14 +64,26 @@ static u32 place_of(struct profile *profile, const struct site *site)
 	return tuples__id(&profile->sites.places, values);
 }
 
-static u32 add_site(struct profile *profile, struct site site, const struct source_frame *source)
+/* A template's name can take kilobytes, and comes again with every place where it was inlined. */
+static const char *intern_inlined_name(struct sites *sites, const char *name)
+{
+	const char *interned = intmap__find(&sites->inlined_names, (uintptr_t)name);
+
+	if (!interned) {
+		interned = strpool__intern(&sites->names, name);
+		intmap__set(&sites->inlined_names, (uintptr_t)name, (char *)interned);
+	}
+	return interned;
+}
+
+static u32 add_site(struct profile *profile, struct site site, struct named_frame named)
 {
 	struct sites *sites = &profile->sites;
 
-	if (source && profile->detail == DETAIL_LINES) {
-		site.file = source->file;
-		site.line = source->line;
-	}
+	site.name = named.is_inlined ? intern_inlined_name(sites, named.name ?: "??") : named.name;
+	site.inlined = named.is_inlined;
+	site.file = named.file;
+	site.line = named.line;
 	site.function = function_of(sites, &site);
 	site.label = label_of(sites, &site, profile->config->call_graph.key);
 	site.place = place_of(profile, &site);
@@ -97,30 +110,6 @@ static struct site site_of_frame(struct frames *frames, u32 id)
 	return site;
 }
 
-/* A template's name can take kilobytes, and comes again with every place where it was inlined. */
-static const char *intern_inlined_name(struct sites *sites, const char *name)
-{
-	const char *interned = intmap__find(&sites->inlined_names, (uintptr_t)name);
-
-	if (!interned) {
-		interned = strpool__intern(&sites->names, name);
-		intmap__set(&sites->inlined_names, (uintptr_t)name, (char *)interned);
-	}
-	return interned;
-}
-
-/* Adds the function that holds the code, and then those inlined into it. Returns how many. */
-static u32 add_inlined_sites(struct profile *profile, struct site site, const struct source_chain *chain)
-{
-	add_site(profile, site, &chain->at[chain->nr - 1]);
-	site.inlined = true;
-	for (u32 i = chain->nr - 1; i--;) {
-		site.name = intern_inlined_name(&profile->sites, chain->at[i].function ?: "??");
-		add_site(profile, site, &chain->at[i]);
-	}
-	return chain->nr;
-}
-
 bool site__matches(const struct site *site, const struct hist_config *config)
 {
 	return !config->symbol_filter || (site->name && strstr(site->name, config->symbol_filter));
@@ -131,10 +120,8 @@ static struct frame_sites work_out(struct profile *profile, u32 id)
 	struct frames *frames = profile->frames;
 	struct frame_sites result = { .known = true, .nr = 1 };
 	struct site site = site_of_frame(frames, id);
-	const struct source_chain *chain = NULL;
-
-	if (profile->detail > DETAIL_SYMBOL)
-		chain = frames__source(frames, frames__frame(frames, id)->location, profile->detail);
+	struct naming naming = { .inlines = profile->inlines, .lines = profile->detail == DETAIL_LINES };
+	struct named_frames names = frames__name(frames, id, naming);
 
 	result.hidden = filter__hides_frame(&profile->config->filter, frames, id);
 
@@ -142,12 +129,14 @@ static struct frame_sites work_out(struct profile *profile, u32 id)
 	if (!site__matches(&site, profile->config) && !layout__find(&profile->layout, "symbol"))
 		result.hidden = true;
 
-	result.own = result.first = add_site(profile, site, chain && chain->nr ? &chain->at[0] : NULL);
+	result.own = result.first = add_site(profile, site, named_frames__collapse(&names));
 	if (!site.symbol && profile->config->hide_unresolved) {
 		result.nr = 0;
-	} else if (profile->inlines && chain && chain->nr > 1) {
+	} else if (names.nr > 1) {
 		result.first++;
-		result.nr = add_inlined_sites(profile, site, chain);
+		result.nr = names.nr;
+		for (u32 level = names.nr; level--;)
+			add_site(profile, site, named_frames__at(&names, level));
 	}
 	return result;
 }

@@ -2,6 +2,7 @@
 #include "util/sched/timehist-text.h"
 
 #include "lib/text.h"
+#include "util/session/named-frames.h"
 
 void sched_task__put_name(const struct sched_task *task, struct outbuf *out)
 {
@@ -40,15 +41,15 @@ const char *stack_texts__get(struct stack_texts *texts, u32 stack)
 		return *known;
 	stack__for_each_frame(id, texts->frames, stack) {
 		const struct frame *frame = frames__frame(texts->frames, id);
-		const struct symbol *symbol = frames__symbol(texts->frames, frame->location);
+		struct named_frames names = frames__name(texts->frames, id, (struct naming){});
+		const char *name = named_frames__collapse(&names).name;
 
-		if (symbol && frame->cpumode == PERF_RECORD_MISC_KERNEL &&
-		    is_scheduler_function(symbol->name))
+		if (name && frame->cpumode == PERF_RECORD_MISC_KERNEL && is_scheduler_function(name))
 			continue;
 		if (depth == texts->max_depth)
 			break;
 		outbuf__puts(&text, depth++ ? " <- " : "");
-		outbuf__puts(&text, symbol ? symbol->name : "[unknown]");
+		outbuf__puts(&text, name ?: "[unknown]");
 	}
 	return *known = strpool__intern(&texts->pool, outbuf__str(&text));
 }

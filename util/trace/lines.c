@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/lines.h"
 
+#include "util/session/named-frames.h"
+
 #define DOTS_WIDTH 3 /* a begun call's dots end where the equals sign would stand */
 #define STACK_INDENT 39
 
@@ -147,17 +149,18 @@ void lines__print_call(struct lines *lines, const struct task *task, const struc
 	lines__end(lines);
 }
 
-static void print_frame(struct frames *frames, const struct frame *frame, struct outbuf *out)
+static void print_frame(struct frames *frames, u32 id, struct outbuf *out)
 {
-	const struct source_chain *chain = frames__source(frames, frame->location, DETAIL_INLINES);
-	const struct symbol *symbol = frames__symbol(frames, frame->location);
+	struct named_frames names = frames__name(frames, id, (struct naming){ .inlines = true });
+	const char *name = named_frames__collapse(&names).name;
+	const struct frame *frame = frames__frame(frames, id);
 
-	for (u32 level = 0; chain && level + 1 < chain->nr; level++)
+	for (u32 level = 0; level + 1 < names.nr; level++)
 		outbuf__printf(out, "%*s%s (inlined)\n", STACK_INDENT, "",
-			       chain->at[level].function ?: "[unknown]");
+			       named_frames__at(&names, level).name ?: "[unknown]");
 	outbuf__repeat(out, ' ', STACK_INDENT);
-	if (symbol)
-		outbuf__puts(out, symbol->name);
+	if (name)
+		outbuf__puts(out, name);
 	else
 		outbuf__printf(out, "[%#" PRIx64 "]", frame__shown_address(frame));
 	outbuf__printf(out, " (%s)\n", frame->map ? frame->map->object->name : "[unknown]");
@@ -182,6 +185,6 @@ void lines__print_stack(struct lines *lines, u32 stack, bool of_call)
 
 	stack__for_each_frame(id, frames, stack) {
 		if (!of_call || !lines__hide_frame_of_call(lines, frames__frame(frames, id)))
-			print_frame(frames, frames__frame(frames, id), lines->out);
+			print_frame(frames, id, lines->out);
 	}
 }

@@ -3,6 +3,7 @@
 
 #include "lib/file.h"
 #include "util/session/filter.h"
+#include "util/session/named-frames.h"
 #include "util/ui/script/fields.h"
 
 #define UNKNOWN "[unknown]"
@@ -15,11 +16,10 @@ static u64 frame__shown_offset(const struct frame *frame)
 	return map__offset(frame->map, frame__shown_address(frame));
 }
 
-/* `name` stands in for the symbol's own, if it is not NULL. */
 static void print_function(const struct frame *frame, const struct symbol *symbol, const char *name,
 			   bool with_offset, struct outbuf *out)
 {
-	outbuf__puts(out, name ?: symbol ? symbol->name : UNKNOWN);
+	outbuf__puts(out, name ?: UNKNOWN);
 	if (symbol && with_offset) {
 		outbuf__puts(out, "+0x");
 		outbuf__hex(out, frame__shown_offset(frame) - symbol->start, 0);
@@ -28,9 +28,10 @@ static void print_function(const struct frame *frame, const struct symbol *symbo
 
 void frame__print_symbol(struct frames *frames, u32 frame, bool with_offset, struct outbuf *out)
 {
-	const struct frame *shown = frames__frame(frames, frame);
+	struct named_frames names = frames__name(frames, frame, (struct naming){});
 
-	print_function(shown, frames__symbol(frames, shown->location), NULL, with_offset, out);
+	print_function(frames__frame(frames, frame), names.symbol, named_frames__collapse(&names).name,
+		       with_offset, out);
 }
 
 void frame__print_object(const struct frame *frame, u64 fields, struct outbuf *out)
@@ -47,7 +48,7 @@ void frame__print_object(const struct frame *frame, u64 fields, struct outbuf *o
 }
 
 /* Without a line, the object and the address that a disassembler would show. */
-static void print_source_line(const struct frame *frame, const struct source_frame *source, bool full_paths,
+static void print_source_line(const struct frame *frame, const struct named_frame *named, bool full_paths,
 			      struct outbuf *out)
 {
 	u64 address;
@@ -55,10 +56,10 @@ static void print_source_line(const struct frame *frame, const struct source_fra
 	if (!frame->map)
 		return;
 	outbuf__puts(out, "\n  ");
-	if (source && source->file) {
-		outbuf__puts(out, full_paths ? source->file : path__basename(source->file));
+	if (named->file) {
+		outbuf__puts(out, full_paths ? named->file : path__basename(named->file));
 		outbuf__putc(out, ':');
-		outbuf__unsigned(out, source->line, 0);
+		outbuf__unsigned(out, named->line, 0);
 		return;
 	}
 	if (object__is_in_kernel(frame->map->object) ||
@@ -68,21 +69,19 @@ static void print_source_line(const struct frame *frame, const struct source_fra
 }
 
 static void print_level(const struct frame_style *style, const struct frame *frame,
-			const struct symbol *symbol, const struct source_frame *source, bool is_inlined,
-			struct outbuf *out)
+			const struct symbol *symbol, const struct named_frame *named, struct outbuf *out)
 {
 	outbuf__putc(out, style->in_stack ? '\t' : ' ');
 	outbuf__hex(out, frame__shown_address(frame), 16);
 	if (style->fields & FIELD(SYM)) {
 		outbuf__putc(out, ' ');
-		print_function(frame, symbol, is_inlined ? source->function ?: UNKNOWN : NULL,
-			       style->fields & FIELD(SYMOFF), out);
+		print_function(frame, symbol, named->name, style->fields & FIELD(SYMOFF), out);
 	}
-	if (!is_inlined)
+	if (!named->is_inlined)
 		frame__print_object(frame, style->fields, out);
 	if (style->fields & FIELD(SRCLINE))
-		print_source_line(frame, source, style->full_paths, out);
-	if (is_inlined)
+		print_source_line(frame, named, style->full_paths, out);
+	if (named->is_inlined)
 		outbuf__puts(out, " (inlined)");
 	if (style->in_stack)
 		outbuf__putc(out, '\n');
@@ -91,30 +90,25 @@ static void print_level(const struct frame_style *style, const struct frame *fra
 const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 frame)
 {
 	const struct frame_style *style = &texts->style;
-	const struct frame *shown = frames__frame(frames, frame);
-	const struct symbol *symbol =
-		style->fields & FIELD(SYM) ? frames__symbol(frames, shown->location) : NULL;
-	const struct source_chain *chain = NULL;
+	struct naming naming = { .inlines = style->inlines, .lines = style->fields & FIELD(SRCLINE) };
+	bool may_end_stack = style->in_stack && style->last_functions->nr;
+	struct named_frames names = { .nr = 1 };
 	struct text_span *span;
-	u32 nr_inlined;
 
-	if (style->inlines || (style->fields & FIELD(SRCLINE)))
-		chain = frames__source(frames, shown->location,
-				       style->fields & FIELD(SRCLINE) ? DETAIL_LINES : DETAIL_INLINES);
-	nr_inlined = chain && style->inlines ? chain->nr - 1 : 0;
+	/* Bare addresses need no symbols loaded. */
+	if ((style->fields & FIELD(SYM)) || naming.inlines || naming.lines || may_end_stack)
+		names = frames__name(frames, frame, naming);
 
 	if (texts->bytes.len > MAX_TEXT_BYTES)
 		texts->bytes.len = texts->spans.nr = 0;
 	span = vec__slot(&texts->spans, frame);
 	span->start = texts->bytes.len;
-	span->ends_stack = style->in_stack && style->last_functions->nr &&
-			   symbol__is_among(frames__symbol(frames, shown->location), style->last_functions);
-	for (u32 level = 0; level <= nr_inlined; level++) {
-		const struct source_frame *source = chain ? &chain->at[level] : NULL;
+	span->ends_stack = may_end_stack && symbol__is_among(names.symbol, style->last_functions);
+	for (u32 level = 0; level < names.nr; level++) {
+		struct named_frame named = named_frames__at(&names, level);
 
-		print_level(style, shown, symbol, source, level < nr_inlined, &texts->bytes);
-		if (level < nr_inlined && source->function &&
-		    string_vec__has(style->last_functions, source->function)) {
+		print_level(style, frames__frame(frames, frame), names.symbol, &named, &texts->bytes);
+		if (named.is_inlined && named.name && string_vec__has(style->last_functions, named.name)) {
 			span->ends_stack = true;
 			break;
 		}
