@@ -6,8 +6,8 @@ VERSION := 7.3.0-fast
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all deps demo test test-plain test-checked test-builds test-builds-gcc test-builds-clang test-install \
-	test-large test-arm64 lint format bench fuzz man install uninstall dist deb clean help FORCE
+.PHONY: all deps demo test test-plain test-checked test-threads test-builds test-builds-gcc test-builds-clang \
+	test-install test-large test-arm64 lint format bench fuzz man install uninstall dist deb clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -31,8 +31,9 @@ Targets:
   all           build ./perf (the default)
   deps          install the Debian packages that the other targets need
   demo          build, then profile a bundled workload
-  test          run 'perf test' on the plain build (test-plain), then under ASan, UBSan
-                and the reference count debugger (test-checked); TESTS='...' picks tests
+  test          run 'perf test' on the plain build (test-plain), then under ASan, UBSan and the
+                reference count debugger (test-checked), then the tests that use threads under
+                ThreadSanitizer (test-threads); TESTS='...' picks tests
   lint          check formatting, layers, C, shell, Python (needs ruff) and JavaScript (needs Node.js 20);
                 'make format' mends the formatting of C
   bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
@@ -53,7 +54,7 @@ Variables:
   O=dir         build in dir
   DEBUG=1       do not optimise
   WERROR=1      treat warnings as errors
-  SANITIZE=1    build with ASan and UBSan
+  SANITIZE=1    build with ASan and UBSan; SANITIZE=thread, with ThreadSanitizer
   REFCNT_DEBUG=1  list unreclaimed objects at exit
   CROSS_COMPILE=prefix-, CC, EXTRA_CFLAGS, LDFLAGS
   NO_X=1        build without an optional library: $(OPTIONAL_LIBS)
@@ -130,8 +131,9 @@ prefix ?= $(or $(PREFIX),/usr/local)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wwrite-strings \
 	    -Wpointer-arith -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERF_VERSION='"$(VERSION)"' $(if $(REFCNT_DEBUG),-DREFCNT_DEBUG)
+SANITIZERS := $(if $(filter thread,$(SANITIZE)),-fsanitize=thread,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 CODEGEN := -g -pthread $(if $(DEBUG),-O0,$(if $(SANITIZE),-O1,-O2)) -fno-omit-frame-pointer \
-	   $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+	   $(if $(SANITIZE),$(SANITIZERS))
 
 BUILDING := $(filter-out clean help format man dist uninstall,$(or $(MAKECMDGOALS),all))
 
@@ -242,6 +244,7 @@ CHECKED := $(OUT)/checked
 test: $(PERF)
 	+$(Q)$(MAKE) test-plain
 	+$(Q)$(MAKE) test-checked
+	+$(Q)$(MAKE) test-threads
 
 test-plain: $(PERF)
 	$(Q)$(PERF) $(RUN_TESTS)
@@ -249,6 +252,11 @@ test-plain: $(PERF)
 test-checked:
 	+$(Q)$(MAKE) O=$(CHECKED) SANITIZE=1 REFCNT_DEBUG=1
 	$(Q)$(CHECKED)/perf $(RUN_TESTS)
+
+# PERF_THREADS gives the workers a chance to race even on a machine with one CPU.
+test-threads:
+	+$(Q)$(MAKE) O=$(OUT)/threads SANITIZE=thread
+	$(Q)$(if $(TESTS),,grep '^[a-z]' tests/build/threads.txt | xargs -d '\n') env PERF_THREADS=4 $(OUT)/threads/perf $(RUN_TESTS)
 
 test-builds: test-builds-gcc test-builds-clang
 

@@ -9,6 +9,7 @@ export LC_ALL=C
 
 # Sanitizer reports go to files, so that they count even where the test expects a failure.
 export ASAN_OPTIONS="log_path=$PWD/.sanitizer:exitcode=23" UBSAN_OPTIONS="log_path=$PWD/.sanitizer:print_stacktrace=1"
+export TSAN_OPTIONS="log_path=$PWD/.sanitizer"
 
 finish() {
 	local reports=("$HOME"/.sanitizer.*)
