@@ -33,6 +33,8 @@ static const struct option options[] = {
 	OPT_BOOL(0, "skip-missing", annotate.skips_missing,
 		 "say nothing of functions whose code is not found"),
 	OPT_TRISTATE(0, "group", group, "show the events of a group side by side"),
+	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
+		     "count an event of several kinds of core as one (default)"),
 	OPT_BOOL(0, "skip-empty", skip_empty, "leave out events without samples (always done)"),
 
 	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
@@ -94,6 +96,7 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 	args->hist.children = TRISTATE_OFF;
 	args->hist.call_graph.style = CALL_STYLE_NONE;
 	args->hist.sort = "symbol";
+	args->hist.shows_one_event = args->group != TRISTATE_ON;
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
 	outbuf__choose_colors(run->out, args->color);
 	if (!args->browses)

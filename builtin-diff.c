@@ -36,6 +36,8 @@ static const struct option options[] = {
 	OPT_U32('o', "order", order, "n",
 		"sort by the result of this file, or 0 for the baseline (default: 1)"),
 	OPT_BOOL('b', "baseline-only", baseline_only, "show only the entries that the baseline has"),
+	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
+		     "count an event of several kinds of core as one (default)"),
 	OPT_BOOL('p', "period", layout.shows_periods, "show the periods too"),
 	OPT_BOOL('F', "formula", layout.shows_formulas, "show how each result comes about"),
 	OPT_TRISTATE(0, "noise", noise, "mark results that are within sampling noise (default, unless -t)"),
@@ -107,6 +109,7 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 
 	args->hist.default_keys = DEFAULT_KEYS;
 	args->hist.branches = TRISTATE_OFF;
+	args->hist.shows_one_event = true;
 	args->hist.children = TRISTATE_OFF;
 	args->hist.call_graph.style = CALL_STYLE_NONE;
 	args->layout.marks_noise = tristate__or(args->noise, !args->layout.separator);

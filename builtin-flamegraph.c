@@ -28,8 +28,8 @@ static const struct option options[] = {
 	OPT_STRING(0, "format", format_name, "html|svg", "the format, whatever the file is called"),
 	OPT_STRING('e', "event", event, "event", "draw this event (default: the first that has samples)"),
 	OPT_BOOL(0, "wall", hist.wall, "draw running and waiting as one wall-clock profile"),
-	OPT_BOOL(0, "merge-hybrid", hist.merge_hybrid,
-		 "draw an event of several kinds of core as one profile"),
+	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
+		     "count an event of several kinds of core as one (default)"),
 	OPT_STRING('b', "baseline", baseline, "file", "colour each frame by its change since this recording"),
 	OPT_BOOL(0, "inverted", style.inverted, "start from the sampled functions, and show their callers"),
 	OPT_BOOL('T', "threads", style.by_thread, "keep the threads apart"),
@@ -132,8 +132,9 @@ static void tell_what_is_left_out(const struct flame_samples *samples, u32 tally
 				       "Record with --call-graph auto."));
 	if (others)
 		log__error(session->log, LOG_LEVEL_WARNING,
-			   error__hint(error__new("drawing only %s", evsel->name),
-				       "-e chooses another event: %s", others));
+			   error__hint(
+				   error__new("drawing only %s", merge__name(&samples->profile.merge, evsel)),
+				   "-e chooses another event: %s", others));
 }
 
 /* Damage does not keep the rest from being drawn: it goes to *damage. */
@@ -149,7 +150,7 @@ static struct error *add_recording(struct flame_graph *graph, const struct flame
 	config.input = path;
 	TRY(session__open(&config, log, &session));
 	session__settle_events(session);
-	TRY(flame_samples__collect(&samples, &args->hist, session));
+	TRY(flame_samples__collect(&samples, &args->hist, args->event, session));
 	err = flame_samples__choose(&samples, args->event, &tally);
 	if (!err) {
 		tell_what_is_left_out(&samples, tally, session);

@@ -77,8 +77,8 @@ static const struct option options[] = {
 		     "count the samples' last branches (default, if recorded)"),
 	OPT_BOOL(0, "latency", hist.leads_with_latency, "sort by the share of elapsed time, not of CPU time"),
 	OPT_BOOL(0, "wall", hist.wall, "show running and waiting as one wall-clock profile"),
-	OPT_BOOL(0, "merge-hybrid", hist.merge_hybrid,
-		 "show an event of several kinds of core as one profile"),
+	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
+		     "count an event of several kinds of core as one (default in the browser)"),
 	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),
 	OPT_U32(0, "group-sort-idx", hist.group_sort_index, "n", "sort by this event of a group, from 0"),
 	OPT_TRISTATE(0, "skip-empty", report.table.skip_empty, "leave out events without samples (default)"),
@@ -206,6 +206,7 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 	args->annotate.shows_period |= args->hist.show_period;
 	args->hist.keys_setting = config__find(run->config, SORT_ORDER_KEY);
 	args->hist.may_show_latency = true;
+	args->hist.shows_one_event = args->browses && args->report.group != TRISTATE_ON;
 	args->report.time_slices = args->session.time;
 	log__set_verbosity(run->log, args->report.table.quiet, args->verbose);
 	args->hist.verbose = args->verbose && !args->report.table.quiet;

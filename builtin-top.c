@@ -126,6 +126,8 @@ static const struct option options[] = {
 	OPT_BOOL('n', "show-nr-samples", top.hist.show_nr_samples, "show the number of samples"),
 	OPT_BOOL(0, "show-total-period", top.hist.show_period, "show the sum of the periods"),
 	OPT_BOOL('H', "hierarchy", top.hist.hierarchy, "nest the entries, one level for each key"),
+	OPT_TRISTATE(0, "merge-hybrid", top.hist.merge_hybrid,
+		     "count an event of several kinds of core as one (default)"),
 	OPT_U32(0, "group-sort-idx", top.hist.group_sort_index, "n", "sort by this event of a group, from 0"),
 	OPT_CALLBACK('w', "column-widths", view.table.widths, "n[,n...]", "fix the columns' widths",
 		     option__column_widths),
@@ -198,6 +200,7 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 		args->view.annotate.source = TRISTATE_OFF;
 	config->capture.sampling.with_cpu = true;
 	config->hist.branches = TRISTATE_OFF;
+	config->hist.shows_one_event = true;
 	config->hist.verbose = args->verbose;
 	args->view.annotate.no_demangle = config->session.symbols.no_demangle;
 	args->view.annotate.shows_nr_samples |= config->hist.show_nr_samples;

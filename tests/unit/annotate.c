@@ -132,7 +132,7 @@ TEST(annotate_random_bytes, "annotate: instructions cover any bytes, and new cou
 		double sum = 0;
 		u32 next = 0;
 
-		symbol_counts__add_event(&counts, NULL, (struct counts){});
+		symbol_counts__add_event(&counts, NULL, "", (struct counts){});
 		for (int i = 0; i < 500; i++) {
 			u64 start = test__random(sizeof(bytes)), period = 1 + test__random(100);
 

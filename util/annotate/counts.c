@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/annotate/counts.h"
 
-void symbol_counts__add_event(struct symbol_counts *counts, const struct evsel *evsel,
+void symbol_counts__add_event(struct symbol_counts *counts, const struct evsel *evsel, const char *name,
 			      struct counts in_profile)
 {
-	vec__push(&counts->events, (struct counted_event){ .evsel = evsel, .in_profile = in_profile });
+	vec__push(&counts->events,
+		  (struct counted_event){ .evsel = evsel, .name = name, .in_profile = in_profile });
 }
 
 void symbol_counts__add(struct symbol_counts *counts, u64 offset, u32 member, struct counts added)
@@ -24,13 +25,14 @@ static void add_events(struct symbol_counts *counts, struct profile *profile, u3
 	bool has_samples = profile__has_samples(profile, first_event, nr_events);
 
 	for (u32 event = first_event; event < first_event + nr_events; event++) {
+		const struct evsel *evsel = evlist__at(profile->evlist, event);
 		const struct tally *tally = profile__tally(profile, event);
 		struct counts total = tally->hidden;
 
 		vec__for_each(row, &tally->rows)
 			counts__add(&total, row->counts);
 		if (total.nr_samples || !has_samples)
-			symbol_counts__add_event(counts, evlist__at(profile->evlist, event), total);
+			symbol_counts__add_event(counts, evsel, merge__name(&profile->merge, evsel), total);
 	}
 }
 

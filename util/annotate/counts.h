@@ -6,6 +6,7 @@
 
 struct counted_event {
 	const struct evsel *evsel;
+	const char *name; /* with those of the events that were merged into it */
 	struct counts in_profile, in_symbol;
 };
 
@@ -21,7 +22,7 @@ struct symbol_counts {
 	VEC(struct offset_count) at;	  /* in any order; an offset may come more than once */
 };
 
-void symbol_counts__add_event(struct symbol_counts *counts, const struct evsel *evsel,
+void symbol_counts__add_event(struct symbol_counts *counts, const struct evsel *evsel, const char *name,
 			      struct counts in_profile);
 void symbol_counts__add(struct symbol_counts *counts, u64 offset, u32 member, struct counts added);
 

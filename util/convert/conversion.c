@@ -5,19 +5,32 @@
 #include "util/hist/event-choice.h"
 #include "util/session/whole-stack.h"
 
+static u64 conversion__time_sample(struct conversion *conversion, const struct sample *sample)
+{
+	if (evsel__is_off_cpu(sample->evsel)) {
+		running_time__note_wait(&conversion->running, sample);
+		return sample->period;
+	}
+	if (evsel__is_timed_counter(sample->evsel))
+		return running_time__of_sample(&conversion->running, sample).unbroken ?: 1;
+	return evsel__sampling_interval(sample->evsel);
+}
+
 static struct error *conversion__on_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct conversion *conversion = container_of(tool, struct conversion, tool);
 	struct frames *frames = &conversion->session->frames;
 	struct resolved_sample placed = *resolved;
 	u64 weight;
-	u32 tally;
+	u32 target;
 
 	if (conversion->companion)
 		TRY(conversion->companion->sample(conversion->companion, resolved));
 
-	tally = merge__place(&conversion->merge, frames, &placed, &weight);
-	if ((conversion->event && tally != conversion->event->index) ||
+	if (conversion->times_samples)
+		conversion->duration = conversion__time_sample(conversion, resolved->sample);
+	target = merge__apply(&conversion->merge, frames, &placed, &weight);
+	if ((conversion->event && target != conversion->event->index) ||
 	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, frames, &placed))
 		return NULL;
 	if (placed.stack == EMPTY_STACK || !conversion->keeps_callchains)
@@ -30,8 +43,11 @@ static struct error *conversion__on_sample(struct tool *tool, const struct resol
 static struct error *conversion__on_record(struct tool *tool, const struct record *rec,
 					   const struct sample *id)
 {
-	struct tool *companion = container_of(tool, struct conversion, tool)->companion;
+	struct conversion *conversion = container_of(tool, struct conversion, tool);
+	struct tool *companion = conversion->companion;
 
+	if (conversion->times_samples)
+		running_time__note_record(&conversion->running, rec, id);
 	return companion && companion->record ? companion->record(companion, rec, id) : NULL;
 }
 
@@ -62,20 +78,22 @@ struct error *conversion__run(struct conversion *conversion,
 	TRY(session__run(conversion->session, &conversion->tool));
 	if (!conversion->nr_samples)
 		return conversion__explain_emptiness(conversion);
+	running_time__warn(conversion->times_samples ? &conversion->running : &conversion->merge.running,
+			   conversion->session->log);
 	frames__resolve_all(&conversion->session->frames, conversion->tool.detail);
 	return NULL;
 }
 
 bool conversion__weighs_time(const struct conversion *conversion, const struct evsel *evsel)
 {
-	return conversion->config->hist.wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel);
+	return evsel == conversion->merge.wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel);
 }
 
-u64 evsel__sampling_interval(const struct evsel *evsel)
+const char *conversion__event_name(const struct conversion *conversion)
 {
-	if (!evsel__tells_running_time(evsel))
-		return 0;
-	return evsel->attr.freq ? NSEC_PER_SEC / max(evsel->attr.sample_freq, 1) : evsel->attr.sample_period;
+	/* The waits of --wall go without saying. */
+	return conversion->merge.wall ? conversion->event->name :
+					merge__name(&conversion->merge, conversion->event);
 }
 
 static struct error *conversion__choose_event(struct conversion *conversion,
@@ -94,24 +112,33 @@ static struct error *conversion__choose_event(struct conversion *conversion,
 		/* The event that makes a hardware trace has no samples: those that are decoded from it do. */
 		if (session__decodes(conversion->session) && evsel->attr.type >= PERF_TYPE_MAX)
 			continue;
-		if (evsel__is_dummy(evsel) || merge__tally(&conversion->merge, evsel) != evsel->index)
+		if (evsel__is_dummy(evsel) || merge__target(&conversion->merge, evsel) != evsel->index)
 			continue;
-		if (!nr_candidates++ || (conversion->config->hist.wall && evsel__tells_running_time(evsel) &&
-					 !evsel__tells_running_time(conversion->event)))
+		if (!nr_candidates++ || evsel == conversion->merge.wall)
 			conversion->event = evsel;
 	}
 	conversion->event = conversion->event ?: evlist__at(evlist, 0);
 	if (nr_candidates > 1)
 		log__warning(conversion->session->log,
 			     "converting only '%s', of %zu events; -e chooses another",
-			     conversion->event->name, nr_candidates);
+			     merge__name(&conversion->merge, conversion->event), nr_candidates);
 	return NULL;
 }
 
 static void conversion__exit(struct conversion *conversion)
 {
 	merge__exit(&conversion->merge);
+	running_time__exit(&conversion->running);
 	vec__exit(&conversion->verdicts);
+}
+
+static bool session__has_every_switch(const struct session *session)
+{
+	bool has_any = false;
+
+	evlist__for_each(evsel, session->evlist)
+		has_any |= evsel->attr.context_switch || evsel__is_off_cpu(evsel);
+	return has_any && !session->config->cpus;
 }
 
 struct error *session__convert(struct session *session, const struct export_format *format,
@@ -133,10 +160,13 @@ struct error *session__convert(struct session *session, const struct export_form
 		.config = config,
 		.session = session,
 		.out = out,
+		.running.knows_switches = session__has_every_switch(session),
 	};
+	struct hist_config hist = config->hist;
 
-	TRY(merge__init(&conversion.merge, &config->hist, session->evlist, &session->frames,
-			session->machine));
+	hist.shows_one_event = !evlist__singles_out(session->evlist, config->event);
+	TRY(merge__init(&conversion.merge, &hist, session->evlist, &session->frames, session->machine));
+	merge__read_from(&conversion.merge, session);
 	TRY(conversion__choose_event(&conversion, format));
 	TRY(format->write(&conversion));
 	*nr_samples = conversion.nr_samples;

@@ -21,6 +21,13 @@ struct conversion {
 	bool keeps_callchains;
 	void (*consume)(void *state, const struct resolved_sample *resolved, u64 weight);
 	void *state;
+
+	/* If a format sets `times_samples`, `duration` is how long the sample lasted; 0 if it is an instant.
+	 */
+	bool times_samples;
+	u64 duration;
+	struct running_time running;
+
 	struct tool *companion; /* gets every sample and record first, whatever the filters say */
 };
 
@@ -30,11 +37,11 @@ struct error *conversion__run(struct conversion *conversion,
 					      u64 weight),
 			      void *state) __must_check;
 
+/* For a format that holds one event. */
+const char *conversion__event_name(const struct conversion *conversion);
+
 /* Whether an event's weights are nanoseconds. */
 bool conversion__weighs_time(const struct conversion *conversion, const struct evsel *evsel);
-
-/* The running time between two samples of an event; 0 if it is not sampled by time. */
-u64 evsel__sampling_interval(const struct evsel *evsel);
 
 static inline struct named_frames conversion__name(const struct conversion *conversion, u32 frame)
 {

@@ -10,8 +10,10 @@
 #define MAX_SAMPLES_OF_WAIT 100000
 
 struct firefox_sample {
-	u64 time, waited;
+	u64 time;
+	u64 lasted; /* 0 for a sample that counts once */
 	u32 stack;
+	bool is_wait;
 };
 
 struct firefox_thread {
@@ -21,6 +23,7 @@ struct firefox_thread {
 };
 
 struct firefox {
+	const struct conversion *conversion;
 	struct outbuf *out;
 	struct paths paths;
 	struct tuples thread_keys;
@@ -48,13 +51,19 @@ static void firefox__take(void *state, const struct resolved_sample *resolved, u
 	const struct sample *sample = resolved->sample;
 	u32 id = tuples__id(&firefox->thread_keys, &resolved->thread->serial);
 	struct firefox_thread *thread = vec__slot(&firefox->threads, id);
-	u64 waited = evsel__is_off_cpu(sample->evsel) ? min(weight, sample->time) : 0;
+	bool is_wait = evsel__is_off_cpu(sample->evsel);
+	u64 waited = is_wait ? min(weight, sample->time) : 0, lasted = waited;
+
+	/* Beside waits, a counter's samples must stand for the usual interval too. */
+	if (firefox->conversion->event == firefox->conversion->merge.wall &&
+	    evsel__is_timed_counter(sample->evsel))
+		lasted = weight ?: 1;
 
 	thread->pid = sample->pid;
 	thread->tid = sample->tid;
 	thread->comm = resolved->comm;
 	vec__push(&thread->samples,
-		  (struct firefox_sample){ sample->time - waited, waited, resolved->stack });
+		  (struct firefox_sample){ sample->time - waited, lasted, resolved->stack, is_wait });
 	firefox->start_time = min(firefox->start_time, sample->time - waited);
 }
 
@@ -80,19 +89,21 @@ static void firefox__put_samples(struct firefox *firefox, const struct firefox_t
 {
 	struct outbuf *out = firefox->out;
 	const char *separator = "";
-	u64 owed = 0; /* what short waits have added up to */
+	u64 owed_waiting = 0, owed_running = 0; /* what short times have added up to */
 
 	outbuf__puts(out, "\"samples\":{\"schema\":{\"stack\":0,\"time\":1,\"eventDelay\":2},\"data\":[");
 	vec__for_each(sample, &thread->samples) {
 		u32 index = firefox__stack_index(firefox, sample->stack);
-		u64 nr = sample->waited ?
-				 min((owed + sample->waited) / firefox->interval, MAX_SAMPLES_OF_WAIT) :
+		u64 *owed = sample->is_wait ? &owed_waiting : &owed_running;
+		u64 nr = sample->lasted ?
+				 min((*owed + sample->lasted) / firefox->interval, MAX_SAMPLES_OF_WAIT) :
 				 1;
+		u64 step = sample->is_wait && nr ? sample->lasted / nr : 0;
 
-		owed = (owed + sample->waited) % firefox->interval;
+		*owed = (*owed + sample->lasted) % firefox->interval;
 		for (u64 i = 0; i < nr; i++, separator = ",") {
 			outbuf__printf(out, "%s[%u,", separator, index);
-			put_milliseconds(out, sample->time + sample->waited / nr * i - firefox->start_time);
+			put_milliseconds(out, sample->time + step * i - firefox->start_time);
 			outbuf__puts(out, ",0]");
 		}
 	}
@@ -183,7 +194,7 @@ static void firefox__put_meta(struct firefox *firefox, const struct conversion *
 		"000,\"shutdownTime\":null,\"processType\":0,\"stackwalk\":1,\"debug\":0,"
 		"\"gcpoison\":0,\"asyncstack\":0,\"presymbolicated\":true,\"markerSchema\":[],\"product\":",
 		max(conversion->session->reader->modified, 1));
-	outbuf__json_string(out, conversion->event->name);
+	outbuf__json_string(out, conversion__event_name(conversion));
 	outbuf__puts(out, ",\"categories\":[");
 	array__for_each(category, categories)
 		outbuf__printf(out, "%s{\"name\":\"%s\",\"color\":\"%s\",\"subcategories\":[\"Other\"]}",
@@ -194,6 +205,7 @@ static void firefox__put_meta(struct firefox *firefox, const struct conversion *
 static struct error *firefox__write(struct conversion *conversion)
 {
 	struct firefox firefox __cleanup(firefox__exit) = {
+		.conversion = conversion,
 		.out = conversion->out,
 		.paths.conversion = conversion,
 		.thread_keys.width = 1,

@@ -107,9 +107,9 @@ static void pprof__put_types(struct pprof *pprof)
 	const struct conversion *conversion = pprof->conversion;
 	const struct evsel *event = conversion->event;
 	bool is_time = conversion__weighs_time(conversion, event);
-	const char *type = conversion->config->hist.wall ? "wall" :
-			   evsel__is_clock(event)	 ? "cpu" :
-							   event->name;
+	const char *type = event == conversion->merge.wall ? "wall" :
+			   evsel__is_clock(event)	   ? "cpu" :
+							     conversion__event_name(conversion);
 
 	pprof__put_value_type(pprof, PROFILE_SAMPLE_TYPE, "samples", "count");
 	pprof__put_value_type(pprof, PROFILE_SAMPLE_TYPE, type, is_time ? "nanoseconds" : "count");

@@ -201,11 +201,11 @@ static bool writer__put_call(struct trace_writer *writer, struct track *track, c
 	return true;
 }
 
-static void writer__take(void *state, const struct resolved_sample *resolved, u64 weight)
+static void writer__take(void *state, const struct resolved_sample *resolved, u64 weight __maybe_unused)
 {
 	const struct sample *sample = resolved->sample;
-	u64 duration = evsel__is_off_cpu(sample->evsel) ? weight : evsel__sampling_interval(sample->evsel);
 	struct trace_writer *writer = state;
+	u64 duration = writer->conversion->duration;
 	struct track *track;
 
 	if (duration) {
@@ -312,6 +312,7 @@ static struct error *trace_events__write(struct conversion *conversion)
 	    !error__discard(sched_model__init(&writer.model, conversion->session)))
 		conversion->companion = sched_model__start(&writer.model, &writer.consumer);
 	conversion->tool.keeps_exited_names = true;
+	conversion->times_samples = true;
 
 	outbuf__puts(writer.out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
 	TRY(conversion__run(conversion, writer__take, &writer));

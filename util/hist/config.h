@@ -15,7 +15,9 @@ struct hist_config {
 		*keys_setting; /* if set, those came from it, and are dropped where they do not fit */
 	bool show_nr_samples, show_period, show_cpu_modes;
 	bool hierarchy;
-	bool wall, merge_hybrid;
+	bool wall;
+	enum tristate merge_hybrid; /* count an event of several kinds of core as one */
+	bool shows_one_event;	    /* the output has room for no other, so that is the default */
 	bool may_show_latency; /* the command runs the profile's own tool, which follows context switches */
 	bool leads_with_latency;
 	enum tristate branches; /* count the samples' last branches; on by default, where there are any */

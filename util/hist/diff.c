@@ -4,14 +4,25 @@
 #include <math.h>
 
 #include "lib/text.h"
+#include "util/event/hybrid.h"
 #include "util/hist/clones.h"
 
 /* How well an event of a later file stands for one of the baseline's. */
 enum likeness { UNLIKE, BOTH_CLOCKS, SAME_COUNTER, SAME_NAME };
 
-static enum likeness likeness_of(const struct diff_table *table, const struct evsel *evsel)
+static char *plain_name_of(const struct profile *profile, const struct evsel *evsel)
 {
-	if (text__equals(table->event, evsel->name))
+	bool is_merged = merge__name(&profile->merge, evsel) != evsel->name;
+
+	return is_merged ? evsel__name_without_pmu(evsel) : xstrdup(evsel->name);
+}
+
+static enum likeness likeness_of(const struct diff_table *table, const struct profile *profile,
+				 const struct evsel *evsel)
+{
+	char *name __free = plain_name_of(profile, evsel);
+
+	if (text__equals(table->plain_name, name))
 		return SAME_NAME;
 	/* Other types and tracepoints get their numbers at boot. */
 	if (evsel->attr.type == table->type && evsel->attr.config == table->config &&
@@ -34,11 +45,13 @@ static void list_keys(const struct profile *profile, const struct evsel *evsel, 
 static void diff__add_table(struct diff *diff, const struct profile *profile, const struct evsel *evsel)
 {
 	struct diff_table *table = vec__add(&diff->tables);
+	char *plain_name __free = plain_name_of(profile, evsel);
 	column_vec keys __cleanup(vec__exit) = {};
 
 	list_keys(profile, evsel, &keys);
 	*table = (struct diff_table){
-		.event = strpool__intern(&diff->texts, evsel->name),
+		.event = strpool__intern(&diff->texts, merge__name(&profile->merge, evsel)),
+		.plain_name = strpool__intern(&diff->texts, plain_name),
 		.type = evsel->attr.type,
 		.config = evsel->attr.config,
 		.is_clock = evsel__is_clock(evsel),
@@ -132,12 +145,12 @@ static struct error *diff__pair(struct diff *diff, struct profile *profile, enum
 	vec__for_each(table, &diff->tables) {
 		evlist__for_each(evsel, profile->evlist) {
 			if (table->totals[diff->nr_added].has_event || is_paired[evsel->index] ||
-			    likeness_of(table, evsel) != likeness ||
+			    likeness_of(table, profile, evsel) != likeness ||
 			    !profile__has_samples(profile, evsel->index, 1))
 				continue;
 			if (likeness != SAME_NAME)
 				log__warning(log, "comparing the baseline's %s with %s of %s", table->event,
-					     evsel->name, path);
+					     merge__name(&profile->merge, evsel), path);
 			TRY(diff__fill(diff, table, profile, evsel));
 			is_paired[evsel->index] = true;
 		}
@@ -167,7 +180,7 @@ static struct error *diff__add_other(struct diff *diff, struct profile *profile,
 	evlist__for_each(evsel, profile->evlist) {
 		if (!is_paired[evsel->index] && profile__has_samples(profile, evsel->index, 1))
 			log__warning(log, "%s of %s is left out: the baseline has no samples of it",
-				     evsel->name, path);
+				     merge__name(&profile->merge, evsel), path);
 	}
 	return NULL;
 }

@@ -23,6 +23,7 @@ struct diff_total {
 /* One event of the baseline. A row is an id in `rows`. */
 struct diff_table {
 	const char *event;
+	const char *plain_name; /* without the kind of core, if those were merged */
 	u32 type;
 	u64 config;
 	bool is_clock;

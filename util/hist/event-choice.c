@@ -30,7 +30,7 @@ struct error *evlist__choose(const struct evlist *evlist, const struct merge *me
 	bool is_tied = false;
 
 	evlist__for_each(evsel, evlist) {
-		const struct evsel *owner = evlist__at(evlist, merge__tally(merge, evsel));
+		const struct evsel *owner = evlist__at(evlist, merge__target(merge, evsel));
 		enum closeness closeness = closeness_of(evsel->name, name);
 
 		if (closeness > best) {
@@ -46,4 +46,11 @@ struct error *evlist__choose(const struct evlist *evlist, const struct merge *me
 		return NULL;
 	return error__hint(error__new("'%s' names %s event", name, is_tied ? "more than one" : "no"),
 			   "The recording has: %s.", outbuf__str(&names));
+}
+
+bool evlist__singles_out(const struct evlist *evlist, const char *name)
+{
+	const struct evsel *chosen;
+
+	return name && !error__discard(evlist__choose(evlist, &(struct merge){}, name, &chosen));
 }

@@ -9,18 +9,10 @@ static bool merge__join_siblings(struct merge *merge, const struct evlist *evlis
 	bool joined = false;
 
 	evlist__for_each(evsel, evlist) {
-		vec__add(&merge->events)->tally = evlist__first_sibling(evlist, evsel)->index;
-		joined |= vec__last(&merge->events).tally != evsel->index;
+		vec__add(&merge->events)->target = evlist__first_sibling(evlist, evsel)->index;
+		joined |= vec__last(&merge->events).target != evsel->index;
 	}
 	return joined;
-}
-
-bool evsel__tells_running_time(const struct evsel *evsel)
-{
-	bool is_counter = evsel->attr.type != PERF_TYPE_SOFTWARE && evsel->attr.type != PERF_TYPE_TRACEPOINT;
-
-	return !evsel__is_off_cpu(evsel) &&
-	       (evsel__is_clock(evsel) || (is_counter && evsel->attr.freq && evsel->attr.sample_freq));
 }
 
 static u32 intern_wait_frame(const char *name, struct frames *frames, struct machine *machine)
@@ -33,15 +25,27 @@ static u32 intern_wait_frame(const char *name, struct frames *frames, struct mac
 				     (struct frame){ .map = map, .cpumode = PERF_RECORD_MISC_KERNEL });
 }
 
-static struct error *merge__join_waits(struct merge *merge, const struct evlist *evlist)
+/* A clock is better than a counter, whose time has to be worked out. */
+static const struct evsel *find_running_event(const struct evlist *evlist)
 {
-	const struct evsel *running = NULL;
-	bool has_waits = false;
+	const struct evsel *counter = NULL;
 
 	evlist__for_each(evsel, evlist) {
-		running = running ?: evsel__tells_running_time(evsel) ? evsel : NULL;
-		has_waits |= evsel__is_off_cpu(evsel);
+		if (evsel__is_timed_counter(evsel))
+			counter = counter ?: evsel;
+		else if (evsel__tells_running_time(evsel))
+			return evsel;
 	}
+	return counter;
+}
+
+static struct error *merge__join_waits(struct merge *merge, const struct evlist *evlist)
+{
+	const struct evsel *running = find_running_event(evlist);
+	bool has_waits = false;
+
+	evlist__for_each(evsel, evlist)
+		has_waits |= evsel__is_off_cpu(evsel);
 	if (!has_waits)
 		return error__hint(
 			error__new("--wall needs the time spent waiting, and the recording lacks it"),
@@ -50,43 +54,56 @@ static struct error *merge__join_waits(struct merge *merge, const struct evlist 
 		return error__hint(error__new("--wall needs the time spent running, and no event tells it"),
 				   "Record the default event, or a clock.");
 
+	merge->wall = evlist__at(evlist, merge__target(merge, running));
+	merge->running.knows_switches = true;
 	evlist__for_each(evsel, evlist) {
 		struct merged_event *event = &merge->events.at[evsel->index];
 
 		event->is_wait = evsel__is_off_cpu(evsel);
 		if (event->is_wait)
-			event->tally = running->index;
-		else if (event->tally == running->index && evsel__tells_running_time(evsel) &&
-			 !evsel__is_clock(evsel))
-			event->weight = max(NSEC_PER_SEC / evsel->attr.sample_freq, 1);
+			event->target = merge->wall->index;
+		event->is_timed = event->target == merge->wall->index && evsel__is_timed_counter(evsel);
 	}
 	return NULL;
+}
+
+static void merge__name_targets(struct merge *merge, const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		const struct evsel *target = evlist__at(evlist, merge__target(merge, evsel));
+
+		if (target != evsel)
+			replace_string(&merge->events.at[target->index].name,
+				       xasprintf("%s + %s", merge__name(merge, target), evsel->name));
+	}
 }
 
 struct error *merge__init(struct merge *merge, const struct hist_config *config, const struct evlist *evlist,
 			  struct frames *frames, struct machine *machine)
 {
-	if (!config->wall && !config->merge_hybrid)
+	if (!config->wall && !tristate__or(config->merge_hybrid, config->shows_one_event))
 		return NULL;
 
-	if (!merge__join_siblings(merge, evlist) && config->merge_hybrid)
+	if (!merge__join_siblings(merge, evlist) && config->merge_hybrid == TRISTATE_ON)
 		return error__new("--merge-hybrid cannot apply: no event was recorded on several PMUs");
-	if (!config->wall)
-		return NULL;
-
-	TRY(merge__join_waits(merge, evlist));
-	merge->wait_frames[WAIT_BLOCKED] = intern_wait_frame("[blocked]", frames, machine);
-	merge->wait_frames[WAIT_PREEMPTED] = intern_wait_frame("[preempted]", frames, machine);
+	if (config->wall) {
+		TRY(merge__join_waits(merge, evlist));
+		merge->wait_frames[WAIT_BLOCKED] = intern_wait_frame("[blocked]", frames, machine);
+		merge->wait_frames[WAIT_PREEMPTED] = intern_wait_frame("[preempted]", frames, machine);
+	}
+	merge__name_targets(merge, evlist);
 	return NULL;
 }
 
 void merge__exit(struct merge *merge)
 {
+	vec__for_each(event, &merge->events)
+		free(event->name);
 	vec__exit(&merge->events);
+	running_time__exit(&merge->running);
 }
 
-u32 merge__place(const struct merge *merge, struct frames *frames, struct resolved_sample *resolved,
-		 u64 *period)
+u32 merge__apply(struct merge *merge, struct frames *frames, struct resolved_sample *resolved, u64 *period)
 {
 	const struct sample *sample = resolved->sample;
 	const struct merged_event *event;
@@ -96,13 +113,15 @@ u32 merge__place(const struct merge *merge, struct frames *frames, struct resolv
 		return sample->evsel->index;
 
 	event = &merge->events.at[sample->evsel->index];
-	*period = event->weight ?: *period;
+	if (event->is_timed)
+		*period = running_time__of_sample(&merge->running, sample).running;
 	if (event->is_wait) {
+		running_time__note_wait(&merge->running, sample);
 		resolved->leaf =
 			merge->wait_frames[sample__was_preempted(sample) ? WAIT_PREEMPTED : WAIT_BLOCKED];
 		resolved->stack = frames__intern_node(frames, resolved->stack, resolved->leaf);
 	}
-	return event->tally;
+	return event->target;
 }
 
 enum wait_kind merge__wait_kind(const struct merge *merge, u32 frame)
@@ -112,15 +131,4 @@ enum wait_kind merge__wait_kind(const struct merge *merge, u32 frame)
 	while (kind != WAIT_NONE && (frame == NO_FRAME || frame != merge->wait_frames[kind]))
 		kind--;
 	return kind;
-}
-
-void merge__print_names(const struct merge *merge, const struct evlist *evlist, u32 tally, struct outbuf *out)
-{
-	outbuf__puts(out, evlist__at(evlist, tally)->name);
-	vec__for_each(event, &merge->events) {
-		size_t index = event - merge->events.at;
-
-		if (event->tally == tally && index != tally)
-			outbuf__printf(out, " + %s", evlist__at(evlist, index)->name);
-	}
 }

@@ -96,7 +96,7 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 
 	if (!admit_sample(profile, resolved->sample))
 		return NULL;
-	event = merge__place(&profile->merge, profile->frames, &placed, &period);
+	event = merge__apply(&profile->merge, profile->frames, &placed, &period);
 	if (unlikely(profile->cuts.is_set))
 		drop_ignored_callees(profile, &placed);
 	profile__add(profile, &placed, event, period);
@@ -114,7 +114,7 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 
 	if (!admit_sample(profile, sample))
 		return NULL;
-	event = merge__place(&profile->merge, profile->frames, &source, &period);
+	event = merge__apply(&profile->merge, profile->frames, &source, &period);
 	for (u32 i = 0; i < sample->branches.nr; i++) {
 		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
 
@@ -170,6 +170,8 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 	session__settle_events(session);
 	TRY(profile__init(profile, config, session->evlist, &session->frames, session->machine));
 	profile->tool.record = take_record;
+	profile->log = session->log;
+	merge__read_from(&profile->merge, session);
 	config__tell_skipped(session->log, take(profile->layout.unfit_setting));
 
 	if (config->has_socket && !(evlist__sample_fields(session->evlist) & PERF_SAMPLE_CPU))
@@ -186,6 +188,7 @@ void profile__finish(struct profile *profile)
 {
 	if (!parallelism__matters(&profile->parallelism))
 		layout__withdraw_latency(&profile->layout);
+	running_time__warn(&profile->merge.running, profile->log);
 }
 
 void profile__exit(struct profile *profile)

@@ -38,6 +38,7 @@ struct profile {
 	const struct evlist *evlist;
 	struct frames *frames;
 	struct machine *machine; /* may be NULL */
+	struct log *log;	 /* may be NULL */
 
 	/* The configuration's defaults, as the events settle them. */
 	bool children, inlines, has_call_trees, counts_branches;
@@ -78,7 +79,7 @@ void profile__exit(struct profile *profile);
 struct error *profile__open(struct profile *profile, const struct hist_config *config,
 			    struct session *session) __must_check;
 
-/* Call after the run: some columns depend on what the samples turned out to be. */
+/* Call after the run: some columns and warnings depend on what the samples turned out to be. */
 void profile__finish(struct profile *profile);
 
 /* `event` is usually the evsel's index; samples of several evsels that share one are a single profile. */

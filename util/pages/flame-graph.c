@@ -204,14 +204,12 @@ const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct
 	struct profile *profile = &samples->profile;
 	struct translator translator __cleanup(translator__exit) = { .graph = graph, .profile = profile };
 	const struct evsel *evsel = evlist__at(profile->evlist, tally);
-	bool is_wall = samples->config.wall && profile->merge.events.at[tally].weight;
-	struct outbuf event = {};
+	bool is_wall = evsel == profile->merge.wall;
 
-	merge__print_names(&profile->merge, profile->evlist, tally, &event);
 	vec__push(&graph->recordings,
 		  (struct flame_recording){
 			  .subject = subject,
-			  .event = outbuf__detach(&event),
+			  .event = xstrdup(merge__name(&profile->merge, evsel)),
 			  .counts_time = is_wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel),
 			  .start = samples->first_slice * samples->slice_nsec,
 			  .slice_nsec = samples->slice_nsec,

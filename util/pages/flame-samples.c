@@ -92,7 +92,7 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	    start = end - (evsel__is_off_cpu(sample->evsel) ? min(sample->period, end) : 0);
 
 	cell.tally =
-		merge__place(&samples->profile.merge, samples->profile.frames, &placed, &cell.counts.period);
+		merge__apply(&samples->profile.merge, samples->profile.frames, &placed, &cell.counts.period);
 	cell.leaf = placed.leaf;
 	cell.stack = placed.stack;
 	make_slices_reach(samples, start, end);
@@ -105,7 +105,7 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 }
 
 struct error *flame_samples__collect(struct flame_samples *samples, const struct hist_config *config,
-				     struct session *session)
+				     const char *event, struct session *session)
 {
 	struct profile *profile = &samples->profile;
 
@@ -113,8 +113,10 @@ struct error *flame_samples__collect(struct flame_samples *samples, const struct
 	samples->config = *config;
 	samples->config.sort = "dso";
 	samples->config.branches = TRISTATE_OFF;
+	samples->config.shows_one_event = !evlist__singles_out(session->evlist, event);
 	TRY(profile__init(profile, &samples->config, session->evlist, &session->frames, session->machine));
 	profile->detail = DETAIL_LINES;
+	merge__read_from(&profile->merge, session);
 
 	samples->tool = profile->tool;
 	samples->tool.sample = take_sample;
@@ -123,6 +125,7 @@ struct error *flame_samples__collect(struct flame_samples *samples, const struct
 	samples->slice_nsec = SHORTEST_SLICE;
 	samples->first_slice = UINT64_MAX;
 	TRY(session__run(session, &samples->tool));
+	running_time__warn(&profile->merge.running, session->log);
 
 	vec__for_each(wait, &samples->waits)
 		add_wait(samples, wait);
@@ -161,7 +164,7 @@ char *flame_samples__list_events(const struct flame_samples *samples, u32 except
 struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
 {
 	const struct profile *profile = &samples->profile;
-	const struct evsel *chosen = NULL;
+	const struct evsel *chosen = profile->merge.wall;
 	char *names __free = NULL;
 
 	if (name)

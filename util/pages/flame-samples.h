@@ -37,14 +37,17 @@ struct flame_samples {
 	u64 first_slice, last_slice;
 };
 
-/* Runs the session. Start from a zeroed struct, and call flame_samples__exit() whether or not this fails. */
+/*
+ * Runs the session. `event` is the one that will be chosen, or NULL. Start from a zeroed struct, and call
+ * flame_samples__exit() whether or not this fails.
+ */
 struct error *flame_samples__collect(struct flame_samples *samples, const struct hist_config *config,
-				     struct session *session) __must_check;
+				     const char *event, struct session *session) __must_check;
 void flame_samples__exit(struct flame_samples *samples);
 
 bool flame_samples__has_tally(const struct flame_samples *samples, u32 tally);
 
-/* Finds the event as evlist__choose() does; for NULL, the first that has samples. */
+/* Finds the event as evlist__choose() does; for NULL, that of --wall or the first that has samples. */
 struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
 	__must_check;
 

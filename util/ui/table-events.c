@@ -4,11 +4,23 @@
 #include "lib/escape.h"
 #include "util/hist/groups.h"
 
-void evlist__list_tables(const struct evlist *evlist, enum tristate group, event_span_vec *tables)
+static bool is_merged_away(const struct profile *profile, struct event_span events)
 {
-	for (u32 first = 0; first < evlist__nr(evlist); first += vec__last(tables).nr)
-		vec__push(tables,
-			  (struct event_span){ first, evlist__nr_side_by_side(evlist, first, group) });
+	for (u32 event = events.first; event < events.first + events.nr; event++) {
+		if (merge__target(&profile->merge, evlist__at(profile->evlist, event)) == event)
+			return false;
+	}
+	return true;
+}
+
+void profile__list_tables(const struct profile *profile, enum tristate group, event_span_vec *tables)
+{
+	for (struct event_span events = {}; events.first < evlist__nr(profile->evlist);
+	     events.first += events.nr) {
+		events.nr = evlist__nr_side_by_side(profile->evlist, events.first, group);
+		if (!is_merged_away(profile, events))
+			vec__push(tables, events);
+	}
 }
 
 struct counts table__sum(const struct table *table)
@@ -42,7 +54,8 @@ static void print_event_names(const struct table *table, struct outbuf *out)
 	}
 	vec__for_each(member, &table->members) {
 		outbuf__puts(out, member == table->members.at ? "" : ", ");
-		merge__print_names(&hists->profile->merge, evlist, first->index + *member, out);
+		outbuf__puts(out,
+			     merge__name(&hists->profile->merge, evlist__at(evlist, first->index + *member)));
 	}
 	outbuf__puts(out, has_braces ? " }" : "");
 }

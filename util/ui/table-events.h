@@ -11,7 +11,7 @@ struct event_span {
 typedef VEC(struct event_span) event_span_vec;
 
 /* With `group` on, all the events share one table, unless some of them were grouped. */
-void evlist__list_tables(const struct evlist *evlist, enum tristate group, event_span_vec *tables);
+void profile__list_tables(const struct profile *profile, enum tristate group, event_span_vec *tables);
 
 /* Of all its events. */
 struct counts table__sum(const struct table *table);

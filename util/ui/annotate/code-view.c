@@ -70,7 +70,7 @@ void code_view__print_events(const struct code_view *view, struct outbuf *out)
 		outbuf__puts(out, " { ");
 	}
 	vec__for_each(event, &annotation->events)
-		outbuf__printf(out, "%s%s", event == annotation->events.at ? "" : ", ", event->evsel->name);
+		outbuf__printf(out, "%s%s", event == annotation->events.at ? "" : ", ", event->name);
 	outbuf__puts(out, has_braces ? " }" : "");
 }
 

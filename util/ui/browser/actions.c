@@ -183,8 +183,9 @@ static void choose_table(struct browser *browser, int key __maybe_unused)
 			continue;
 		for (u32 i = 0; i < events.nr; i++) {
 			outbuf__puts(&name, i ? ", " : "");
-			merge__print_names(&browser->profile->merge, browser->profile->evlist,
-					   events.first + i, &name);
+			outbuf__puts(&name,
+				     merge__name(&browser->profile->merge,
+						 evlist__at(browser->profile->evlist, events.first + i)));
 		}
 		current = table == browser->table ? tables.nr : current;
 		vec__push(&items, outbuf__detach(&name));

@@ -124,7 +124,7 @@ void browser__init(struct browser *browser, struct screen *screen, struct browse
 		.order = profile->order,
 	};
 	browser->config.table.separator = NULL;
-	evlist__list_tables(profile->evlist, group, &browser->tables);
+	profile__list_tables(profile, group, &browser->tables);
 	browser->table = browser->tables.nr - 1;
 	browser__switch_table(browser, 1);
 }

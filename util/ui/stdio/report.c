@@ -51,7 +51,7 @@ bool profile__print(struct profile *profile, const struct report_config *config,
 	if (!config->table.quiet)
 		print_preamble(profile, nr_lost, out);
 
-	evlist__list_tables(profile->evlist, config->group, &tables);
+	profile__list_tables(profile, config->group, &tables);
 	vec__for_each(events, &tables) {
 		struct hists hists __cleanup(hists__exit) = {};
 

@@ -52,7 +52,8 @@ static void print_heading(const struct top *top, const struct table *table, stru
 		       top->rate, top->kernel_percent, session__nr_lost(top->session), top->nr_dropped);
 	evsel__print_rate(evlist__at(evlist, first), out);
 	for (u32 i = 0; i < table->hists->nr_events; i++)
-		outbuf__printf(out, "%s%s", i ? ", " : " ", evlist__at(evlist, first + i)->name);
+		outbuf__printf(out, "%s%s", i ? ", " : " ",
+			       merge__name(&top->profile.merge, evlist__at(evlist, first + i)));
 	outbuf__puts(out, "],  (");
 	print_target(&top->capture, out);
 	outbuf__puts(out, ")\n");
@@ -125,7 +126,7 @@ static void print_tables(struct top *top, const struct top_view *view, struct ou
 	struct winsize size = {};
 	u32 nr_lines = 0;
 
-	evlist__list_tables(top->profile.evlist, TRISTATE_UNSET, &all);
+	profile__list_tables(&top->profile, TRISTATE_UNSET, &all);
 	vec__for_each(events, &all) {
 		if (!evsel__is_dummy(evlist__at(top->profile.evlist, events->first)))
 			vec__push(&shown, *events);
