@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # shellcheck source=lib/pt.sh
 source "$PERF_TESTS/shell/lib/pt.sh"
+# shellcheck source=lib/machines.sh
+source "$PERF_TESTS/shell/lib/machines.sh"
 
 # aux: the decoded branches and instructions are the stepped ones, over two CPUs, switches and an overflow
 test_aux_flow() {
@@ -209,10 +211,10 @@ test_aux_inject() {
 test_aux_record() {
 	local options
 
-	need_pt_mock
+	use_machine intel-pt
 	for options in '' -z -S '-Se4K -m 8,2'; do
 		# shellcheck disable=SC2086 # several options, or none
-		record_with_pt -q --per-thread $options -e intel_pt//u -- env -u LD_PRELOAD true
+		perf record -q --per-thread $options -e intel_pt//u true
 		need_pt_decoder perf.data
 		perf script --itrace=pe >out 2>err
 		expect_equal "$(grep -c 'cbr: 42 .*(200%)' out)" 1 "the cbr events with '$options'"
@@ -223,32 +225,32 @@ test_aux_record() {
 	expect_line out 'Snapshot mode +1'
 	expect_line out 'TSC:CTC numerator +100'
 
-	record_with_pt -q -e intel_pt//u -- env -u LD_PRELOAD true
+	perf record -q -e intel_pt//u true
 	perf evlist -v >out
 	expect_line out '^intel_pt//u: .*config: 0x300e601,'
 	expect_line out '^dummy.*context_switch: 1'
 	perf report --stats >out
-	expect_line out "AUXTRACE events: +$(getconf _NPROCESSORS_ONLN) "
+	expect_line out "AUXTRACE events: +2 "
 	if [[ -x ${UPSTREAM_PERF:-} ]]; then
-		record_with_pt -q --per-thread -e intel_pt//u -- env -u LD_PRELOAD true
+		perf record -q --per-thread -e intel_pt//u true
 		upstream script --itrace=p >out 2>/dev/null
 		expect_line out 'cbr: 42 '
 	fi
-	record_with_pt -q --aux-sample=1K -e '{intel_pt//u,cpu-clock:u}' -- env -u LD_PRELOAD true
+	perf record -q --aux-sample=1K -e '{intel_pt//u,cpu-clock:u}' true
 	perf evlist -v >out
 	expect_line out '^cpu-clock:u: .*sample_type: [A-Z_|]*AUX'
 
-	record_with_pt -q -e intel_pt/tsc=0,cyc,mtc_period=9/u -o - -- env -u LD_PRELOAD true | perf evlist -v -i - >out
+	perf record -q -e intel_pt/tsc=0,cyc,mtc_period=9/u -o - true | perf evlist -v -i - >out
 	expect_line out 'config: 0x3026203,'
 }
 
 # aux: record refuses terms and options that cannot work
 test_aux_record_refusals() {
-	need_pt_mock
-	expect_error 'valid values are 0, 3, 6, 9' record_with_pt -e intel_pt/mtc_period=4/u true
-	expect_error "has no 'ptw'" record_with_pt -e intel_pt/ptw/u true
-	expect_error 'a group that intel_pt leads' record_with_pt --aux-sample -e intel_pt//u true
-	expect_error 'exclude each other' record_with_pt -S --aux-sample -e '{intel_pt//u,cpu-clock:u}' true
-	expect_error 'larger than the AUX area' record_with_pt -S1M -m ,2 -e intel_pt//u true
+	use_machine intel-pt
+	expect_error 'valid values are 0, 3, 6, 9' perf record -e intel_pt/mtc_period=4/u true
+	expect_error "has no 'ptw'" perf record -e intel_pt/ptw/u true
+	expect_error 'a group that intel_pt leads' perf record --aux-sample -e intel_pt//u true
+	expect_error 'exclude each other' perf record -S --aux-sample -e '{intel_pt//u,cpu-clock:u}' true
+	expect_error 'larger than the AUX area' perf record -S1M -m ,2 -e intel_pt//u true
 	expect_error 'need a hardware trace' perf record -S -e cpu-clock:u true
 }

@@ -3,8 +3,8 @@
 
 # shellcheck source=lib/cgroups.sh
 source "$PERF_TESTS/shell/lib/cgroups.sh"
-# shellcheck source=lib/hybrid.sh
-source "$PERF_TESTS/shell/lib/hybrid.sh"
+# shellcheck source=lib/machines.sh
+source "$PERF_TESTS/shell/lib/machines.sh"
 
 # events: -G samples a cgroup's tasks and no others
 test_events_cgroup() {
@@ -24,19 +24,19 @@ test_events_cgroup() {
 
 # events: each PMU of a hybrid machine samples on its own CPU only
 test_events_hybrid_sampling() {
-	make_hybrid
-	perf record -o data --sample-cpu -e tick:u ./on-both
+	use_machine alder-lake
+	perf record -o data --sample-cpu -e instructions:u ./on-both
 	perf script -i data -F cpu,event | tr -s ' ' | sort -u >out
-	expect_same out - <<<$'[000] cpu_core/tick/u: \n[001] cpu_atom/tick/u: '
-	perf record -o data --sample-cpu -e '{tick,faults}:u' ./on-both
+	expect_same out - <<<$'[000] cpu_core/instructions/u: \n[001] cpu_atom/instructions/u: '
+	perf record -o data --sample-cpu -e '{instructions,faults}:u' ./on-both
 	perf evlist -g -i data >out
-	expect_line out '^\{cpu_core/tick/,faults\}'
+	expect_line out '^\{cpu_core/instructions/,faults\}'
 
 	need_root
 	perf record -o data -C 1 ./on-both
 	perf script -i data -F cpu,event | tr -s ' ' | sort -u >out
 	expect_same out - <<<'[001] cpu_atom/cycles/P: '
-	expect_error 'none of the events exists on the chosen CPUs' perf record -o data -C 1 -e cpu_core/tick/ true
+	expect_error 'none of the events exists on the chosen CPUs' perf record -o data -C 1 -e cpu_core/instructions/ true
 }
 
 # events: the kernel filters tracepoints, and a bad filter is explained

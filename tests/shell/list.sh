@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 
-# shellcheck source=lib/hybrid.sh
-source "$PERF_TESTS/shell/lib/hybrid.sh"
+# shellcheck source=lib/machines.sh
+source "$PERF_TESTS/shell/lib/machines.sh"
 
 # list: categories, globs and parts of names choose events
 test_list_choice() {
@@ -27,18 +27,18 @@ test_list_choice() {
 # list: each PMU's events are shown, and JSON is valid
 test_list_pmus() {
 	need_programs python3
-	make_hybrid
-	echo 'a "unit"' >sys/bus/event_source/devices/cpu_atom/events/tick.unit
-	perf list --details --unit cpu_core 'tic?' >out
+	use_machine alder-lake
+	echo 'a "unit"' >"$machine_sysfs/bus/event_source/devices/cpu_atom/events/mem-stores.unit"
+	perf list --details --unit cpu_core 'mem-store?' >out
 	expect_same out - <<-'END'
-		  tick OR cpu_core/tick/                             [Kernel PMU event]
-		        cpu_core/event=1/
+		  mem-stores OR cpu_core/mem-stores/                 [Kernel PMU event]
+		        cpu_core/event=0xcd,umask=0x2/
 	END
 	perf list -j >json
 	python3 - <<-'END'
 		import json
-		ticks = [event for event in json.load(open('json')) if event['EventName'] == 'tick']
-		assert [(event['Unit'], event.get('ScaleUnit')) for event in ticks] == [('cpu_atom', '1a "unit"'), ('cpu_core', None)]
+		stores = [event for event in json.load(open('json')) if event['EventName'] == 'mem-stores']
+		assert [(event['Unit'], event.get('ScaleUnit')) for event in stores] == [('cpu_atom', '1a "unit"'), ('cpu_core', None)]
 	END
 }
 
@@ -56,7 +56,7 @@ test_list_is_countable() {
 test_list_vendor() {
 	is_built_with libpfm4 || skip "built without libpfm4"
 	[[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
-	make_hybrid
+	use_machine alder-lake
 	LIBPFM_FORCE_PMU=skl perf list --details uops_issued.any >out
 	expect_line out '^  uops_issued.any$'
 	expect_line out '^        r[0-9a-f]*10e$'

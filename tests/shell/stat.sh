@@ -3,8 +3,8 @@
 
 # shellcheck source=lib/cgroups.sh
 source "$PERF_TESTS/shell/lib/cgroups.sh"
-# shellcheck source=lib/hybrid.sh
-source "$PERF_TESTS/shell/lib/hybrid.sh"
+# shellcheck source=lib/machines.sh
+source "$PERF_TESTS/shell/lib/machines.sh"
 # shellcheck source=lib/set-uid.sh
 source "$PERF_TESTS/shell/lib/set-uid.sh"
 
@@ -258,28 +258,28 @@ test_stat_disabled_elapsed() {
 test_stat_hybrid_counting() {
 	local core atom
 
-	make_hybrid
-	perf stat record -o data -x, -e tick:u,task-clock:u ./on-both 2>out
-	expect_line out ',cpu_core/tick/u,[0-9]+,100.00,'
-	core=$(count_of out cpu_core/tick/u) atom=$(count_of out cpu_atom/tick/u)
+	use_machine alder-lake
+	perf stat record -o data -x, -e instructions:u,task-clock:u ./on-both 2>out
+	expect_line out ',cpu_core/instructions/u,[0-9]+,100.00,'
+	core=$(count_of out cpu_core/instructions/u) atom=$(count_of out cpu_atom/instructions/u)
 	((core >= 90000000 && atom >= 190000000)) || fail "too little: $(<out)"
 	expect_between "$(count_of out task-clock:u)" $(((core + atom) / 1020000)) $(((core + atom) / 980000))
 	perf stat report -i data -x, 2>again
 	expect_same again out
 	perf stat report -i data -x, --hybrid-merge 2>out
-	expect_equal "$(count_of out tick:u)" $((core + atom))
-	taskset -c 1 "$PERF" stat -x, -e tick:u true 2>out
-	expect_equal "$(count_of out cpu_core/tick/u)" '<not counted>'
+	expect_equal "$(count_of out instructions:u)" $((core + atom))
+	simulated taskset -c 1 "$PERF" stat -x, -e instructions:u true 2>out
+	expect_equal "$(count_of out cpu_core/instructions/u)" '<not counted>'
 
-	perf stat -x, -e '{tick,faults}:u,cs:u' --cputype atom true 2>out
-	expect_equal "$(cut -d, -f3 out | xargs)" 'cpu_atom/tick/ faults cs:u'
+	perf stat -x, -e '{instructions,faults}:u,cs:u' --cputype atom true 2>out
+	expect_equal "$(cut -d, -f3 out | xargs)" 'cpu_atom/instructions/ faults cs:u'
 	expect_error "no PMU or kind of core 'big'" perf stat --cputype big true
 
 	need_root
-	perf stat -x, -a -A -e tick true 2>&1 | cut -d, -f1,4 >out
-	expect_same out - <<<$'CPU1,cpu_atom/tick/\nCPU0,cpu_core/tick/'
-	perf stat -x, -C 1 -A -e tick true 2>&1 | cut -d, -f1,4 >out
-	expect_same out - <<<'CPU1,cpu_atom/tick/'
+	perf stat -x, -C 0,1 -A -e instructions true 2>&1 | cut -d, -f1,4 >out
+	expect_same out - <<<$'CPU1,cpu_atom/instructions/\nCPU0,cpu_core/instructions/'
+	perf stat -x, -C 1 -A -e instructions true 2>&1 | cut -d, -f1,4 >out
+	expect_same out - <<<'CPU1,cpu_atom/instructions/'
 }
 
 # stat: like uncore PMUs count for whole CPUs and add up, with their scale and unit; offline CPUs are left out

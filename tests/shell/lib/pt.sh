@@ -41,26 +41,3 @@ pt_decoded() {
 	"$1" script --itrace="$2" -F "$fields" "${@:3}" |
 		awk '$3 ~ /^(branches|instructions)/ { print $1, substr($2, 2, 3) + 0, $4 ($5 == "=>" ? " " $6 : "") }'
 }
-
-# need_pt_mock: afterwards, record_with_pt finds a PMU intel_pt.
-need_pt_mock() {
-	local pmu=sys/bus/event_source/devices/intel_pt field
-
-	need_sampling
-	need_programs cc
-	cc -D_GNU_SOURCE -shared -fPIC "$PERF_TESTS/programs/pt-mock.c" -o mock.so -ldl
-	mkdir -p $pmu/{format,caps} sys/devices/system/cpu
-	cat /sys/devices/system/cpu/online >sys/devices/system/cpu/online
-	for field in pt:0 cyc:1 ptw:12 mtc:9 tsc:10 noretcomp:11 branch:13 mtc_period:14-17 psb_period:24-27; do
-		echo "config:${field#*:}" >"$pmu/format/${field%:*}"
-	done
-	for field in type=4242 max_nonturbo_ratio=21 tsc_art_ratio=100:2 caps/{mtc,psb_cyc}=1 caps/mtc_periods=249 \
-		caps/psb_periods=3f; do
-		echo "${field#*=}" >"$pmu/${field%=*}"
-	done
-}
-
-record_with_pt() {
-	SYSFS_PATH=$PWD/sys LD_PRELOAD=$PWD/mock.so ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 \
-		perf record "$@"
-}
