@@ -341,8 +341,9 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	return err ? NULL : session__conclude(session);
 }
 
-static struct error *trace_capture(struct trace_args *args, struct capture *capture, struct lanes *lanes,
-				   struct tep_handle **formats, struct log *log)
+static struct error *trace_capture(struct trace_args *args, struct capture *capture,
+				   struct ring_samples *ring_samples, struct tep_handle **formats,
+				   struct log *log)
 {
 	struct session *session __cleanup(session__putp) = NULL;
 	struct output output __cleanup(output__exit) = { .own_fd = -1 };
@@ -354,7 +355,7 @@ static struct error *trace_capture(struct trace_args *args, struct capture *capt
 	TRY(session__new_live(&args->session, capture->evlist, log, &session));
 	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
 	TRY(output__open(&output, args->output));
-	TRY(tracer__follow(&tracer, capture, lanes));
+	TRY(tracer__follow(&tracer, capture, ring_samples));
 	tracer__finish(&tracer);
 	err = output__finish(&output);
 	return error__first(err, session__conclude(session));
@@ -387,7 +388,7 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 	    !target->tids.nr && (!target__is_command(target) || !run->args.argc))
 		ignore_ancestors(&args->selection.ignored_pids);
 
-	err = trace_capture(args, &capture, &source->lanes, &formats, run->log);
+	err = trace_capture(args, &capture, &source->ring_samples, &formats, run->log);
 	capture__exit(&capture);
 	tep_free(formats);
 	run->exit_status = capture.workload.exit_status;

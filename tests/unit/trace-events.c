@@ -1,58 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The way of made-up calls from the lanes to the tracer. */
-#include <linux/bpf.h>
+/* The way of made-up calls from the BPF rings to the tracer. */
+#include <sys/eventfd.h>
 #include <traceevent/event-parse.h>
 #include <unistd.h>
 
 #include "tests/test.h"
 #include "util/trace/calls.h"
-#include "util/trace/lanes.h"
+#include "util/trace/ring-samples.h"
 
-struct made_report {
-	u32 size, page_offset;
-	struct stamp stamp;
-	u64 raw;
-};
+DECLARE_EMBEDDED(syscalls_bpf_o);
 
-/* Lets the first report be finished once the reader has found it unfinished. */
+/* A ring is busy while it is readable and yields nothing, so an eventfd in its place can play a slow writer.
+ */
 struct slow_writer {
 	struct record_sink sink;
-	struct made_report *reports;
-	size_t nr_samples;
+	int fd;
+	size_t nr_drains;
 };
 
-static struct error *slow_writer__deliver(struct record_sink *sink, const void *records, size_t size)
+static struct error *slow_writer__deliver(struct record_sink *sink, const void *records __maybe_unused,
+					  size_t size __maybe_unused)
 {
 	struct slow_writer *writer = container_of(sink, struct slow_writer, sink);
+	eventfd_t count;
 
-	for (size_t at = 0; at < size; at += record__at((const u8 *)records + at).size)
-		writer->nr_samples++;
-	writer->reports[0].size &= ~BPF_RINGBUF_BUSY_BIT;
+	if (++writer->nr_drains == 3)
+		eventfd_read(writer->fd, &count);
 	return NULL;
 }
 
-TEST(trace_last_reports, "trace: the end waits for an unfinished report, and delivers those behind it")
+TEST(trace_last_reports, "trace: the end waits for an unfinished report, and then drains again")
 {
-	struct bpf_settings *settings __free = xnew(struct bpf_settings);
-	u64 *head __free = xcalloc(2, getpagesize()), tail = 0;
-	struct slow_writer writer = { { slow_writer__deliver }, (void *)((u8 *)head + getpagesize()) };
-	struct evsel evsel = {};
-	struct lanes lanes = { .size = getpagesize(), .enter = &evsel, .exit = &evsel, .epoll_fd = -1 };
+	struct bpf_load_config load = { .object = BPF_OBJECT(syscalls_bpf_o), .oldest_kernel = "5.13" };
+	struct slow_writer writer = { { slow_writer__deliver }, eventfd(1, EFD_CLOEXEC) };
+	struct loaded_bpf *bpf __cleanup(loaded_bpf__deletep) = NULL;
+	struct ring_samples samples __cleanup(ring_samples__exit) = {};
 
-	if (error__discard(copier__new(settings, 0, &lanes.copier)))
+	ring_samples__size_maps(&samples, &load);
+	if (error__discard(loaded_bpf__new(&load, &bpf)))
 		test__skip("the BPF program cannot be loaded");
-	writer.reports[1].size = sizeof(struct made_report) - BPF_RINGBUF_HDR_SZ;
-	writer.reports[0].size = writer.reports[1].size | BPF_RINGBUF_BUSY_BIT;
-	*head = 2 * sizeof(struct made_report);
-	vec__push(&lanes.all, (struct lane){ &tail, head });
+	samples.bpf = bpf;
+	CHECK_OK(bpf_rings__add(&samples.rings, bpf, "ring0", getpagesize()));
+	samples.rings.all.at[0].fd = writer.fd;
 
-	CHECK_OK(lanes__finish(&lanes, &writer.sink));
-	CHECK_EQ(writer.nr_samples, 2);
-	CHECK_EQ(tail, *head);
-
-	lanes.all.nr = 0; /* its memory is not mapped */
-	lanes__exit(&lanes);
-	copier__delete(lanes.copier);
+	CHECK_OK(ring_samples__finish(&samples, &writer.sink));
+	CHECK_EQ(writer.nr_drains, 4);
+	close(writer.fd);
 }
 
 TEST(trace_swapped_call, "trace: the arguments of a call are read in the recording's byte order")

@@ -5,7 +5,8 @@
  *
  *	the tracepoint's fields, struct copies_header, { struct piece_header, bytes }...
  *
- * That goes into a sample of a bpf-output event, or after a struct stamp into a lane: see lanes.h.
+ * That goes into a sample of a bpf-output event, or after a struct report_header into a ring: see
+ *ring-samples.h.
  */
 #pragma once
 
@@ -17,14 +18,14 @@
 #define MAX_STRINGS_COPIED 128
 #define MAX_IOVECS_COPIED 16
 #define MAX_SOCKADDR_SIZE 128
-#define MAX_LANES 8
+#define MAX_BPF_RINGS 8
 
 /* What a sample has beside its raw data. */
-struct stamp {
+struct report_header {
 	__u64 time; /* CLOCK_MONOTONIC */
 	__u32 pid, tid;
 	__u32 cpu;
-	__u32 nr_lost; /* by the lane so far; it wraps around */
+	__u32 nr_lost; /* by the ring so far; it wraps around */
 };
 
 enum caller_flag {
@@ -102,8 +103,8 @@ enum task_scope {
 /* The arrays of two are for native calls, and for those of 32-bit processes. */
 struct bpf_settings {
 	__u32 pid_namespace; /* its inode; tids are as seen from there */
-	__u32 nr_lanes;	     /* 0 to write to the events */
-	__u32 wakeup_size;   /* a power of two: perf is woken whenever a lane holds so much more */
+	__u32 nr_rings;	     /* 0 to write to the events */
+	__u32 wakeup_size;   /* a power of two: perf is woken whenever a ring holds so much more */
 	__u16 enter_type, exit_type;
 	__u8 traces_all, in_cgroup, inherits;
 	__u8 traces_processes; /* the threads that are not named go with their first one */

@@ -28,7 +28,7 @@
 struct follower {
 	struct record_sink sink;
 	struct capture *capture;
-	struct lanes *lanes;
+	struct ring_samples *ring_samples;
 	struct relay relay;
 
 	/* The relay's thread has these. */
@@ -76,7 +76,7 @@ static bool is_asked_to_stop(void)
 	       sigismember(&pending, SIGHUP);
 }
 
-/* Rounds are ours to end, since they cover the lanes too. */
+/* Rounds are ours to end, since they cover the BPF rings too. */
 static struct error *follower__deliver(struct record_sink *sink, const void *records, size_t size)
 {
 	struct follower *follower = container_of(sink, struct follower, sink);
@@ -106,21 +106,21 @@ static void follower__end_round(struct follower *follower)
 static struct error *follower__drain(struct follower *follower)
 {
 	struct capture *capture = follower->capture;
-	struct lanes *lanes = follower->lanes;
+	struct ring_samples *ring_samples = follower->ring_samples;
 
 	TRY(capture__start(capture, &follower->sink));
 	while (!capture->has_ended) {
-		struct pollfd filled = lanes__pollfd(lanes);
+		struct pollfd filled = bpf_rings__pollfd(&ring_samples->rings);
 
 		TRY(capture__step(capture, &filled, 1, ROUND_MS));
-		TRY(lanes__drain(lanes, &follower->sink));
-		if (!lanes->is_held_up)
+		TRY(ring_samples__drain(ring_samples, &follower->sink));
+		if (!ring_samples->is_held_up)
 			follower__end_round(follower);
 		TRY(relay__failure(&follower->relay));
 	}
 
 	/* In this order, no call comes from a task whose birth went unseen. */
-	TRY(lanes__finish(lanes, &follower->sink));
+	TRY(ring_samples__finish(ring_samples, &follower->sink));
 	TRY(capture__stop(capture));
 
 	/* The second lets go of the last records. */
@@ -143,12 +143,13 @@ static struct error *follower__finish(struct follower *follower)
 	return relay__failure(&follower->relay);
 }
 
-struct error *tracer__follow(struct tracer *tracer, struct capture *capture, struct lanes *lanes)
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture,
+			     struct ring_samples *ring_samples)
 {
 	struct follower follower = {
 		.sink.deliver = follower__deliver,
 		.capture = capture,
-		.lanes = lanes,
+		.ring_samples = ring_samples,
 		.relay.consume = follower__consume,
 		.tracer = tracer,
 		.is_interactive = isatty(tracer->lines.out->fd),

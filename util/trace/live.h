@@ -3,7 +3,7 @@
 #pragma once
 
 #include "util/record/capture.h"
-#include "util/trace/lanes.h"
+#include "util/trace/ring-samples.h"
 #include "util/trace/tracer.h"
 
 /* Gives the events of an open capture their formats. The caller frees the handle with tep_free(). */
@@ -11,7 +11,7 @@ struct error *capture__load_formats(struct capture *capture, struct tep_handle *
 
 /*
  * Starts an open capture, and feeds the tracer until the capture ends or the tracer has had enough. One
- * thread drains the rings and lanes while another formats, so that a burst of calls waits in memory.
+ * thread drains the rings while another formats, so that a burst of calls waits in memory.
  */
-struct error *tracer__follow(struct tracer *tracer, struct capture *capture, struct lanes *lanes)
-	__must_check;
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture,
+			     struct ring_samples *ring_samples) __must_check;

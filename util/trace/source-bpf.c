@@ -7,6 +7,8 @@
 #include "util/trace/call.h"
 #include "util/trace/source-parts.h"
 
+DECLARE_EMBEDDED(syscalls_bpf_o);
+
 /* ---- Loading ---- */
 
 static void trace_source__plan(const struct trace_source *source, struct bpf_settings *settings)
@@ -45,19 +47,23 @@ static u16 tracepoint_id(const char *tracefs, const char *name)
 
 /* Only events can take stacks, be turned off, be confined to CPUs or an old cgroup, or go into a recording.
  */
-static bool trace_source__can_use_lanes(const struct trace_source *source,
-					const struct capture_config *config)
+static bool trace_source__can_use_bpf_rings(const struct trace_source *source,
+					    const struct capture_config *config)
 {
 	return source->config->is_live && config->sampling.call_graph.mode <= CALL_GRAPH_NONE &&
 	       !config->schedule.starts_disabled && !config->schedule.flips.nr && !config->target.cpus &&
 	       (!config->target.cgroups.nr || source->cgroup_fd >= 0);
 }
 
-struct error *trace_source__load_copier(struct trace_source *source, const struct capture_config *config,
-					const char *tracefs)
+struct error *trace_source__load_bpf(struct trace_source *source, const struct capture_config *config,
+				     const char *tracefs)
 {
 	const struct syscall_abi *abi = source->syscalls.tables[false].abi;
 	struct bpf_settings *settings __free = xnew(struct bpf_settings);
+	struct bpf_load_config load = { .object = BPF_OBJECT(syscalls_bpf_o),
+					.constants = settings,
+					.constants_size = sizeof(*settings),
+					.oldest_kernel = "5.13" };
 	struct stat namespace;
 
 	if (source->config->no_bpf)
@@ -76,9 +82,10 @@ struct error *trace_source__load_copier(struct trace_source *source, const struc
 	settings->traces_processes =
 		settings->inherits && target__has_tasks(&config->target) && !config->target.tids.nr;
 	trace_source__plan(source, settings);
-	if (trace_source__can_use_lanes(source, config))
-		lanes__plan(&source->lanes, config->ring_size, settings);
-	return copier__new(settings, source->lanes.size, &source->copier);
+	if (trace_source__can_use_bpf_rings(source, config))
+		ring_samples__plan(&source->ring_samples, config->ring_size, settings);
+	ring_samples__size_maps(&source->ring_samples, &load);
+	return loaded_bpf__new(&load, &source->bpf);
 }
 
 /* ---- Events ---- */
@@ -92,9 +99,9 @@ static void disguise(struct evsel *evsel)
 	evsel->request.period = 1;
 }
 
-struct error *trace_source__configure_copier(struct trace_source *source, struct capture_config *config)
+struct error *trace_source__configure_bpf(struct trace_source *source, struct capture_config *config)
 {
-	if (source->lanes.nr) {
+	if (source->ring_samples.nr_rings) {
 		config->sampling.clock = (struct sampling_clock){ true, CLOCK_MONOTONIC };
 		return evlist__nr(&config->evlist) ?
 			       NULL :
@@ -145,31 +152,52 @@ static struct error *trace_source__connect(struct trace_source *source, struct e
 			continue;
 		if (event.tid != THREAD_ANY)
 			TRY(open_for_cpu(evsel, capture, &event));
-		TRY(copier__set_output(source->copier, evsel == source->exit, &event));
+		TRY(loaded_bpf__store(source->bpf, evsel == source->exit ? "exits" : "entries", &event.cpu,
+				      &event.fd));
 	}
 	evsel->attr.type = PERF_TYPE_TRACEPOINT;
 	evsel->attr.config = evsel == source->exit ? source->exit_type : source->enter_type;
 	return NULL;
 }
 
-struct error *trace_source__connect_copier(struct trace_source *source, struct capture *capture)
+static struct error *trace_source__name_task(struct trace_source *source, u32 tid, enum task_scope scope)
+{
+	return loaded_bpf__store(source->bpf, "named_tasks", &tid, &(u8){ scope });
+}
+
+static struct error *trace_source__attach(struct trace_source *source, const char *program)
+{
+	return error__hint(loaded_bpf__attach(source->bpf, program), "--no-bpf traces without it.");
+}
+
+struct error *trace_source__connect_bpf(struct trace_source *source, struct capture *capture)
 {
 	enum task_scope scope = target__is_command(&capture->config->target) ? SCOPE_FROM_EXEC : SCOPE_TRACED;
 
-	if (source->lanes.nr) {
-		TRY(lanes__open(&source->lanes, source->copier, capture->evlist));
+	if (source->ring_samples.nr_rings) {
+		TRY(ring_samples__open(&source->ring_samples, source->bpf, capture->evlist));
 	} else {
 		TRY(trace_source__connect(source, source->enter, capture));
 		TRY(trace_source__connect(source, source->exit, capture));
 	}
 	if (source->cgroup_fd >= 0)
-		TRY(copier__set_cgroup(source->copier, source->cgroup_fd));
+		TRY(loaded_bpf__store(source->bpf, "cgroup", &(u32){ 0 }, &source->cgroup_fd));
 	thread_map__for_each(thread, &capture->scope.threads) {
 		if (thread->tid != THREAD_ANY)
-			TRY(copier__name_task(source->copier, thread->tid, scope));
+			TRY(trace_source__name_task(source, thread->tid, scope));
 	}
 	vec__for_each(pid, &source->selection->ignored_pids)
-		TRY(copier__name_task(source->copier, *pid, SCOPE_IGNORED));
-	TRY(copier__name_task(source->copier, getpid(), SCOPE_IGNORED));
-	return copier__follow_forks(source->copier);
+		TRY(trace_source__name_task(source, *pid, SCOPE_IGNORED));
+	TRY(trace_source__name_task(source, getpid(), SCOPE_IGNORED));
+	return trace_source__attach(source, "follow_fork");
+}
+
+/* In this order, no task is seen to enter a call whose exit goes unseen. They are detached in reverse. */
+struct error *trace_source__report_calls(struct trace_source *source)
+{
+	if (source->is_reporting)
+		return NULL;
+	source->is_reporting = true;
+	TRY(trace_source__attach(source, "report_exit"));
+	return trace_source__attach(source, "report_entry");
 }

@@ -16,15 +16,18 @@ struct error *trace_source__add_tracepoints(struct trace_source *source, struct 
 /* ---- source-bpf.c ---- */
 
 /* Loads the program. The error says why it cannot be used. */
-struct error *trace_source__load_copier(struct trace_source *source, const struct capture_config *config,
-					const char *tracefs) __must_check;
+struct error *trace_source__load_bpf(struct trace_source *source, const struct capture_config *config,
+				     const char *tracefs) __must_check;
 
 /* Adds the events that the program needs. */
-struct error *trace_source__configure_copier(struct trace_source *source, struct capture_config *config)
+struct error *trace_source__configure_bpf(struct trace_source *source, struct capture_config *config)
 	__must_check;
 
 /* Once those are open, tells the program where to write and whom to trace. It reports no calls yet. */
-struct error *trace_source__connect_copier(struct trace_source *source, struct capture *capture) __must_check;
+struct error *trace_source__connect_bpf(struct trace_source *source, struct capture *capture) __must_check;
+
+/* Starts the reports, unless they have been started. */
+struct error *trace_source__report_calls(struct trace_source *source) __must_check;
 
 /* ---- source-plain.c ---- */
 

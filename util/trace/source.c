@@ -51,7 +51,7 @@ static struct error *open_unified_cgroup(const struct target *target, int *fd)
 
 static struct error *trace_source__add_syscalls(struct trace_source *source, struct capture_config *config)
 {
-	struct error *no_copier __cleanup(error__deletep) = NULL;
+	struct error *no_bpf __cleanup(error__deletep) = NULL;
 	const char *tracefs;
 
 	TRY(tracefs__find(&tracefs));
@@ -61,9 +61,9 @@ static struct error *trace_source__add_syscalls(struct trace_source *source, str
 	if (target__has_tasks(&config->target) && !evlist__nr(&config->evlist))
 		TRY(trace_source__add_helper(source, &config->evlist, "dummy:u"));
 	TRY(open_unified_cgroup(&config->target, &source->cgroup_fd));
-	no_copier = trace_source__load_copier(source, config, tracefs);
-	return no_copier ? trace_source__configure_plain(source, &config->evlist, tracefs, no_copier) :
-			   trace_source__configure_copier(source, config);
+	no_bpf = trace_source__load_bpf(source, config, tracefs);
+	return no_bpf ? trace_source__configure_plain(source, &config->evlist, tracefs, no_bpf) :
+			trace_source__configure_bpf(source, config);
 }
 
 static void trace_source__filter_pids(const struct trace_source *source, struct capture_config *config)
@@ -129,7 +129,7 @@ static struct error *trace_source__opened(struct capture_extension *extension, s
 	struct trace_source *source = container_of(extension, struct trace_source, extension);
 
 	source->notes = notes__add_event(capture->evlist);
-	return source->copier ? trace_source__connect_copier(source, capture) : NULL;
+	return source->bpf ? trace_source__connect_bpf(source, capture) : NULL;
 }
 
 static struct error *trace_source__describe(struct capture_extension *extension, struct capture *capture)
@@ -139,8 +139,8 @@ static struct error *trace_source__describe(struct capture_extension *extension,
 	bool has_gaps = config->target.cpus || config->schedule.flips.nr > 1, follows = false;
 	struct outbuf out __outbuf = {};
 
-	if (source->copier)
-		TRY(copier__report_calls(source->copier));
+	if (source->bpf)
+		TRY(trace_source__report_calls(source));
 	note__put(&(struct note){ NOTE_STRING_LIMIT, (s32)source->config->string_limit }, source->notes, 0,
 		  &out);
 	if (has_gaps)
@@ -186,15 +186,15 @@ void trace_source__init(struct trace_source *source, const struct source_config 
 
 void trace_source__exit(struct trace_source *source)
 {
-	u64 nr_skipped = source->copier ? copier__nr_skipped(source->copier) : 0;
+	u64 nr_skipped = source->bpf ? loaded_bpf__nr_skipped(source->bpf) : 0;
 
 	if (nr_skipped)
 		log__warning(source->log,
 			     "the kernel skipped the BPF program %" PRIu64
 			     " time%s, for any task: calls may be missing",
 			     nr_skipped, text__plural(nr_skipped));
-	lanes__exit(&source->lanes);
-	copier__delete(source->copier);
+	ring_samples__exit(&source->ring_samples);
+	loaded_bpf__delete(source->bpf);
 	if (source->config)
 		closep(&source->cgroup_fd);
 	syscalls__exit(&source->syscalls);

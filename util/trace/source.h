@@ -3,7 +3,7 @@
 #pragma once
 
 #include "util/record/capture.h"
-#include "util/trace/lanes.h"
+#include "util/trace/ring-samples.h"
 #include "util/trace/selection.h"
 
 struct source_config {
@@ -21,10 +21,11 @@ struct trace_source {
 	struct log *log;
 
 	struct syscalls syscalls;
-	struct copier *copier; /* or NULL */
-	struct lanes lanes;
-	struct evsel *enter, *exit; /* NULL if no calls are traced, or if lanes carry them */
-	u16 enter_type, exit_type;  /* the tracepoints' ids, for the copier */
+	struct loaded_bpf *bpf; /* or NULL */
+	bool is_reporting;
+	struct ring_samples ring_samples;
+	struct evsel *enter, *exit; /* NULL if no calls are traced, or if BPF rings carry them */
+	u16 enter_type, exit_type;  /* the tracepoints' ids, for the BPF program */
 	int cgroup_fd;		    /* of the target, if BPF can test for it; or -1 */
 	u32_vec helpers;	    /* indices of events */
 	struct evsel *notes;

@@ -29,7 +29,7 @@ struct task_state {
 };
 
 struct head {
-	struct stamp stamp;
+	struct report_header stamp;
 
 	/* The fields that both tracepoints begin with: */
 	__u16 type;
@@ -105,15 +105,15 @@ struct {
 /* perf sets their sizes. They are not in a map of maps, where each would take a grace period to store. */
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
-} lane0 SEC(".maps"), lane1 SEC(".maps"), lane2 SEC(".maps"), lane3 SEC(".maps"), lane4 SEC(".maps"),
-	lane5 SEC(".maps"), lane6 SEC(".maps"), lane7 SEC(".maps");
+} ring0 SEC(".maps"), ring1 SEC(".maps"), ring2 SEC(".maps"), ring3 SEC(".maps"), ring4 SEC(".maps"),
+	ring5 SEC(".maps"), ring6 SEC(".maps"), ring7 SEC(".maps");
 
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
-	__uint(max_entries, MAX_LANES);
+	__uint(max_entries, MAX_BPF_RINGS);
 	__type(key, __u32);
 	__type(value, __u32);
-} lane_losses SEC(".maps");
+} ring_losses SEC(".maps");
 
 /* ---- Copying. The functions that are not static are verified once, apart from their callers. ---- */
 
@@ -366,28 +366,28 @@ int follow_fork(__u64 *context)
 
 /* ---- Sending ---- */
 
-static __always_inline void *lane_at(__u32 index)
+static __always_inline void *ring_at(__u32 index)
 {
 	switch (index) {
 	/* clang-format off */
-	case 1: return &lane1;
-	case 2: return &lane2;
-	case 3: return &lane3;
-	case 4: return &lane4;
-	case 5: return &lane5;
-	case 6: return &lane6;
-	case 7: return &lane7;
+	case 1: return &ring1;
+	case 2: return &ring2;
+	case 3: return &ring3;
+	case 4: return &ring4;
+	case 5: return &ring5;
+	case 6: return &ring6;
+	case 7: return &ring7;
 		/* clang-format on */
 	}
-	return &lane0;
+	return &ring0;
 }
 
-static __always_inline void send_by_lane(struct stamp *stamp, __u64 size)
+static __always_inline void send_by_ring(struct report_header *stamp, __u64 size)
 {
-	__u32 cpu = bpf_get_smp_processor_id(), index = cpu % settings.nr_lanes;
-	__u32 *nr_lost = bpf_map_lookup_elem(&lane_losses, &(__u32){ index });
-	void *lane = lane_at(index);
-	__u64 held = bpf_ringbuf_query(lane, BPF_RB_AVAIL_DATA);
+	__u32 cpu = bpf_get_smp_processor_id(), index = cpu % settings.nr_rings;
+	__u32 *nr_lost = bpf_map_lookup_elem(&ring_losses, &(__u32){ index });
+	void *ring = ring_at(index);
+	__u64 held = bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA);
 	bool wakes = (held ^ (held + size + 2 * BPF_RINGBUF_HDR_SZ)) >= settings.wakeup_size;
 
 	if (!nr_lost)
@@ -395,7 +395,7 @@ static __always_inline void send_by_lane(struct stamp *stamp, __u64 size)
 	stamp->cpu = cpu;
 	stamp->nr_lost = *nr_lost;
 	stamp->time = bpf_ktime_get_ns();
-	if (bpf_ringbuf_output(lane, stamp, size, wakes ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP))
+	if (bpf_ringbuf_output(ring, stamp, size, wakes ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP))
 		__sync_fetch_and_add(nr_lost, 1);
 }
 
@@ -422,8 +422,8 @@ static __always_inline void send_report(void *context, void *events, struct repo
 	if (size > sizeof(report->copies))
 		return;
 	size += report->copies - (__u8 *)head;
-	if (settings.nr_lanes)
-		send_by_lane(&head->stamp, size);
+	if (settings.nr_rings)
+		send_by_ring(&head->stamp, size);
 	else
 		bpf_perf_event_output(context, events, BPF_F_CURRENT_CPU, &head->type,
 				      size - sizeof(head->stamp));
