@@ -17,8 +17,8 @@ copy_libraries() {
 
 	for name in $(aarch64-linux-gnu-readelf -d "$1" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'); do
 		for folder in "${libraries[@]}"; do
-			if [[ -e $out/sysroot/$folder/$name && ! -e $guest/lib/$name ]]; then
-				cp -L "$out/sysroot/$folder/$name" "$guest/lib/"
+			if [[ -e $sysroot/$folder/$name && ! -e $guest/lib/$name ]]; then
+				cp -L "$sysroot/$folder/$name" "$guest/lib/"
 				copy_libraries "$guest/lib/$name"
 			fi
 		done
@@ -31,7 +31,7 @@ make_initramfs() {
 	cp "$out/system/bin/busybox" "$guest/bin/"
 	cp "$tree/tests/cross/arm64-init.sh" "$guest/init"
 	aarch64-linux-gnu-strip -g -o "$guest/bin/perf" "$out/perf"
-	aarch64-linux-gnu-gcc --sysroot="$out/sysroot" -O2 -fomit-frame-pointer -mbranch-protection=standard -pthread \
+	aarch64-linux-gnu-gcc --sysroot="$sysroot" -O2 -fomit-frame-pointer -mbranch-protection=standard -pthread \
 		-o "$guest/bin/stacks" "$tree/tests/programs/stacks.c"
 	copy_libraries "$guest/bin/perf"
 	(cd "$guest" && find . | cpio -o -H newc --quiet) >"$out/initramfs"
@@ -58,7 +58,8 @@ expect_whole_stacks() {
 need_packages qemu-system-aarch64 qemu-system-arm
 need_packages cpio cpio
 cross_build arm64 aarch64-linux-gnu- "$out"
-unpack_packages arm64 "$out/system" linux-image-arm64 busybox-static
+cached system-arm64 unpack_packages "$(this_suite)" arm64 linux-image-arm64 busybox-static
+ln -sfn "$cache/system-arm64" "$out/system"
 make_initramfs
 run_guest
 

@@ -8,7 +8,7 @@ out=$1
 cross_build i386 i686-linux-gnu- "$out" NO_LIBBPF=1
 
 perf32() {
-	"$out/sysroot/lib/ld-linux.so.2" --library-path "$out/sysroot/lib/i386-linux-gnu:$out/sysroot/usr/lib/i386-linux-gnu" \
+	"$sysroot/lib/ld-linux.so.2" --library-path "$sysroot/lib/i386-linux-gnu:$sysroot/usr/lib/i386-linux-gnu" \
 		"$out/perf" "$@"
 }
 
