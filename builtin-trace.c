@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <traceevent/event-parse.h>
 
 #include "builtin-record.h"
 #include "lib/file.h"
@@ -342,7 +341,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 }
 
 static struct error *trace_capture(struct trace_args *args, struct capture *capture,
-				   struct ring_samples *ring_samples, struct tep_handle **formats,
+				   struct ring_samples *ring_samples, struct tracepoints **formats,
 				   struct log *log)
 {
 	struct session *session __cleanup(session__putp) = NULL;
@@ -376,7 +375,7 @@ static void ignore_ancestors(u32_vec *pids)
 static struct error *trace_live(struct trace_args *args, struct trace_source *source, struct invocation *run)
 {
 	const struct target *target = &args->capture.target;
-	struct tep_handle *formats = NULL;
+	struct tracepoints *formats = NULL;
 	struct capture capture = {};
 	struct error *err;
 
@@ -390,7 +389,7 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 
 	err = trace_capture(args, &capture, &source->ring_samples, &formats, run->log);
 	capture__exit(&capture);
-	tep_free(formats);
+	tracepoints__delete(formats);
 	run->exit_status = capture.workload.exit_status;
 	if (capture.workload.fatal_signal && !err)
 		signals__pass_on_death(capture.workload.fatal_signal);

@@ -22,10 +22,26 @@ static size_t multibyte_length(const u8 *text, size_t left)
 	return code < lowest[len] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0 : len;
 }
 
-static size_t printable_prefix(const char *text, size_t len)
+/* The top bit of a byte is set by adding 1 if the byte is above '~', and by subtracting ' ' if it is below
+ * that. */
+static bool is_printable_ascii(const u8 *eight_bytes)
+{
+	const u64 ones = 0x0101010101010101;
+	u64 word;
+
+	memcpy(&word, eight_bytes, sizeof(word));
+	return !((word | (word + ones) | (word - ' ' * ones)) & 0x80 * ones);
+}
+
+size_t escape__printable_prefix(const char *text, size_t len)
 {
 	const u8 *bytes = (const u8 *)text;
 	size_t done = 0;
+
+	while (len - done >= sizeof(u64) && is_printable_ascii(bytes + done))
+		done += sizeof(u64);
+	if (len >= sizeof(u64) && len - done < sizeof(u64) && is_printable_ascii(bytes + len - sizeof(u64)))
+		return len;
 
 	while (done < len) {
 		size_t step = bytes[done] >= ' ' && bytes[done] <= '~';
@@ -41,7 +57,7 @@ bool escape__is_needed(const char *text)
 {
 	size_t len = strlen(text);
 
-	return printable_prefix(text, len) < len;
+	return escape__printable_prefix(text, len) < len;
 }
 
 static void outbuf__escape_sequence(struct outbuf *out, u8 byte)
@@ -59,7 +75,7 @@ static void outbuf__escape_sequence(struct outbuf *out, u8 byte)
 void outbuf__escaped_bytes(struct outbuf *out, const char *text, size_t len)
 {
 	for (;;) {
-		size_t plain = printable_prefix(text, len);
+		size_t plain = escape__printable_prefix(text, len);
 
 		outbuf__write(out, text, plain);
 		if (plain == len)

@@ -10,6 +10,9 @@
 
 bool escape__is_needed(const char *text);
 
+/* How many of the first bytes need no escaping. */
+size_t escape__printable_prefix(const char *text, size_t len);
+
 /* Writes \n, \r, \t or \xNN for each byte that is not printable. */
 void outbuf__escaped_bytes(struct outbuf *out, const char *text, size_t len);
 void outbuf__escaped(struct outbuf *out, const char *text);

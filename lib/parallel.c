@@ -50,6 +50,7 @@ static int job__start_thread(struct job *job, size_t stack_size)
 	sigfillset(&blocked);
 	sigdelset(&blocked, SIGSEGV);
 	sigdelset(&blocked, SIGBUS);
+	sigdelset(&blocked, SIGFPE);
 	sigdelset(&blocked, SIGPIPE);
 	pthread_sigmask(SIG_BLOCK, &blocked, &old);
 	errnum = pthread_create(&job->thread, &attr, job__main, job);

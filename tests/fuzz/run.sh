@@ -55,6 +55,18 @@ seed_jit-dump() {
 	printf 'DTiJ\1\0\0\0\50\0\0\0%028d' 0 >corpus/jit-dump/header
 }
 
+seed_print-format() {
+	local name
+
+	for name in sched/sched_switch sched/sched_process_exec sock/inet_sock_set_state timer/hrtimer_start; do
+		[[ -r /sys/kernel/tracing/events/$name/format ]] || continue
+		{
+			sed 's/^ID: .*/ID: 1/' "/sys/kernel/tracing/events/$name/format"
+			printf '\0\1\0' && head -c 126 /dev/zero
+		} >"corpus/print-format/${name#*/}"
+	done
+}
+
 seed_arguments() {
 	local number=0 text
 
@@ -65,7 +77,7 @@ seed_arguments() {
 	done
 }
 
-(($#)) || set -- recording elf kallsyms jit-map jit-dump arguments
+(($#)) || set -- recording elf kallsyms jit-map jit-dump print-format arguments
 for target; do
 	mkdir -p "corpus/$target"
 	"seed_$target"

@@ -5,6 +5,7 @@
 
 #include "lib/file.h"
 #include "lib/text.h"
+#include "tests/fake-formats.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/test.h"
 #include "util/event/parse.h"
@@ -153,14 +154,32 @@ static void fuzz_arguments(const char *path)
 	error__delete(option__call_graph(&config.call_graph, text, false));
 }
 
+/* The text of a format whose id is 1, a NUL, and an event's data. */
+static void fuzz_print_format(const char *path)
+{
+	struct outbuf input __outbuf = {}, blob __outbuf = {};
+	string_vec formats __cleanup(string_vec__exit) = {};
+	struct tracepoints *tracepoints __cleanup(tracepoints__deletep) = NULL;
+	struct evsel *evsel __cleanup(evsel__deletep) = NULL;
+	size_t start;
+
+	CHECK_OK(file__read(path, &input));
+	vec__push(&formats, xstrdup(outbuf__str(&input)));
+	start = strlen(formats.at[0]) + 1;
+	fake_formats__put(&blob, &formats, "");
+	if (start >= input.len || input.len > UINT16_MAX ||
+	    error__discard(tracing_data__parse(cursor__over(blob.data, blob.len), &tracepoints)))
+		return;
+	evsel = fake_formats__new_event(tracepoints, 1);
+	if (evsel)
+		fake_formats__compare(evsel, input.data + start, input.len - start);
+}
+
 const struct fuzz_target fuzz_targets[] = {
-	{ "recording", fuzz_recording },
-	{ "elf", fuzz_elf },
-	{ "kallsyms", fuzz_kallsyms },
-	{ "jit-map", fuzz_jit_map },
-	{ "jit-dump", fuzz_jit_dump },
-	{ "arguments", fuzz_arguments },
-	{},
+	{ "recording", fuzz_recording }, { "elf", fuzz_elf },
+	{ "kallsyms", fuzz_kallsyms },	 { "jit-map", fuzz_jit_map },
+	{ "jit-dump", fuzz_jit_dump },	 { "print-format", fuzz_print_format },
+	{ "arguments", fuzz_arguments }, {},
 };
 
 const struct fuzz_target *fuzz_target__find(const char *name)

@@ -5,13 +5,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <traceevent/event-parse.h>
 
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/reader-parts.h"
 #include "util/data/sample.h"
 #include "util/data/swap.h"
+#include "util/data/tracing-data.h"
 
 #define VERSION_1_MAGIC "PERFFILE"
 #define DATA_FILE_PREFIX "data."
@@ -307,6 +307,6 @@ void reader__exit(struct reader *reader)
 
 	evlist__exit(&reader->evlist);
 	features__exit(&reader->features);
-	tep_free(reader->tracepoints);
+	tracepoints__delete(reader->tracepoints);
 	*reader = (struct reader){};
 }

@@ -9,7 +9,7 @@
 #include "util/data/features.h"
 #include "util/data/record.h"
 
-struct tep_handle;
+struct tracepoints;
 struct reader_state;
 
 struct reader {
@@ -26,7 +26,7 @@ struct reader {
 	struct evlist evlist;
 	struct features features;
 	unsigned int nr_unconverted;
-	struct tep_handle *tracepoints; /* or NULL */
+	struct tracepoints *tracepoints; /* or NULL */
 
 	struct reader_state *state;
 };

@@ -4,7 +4,9 @@
 #include <traceevent/event-parse.h>
 
 #include "lib/escape.h"
-#include "lib/guard.h"
+
+/* TEP_FIELD_IS_RELATIVE, which a libtraceevent that does not know __rel_loc neither defines nor sets. */
+#define FIELD_IS_RELATIVE 256
 
 const struct tep_format_field *evsel__field(const struct evsel *evsel, const char *name)
 {
@@ -38,19 +40,22 @@ u64 sample__field_number(const struct sample *sample, const struct tep_format_fi
 	return field->flags & TEP_FIELD_IS_SIGNED ? (u64)((s64)(value << unused_bits) >> unused_bits) : value;
 }
 
+u64 field__array_base(const struct tep_format_field *field)
+{
+	return field->flags & FIELD_IS_RELATIVE ? (u64)(u32)field->offset + (u32)field->size : 0;
+}
+
 struct sample_bytes sample__field_bytes(const struct sample *sample, const struct tep_format_field *field)
 {
-	u32 place;
-	u64 base;
+	u32 location;
 
 	if (!field)
 		return (struct sample_bytes){};
 	if (!(field->flags & TEP_FIELD_IS_DYNAMIC))
 		return sample__raw_slice(sample, (u32)field->offset, (u32)field->size);
 
-	place = sample__field_number(sample, field);
-	base = field->flags & TEP_FIELD_IS_RELATIVE ? (u64)(u32)field->offset + (u32)field->size : 0;
-	return sample__raw_slice(sample, base + (place & 0xffff), place >> 16);
+	location = sample__field_number(sample, field);
+	return sample__raw_slice(sample, field__array_base(field) + (location & 0xffff), location >> 16);
 }
 
 void sample__print_field(const struct sample *sample, const struct tep_format_field *field,
@@ -94,47 +99,24 @@ static bool sample__holds_fields(const struct sample *sample, const struct tep_f
 	return true;
 }
 
-struct printing {
-	struct tep_event *format;
-	struct tep_record record;
-	struct trace_seq text;
-};
-
-static void printing__run(void *context)
+void sample__interpret_tracepoint(const struct sample *sample, struct outbuf *out)
 {
-	struct printing *job = context;
-	struct tep_event *format = job->format;
+	const struct tep_format *format = &sample->evsel->format->format;
 
-	if (format->flags & TEP_EVENT_FL_FAILED ||
-	    tep_find_event_by_record(format->tep, &job->record) != format)
-		tep_record_print_fields(&job->text, &job->record, format);
+	if (sample__holds_fields(sample, format->common_fields) &&
+	    sample__holds_fields(sample, format->fields))
+		sample__print_by_library(sample, out);
 	else
-		tep_print_event(format->tep, &job->text, &job->record, "%s", TEP_PRINT_INFO);
+		outbuf__puts(out, "[too short for its fields]");
 }
 
 void sample__print_tracepoint(const struct sample *sample, struct outbuf *out)
 {
-	struct printing job = {
-		.format = sample->evsel->format,
-		.record = { .size = (int)sample->raw.size, .cpu = sample->cpu, .ts = sample->time },
-	};
-	const struct trace_seq *text = &job.text;
+	const struct print_format *compiled;
 
-	if (!job.format || !sample->raw.size)
+	if (!sample->evsel->format || !sample->raw.size)
 		return;
-	if (!sample__holds_fields(sample, job.format->format.common_fields) ||
-	    !sample__holds_fields(sample, job.format->format.fields)) {
-		outbuf__puts(out, "[too short for its fields]");
-		return;
-	}
-
-	/* A print string can still take a length or a divisor from the data. */
-	job.record.data = guard__fenced_copy(sample->raw.data, sample->raw.size);
-	trace_seq_init(&job.text);
-	if (guard__run(printing__run, &job) && text->state == TRACE_SEQ__GOOD)
-		outbuf__escaped_bytes(out, text->buffer,
-				      text->len - (text->len && text->buffer[text->len - 1] == '\n'));
-	else
-		outbuf__puts(out, "[does not fit its format]");
-	trace_seq_destroy(&job.text);
+	compiled = evsel__print_format(sample->evsel);
+	if (!compiled || !print_format__print(compiled, sample->raw.data, sample->raw.size, out))
+		sample__interpret_tracepoint(sample, out);
 }

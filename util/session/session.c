@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
-#include <traceevent/event-parse.h>
 
 #include "lib/file.h"
 #include "lib/text.h"
+#include "util/data/tracing-data.h"
 #include "util/session/state.h"
 
 /* Two rounds of a large machine's rings. Past it, records are released before their round ends. */
@@ -136,7 +136,7 @@ static void session__describe_machine(struct session *session)
 	if (!machine__load_jit_files(session->machine, &reader->features))
 		session__skip_damaged(session, error__new("the saved files of JITs are cut short"));
 	if (reader->tracepoints)
-		tep_set_function_resolver(reader->tracepoints, name_kernel_function, session);
+		tracepoints__set_function_resolver(reader->tracepoints, name_kernel_function, session);
 }
 
 static const char *default_input(void)
@@ -199,7 +199,8 @@ struct error *session__new_live(const struct session_config *config, struct evli
 		objects__set_kernel_release(self->machine->objects, host.release);
 	evlist__for_each(evsel, evlist) {
 		if (evsel->format)
-			tep_set_function_resolver(evsel->format->tep, name_kernel_function, self);
+			tracepoints__set_function_resolver(evsel__tracepoints(evsel), name_kernel_function,
+							   self);
 	}
 	TRY(session__set_up_filters(self));
 	*session = take(self);

@@ -37,7 +37,7 @@ struct follower {
 	u32 nr_quiet_rounds;
 };
 
-struct error *capture__load_formats(struct capture *capture, struct tep_handle **formats)
+struct error *capture__load_formats(struct capture *capture, struct tracepoints **formats)
 {
 	struct features features __cleanup(features__exit) = {};
 	struct cursor blob;

@@ -2,12 +2,13 @@
 /* Tracing as it happens. */
 #pragma once
 
+#include "util/data/tracing-data.h"
 #include "util/record/capture.h"
 #include "util/trace/ring-samples.h"
 #include "util/trace/tracer.h"
 
-/* Gives the events of an open capture their formats. The caller frees the handle with tep_free(). */
-struct error *capture__load_formats(struct capture *capture, struct tep_handle **formats) __must_check;
+/* Gives the events of an open capture their formats. The caller deletes *formats. */
+struct error *capture__load_formats(struct capture *capture, struct tracepoints **formats) __must_check;
 
 /*
  * Starts an open capture, and feeds the tracer until the capture ends or the tracer has had enough. One

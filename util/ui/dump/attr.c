@@ -4,6 +4,7 @@
 #include <traceevent/event-parse.h>
 
 #include "lib/escape.h"
+#include "util/data/tracing-data.h"
 #include "util/ui/dump/names.h"
 
 #define PMU_TYPE_SHIFT 32 /* in the config of a hardware or cache event */
@@ -153,7 +154,7 @@ static void attr__describe_config(const struct perf_event_attr *attr, const stru
 	} else if (attr->type == PERF_TYPE_SOFTWARE && attr->config < ARRAY_SIZE(software_events)) {
 		outbuf__printf(out, "PERF_COUNT_SW_%s", software_events[attr->config]);
 	} else if (attr->type == PERF_TYPE_TRACEPOINT && reader && reader->tracepoints) {
-		const struct tep_event *format = tep_find_event(reader->tracepoints, (int)attr->config);
+		const struct tep_event *format = tracepoints__find(reader->tracepoints, attr->config);
 
 		if (format) {
 			outbuf__escaped(out, format->system);
