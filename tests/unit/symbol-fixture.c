@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/unit/symbol-fixture.h"
 
-#include <linux/perf_event.h>
-
+#include "util/event/abi.h"
 #include "util/symbol/state.h"
 
 static void keep_warning(struct log *log, enum log_level level __maybe_unused, const char *message,

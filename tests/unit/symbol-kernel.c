@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/perf_event.h>
 
 #include "lib/parallel.h"
 #include "tests/unit/symbol-fixture.h"
+#include "util/event/abi.h"
 #include "util/symbol/listing.h"
 
 #define TEXT UINT64_C(0xffffffff92000000)

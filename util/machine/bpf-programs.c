@@ -2,23 +2,23 @@
 /* The kernel reports only the programs that are loaded later. Listing the others is quicker than kallsyms. */
 #include "util/machine/bpf-programs.h"
 
-#include <linux/bpf.h>
 #include <sys/syscall.h>
 #ifdef HAVE_LIBBPF
 #include <bpf/btf.h>
 #endif
 
 #include "lib/file.h"
+#include "util/event/abi-bpf.h"
 
 /* The kernel's limit. */
 #define MAX_FUNCTIONS 256
 
 struct program {
-	struct bpf_prog_info info;
+	struct kernel_bpf_prog_info info;
 	u64 starts[MAX_FUNCTIONS];
 	u32 sizes[MAX_FUNCTIONS];
 	u8 tags[MAX_FUNCTIONS][BPF_TAG_SIZE];
-	struct bpf_func_info functions[MAX_FUNCTIONS];
+	struct kernel_bpf_func_info functions[MAX_FUNCTIONS];
 };
 
 static int bpf_call(enum bpf_cmd command, union bpf_attr *attr)
@@ -45,7 +45,7 @@ static bool next_program_id(u32 *id)
 
 static bool program__read(struct program *program, u32 id)
 {
-	struct bpf_prog_info *info = &program->info;
+	struct kernel_bpf_prog_info *info = &program->info;
 	int fd __close = -1;
 	union bpf_attr attr;
 

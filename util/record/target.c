@@ -6,8 +6,8 @@
 #include <poll.h>
 #include <pwd.h>
 #include <signal.h>
-#include <sys/syscall.h>
 
+#include "lib/compat.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/system.h"

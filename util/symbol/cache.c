@@ -7,6 +7,7 @@
 #include <sys/sendfile.h>
 
 #include "lib/clock.h"
+#include "lib/compat.h"
 #include "lib/draft.h"
 #include "lib/text.h"
 #include "util/symbol/listing.h"

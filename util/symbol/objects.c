@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/perf_event.h>
 #include <sys/mman.h>
 
 #include "lib/text.h"
+#include "util/event/abi.h"
 #include "util/symbol/cache.h"
 #include "util/symbol/versions.h"
 

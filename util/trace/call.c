@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/call.h"
 
+#include "lib/errno-name.h"
 #include "util/trace/decode/decode.h"
 
 #define FIRST_RESTART_ERRNO 512
@@ -138,7 +139,7 @@ static const char *restart_errno_name(int errnum)
 /* The architectures that we know number their errors alike. */
 void errno__print_name(int errnum, struct outbuf *out)
 {
-	const char *name = restart_errno_name(errnum) ?: strerrorname_np(errnum);
+	const char *name = restart_errno_name(errnum) ?: errno__name(errnum);
 
 	outbuf__puts(out, name ?: "E");
 	if (!name)

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The features that list the BPF programs which were loaded during a recording. */
-#include <linux/bpf.h>
 
+#include "util/event/abi-bpf.h"
 #include "util/ui/dump/feature.h"
 
-struct bpf_program {
-	struct bpf_prog_info info;
+struct stored_program {
+	struct kernel_bpf_prog_info info;
 	struct cursor data; /* the pointers in `info` are offsets into this */
 };
 
 /* A cursor at one item of an array. It reads zeros if the array was not recorded. */
-static struct cursor bpf_program__item(const struct bpf_program *program, u64 array, u32 index, size_t size)
+static struct cursor stored_program__item(const struct stored_program *program, u64 array, u32 index,
+					  size_t size)
 {
 	struct cursor in = program->data;
 
@@ -20,13 +21,14 @@ static struct cursor bpf_program__item(const struct bpf_program *program, u64 ar
 }
 
 /* As the kernel names it, where it stands in kallsyms. */
-static void bpf_program__print_function(const struct bpf_program *program, u32 index, struct outbuf *out)
+static void stored_program__print_function(const struct stored_program *program, u32 index,
+					   struct outbuf *out)
 {
-	const struct bpf_prog_info *info = &program->info;
-	struct cursor address = bpf_program__item(program, info->jited_ksyms, index, sizeof(u64));
-	struct cursor size = bpf_program__item(program, info->jited_func_lens, index, sizeof(u32));
+	const struct kernel_bpf_prog_info *info = &program->info;
+	struct cursor address = stored_program__item(program, info->jited_ksyms, index, sizeof(u64));
+	struct cursor size = stored_program__item(program, info->jited_func_lens, index, sizeof(u32));
 	struct cursor tag = index < info->nr_prog_tags ?
-				    bpf_program__item(program, info->prog_tags, index, BPF_TAG_SIZE) :
+				    stored_program__item(program, info->prog_tags, index, BPF_TAG_SIZE) :
 				    cursor__over(info->tag, BPF_TAG_SIZE);
 
 	outbuf__puts(out, "bpf_prog_");
@@ -44,7 +46,7 @@ static void bpf_program__print_function(const struct bpf_program *program, u32 i
 static void print_program(struct cursor *in, struct outbuf *out)
 {
 	u32 info_size = cursor__u32(in), data_size = cursor__u32(in);
-	struct bpf_program program = {};
+	struct stored_program program = {};
 	struct cursor info;
 
 	cursor__skip(in, sizeof(u64)); /* which arrays are present; the others have a count of 0 */
@@ -59,13 +61,13 @@ static void print_program(struct cursor *in, struct outbuf *out)
 	outbuf__printf(out, "# bpf_prog_info %u:", program.info.id);
 	if (program.info.nr_jited_ksyms <= 1) {
 		outbuf__putc(out, ' ');
-		bpf_program__print_function(&program, 0, out);
+		stored_program__print_function(&program, 0, out);
 		return;
 	}
 	outbuf__putc(out, '\n');
 	for (u32 i = 0; i < program.info.nr_jited_ksyms; i++) {
 		outbuf__printf(out, "# \tsub_prog %u: ", i);
-		bpf_program__print_function(&program, i, out);
+		stored_program__print_function(&program, i, out);
 	}
 }
 
