@@ -83,6 +83,20 @@ void outbuf__drain(struct outbuf *out)
 	out->len = 0;
 }
 
+void outbuf__write_large(struct outbuf *out, const void *data, size_t len)
+{
+	if (!out->has_fd || len < FILE_BUFFER_SIZE / 4) {
+		outbuf__write(out, data, len);
+		return;
+	}
+	outbuf__drain(out);
+	if (out->before_write)
+		out->before_write(out);
+	if (!out->write_errno)
+		out->write_errno = file__write_all(out->fd, data, len);
+	out->drained += len;
+}
+
 struct error *outbuf__flush(struct outbuf *out)
 {
 	outbuf__drain(out);

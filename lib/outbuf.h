@@ -66,6 +66,9 @@ static inline void outbuf__write(struct outbuf *out, const void *data, size_t le
 		memcpy(outbuf__append(out, len), data, len);
 }
 
+/* The same, but a large piece goes straight to the file, without a copy. */
+void outbuf__write_large(struct outbuf *out, const void *data, size_t len);
+
 static inline void outbuf__putc(struct outbuf *out, char c)
 {
 	*outbuf__append(out, 1) = c;

@@ -108,9 +108,9 @@ static u32 world__frame(struct world *world, u32 function, u32 place)
 
 static void world__add(struct world *world, const struct twin_sample *sample, u32 leaf, u32 stack)
 {
-	struct thread *thread = world->threads[sample->thread];
+	struct task_view task = thread__view(world->threads[sample->thread], NULL);
 	struct resolved_sample resolved = {
-		.thread = thread, .comm = thread->comm, .leaf = leaf, .stack = stack
+		.task = &task, .frames = &world->frames, .leaf = leaf, .stack = stack
 	};
 
 	profile__add(&world->profile, &resolved, sample->event, sample->period);

@@ -30,10 +30,12 @@ static void live__init(struct live *live, struct fake *fake, const char *sort)
 	CHECK_OK(session__new_live(&live->session_config, &fake->evlist, NULL, &live->session));
 	CHECK_OK(profile__init(&live->profile, &live->config, &fake->evlist, &live->session->frames,
 			       live->session->machine));
+	CHECK_OK(session__begin(live->session, &live->profile.tool));
 }
 
 static void live__exit(struct live *live)
 {
+	session__stop(live->session);
 	profile__exit(&live->profile);
 	session__put(live->session);
 }
@@ -44,9 +46,9 @@ static void live__feed(struct live *live, const struct fake *fake)
 
 	for (size_t at = 0; at < fake->records.len; at += rec.size) {
 		rec = record__at(fake->records.data + at);
-		CHECK_OK(session__feed(live->session, &live->profile.tool, &rec));
+		CHECK_OK(session__feed(live->session, &rec));
 	}
-	CHECK_OK(session__flush(live->session, &live->profile.tool));
+	CHECK_OK(session__flush(live->session));
 }
 
 static char *live__report(struct live *live)

@@ -31,7 +31,7 @@ static struct error *conversion__on_sample(struct tool *tool, const struct resol
 		conversion->duration = conversion__time_sample(conversion, resolved->sample);
 	target = merge__apply(&conversion->merge, frames, &placed, &weight);
 	if ((conversion->event && target != conversion->event->index) ||
-	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, frames, &placed))
+	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, &placed))
 		return NULL;
 	if (placed.stack == EMPTY_STACK || !conversion->keeps_callchains)
 		placed.stack = frames__whole_stack(frames, placed.stack, placed.leaf);
@@ -75,6 +75,7 @@ struct error *conversion__run(struct conversion *conversion,
 	conversion->consume = consume;
 	conversion->state = state;
 	conversion->tool.detail = naming__detail(conversion->naming);
+	conversion->tool.may_lag = !conversion->companion || conversion->companion->may_lag;
 	TRY(session__run(conversion->session, &conversion->tool));
 	if (!conversion->nr_samples)
 		return conversion__explain_emptiness(conversion);
@@ -129,7 +130,7 @@ static void conversion__exit(struct conversion *conversion)
 {
 	merge__exit(&conversion->merge);
 	running_time__exit(&conversion->running);
-	vec__exit(&conversion->verdicts);
+	vec__exit(&conversion->verdicts.by_frame);
 }
 
 static bool session__has_every_switch(const struct session *session)
@@ -149,7 +150,7 @@ struct error *session__convert(struct session *session, const struct export_form
 			.sample = conversion__on_sample,
 			.record = conversion__on_record,
 			.wants_stacks = true,
-			.filter = &config->hist.filter,
+			.hidden = &config->hist.filter,
 			.wants_symbols = true,
 		},
 		.naming = {

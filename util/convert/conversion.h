@@ -13,7 +13,7 @@ struct conversion {
 
 	const struct evsel *event; /* the chosen one, or NULL for all */
 	struct merge merge;
-	filter_verdicts verdicts;
+	struct filter_verdicts verdicts;
 	u64 nr_samples;
 	struct naming naming; /* a format may change it before the run */
 

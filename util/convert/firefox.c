@@ -49,7 +49,7 @@ static void firefox__take(void *state, const struct resolved_sample *resolved, u
 {
 	struct firefox *firefox = state;
 	const struct sample *sample = resolved->sample;
-	u32 id = tuples__id(&firefox->thread_keys, &resolved->thread->serial);
+	u32 id = tuples__id(&firefox->thread_keys, &resolved->task->serial);
 	struct firefox_thread *thread = vec__slot(&firefox->threads, id);
 	bool is_wait = evsel__is_off_cpu(sample->evsel);
 	u64 waited = is_wait ? min(weight, sample->time) : 0, lasted = waited;
@@ -61,7 +61,7 @@ static void firefox__take(void *state, const struct resolved_sample *resolved, u
 
 	thread->pid = sample->pid;
 	thread->tid = sample->tid;
-	thread->comm = resolved->comm;
+	thread->comm = resolved->task->comm;
 	vec__push(&thread->samples,
 		  (struct firefox_sample){ sample->time - waited, lasted, resolved->stack, is_wait });
 	firefox->start_time = min(firefox->start_time, sample->time - waited);

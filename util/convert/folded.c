@@ -22,7 +22,7 @@ static void folded__exit(struct folded *folded)
 static void folded__take(void *state, const struct resolved_sample *resolved, u64 weight)
 {
 	struct folded *folded = state;
-	u32 comm = strpool__id(&folded->comms, resolved->comm, strlen(resolved->comm));
+	u32 comm = strpool__id(&folded->comms, resolved->task->comm, strlen(resolved->task->comm));
 
 	sums__add(&folded->by_stack, (u64[]){ comm, resolved->stack }, (struct counts){ weight, 1 });
 }

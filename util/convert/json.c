@@ -143,7 +143,7 @@ static void json_writer__take(void *state, const struct resolved_sample *resolve
 	json_writer__put_number(json, "tid", sample->tid);
 	if (evsel__samples(sample->evsel, PERF_SAMPLE_CPU))
 		json_writer__put_number(json, "cpu", sample->cpu);
-	json_writer__put_string(json, "comm", resolved->comm);
+	json_writer__put_string(json, "comm", resolved->task->comm);
 
 	json_writer__open(json, "callchain", '[');
 	stack__for_each_frame(frame, &json->conversion->session->frames, resolved->stack)

@@ -86,7 +86,7 @@ static void pprof__take(void *state, const struct resolved_sample *resolved, u64
 {
 	struct pprof *pprof = state;
 	const struct sample *sample = resolved->sample;
-	u64 key[] = { pprof__string(pprof, resolved->comm), (s64)sample->pid, (s64)sample->tid,
+	u64 key[] = { pprof__string(pprof, resolved->task->comm), (s64)sample->pid, (s64)sample->tid,
 		      resolved->stack };
 
 	sums__add(&pprof->samples, key, (struct counts){ weight, 1 });

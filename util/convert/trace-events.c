@@ -144,7 +144,8 @@ static void writer__put_stack(struct trace_writer *writer, const struct resolved
 			      u64 duration)
 {
 	const struct sample *sample = resolved->sample;
-	struct track *track = writer__track(writer, sample->pid, sample->tid, TRACK_STACKS, resolved->comm);
+	struct track *track =
+		writer__track(writer, sample->pid, sample->tid, TRACK_STACKS, resolved->task->comm);
 	u64 start = max(sample->time - min(duration, sample->time), track->end);
 	size_t nr_shared = 0;
 
@@ -218,7 +219,7 @@ static void writer__take(void *state, const struct resolved_sample *resolved, u6
 	    !text__starts_with(sample->evsel->name, "sched:sched_process_"))
 		return;
 
-	track = writer__track(writer, sample->pid, sample->tid, TRACK_EVENTS, resolved->comm);
+	track = writer__track(writer, sample->pid, sample->tid, TRACK_EVENTS, resolved->task->comm);
 	if (writer__put_call(writer, track, sample))
 		return;
 

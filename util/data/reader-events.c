@@ -138,6 +138,9 @@ struct error *reader__absorb(struct reader *reader, const struct record *rec)
 	struct cursor in = record__body(rec);
 	u64 feature;
 
+	if (reader->before_change && !record__only_frames_others(rec))
+		reader->before_change(reader->context);
+
 	switch (rec->type) {
 	case USER_RECORD_HEADER_ATTR:
 		return reader->is_pipe ? reader__absorb_attr(reader, rec) : NULL;

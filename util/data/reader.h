@@ -28,6 +28,10 @@ struct reader {
 	unsigned int nr_unconverted;
 	struct tracepoints *tracepoints; /* or NULL */
 
+	/* If it is set, it is called before a record changes the events or the features. */
+	void (*before_change)(void *context);
+	void *context;
+
 	struct reader_state *state;
 };
 

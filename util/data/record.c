@@ -61,6 +61,16 @@ const char *record_type__name(u32 type)
 	return type < ARRAY_SIZE(type_names) ? type_names[type] : NULL;
 }
 
+struct record record__copy(const struct record *rec)
+{
+	struct record copy = *rec;
+
+	copy.chunk = chunk__new(rec->size);
+	copy.data = memcpy(copy.chunk->data, rec->data, rec->size);
+	copy.payload_size = 0;
+	return copy;
+}
+
 struct error *record__error(const struct record *rec, const char *format, ...)
 {
 	const char *name = record_type__name(rec->type);

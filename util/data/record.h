@@ -49,6 +49,16 @@ static inline bool record__is_from_kernel(const struct record *rec)
 	return rec->type < FIRST_USER_RECORD;
 }
 
+/* The ends of rounds and the containers of compressed records, which tell nothing by themselves. */
+static inline bool record__only_frames_others(const struct record *rec)
+{
+	return rec->type == USER_RECORD_FINISHED_ROUND || rec->type == USER_RECORD_COMPRESSED ||
+	       rec->type == USER_RECORD_COMPRESSED2;
+}
+
+/* A copy that has a chunk of its own, which the caller puts. It has no payload. */
+struct record record__copy(const struct record *rec);
+
 /* "MMAP2", without PERF_RECORD_; NULL for a type that we do not know. */
 const char *record_type__name(u32 type);
 

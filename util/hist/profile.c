@@ -15,9 +15,9 @@ static u32 intern_context(struct profile *profile, struct thread *thread)
 static bool profile__hides(const struct profile *profile, const struct resolved_sample *resolved)
 {
 	const struct hist_config *config = profile->config;
-	const struct thread *thread = resolved->thread;
+	const struct task_view *task = resolved->task;
 
-	return filter__hides_thread(&config->filter, resolved->comm, thread->pid, thread->tid) ||
+	return filter__hides_thread(&config->filter, task->comm, task->pid, task->tid) ||
 	       (config->has_socket && (u32)profile__socket(profile, resolved->sample) != config->socket) ||
 	       (cpu_map__nr(&config->parallelism) &&
 		!cpu_map__has(&config->parallelism, (int)parallelism__level(&profile->parallelism)));
@@ -43,7 +43,7 @@ static struct tally_row *row_for(struct profile *profile, struct tally *tally,
 			return row;
 	}
 
-	added.context = intern_context(profile, resolved->thread);
+	added.context = intern_context(profile, resolved->task->thread);
 	hashidx__add(&tally->index, hash, tally->rows.nr);
 	vec__push(&tally->rows, added);
 	return &vec__last(&tally->rows);
@@ -107,7 +107,6 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 {
 	struct profile *profile = container_of(tool, struct profile, tool);
 	const struct sample *sample = resolved->sample;
-	struct maps *kernel = profile->machine->kernel_maps, *user = resolved->thread->maps;
 	struct resolved_sample source = *resolved;
 	u64 period;
 	u32 event;
@@ -118,9 +117,8 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 	for (u32 i = 0; i < sample->branches.nr; i++) {
 		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
 
-		source.leaf = frames__intern_anywhere(profile->frames, kernel, user, entry.from);
-		profile->branch = (struct branch){ entry, frames__intern_anywhere(profile->frames, kernel,
-										  user, entry.to) };
+		source.leaf = resolved_sample__frame_at(resolved, entry.from);
+		profile->branch = (struct branch){ entry, resolved_sample__frame_at(resolved, entry.to) };
 		profile__add(profile, &source, event, 1);
 	}
 	profile__tally(profile, event)->nr_with_branches += sample->branches.nr > 0;
@@ -156,7 +154,8 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.sample = profile->counts_branches ? take_branches : take_sample,
 		.wants_stacks = profile->children || profile->has_call_trees || profile->parents.is_set ||
 				profile->cuts.is_set,
-		.filter = &config->filter,
+		.hidden = &config->filter,
+		.may_lag = true,
 		.wants_symbols = true,
 		.resolves_all = true,
 		.detail = profile->detail,

@@ -25,9 +25,9 @@ int cell__compare_texts(const struct cell *a, const struct cell *b)
 		return (expression);                                                                        \
 	}
 
-SAMPLE_KEY(comm_of, (uintptr_t)resolved->comm)
-SAMPLE_KEY(tid_of, resolved->thread->tid)
-SAMPLE_KEY(tgid_of, resolved->thread->pid)
+SAMPLE_KEY(comm_of, (uintptr_t)resolved->task->comm)
+SAMPLE_KEY(tid_of, resolved->task->tid)
+SAMPLE_KEY(tgid_of, resolved->task->pid)
 SAMPLE_KEY(cpu_of, resolved->sample->cpu)
 SAMPLE_KEY(time_of, resolved->sample->time - resolved->sample->time % profile->config->time_quantum)
 SAMPLE_KEY(socket_of, profile__socket(profile, resolved->sample))
@@ -38,7 +38,7 @@ SAMPLE_KEY(cgroup_of,
 static u64 comm_without_digits(struct profile *profile, const struct column *column __maybe_unused,
 			       const struct resolved_sample *resolved)
 {
-	for (const char *next = resolved->comm; *next; next++) {
+	for (const char *next = resolved->task->comm; *next; next++) {
 		if (!isdigit((u8)*next))
 			outbuf__putc(&profile->text, *next);
 		else if (!isdigit((u8)next[1]))

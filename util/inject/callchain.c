@@ -6,7 +6,7 @@
 
 struct callchain_pass {
 	struct inject_pass pass;
-	u64 nr_taken, nr_written;
+	u64 nr_taken, nr_written, nr_cut;
 	u64_vec last_written; /* by event, the number of its latest sample */
 	u64_vec chain;
 };
@@ -92,14 +92,14 @@ static void callchain__sample(struct inject_pass *pass, const struct resolved_sa
 	sample.callchain = (struct sample_words){ (const u8 *)self->chain.at, self->chain.nr };
 	sample__put_record(&sample, &output->records);
 	self->nr_written++;
+	self->nr_cut += resolved->stack_end == STACK_NO_OBJECT;
 }
 
 static void callchain__finish(struct inject_pass *pass)
 {
 	const struct callchain_pass *self = to_callchain_pass(pass);
 	const struct session *session = pass->inject->session;
-	u64 nr_cut = session->stats.nr_by_stack_end[STACK_NO_OBJECT],
-	    nr_idle = self->nr_taken - self->nr_written;
+	u64 nr_cut = self->nr_cut, nr_idle = self->nr_taken - self->nr_written;
 
 	if (nr_cut)
 		log__error(session->log, LOG_LEVEL_WARNING,

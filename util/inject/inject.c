@@ -126,20 +126,21 @@ static struct error *inject__records(struct inject *inject)
 {
 	struct session *session = inject->session;
 
+	TRY(session__begin(session, &inject->tool));
 	for (const struct record *rec; (rec = reader__next(session->reader));) {
 		if (unlikely(rec->type == USER_RECORD_HEADER_ATTR))
 			inject__carry_events(inject);
 
 		/* A type that we do not know may mean something to the next reader, and is no loss here. */
 		if (likely(record_type__name(rec->type))) {
-			TRY(session__feed(session, &inject->tool, rec));
+			TRY(session__feed(session, rec));
 			inject__copy(inject, rec);
 		} else {
 			inject_output__copy(&inject->output, rec);
 		}
 		TRY(inject_output__drain(&inject->output, rec->type == USER_RECORD_FINISHED_ROUND));
 	}
-	return session__flush(session, &inject->tool);
+	return session__end(session);
 }
 
 static struct error *inject__add_passes(struct inject *inject)
@@ -161,6 +162,7 @@ static struct error *inject__add_passes(struct inject *inject)
 
 static void inject__exit(struct inject *inject)
 {
+	session__stop(inject->session);
 	vec__for_each(pass, &inject->passes)
 		(*pass)->delete (*pass);
 	vec__exit(&inject->passes);

@@ -83,13 +83,13 @@ static void jit__sample(struct inject_pass *pass, const struct resolved_sample *
 	struct jit_pass *self = to_jit_pass(pass);
 	struct inject *inject = pass->inject;
 
-	resolved_sample__list_frames(resolved, inject->session, &self->written.frames);
+	resolved_sample__list_frames(resolved, &self->written.frames);
 	vec__for_each(id, &self->written.frames) {
 		const struct frame *frame = frames__frame(&inject->session->frames, *id);
 		struct mmap_record mmap;
 
 		if (!inject->failure && frame->map && object__jit_dump(frame->map->object) &&
-		    written_maps__claim(&self->written, frame, resolved->thread, &mmap))
+		    written_maps__claim(&self->written, frame, resolved->task, &mmap))
 			inject->failure = jit_pass__put_function(self, frame->map, &mmap, resolved->sample);
 	}
 }

@@ -55,7 +55,7 @@ static void list_ids__record(struct inject_pass *pass, const struct record *rec 
 
 static void list_ids__sample(struct inject_pass *pass, const struct resolved_sample *resolved)
 {
-	object_set__add_hits(&to_list_ids(pass)->set, pass->inject->session, resolved);
+	object_set__add_hits(&to_list_ids(pass)->set, resolved);
 	list_ids__record(pass, resolved->record);
 }
 

@@ -36,9 +36,9 @@ void written_maps__follow(struct written_maps *written, const struct record *rec
 }
 
 /* The part of the map around `address` that later ones have left visible, so that it hides none of them. */
-static struct mmap_record map__visible_part(const struct map *map, const struct thread *thread, u64 address)
+static struct mmap_record map__visible_part(const struct map *map, const struct task_view *task, u64 address)
 {
-	const struct maps *maps = object__jit_dump(map->object) ? thread->maps->jit_code : thread->maps;
+	const struct maps *maps = object__jit_dump(map->object) ? task->maps->jit_code : task->maps;
 	const struct map_range whole = { map->start, map->end },
 			       *range = maps ? maps__next(maps, address) : NULL;
 
@@ -46,8 +46,8 @@ static struct mmap_record map__visible_part(const struct map *map, const struct 
 	if (!range || range->map != map || range->start > address)
 		range = &whole;
 	return (struct mmap_record){
-		.pid = thread->pid,
-		.tid = thread->tid,
+		.pid = task->pid,
+		.tid = task->tid,
 		.cpumode = PERF_RECORD_MISC_USER,
 		.start = range->start,
 		.len = range->end - range->start,
@@ -60,22 +60,22 @@ static struct mmap_record map__visible_part(const struct map *map, const struct 
 }
 
 /* No record tells that a JIT has reused an address, so what is there is compared too. */
-bool written_maps__claim(struct written_maps *written, const struct frame *frame, const struct thread *thread,
-			 struct mmap_record *mmap)
+bool written_maps__claim(struct written_maps *written, const struct frame *frame,
+			 const struct task_view *task, struct mmap_record *mmap)
 {
 	u64 address = frame__code_address(frame->address, frame->kind);
-	struct maps *maps = intmap__find(&written->by_pid, (u32)thread->pid);
+	struct maps *maps = intmap__find(&written->by_pid, (u32)task->pid);
 	struct map *part __cleanup(map__putp) = NULL;
 	const struct map *map = frame->map, *present;
 
 	if (!maps)
-		intmap__set(&written->by_pid, (u32)thread->pid, maps = maps__new());
+		intmap__set(&written->by_pid, (u32)task->pid, maps = maps__new());
 	present = maps__find(maps, address);
 	if (present && present->object == map->object &&
 	    map__offset(present, address) == map__offset(map, address))
 		return false;
 
-	*mmap = map__visible_part(map, thread, address);
+	*mmap = map__visible_part(map, task, address);
 	part = map__new(mmap, object__get(map->object));
 	maps__insert(maps, part);
 	return true;

@@ -17,8 +17,8 @@ void written_maps__exit(struct written_maps *written);
 void written_maps__follow(struct written_maps *written, const struct record *rec);
 
 /* If the reader lacks the frame's mapping, describes that, and counts it as written. */
-bool written_maps__claim(struct written_maps *written, const struct frame *frame, const struct thread *thread,
-			 struct mmap_record *mmap);
+bool written_maps__claim(struct written_maps *written, const struct frame *frame,
+			 const struct task_view *task, struct mmap_record *mmap);
 
 /* Writes it with a time just before the sample's. */
 void inject__put_mmap(struct inject *inject, const struct mmap_record *mmap, const struct sample *sample);

@@ -61,13 +61,13 @@ static void mmap_ids__sample(struct inject_pass *pass, const struct resolved_sam
 	if (!inject__defers_mmaps(pass->inject))
 		return;
 
-	resolved_sample__list_frames(resolved, session, &written->frames);
+	resolved_sample__list_frames(resolved, &written->frames);
 	vec__for_each(id, &written->frames) {
 		const struct frame *frame = frames__frame(&session->frames, *id);
 		struct mmap_record mmap;
 
 		if (frame->map && mapping__can_wait(frame->map->object, frame->map->prot) &&
-		    written_maps__claim(written, frame, resolved->thread, &mmap)) {
+		    written_maps__claim(written, frame, resolved->task, &mmap)) {
 			mmap.build_id = inject__build_id(pass->inject, frame->map->object);
 			inject__put_mmap(pass->inject, &mmap, resolved->sample);
 		}

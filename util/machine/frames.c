@@ -10,21 +10,33 @@ void frames__init(struct frames *frames)
 {
 	*frames = (struct frames){};
 	vec__push(&frames->locations, (struct location){ .known = DETAIL_LINES });
+	frames__forget(frames);
+}
+
+static void frames__free_frames(struct frames *frames)
+{
+	vec__for_each(frame, &frames->frames)
+		map__put(frame->map);
+	vec__exit(&frames->frames);
+	vec__exit(&frames->stacks);
+	vec__exit(&frames->last_path);
+	hashidx__exit(&frames->frame_index);
+	hashidx__exit(&frames->stack_index);
+}
+
+void frames__forget(struct frames *frames)
+{
+	frames__free_frames(frames);
 	vec__push(&frames->frames, (struct frame){});
 	vec__push(&frames->stacks, (struct stack_node){});
+	frames->generation++;
 }
 
 void frames__exit(struct frames *frames)
 {
-	vec__for_each(frame, &frames->frames)
-		map__put(frame->map);
+	frames__free_frames(frames);
 	vec__exit(&frames->locations);
-	vec__exit(&frames->frames);
-	vec__exit(&frames->stacks);
-	vec__exit(&frames->last_path);
 	hashidx__exit(&frames->location_index);
-	hashidx__exit(&frames->frame_index);
-	hashidx__exit(&frames->stack_index);
 }
 
 /* A location borrows its object, which the machine keeps. */
@@ -63,8 +75,8 @@ u32 frames__intern_mapped(struct frames *frames, struct frame frame)
 	return frames__intern_in(frames, frame.map, frame.address, frame.cpumode, frame.kind);
 }
 
-u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,
-			    u64 address)
+u32 frames__intern_anywhere(struct frames *frames, const struct maps *kernel_maps,
+			    const struct maps *user_maps, u64 address)
 {
 	if (!maps__find(user_maps, address) && (maps__find(kernel_maps, address) || (s64)address < 0))
 		return frames__intern(frames, kernel_maps, address, PERF_RECORD_MISC_KERNEL, FRAME_EXACT);

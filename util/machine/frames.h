@@ -51,13 +51,19 @@ struct stack_node {
 	u32 caller; /* the stack without that frame; its id is lower */
 };
 
-/* Interning can move the three vectors. */
+/* Each remembers the map of one stretch of addresses, so that few frames need a search. */
+#define NR_MAP_MEMOS 256
+#define MAP_MEMO_SHIFT 16
+
+/* Interning can move the three vectors. One thread at a time may use a table. */
 struct frames {
 	VEC(struct location) locations;
 	VEC(struct frame) frames;
 	VEC(struct stack_node) stacks;
 	struct hashidx location_index, frame_index, stack_index;
 	u32_vec last_path; /* the stacks that led to the one interned last, outermost first */
+	u32 generation;	   /* changes when the frames and stacks are given new ids */
+	struct map_memo map_memos[NR_MAP_MEMOS];
 
 	/* What to start loading for a new location. */
 	enum { PREFETCH_NOTHING, PREFETCH_OBJECT, PREFETCH_LOOKUP } prefetch;
@@ -66,6 +72,9 @@ struct frames {
 
 void frames__init(struct frames *frames);
 void frames__exit(struct frames *frames);
+
+/* Drops the frames and stacks, and keeps the locations: there are no more of those than there is code. */
+void frames__forget(struct frames *frames);
 
 /* These four serve frames__intern(), which runs for every frame of every sample. */
 u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode, enum frame_kind kind);
@@ -96,10 +105,12 @@ static inline u32 frames__intern_in(struct frames *frames, struct map *map, u64 
 }
 
 /* `maps` may be NULL, for an address in no known space. */
-static inline u32 frames__intern(struct frames *frames, struct maps *maps, u64 address, u8 cpumode,
+static inline u32 frames__intern(struct frames *frames, const struct maps *maps, u64 address, u8 cpumode,
 				 enum frame_kind kind)
 {
-	struct map *map = maps ? maps__find(maps, frame__code_address(address, kind)) : NULL;
+	u64 code = frame__code_address(address, kind);
+	struct map_memo *memo = &frames->map_memos[(code >> MAP_MEMO_SHIFT) % NR_MAP_MEMOS];
+	struct map *map = maps ? maps__find_again(maps, code, memo) : NULL;
 
 	return frames__intern_in(frames, map, address, cpumode, kind);
 }
@@ -108,8 +119,8 @@ static inline u32 frames__intern(struct frames *frames, struct maps *maps, u64 a
 u32 frames__intern_mapped(struct frames *frames, struct frame frame);
 
 /* For an address that comes without a cpumode, such as a branch's end or a data address. */
-u32 frames__intern_anywhere(struct frames *frames, struct maps *kernel_maps, struct maps *user_maps,
-			    u64 address);
+u32 frames__intern_anywhere(struct frames *frames, const struct maps *kernel_maps,
+			    const struct maps *user_maps, u64 address);
 
 /* The stack in which `caller` calls `frame`. */
 u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame);

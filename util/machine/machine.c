@@ -268,8 +268,23 @@ bool machine__expect_build_ids(struct machine *machine, struct cursor entries)
 
 bool machine__load_jit_files(struct machine *machine, const struct features *features)
 {
-	return jit_files__load(objects__jit_files(machine->objects),
-			       features__body(features, FEATURE_JIT_FILES));
+	return objects__load_jit_files(machine->objects, features__body(features, FEATURE_JIT_FILES));
+}
+
+bool machine__changes_as_a_whole(const struct machine *machine, const struct record *rec)
+{
+	switch (rec->type) {
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		return record__cpumode(rec) == PERF_RECORD_MISC_KERNEL;
+	case PERF_RECORD_EXIT:
+		return machine->exited.nr + 1 >= machine->nr_exited_limit;
+	case PERF_RECORD_KSYMBOL:
+	case PERF_RECORD_CGROUP:
+		return true;
+	default:
+		return false;
+	}
 }
 
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time)

@@ -53,5 +53,11 @@ static inline void machine__catch_up(struct machine *machine, struct thread *thr
 		maps__replay_jit(thread->maps, sample, machine->objects);
 }
 
+/*
+ * Whether applying the record changes more than tasks and their mappings: the kernel's mappings, the cgroups,
+ * or which of the tasks that have exited are still known. No task view has a copy of those.
+ */
+bool machine__changes_as_a_whole(const struct machine *machine, const struct record *rec);
+
 /* Applies a record about tasks, mappings, cgroups or build ids, and ignores any other. */
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time) __must_check;

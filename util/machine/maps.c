@@ -135,6 +135,14 @@ static void tree__split(struct map_node *tree, u64 address, struct map_node **lo
 	*high = tree__join(rest, *high);
 }
 
+static void maps__begin_change(struct maps *maps)
+{
+	static _Atomic u64 last_version;
+
+	maps->version = ++last_version;
+	maps__put(take(maps->frozen));
+}
+
 /* `map` is NULL to leave a hole. */
 static void maps__replace(struct maps *maps, u64 start, u64 end, struct map *map)
 {
@@ -142,11 +150,11 @@ static void maps__replace(struct maps *maps, u64 start, u64 end, struct map *map
 
 	if (start >= end)
 		return;
+	maps__begin_change(maps);
 	tree__split(maps->root, start, &below, &above);
 	tree__split(above, end, &covered, &above);
 	node__put(covered);
 	maps->root = tree__join(tree__join(below, map ? node__new(start, end, map) : NULL), above);
-	maps->last_hit = (struct map_range){};
 }
 
 void maps__insert(struct maps *maps, struct map *map)
@@ -178,24 +186,28 @@ const struct map_range *maps__next(const struct maps *maps, u64 address)
 
 struct maps *maps__jit_code(struct maps *maps)
 {
-	if (!maps->jit_code) {
-		maps->jit_code = maps__new();
-		maps->last_hit = (struct map_range){};
-	}
-	return maps->jit_code;
+	maps__begin_change(maps);
+	return maps->jit_code = maps->jit_code ?: maps__new();
 }
 
-struct map *maps__search(struct maps *maps, u64 address)
+void maps__end_exec(struct maps *maps)
+{
+	maps__begin_change(maps);
+	maps__put(take(maps->before_exec));
+}
+
+struct map_range maps__search(const struct maps *maps, u64 address)
 {
 	const struct map_range *range = maps__next(maps, address);
 	struct map *map = range && range->start <= address ? range->map : NULL;
 
 	if (unlikely(maps->jit_code) && (!map || map->object->kind == OBJECT_ANON))
-		return maps__find(maps->jit_code, address) ?: map;
-	if (!map)
-		return maps->before_exec ? maps__search(maps->before_exec, address) : NULL;
-	maps->last_hit = *range;
-	return map;
+		map = maps__find(maps->jit_code, address) ?: map;
+	else if (map)
+		return *range;
+	else if (maps->before_exec)
+		map = maps__find(maps->before_exec, address);
+	return (struct map_range){ address, address + 1, map };
 }
 
 struct maps *maps__new(void)
@@ -203,6 +215,7 @@ struct maps *maps__new(void)
 	struct maps *maps = xnew(struct maps);
 
 	refcnt__init(&maps->refcnt, "maps");
+	maps__begin_change(maps);
 	return maps;
 }
 
@@ -215,11 +228,22 @@ struct maps *maps__snapshot(const struct maps *maps)
 	return copy;
 }
 
+struct maps *maps__freeze(struct maps *maps)
+{
+	if (!maps->frozen) {
+		maps->frozen = maps__snapshot(maps);
+		maps->frozen->before_exec = maps__get(maps->before_exec);
+		maps->frozen->version = maps->version;
+	}
+	return maps->frozen;
+}
+
 void maps__put(struct maps *self)
 {
 	if (!self || !refcnt__put(&self->refcnt))
 		return;
 	node__put(self->root);
+	maps__put(self->frozen);
 	maps__put(self->before_exec);
 	maps__put(self->jit_code);
 	jit_replay__delete(self->jit_replay);

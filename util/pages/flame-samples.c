@@ -81,9 +81,9 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 {
 	struct flame_samples *samples = container_of(tool, struct flame_samples, tool);
 	const u64 thread[NR_THREAD_SLOTS] = {
-		[THREAD_COMM] = (uintptr_t)resolved->comm,
-		[THREAD_PID] = (u32)resolved->thread->pid,
-		[THREAD_TID] = (u32)resolved->thread->tid,
+		[THREAD_COMM] = (uintptr_t)resolved->task->comm,
+		[THREAD_PID] = (u32)resolved->task->pid,
+		[THREAD_TID] = (u32)resolved->task->tid,
 	};
 	struct sample_cell cell = { .thread = tuples__id(&samples->threads, thread), .counts.nr_samples = 1 };
 	struct resolved_sample placed = *resolved;

@@ -106,7 +106,7 @@ static struct error *rewriter__unwind(struct rewriter *rewriter, const struct re
 	size_t room = RECORD_MAX_SIZE - (resolved->record->size - sample->user_stack_room);
 	enum stack_end end;
 
-	TRY(chains__unwind(&rewriter->chains, sample, resolved->thread->maps, room, &end));
+	TRY(chains__unwind(&rewriter->chains, sample, resolved->task->maps, room, &end));
 
 	/* What a peek lacks is a register, and no larger dump would help. */
 	if (end == STACK_DUMP_TOO_SHORT && sample->evsel == rewriter->off_cpu && sample__is_peek(sample))
@@ -195,7 +195,7 @@ static struct error *rewriter__consume(struct relay *relay, const struct record 
 	struct rewriter *rewriter = container_of(relay, struct rewriter, relay);
 
 	rewriter->round_has_records |= rec->type != USER_RECORD_FINISHED_ROUND;
-	return session__feed(rewriter->session, &rewriter->tool, rec);
+	return session__feed(rewriter->session, rec);
 }
 
 /* Only what a file's header tells of an event is copied. */
@@ -252,6 +252,7 @@ struct error *rewriter__new(const struct rewriter_config *config, struct rewrite
 
 	/* No log: the marks let a reader say why stacks end early, once it knows how many do. */
 	err = session__new_live(&self->session_config, config->evlist, NULL, &self->session);
+	err = err ?: session__begin(self->session, &self->tool);
 	err = err ?: relay__start(&self->relay);
 	if (err)
 		rewriter__delete(take(self));
@@ -290,7 +291,7 @@ const struct evlist *rewriter__evlist(const struct rewriter *rewriter)
 struct error *rewriter__flush(struct rewriter *rewriter)
 {
 	TRY(relay__sync(&rewriter->relay));
-	TRY(session__flush(rewriter->session, &rewriter->tool));
+	TRY(session__flush(rewriter->session));
 	return rewriter__pass_on(rewriter);
 }
 

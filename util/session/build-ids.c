@@ -4,23 +4,22 @@
 #include "lib/escape.h"
 #include "util/symbol/cache.h"
 
-void resolved_sample__list_frames(const struct resolved_sample *resolved, struct session *session,
-				  u32_vec *ids)
+void resolved_sample__list_frames(const struct resolved_sample *resolved, u32_vec *ids)
 {
 	const struct sample *sample = resolved->sample;
 
 	ids->nr = 0;
 	vec__push(ids, resolved->leaf);
-	stack__for_each_frame(id, &session->frames, resolved->stack)
-		vec__push(ids, id);
+	for (u32 i = 0; i < resolved->chain_length; i++)
+		vec__push(ids, resolved->chain[i]);
 	for (u32 i = 0; i < sample->branches.nr; i++) {
 		struct perf_branch_entry branch = sample_branches__entry(&sample->branches, i);
 
-		vec__push(ids, session__frame_at(session, resolved->thread, branch.from));
-		vec__push(ids, session__frame_at(session, resolved->thread, branch.to));
+		vec__push(ids, resolved_sample__frame_at(resolved, branch.from));
+		vec__push(ids, resolved_sample__frame_at(resolved, branch.to));
 	}
 	if (sample->addr)
-		vec__push(ids, session__frame_at(session, resolved->thread, sample->addr));
+		vec__push(ids, resolved_sample__frame_at(resolved, sample->addr));
 }
 
 static void object_set__add(struct object_set *set, struct object *object)
@@ -33,12 +32,11 @@ static void object_set__add(struct object_set *set, struct object *object)
 	*has = true;
 }
 
-void object_set__add_hits(struct object_set *set, struct session *session,
-			  const struct resolved_sample *resolved)
+void object_set__add_hits(struct object_set *set, const struct resolved_sample *resolved)
 {
-	resolved_sample__list_frames(resolved, session, &set->frames);
+	resolved_sample__list_frames(resolved, &set->frames);
 	vec__for_each(id, &set->frames) {
-		const struct map *map = frames__frame(&session->frames, *id)->map;
+		const struct map *map = frames__frame(resolved->frames, *id)->map;
 
 		if (map)
 			object_set__add(set, map->object);
@@ -66,7 +64,6 @@ const char *object__listed_path(const struct object *object)
 
 struct hit_finder {
 	struct tool tool;
-	struct session *session;
 	struct object_set hits;
 };
 
@@ -74,15 +71,14 @@ static struct error *hit_finder__sample(struct tool *tool, const struct resolved
 {
 	struct hit_finder *finder = container_of(tool, struct hit_finder, tool);
 
-	object_set__add_hits(&finder->hits, finder->session, resolved);
+	object_set__add_hits(&finder->hits, resolved);
 	return NULL;
 }
 
 static struct error *session__list_hits(struct session *session, listed_objects *list)
 {
 	struct hit_finder finder = {
-		.tool = { .sample = hit_finder__sample, .wants_stacks = true },
-		.session = session,
+		.tool = { .sample = hit_finder__sample, .may_lag = true, .wants_stacks = true },
 	};
 	struct error *err = session__run(session, &finder.tool);
 

@@ -5,8 +5,7 @@
 #include "util/session/session.h"
 
 /* Replaces `ids` by every frame of a sample: its address, its callers, its branches and its data. */
-void resolved_sample__list_frames(const struct resolved_sample *resolved, struct session *session,
-				  u32_vec *ids);
+void resolved_sample__list_frames(const struct resolved_sample *resolved, u32_vec *ids);
 
 /* Gathers objects, each once. It borrows them from the session. A zeroed set is empty. */
 struct object_set {
@@ -17,8 +16,7 @@ struct object_set {
 };
 
 /* Adds those that the sample's frames lie in. */
-void object_set__add_hits(struct object_set *set, struct session *session,
-			  const struct resolved_sample *resolved);
+void object_set__add_hits(struct object_set *set, const struct resolved_sample *resolved);
 
 /* Adds those that have been mapped so far. */
 void object_set__add_all(struct object_set *set, const struct session *session);

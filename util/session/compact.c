@@ -24,13 +24,15 @@ void renumbering__exit(struct renumbering *renumbering)
 
 void session__compact(struct session *session, struct renumbering *renumbering)
 {
-	struct frames old __cleanup(frames__exit), *frames = &session->frames;
+	struct frames *frames = &session->frames;
+	struct frames old __cleanup(frames__exit) = {};
 	u32 *new_frames, *new_stacks;
 
-	frames__init(&old);
-	swap(old, *frames);
-	swap(old.locations, frames->locations);
-	swap(old.location_index, frames->location_index);
+	session__forget_diagnosis(session);
+	session__forget_workers_frames(session);
+	swap(old.frames, frames->frames);
+	swap(old.stacks, frames->stacks);
+	frames__forget(frames);
 
 	vec__slot(&renumbering->frames, old.frames.nr);
 	vec__slot(&renumbering->stacks, old.stacks.nr);
@@ -48,7 +50,6 @@ void session__compact(struct session *session, struct renumbering *renumbering)
 			new_stacks[id] =
 				frames__intern_node(frames, new_stacks[node.caller], new_frames[node.frame]);
 	}
-	session__forget_diagnosis(session);
 }
 
 void session__tell_diagnosis(struct session *session)
@@ -61,5 +62,4 @@ void session__tell_diagnosis(struct session *session)
 void session__forget_diagnosis(struct session *session)
 {
 	diagnosis__exit(&session->state->diagnosis);
-	session->state->diagnosis = (struct diagnosis){};
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a session needs if it is to run without end. */
+/* What a session needs if it is to run without end. Call these after session__sync(). */
 #pragma once
 
 #include "util/session/session.h"

@@ -9,9 +9,9 @@
 #define MAX_WAITING 65536
 
 struct deferred_sample {
-	struct record rec; /* owns a copy of its bytes */
+	struct record rec; /* a copy */
 	struct evsel *evsel;
-	struct sample_context context; /* owns its thread and maps */
+	struct task_view task; /* owns its thread, and maps that still follow the process */
 };
 
 struct waiting_task {
@@ -26,47 +26,46 @@ bool sample__awaits_callchain(const struct sample *sample)
 	return chain->nr >= 2 && load_u64(chain->data, chain->nr - 2) == KERNEL_CONTEXT_USER_DEFERRED;
 }
 
-static struct error *deferred_sample__deliver(struct deferred_sample *waiting, struct session *session,
-					      struct tool *tool, struct sample_words user_callchain)
+static struct error *deferred_sample__pass(const struct deferred_sample *waiting, struct session *session,
+					   struct deferred_callchain user_callchain)
 {
-	struct sample sample;
+	struct batch_item item = { .task = &waiting->task,
+				   .user_callchain = user_callchain,
+				   .rec = waiting->rec };
 
-	TRY(sample__parse(&sample, &waiting->rec, waiting->evsel));
-	waiting->context.user_callchain = user_callchain;
-	session->stats.nr_never_completed += !user_callchain.data;
-	return session__resolve_sample(session, tool, &waiting->rec, &sample, &waiting->context);
+	TRY(sample__parse(&item.sample, &item.rec, waiting->evsel));
+	session->stats.nr_never_completed += !user_callchain.words.data;
+	return session__pass_sample(session, &item);
 }
 
-/* Frees the task. Its samples are delivered first, if there is a tool. */
-static struct error *waiting_task__release(struct waiting_task *task, struct session *session,
-					   struct tool *tool, struct sample_words user_callchain)
+/* Frees the task. Its samples are passed on first, if `passes` is set. */
+static struct error *waiting_task__release(struct waiting_task *task, struct session *session, bool passes,
+					   struct deferred_callchain user_callchain)
 {
 	struct error *err = NULL;
 
 	vec__for_each(waiting, &task->samples) {
-		if (tool && !err)
-			err = deferred_sample__deliver(waiting, session, tool, user_callchain);
-		free((u8 *)waiting->rec.data);
-		thread__put(waiting->context.thread);
-		maps__put(waiting->context.maps);
+		if (passes && !err)
+			err = deferred_sample__pass(waiting, session, user_callchain);
+		chunk__put(waiting->rec.chunk);
+		task_view__exit(&waiting->task);
 	}
 	vec__exit(&task->samples);
 	free(task);
 	return err;
 }
 
-struct error *session__defer_sample(struct session *session, struct tool *tool, const struct record *rec,
-				    const struct sample *sample, const struct sample_context *context)
+struct error *session__defer_sample(struct session *session, const struct batch_item *item)
 {
+	const struct sample *sample = &item->sample;
 	u64 cookie = load_u64(sample->callchain.data, sample->callchain.nr - 1);
 	struct intmap *tasks = &session->state->deferred;
 	struct waiting_task *task = intmap__find(tasks, (u32)sample->tid);
-	struct deferred_sample waiting = { .rec = *rec, .evsel = sample->evsel, .context = *context };
 
 	/* A new cookie means that the record for the last one was lost. */
 	if (task && (task->cookie != cookie || task->samples.nr == MAX_WAITING)) {
 		intmap__remove(tasks, (u32)sample->tid);
-		TRY(waiting_task__release(take(task), session, tool, (struct sample_words){}));
+		TRY(waiting_task__release(take(task), session, true, (struct deferred_callchain){}));
 	}
 	if (!task) {
 		task = xnew(struct waiting_task);
@@ -74,17 +73,14 @@ struct error *session__defer_sample(struct session *session, struct tool *tool, 
 		intmap__set(tasks, (u32)sample->tid, task);
 	}
 
-	/* The user stack is walked on the way out of the kernel, with the mappings of that moment. */
-	waiting.rec.data = xmemdup(rec->data, rec->size);
-	waiting.rec.chunk = NULL;
-	thread__get(context->thread);
-	maps__get(context->maps);
-	vec__push(&task->samples, waiting);
+	thread__get(item->task->thread);
+	maps__get(item->task->maps);
+	vec__push(&task->samples,
+		  (struct deferred_sample){ record__copy(&item->rec), sample->evsel, *item->task });
 	return NULL;
 }
 
-struct error *session__complete_deferred(struct session *session, struct tool *tool, const struct record *rec,
-					 s32 tid)
+struct error *session__complete_deferred(struct session *session, const struct record *rec, s32 tid)
 {
 	struct waiting_task *task = intmap__find(&session->state->deferred, (u32)tid);
 	struct deferred_record deferred;
@@ -95,23 +91,24 @@ struct error *session__complete_deferred(struct session *session, struct tool *t
 	if (damage || !task || task->cookie != deferred.cookie)
 		return NULL;
 
+	/* The user stack is walked on the way out of the kernel, with the mappings of that moment. */
 	intmap__remove(&session->state->deferred, (u32)tid);
 	vec__for_each(waiting, &task->samples) {
-		maps__put(waiting->context.maps);
-		waiting->context.maps = maps__get(waiting->context.thread->maps);
+		maps__put(waiting->task.maps);
+		waiting->task.maps = maps__get(waiting->task.thread->maps);
 	}
-	return waiting_task__release(task, session, tool, deferred.callchain);
+	return waiting_task__release(task, session, true,
+				     (struct deferred_callchain){ deferred.callchain, rec->chunk });
 }
 
 static int waiting_task__compare(const void *left, const void *right)
 {
 	const struct waiting_task *const *a = left, *const *b = right;
 
-	return COMPARE((*a)->samples.at[0].context.thread->serial,
-		       (*b)->samples.at[0].context.thread->serial);
+	return COMPARE((*a)->samples.at[0].task.serial, (*b)->samples.at[0].task.serial);
 }
 
-struct error *session__flush_deferred(struct session *session, struct tool *tool)
+struct error *session__flush_deferred(struct session *session)
 {
 	VEC(struct waiting_task *) tasks __cleanup(vec__exit) = {};
 	struct error *err = NULL;
@@ -122,7 +119,7 @@ struct error *session__flush_deferred(struct session *session, struct tool *tool
 
 	vec__sort(&tasks, waiting_task__compare);
 	vec__for_each(task, &tasks)
-		err = error__first(err, waiting_task__release(*task, session, err ? NULL : tool,
-							      (struct sample_words){}));
+		err = error__first(err, waiting_task__release(*task, session, session->state->tool && !err,
+							      (struct deferred_callchain){}));
 	return err;
 }

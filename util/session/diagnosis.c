@@ -30,6 +30,7 @@ enum cause {
 	NAMES_OTHER_KERNEL,
 	NAMES_NO_JIT_MAP,
 	NAMES_UNMAPPED,
+	NAMES_UNMAPPED_IN_KERNEL, /* one of two causes above, by whether the recording maps the kernel */
 	NR_CAUSES,
 };
 
@@ -83,8 +84,8 @@ struct object_share {
 	u64 count;
 };
 
-void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32_vec *ids,
-			    const struct sample *sample, enum stack_end end)
+void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32 *ids,
+			    size_t nr, const struct sample *sample, enum stack_end end)
 {
 	diagnosis->nr_stacks++;
 	if (end == STACK_COMPLETE || end == STACK_AT_LIMIT)
@@ -95,22 +96,22 @@ void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *fr
 		return;
 	}
 
-	for (size_t i = ids->nr; i--;) {
-		const struct frame *frame = frames__frame(frames, ids->at[i]);
+	for (size_t i = nr; i--;) {
+		const struct frame *frame = frames__frame(frames, ids[i]);
 		struct frame_counts *counts;
 
 		if (frame->cpumode != PERF_RECORD_MISC_USER)
 			return;
 		if (!frame->map)
 			continue;
-		counts = vec__slot(&diagnosis->frames, ids->at[i]);
+		counts = vec__slot(&diagnosis->frames, ids[i]);
 		if (end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
 			counts->as_last_before_gap++;
 		else
 			counts->as_last[end]++;
 		counts->as_last_of_few +=
 			end == STACK_AS_RECORDED &&
-			(i < 2 || frames__frame(frames, ids->at[i - 2])->cpumode != frame->cpumode);
+			(i < 2 || frames__frame(frames, ids[i - 2])->cpumode != frame->cpumode);
 		return;
 	}
 }
@@ -133,13 +134,13 @@ static void findings__add(struct finding *findings, enum cause cause, const stru
 	share->count += count;
 }
 
-static enum cause cause_of_no_name(const struct frame *frame, bool knows_kernel)
+static enum cause cause_of_no_name(const struct frame *frame)
 {
 	struct object *object = frame->map ? frame->map->object : NULL;
 	enum object_trouble trouble = object ? object__trouble(object) : OBJECT_FINE;
 
 	if (!object && frame->cpumode == PERF_RECORD_MISC_KERNEL && frame->address)
-		return knows_kernel ? NAMES_UNMAPPED : NAMES_HIDDEN;
+		return NAMES_UNMAPPED_IN_KERNEL;
 	if (!object)
 		return frame->cpumode == PERF_RECORD_MISC_USER && frame->address ? NAMES_UNMAPPED :
 										   CAUSE_NONE;
@@ -264,35 +265,71 @@ static void finding__tell(const struct finding *finding, enum cause cause, u64 o
 			    "%s", text->remedy));
 }
 
-void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel,
-		     struct log *log)
+void diagnosis__sum_up(struct diagnosis *diagnosis, struct frames *frames, const struct log *log)
 {
-	struct finding findings[NR_CAUSES] = { [STACKS_BLIND_WAITS].total = diagnosis->nr_blind_waits };
+	struct finding *findings = diagnosis->findings ?: xcalloc(NR_CAUSES, sizeof(*findings));
 
+	diagnosis->findings = findings;
 	if (!log__shows(log, LOG_LEVEL_WARNING))
-		return;
+		diagnosis->frames.nr = 0;
 
 	vec__for_each(counts, &diagnosis->frames) {
 		const struct frame *frame = frames__frame(frames, counts - diagnosis->frames.at);
 
 		if (counts->as_leaf && !frames__symbol(frames, frame->location))
-			findings__add(findings, cause_of_no_name(frame, knows_kernel),
+			findings__add(findings, cause_of_no_name(frame),
 				      frame->map ? frame->map->object : NULL, counts->as_leaf);
 		if (frame->map)
 			findings__add_stacks(findings, counts, frames, frame);
 	}
+	diagnosis->frames.nr = 0;
+}
+
+void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *part)
+{
+	diagnosis->findings = diagnosis->findings ?: xcalloc(NR_CAUSES, sizeof(struct finding));
+	diagnosis->nr_samples += part->nr_samples;
+	diagnosis->nr_stacks += part->nr_stacks;
+	diagnosis->nr_blind_waits += part->nr_blind_waits;
 
 	for (enum cause cause = 0; cause < NR_CAUSES; cause++) {
+		u64 without_object = part->findings[cause].total;
+
+		intmap__for_each(entry, &part->findings[cause].shares) {
+			const struct object_share *share = entry->value;
+
+			findings__add(diagnosis->findings, cause, share->object, share->count);
+			without_object -= share->count;
+		}
+		findings__add(diagnosis->findings, cause, NULL, without_object);
+	}
+	diagnosis__exit(part);
+}
+
+void diagnosis__tell(struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel, struct log *log)
+{
+	struct finding *findings;
+
+	diagnosis__sum_up(diagnosis, frames, log);
+	findings = diagnosis->findings;
+	findings[STACKS_BLIND_WAITS].total = diagnosis->nr_blind_waits;
+	findings[knows_kernel ? NAMES_UNMAPPED : NAMES_HIDDEN].total +=
+		findings[NAMES_UNMAPPED_IN_KERNEL].total;
+	findings[NAMES_UNMAPPED_IN_KERNEL].total = 0;
+
+	for (enum cause cause = 0; cause < NR_CAUSES; cause++)
 		finding__tell(&findings[cause], cause,
 			      cause < FIRST_NAME_CAUSE ? diagnosis->nr_stacks : diagnosis->nr_samples, log);
-		intmap__for_each(entry, &findings[cause].shares)
-			free(entry->value);
-		intmap__exit(&findings[cause].shares);
-	}
 }
 
 void diagnosis__exit(struct diagnosis *diagnosis)
 {
+	for (enum cause cause = 0; diagnosis->findings && cause < NR_CAUSES; cause++) {
+		intmap__for_each(entry, &diagnosis->findings[cause].shares)
+			free(entry->value);
+		intmap__exit(&diagnosis->findings[cause].shares);
+	}
+	free(diagnosis->findings);
 	vec__exit(&diagnosis->frames);
 	*diagnosis = (struct diagnosis){};
 }

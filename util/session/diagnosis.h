@@ -15,8 +15,11 @@ struct frame_counts {
 	u32 as_last_before_gap; /* apart from those of STACK_DUMP_TOO_SHORT: a larger dump would not help */
 };
 
+struct finding;
+
 struct diagnosis {
 	VEC(struct frame_counts) frames;
+	struct finding *findings; /* by cause, of the frames that have been summed up; or NULL */
 	u64 nr_samples, nr_stacks;
 	u64 nr_blind_waits; /* for which the kernel gave no registers */
 };
@@ -28,11 +31,16 @@ static inline void diagnosis__count_leaf(struct diagnosis *diagnosis, u32 leaf)
 }
 
 /* `ids` lists the innermost frame first. */
-void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32_vec *ids,
-			    const struct sample *sample, enum stack_end end);
+void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32 *ids,
+			    size_t nr, const struct sample *sample, enum stack_end end);
+
+/* Works out the causes for the frames counted so far, whose ids may then be given to others. */
+void diagnosis__sum_up(struct diagnosis *diagnosis, struct frames *frames, const struct log *log);
+
+/* Adds a part that has been summed up, and frees it. */
+void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *part);
 
 /* One warning for each cause that affects a notable share. `knows_kernel`: the recording maps it. */
-void diagnosis__tell(const struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel,
-		     struct log *log);
+void diagnosis__tell(struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel, struct log *log);
 
 void diagnosis__exit(struct diagnosis *diagnosis);

@@ -110,17 +110,21 @@ bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32
 	       (filter->symbols.nr && !filter__wants_symbol(filter, frames, leaf));
 }
 
-bool filter__hides_sample(const struct filter *filter, filter_verdicts *verdicts, struct frames *frames,
+bool filter__hides_sample(const struct filter *filter, struct filter_verdicts *verdicts,
 			  const struct resolved_sample *resolved)
 {
+	struct frames *frames = resolved->frames;
 	u8 *is_hidden;
 
-	if (filter__hides_thread(filter, resolved->comm, resolved->sample->pid, resolved->sample->tid))
+	if (filter__hides_thread(filter, resolved->task->comm, resolved->sample->pid, resolved->sample->tid))
 		return true;
 	if (!filter->dsos.nr && !filter->symbols.nr)
 		return false;
 
-	is_hidden = vec__slot(verdicts, resolved->leaf);
+	if (verdicts->generation != frames->generation)
+		verdicts->by_frame.nr = 0;
+	verdicts->generation = frames->generation;
+	is_hidden = vec__slot(&verdicts->by_frame, resolved->leaf);
 	if (*is_hidden == TRISTATE_UNSET)
 		*is_hidden = filter__hides_frame(filter, frames, resolved->leaf) ? TRISTATE_ON : TRISTATE_OFF;
 	return *is_hidden == TRISTATE_ON;

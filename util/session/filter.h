@@ -25,9 +25,12 @@ bool filter__hides_object(const struct filter *filter, const struct frame *frame
 /* Compares names, so ask once for each frame and not for each sample. */
 bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32 frame);
 
-/* What a filter has said so far, by frame. It suits vec__exit(). */
-typedef VEC(u8) filter_verdicts;
+/* What a filter has said so far of the frames of one table. It starts zeroed. */
+struct filter_verdicts {
+	VEC(u8) by_frame;
+	u32 generation;
+};
 
 /* Both of the above, for a tool that decides sample by sample. */
-bool filter__hides_sample(const struct filter *filter, filter_verdicts *verdicts, struct frames *frames,
+bool filter__hides_sample(const struct filter *filter, struct filter_verdicts *verdicts,
 			  const struct resolved_sample *resolved);

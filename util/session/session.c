@@ -7,6 +7,7 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/tracing-data.h"
+#include "util/session/compact.h"
 #include "util/session/state.h"
 
 /* Two rounds of a large machine's rings. Past it, records are released before their round ends. */
@@ -43,17 +44,15 @@ void session__put(struct session *self)
 		return;
 
 	state = self->state;
-	error__delete(session__flush_deferred(self, NULL));
+	session__stop(self);
 	session__forget_counts(self);
 	auxtrace__delete(state->traces.decoder);
 	order__exit(&state->order);
-	unwinder__delete(state->unwinder);
 	frames__exit(&self->frames);
 	machine__put(self->machine);
 	reader__exit(&state->reader);
 
 	vec__exit(&state->times);
-	vec__exit(&state->frame_ids);
 	diagnosis__exit(&state->diagnosis);
 	cpu_map__exit(&state->cpus);
 	error__delete(state->first_damage);
@@ -270,8 +269,7 @@ struct error *session__conclude(struct session *session)
 			      nr_damaged, nr_damaged == 1 ? "" : "s; the first");
 	struct error *ending = session->reader ? reader__verdict(session->reader) : NULL;
 
-	diagnosis__tell(&session->state->diagnosis, &session->frames,
-			maps__next(session->machine->kernel_maps, 0), session->log);
+	session__tell_diagnosis(session);
 	session__warn(session);
 	if (session->state->traces.decoder)
 		auxtrace__conclude(session->state->traces.decoder);

@@ -1,7 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A session takes records from a recording or from live rings, puts them in time order, keeps the
- * machine up to date, interns each sample's address and stack, and hands the result to a tool.
+ * Sessions: the way from records to a tool.
+ *
+ * A session takes records from a recording or from live rings, and hands each sample to a tool (tool.h) with
+ * its task, its address and its stack worked out. That is a pipeline of three stages:
+ *
+ *  - *Sequence* (sequence.c, one thread) reads records, puts them in time order, and keeps the machine up to
+ *    date. It cuts the samples into batches, and gives each sample a view of its task.
+ *  - *Resolve* (resolve.c, any number of workers) unwinds and interns a batch's stacks, and runs the tool's
+ *    `format` hook. A worker has its own table of frames, so this takes no lock.
+ *  - *Commit* (commit.c, the caller's thread) takes the batches in order. It turns a worker's ids into the
+ *    session's, and calls the tool. Ids are given here, so output is the same at any number of threads.
  *
  *	TRY(session__open(&config, log, &session));
  *	TRY(session__run(session, &tool));
@@ -10,12 +19,10 @@
  */
 #pragma once
 
-#include "util/auxtrace/auxtrace.h"
+#include "lib/prefetch.h"
 #include "util/data/reader.h"
 #include "util/machine/machine.h"
-#include "util/unwind/unwind.h"
-
-struct filter;
+#include "util/session/tool.h"
 
 /* All zero is the default. It must outlive the session. */
 struct session_config {
@@ -31,42 +38,6 @@ struct session_config {
 
 /* -i, -f, --time, -C, --max-stack, --unwind-style, --itrace and the symbol options, for OPT_INCLUDE(). */
 extern const struct option session_options[];
-
-/* A sample, as a tool gets it. The ids are those of session->frames, and outlive the call. */
-struct resolved_sample {
-	const struct record *record;
-	const struct sample *sample; /* for a group read, once for each member that has counted */
-	struct thread *thread;
-	const char *comm; /* the thread's at the time; equal names have the same address */
-	u32 leaf;	  /* the frame of sample->ip */
-	u32 stack;	  /* its innermost frame is usually the leaf; EMPTY_STACK if there are no callers */
-	enum stack_end stack_end;
-	const struct traced
-		*traced; /* NULL unless it was decoded from a trace; `record` is then a bare header */
-};
-
-/* Embed this in a tool's own state. Any hook may be NULL. An error from a hook ends the run. */
-struct tool {
-	/* Every record, as it is read: before ordering, and whether or not it makes sense. */
-	struct error *(*raw)(struct tool *tool, const struct record *rec);
-
-	/*
-	 * Every record but the samples, once the machine has applied it. Those with a time come in time
-	 * order, the others at once. `id` is NULL for the records that perf writes itself.
-	 */
-	struct error *(*record)(struct tool *tool, const struct record *rec, const struct sample *id);
-
-	struct error *(*sample)(struct tool *tool, const struct resolved_sample *resolved);
-
-	const struct filter *filter; /* the one that it applies, or NULL: what that hides draws no warning */
-	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
-	bool ignores_leaf;	 /* it is then NO_FRAME */
-	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */
-	bool wants_stacks;
-	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
-	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */
-	enum detail detail;
-};
 
 struct event_stats {
 	u64 nr_samples; /* SAMPLE records, before any filter */
@@ -85,7 +56,6 @@ struct session_stats {
 	u64 nr_unknown_ids;	/* samples of no known event, which are skipped */
 	u64 nr_damaged;		/* records whose fields make no sense, which are skipped */
 	u64 nr_never_completed; /* samples whose deferred callchain did not come */
-	u64 nr_by_stack_end[NR_STACK_ENDS];
 };
 
 struct session_state;
@@ -98,9 +68,12 @@ struct session {
 	struct evlist *evlist;	 /* a pipe can add events as it goes */
 	const struct arch *arch; /* NULL for one that we have no tables for */
 	struct machine *machine;
-	struct frames frames;
-	struct session_stats stats;
 	struct session_state *state;
+
+	/* Different threads write these two, so they do not share a cache line. */
+	struct frames frames;
+	u8 gap[2 * CACHE_LINE_SIZE];
+	struct session_stats stats;
 };
 
 DECLARE_REFCOUNTED(session)
@@ -121,6 +94,23 @@ bool session__decodes(const struct session *session);
 /* Delivers the whole recording. Damage is no error here: it ends the run, and session__conclude() tells. */
 struct error *session__run(struct session *session, struct tool *tool) __must_check;
 
+struct run_progress {
+	u64 nr_bytes; /* of reader->size */
+	u64 nr_samples;
+};
+
+/* Not for the hooks of a tool that may lag. */
+struct run_progress session__progress(const struct session *session);
+
+/* Follows a run in place of the log's progress line. It is called now and then, on the caller's thread. */
+struct run_watcher {
+	struct error *(*watch)(struct run_watcher *watcher, struct run_progress progress);
+	atomic_bool has_enough; /* set it to end the run early, with what has been read */
+};
+
+struct error *session__run_watched(struct session *session, struct tool *tool, struct run_watcher *watcher)
+	__must_check;
+
 /* Call after the output. Warns of what was lost, skipped or left without a name, and fails if the recording
  * is damaged. */
 struct error *session__conclude(struct session *session) __must_check;
@@ -129,18 +119,28 @@ struct error *session__conclude(struct session *session) __must_check;
 struct error *session__new_live(const struct session_config *config, struct evlist *evlist, struct log *log,
 				struct session **session) __must_check;
 
-/* Takes one record, and delivers those that are now known to be next. FINISHED_ROUND releases them. */
-struct error *session__feed(struct session *session, struct tool *tool, const struct record *rec)
-	__must_check;
+/*
+ * A run in steps, for a caller that has the records: session__begin(), session__feed() for each record, and
+ * session__end(). One thread at a time takes these steps. After an error the run is over.
+ */
+struct error *session__begin(struct session *session, struct tool *tool) __must_check;
 
-/* Delivers every record that is still held back. */
-struct error *session__flush(struct session *session, struct tool *tool) __must_check;
+/* Takes one record, and passes on those that are now known to be next. FINISHED_ROUND releases them. */
+struct error *session__feed(struct session *session, const struct record *rec) __must_check;
+
+/* Returns when a tool that may lag has had all that was passed on. Until the next feed, no worker runs. */
+struct error *session__sync(struct session *session) __must_check;
+
+/* The same, after passing on every record that is still held back. The run may go on. */
+struct error *session__flush(struct session *session) __must_check;
+
+struct error *session__end(struct session *session) __must_check;
+
+/* Abandons a run that has not ended, if there is one. Call it before freeing the tool. */
+void session__stop(struct session *session);
 
 /* Whether --time or --cpu leaves it out. Such samples are never delivered, but other records are. */
 bool session__drops(const struct session *session, const struct sample *sample);
-
-/* The frame of an address that comes without a cpumode, such as a branch's end or a data address. */
-u32 session__frame_at(struct session *session, struct thread *thread, u64 address);
 
 static inline struct event_stats *session__event_stats(struct session *session, const struct evsel *evsel)
 {

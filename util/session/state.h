@@ -2,10 +2,26 @@
 /* What the session's own files share. */
 #pragma once
 
+#include "lib/pipeline.h"
+#include "util/session/batch.h"
 #include "util/session/diagnosis.h"
 #include "util/session/order.h"
-#include "util/session/session.h"
 #include "util/session/time-ranges.h"
+
+/* Resolves the samples that go straight to the tool. It interns into the session's own table. */
+#define DIRECT_WORKER PARALLEL_MAX_THREADS
+
+struct worker {
+	struct session *session;
+	unsigned int index;
+	struct frames *frames; /* its own, or the session's */
+	struct frames own_frames;
+	struct unwinder *unwinder;  /* made on first use */
+	struct diagnosis diagnosis; /* of its own frames, for a tool that has no use for the session's */
+
+	u8 gap[2 * CACHE_LINE_SIZE];
+	u32_vec session_ids; /* of its frames; this belongs to the commit stage */
+};
 
 struct session_traces {
 	struct auxtrace *decoder; /* NULL for a recording without a hardware trace */
@@ -13,63 +29,93 @@ struct session_traces {
 	struct time_conv time_conv;
 	struct aux_sink sink;
 	struct session *session;
-	struct tool *tool;
 	const struct traced *traced; /* of the sample that is being delivered */
 };
 
 struct session_state {
-	struct reader reader;
+	struct session *session;
+	struct tool *tool; /* NULL between runs */
+	struct run_watcher *watcher;
+	struct worker *workers[MAX_WORKERS]; /* each is made on first use */
+	struct batch *batches[PIPELINE_MAX_SLOTS];
+	struct pipeline pipeline;
 
+	/* The sequence stage's. */
+	struct reader reader;
 	struct order order;
 	size_t max_bytes_held;
-
 	time_ranges times;
 	struct cpu_map cpus;
 	struct error *first_damage;
-
 	struct intmap counts;	/* the last value of each counter that samples read, by id */
 	struct intmap deferred; /* the samples that wait for their user callchain, by tid */
-
-	struct unwinder *unwinder; /* made on first use */
-	u32_vec frame_ids;
-	struct diagnosis diagnosis;
 	struct session_traces traces;
-};
+	struct batch *open_batch; /* the one that is being filled; NULL if it would be empty */
+	struct error *reading_error;
 
-/* A sample's task as it was when the sample was taken. */
-struct sample_context {
-	struct thread *thread;
-	const char *comm;
-	struct maps *maps;
-	struct sample_words user_callchain; /* one that came in a record of its own */
+	/* The commit stage's. */
+	u8 gap[2 * CACHE_LINE_SIZE];
+	struct diagnosis diagnosis;
+	struct batch direct; /* only its room for one sample's chain and bytes is used */
 };
 
 /* Counts a record that has to be skipped, and takes over the error that says why. */
 void session__skip_damaged(struct session *session, struct error *why);
 
-/* pipeline.c: from a sample in its turn to the tool. */
-struct error *session__deliver_sample(struct session *session, struct tool *tool, const struct record *rec,
-				      const struct sample *sample) __must_check;
-struct error *session__resolve_sample(struct session *session, struct tool *tool, const struct record *rec,
-				      const struct sample *sample, const struct sample_context *context)
-	__must_check;
+/*
+ * run.c. Where the pipeline has failed these return &error__finished, which the public functions replace
+ * with the reason.
+ */
+struct error *session__submit(struct session *session) __must_check;
+struct error *session__drain(struct session *session) __must_check;
+
+/* sequence.c */
+struct error *session__sequence(struct session *session, const struct record *rec) __must_check;
+struct error *session__release_all(struct session *session) __must_check;
+struct error *session__sequence_sample(struct session *session, struct batch_item *item) __must_check;
+
+/* The last steps for a sample that has its task: the filters on time and CPU, and group reads. */
+struct error *session__pass_sample(struct session *session, struct batch_item *item) __must_check;
 void session__forget_counts(struct session *session);
+
+/* resolve.c */
+struct worker *session__worker(struct session *session, unsigned int index);
+void session__delete_workers(struct session *session);
+void session__forget_workers_frames(struct session *session);
+void worker__resolve_batch(struct worker *worker, struct batch *batch);
+
+/* Fills in all but the stack's id and the bytes. The chain is appended to `chains`. */
+struct error *worker__resolve(struct worker *worker, const struct batch_item *item, u32_vec *chains,
+			      struct resolved_sample *resolved) __must_check;
+
+/* stack.c */
+u32 resolved_sample__intern_leaf(const struct resolved_sample *resolved);
+struct error *worker__gather_chain(struct worker *worker, const struct batch_item *item, u32_vec *chains,
+				   struct resolved_sample *resolved) __must_check;
+
+/* commit.c */
+struct error *session__commit_batch(struct session *session, struct batch *batch) __must_check;
+
+/* Resolves and commits one item, while the pipeline is empty. */
+struct error *session__deliver_directly(struct session *session, const struct batch_item *item) __must_check;
+
+/* Whether anything that runs at commit looks at a sample's frames. */
+static inline bool tool__needs_session_ids(const struct tool *tool)
+{
+	return (tool->sample || tool->filters) && (!tool->ignores_leaf || tool->wants_stacks);
+}
+
+void diagnosis__count_for(struct diagnosis *diagnosis, const struct tool *tool, const struct batch_item *item,
+			  const struct resolved_sample *resolved);
 
 /* traces.c: takes any of perf's own records. */
 void session__note_trace_setup(struct session *session, const struct tool *tool, const struct record *rec);
 
-/* stack.c */
-u32 session__intern_leaf(struct session *session, const struct sample *sample, struct maps *maps);
-struct error *session__intern_stack(struct session *session, const struct sample_context *context,
-				    struct resolved_sample *resolved) __must_check;
-
 /* deferred.c */
 bool sample__awaits_callchain(const struct sample *sample);
-struct error *session__defer_sample(struct session *session, struct tool *tool, const struct record *rec,
-				    const struct sample *sample, const struct sample_context *context)
+struct error *session__defer_sample(struct session *session, const struct batch_item *item) __must_check;
+struct error *session__complete_deferred(struct session *session, const struct record *rec, s32 tid)
 	__must_check;
-struct error *session__complete_deferred(struct session *session, struct tool *tool, const struct record *rec,
-					 s32 tid) __must_check;
 
-/* Delivers the samples whose callchain never came, or with no tool, drops them. */
-struct error *session__flush_deferred(struct session *session, struct tool *tool) __must_check;
+/* Passes on the samples whose callchain never came, or between runs, drops them. */
+struct error *session__flush_deferred(struct session *session) __must_check;

@@ -35,3 +35,15 @@ struct error *toggle__init(struct toggle *toggle, const struct toggle_config *co
 	TRY(error__prefix(find_event(evlist, config->on, &toggle->on), "--switch-on"));
 	return error__prefix(find_event(evlist, config->off, &toggle->off), "--switch-off");
 }
+
+static bool toggle__drops_sample(struct sample_filter *filter, const struct resolved_sample *resolved)
+{
+	return toggle__drops(container_of(filter, struct toggle, filter), resolved->sample->evsel);
+}
+
+void toggle__attach(struct toggle *toggle, struct tool *tool)
+{
+	toggle->filter = (struct sample_filter){ .drops = toggle__drops_sample };
+	if (toggle->on || toggle->off)
+		tool__add_filter(tool, &toggle->filter);
+}

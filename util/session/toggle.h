@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lib/options.h"
-#include "util/event/evlist.h"
+#include "util/session/tool.h"
 
 struct toggle_config {
 	const char *on, *off; /* names of events, or NULL */
@@ -15,6 +15,7 @@ extern const struct option toggle_options[];
 
 /* A zeroed one drops nothing. */
 struct toggle {
+	struct sample_filter filter;
 	const struct evsel *on, *off;
 	bool shows_switches;
 	bool is_closed;
@@ -23,7 +24,10 @@ struct toggle {
 struct error *toggle__init(struct toggle *toggle, const struct toggle_config *config,
 			   const struct evlist *evlist) __must_check;
 
-/* Call it once for each sample, in time order, and before any other filter. */
+/* Makes it the next of the tool's filters, unless it can drop nothing. */
+void toggle__attach(struct toggle *toggle, struct tool *tool);
+
+/* Otherwise, call this once for each sample, in time order, and before any other filter. */
 static inline bool toggle__drops(struct toggle *toggle, const struct evsel *evsel)
 {
 	if (likely(evsel != (toggle->is_closed ? toggle->on : toggle->off)))

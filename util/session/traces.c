@@ -15,17 +15,18 @@ static struct error *traces__deliver_sample(struct aux_sink *sink, const struct 
 	struct record rec = record__at(&header);
 	struct error *err;
 
-	if (traces->tool->ignores_traces)
+	if (traces->session->state->tool->ignores_traces)
 		return NULL;
 	traces->traced = traced;
-	err = session__deliver_sample(traces->session, traces->tool, &rec, sample);
+	err = session__sequence_sample(traces->session,
+				       &(struct batch_item){ .rec = rec, .sample = *sample });
 	traces->traced = NULL;
 	return err;
 }
 
 static struct error *traces__deliver_error(struct aux_sink *sink, const struct record *rec)
 {
-	struct tool *tool = sink__traces(sink)->tool;
+	struct tool *tool = sink__traces(sink)->session->state->tool;
 
 	return tool->record && !tool->ignores_traces ? tool->record(tool, rec, NULL) : NULL;
 }
@@ -66,7 +67,7 @@ void session__note_trace_setup(struct session *session, const struct tool *tool,
 	struct time_conv *conv = &session->state->traces.time_conv;
 	struct cursor in = record__body(rec);
 
-	if (rec->type == USER_RECORD_AUXTRACE_INFO && tool->sample && !tool->ignores_traces)
+	if (rec->type == USER_RECORD_AUXTRACE_INFO && (tool->sample || tool->format) && !tool->ignores_traces)
 		session__start_decoder(session, rec);
 	if (rec->type == USER_RECORD_TIME_CONV && cursor__has_array(&in, 3, sizeof(u64))) {
 		conv->shift = cursor__u64(&in);

@@ -43,6 +43,7 @@ struct error *top__start(struct top *top, struct top_config *config, struct log 
 	top->tool = top->profile.tool;
 	top->tool.sample = top__take_sample;
 	top->tool.keeps_exited_names = true;
+	TRY(session__begin(top->session, &top->tool));
 
 	TRY(drainer__start(&top->drainer, &top->capture, config->realtime_priority));
 	top->now.time = top->last_refresh.time = top->capture.start_time;
@@ -63,7 +64,7 @@ static struct error *top__feed(struct top *top, const struct batch *batch, bool 
 			top->now.nr_samples++;
 			top->now.nr_in_kernel += is_in_kernel(record__cpumode(&rec));
 		}
-		TRY(session__feed(top->session, &top->tool, &rec));
+		TRY(session__feed(top->session, &rec));
 	}
 	return NULL;
 }
@@ -81,8 +82,9 @@ static struct error *top__catch_up(struct top *top, bool with_samples)
 	}
 	if (backlog.target_is_gone) {
 		top->target_is_gone = true;
-		TRY(session__flush(top->session, &top->tool));
+		TRY(session__flush(top->session));
 	}
+	TRY(session__sync(top->session));
 	return take(backlog.error);
 }
 
@@ -187,7 +189,7 @@ struct error *top__conclude(struct top *top)
 
 	drainer__stop(&top->drainer);
 	err = error__first(err, top__catch_up(top, false));
-	err = error__first(err, session__flush(top->session, &top->tool));
+	err = error__first(err, session__end(top->session));
 	if (top->nr_dropped)
 		log__error(
 			top->session->log, LOG_LEVEL_WARNING,
@@ -205,6 +207,7 @@ struct error *top__conclude(struct top *top)
 void top__exit(struct top *top)
 {
 	drainer__exit(&top->drainer);
+	session__stop(top->session);
 	profile__exit(&top->profile);
 	session__put(top->session);
 	capture__exit(&top->capture);

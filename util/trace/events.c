@@ -15,7 +15,7 @@
 
 static void lines__print_location(struct lines *lines, const struct resolved_sample *resolved)
 {
-	u32 id = session__frame_at(lines->session, resolved->thread, resolved->sample->ip);
+	u32 id = resolved_sample__frame_at(resolved, resolved->sample->ip);
 	const struct frame *frame = frames__frame(&lines->session->frames, id);
 	const struct symbol *symbol = frames__symbol(&lines->session->frames, frame->location);
 
@@ -32,7 +32,7 @@ static void lines__print_location(struct lines *lines, const struct resolved_sam
 void lines__print_fault(struct lines *lines, const struct task *task, const struct resolved_sample *resolved)
 {
 	const struct sample *sample = resolved->sample;
-	const struct map *map = maps__find(resolved->thread->maps, sample->addr);
+	const struct map *map = maps__find(resolved->task->maps, sample->addr);
 	struct outbuf *out = lines->out;
 
 	lines__begin(lines, task, sample->time, sample->cpu, &(u64){ 0 });

@@ -55,7 +55,7 @@ static struct error *follower__consume(struct relay *relay, const struct record 
 {
 	struct follower *follower = container_of(relay, struct follower, relay);
 	struct tracer *tracer = follower->tracer;
-	struct error *err = session__feed(tracer->session, &tracer->tool, rec);
+	struct error *err = session__feed(tracer->session, rec);
 
 	if (likely(!err && rec->type != RECORD_FINISHED_ROUND)) {
 		follower->nr_quiet_rounds = 0;
@@ -162,10 +162,12 @@ struct error *tracer__follow(struct tracer *tracer, struct capture *capture,
 	 * are.
 	 */
 	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) - NICE_LEAD);
+	TRY(session__begin(tracer->session, &tracer->tool));
 	TRY(relay__start(&follower.relay));
 	err = follower__drain(&follower);
 	err = error__first(err, follower__finish(&follower));
 	relay__exit(&follower.relay);
-	err = err ?: session__flush(tracer->session, &tracer->tool);
+	err = err ?: session__end(tracer->session);
+	session__stop(tracer->session);
 	return err == &error__finished ? NULL : err;
 }

@@ -199,12 +199,12 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 	tracer->lines.start_time = tracer->lines.start_time ?: sample->time;
 
 	/* The scheduler still speaks of a task after its EXIT record. */
-	task = tasks__findnew(&tracer->tasks, resolved->thread->has_exited ? sample->tid : sample->pid,
+	task = tasks__findnew(&tracer->tasks, resolved->task->has_exited ? sample->tid : sample->pid,
 			      sample->tid);
-	task->comm = resolved->comm;
+	task->comm = resolved->task->comm;
 	tracer__dispatch(tracer, task, resolved, role);
 	if (unlikely(task->outlives_exit_record ? task__is_detached(task) && task__has_quit(task) :
-						  resolved->thread->has_exited))
+						  resolved->task->has_exited))
 		tracer__end_task(tracer, sample->tid);
 	return lines__are_full(&tracer->lines) || tracer->lines.out->write_errno ? &error__finished : NULL;
 }

@@ -56,7 +56,7 @@ void unwinder__delete(struct unwinder *unwinder)
 	free(unwinder);
 }
 
-enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, struct maps *maps,
+enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,
 			      size_t max_frames, u32_vec *ids)
 {
 	struct walk walk = {

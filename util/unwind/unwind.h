@@ -35,5 +35,5 @@ struct error *unwinder__new(enum unwind_style style, const struct arch *arch, st
 void unwinder__delete(struct unwinder *unwinder);
 
 /* Appends the user frames, innermost first, until `ids` holds `max_frames`. */
-enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, struct maps *maps,
+enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,
 			      size_t max_frames, u32_vec *ids);

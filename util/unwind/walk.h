@@ -18,7 +18,7 @@ struct walk {
 	struct unwind_state state;
 	struct trail *trail;
 	struct frames *frames;
-	struct maps *maps;
+	const struct maps *maps;
 	u32_vec *ids;
 	size_t max_frames;
 };

@@ -149,7 +149,7 @@ static const struct block *pt_flow__block(struct pt_flow *flow)
 	struct maps *maps = address__is_in_kernel(flow->ip) ?
 				    flow->place.events->config.machine->kernel_maps :
 				    flow->place.thread->maps;
-	const struct map *map = maps__find(maps, flow->ip);
+	const struct map *map = maps__find_again(maps, flow->ip, &flow->last_map);
 	const struct block *block = map ? pt_code__block(flow->code, map, flow->ip, flow->mode) : NULL;
 
 	if (unlikely(!block))

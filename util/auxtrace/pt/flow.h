@@ -14,6 +14,7 @@
 struct pt_flow {
 	struct synth_place place;
 	struct pt_code *code;
+	struct map_memo last_map;
 	enum pt_exec_mode mode;
 	u32 tx_flag;
 	bool is_muted; /* this part has been delivered before */

@@ -158,8 +158,8 @@ static struct error *dumper__sample(struct tool *tool, const struct resolved_sam
 
 	++*vec__slot(&dumper->nr_samples, resolved->sample->evsel->index);
 	TRY(dumper__dump_sample(dumper, resolved->record));
-	outbuf__printf(dumper->out, " ... thread: %s:%d\n ...... dso: %s\n", resolved->comm,
-		       resolved->thread->tid, map ? map->object->name : nowhere);
+	outbuf__printf(dumper->out, " ... thread: %s:%d\n ...... dso: %s\n", resolved->task->comm,
+		       resolved->task->tid, map ? map->object->name : nowhere);
 	return NULL;
 }
 

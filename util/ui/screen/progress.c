@@ -8,15 +8,18 @@
 
 struct progress {
 	struct view view;
+	struct run_watcher watcher;
 	const struct session *session;
+	struct run_progress done;
+	u64 next_redraw;
 	bool is_read;
 };
 
 static double progress__fraction(const struct progress *progress)
 {
-	const struct reader *reader = progress->session->reader;
+	u64 size = progress->session->reader->size;
 
-	return reader->size ? min((double)reader__progress(reader) / (double)reader->size, 1.0) : 0;
+	return size ? min((double)progress->done.nr_bytes / (double)size, 1.0) : 0;
 }
 
 static void draw_progress(struct view *view)
@@ -34,8 +37,7 @@ static void draw_progress(struct view *view)
 	pen.width = width;
 	if (session->reader->size)
 		pen__printf(&pen, STYLE_HEADING, "%.0f%%  ", 100 * progress__fraction(progress));
-	pen__printf(&pen, STYLE_NORMAL, "%" PRIu64 " samples%s",
-		    session->stats.nr_by_type[PERF_RECORD_SAMPLE],
+	pen__printf(&pen, STYLE_NORMAL, "%" PRIu64 " samples%s", progress->done.nr_samples,
 		    progress->is_read ? ", looking up their symbols" : "");
 	if (!session->reader->size)
 		return;
@@ -55,28 +57,36 @@ static void progress__log_stop(const struct progress *progress)
 		     reader__name(session->reader));
 }
 
+static struct error *progress__watch(struct run_watcher *watcher, struct run_progress done)
+{
+	struct progress *progress = container_of(watcher, struct progress, watcher);
+	u64 now = clock__nsec(CLOCK_MONOTONIC_COARSE);
+	int key;
+
+	progress->done = done;
+	if (now < progress->next_redraw)
+		return NULL;
+	progress->next_redraw = now + REDRAW_INTERVAL;
+	key = view__poll_key(&progress->view);
+	if (key == KEY_ESCAPE)
+		watcher->has_enough = true;
+	return key == 'q' || key == KEY_CLOSE ? &error__finished : NULL;
+}
+
 struct error *session__run_on_screen(struct session *session, struct tool *tool, struct screen *screen)
 {
-	struct progress progress = { .view = { screen, draw_progress }, .session = session };
-	u64 next_redraw = 0;
+	struct progress progress = {
+		.view = { screen, draw_progress },
+		.watcher.watch = progress__watch,
+		.session = session,
+	};
 
-	for (const struct record *rec; (rec = reader__next(session->reader));) {
-		u64 now = clock__nsec(CLOCK_MONOTONIC_COARSE);
-		int key;
-
-		TRY(session__feed(session, tool, rec));
-		if (now < next_redraw)
-			continue;
-		next_redraw = now + REDRAW_INTERVAL;
-		key = view__poll_key(&progress.view);
-		if (key == 'q' || key == KEY_CLOSE)
-			return &error__finished;
-		if (key == KEY_ESCAPE) {
-			progress__log_stop(&progress);
-			break;
-		}
-	}
+	TRY(progress__watch(&progress.watcher, progress.done));
+	TRY(session__run_watched(session, tool, &progress.watcher));
+	progress.done = session__progress(session);
+	if (progress.watcher.has_enough)
+		progress__log_stop(&progress);
 	progress.is_read = true;
 	view__paint(&progress.view);
-	return session__flush(session, tool);
+	return NULL;
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/script/call-focus.h"
 
-bool call_focus__hides(struct call_focus *focus, struct session *session,
-		       const struct resolved_sample *resolved)
+static bool call_focus__drops(struct sample_filter *filter, const struct resolved_sample *resolved)
 {
+	struct call_focus *focus = container_of(filter, struct call_focus, filter);
 	const struct traced *traced = resolved->traced;
-	u32 *level = vec__slot(&focus->levels, resolved->thread->serial), target;
+	u32 *level = vec__slot(&focus->levels, resolved->task->serial), target;
 	bool calls, returns;
 
 	if (!traced || !traced->flags)
@@ -20,10 +20,16 @@ bool call_focus__hides(struct call_focus *focus, struct session *session,
 	if (!calls)
 		return true;
 
-	target = session__frame_at(session, resolved->thread, resolved->sample->addr);
+	target = resolved_sample__frame_at(resolved, resolved->sample->addr);
 	if (symbol__is_among(
-		    frames__symbol(&session->frames, frames__frame(&session->frames, target)->location),
+		    frames__symbol(resolved->frames, frames__frame(resolved->frames, target)->location),
 		    focus->functions))
 		*level = traced->depth + 1;
 	return !*level;
+}
+
+void call_focus__attach(struct call_focus *focus, const string_vec *functions, struct tool *tool)
+{
+	*focus = (struct call_focus){ .filter.drops = call_focus__drops, .functions = functions };
+	tool__add_filter(tool, &focus->filter);
 }

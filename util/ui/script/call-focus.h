@@ -4,12 +4,11 @@
 
 #include "util/session/filter.h"
 
-/* Set `functions`, and leave the rest zero. */
 struct call_focus {
+	struct sample_filter filter;
 	const string_vec *functions;
 	u32_vec levels; /* by the thread's serial: the depth of the call that it is in, plus 1; or 0 */
 };
 
-/* Call it for each sample, in time order. */
-bool call_focus__hides(struct call_focus *focus, struct session *session,
-		       const struct resolved_sample *resolved);
+/* Makes it the next of the tool's filters. The caller frees `levels`. */
+void call_focus__attach(struct call_focus *focus, const string_vec *functions, struct tool *tool);

@@ -118,11 +118,6 @@ static void print_trace(const struct line *line)
 	sample__print_tracepoint(line->sample, line->out);
 }
 
-static u32 line__frame_at(const struct line *line, u64 address)
-{
-	return session__frame_at(line->session, line->resolved->thread, address);
-}
-
 /* For other events the address may be anything, and is not looked up. */
 static bool evsel__has_meaningful_address(const struct evsel *evsel)
 {
@@ -133,7 +128,7 @@ static bool evsel__has_meaningful_address(const struct evsel *evsel)
 
 static void print_addr(const struct line *line)
 {
-	struct frames *frames = &line->session->frames;
+	struct frames *frames = line->resolved->frames;
 	u32 frame;
 
 	outbuf__hex(line->out, line->sample->addr, 16);
@@ -141,7 +136,7 @@ static void print_addr(const struct line *line)
 	    !line__has(line, FIELD(SYM) | FIELD(DSO) | FIELD(DSOFF)))
 		return;
 
-	frame = line__frame_at(line, line->sample->addr);
+	frame = resolved_sample__frame_at(line->resolved, line->sample->addr);
 	if (line__has(line, FIELD(SYM))) {
 		outbuf__putc(line->out, ' ');
 		frame__print_symbol(frames, frame, line__has(line, FIELD(SYMOFF)), line->out);
@@ -194,15 +189,16 @@ static void print_cgroup(const struct line *line)
 
 static void print_code(const struct line *line)
 {
-	struct frames *frames = &line->session->frames;
+	struct frame_texts *texts = &line->printer->texts.at[line->layout->style];
+	const struct resolved_sample *resolved = line->resolved;
 
 	if (!line->layout->shows_stack) {
-		frame_texts__print(line->layout->texts, frames, line->resolved->leaf, line->out);
+		frame_texts__print(texts, resolved->frames, resolved->leaf, line->out);
 		return;
 	}
 	outbuf__putc(line->out, '\n');
-	stack__for_each_frame(frame, frames, line->resolved->stack) {
-		if (!frame_texts__print(line->layout->texts, frames, frame, line->out))
+	for (u32 i = 0; i < resolved->chain_length; i++) {
+		if (!frame_texts__print(texts, resolved->frames, resolved->chain[i], line->out))
 			break;
 	}
 }
@@ -234,8 +230,8 @@ static void print_user_regs(const struct line *line)
 
 static void print_branch_end(const struct line *line, enum field form, u64 address)
 {
-	struct frames *frames = &line->session->frames;
-	u32 id = line__frame_at(line, address);
+	struct frames *frames = line->resolved->frames;
+	u32 id = resolved_sample__frame_at(line->resolved, address);
 	const struct frame *frame = frames__frame(frames, id);
 
 	if (form == FIELD_BRSTACKSYM) {

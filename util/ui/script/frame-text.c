@@ -7,6 +7,7 @@
 #include "util/ui/script/fields.h"
 
 #define UNKNOWN "[unknown]"
+#define ADDRESS_WIDTH 16
 
 /* Past this the texts are dropped, and made again as they are needed. */
 #define MAX_TEXT_BYTES (64 * MB)
@@ -72,7 +73,7 @@ static void print_level(const struct frame_style *style, const struct frame *fra
 			const struct symbol *symbol, const struct named_frame *named, struct outbuf *out)
 {
 	outbuf__putc(out, style->in_stack ? '\t' : ' ');
-	outbuf__hex(out, frame__shown_address(frame), 16);
+	outbuf__hex(out, frame__shown_address(frame), ADDRESS_WIDTH);
 	if (style->fields & FIELD(SYM)) {
 		outbuf__putc(out, ' ');
 		print_function(frame, symbol, named->name, style->fields & FIELD(SYMOFF), out);
@@ -87,21 +88,18 @@ static void print_level(const struct frame_style *style, const struct frame *fra
 		outbuf__putc(out, '\n');
 }
 
-const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 frame)
+static void frame_texts__compose(struct frame_texts *texts, struct frames *frames, u32 frame,
+				 struct text_span *span)
 {
 	const struct frame_style *style = &texts->style;
 	struct naming naming = { .inlines = style->inlines, .lines = style->fields & FIELD(SRCLINE) };
 	bool may_end_stack = style->in_stack && style->last_functions->nr;
 	struct named_frames names = { .nr = 1 };
-	struct text_span *span;
 
 	/* Bare addresses need no symbols loaded. */
 	if ((style->fields & FIELD(SYM)) || naming.inlines || naming.lines || may_end_stack)
 		names = frames__name(frames, frame, naming);
 
-	if (texts->bytes.len > MAX_TEXT_BYTES)
-		texts->bytes.len = texts->spans.nr = 0;
-	span = vec__slot(&texts->spans, frame);
 	span->start = texts->bytes.len;
 	span->ends_stack = may_end_stack && symbol__is_among(names.symbol, style->last_functions);
 	for (u32 level = 0; level < names.nr; level++) {
@@ -114,6 +112,35 @@ const struct text_span *frame_texts__format(struct frame_texts *texts, struct fr
 		}
 	}
 	span->len = texts->bytes.len - span->start;
+}
+
+/* Names are escaped, so a tab can only start the line of an inlined function's caller. */
+static void frame_texts__readdress(struct frame_texts *texts, const struct text_span *span)
+{
+	size_t len = texts->bytes.len;
+	char *line, *end;
+
+	outbuf__hex(&texts->bytes, span->address, ADDRESS_WIDTH);
+	line = texts->bytes.data + span->start;
+	end = line + span->len;
+	for (; line; line = memchr(line + 1, '\t', end - line - 1))
+		memcpy(line + 1, texts->bytes.data + len, ADDRESS_WIDTH);
+	texts->bytes.len = len;
+}
+
+const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 id)
+{
+	const struct frame *frame = frames__frame(frames, id);
+	struct text_span *span;
+
+	if (texts->bytes.len > MAX_TEXT_BYTES)
+		texts->bytes.len = texts->spans.nr = 0;
+	span = vec__slot(&texts->spans, frame__text_key(frame));
+	span->address = frame__shown_address(frame);
+	if (span->len)
+		frame_texts__readdress(texts, span);
+	else
+		frame_texts__compose(texts, frames, id, span);
 	return span;
 }
 

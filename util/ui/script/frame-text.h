@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The text of frames. Each is formatted once, and copied from then on. */
+/* The text of frames. Each location is formatted once, and copied from then on. */
 #pragma once
 
 #include "util/machine/frames.h"
@@ -12,29 +12,39 @@ struct frame_style {
 	const string_vec *last_functions; /* that end a stack */
 };
 
+/* The text of one location. It is the same in every process, but for the address that starts each line. */
 struct text_span {
+	u64 address;
 	u32 start;
-	u32 len : 31; /* 0 until the frame is formatted */
+	u32 len : 31; /* 0 until the location is formatted */
 	u32 ends_stack : 1;
 };
 
-/* Set the style, and leave the rest zero. */
+/* For the frames of one table. Set the style, and leave the rest zero. */
 struct frame_texts {
 	struct frame_style style;
-	VEC(struct text_span) spans; /* by frame */
+	VEC(struct text_span) spans; /* by frame__text_key() */
 	struct outbuf bytes;
 };
+
+/* A return address from a callchain is shown one byte beyond its location. */
+static inline size_t frame__text_key(const struct frame *frame)
+{
+	return (size_t)frame->location * 2 + (frame->kind == FRAME_RETURN);
+}
 
 const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 frame);
 
 /* Returns whether the frame's callers are to be printed. */
-static inline bool frame_texts__print(struct frame_texts *texts, struct frames *frames, u32 frame,
+static inline bool frame_texts__print(struct frame_texts *texts, struct frames *frames, u32 id,
 				      struct outbuf *out)
 {
-	const struct text_span *span = frame < texts->spans.nr ? &texts->spans.at[frame] : NULL;
+	const struct frame *frame = frames__frame(frames, id);
+	size_t key = frame__text_key(frame);
+	const struct text_span *span = key < texts->spans.nr ? &texts->spans.at[key] : NULL;
 
-	if (unlikely(!span || !span->len))
-		span = frame_texts__format(texts, frames, frame);
+	if (unlikely(!span || !span->len || span->address != frame__shown_address(frame)))
+		span = frame_texts__format(texts, frames, id);
 	outbuf__write(out, texts->bytes.data + span->start, span->len);
 	return !span->ends_stack;
 }

@@ -13,10 +13,9 @@ void sampled_instructions__exit(struct sampled_instructions *table)
 }
 
 /* A direct branch's target goes by its name, if it has one. */
-static char *instruction__text(const struct instruction *instruction, struct session *session,
-			       struct thread *thread)
+static char *instruction__text(const struct instruction *instruction, const struct resolved_sample *resolved)
 {
-	struct frames *frames = &session->frames;
+	struct frames *frames = resolved->frames;
 	struct outbuf text __outbuf = {};
 	bool has_target = instruction->refers == REFERS_TO_CODE;
 
@@ -24,7 +23,7 @@ static char *instruction__text(const struct instruction *instruction, struct ses
 	if (has_target || *instruction->operands)
 		outbuf__printf(&text, " %s", instruction->operands);
 	if (has_target) {
-		u32 target = session__frame_at(session, thread, instruction->referred);
+		u32 target = resolved_sample__frame_at(resolved, instruction->referred);
 
 		if (frames__symbol(frames, frames__frame(frames, target)->location))
 			frame__print_symbol(frames, target, true, &text);
@@ -34,11 +33,11 @@ static char *instruction__text(const struct instruction *instruction, struct ses
 	return outbuf__detach(&text);
 }
 
-static struct error *sampled_instructions__decode(struct sampled_instructions *table, struct session *session,
+static struct error *sampled_instructions__decode(struct sampled_instructions *table,
 						  const struct resolved_sample *resolved,
 						  struct sampled_instruction *found)
 {
-	const struct frame *frame = frames__frame(&session->frames, resolved->leaf);
+	const struct frame *frame = frames__frame(resolved->frames, resolved->leaf);
 	struct code code __cleanup(code__exit) = { .wants_first_only = true };
 
 	if (!frame->map)
@@ -56,19 +55,19 @@ static struct error *sampled_instructions__decode(struct sampled_instructions *t
 
 	found->size = code.instructions.at[0].size;
 	memcpy(found->bytes, code.bytes, found->size);
-	found->text = instruction__text(code.instructions.at, session, resolved->thread);
+	found->text = instruction__text(code.instructions.at, resolved);
 	return NULL;
 }
 
 const struct sampled_instruction *sampled_instructions__find(struct sampled_instructions *table,
-							     struct session *session,
+
 							     const struct resolved_sample *resolved)
 {
 	struct sampled_instruction *found = vec__slot(&table->by_frame, resolved->leaf);
 
 	if (!found->is_looked_up)
-		table->failure = error__first(table->failure,
-					      sampled_instructions__decode(table, session, resolved, found));
+		table->failure =
+			error__first(table->failure, sampled_instructions__decode(table, resolved, found));
 	found->is_looked_up = true;
 	return found;
 }

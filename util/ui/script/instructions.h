@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The instructions at samples' addresses. Each is decoded once. A zeroed table is empty. */
+/* The instructions at samples' addresses. Each is decoded once, for the session's frames. A zeroed table is
+ * empty. */
 #pragma once
 
 #include "util/session/session.h"
@@ -23,7 +24,6 @@ void sampled_instructions__exit(struct sampled_instructions *table);
 
 /* The result lasts until the next call. */
 const struct sampled_instruction *sampled_instructions__find(struct sampled_instructions *table,
-							     struct session *session,
 							     const struct resolved_sample *resolved);
 
 /* Says why some were not known. */

@@ -7,21 +7,28 @@
 #include "util/ui/script/script.h"
 
 /* How the samples of one event are printed. */
-struct layout {
+struct line_layout {
 	u64 fields;
 	bool shows_stack, is_narrow;
 	int event_width;
-	int data_src_width;	      /* the widest so far */
-	int object_width, call_width; /* likewise */
-	struct frame_texts *target_texts;
-	struct frame_texts *texts;		   /* shared by the events that have one style */
-	struct sampled_instructions *instructions; /* shared by all */
+	u32 style, target_style; /* indices into a printer's texts */
+
+	/* The widest so far. Only fields that are printed in order have such widths. */
+	int data_src_width, object_width, call_width;
+};
+
+/* What one worker remembers from line to line. */
+struct line_printer {
+	VEC(struct frame_texts) texts; /* by style */
+	struct sampled_instructions instructions;
+	struct filter_verdicts verdicts;
 };
 
 struct line {
 	struct outbuf *out;
-	struct session *session;
-	struct layout *layout;
+	const struct session *session;
+	struct line_layout *layout;
+	struct line_printer *printer;
 	const struct sample *sample;
 	const struct resolved_sample *resolved; /* NULL for any other record */
 	const struct record *record;

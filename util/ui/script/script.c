@@ -11,16 +11,17 @@
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
 #define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT))
 
+/* These depend on the lines before them, or run a disassembler. */
+#define FIELDS_IN_ORDER (FIELD(DATA_SRC) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN) | FIELD(DISASM))
+
 struct script {
 	struct tool tool;
 	const struct script_config *config;
 	struct session *session;
-	struct outbuf *out;
 
-	VEC(struct layout) layouts; /* by event */
-	VEC(struct frame_texts *) texts;
-	struct sampled_instructions instructions;
-	filter_verdicts verdicts;
+	VEC(struct line_layout) layouts; /* by event */
+	VEC(struct frame_style) styles;	 /* shared by the events */
+	struct line_printer *printers[MAX_WORKERS];
 	struct toggle toggle;
 	struct call_focus focus;
 	event_files files; /* empty unless the events are split */
@@ -28,7 +29,7 @@ struct script {
 	bool has_time_base;
 };
 
-static struct frame_texts *script__texts_for(struct script *script, u64 fields, bool in_stack)
+static u32 script__style_for(struct script *script, u64 fields, bool in_stack)
 {
 	struct frame_style style = {
 		.fields = fields & FRAME_FIELDS,
@@ -38,13 +39,24 @@ static struct frame_texts *script__texts_for(struct script *script, u64 fields, 
 		.last_functions = &script->config->last_functions,
 	};
 
-	vec__for_each(known, &script->texts) {
-		if ((*known)->style.fields == style.fields && (*known)->style.in_stack == style.in_stack)
-			return *known;
+	vec__for_each(known, &script->styles) {
+		if (known->fields == style.fields && known->in_stack == style.in_stack)
+			return known - script->styles.at;
 	}
-	vec__push(&script->texts, xnew(struct frame_texts));
-	vec__last(&script->texts)->style = style;
-	return vec__last(&script->texts);
+	vec__push(&script->styles, style);
+	return script->styles.nr - 1;
+}
+
+static struct line_printer *script__printer(struct script *script, const struct worker *worker)
+{
+	struct line_printer **slot = &script->printers[worker__index(worker)], *printer;
+
+	if (unlikely(!*slot))
+		*slot = xnew(struct line_printer);
+	for (printer = *slot; unlikely(printer->texts.nr < script->styles.nr);)
+		vec__push(&printer->texts,
+			  (struct frame_texts){ .style = script->styles.at[printer->texts.nr] });
+	return printer;
 }
 
 /* Asks the session for no more than the fields need. */
@@ -84,8 +96,7 @@ static struct error *script__lay_out(struct script *script)
 		event_width = max(event_width, (int)strlen(evsel->name));
 
 	for (const struct evsel *evsel; (evsel = evlist__at(evlist, script->layouts.nr));) {
-		struct layout layout = { .is_narrow = config->is_narrow,
-					 .instructions = &script->instructions };
+		struct line_layout layout = { .is_narrow = config->is_narrow };
 
 		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks,
 					  script__optional_fields(script, evsel), &layout.fields));
@@ -96,11 +107,13 @@ static struct error *script__lay_out(struct script *script)
 				"Record with -k monotonic.");
 		if (layout.fields & FIELD(IP)) {
 			layout.shows_stack = !config->hide_stacks && evsel__has_callers(evsel);
-			layout.texts = script__texts_for(script, layout.fields, layout.shows_stack);
-			script__prepare_for(script, &layout.texts->style);
+			layout.style = script__style_for(script, layout.fields, layout.shows_stack);
+			script__prepare_for(script, &script->styles.at[layout.style]);
 		}
 		if (layout.fields & FIELD(TARGET))
-			layout.target_texts = script__texts_for(script, layout.fields, false);
+			layout.target_style = script__style_for(script, layout.fields, false);
+		if (layout.fields & FIELDS_IN_ORDER)
+			script->tool.may_lag = false;
 		if (config->splits_events)
 			TRY(event_files__add(&script->files, script->session->reader, evsel));
 		vec__push(&script->layouts, layout);
@@ -124,56 +137,57 @@ static u64 script__shown_time(struct script *script, u64 time)
 	return time > base ? time - base : 0;
 }
 
-/* The caller has set the line's record, sample and comm. `printed` tells whether its event is shown. */
-static struct error *script__print_fields(struct script *script, struct line *line, u64 mask, bool *printed)
+/* An event that a pipe has brought since the start gets its layout now. The tool no longer lags then. */
+static struct error *script__begin_line(struct script *script, struct line *line)
 {
 	u32 event = line->sample->evsel->index;
 
 	if (unlikely(event >= script->layouts.nr))
 		TRY(script__lay_out(script));
 	line->layout = &script->layouts.at[event];
-	line->out = script->out;
-	if (unlikely(script->files.nr) && line->resolved && script->files.at[event]) {
-		line->out = script->files.at[event]->file.out;
-		script->files.at[event]->nr_samples++;
-	}
 	line->session = script->session;
 	line->time = script__shown_time(script, line->sample->time);
 	line->decimals = script->config->nanoseconds ? 9 : 6;
+	return NULL;
+}
 
+static void line__print_fields(const struct line *line, u64 mask)
+{
 	for (u64 fields = line->layout->fields & mask; fields; fields &= fields - 1) {
 		const struct field_spec *spec = &field_specs[__builtin_ctzll(fields)];
 
 		if (spec->print)
 			spec->print(line);
 	}
-	*printed = line->layout->fields;
-
-	/* Nobody is reading any more. */
-	return unlikely(line->out->write_errno) ? outbuf__flush(line->out) : NULL;
 }
 
-static struct error *script__on_sample(struct tool *tool, const struct resolved_sample *resolved)
+static struct error *script__format(struct tool *tool, struct worker *worker,
+				    const struct resolved_sample *resolved, struct outbuf *out)
 {
 	struct script *script = container_of(tool, struct script, tool);
+	u32 event = resolved->sample->evsel->index;
 	struct line line = {
+		.out = out,
 		.record = resolved->record,
 		.sample = resolved->sample,
 		.resolved = resolved,
-		.comm = resolved->comm,
+		.comm = resolved->task->comm,
 	};
-	bool printed = false;
 
-	if (toggle__drops(&script->toggle, resolved->sample->evsel) ||
-	    (unlikely(script->focus.functions->nr) &&
-	     call_focus__hides(&script->focus, script->session, resolved)) ||
-	    filter__hides_sample(&script->config->filter, &script->verdicts, &script->session->frames,
+	if (filter__hides_sample(&script->config->filter, &script__printer(script, worker)->verdicts,
 				 resolved))
 		return NULL;
-	TRY(script__print_fields(script, &line, UINT64_MAX, &printed));
-	if (printed)
+	TRY(script__begin_line(script, &line));
+	line.printer = script__printer(script, worker);
+	if (unlikely(script->files.nr) && script->files.at[event]) {
+		line.out = script->files.at[event]->file.out;
+		script->files.at[event]->nr_samples++;
+	}
+
+	line__print_fields(&line, UINT64_MAX);
+	if (line.layout->fields)
 		outbuf__putc(line.out, '\n');
-	return NULL;
+	return unlikely(line.out->write_errno) ? outbuf__flush(line.out) : NULL;
 }
 
 static bool script_config__shows(const struct script_config *config, u32 record_type)
@@ -207,6 +221,16 @@ static bool script_config__shows(const struct script_config *config, u32 record_
 	}
 }
 
+/* Whether lines can be formatted in any order, with nothing but their samples. */
+static bool script_config__allows_lag(const struct script_config *config)
+{
+	for (u32 type = 0; type < NR_RECORD_TYPES; type++) {
+		if (type != USER_RECORD_FINISHED_ROUND && script_config__shows(config, type))
+			return false;
+	}
+	return !config->relative_times && !config->delta_times && !config->splits_events;
+}
+
 /* The task that a record is about, which need not be the one that was running. */
 static struct thread *script__subject(struct script *script, const struct record *rec,
 				      const struct sample *id)
@@ -233,37 +257,88 @@ static struct error *script__on_record(struct tool *tool, const struct record *r
 {
 	struct script *script = container_of(tool, struct script, tool);
 
+	if (rec->type == USER_RECORD_HEADER_ATTR && evlist__nr(script->session->evlist) > script->layouts.nr)
+		tool->may_lag = false;
 	if (rec->type == USER_RECORD_AUXTRACE_INFO)
 		return script__lay_out(script);
 	if (rec->type == USER_RECORD_AUXTRACE_ERROR)
-		record__print_trace_error(rec, script->out);
+		record__print_trace_error(rec, tool->out);
 	if (!script_config__shows(script->config, rec->type))
 		return NULL;
 
 	if (id) {
 		const struct thread *thread = script__subject(script, rec, id);
-		struct line line = { .record = rec, .sample = id, .comm = thread->comm };
-		bool printed;
+		struct line line = { .out = tool->out, .record = rec, .sample = id, .comm = thread->comm };
 
 		if (filter__hides_thread(&script->config->filter, thread->comm, thread->pid, thread->tid) ||
 		    session__drops(script->session, id))
 			return NULL;
-		TRY(script__print_fields(script, &line, RECORD_FIELDS, &printed));
+		TRY(script__begin_line(script, &line));
+		line__print_fields(&line, RECORD_FIELDS);
 	}
-	record__print(rec, id, script->out);
+	record__print(rec, id, tool->out);
+	return unlikely(tool->out->write_errno) ? outbuf__flush(tool->out) : NULL;
+}
+
+static struct error *script__begin(struct tool *tool, struct session *session)
+{
+	struct script *script = container_of(tool, struct script, tool);
+	const struct script_config *config = script->config;
+
+	session__settle_events(session);
+	TRY(toggle__init(&script->toggle, &config->toggle, session->evlist));
+	toggle__attach(&script->toggle, tool);
+	if (config->graph_functions.nr)
+		call_focus__attach(&script->focus, &config->graph_functions, tool);
+	TRY(script__lay_out(script));
+
+	/* On one thread, writing is what another core can take. A live pipe's reader should not wait for it.
+	 */
+	if ((!tool->may_lag || session__decodes(session)) && session->reader->size)
+		outbuf__write_behind(tool->out);
 	return NULL;
+}
+
+static struct error *script__end(struct tool *tool, struct session *session)
+{
+	struct script *script = container_of(tool, struct script, tool);
+	const struct script_config *config = script->config;
+
+	TRY(event_files__commit(&script->files, session->log));
+	if (!session__decodes(session) && config->graph_functions.nr)
+		return error__hint(error__new("--graph-function needs a hardware trace"),
+				   "-S chooses samples by function.");
+	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
+		log__warning(session->log,
+			     "the fields flags and callindent are empty: only a hardware trace fills them");
+	array__for_each(printer, script->printers) {
+		if (*printer)
+			sampled_instructions__warn(&(*printer)->instructions, session->log);
+	}
+	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] &&
+	    !session->stats.nr_by_type[USER_RECORD_AUXTRACE])
+		log__warning(session->log, "%s has no samples", reader__name(session->reader));
+	return NULL;
+}
+
+static void line_printer__delete(struct line_printer *printer)
+{
+	if (!printer)
+		return;
+	vec__for_each(texts, &printer->texts)
+		frame_texts__exit(texts);
+	vec__exit(&printer->texts);
+	sampled_instructions__exit(&printer->instructions);
+	vec__exit(&printer->verdicts.by_frame);
+	free(printer);
 }
 
 static void script__exit(struct script *script)
 {
-	vec__for_each(texts, &script->texts) {
-		frame_texts__exit(*texts);
-		free(*texts);
-	}
-	vec__exit(&script->texts);
-	sampled_instructions__exit(&script->instructions);
+	array__for_each(printer, script->printers)
+		line_printer__delete(*printer);
+	vec__exit(&script->styles);
 	vec__exit(&script->layouts);
-	vec__exit(&script->verdicts);
 	vec__exit(&script->focus.levels);
 	event_files__exit(&script->files);
 }
@@ -271,34 +346,20 @@ static void script__exit(struct script *script)
 struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
 {
 	struct script script __cleanup(script__exit) = {
-		.tool = { .sample = script__on_sample,
-			  .record = script__on_record,
-			  .filter = &config->filter },
+		.tool = {
+			.begin = script__begin,
+			.end = script__end,
+			.record = script__on_record,
+			.format = script__format,
+			.out = out,
+			.hidden = &config->filter,
+			.may_lag = script_config__allows_lag(config),
+		},
 		.config = config,
 		.session = session,
-		.out = out,
-		.focus.functions = &config->graph_functions,
 	};
 
 	if (config->relative_times && config->delta_times)
 		return error__usage("--reltime and --deltatime exclude each other");
-	session__settle_events(session);
-	TRY(toggle__init(&script.toggle, &config->toggle, session->evlist));
-	TRY(script__lay_out(&script));
-	/* A live pipe's reader should not wait for a megabyte. */
-	if (session->reader->size)
-		outbuf__write_behind(out);
-	TRY(session__run(session, &script.tool));
-	TRY(event_files__commit(&script.files, session->log));
-	if (!session__decodes(session) && config->graph_functions.nr)
-		return error__hint(error__new("--graph-function needs a hardware trace"),
-				   "-S chooses samples by function.");
-	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
-		log__warning(session->log,
-			     "the fields flags and callindent are empty: only a hardware trace fills them");
-	sampled_instructions__warn(&script.instructions, session->log);
-	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] &&
-	    !session->stats.nr_by_type[USER_RECORD_AUXTRACE])
-		log__warning(session->log, "%s has no samples", reader__name(session->reader));
-	return NULL;
+	return session__run(session, &script.tool);
 }

@@ -67,9 +67,9 @@ void line__print_flags(const struct line *line)
 
 static void line__print_caller_object(const struct line *line)
 {
-	const struct map *map = frames__frame(&line->session->frames, line->resolved->leaf)->map;
+	const struct map *map = frames__frame(line->resolved->frames, line->resolved->leaf)->map;
 	const char *name = map ? map->object->name : "[unknown]";
-	struct layout *layout = line->layout;
+	struct line_layout *layout = line->layout;
 
 	layout->object_width = max(layout->object_width, (int)strlen(name));
 	outbuf__putc(line->out, '(');
@@ -81,11 +81,11 @@ static void line__print_caller_object(const struct line *line)
 void line__print_call_indent(const struct line *line)
 {
 	struct traced traced = line__traced(line);
-	struct frames *frames = &line->session->frames;
+	struct frames *frames = line->resolved->frames;
 	bool enters = traced.flags & (BRANCH_CALL | BRANCH_TRACE_BEGIN),
 	     leaves = traced.flags & BRANCH_RETURN;
 	u64 address = enters ? line->sample->addr : leaves ? line->sample->ip : 0, start;
-	u32 frame = session__frame_at(line->session, line->resolved->thread, address);
+	u32 frame = resolved_sample__frame_at(line->resolved, address);
 	const struct symbol *symbol = frames__symbol(frames, frames__frame(frames, frame)->location);
 	int *width = &line->layout->call_width;
 
@@ -144,16 +144,14 @@ void line__print_synth(const struct line *line)
 
 void line__print_target(const struct line *line)
 {
-	struct session *session = line->session;
-
 	outbuf__puts(line->out, " =>");
-	frame_texts__print(line->layout->target_texts, &session->frames,
-			   session__frame_at(session, line->resolved->thread, line->sample->addr), line->out);
+	frame_texts__print(&line->printer->texts.at[line->layout->target_style], line->resolved->frames,
+			   resolved_sample__frame_at(line->resolved, line->sample->addr), line->out);
 }
 
 static const struct sampled_instruction *line__instruction(const struct line *line)
 {
-	return sampled_instructions__find(line->layout->instructions, line->session, line->resolved);
+	return sampled_instructions__find(&line->printer->instructions, line->resolved);
 }
 
 /* A trace's decoder has the bytes at hand. */

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The commit stage: gives frames and stacks the session's ids, and calls the filters and the tool in order.
+ */
+#include "util/session/filter.h"
+#include "util/session/state.h"
+
+/* A sample without a name may be in any symbol, and a broken stack may have lost any object. */
+void diagnosis__count_for(struct diagnosis *diagnosis, const struct tool *tool, const struct batch_item *item,
+			  const struct resolved_sample *resolved)
+{
+	const struct filter *hidden = tool->hidden;
+	const struct sample *sample = resolved->sample;
+	struct sample as_sampled;
+
+	if (hidden && filter__hides_thread(hidden, resolved->task->comm, sample->pid, sample->tid))
+		return;
+	if (!hidden || !filter__hides_object(hidden, frames__frame(resolved->frames, resolved->leaf)))
+		diagnosis__count_leaf(diagnosis, resolved->leaf);
+	if (resolved->chain_length)
+		diagnosis__count_stack(diagnosis, resolved->frames, resolved->chain, resolved->chain_length,
+				       batch_item__as_sampled(item, &as_sampled), resolved->stack_end);
+}
+
+/* For a sample that has the session's frames. Returns whether the tool is to get it. */
+static inline bool session__admit(struct session *session, const struct batch_item *item,
+				  struct resolved_sample *resolved)
+{
+	const struct tool *tool = session->state->tool;
+
+	if (resolved->chain_length && tool__needs_session_ids(tool))
+		resolved->stack =
+			frames__intern_stack(resolved->frames, resolved->chain, resolved->chain_length);
+	if (tool->wants_symbols && !item->is_further_member)
+		diagnosis__count_for(&session->state->diagnosis, tool, item, resolved);
+	for (struct sample_filter *filter = tool->filters; filter; filter = filter->next) {
+		if (filter->drops(filter, resolved))
+			return false;
+	}
+	return true;
+}
+
+static struct error *tool__take_record(struct tool *tool, const struct batch_item *item)
+{
+	return tool->record(tool, &item->rec, item->sample.evsel ? &item->sample : NULL);
+}
+
+/* When nobody is reading any more, there is no point in going on. */
+static struct error *tool__check_output(const struct tool *tool)
+{
+	return unlikely(tool->out->write_errno) ? outbuf__flush(tool->out) : NULL;
+}
+
+struct error *session__deliver_directly(struct session *session, const struct batch_item *item)
+{
+	struct worker *worker = session__worker(session, DIRECT_WORKER);
+	struct batch *room = &session->state->direct;
+	struct tool *tool = session->state->tool;
+	struct resolved_sample resolved;
+
+	if (!item->task)
+		return tool__take_record(tool, item);
+
+	room->chains.nr = room->output.len = 0;
+	TRY(worker__resolve(worker, item, &room->chains, &resolved));
+	resolved.traced = session->state->traces.traced;
+	if (!session__admit(session, item, &resolved))
+		return NULL;
+	if (!tool->sample)
+		return tool->format(tool, worker, &resolved, tool->out) ?: tool__check_output(tool);
+	if (tool->format) {
+		TRY(tool->format(tool, worker, &resolved, &room->output));
+		resolved.formatted = (struct sample_bytes){ (const u8 *)room->output.data, room->output.len };
+	}
+	return tool->sample(tool, &resolved);
+}
+
+/* The session meets the frames in the order in which one thread would have met them. */
+static void session__learn_frames(struct session *session, const struct batch *batch, size_t nr_frames)
+{
+	u32_vec *ids = &batch->worker->session_ids;
+
+	while (ids->nr < nr_frames)
+		vec__push(ids, frames__intern_mapped(&session->frames,
+						     batch->new_frames.at[ids->nr - batch->first_new_frame]));
+}
+
+static void session__translate(struct session *session, struct batch *batch, size_t index)
+{
+	struct item_result *result = &batch->results.at[index];
+	const u32 *ids;
+
+	session__learn_frames(session, batch, result->nr_frames);
+	ids = batch->worker->session_ids.at;
+	result->leaf = ids[result->leaf];
+
+	/* The members of a group share their chain. */
+	if (unlikely(batch->items.at[index].is_further_member) && index)
+		return;
+	for (u32 i = result->chain_start; i < result->chain_start + result->chain_length; i++)
+		batch->chains.at[i] = ids[batch->chains.at[i]];
+}
+
+/* The bytes of samples that follow one another are written as one piece, which starts at *unwritten. */
+static struct error *batch__write_up_to(const struct batch *batch, size_t *unwritten, size_t end,
+					const struct tool *tool)
+{
+	if (tool->sample || end <= *unwritten)
+		return NULL;
+	outbuf__write_large(tool->out, batch->output.data + *unwritten, end - *unwritten);
+	*unwritten = end;
+	return tool__check_output(tool);
+}
+
+static struct error *session__commit_items(struct session *session, struct batch *batch)
+{
+	struct tool *tool = session->state->tool;
+	bool translates = tool__needs_session_ids(tool), has_hooks = tool->sample || tool->filters;
+	size_t start = 0, unwritten = 0;
+
+	for (size_t i = 0; i < batch->results.nr; start = batch->results.at[i++].output_end) {
+		const struct batch_item *item = &batch->items.at[i];
+		struct resolved_sample resolved;
+
+		if (unlikely(!item->task)) {
+			TRY(batch__write_up_to(batch, &unwritten, start, tool));
+			TRY(tool__take_record(tool, item));
+		}
+		if (!item->task || !has_hooks)
+			continue;
+
+		if (translates)
+			session__translate(session, batch, i);
+		resolved = batch__sample(batch, i, &session->frames);
+		if (!session__admit(session, item, &resolved)) {
+			TRY(batch__write_up_to(batch, &unwritten, start, tool));
+			unwritten = batch->results.at[i].output_end;
+		} else if (tool->sample) {
+			if (tool->format)
+				resolved.formatted =
+					(struct sample_bytes){ (const u8 *)batch->output.data + start,
+							       batch->results.at[i].output_end - start };
+			TRY(tool->sample(tool, &resolved));
+		}
+	}
+	return batch__write_up_to(batch, &unwritten, start, tool);
+}
+
+struct error *session__commit_batch(struct session *session, struct batch *batch)
+{
+	u32_vec *ids = &batch->worker->session_ids;
+
+	/* The worker may have started afresh. NO_FRAME is the same in every table. */
+	*vec__slot(ids, NO_FRAME) = NO_FRAME;
+	ids->nr = min(ids->nr, batch->first_new_frame);
+
+	object_warnings__log(&batch->warnings);
+	TRY(session__commit_items(session, batch));
+	if (batch->new_frames.nr)
+		session__learn_frames(session, batch, batch->first_new_frame + batch->new_frames.nr);
+	return take(batch->error);
+}
