@@ -13,7 +13,7 @@
 /* The letters of prev_state's bits since Linux 4.14, for a format that does not list its own. */
 #define USUAL_STATES "SDTtXZPI"
 
-enum field {
+enum sched_field {
 	FIELD_TID,
 	FIELD_COMM,
 	FIELD_PRIO,
@@ -30,7 +30,7 @@ enum field {
 	NR_FIELDS,
 };
 
-static const struct tracepoint {
+static const struct sched_tracepoint {
 	const char *name;
 	const char *fields[NR_FIELDS];
 } tracepoints[NR_SCHED_EVENT_KINDS] = {
@@ -50,10 +50,16 @@ static const char *const common_fields[NR_FIELDS] = {
 	[FIELD_CURRENT] = "common_pid", [FIELD_FLAGS] = "common_flags"
 };
 
+/* What each sample needs of a field, side by side. All zero for a field that the event lacks. */
+struct field_layout {
+	u32 offset;
+	u32 direct_size; /* 0 if its bytes cannot be taken as they are: they are swapped, or lie elsewhere */
+	const struct tep_format_field *field;
+};
+
 struct sched_format {
 	enum sched_event_kind kind;
-	const struct tep_format_field *fields[NR_FIELDS];
-	bool is_native;		    /* in byte order */
+	struct field_layout fields[NR_FIELDS];
 	u64 size;		    /* of a sample that holds all of the fields */
 	char states[NR_STATE_BITS]; /* the letter of each bit of prev_state, or 0 */
 };
@@ -106,7 +112,8 @@ static char sched_format__state(const struct sched_format *format, u64 bits)
 
 static void sched_format__init(struct sched_format *format, const struct evsel *evsel)
 {
-	const struct tracepoint *found = NULL;
+	const struct sched_tracepoint *found = NULL;
+	bool is_native;
 
 	if (!evsel->format || !evsel__samples(evsel, PERF_SAMPLE_RAW))
 		return;
@@ -118,15 +125,17 @@ static void sched_format__init(struct sched_format *format, const struct evsel *
 		return;
 
 	format->kind = found - tracepoints;
-	format->is_native =
-		tep_is_file_bigendian(evsel->format->tep) == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+	is_native = tep_is_file_bigendian(evsel->format->tep) == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	for (int i = 0; i < NR_FIELDS; i++) {
 		const char *name = found->fields[i] ?: common_fields[i];
 		const struct tep_format_field *field = name ? evsel__field(evsel, name) : NULL;
 
-		format->fields[i] = field;
-		if (field)
-			format->size = max(format->size, (u64)(u32)field->offset + (u32)field->size);
+		if (!field)
+			continue;
+		format->fields[i] = (struct field_layout){ .offset = field->offset, .field = field };
+		if (is_native && !(field->flags & TEP_FIELD_IS_DYNAMIC))
+			format->fields[i].direct_size = field->size;
+		format->size = max(format->size, (u64)(u32)field->offset + (u32)field->size);
 	}
 	if (format->kind == SCHED_EVENT_SWITCH)
 		sched_format__learn_states(format, evsel->format);
@@ -156,29 +165,40 @@ void sched_decoder__exit(struct sched_decoder *decoder)
 
 /* The sample is known to hold the field, so the usual sizes can be read in place. */
 static inline s64 sched_format__number(const struct sched_format *format, const struct sample *sample,
-				       enum field which)
+				       enum sched_field which)
 {
-	const struct tep_format_field *field = format->fields[which];
+	const struct field_layout *layout = &format->fields[which];
+	const u8 *bytes = sample->raw.data + layout->offset;
 	s32 word;
 
-	if (!field)
-		return 0;
-	if (likely(format->is_native && field->size == sizeof(word))) {
-		memcpy(&word, sample->raw.data + field->offset, sizeof(word));
+	if (likely(layout->direct_size == sizeof(word))) {
+		memcpy(&word, bytes, sizeof(word));
 		return word;
 	}
-	if (format->is_native && field->size == sizeof(u64))
-		return (s64)load_u64(sample->raw.data + field->offset, 0);
-	return (s64)sample__field_number(sample, field);
+	if (layout->direct_size == sizeof(u64))
+		return (s64)load_u64(bytes, 0);
+	if (which == FIELD_FLAGS && layout->direct_size == sizeof(u8))
+		return *bytes;
+	return layout->field ? (s64)sample__field_number(sample, layout->field) : 0;
 }
 
-/* From the field of a tid, which those of a name and a priority follow. */
-static inline struct traced_task sched_format__task(const struct sched_format *format,
-						    const struct sample *sample, enum field first)
+static inline struct sample_bytes sched_format__bytes(const struct sched_format *format,
+						      const struct sample *sample, enum sched_field which)
 {
-	return (struct traced_task){
+	const struct field_layout *layout = &format->fields[which];
+
+	if (likely(layout->direct_size))
+		return (struct sample_bytes){ sample->raw.data + layout->offset, layout->direct_size };
+	return sample__field_bytes(sample, layout->field);
+}
+
+/* `first` is the field of the tid. Those of the name and the priority follow it in the enum. */
+static inline struct sched_task_ref sched_format__task(const struct sched_format *format,
+						       const struct sample *sample, enum sched_field first)
+{
+	return (struct sched_task_ref){
 		.tid = (s32)sched_format__number(format, sample, first + FIELD_TID),
-		.comm = sample__field_bytes(sample, format->fields[first + FIELD_COMM]),
+		.comm = sched_format__bytes(format, sample, first + FIELD_COMM),
 		.prio = (s32)sched_format__number(format, sample, first + FIELD_PRIO),
 	};
 }
@@ -192,7 +212,7 @@ bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sam
 		return false;
 
 	/* Unlike the sample's, this tid is outside any namespace, and outlasts the task's reaping. */
-	event->current = format->fields[FIELD_CURRENT] ?
+	event->current = format->fields[FIELD_CURRENT].field ?
 				 (s32)sched_format__number(format, sample, FIELD_CURRENT) :
 				 sample->tid;
 	event->kind = format->kind;
@@ -208,7 +228,8 @@ bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sam
 		return true;
 	case SCHED_EVENT_WAKEUP:
 		if (decoder->has[SCHED_EVENT_WAKING] ||
-		    (format->fields[FIELD_SUCCESS] && !sched_format__number(format, sample, FIELD_SUCCESS)))
+		    (format->fields[FIELD_SUCCESS].field &&
+		     !sched_format__number(format, sample, FIELD_SUCCESS)))
 			return false;
 		__fallthrough;
 	default:

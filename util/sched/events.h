@@ -17,7 +17,7 @@ enum sched_event_kind {
 };
 
 /* A task as a tracepoint names it. The name is not escaped, and need not end in a NUL. */
-struct traced_task {
+struct sched_task_ref {
 	s32 tid;
 	s32 prio;
 	struct sample_bytes comm;
@@ -29,9 +29,9 @@ struct sched_event {
 	s32 current;	   /* the tid that was on the CPU */
 	bool in_interrupt; /* if so, that task only happened to be there */
 
-	struct traced_task task; /* switched in, woken, forked, moved or charged */
-	struct traced_task prev; /* switched out */
-	char prev_state;	 /* as ps prints it: R, S, D, I, Z... */
+	struct sched_task_ref task; /* switched in, woken, forked, moved or charged */
+	struct sched_task_ref prev; /* switched out */
+	char prev_state;	    /* as ps prints it: R, S, D, I, Z... */
 	s32 from_cpu, to_cpu;
 	u64 runtime;
 };

@@ -5,19 +5,19 @@
 #define TABLE_WIDTH 138
 #define TOTAL_WIDTH 54
 
-enum key { KEY_AVG, KEY_MAX, KEY_SWITCH, KEY_RUNTIME, KEY_PID, NR_KEYS };
+enum latency_key { KEY_AVG, KEY_MAX, KEY_SWITCH, KEY_RUNTIME, KEY_PID, NR_KEYS };
 
 const char *const latency_key_names[] = { "avg", "max", "switch", "runtime", "pid", NULL };
 
 /* Of one task, or of all that have one name. */
-struct row {
+struct latency_row {
 	const struct sched_task *task; /* NULL in an unused row */
 	u32 nr_tasks;
 	u64 runtime;
 	u64 count;
 	u64 nr_untimed; /* of the count: waits whose length is not known */
 	u64 total_delay, max_delay, max_delay_end;
-	bool has_been_seen, is_switched_in;
+	bool is_switched_in;
 };
 
 struct latency {
@@ -25,7 +25,7 @@ struct latency {
 	struct time_range window;
 	struct cpu_map cpus;
 	u32_vec keys;
-	VEC(struct row) rows; /* by task, until they are merged */
+	VEC(struct latency_row) rows; /* by task, until they are merged */
 	struct histogram histogram;
 };
 
@@ -60,9 +60,10 @@ void latency_config__exit(struct latency_config *config)
 }
 
 /* The row in which to count something, or NULL if that is left out. */
-static struct row *latency__row(struct latency *latency, const struct sched_task *task, u64 time)
+static inline struct latency_row *latency__row(struct latency *latency, const struct sched_task *task,
+					       u64 time)
 {
-	struct row *row;
+	struct latency_row *row;
 
 	if (sched_task__is_idle(task) || time < latency->window.first || time > latency->window.last ||
 	    (cpu_map__nr(&latency->cpus) && !cpu_map__has(&latency->cpus, task->cpu)))
@@ -76,20 +77,13 @@ static struct row *latency__row(struct latency *latency, const struct sched_task
 static void latency__on_charge(struct sched_consumer *consumer, const struct sched_task *task, u64 time,
 			       u64 nsec)
 {
-	struct row *row = latency__row(container_of(consumer, struct latency, consumer), task, time);
+	struct latency_row *row = latency__row(container_of(consumer, struct latency, consumer), task, time);
 
 	if (row)
 		row->runtime += nsec;
 }
 
-static void latency__on_interval(struct sched_consumer *consumer, const struct sched_interval *interval)
-{
-	struct latency *latency = container_of(consumer, struct latency, consumer);
-
-	vec__slot(&latency->rows, interval->task->index)->has_been_seen = true;
-}
-
-static void row__add_delay(struct row *row, u64 delay, u64 end)
+static void latency_row__add_delay(struct latency_row *row, u64 delay, u64 end)
 {
 	row->total_delay += delay;
 	if (delay > row->max_delay) {
@@ -102,9 +96,11 @@ static void row__add_delay(struct row *row, u64 delay, u64 end)
  * As upstream counts: a wait must follow the task's switch away. One that first appears by getting a
  * CPU has waited once, for no time.
  */
-static bool row__counts_wait(const struct row *row, enum sched_cause cause)
+static bool latency_row__counts_wait(const struct latency_row *row, const struct sched_task *task)
 {
-	return !row->has_been_seen ||
+	enum sched_cause cause = task->absence.cause;
+
+	return !task->has_interval ||
 	       (!row->is_switched_in && (cause == SCHED_CAUSE_WAKEUP || cause == SCHED_CAUSE_PREEMPTION));
 }
 
@@ -112,36 +108,39 @@ static void latency__on_switch(struct sched_consumer *consumer, const struct sch
 {
 	struct latency *latency = container_of(consumer, struct latency, consumer);
 	const struct sched_task *task = change->next;
-	struct row *row;
+	struct latency_row *row;
 	bool counts;
 
 	latency__row(latency, change->at.current, change->at.time);
 	vec__slot(&latency->rows, change->at.current->index)->is_switched_in = false;
 
 	row = vec__slot(&latency->rows, task->index);
-	counts = row__counts_wait(row, task->absence.cause);
+	counts = latency_row__counts_wait(row, task);
 	row->is_switched_in = true;
 	if (!latency__row(latency, task, change->at.time) || !counts)
 		return;
 	row->count++;
-	if (row->has_been_seen && !task->absence.has_delay) {
+	if (task->has_interval && !task->absence.has_delay) {
 		row->nr_untimed++;
 		return;
 	}
-	row__add_delay(row, task->absence.delay, change->at.time);
+	latency_row__add_delay(row, task->absence.delay, change->at.time);
 	histogram__add(&latency->histogram, task->absence.delay);
 }
 
-static u64 row__average(const struct row *row)
+static u64 latency_row__average(const struct latency_row *row)
 {
 	return row->total_delay / max(row->count - row->nr_untimed, 1);
 }
 
-static u64 row__key(const struct row *row, enum key key)
+static u64 latency_row__key(const struct latency_row *row, enum latency_key key)
 {
 	const u64 values[NR_KEYS] = {
-		[KEY_AVG] = row__average(row), [KEY_MAX] = row->max_delay,	[KEY_SWITCH] = row->count,
-		[KEY_RUNTIME] = row->runtime,  [KEY_PID] = (u32)row->task->tid,
+		[KEY_AVG] = latency_row__average(row),
+		[KEY_MAX] = row->max_delay,
+		[KEY_SWITCH] = row->count,
+		[KEY_RUNTIME] = row->runtime,
+		[KEY_PID] = (u32)row->task->tid,
 	};
 
 	return values[key];
@@ -150,10 +149,10 @@ static u64 row__key(const struct row *row, enum key key)
 /* The highest first. */
 static int compare_rows(const void *left, const void *right, void *keys)
 {
-	const struct row *a = left, *b = right;
+	const struct latency_row *a = left, *b = right;
 
 	vec__for_each(key, (const u32_vec *)keys) {
-		int order = COMPARE(row__key(b, *key), row__key(a, *key));
+		int order = COMPARE(latency_row__key(b, *key), latency_row__key(a, *key));
 
 		if (order)
 			return order;
@@ -161,14 +160,14 @@ static int compare_rows(const void *left, const void *right, void *keys)
 	return strcmp(b->task->comm, a->task->comm) ?: COMPARE(b->task->index, a->task->index);
 }
 
-static void row__merge(struct row *row, const struct row *other)
+static void latency_row__merge(struct latency_row *row, const struct latency_row *other)
 {
 	row->nr_tasks += other->nr_tasks;
 	row->runtime += other->runtime;
 	row->count += other->count;
 	row->nr_untimed += other->nr_untimed;
 	row->total_delay += other->total_delay - other->max_delay;
-	row__add_delay(row, other->max_delay, other->max_delay_end);
+	latency_row__add_delay(row, other->max_delay, other->max_delay_end);
 }
 
 /* Drops the unused rows, merges those of one name if asked to, and sorts. */
@@ -178,13 +177,13 @@ static void latency__arrange(struct latency *latency, bool merges)
 	size_t nr = 0;
 
 	vec__for_each(row, &latency->rows) {
-		struct row *same;
+		struct latency_row *same;
 
 		if (!row->task)
 			continue;
 		same = merges ? intmap__find(&by_name, (uintptr_t)row->task->comm) : NULL;
 		if (same) {
-			row__merge(same, row);
+			latency_row__merge(same, row);
 			continue;
 		}
 		latency->rows.at[nr] = *row;
@@ -192,7 +191,7 @@ static void latency__arrange(struct latency *latency, bool merges)
 	}
 	latency->rows.nr = nr;
 	if (nr)
-		qsort_r(latency->rows.at, nr, sizeof(struct row), compare_rows, &latency->keys);
+		qsort_r(latency->rows.at, nr, sizeof(struct latency_row), compare_rows, &latency->keys);
 }
 
 /* A cell of the table, in the unit that suits it. */
@@ -208,20 +207,20 @@ static void put_duration(u64 nsec, int width, struct outbuf *out)
 		outbuf__printf(out, " %*.3f s  |", width - 3, (double)nsec / NSEC_PER_SEC);
 }
 
-static void row__print_totals(const struct row *row, const char *name, struct outbuf *out)
+static void latency_row__print_totals(const struct latency_row *row, const char *name, struct outbuf *out)
 {
 	outbuf__printf(out, "  %-*s |", NAME_WIDTH, name);
 	put_duration(row->runtime, 14, out);
 	outbuf__printf(out, " %8" PRIu64 " |", row->count);
 }
 
-static void row__print(const struct row *row, struct outbuf *out)
+static void latency_row__print(const struct latency_row *row, struct outbuf *out)
 {
 	char *name __free = row->nr_tasks > 1 ? xasprintf("%s:(%u)", row->task->comm, row->nr_tasks) :
 						xasprintf("%s:%d", row->task->comm, row->task->tid);
 
-	row__print_totals(row, name, out);
-	put_duration(row__average(row), 15, out);
+	latency_row__print_totals(row, name, out);
+	put_duration(latency_row__average(row), 15, out);
 	put_duration(row->max_delay, 15, out);
 	outbuf__seconds(out, row->max_delay_end - row->max_delay, 13, 6);
 	outbuf__puts(out, " s |");
@@ -238,7 +237,7 @@ static void put_rule(int width, struct outbuf *out)
 
 static void latency__print(const struct latency *latency, struct outbuf *out)
 {
-	struct row total = {};
+	struct latency_row total = {};
 
 	outbuf__putc(out, '\n');
 	put_rule(TABLE_WIDTH, out);
@@ -246,11 +245,11 @@ static void latency__print(const struct latency *latency, struct outbuf *out)
 			  "    Max delay    |      Max delay start  |     Max delay end     |\n");
 	put_rule(TABLE_WIDTH, out);
 	vec__for_each(row, &latency->rows) {
-		row__print(row, out);
-		row__merge(&total, row);
+		latency_row__print(row, out);
+		latency_row__merge(&total, row);
 	}
 	put_rule(TABLE_WIDTH, out);
-	row__print_totals(&total, "TOTAL:", out);
+	latency_row__print_totals(&total, "TOTAL:", out);
 	outbuf__putc(out, '\n');
 	put_rule(TOTAL_WIDTH, out);
 	outbuf__putc(out, '\n');
@@ -279,9 +278,7 @@ static void latency__exit(struct latency *latency)
 struct error *latency__run(const struct latency_config *config, struct sched_model *model, struct outbuf *out)
 {
 	struct latency latency __cleanup(latency__exit) = {
-		.consumer = { .interval = latency__on_interval,
-			      .context_switch = latency__on_switch,
-			      .charge = latency__on_charge },
+		.consumer = { .context_switch = latency__on_switch, .charge = latency__on_charge },
 		.histogram.mode = config->histogram_mode,
 	};
 

@@ -11,6 +11,7 @@ static struct error *sched_model__on_sample(struct tool *tool, const struct reso
 	struct outbuf *out = model->consumer->out;
 	struct sched_event event;
 
+	sched_tasks__see_sample(&model->tasks, sample);
 	if (unlikely(sample->evsel->index >= model->decoder.formats.nr))
 		sched_decoder__learn(&model->decoder, model->session->evlist);
 	if (!sched_decoder__decode(&model->decoder, sample, &event))
@@ -32,7 +33,7 @@ static struct error *sched_model__on_record(struct tool *tool, const struct reco
 	struct sched_model *model = container_of(tool, struct sched_model, tool);
 	struct task_record fork;
 
-	model->tasks.nr_changes += rec->type == PERF_RECORD_COMM || rec->type == PERF_RECORD_FORK;
+	TRY(sched_tasks__see_record(&model->tasks, rec));
 	if (!id || !model->now)
 		return NULL;
 	if (rec->type == PERF_RECORD_LOST)
@@ -65,7 +66,8 @@ static struct error *evlist__explain_no_switches(const struct evlist *evlist)
 
 struct error *sched_model__init(struct sched_model *model, struct session *session)
 {
-	*model = (struct sched_model){ .session = session, .tasks.machine = session->machine };
+	*model = (struct sched_model){ .session = session };
+	TRY(sched_tasks__init(&model->tasks));
 	sched_decoder__learn(&model->decoder, session->evlist);
 	return model->decoder.has[SCHED_EVENT_SWITCH] ? NULL : evlist__explain_no_switches(session->evlist);
 }

@@ -5,12 +5,43 @@
 
 #include "lib/text.h"
 
+struct error *sched_tasks__init(struct sched_tasks *tasks)
+{
+	static const struct symbol_config no_symbols;
+
+	*tasks = (struct sched_tasks){};
+	return machine__new(&no_symbols, NULL, &tasks->machine);
+}
+
 void sched_tasks__exit(struct sched_tasks *tasks)
 {
 	vec__for_each(task, &tasks->all)
 		free(*task);
 	vec__exit(&tasks->all);
 	intmap__exit(&tasks->by_tid);
+	machine__put(tasks->machine);
+}
+
+struct error *sched_tasks__see_record(struct sched_tasks *tasks, const struct record *rec)
+{
+	struct mmap_record mmap;
+
+	switch (rec->type) {
+	case PERF_RECORD_COMM:
+	case PERF_RECORD_FORK:
+		tasks->nr_changes++;
+		__fallthrough;
+	case PERF_RECORD_EXIT:
+		return machine__apply(tasks->machine, rec, 0);
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		TRY(mmap_record__parse(&mmap, rec));
+		if (mmap.cpumode != PERF_RECORD_MISC_KERNEL && mmap.cpumode != PERF_RECORD_MISC_GUEST_KERNEL)
+			machine__thread(tasks->machine, mmap.pid, mmap.tid);
+		return NULL;
+	default:
+		return NULL;
+	}
 }
 
 struct sched_task *sched_tasks__add(struct sched_tasks *tasks, s32 tid)
@@ -46,7 +77,8 @@ static void sched_tasks__follow_thread(const struct sched_tasks *tasks, struct s
 	}
 }
 
-void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task, struct sample_bytes comm)
+void sched_tasks__update_identity(struct sched_tasks *tasks, struct sched_task *task,
+				  struct sample_bytes comm)
 {
 	size_t len = min(comm.size, TASK_COMM_SIZE - 1);
 

@@ -38,10 +38,11 @@ struct sched_task {
 	u32 index;	  /* counts from 0 in order of appearance, for a consumer's own vectors */
 	s32 tid;	  /* 0 for an idle task, of which each CPU has one */
 	s32 pid, ppid;	  /* -1 if unknown */
-	const char *comm; /* escaped; the latest name, interned by the session's machine */
+	const char *comm; /* the latest name, escaped; equal names have the same address */
 	const struct sched_task *parent; /* if the fork was recorded */
 
 	enum sched_phase phase;
+	bool has_interval;	      /* whether one of its intervals has ended yet */
 	u64 since;		      /* 0 until it is first seen in some phase */
 	s32 cpu;		      /* where it runs or waits, or last ran */
 	u64 cpu_time;		      /* charged so far; see sched_task__cpu_time() */
@@ -67,15 +68,30 @@ static inline u64 sched_task__cpu_time(const struct sched_task *task, u64 now)
 	return task->cpu_time + (task->phase == SCHED_RUNNING ? now - max(task->since, task->charged_at) : 0);
 }
 
-/* Set `machine`, and leave the rest zero. */
 struct sched_tasks {
+	/*
+	 * The threads' names and processes as of the model's time, without their mappings. The session's own
+	 * machine will not do, because another thread reads ahead and changes it.
+	 */
 	struct machine *machine;
 	VEC(struct sched_task *) all; /* by index */
-	u64 nr_changes;		      /* count here each record that can rename a thread */
+	u64 nr_changes;		      /* how many records have come that can rename a thread */
 	struct intmap by_tid;	      /* the latest task to have each */
 };
 
+struct error *sched_tasks__init(struct sched_tasks *tasks) __must_check;
 void sched_tasks__exit(struct sched_tasks *tasks);
+
+/* Between them, these two take every record of the session. */
+struct error *sched_tasks__see_record(struct sched_tasks *tasks, const struct record *rec) __must_check;
+
+static inline void sched_tasks__see_sample(struct sched_tasks *tasks, const struct sample *sample)
+{
+	const struct thread *thread = machine__find_thread(tasks->machine, sample->tid);
+
+	if (unlikely(!thread || thread->pid != sample->pid))
+		machine__thread(tasks->machine, sample->pid, sample->tid);
+}
 
 static inline struct sched_task *sched_tasks__find(const struct sched_tasks *tasks, s32 tid)
 {
@@ -85,6 +101,17 @@ static inline struct sched_task *sched_tasks__find(const struct sched_tasks *tas
 /* Takes the tid from any task that had it. */
 struct sched_task *sched_tasks__add(struct sched_tasks *tasks, s32 tid);
 
-/* Brings its name and process up to date, from the machine and from a tracepoint's `comm`, which may be
+void sched_tasks__update_identity(struct sched_tasks *tasks, struct sched_task *task,
+				  struct sample_bytes comm);
+
+/* Brings a task's name and process up to date, from the machine and from a tracepoint's `comm`, which may be
  * empty. */
-void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task, struct sample_bytes comm);
+static inline void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task,
+					 struct sample_bytes comm)
+{
+	bool has_same_name = !comm.size || (comm.size == TASK_COMM_SIZE &&
+					    !memcmp(task->traced_comm, comm.data, TASK_COMM_SIZE));
+
+	if (unlikely(!has_same_name || task->pid < 0 || task->nr_changes_seen != tasks->nr_changes))
+		sched_tasks__update_identity(tasks, task, comm);
+}

@@ -16,32 +16,53 @@
 			(model)->consumer->hook((model)->consumer, __VA_ARGS__); \
 	} while (0)
 
-/* Ends the task's interval, of which the caller gives the end and the flags, and begins the next. */
-static void sched_model__enter(struct sched_model *model, struct sched_task *task, enum sched_phase phase,
-			       struct sched_interval ended)
-{
-	ended.task = task;
-	ended.phase = task->phase;
-	ended.start = task->since;
-	ended.end = max(ended.end, task->since);
-	ended.cpu = task->cpu;
-	ended.cause = task->absence.cause;
-	ended.state = task->absence.state;
-	ended.is_guessed |= task->start_is_guessed || task->phase == SCHED_UNKNOWN ||
-			    (task->phase != SCHED_RUNNING && task->since < model->last_loss);
+/* How an interval ends. */
+struct interval_end {
+	u64 time;
+	bool is_guessed, is_cut;
+};
 
-	if (ended.is_guessed && task->phase != SCHED_RUNNING)
+static void sched_model__deliver_interval(struct sched_model *model, const struct sched_task *task,
+					  struct interval_end end)
+{
+	struct sched_interval interval = {
+		.task = task,
+		.phase = task->phase,
+		.start = task->since,
+		.end = end.time,
+		.cpu = task->cpu,
+		.state = task->absence.state,
+		.cause = task->absence.cause,
+		.is_guessed = end.is_guessed,
+		.is_cut = end.is_cut,
+	};
+
+	model->consumer->interval(model->consumer, &interval);
+}
+
+/* Ends the task's current interval, and begins one in the given phase. */
+static inline void sched_model__enter(struct sched_model *model, struct sched_task *task,
+				      enum sched_phase phase, struct interval_end end)
+{
+	end.time = max(end.time, task->since);
+	end.is_guessed |= task->start_is_guessed || task->phase == SCHED_UNKNOWN ||
+			  (task->phase != SCHED_RUNNING && task->since < model->last_loss);
+
+	if (end.is_guessed && task->phase != SCHED_RUNNING)
 		task->left_at = 0;
-	if (task->phase == SCHED_WAITING && !ended.is_guessed) {
+	if (task->phase == SCHED_WAITING && !end.is_guessed) {
 		task->absence.has_delay = true;
-		task->absence.delay = ended.end - ended.start;
-		if (task->migrated_at > ended.start && task->migrated_at <= ended.end)
-			task->absence.pre_migration = task->migrated_at - ended.start;
+		task->absence.delay = end.time - task->since;
+		if (task->migrated_at > task->since && task->migrated_at <= end.time)
+			task->absence.pre_migration = task->migrated_at - task->since;
 	}
-	if (task->since)
-		NOTIFY(model, interval, &ended);
+	if (task->since) {
+		task->has_interval = true;
+		if (model->consumer->interval)
+			sched_model__deliver_interval(model, task, end);
+	}
 	task->phase = phase;
-	task->since = ended.end;
+	task->since = end.time;
 	task->start_is_guessed = false;
 }
 
@@ -51,11 +72,11 @@ static void sched_model__charge(struct sched_model *model, struct sched_task *ta
 	NOTIFY(model, charge, task, time, nsec);
 }
 
-static void sched_model__end_run(struct sched_model *model, struct sched_task *task, enum sched_phase phase,
-				 struct sched_interval run)
+static inline void sched_model__end_run(struct sched_model *model, struct sched_task *task,
+					enum sched_phase phase, struct interval_end run)
 {
-	if (!model->decoder.has[SCHED_EVENT_RUNTIME] && !sched_task__is_idle(task) && run.end > task->since)
-		sched_model__charge(model, task, run.end, run.end - task->since);
+	if (!model->decoder.has[SCHED_EVENT_RUNTIME] && !sched_task__is_idle(task) && run.time > task->since)
+		sched_model__charge(model, task, run.time, run.time - task->since);
 	model->cpus.at[task->cpu].current = NULL;
 	sched_model__enter(model, task, phase, run);
 	task->absence = (struct sched_absence){};
@@ -65,14 +86,14 @@ static void sched_model__end_run(struct sched_model *model, struct sched_task *t
 /* For a running task whose switch away is missing: it was there until the last event on its CPU. */
 static void sched_model__lose_track(struct sched_model *model, struct sched_task *task)
 {
-	struct sched_interval run = { .end = model->cpus.at[task->cpu].last_event, .is_guessed = true };
+	struct interval_end run = { .time = model->cpus.at[task->cpu].last_event, .is_guessed = true };
 
 	sched_model__end_run(model, task, SCHED_UNKNOWN, run);
 }
 
 /* The living task with that tid. The CPU tells which idle task is meant. */
-static struct sched_task *sched_model__task(struct sched_model *model, const struct traced_task *traced,
-					    s32 cpu)
+static inline struct sched_task *sched_model__task(struct sched_model *model,
+						   const struct sched_task_ref *traced, s32 cpu)
 {
 	struct sched_task *task;
 
@@ -99,14 +120,14 @@ static void sched_model__begin_wait(struct sched_model *model, struct sched_task
 	if (!was_waiting)
 		task->absence.cause = cause;
 	sched_model__enter(model, task, SCHED_WAITING,
-			   (struct sched_interval){ .end = time, .is_guessed = was_waiting });
+			   (struct interval_end){ .time = time, .is_guessed = was_waiting });
 	task->absence.cause = cause;
 }
 
 static void sched_model__begin_run(struct sched_model *model, struct sched_task *task, s32 cpu, u64 time,
 				   bool is_guessed)
 {
-	struct sched_interval before = { .end = time, .is_guessed = is_guessed };
+	struct interval_end before = { .time = time, .is_guessed = is_guessed };
 
 	if (task->phase == SCHED_RUNNING)
 		sched_model__lose_track(model, task);
@@ -187,7 +208,7 @@ static void sched_model__switch(struct sched_model *model, const struct sched_ev
 	    model->decoder.has[SCHED_EVENT_RUNTIME])
 		sched_model__charge(model, prev, at->time, at->time - change.run_start);
 
-	sched_model__end_run(model, prev, phase, (struct sched_interval){ .end = at->time });
+	sched_model__end_run(model, prev, phase, (struct interval_end){ .time = at->time });
 	prev->left_at = at->time;
 	prev->absence.state = change.state;
 	if (phase == SCHED_WAITING)
@@ -278,7 +299,7 @@ void sched_model__apply(struct sched_model *model, const struct sched_event *eve
 	struct sched_cpu *slot = vec__slot(&model->cpus, cpu);
 	bool is_switch = event->kind == SCHED_EVENT_SWITCH;
 	struct sched_task *current = sched_model__task(
-		model, is_switch ? &event->prev : &(struct traced_task){ .tid = event->current }, cpu);
+		model, is_switch ? &event->prev : &(struct sched_task_ref){ .tid = event->current }, cpu);
 
 	sched_model__see_running(model, current, cpu, event->task.tid == current->tid ? event->runtime : 0);
 	slot->last_event = model->now;
@@ -298,7 +319,7 @@ void sched_model__apply_loss(struct sched_model *model, s32 cpu, u64 time)
 
 void sched_model__cut_intervals(struct sched_model *model)
 {
-	struct sched_interval last = { .end = model->now, .is_cut = true };
+	struct interval_end last = { .time = model->now, .is_cut = true };
 
 	vec__for_each(task, &model->tasks.all) {
 		if ((*task)->phase == SCHED_RUNNING)
