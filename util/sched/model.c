@@ -85,6 +85,7 @@ struct tool *sched_model__start(struct sched_model *model, struct sched_consumer
 	model->tool = (struct tool){
 		.sample = sched_model__on_sample,
 		.record = sched_model__on_record,
+		.may_lag = true,
 		.keeps_exited_names = true,
 		.ignores_leaf = !consumer->wants_stacks,
 		.wants_stacks = consumer->wants_stacks,
