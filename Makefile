@@ -7,7 +7,7 @@ VERSION := 7.3.0-fast
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all deps demo test test-plain test-checked test-threads test-builds test-builds-gcc test-builds-clang \
-	test-install test-large test-arm64 lint format bench fuzz man install uninstall dist deb clean help FORCE
+	test-install test-headers test-distros test-large test-arm64 lint format bench fuzz man install uninstall dist deb clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -29,7 +29,7 @@ all:
 define HELP
 Targets:
   all           build ./perf (the default)
-  deps          install the Debian packages that the other targets need
+  deps          install the packages that the targets after it need, or all of them (apt, dnf, pacman, zypper)
   demo          build, then profile a bundled workload
   test          run 'perf test' on the plain build (test-plain), then under ASan, UBSan and the
                 reference count debugger (test-checked), then the tests that use threads under
@@ -40,6 +40,8 @@ Targets:
   fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
   test-builds   build with gcc and clang, with and without each optional library
   test-install  check dist, install, uninstall and deb, in a temporary folder
+  test-headers  check that the sources compile with the old C library and kernel headers in SYSROOT=dir
+  test-distros  run 'make deps demo' on the tarball in fresh roots of Debian 11 and 13; DISTROS='...' picks
   test-large    read a recording of over 4 GB with an i386 build
   test-arm64    run an arm64 build in QEMU, and read its recording here
   man           build the man pages
@@ -60,34 +62,40 @@ Variables:
   NO_X=1        build without an optional library: $(OPTIONAL_LIBS)
 endef
 
-# ---- Libraries: a header to probe, what to link, and the Debian package ----
+# ---- Libraries: a header to probe, and what to link. packaging/packages.txt has their packages ----
 
 REQUIRED_LIBS := LIBELF LIBDW LIBTRACEEVENT ZLIB LIBZSTD LZMA LIBIBERTY
 OPTIONAL_LIBS := LIBUNWIND LIBBPF SLANG CAPSTONE LIBPFM4 DEBUGINFOD LIBIPT LIBDEFLATE
 
-LIBELF        := gelf.h                    -lelf         libelf-dev
-LIBDW         := elfutils/libdw.h          -ldw          libdw-dev
-LIBTRACEEVENT := traceevent/event-parse.h  -ltraceevent  libtraceevent-dev
-ZLIB          := zlib.h                    -lz           zlib1g-dev
-LIBZSTD       := zstd.h                    -lzstd        libzstd-dev
-LZMA          := lzma.h                    -llzma        liblzma-dev
-LIBIBERTY     := libiberty/demangle.h      -liberty      libiberty-dev
-LIBUNWIND     := libunwind.h               -lunwind-generic -lunwind  libunwind-dev
-LIBBPF        := bpf/libbpf.h              -lbpf         libbpf-dev
-SLANG         := slang.h                   -lslang       libslang2-dev
-CAPSTONE      := capstone/capstone.h       -ldl          libcapstone-dev
-LIBPFM4       := perfmon/pfmlib.h          -lpfm         libpfm4-dev
-LIBIPT        := intel-pt.h                -lipt         libipt-dev
-DEBUGINFOD    := elfutils/debuginfod.h     -ldl          libdebuginfod-dev
-LIBDEFLATE    := libdeflate.h              -ldeflate     libdeflate-dev
+LIBELF        := gelf.h                    -lelf
+LIBDW         := elfutils/libdw.h          -ldw
+LIBTRACEEVENT := traceevent/event-parse.h  -ltraceevent
+ZLIB          := zlib.h                    -lz
+LIBZSTD       := zstd.h                    -lzstd
+LZMA          := lzma.h                    -llzma
+LIBIBERTY     := util/symbol/libiberty.h   -liberty
+LIBUNWIND     := libunwind.h               -lunwind-generic -lunwind
+LIBBPF        := bpf/libbpf.h              -lbpf
+SLANG         := slang.h                   -lslang
+CAPSTONE      := capstone/capstone.h       -ldl
+LIBPFM4       := perfmon/pfmlib.h          -lpfm
+LIBIPT        := intel-pt.h                -lipt
+DEBUGINFOD    := elfutils/debuginfod.h     -ldl
+LIBDEFLATE    := libdeflate.h              -ldeflate
+
+# A library that is too old counts as missing. LIB_NEEDS is true in C if it is new enough, and LIB_LEAST says so in words.
+LIBBPF_NEEDS := LIBBPF_MAJOR_VERSION >= 1 && BPF_MAP_TYPE_RINGBUF
+LIBBPF_LEAST := 1.0 or later, with the headers of Linux 5.8
+
+# Parts of a library that perf can do without. The build defines LACKS_NAME for each one that is missing.
+OPTIONAL_PARTS := RUST_DEMANGLER
+
+RUST_DEMANGLER       := $(LIBIBERTY)
+RUST_DEMANGLER_NEEDS := sizeof(&rust_demangle_callback)
 
 lib_header  = $(firstword $($1))
 lib_flags   = $(filter -l%,$($1))
-lib_package = $(lastword $($1))
-
-PACKAGES := gcc libc6-dev asciidoctor $(foreach lib,$(REQUIRED_LIBS) $(OPTIONAL_LIBS),$(call lib_package,$(lib)))
-PACKAGES += g++ clang lld mold binutils dwz libc6-dbg python3 golang-go time strace tmux git zstd bzip2 chromium
-PACKAGES += libclang-rt-dev clang-format clang-tidy shellcheck mypy dpkg-dev man-db less zsh bash-completion
+lib_package = $(shell packaging/deps.sh --name $1)$(if $($1_LEAST), ($($1_LEAST)))
 
 # ---- deps and clean run alone: nothing can be probed before the one, or built beside the other ----
 
@@ -95,21 +103,19 @@ ifneq ($(and $(filter deps clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
 
 .PHONY: in-turn
 in-turn:
-	+$(Q)$(foreach goal,$(MAKECMDGOALS),$(MAKE) $(goal) &&) true
+	+$(Q)$(foreach goal,$(MAKECMDGOALS),$(MAKE) $(goal) DEPS_FOR='$(filter-out deps clean,$(MAKECMDGOALS))' &&) true
 
 $(MAKECMDGOALS): in-turn
 	@:
 
 else ifeq ($(MAKECMDGOALS),deps)
 
-AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
-MISSING := $(strip $(foreach package,$(PACKAGES),\
-	$(if $(filter ii,$(shell dpkg-query -Wf '$${db:Status-Abbrev}' $(package) 2>/dev/null)),,$(package))))
+# Before other targets, it installs only what those need.
+DEPS_ROLES := required optional $(if $(filter-out all demo man install dist,$(or $(DEPS_FOR),test)),test) \
+	      $(if $(filter test-guests test-distros test-arm64,$(or $(DEPS_FOR),test-guests)),machines)
 
 deps:
-	$(if $(MISSING),$(AS_ROOT) apt-get update -qq)
-	$(if $(MISSING),$(AS_ROOT) apt-get install -y -qq --no-install-recommends $(MISSING))
-	@:
+	$(Q)packaging/deps.sh $(DEPS_ROLES)
 
 else
 
@@ -143,6 +149,7 @@ override NO_LIBBPF := 1
 endif
 
 WANTED_LIBS := $(REQUIRED_LIBS) $(foreach lib,$(OPTIONAL_LIBS),$(if $(NO_$(lib)),,$(lib)))
+TO_FIND := $(WANTED_LIBS) $(OPTIONAL_PARTS)
 PROBE := $(CC) $(EXTRA_CFLAGS) $(LDFLAGS)
 
 # Libraries that were found are remembered. One that is missing is probed again on each run.
@@ -151,23 +158,24 @@ ifneq ($(PROBED_WITH),$(strip $(PROBE)))
 FOUND_LIBS :=
 endif
 
-probe = $(shell echo 'int main(void) { return 0; }' | $(PROBE) -include $(call lib_header,$1) -x c - \
-		-o /dev/null $(call lib_flags,$1) 2>/dev/null && echo $1)
+probe = $(shell echo '_Static_assert($(or $($1_NEEDS),1), ""); int main(void) { return 0; }' | \
+		$(PROBE) -include $(call lib_header,$1) -x c - -o /dev/null $(call lib_flags,$1) 2>/dev/null && echo $1)
 
-ifneq ($(and $(BUILDING),$(filter-out $(FOUND_LIBS),$(WANTED_LIBS))),)
+ifneq ($(and $(BUILDING),$(filter-out $(FOUND_LIBS),$(TO_FIND))),)
 $(if $(shell command -v $(firstword $(CC))),,$(error There is no compiler '$(CC)': run 'make deps'))
-FOUND_LIBS := $(FOUND_LIBS) $(foreach lib,$(filter-out $(FOUND_LIBS),$(WANTED_LIBS)),$(call probe,$(lib)))
+FOUND_LIBS := $(FOUND_LIBS) $(foreach lib,$(filter-out $(FOUND_LIBS),$(TO_FIND)),$(call probe,$(lib)))
 $(shell mkdir -p $(OUT))
 $(file >$(OUT)/libraries.mk,PROBED_WITH := $(strip $(PROBE)))
 $(file >>$(OUT)/libraries.mk,FOUND_LIBS := $(strip $(FOUND_LIBS)))
 $(foreach lib,$(filter-out $(FOUND_LIBS),$(REQUIRED_LIBS)),\
-	$(error <$(call lib_header,$(lib))> is missing: install $(call lib_package,$(lib)), or run 'make deps'))
+	$(error $(lib) is missing: install $(call lib_package,$(lib)), or run 'make deps'))
 $(foreach lib,$(filter-out $(FOUND_LIBS),$(WANTED_LIBS)),\
 	$(warning Building without $(lib): install $(call lib_package,$(lib)), or pass NO_$(lib)=1))
 endif
 
 USED_LIBS := $(filter $(FOUND_LIBS),$(WANTED_LIBS))
-DEFINES += $(patsubst %,-DHAVE_%,$(filter $(OPTIONAL_LIBS),$(USED_LIBS)))
+DEFINES += $(strip $(patsubst %,-DHAVE_%,$(filter $(OPTIONAL_LIBS),$(USED_LIBS))) \
+		   $(patsubst %,-DLACKS_%,$(filter-out $(FOUND_LIBS),$(OPTIONAL_PARTS))))
 
 LANGUAGE := -std=gnu11 -I. $(DEFINES)
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(EXTRA_CFLAGS)
@@ -269,6 +277,12 @@ test-builds-clang: $(PERF)
 
 test-install: $(PERF) man dist
 	+$(Q)tests/build/install.sh $(OUT) $(TARBALL) $(TESTS)
+
+test-headers:
+	$(Q)tests/build/headers.sh $(call quote,$(SYSROOT)) $(JOBS) $(SOURCES) -- $(CC) $(LANGUAGE) $(WARNINGS)
+
+test-distros: dist
+	$(Q)tests/build/distros.sh $(TARBALL) $(DISTROS)
 
 bench: $(PERF)
 	$(Q)PERF=$(abspath $(PERF)) tests/bench/run.sh $(BENCH)

@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/demangle.h"
 
-/* This keeps out <libiberty.h>, whose allocators have the names of ours. */
-#define LIBIBERTY_H
-#include <libiberty/demangle.h>
-
 #include "lib/escape.h"
+#include "util/symbol/libiberty.h"
 
 typedef int demangler(const char *mangled, int options, demangle_callbackref put, void *context);
 
 /* These forms need none of libiberty's allocators, whose names are ours. Old Rust names also parse as C++. */
-static demangler *const demanglers[] = { rust_demangle_callback, cplus_demangle_v3_callback };
+static demangler *const demanglers[] = {
+#ifndef LACKS_RUST_DEMANGLER
+	rust_demangle_callback,
+#endif
+	cplus_demangle_v3_callback,
+};
 
 static void put_piece(const char *piece, size_t len, void *out)
 {
