@@ -5,7 +5,9 @@
  */
 #pragma once
 
+#include <pthread.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 /* From Linux 5.1 on, a new system call has the same number on all the architectures that perf knows. */
@@ -17,5 +19,20 @@
 static inline pid_t gettid(void)
 {
 	return (pid_t)syscall(SYS_gettid);
+}
+
+/* A step of the wall clock lengthens or shortens this wait, which the real one is proof against. */
+static inline int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *lock, clockid_t clock,
+					 const struct timespec *deadline)
+{
+	const long long second = 1000000000;
+	struct timespec now, wall;
+	long long nsec;
+
+	clock_gettime(clock, &now);
+	clock_gettime(CLOCK_REALTIME, &wall);
+	nsec = (wall.tv_sec + deadline->tv_sec - now.tv_sec) * second + wall.tv_nsec + deadline->tv_nsec -
+	       now.tv_nsec;
+	return pthread_cond_timedwait(condition, lock, &(struct timespec){ nsec / second, nsec % second });
 }
 #endif

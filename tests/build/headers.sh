@@ -17,7 +17,7 @@ shift
 	fail "SYSROOT must name a folder with the usr/include of an old system: see Documentation/install.md"
 
 # Not all of /usr/include, or a header that only newer systems have would be found there.
-for header in /usr/include/libiberty/{demangle,ansidecl}.h /usr/include/{,"$("$1" -print-multiarch)"/}*; do
+for header in /usr/include/libiberty/{demangle,libiberty,ansidecl}.h /usr/include/{,"$("$1" -print-multiarch)"/}*; do
 	name=${header##*/}
 	[[ $name == libiberty || -e $sysroot/usr/include/$name || -e $scratch/$name ]] || ln -s "$header" "$scratch/"
 done

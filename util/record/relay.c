@@ -2,6 +2,7 @@
 #include "util/record/relay.h"
 
 #include "lib/clock.h"
+#include "lib/compat.h"
 #include "lib/prefetch.h"
 
 #define CHUNK_SIZE (1 * MB)

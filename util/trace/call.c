@@ -158,9 +158,9 @@ void call__print_result(const struct call *call, struct outbuf *out)
 		outbuf__puts(out, restarts ? "? " : "-1 ");
 		errno__print_name(errnum, out);
 		outbuf__puts(out, " (");
-		outbuf__puts(out, restarts		  ? "Interrupted, may be restarted" :
-				  strerrordesc_np(errnum) ?:
-							    "Unknown error");
+		outbuf__puts(out, restarts	      ? "Interrupted, may be restarted" :
+				  errno__name(errnum) ? strerror(errnum) :
+							"Unknown error");
 		outbuf__putc(out, ')');
 	} else if (call->syscall->row->result == RET_ADDRESS) {
 		print_address(call__word_size(call) == 4 ? (u32)call->result : (u64)call->result, out);

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "lib/clock.h"
+#include "lib/compat.h"
 #include "lib/file.h"
 #include "lib/outbuf.h"
 
