@@ -76,6 +76,16 @@ static struct error *request_lbr_stack(struct perf_event_attr *attr)
 	return NULL;
 }
 
+/* It has the caller of a leaf function: see util/unwind/leaf-caller.h. perf and DWARF give it the same
+ * number. */
+static void request_link_register(struct perf_event_attr *attr, const struct arch *arch)
+{
+	if (!arch || arch->link == NO_DWARF_REG || attr->exclude_callchain_user)
+		return;
+	attr->sample_type |= PERF_SAMPLE_REGS_USER;
+	attr->sample_regs_user |= BIT(arch->link);
+}
+
 struct error *call_graph__apply(const struct call_graph *call_graph, struct perf_event_attr *attr)
 {
 	const struct arch *arch = arch__of_host();
@@ -84,8 +94,10 @@ struct error *call_graph__apply(const struct call_graph *call_graph, struct perf
 		return NULL;
 	attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 	attr->sample_max_stack = call_graph->max_stack;
-	if (call_graph->mode == CALL_GRAPH_FP)
+	if (call_graph->mode == CALL_GRAPH_FP) {
+		request_link_register(attr, arch);
 		return NULL;
+	}
 	if (call_graph->mode == CALL_GRAPH_LBR)
 		return request_lbr_stack(attr);
 

@@ -54,14 +54,19 @@ void session__delete_workers(struct session *session)
 	}
 }
 
-struct error *worker__unwind(struct worker *worker, const struct resolved_sample *resolved, size_t max_frames,
-			     u32_vec *ids, enum stack_end *end)
+struct error *worker__make_unwinder(struct worker *worker)
 {
 	const struct session *session = worker->session;
 
-	if (unlikely(!worker->unwinder))
-		TRY(unwinder__new(session->config->unwind_style, session->arch, worker->frames,
-				  &worker->unwinder));
+	if (likely(worker->unwinder))
+		return NULL;
+	return unwinder__new(session->config->unwind_style, session->arch, worker->frames, &worker->unwinder);
+}
+
+struct error *worker__unwind(struct worker *worker, const struct resolved_sample *resolved, size_t max_frames,
+			     u32_vec *ids, enum stack_end *end)
+{
+	TRY(worker__make_unwinder(worker));
 	*end = unwinder__walk(worker->unwinder, resolved->sample, resolved->task->maps, max_frames, ids);
 	return NULL;
 }

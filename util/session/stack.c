@@ -2,6 +2,7 @@
 /* Gathers a sample's frames from wherever it has them: a callchain, a stack dump, or the LBR. */
 #include "util/data/marks.h"
 #include "util/session/state.h"
+#include "util/unwind/leaf-caller.h"
 
 #define FIRST_CONTEXT_MARKER ((u64)PERF_CONTEXT_MAX)
 
@@ -127,6 +128,11 @@ struct error *worker__gather_chain(struct worker *worker, const struct batch_ite
 		builder__add_callchain(&builder, sample->callchain, SIZE_MAX);
 		builder__add_callchain(&builder, item->user_callchain.words, SIZE_MAX);
 		resolved->stack_end = builder__recorded_end(&builder, sample);
+		if (unlikely(sample__may_lack_leaf_caller(sample, session->arch))) {
+			TRY(worker__make_unwinder(worker));
+			unwinder__add_leaf_caller(worker->unwinder, sample, resolved->task->maps,
+						  builder.first, builder.end, chains);
+		}
 	}
 
 	resolved->chain_length = chains->nr - builder.first;

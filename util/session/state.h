@@ -88,6 +88,8 @@ void worker__resolve_batch(struct worker *worker, struct batch *batch);
 struct error *worker__resolve(struct worker *worker, const struct batch_item *item, u32_vec *chains,
 			      struct resolved_sample *resolved) __must_check;
 
+struct error *worker__make_unwinder(struct worker *worker) __must_check;
+
 /* stack.c */
 u32 resolved_sample__intern_leaf(const struct resolved_sample *resolved);
 struct error *worker__gather_chain(struct worker *worker, const struct batch_item *item, u32_vec *chains,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/unwind/unwind.h"
 
+#include "util/unwind/leaf-caller.h"
 #include "util/unwind/libunwind.h"
 
 struct unwinder {
@@ -72,4 +73,18 @@ enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sa
 	if (unwinder->libunwind)
 		return walk__by_libunwind(&walk, unwinder->libunwind);
 	return walk__by_rules(&walk, &unwinder->rules);
+}
+
+void unwinder__add_leaf_caller(struct unwinder *unwinder, const struct sample *sample,
+			       const struct maps *maps, size_t first, size_t max_frames, u32_vec *ids)
+{
+	struct walk walk = {
+		.state.arch = unwinder->arch,
+		.frames = unwinder->frames,
+		.maps = maps,
+		.ids = ids,
+		.max_frames = max_frames,
+	};
+
+	walk__add_leaf_caller(&walk, &unwinder->rules, sample, first);
 }
