@@ -6,6 +6,8 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 #include "lib/vec.h"
 
@@ -34,14 +36,22 @@ static bool loaded_bpf__load(struct loaded_bpf *bpf, const struct bpf_load_confi
 	return !bpf_object__load(bpf->object);
 }
 
+/* Distributions add features to old kernels, so the release is looked at only once loading has failed. */
 static struct error *explain_refusal(const struct bpf_load_config *config, int errnum)
 {
 	struct error *err = error__from_errno(errnum, "the BPF program cannot be loaded");
+	struct utsname system = {};
 
+	uname(&system);
 	if (errnum == EPERM)
 		return error__hint(err, "It needs root, or CAP_BPF and CAP_PERFMON.");
-	return error__hint(err, "It needs Linux %s or later, built with CONFIG_DEBUG_INFO_BTF.",
-			   config->oldest_kernel);
+	if (strverscmp(system.release, config->oldest_kernel) < 0)
+		return error__hint(err, "It needs Linux %s or later.", config->oldest_kernel);
+	if (access("/sys/kernel/btf/vmlinux", F_OK))
+		return error__hint(err, "It needs a kernel built with CONFIG_DEBUG_INFO_BTF.");
+	return error__hint(err,
+			   "This kernel has what it needs, but may refuse what this perf's clang made of it. "
+			   "PERF_DEBUG_BPF=1 shows the verifier's log.");
 }
 
 struct error *loaded_bpf__new(const struct bpf_load_config *config, struct loaded_bpf **bpf)

@@ -122,6 +122,16 @@ static __always_inline __u64 lesser(__u64 a, __u64 b)
 	return a < b ? a : b;
 }
 
+/*
+ * For a loop's variable bound. The compiler would merge that with the constant bound, and the verifier of
+ * Linux 6.1 then finds no end to the loop.
+ */
+static __always_inline bool is_below(__u64 index, __u64 bound)
+{
+	opaque(bound);
+	return index < bound;
+}
+
 /* Returns whether the piece could be read. */
 __noinline int add_piece(struct report *report, __u32 kind, __u64 address, __u64 size, bool is_string)
 {
@@ -206,7 +216,7 @@ __noinline int add_iovecs(struct report *report, __u64 iovecs, __u64 count)
 	count = lesser(count, MAX_IOVECS_COPIED);
 	if (!report || !add_piece(report, PIECE_IOVECS, iovecs, 2 * count * report->word_size, false))
 		return 0;
-	for (__u32 i = 0; i < MAX_IOVECS_COPIED && i < count; i++)
+	for (__u32 i = 0; i < MAX_IOVECS_COPIED && is_below(i, count); i++)
 		add_iovec(report, iovecs, i);
 	return 0;
 }
@@ -275,9 +285,9 @@ static __always_inline bool is_ours(struct upid *upid)
 __noinline __u32 visible_tid(__u64 task)
 {
 	struct pid *pid = BPF_CORE_READ((struct task_struct *)task, thread_pid);
-	__u32 depth = BPF_CORE_READ(pid, level);
+	__u64 depth = BPF_CORE_READ(pid, level);
 
-	for (__u32 level = 0; level <= MAX_NAMESPACE_DEPTH && level <= depth; level++) {
+	for (__u32 level = 0; level <= MAX_NAMESPACE_DEPTH && is_below(level, depth + 1); level++) {
 		struct upid *upid = upid_at(pid, level);
 
 		if (is_ours(upid))
