@@ -212,6 +212,38 @@ TEST(sched_high_pids, "sched: pids at the kernel's limit cost no memory, and a r
 	CHECK(peak_kilobytes() - peak_before < 24 * 1024);
 }
 
+/* CPU 0 runs task 20 from 100 on, and then turns out to run task 30. */
+static void fake_sched__init_missed_switch(struct fake_sched *sched)
+{
+	fake_sched__init(sched, KERNEL_NEW);
+	sched->current[0] = 5;
+	fake_sched__charge(sched, 10, 0, 10);
+	sched->current[0] = 10;
+	fake_sched__wake(sched, 50, 0, 20, 0, false);
+	fake_sched__switch(sched, 100, 0, 'S', 20);
+	sched->current[0] = 30;
+	fake_sched__charge(sched, 200, 0, 50);
+}
+
+TEST(sched_edges, "sched: a switch counts as missing unless the recorder was starting or stopping")
+{
+	struct fake_sched stops __fake_sched, switches_again __fake_sched, goes_on __fake_sched;
+	struct sched_output output __sched_output = {};
+
+	fake_sched__init_missed_switch(&stops);
+	fake_sched__init_missed_switch(&switches_again);
+	fake_sched__init_missed_switch(&goes_on);
+	fake_sched__switch(&switches_again, 300, 0, 'S', 0);
+	fake_sched__switch(&goes_on, 1000000, 1, 'R', 40);
+
+	fake_sched__run(&stops, "latency", &output);
+	CHECK_EQ(output.warnings.len, 0);
+	fake_sched__run(&switches_again, "latency", &output);
+	CHECK_HAS(outbuf__str(&output.warnings), "at least 1 context switch is missing (2 recorded)");
+	fake_sched__run(&goes_on, "latency", &output);
+	CHECK_HAS(outbuf__str(&output.warnings), "at least 1 context switch is missing (2 recorded)");
+}
+
 TEST(sched_lost, "sched: lost events are reported, and stretch no interval")
 {
 	struct sched_output output __sched_output = {};

@@ -211,10 +211,21 @@ void evsel__set_enabled(const struct evsel *evsel, bool enabled)
 		ioctl(each->fd, enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
-void evlist__set_enabled(const struct evlist *evlist, bool enabled)
+static void evlist__set_some_enabled(const struct evlist *evlist, bool switches, bool enabled)
 {
 	evlist__for_each(evsel, evlist) {
-		if (evsel__is_leader(evsel) && (!evsel__is_dummy(evsel) || !evsel->attr.task))
+		if (evsel__is_leader(evsel) && (!evsel__is_dummy(evsel) || !evsel->attr.task) &&
+		    text__starts_with(evsel->name, "sched:sched_switch") == switches)
 			evsel__set_enabled(evsel, enabled);
 	}
+}
+
+/*
+ * Each event takes a call for each CPU, and tasks run on meanwhile. Context switches tell which task every
+ * other event belongs to, so they are the first to start and the last to stop.
+ */
+void evlist__set_enabled(const struct evlist *evlist, bool enabled)
+{
+	evlist__set_some_enabled(evlist, enabled, enabled);
+	evlist__set_some_enabled(evlist, !enabled, enabled);
 }

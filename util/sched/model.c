@@ -2,6 +2,9 @@
 /* Setting the model up, and feeding it from a session. */
 #include "util/sched/transitions.h"
 
+/* What it may take a recorder to disable all events, on hundreds of CPUs. */
+#define MAX_STOPPING_NSEC (250 * NSEC_PER_MSEC)
+
 #define HOW_TO_RECORD "Record them with 'perf sched record -- COMMAND'."
 
 static struct error *sched_model__on_sample(struct tool *tool, const struct resolved_sample *resolved)
@@ -94,12 +97,25 @@ struct tool *sched_model__start(struct sched_model *model, struct sched_consumer
 	return &model->tool;
 }
 
+/*
+ * A recorder disables one event after the other, so some may outlast the switches. Those that are missing
+ * after a CPU's last one, this close to the end, were not lost: the recording was ending.
+ */
+static void sched_model__count_last_misses(struct sched_model *model)
+{
+	vec__for_each(cpu, &model->cpus) {
+		if (model->now - cpu->first_miss > MAX_STOPPING_NSEC)
+			model->nr_missed_switches += cpu->nr_missed_switches;
+	}
+}
+
 void sched_model__finish(struct sched_model *model)
 {
 	struct log *log = model->session->log;
 	const bool *has = model->decoder.has;
 
 	sched_model__cut_intervals(model);
+	sched_model__count_last_misses(model);
 	if (!model->nr_switches)
 		log__warning(log, "the recording holds no context switch");
 	if (!has[SCHED_EVENT_WAKING] && !has[SCHED_EVENT_WAKEUP])

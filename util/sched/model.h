@@ -81,6 +81,8 @@ struct sched_cpu {
 	struct sched_task *current; /* NULL if unknown */
 	struct sched_task *idle;
 	u64 last_event, last_switch; /* 0 before the first */
+	u64 nr_missed_switches;	     /* since last_switch: times that it turned out to run another task */
+	u64 first_miss;		     /* the time of the first of those */
 };
 
 struct sched_model {
@@ -93,7 +95,7 @@ struct sched_model {
 	u64 first_time, now; /* of the first event, and of the latest */
 	u64 last_loss;
 	u64 nr_switches;
-	u64 nr_missed_switches; /* times that a CPU turned out to run another task than it was known to */
+	u64 nr_missed_switches; /* of all CPUs, up to their last switches */
 };
 
 /* Fails if the recording has no context switch event. The session must not filter by time or CPU. */

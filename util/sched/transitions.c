@@ -158,7 +158,8 @@ static void sched_model__see_running(struct sched_model *model, struct sched_tas
 	if (likely(slot->current == task))
 		return;
 	if (slot->current) {
-		model->nr_missed_switches += slot->last_switch != 0;
+		if (slot->last_switch && !slot->nr_missed_switches++)
+			slot->first_miss = model->now;
 		sched_model__lose_track(model, slot->current);
 	}
 
@@ -217,6 +218,8 @@ static void sched_model__switch(struct sched_model *model, const struct sched_ev
 	change.next = next = sched_model__task(model, &event->task, at->cpu);
 	sched_model__begin_run(model, next, at->cpu, at->time, false);
 	slot->last_switch = at->time;
+	model->nr_missed_switches += slot->nr_missed_switches;
+	slot->nr_missed_switches = 0;
 	model->nr_switches++;
 	NOTIFY(model, context_switch, &change);
 }
