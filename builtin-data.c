@@ -75,14 +75,16 @@ static struct error *choose_format(const struct data_args *args, int *chosen)
 static struct error *convert(struct session *session, const struct data_args *args, int chosen,
 			     struct outbuf *standard_output)
 {
-	const struct output_config output = { .path = args->outputs[chosen],
-					      .input = session->reader->path,
-					      .replaces = args->session.force };
+	const struct output_file_config output = { .path = args->outputs[chosen],
+						   .links = FOLLOW_ALL_LINKS,
+						   .input = session->reader->path,
+						   .refuses_old = !args->session.force,
+						   .standard_output = standard_output };
 	const struct export_format *format = formats[chosen];
-	struct output_file file __cleanup(output_file__exit) = {};
+	struct output_file file __output_file = {};
 	u64 nr_samples;
 
-	TRY(output_file__open(&file, &output, standard_output));
+	TRY(output_file__open(&file, &output));
 	if (format->is_binary && isatty(file.out->fd))
 		return error__hint(error__new("%s is not text", format->title),
 				   "Name a file, or use a pipe.");

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf list: show the events that this machine has. */
 #include "builtin.h"
+#include "lib/output-file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 
 #include "lib/file.h"
@@ -119,18 +118,18 @@ static struct error *list(const struct list_args *args, struct invocation *run, 
 struct error *cmd_list(struct invocation *run)
 {
 	struct list_args args = { .style.has_descriptions = true };
-	struct outbuf file __outbuf = {};
-	int fd __close = -1;
+	struct output_file_config output = { .method = OUTPUT_TRUNCATE,
+					     .links = FOLLOW_ALL_LINKS,
+					     .mode = DEFFILEMODE };
+	struct output_file file __output_file = {};
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	if (!args.output) {
 		invocation__page(run);
 		return list(&args, run, run->out);
 	}
-	fd = open(args.output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0)
-		return error__from_errno(errno, "cannot write %s", args.output);
-	outbuf__init_fd(&file, fd);
-	TRY(list(&args, run, &file));
-	return outbuf__flush(&file);
+	output.path = args.output;
+	TRY(output_file__open(&file, &output));
+	TRY(list(&args, run, file.out));
+	return outbuf__flush(file.out);
 }

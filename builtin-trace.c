@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf trace: show system calls and other events, as they happen or from a recording. */
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 
 #include "builtin-record.h"
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 #include "util/event/filter.h"
 #include "util/trace/live.h"
@@ -242,24 +242,18 @@ struct output {
 /* An earlier file becomes PATH.old. */
 static struct error *output__open(struct output *output, const char *path)
 {
-	struct stat st;
+	const struct output_file_config config = { .path = path,
+						   .method = OUTPUT_TRUNCATE,
+						   .links = FOLLOW_ALL_LINKS,
+						   .mode = DEFFILEMODE,
+						   .keeps_old = true };
 
 	output->name = path ?: "standard error";
 	if (!path || text__equals(path, "-")) {
 		outbuf__init_fd(&output->text, path ? STDOUT_FILENO : STDERR_FILENO);
 		return NULL;
 	}
-	if (!lstat(path, &st) && S_ISREG(st.st_mode) && st.st_size) {
-		char *old __free = xasprintf("%s.old", path);
-
-		/* Renaming a file over another makes ext4 write it out first. */
-		unlink(old);
-		if (rename(path, old))
-			return error__from_errno(errno, "cannot keep the earlier %s as %s", path, old);
-	}
-	output->own_fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (output->own_fd < 0)
-		return error__from_errno(errno, "cannot create %s", path);
+	TRY(output_file__open_fd(&config, &output->own_fd));
 	outbuf__init_fd(&output->text, output->own_fd);
 	return NULL;
 }

@@ -8,6 +8,7 @@
 
 #include "builtin.h"
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "lib/refcnt.h"
 #include "lib/text.h"
 #include "util/ui/config/files.h"
@@ -148,13 +149,15 @@ static void choose_folders(const struct main_args *args, const struct preference
 static struct error *set_up_console(struct console *console, const struct main_args *args,
 				    const struct preferences *preferences)
 {
+	const struct output_file_config debug_file = { .path = args->debug_file,
+						       .method = OUTPUT_APPEND,
+						       .links = FOLLOW_ALL_LINKS,
+						       .mode = DEFFILEMODE };
+
 	console->log.verbosity = console->log.least_verbosity = max(args->verbosity, 0);
 	console->pager = preferences__pager(preferences, args->paginate);
 	console__set_color_mode(console, preferences->color_mode);
-	if (!args->debug_file)
-		return NULL;
-	console->debug_fd = open(args->debug_file, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
-	return console->debug_fd < 0 ? error__from_errno(errno, "cannot create %s", args->debug_file) : NULL;
+	return args->debug_file ? output_file__open_fd(&debug_file, &console->debug_fd) : NULL;
 }
 
 static bool starts_with_word(const struct args *words, const char *word)

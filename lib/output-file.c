@@ -3,75 +3,271 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 
 #include "lib/file.h"
 #include "lib/text.h"
+
+#define MAX_LINKS 40
+#define PRIVATE_MODE (S_IRUSR | S_IWUSR)
+#define OWN_DESCRIPTORS "/proc/self/fd"
+
+static struct error *creation_failure(const char *path)
+{
+	return error__from_errno(errno, "cannot create %s", path);
+}
+
+/* ---- Links ---- */
+
+static bool is_link_to_follow(const char *path, enum link_policy policy)
+{
+	struct stat st;
+
+	if (policy == FOLLOW_NO_LINKS || lstat(path, &st) || !S_ISLNK(st.st_mode))
+		return false;
+	return policy == FOLLOW_ALL_LINKS || !st.st_uid || st.st_uid == geteuid();
+}
+
+char *path__follow_links(const char *path, enum link_policy policy)
+{
+	char *current = xstrdup(path), target[PATH_MAX];
+	struct stat st;
+
+	for (int i = 0; i < MAX_LINKS && is_link_to_follow(current, policy); i++) {
+		ssize_t len = readlink(current, target, sizeof(target) - 1);
+		char *directory __free = path__dirname(current), *next __free = NULL;
+
+		target[max(len, 0)] = '\0';
+		next = target[0] == '/' ? xstrdup(target) : xasprintf("%s/%s", directory, target);
+
+		/* In /proc, a link can lead to what has no path, such as a pipe. */
+		if (len < 0 || (lstat(next, &st) && !stat(current, &st)))
+			break;
+		replace_string(&current, take(next));
+	}
+	return current;
+}
+
+/* ---- The earlier file ---- */
+
+static char *output_file__old_path(const struct output_file *file)
+{
+	return xasprintf("%s.old", file->target);
+}
+
+static struct error *output_file__move_old(struct output_file *file)
+{
+	char *old_path __free = output_file__old_path(file);
+
+	if (rename(file->target, old_path))
+		return error__from_errno(errno, "cannot rename %s to %s", file->target, old_path);
+	file->has_moved_old = true;
+	return NULL;
+}
+
+bool output_file__restore_old(struct output_file *file)
+{
+	char *old_path __free = file->has_moved_old ? output_file__old_path(file) : NULL;
+
+	file->has_moved_old = false;
+	return old_path && !rename(old_path, file->target);
+}
+
+/* ---- Writing in place ---- */
+
+static struct error *output_file__open_in_place(struct output_file *file,
+						const struct output_file_config *config)
+{
+	static const int method_flags[] = {
+		[OUTPUT_TRUNCATE] = O_TRUNC, [OUTPUT_APPEND] = O_APPEND, [OUTPUT_NEW] = O_EXCL
+	};
+	bool follows = config->links == FOLLOW_ALL_LINKS || is_link_to_follow(file->target, config->links);
+	struct stat st;
+
+	if (config->keeps_old && !lstat(file->target, &st) && S_ISREG(st.st_mode) && st.st_size) {
+		char *old_path __free = output_file__old_path(file);
+
+		/* Renaming a file over another makes ext4 write it out first. */
+		unlink(old_path);
+		TRY(output_file__move_old(file));
+	}
+
+	/* O_CREAT is passed even for a FIFO, so that fs.protected_fifos applies. */
+	file->fd = open(file->target,
+			O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | method_flags[config->method] |
+				(follows ? 0 : O_NOFOLLOW),
+			config->mode ?: PRIVATE_MODE);
+	file->is_open = file->fd >= 0;
+	return file->is_open ? NULL : creation_failure(file->target);
+}
+
+/* ---- Drafts ---- */
+
+/* Swaps the empty draft for a file without a name, if the file system has such files. */
+static void output_file__drop_name(struct output_file *file)
+{
+	char *directory __free = path__dirname(file->draft_path);
+	int nameless __close = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
+
+	if (nameless < 0 || access(OWN_DESCRIPTORS, F_OK) || dup3(nameless, file->fd, O_CLOEXEC) < 0)
+		return;
+	unlink(file->draft_path);
+	file->is_nameless = true;
+}
+
+static mode_t current_umask(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return mask;
+}
+
+static struct error *output_file__open_draft(struct output_file *file, mode_t mode)
+{
+	char *draft_path __free = xasprintf("%s.XXXXXX", file->target);
+
+	/* The named file comes first, to show that the name can be made before any work is done. */
+	file->fd = mkostemp(draft_path, O_CLOEXEC);
+	if (file->fd < 0)
+		return creation_failure(file->target);
+	file->is_open = true;
+	file->draft_path = take(draft_path);
+	output_file__drop_name(file);
+
+	/* Some file systems have no modes. */
+	if (mode && fchmod(file->fd, mode & ~current_umask()) && errno != EPERM)
+		return creation_failure(file->target);
+	return NULL;
+}
+
+static struct error *output_file__name_draft(struct output_file *file)
+{
+	char *descriptor __free = xasprintf(OWN_DESCRIPTORS "/%d", file->fd);
+	struct stat st;
+
+	/* linkat() cannot replace a file, so the draft takes its temporary name back for rename(). */
+	if (file->is_nameless && linkat(AT_FDCWD, descriptor, AT_FDCWD, file->draft_path, AT_SYMLINK_FOLLOW))
+		return creation_failure(file->draft_path);
+	file->is_nameless = false;
+
+	if (file->keeps_old && !lstat(file->target, &st) && st.st_size)
+		TRY(output_file__move_old(file));
+	if (rename(file->draft_path, file->target))
+		return creation_failure(file->target);
+	free(take(file->draft_path));
+	return NULL;
+}
+
+/* ---- Opening ---- */
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static struct error *output_file__open_draft(struct output_file *file, const struct output_config *config)
+/* Besides "-", /dev/stdout may lead to a file that the shell has opened, perhaps for appending. */
+static bool is_standard_output(const char *path)
 {
-	char *target __free = realpath(config->path, NULL);
-	mode_t mask = umask(0);
+	struct stat named, opened;
 
-	umask(mask);
-	TRY(draft__open(&file->draft, target ?: config->path));
-	if (config->is_shared && fchmod(file->draft.fd, DEFFILEMODE & ~mask) && errno != EPERM)
-		return error__from_errno(errno, "cannot create %s", config->path);
-	outbuf__init_fd(&file->buffer, file->draft.fd);
-	return NULL;
+	return text__equals(path, "-") ||
+	       (!stat(path, &named) && !fstat(STDOUT_FILENO, &opened) && is_same_file(&named, &opened));
 }
 
-static struct error *output_file__open_special(struct output_file *file)
+static bool is_the_input(const struct output_file_config *config)
 {
-	int fd = open(file->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+	struct stat output, input;
 
-	if (fd < 0)
-		return error__from_errno(errno, "cannot write %s", file->path);
-	outbuf__init_fd(&file->buffer, fd);
-	file->is_special = true;
-	return NULL;
+	return config->input && !text__equals(config->path, "-") && !stat(config->path, &output) &&
+	       !stat(config->input, &input) && is_same_file(&output, &input);
 }
 
-struct error *output_file__open(struct output_file *file, const struct output_config *config,
-				struct outbuf *standard_output)
+static char *choose_target(const struct output_file_config *config)
 {
-	bool is_dash = text__equals(config->path, "-");
-	struct stat existing, other;
-	bool exists = !is_dash && !stat(config->path, &existing);
+	/* open() follows the links itself. And a draft does not make a file at the end of just anybody's
+	 * broken link. */
+	if (config->links == FOLLOW_ALL_LINKS &&
+	    (config->method != OUTPUT_DRAFT || access(config->path, F_OK)))
+		return xstrdup(config->path);
+	return path__follow_links(config->path, config->links);
+}
 
-	if (exists && config->input && !stat(config->input, &other) && is_same_file(&existing, &other))
+/* Whether the path, whose links have been followed as far as they have names, is a FIFO, a device or the
+ * like. */
+static bool is_special_file(const char *path, enum link_policy policy)
+{
+	struct stat st;
+
+	if (policy == FOLLOW_NO_LINKS || lstat(path, &st))
+		return false;
+	if (S_ISLNK(st.st_mode))
+		return is_link_to_follow(path, policy) && (policy != FOLLOW_ALL_LINKS || !access(path, F_OK));
+	return !S_ISREG(st.st_mode);
+}
+
+static struct error *output_file__try_open(struct output_file *file, const struct output_file_config *config)
+{
+	*file = (struct output_file){ .keeps_old = config->keeps_old };
+	if (is_the_input(config))
 		return error__new("%s is the recording itself", config->path);
-
-	/* /dev/stdout may lead to a file that the shell has opened, perhaps for appending. */
-	if (is_dash || (exists && !fstat(STDOUT_FILENO, &other) && is_same_file(&existing, &other))) {
-		*file = (struct output_file){ .out = standard_output };
+	if (config->standard_output && is_standard_output(config->path)) {
+		file->out = config->standard_output;
 		return NULL;
 	}
 
-	*file = (struct output_file){ .out = &file->buffer, .path = config->path };
-	if (exists && !S_ISREG(existing.st_mode))
-		return output_file__open_special(file);
-	if (exists && !config->replaces)
+	file->path = xstrdup(config->path);
+	file->target = choose_target(config);
+	file->is_special = config->method == OUTPUT_DRAFT && is_special_file(file->target, config->links);
+	if (config->refuses_old && !file->is_special && !access(file->target, F_OK))
 		return error__hint(error__new("%s exists", config->path), "--force replaces it.");
-	return output_file__open_draft(file, config);
+
+	if (config->method == OUTPUT_DRAFT && !file->is_special)
+		TRY(output_file__open_draft(file, config->mode));
+	else
+		TRY(output_file__open_in_place(file, config));
+	outbuf__init_fd(&file->buffer, file->fd);
+	file->out = &file->buffer;
+	return NULL;
+}
+
+struct error *output_file__open(struct output_file *file, const struct output_file_config *config)
+{
+	struct error *err = output_file__try_open(file, config);
+
+	if (err)
+		output_file__exit(file);
+	return err;
+}
+
+struct error *output_file__open_fd(const struct output_file_config *config, int *fd)
+{
+	struct output_file file __output_file = {};
+
+	TRY(output_file__open(&file, config));
+	*fd = file.fd;
+	file.is_open = false;
+	return NULL;
 }
 
 struct error *output_file__commit(struct output_file *file)
 {
-	if (!file->path)
+	if (!file->is_open)
 		return NULL;
 	TRY(error__prefix(outbuf__flush(&file->buffer), "%s", file->path));
-	return file->is_special ? NULL : draft__commit(&file->draft);
+	return file->draft_path ? output_file__name_draft(file) : NULL;
 }
 
 void output_file__exit(struct output_file *file)
 {
-	if (file->is_special)
-		close(file->buffer.fd);
 	outbuf__exit(&file->buffer);
-	draft__exit(&file->draft);
+	if (file->is_open)
+		close(file->fd);
+	if (file->draft_path && !file->is_nameless)
+		unlink(file->draft_path);
+	free(file->draft_path);
+	free(file->target);
+	free(file->path);
+	*file = (struct output_file){};
 }

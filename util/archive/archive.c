@@ -7,8 +7,8 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "lib/draft.h"
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 #include "util/archive/tools.h"
 #include "util/session/build-ids.h"
@@ -128,11 +128,11 @@ static struct error *packer__gather(struct packer *packer, struct session *sessi
 /* The archive is tar's standard output, so that no name of ours can read as a remote host or an option. */
 static struct error *write_archive(const char *path, const char *const *argv, int input_fd)
 {
-	struct draft draft __draft = {};
+	struct output_file archive __output_file = {};
 
-	TRY(draft__open(&draft, path));
-	TRY(error__prefix(program__run(argv, input_fd, draft.fd), "cannot write %s", path));
-	return draft__commit(&draft);
+	TRY(output_file__open(&archive, &(struct output_file_config){ .path = path }));
+	TRY(error__prefix(program__run(argv, input_fd, archive.fd), "cannot write %s", path));
+	return output_file__commit(&archive);
 }
 
 static struct error *packer__write(const struct packer *packer, const char *path)

@@ -3,8 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 
 #include "lib/file.h"
 #include "lib/text.h"
@@ -16,8 +14,6 @@
  */
 #define FIRST_UNPIPED_FEATURE FEATURE_CPU_DOMAIN_INFO
 
-#define MAX_LINKS 40
-
 /* Enough for the usual features. */
 #define ROOM_TO_FINISH (32 * KB)
 
@@ -26,59 +22,25 @@ static struct error *writer__failure(const struct writer *writer, int errnum)
 	return error__from_errno(errnum, "cannot write %s", writer->path);
 }
 
-/* Another user's link, as in /tmp, could lead to any file that we may replace. */
-static bool is_trusted_link(const char *path)
-{
-	struct stat st;
-
-	return !lstat(path, &st) && S_ISLNK(st.st_mode) && (!st.st_uid || st.st_uid == geteuid());
-}
-
-/* Where the links that we trust lead. The caller frees it. */
-static char *follow_links(const char *start)
-{
-	char *path = xstrdup(start), target[PATH_MAX];
-	struct stat st;
-
-	for (int i = 0; i < MAX_LINKS && is_trusted_link(path); i++) {
-		ssize_t len = readlink(path, target, sizeof(target) - 1);
-		char *directory __free = path__dirname(path), *next __free = NULL;
-
-		target[max(len, 0)] = 0;
-		next = target[0] == '/' ? xstrdup(target) : xasprintf("%s/%s", directory, target);
-
-		/* In /proc, a link can lead to what has no path, such as a pipe. */
-		if (len < 0 || (lstat(next, &st) && !stat(path, &st)))
-			break;
-		replace_string(&path, take(next));
-	}
-	return path;
-}
-
 struct error *writer__open(struct writer *writer, const struct writer_config *config)
 {
-	bool is_stdout = text__equals(config->path, "-"), follows;
-	struct stat st;
+	const struct output_file_config file = { .path = config->path,
+						 .links = FOLLOW_TRUSTED_LINKS,
+						 .keeps_old = config->keep_old };
 
-	*writer = (struct writer){ .keep_old = config->keep_old };
-	writer->path = is_stdout ? xstrdup(config->path) : follow_links(config->path);
-	follows = is_trusted_link(writer->path);
-	writer->is_pipe = is_stdout || follows ||
-			  (!lstat(writer->path, &st) && !S_ISREG(st.st_mode) && !S_ISLNK(st.st_mode));
-
-	if (is_stdout) {
-		writer->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-	} else if (writer->is_pipe) {
-		/* With O_CREAT, fs.protected_fifos applies. */
-		writer->fd =
-			open(writer->path,
-			     O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (follows ? 0 : O_NOFOLLOW), 0600);
+	if (text__equals(config->path, "-")) {
+		*writer = (struct writer){ .path = "-",
+					   .is_pipe = true,
+					   .fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) };
+		if (writer->fd < 0)
+			return error__from_errno(errno, "cannot create %s", writer->path);
 	} else {
-		TRY(draft__open(&writer->draft, writer->path));
-		writer->fd = fcntl(writer->draft.fd, F_DUPFD_CLOEXEC, 0); /* we write on after the commit */
+		*writer = (struct writer){};
+		TRY(output_file__open(&writer->file, &file));
+		writer->path = writer->file.target;
+		writer->is_pipe = writer->file.is_special;
+		writer->fd = writer->file.fd;
 	}
-	if (writer->fd < 0)
-		return error__from_errno(errno, "cannot create %s", writer->path);
 	writer->is_open = true;
 	return NULL;
 }
@@ -200,26 +162,12 @@ struct error *writer__begin(struct writer *writer, const struct evlist *evlist, 
 
 struct error *writer__commit(struct writer *writer)
 {
-	struct stat st;
-
-	if (!writer->draft.temp_path)
-		return NULL;
-	if (writer->keep_old && !lstat(writer->path, &st) && st.st_size) {
-		char *old_path __free = xasprintf("%s.old", writer->path);
-
-		if (rename(writer->path, old_path))
-			return error__from_errno(errno, "cannot rename %s to %s", writer->path, old_path);
-		writer->has_moved_old = true;
-	}
-	return draft__commit(&writer->draft);
+	return output_file__commit(&writer->file);
 }
 
 bool writer__withdraw(struct writer *writer)
 {
-	char *old_path __free = writer->has_moved_old ? xasprintf("%s.old", writer->path) : NULL;
-
-	writer->has_moved_old = false;
-	return old_path && !rename(old_path, writer->path);
+	return output_file__restore_old(&writer->file);
 }
 
 /* After a failed write, as on a full disk: lets the file end with its last whole record. */
@@ -299,9 +247,8 @@ struct error *writer__finish(struct writer *writer, const struct features *featu
 
 void writer__exit(struct writer *writer)
 {
-	if (writer->is_open)
+	if (writer->is_open && !writer->file.is_open)
 		close(writer->fd);
-	draft__exit(&writer->draft);
-	free(writer->path);
+	output_file__exit(&writer->file);
 	*writer = (struct writer){};
 }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "lib/draft.h"
+#include "lib/output-file.h"
 #include "util/data/features.h"
 
 struct writer_config {
@@ -14,12 +14,10 @@ struct writer_config {
 };
 
 struct writer {
-	char *path;
-	struct draft draft; /* until it is committed */
-	bool keep_old;
+	const char *path;	 /* once its links are followed */
+	struct output_file file; /* not used for standard output */
 	bool is_pipe;
 	bool is_open;
-	bool has_moved_old;
 	int fd;
 	struct file_header header;
 	u64 data_size;

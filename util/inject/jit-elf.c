@@ -3,12 +3,11 @@
 
 #include <dwarf.h>
 #include <endian.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <gelf.h>
 #include <zlib.h>
 
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 #include "util/data/record.h"
 
@@ -285,9 +284,8 @@ struct error *jit_elf__write(const char *path, const struct jit_dump *dump,
 
 	/* The folder may be /tmp, where a link could be waiting. */
 	unlink(path);
-	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
-	if (fd < 0)
-		return error__from_errno(errno, "cannot create %s", path);
+	TRY(output_file__open_fd(
+		&(struct output_file_config){ .path = path, .method = OUTPUT_NEW, .mode = FILE_MODE }, &fd));
 	elf_version(EV_CURRENT);
 	elf = elf_begin(fd, ELF_C_WRITE, NULL);
 	if (!image__write(&image, dump->elf_machine, elf))

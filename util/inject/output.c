@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <limits.h>
 
-#include "lib/draft.h"
 #include "lib/file.h"
 #include "lib/text.h"
 
@@ -54,7 +53,7 @@ static struct error *inject_output__open_writer(struct inject_output *output, co
 
 	TRY(writer__open(writer, &(struct writer_config){ .path = path }));
 	old_path = xasprintf("%s.old", writer->path);
-	writer->keep_old = !reader__reads(output->reader, old_path);
+	writer->file.keeps_old = !reader__reads(output->reader, old_path);
 	return NULL;
 }
 

@@ -64,9 +64,13 @@ struct error *picture_file__open(struct output_file *file, const char *path, con
 				 struct outbuf *standard_output)
 {
 	/* Unlike a recording, a picture holds no memory of the program, and is made to be passed on. */
-	const struct output_config config = { path, input, .replaces = true, .is_shared = true };
+	const struct output_file_config config = { .path = path,
+						   .links = FOLLOW_ALL_LINKS,
+						   .mode = DEFFILEMODE,
+						   .input = input,
+						   .standard_output = standard_output };
 
-	return output_file__open(file, &config, standard_output);
+	return output_file__open(file, &config);
 }
 
 struct error *picture_file__commit(struct output_file *file, struct log *log)

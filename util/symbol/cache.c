@@ -8,7 +8,7 @@
 
 #include "lib/clock.h"
 #include "lib/compat.h"
-#include "lib/draft.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 #include "util/symbol/listing.h"
 #include "util/symbol/running.h"
@@ -23,7 +23,7 @@ struct cache_entry {
 	char *link;
 	char *linked_file; /* the file as readers reach it */
 	char *file;
-	struct draft draft;
+	struct output_file draft;
 	bool is_linked; /* the link is there, and stays */
 };
 
@@ -134,7 +134,7 @@ static struct error *cache_entry__init(struct cache_entry *entry, const char *pa
 
 static void cache_entry__exit(struct cache_entry *entry)
 {
-	draft__exit(&entry->draft);
+	output_file__exit(&entry->draft);
 	free(entry->root);
 	free(entry->folder);
 	free(entry->link);
@@ -155,7 +155,7 @@ static struct error *make_parent(const char *path)
 static struct error *cache_entry__begin(struct cache_entry *entry)
 {
 	TRY(make_parent(entry->file));
-	return draft__open(&entry->draft, entry->file);
+	return output_file__open(&entry->draft, &(struct output_file_config){ .path = entry->file });
 }
 
 static struct error *cache_entry__write(struct cache_entry *entry, const void *data, size_t len)
@@ -186,7 +186,7 @@ static struct error *cache_entry__commit(struct cache_entry *entry)
 	char *new_link __free = xasprintf("%s.%d.%" PRIx64, entry->file, gettid(), clock__now());
 
 	TRY(make_parent(entry->link));
-	TRY(draft__commit(&entry->draft));
+	TRY(output_file__commit(&entry->draft));
 	if (!entry->is_linked && (symlink(target, new_link) || rename(new_link, entry->link)))
 		return error__from_errno(errno, "cannot create %s", entry->link);
 	return NULL;

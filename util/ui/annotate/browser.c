@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/annotate/browser.h"
 
-#include <errno.h>
-#include <fcntl.h>
-
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "util/ui/annotate/page.h"
 #include "util/ui/annotate/stdio.h"
 #include "util/ui/screen/popup.h"
@@ -113,17 +111,14 @@ static void code_browser__search(struct code_browser *browser, struct code_page 
 static struct error *save(const struct code_page *page)
 {
 	char *path __free = xasprintf("%.*s.annotation", MAX_SAVED_NAME, page->annotation.symbol->name);
-	struct outbuf out __outbuf = {};
-	int fd __close = -1;
+	struct output_file file __output_file = {};
 
 	for (char *slash = path; (slash = strchr(slash, '/'));)
 		*slash = '_';
-	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-	if (fd < 0)
-		return error__from_errno(errno, "cannot write %s", path);
-	outbuf__init_fd(&out, fd);
-	code_view__print_compact(&page->text, &out);
-	TRY(outbuf__flush(&out));
+	TRY(output_file__open(&file, &(struct output_file_config){
+					     .path = path, .method = OUTPUT_TRUNCATE, .mode = DEFFILEMODE }));
+	code_view__print_compact(&page->text, file.out);
+	TRY(outbuf__flush(file.out));
 	screen__flash(page->view.screen, "Saved to %s", path);
 	return NULL;
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the browser's keys do. */
 #include <errno.h>
-#include <fcntl.h>
 
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "util/ui/browser/parts.h"
 #include "util/ui/dump/dump.h"
 
@@ -212,20 +212,21 @@ static void show_header(struct browser *browser, int key __maybe_unused)
 
 static struct error *save_rows(struct browser *browser)
 {
-	struct outbuf out __outbuf = {};
-	char *path __free = NULL;
-	int fd __close = -1;
+	struct output_file file __output_file = {};
 
-	for (int i = 0; fd < 0; i++) {
-		replace_string(&path, xasprintf("perf.hist.%d", i));
-		fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-		if (fd < 0 && (errno != EEXIST || i == MAX_SAVED_FILES))
-			return error__from_errno(errno, "cannot create %s", path);
+	for (int i = 0; !file.is_open; i++) {
+		char *path __free = xasprintf("perf.hist.%d", i);
+		struct error *err = output_file__open(
+			&file, &(struct output_file_config){
+				       .path = path, .method = OUTPUT_NEW, .mode = DEFFILEMODE });
+
+		if (err && (err->errnum != EEXIST || i == MAX_SAVED_FILES))
+			return err;
+		error__delete(err);
 	}
-	outbuf__init_fd(&out, fd);
-	browser__print_rows(browser, &out);
-	TRY(error__prefix(outbuf__flush(&out), "%s", path));
-	screen__flash(browser->view.screen, "Wrote %s.", path);
+	browser__print_rows(browser, file.out);
+	TRY(output_file__commit(&file));
+	screen__flash(browser->view.screen, "Wrote %s.", file.path);
 	return NULL;
 }
 

@@ -3,18 +3,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/file.h>
 
-#include "lib/draft.h"
 #include "lib/file.h"
 #include "lib/ini.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 #include "lib/unicode.h"
 
 #define SYSTEM_FILE "/etc/perfconfig"
 #define USER_FILE ".perfconfig"
-#define MAX_LINKS 40
 
 static const char *chosen_file(enum config_scope scope)
 {
@@ -79,52 +77,26 @@ void config__load(struct config *config, enum config_scope scope, struct log *lo
 		config__read_if_trusted(config, own);
 }
 
-/* Unlike realpath(), it follows a link to a file that is yet to be made. */
-static char *follow_links(const char *path)
-{
-	char *current = xstrdup(path), target[PATH_MAX];
-
-	for (int i = 0; i < MAX_LINKS; i++) {
-		char *directory __free = path__dirname(current);
-		ssize_t len = readlink(current, target, sizeof(target) - 1);
-
-		if (len < 0)
-			break;
-		target[len] = '\0';
-		replace_string(&current,
-			       *target == '/' ? xstrdup(target) : xasprintf("%s/%s", directory, target));
-	}
-	return current;
-}
-
-static mode_t new_file_mode(void)
-{
-	mode_t mask = umask(0);
-
-	umask(mask);
-	return DEFFILEMODE & ~mask;
-}
-
 /* `old` is NULL for a new file. */
 static struct error *replace_file(const char *path, const struct stat *old, const char *text)
 {
-	struct draft draft __draft = {};
+	struct output_file draft __output_file = {};
 	int errnum;
 
-	TRY(draft__open(&draft, path));
+	TRY(output_file__open(&draft, &(struct output_file_config){ .path = path, .mode = DEFFILEMODE }));
 	errnum = file__write_all(draft.fd, text, strlen(text));
 	if (errnum)
 		return error__from_errno(errnum, "cannot write %s", path);
 	/* Only root can give a file away. */
 	if ((old && fchown(draft.fd, old->st_uid, old->st_gid) && errno != EPERM) ||
-	    fchmod(draft.fd, old ? old->st_mode & ALLPERMS : new_file_mode()) || fsync(draft.fd))
+	    (old && fchmod(draft.fd, old->st_mode & ALLPERMS)) || fsync(draft.fd))
 		return error__from_errno(errno, "cannot write %s", path);
-	return draft__commit(&draft);
+	return output_file__commit(&draft);
 }
 
 static struct error *config__save_to(const struct config *changes, const char *path)
 {
-	char *target __free = follow_links(path);
+	char *target __free = path__follow_links(path, FOLLOW_ALL_LINKS);
 	char *directory __free = path__dirname(target);
 	int lock __close = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	char *text __free = NULL;

@@ -37,8 +37,8 @@ struct error *event_files__add(event_files *files, const struct reader *reader, 
 	added->path = event_files__choose_path(
 		files, text__equals(reader->path, "-") ? "perf.data" : reader->path, evsel);
 	vec__push(files, added);
-	return output_file__open(&added->file,
-				 &(struct output_config){ .path = added->path, .replaces = true }, NULL);
+	return output_file__open(
+		&added->file, &(struct output_file_config){ .path = added->path, .links = FOLLOW_ALL_LINKS });
 }
 
 struct error *event_files__commit(event_files *files, struct log *log)

@@ -8,6 +8,7 @@
 
 #include "lib/escape.h"
 #include "lib/file.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 
 #define INTERVALS_PER_HEADING 25
@@ -108,13 +109,15 @@ char *stat_title__of_words(const char *kind, char *const *words, size_t nr_words
 static struct error *stat_view__open_file(struct stat_view *view)
 {
 	const struct stat_view_config *config = view->config;
-	int fd = open(config->output, O_WRONLY | O_CREAT | O_CLOEXEC | (config->appends ? O_APPEND : O_TRUNC),
-		      0666);
+	const struct output_file_config file = { .path = config->output,
+						 .method = config->appends ? OUTPUT_APPEND : OUTPUT_TRUNCATE,
+						 .links = FOLLOW_ALL_LINKS,
+						 .mode = DEFFILEMODE };
 	time_t now = time(NULL);
 	char date[32];
+	int fd;
 
-	if (fd < 0)
-		return error__from_errno(errno, "cannot write %s", config->output);
+	TRY(output_file__open_fd(&file, &fd));
 	outbuf__init_fd(&view->out, fd);
 	view->owns_output = true;
 	if (!config->is_json)
