@@ -9,7 +9,7 @@
 
 #define FILE_BUFFER_SIZE (128 * KB)
 #define BEHIND_BUFFER_SIZE (1 * MB) /* worth starting a thread for */
-#define LONGEST_NUMBER 21	    /* a sign and 20 digits */
+#define SHORT_FIELD_SIZE 32
 #define USUAL_PRINTF_SIZE 256
 
 void outbuf__init_fd(struct outbuf *out, int fd)
@@ -162,50 +162,79 @@ void outbuf__printf(struct outbuf *out, const char *format, ...)
 	va_end(args);
 }
 
-static void outbuf__field(struct outbuf *out, const char *text, size_t len, int width, char fill)
+/* Most fields are a few bytes long, and two calls into libc would cost more than the rest of the work. */
+static inline char *outbuf__append_field(struct outbuf *out, size_t len, int width, char fill)
 {
-	outbuf__repeat(out, fill, width - (s64)len);
-	outbuf__write(out, text, len);
-	outbuf__repeat(out, fill, -width - (s64)len);
+	size_t size = max(len, (size_t)abs(width));
+	char *field;
+
+	if (unlikely(size + SHORT_FIELD_SIZE >= out->cap - out->len))
+		outbuf__make_room(out, size + SHORT_FIELD_SIZE);
+	field = out->data + out->len;
+	out->len += size;
+	if (likely(size <= SHORT_FIELD_SIZE))
+		memset(field, fill, SHORT_FIELD_SIZE);
+	else
+		memset(field, fill, size);
+	return width < 0 ? field : field + size - len;
 }
 
 void outbuf__padded(struct outbuf *out, const char *text, int width)
 {
-	outbuf__field(out, text, strlen(text), width, ' ');
+	size_t len = strlen(text);
+
+	memcpy(outbuf__append_field(out, len, width, ' '), text, len);
 }
 
-static inline void outbuf__number(struct outbuf *out, u64 value, unsigned int base, bool minus, int width,
-				  char fill)
+static inline unsigned int count_decimal_digits(u64 value)
 {
-	char text[LONGEST_NUMBER], *end = text + sizeof(text), *first = end;
+	static const u64 powers[] = { 0,    1e1,  1e2,	1e3,  1e4,  1e5,  1e6,	1e7,  1e8,  1e9,
+				      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
 
-	do {
-		*--first = "0123456789abcdef"[value % base];
-		value /= base;
-	} while (value);
+	/* 1233 / 4096 is just below the logarithm of 2. */
+	unsigned int estimate = (64 - __builtin_clzll(value | 1)) * 1233 / 4096;
+
+	return estimate + (value >= powers[estimate]);
+}
+
+static inline void outbuf__decimal(struct outbuf *out, u64 value, bool minus, int width, char fill)
+{
+	size_t len = count_decimal_digits(value) + minus;
+	char *first = outbuf__append_field(out, len, width, fill), *next = first + len;
+
+	for (; value >= 100; value /= 100) {
+		*--next = (char)('0' + (u8)(value % 100) % 10);
+		*--next = (char)('0' + (u8)(value % 100) / 10);
+	}
+	*--next = (char)('0' + (u8)value % 10);
+	if (value >= 10)
+		*--next = (char)('0' + (u8)value / 10);
 	if (minus)
-		*--first = '-';
-	outbuf__field(out, first, end - first, width, fill);
+		*first = '-';
 }
 
 void outbuf__unsigned(struct outbuf *out, u64 value, int width)
 {
-	outbuf__number(out, value, 10, false, width, ' ');
+	outbuf__decimal(out, value, false, width, ' ');
 }
 
 void outbuf__signed(struct outbuf *out, s64 value, int width)
 {
-	outbuf__number(out, value < 0 ? -(u64)value : (u64)value, 10, value < 0, width, ' ');
+	outbuf__decimal(out, value < 0 ? -(u64)value : (u64)value, value < 0, width, ' ');
 }
 
 void outbuf__hex(struct outbuf *out, u64 value, int width)
 {
-	outbuf__number(out, value, 16, false, width, ' ');
+	size_t len = (67 - __builtin_clzll(value | 1)) / 4;
+	char *first = outbuf__append_field(out, len, width, ' ');
+
+	for (; len--; value /= 16)
+		first[len] = "0123456789abcdef"[value % 16];
 }
 
 void outbuf__zero_padded(struct outbuf *out, u64 value, int width)
 {
-	outbuf__number(out, value, 10, false, width, '0');
+	outbuf__decimal(out, value, false, width, '0');
 }
 
 void outbuf__seconds(struct outbuf *out, u64 nsec, int width, int decimals)
