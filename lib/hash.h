@@ -14,6 +14,12 @@ static inline u64 hash__u64(u64 value)
 	return value ^ (value >> 32);
 }
 
+/* Cheaper, for the index into a small cache. */
+static inline size_t hash__to_bits(u64 value, unsigned int nr_bits)
+{
+	return value * UINT64_C(0x9e3779b97f4a7c15) >> (64 - nr_bits);
+}
+
 static inline u64 hash__pair(u64 first, u64 second)
 {
 	return hash__u64(first * UINT64_C(0xd6e8feb86659fd93) + second);

@@ -12,3 +12,10 @@ static inline void prefetch(const void *base, size_t offset, size_t len)
 	for (size_t line = 0; line < len; line += CACHE_LINE_SIZE)
 		__builtin_prefetch((const void *)((uintptr_t)base + offset + line));
 }
+
+/* The same for bytes that will be written, which other cores must first give up. */
+static inline void prefetch_to_write(const void *base, size_t offset, size_t len)
+{
+	for (size_t line = 0; line < len; line += CACHE_LINE_SIZE)
+		__builtin_prefetch((const void *)((uintptr_t)base + offset + line), 1);
+}

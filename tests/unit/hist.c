@@ -108,11 +108,12 @@ static u32 world__frame(struct world *world, u32 function, u32 place)
 
 static void world__add(struct world *world, const struct twin_sample *sample, u32 leaf, u32 stack)
 {
-	struct task_view task = thread__view(world->threads[sample->thread], NULL);
+	struct task_view task;
 	struct resolved_sample resolved = {
 		.task = &task, .frames = &world->frames, .leaf = leaf, .stack = stack
 	};
 
+	task_view__init(&task, world->threads[sample->thread], NULL);
 	profile__add(&world->profile, &resolved, sample->event, sample->period);
 }
 

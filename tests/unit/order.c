@@ -28,18 +28,20 @@ static void push(struct order *order, struct arrival arrival)
 	outbuf__repeat(&bytes, 0, 1000);
 	record__end(&bytes, start);
 	rec = record__at(bytes.data);
-	order__push(order, &rec, arrival.time);
+	order__push(order, &rec, arrival.time, arrival.serial);
 }
 
 static void release(struct order *order, u64 limit, arrivals *released)
 {
 	struct record rec;
+	u32 tag;
 
 	order__begin_release(order, limit);
-	while (order__pop(order, &rec)) {
+	while (order__pop(order, &rec, &tag)) {
 		struct cursor in = record__body(&rec);
 
 		cursor__copy(&in, vec__add(released), sizeof(struct arrival));
+		CHECK_EQ(tag, vec__last(released).serial);
 	}
 }
 

@@ -18,7 +18,7 @@ struct process {
 	struct fixture fixture;
 	struct frames frames;
 	struct maps *maps;
-	struct trail trail;
+	struct return_slots slots;
 	u64 text_start, text_end;
 };
 
@@ -57,7 +57,7 @@ static struct walk process__walk(struct process *process, const u64 *dump, u64 s
 {
 	struct walk walk = {
 		.state = { process->arch, .dump = (const u8 *)dump, .dump_start = start },
-		.trail = &process->trail,
+		.slots = &process->slots,
 		.frames = &process->frames,
 		.maps = process->maps,
 		.ids = ids,
@@ -83,23 +83,10 @@ static u64 random_word(const struct process *process, const u64 *places, u64 nea
 	return choice == 97 ? test__random(UINT64_MAX) : 0;
 }
 
-/* Makes the rules for every location so far, as copies without their shortcuts. */
-static void rules__make_plain(struct rules *rules, struct process *process)
-{
-	for (u32 location = rules->by_location.nr; location < process->frames.locations.nr; location++) {
-		const struct rule *rule = rules__find(rules, process->arch, &process->frames, location);
-		size_t size = sizeof(*rule) + rule->nr_restores * sizeof(*rule->restores);
-		struct rule *copy = memcpy(arena__alloc(&rules->arena, size), rule, size);
-
-		copy->shortcut.kind = NO_SHORTCUT;
-		rules->by_location.at[location] = copy;
-	}
-}
-
 static void check_shortcuts(const struct arch *arch, const char *path)
 {
 	struct process process __cleanup(process__exit);
-	struct rules fast __cleanup(rules__exit) = {}, plain __cleanup(rules__exit) = {};
+	struct rules rules __cleanup(rules__exit) = {};
 	u64 places[NR_PLACES], dump[DUMP_WORDS], nr_by_end[NR_STACK_ENDS] = {}, nr_deep = 0;
 
 	process__init(&process, arch, path);
@@ -126,10 +113,10 @@ static void check_shortcuts(const struct arch *arch, const char *path)
 		walk.max_frames = test__random(4) ? 1000 : test__random(6);
 		twin = walk;
 		twin.ids = &plain_ids;
+		twin.ignores_shortcuts = true;
 
-		end = walk__by_rules(&walk, &fast);
-		rules__make_plain(&plain, &process);
-		CHECK_EQ(end, walk__by_rules(&twin, &plain));
+		end = walk__by_rules(&walk, &rules);
+		CHECK_EQ(end, walk__by_rules(&twin, &rules));
 		CHECK_EQ(ids.nr, plain_ids.nr);
 		CHECK(!ids.nr || !memcmp(ids.at, plain_ids.at, ids.nr * sizeof(*ids.at)));
 		nr_by_end[end]++;

@@ -20,13 +20,25 @@ struct record {
 	struct chunk *chunk; /* borrowed; NULL if the bytes last only while the record is delivered */
 };
 
-/* The caller has checked that the bytes hold a header. */
-static inline struct record record__at(const void *data)
+/* Sets the fields that a header gives. The caller has checked that the bytes hold one. */
+static inline void record__point_at(struct record *rec, const void *data)
 {
 	struct perf_event_header header;
 
 	memcpy(&header, data, sizeof(header));
-	return (struct record){ .type = header.type, .misc = header.misc, .size = header.size, .data = data };
+	rec->type = header.type;
+	rec->misc = header.misc;
+	rec->size = header.size;
+	rec->data = data;
+	rec->payload_size = 0;
+}
+
+static inline struct record record__at(const void *data)
+{
+	struct record rec = {};
+
+	record__point_at(&rec, data);
+	return rec;
 }
 
 static inline struct cursor record__body(const struct record *rec)

@@ -11,6 +11,10 @@
 #define AFTER_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 #define AFTER_TIME (AFTER_ID | PERF_SAMPLE_ID)
 
+/* The fields of one word that start a sample, and those that most recordings have. */
+#define WORD_FIELDS (BEFORE_ID | PERF_SAMPLE_ID | AFTER_ID | PERF_SAMPLE_PERIOD)
+#define COMMON_FIELDS (WORD_FIELDS | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW)
+
 #define READ_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 #define READ_EXTRAS (PERF_FORMAT_ID | PERF_FORMAT_LOST)
 
@@ -160,40 +164,50 @@ static void sample__parse_user_stack(struct sample *sample, struct cursor *in)
 	sample->user_stack_room = room.size;
 }
 
-/* The fields from the task to the CPU, which a sample id has too, though without the address. */
-static inline void sample__parse_common(struct sample *sample, struct cursor *in, u64 type)
+static inline u64 words__take_if(const u8 **next, u64 present)
 {
-	if (type & PERF_SAMPLE_TID) {
-		sample->pid = (s32)cursor__u32(in);
-		sample->tid = (s32)cursor__u32(in);
-	}
-	sample->time = cursor__u64_if(in, type & PERF_SAMPLE_TIME);
-	sample->addr = cursor__u64_if(in, type & PERF_SAMPLE_ADDR);
-	if (type & PERF_SAMPLE_ID)
-		sample->id = cursor__u64(in);
-	sample->stream_id = cursor__u64_if(in, type & PERF_SAMPLE_STREAM_ID);
-	if (type & PERF_SAMPLE_CPU) {
-		sample->cpu = (s32)cursor__u32(in);
-		cursor__skip(in, sizeof(u32));
-	}
+	if (!present)
+		return 0;
+	*next += sizeof(u64);
+	return load_u64(*next - sizeof(u64), 0);
 }
 
-static void sample__parse_fields(struct sample *sample, struct cursor *in)
+static inline void words__take_pair(const u8 **next, s32 *first, s32 *second)
+{
+	memcpy(first, *next, sizeof(*first));
+	memcpy(second, *next + sizeof(*first), sizeof(*second));
+	*next += sizeof(u64);
+}
+
+/*
+ * The fields of one word each, which start a sample; a sample id has some of them, in the same order. The
+ * caller has checked that the bytes are there.
+ */
+static inline void sample__parse_words(struct sample *sample, const u8 *next, u64 type)
+{
+	s32 reserved;
+
+	sample->pid = sample->tid = sample->cpu = -1;
+	sample->id = words__take_if(&next, type & PERF_SAMPLE_IDENTIFIER);
+	sample->ip = words__take_if(&next, type & PERF_SAMPLE_IP);
+	if (type & PERF_SAMPLE_TID)
+		words__take_pair(&next, &sample->pid, &sample->tid);
+	sample->time = words__take_if(&next, type & PERF_SAMPLE_TIME);
+	sample->addr = words__take_if(&next, type & PERF_SAMPLE_ADDR);
+	if (type & PERF_SAMPLE_ID)
+		sample->id = words__take_if(&next, true);
+	sample->stream_id = words__take_if(&next, type & PERF_SAMPLE_STREAM_ID);
+	if (type & PERF_SAMPLE_CPU)
+		words__take_pair(&next, &sample->cpu, &reserved);
+	sample->period = words__take_if(&next, type & PERF_SAMPLE_PERIOD);
+}
+
+/* Those that follow the raw data. */
+static void sample__parse_late_fields(struct sample *sample, struct cursor *in)
 {
 	const struct perf_event_attr *attr = &sample->evsel->attr;
 	u64 type = attr->sample_type;
 
-	sample->id = cursor__u64_if(in, type & PERF_SAMPLE_IDENTIFIER);
-	sample->ip = cursor__u64_if(in, type & PERF_SAMPLE_IP);
-	sample__parse_common(sample, in, type);
-	sample->period = type & PERF_SAMPLE_PERIOD ? cursor__u64(in) : attr->sample_period;
-
-	if (type & PERF_SAMPLE_READ)
-		sample_read__parse(&sample->read, in, attr->read_format);
-	if (type & PERF_SAMPLE_CALLCHAIN)
-		sample->callchain = cursor__words(in, cursor__u64(in));
-	if (type & PERF_SAMPLE_RAW)
-		sample->raw = cursor__sample_bytes(in, cursor__u32(in));
 	if (type & PERF_SAMPLE_BRANCH_STACK)
 		sample_branches__parse(&sample->branches, in, attr->branch_sample_type);
 	if (type & PERF_SAMPLE_REGS_USER)
@@ -214,30 +228,65 @@ static void sample__parse_fields(struct sample *sample, struct cursor *in)
 		sample->aux = cursor__sample_bytes(in, cursor__u64(in));
 }
 
+static inline void sample__parse_fields(struct sample *sample, struct cursor *in)
+{
+	const struct perf_event_attr *attr = &sample->evsel->attr;
+	u64 type = attr->sample_type;
+	const u8 *words = cursor__bytes(in, words_size(type & WORD_FIELDS));
+
+	sample__parse_words(sample, words, words ? type : 0);
+	if (!(type & PERF_SAMPLE_PERIOD))
+		sample->period = attr->sample_period;
+
+	sample->has_rare_fields = type & ~COMMON_FIELDS;
+	if (type & PERF_SAMPLE_READ)
+		sample_read__parse(&sample->read, in, attr->read_format);
+	if (type & PERF_SAMPLE_CALLCHAIN)
+		sample->callchain = cursor__words(in, cursor__u64(in));
+	if (type & PERF_SAMPLE_RAW)
+		sample->raw = cursor__sample_bytes(in, cursor__u32(in));
+	if (sample->has_rare_fields)
+		sample__parse_late_fields(sample, in);
+}
+
+/* The identifier, which starts a sample, ends a sample id. */
 static void sample__parse_id(struct sample *sample, struct cursor *in)
 {
-	u64 type = sample->evsel->attr.sample_type & SAMPLE_ID_FIELDS;
+	size_t size = evsel__sample_id_size(sample->evsel);
+	const u8 *words;
+	u64 type;
 
 	/* In a record that is too short the difference wraps around, and the skip overruns. */
-	cursor__skip(in, (u64)cursor__left(in) - evsel__sample_id_size(sample->evsel));
-	sample__parse_common(sample, in, type);
+	cursor__skip(in, (u64)cursor__left(in) - size);
+	words = cursor__bytes(in, size);
+	type = size && !in->overrun ? sample->evsel->attr.sample_type & SAMPLE_ID_FIELDS : 0;
+
+	sample__parse_words(sample, words, type & ~PERF_SAMPLE_IDENTIFIER);
 	if (type & PERF_SAMPLE_IDENTIFIER)
-		sample->id = cursor__u64(in);
+		sample->id = load_u64(words + size - sizeof(u64), 0);
+}
+
+struct error *sample__parse_over(struct sample *sample, const struct record *rec, struct evsel *evsel)
+{
+	struct cursor in = record__body(rec);
+
+	if (sample->has_rare_fields)
+		*sample = (struct sample){};
+	sample->evsel = evsel;
+	sample->misc = rec->misc;
+	sample->cpumode = record__cpumode(rec);
+	sample->callchain = (struct sample_words){};
+	sample->raw = (struct sample_bytes){};
+
+	if (likely(rec->type == PERF_RECORD_SAMPLE))
+		sample__parse_fields(sample, &in);
+	else
+		sample__parse_id(sample, &in);
+	return record__check(rec, &in);
 }
 
 struct error *sample__parse(struct sample *sample, const struct record *rec, struct evsel *evsel)
 {
-	static const struct sample blank = { .pid = -1, .tid = -1, .cpu = -1 };
-	struct cursor in = record__body(rec);
-
-	*sample = blank;
-	sample->evsel = evsel;
-	sample->misc = rec->misc;
-	sample->cpumode = record__cpumode(rec);
-
-	if (rec->type == PERF_RECORD_SAMPLE)
-		sample__parse_fields(sample, &in);
-	else if (evsel->attr.sample_id_all)
-		sample__parse_id(sample, &in);
-	return record__check(rec, &in);
+	*sample = (struct sample){};
+	return sample__parse_over(sample, rec, evsel);
 }

@@ -45,6 +45,7 @@ struct sample {
 	struct evsel *evsel;
 	u16 misc;
 	u8 cpumode;
+	bool has_rare_fields; /* for sample__parse_over(): those after `raw` may be other than 0 */
 	s32 pid, tid, cpu;
 	u64 time, id, stream_id;
 
@@ -71,6 +72,10 @@ u64 record__time(const struct record *rec, const struct evsel *evsel);
 
 /* Parses a kernel record: all of a SAMPLE, or the sample id of any other. */
 struct error *sample__parse(struct sample *sample, const struct record *rec, struct evsel *evsel)
+	__must_check;
+
+/* The same but faster, for a struct that is zeroed or that only this function has filled. */
+struct error *sample__parse_over(struct sample *sample, const struct record *rec, struct evsel *evsel)
 	__must_check;
 
 /* The size of the sample id that ends this event's other records. */

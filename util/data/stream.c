@@ -46,7 +46,7 @@ static inline bool stream__cut(struct stream *stream, struct source *source, u64
 
 	if (!header)
 		return false;
-	*rec = record__at(header);
+	record__point_at(rec, header);
 	rec->offset = offset;
 	if (unlikely(stream->swap)) {
 		rec->type = __builtin_bswap32(rec->type);

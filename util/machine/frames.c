@@ -20,6 +20,7 @@ static void frames__free_frames(struct frames *frames)
 	vec__exit(&frames->frames);
 	vec__exit(&frames->stacks);
 	vec__exit(&frames->last_path);
+	free(frames->recent);
 	hashidx__exit(&frames->frame_index);
 	hashidx__exit(&frames->stack_index);
 }
@@ -29,6 +30,7 @@ void frames__forget(struct frames *frames)
 	frames__free_frames(frames);
 	vec__push(&frames->frames, (struct frame){});
 	vec__push(&frames->stacks, (struct stack_node){});
+	frames->recent = xcalloc(BIT(RECENT_FRAMES_BITS), sizeof(*frames->recent));
 	frames->generation++;
 }
 
@@ -58,7 +60,12 @@ static u32 frames__intern_location(struct frames *frames, struct object *object,
 	return frames->locations.nr - 1;
 }
 
-u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode, enum frame_kind kind)
+static u32 frame__hash(const struct map *map, u64 address)
+{
+	return hash__u64(address + ((u64)(uintptr_t)map << 20));
+}
+
+static u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode, enum frame_kind kind)
 {
 	struct frame frame = { .address = address, .map = map__get(map), .cpumode = cpumode, .kind = kind };
 
@@ -68,6 +75,31 @@ u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode,
 	hashidx__add(&frames->frame_index, frame__hash(map, address), frames->frames.nr);
 	vec__push(&frames->frames, frame);
 	return frames->frames.nr - 1;
+}
+
+static u32 frames__intern_in(struct frames *frames, struct map *map, u64 address, u8 cpumode,
+			     enum frame_kind kind)
+{
+	u32 hash = frame__hash(map, address);
+
+	hashidx__for_each_match(id, &frames->frame_index, hash) {
+		const struct frame *known = &frames->frames.at[id];
+
+		if (likely(known->address == address && known->map == map && known->kind == kind &&
+			   known->cpumode == cpumode))
+			return id;
+	}
+	return frames__add(frames, map, address, cpumode, kind);
+}
+
+u32 frames__search(struct frames *frames, const struct maps *maps, u64 address, u8 cpumode,
+		   enum frame_kind kind)
+{
+	u64 code = frame__code_address(address, kind);
+	struct map_memo *memo = &frames->map_memos[(code >> MAP_MEMO_SHIFT) % NR_MAP_MEMOS];
+
+	return frames__intern_in(frames, maps ? maps__find_again(maps, code, memo) : NULL, address, cpumode,
+				 kind);
 }
 
 u32 frames__intern_mapped(struct frames *frames, struct frame frame)

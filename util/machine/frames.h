@@ -55,6 +55,16 @@ struct stack_node {
 #define NR_MAP_MEMOS 256
 #define MAP_MEMO_SHIFT 16
 
+/* A frame that was interned lately. Finding it again takes one cache line, and no search for its map. */
+struct recent_frame {
+	u64 address;
+	u64 context; /* the version of the address space, the cpumode and the kind */
+	u32 id;
+	u32 shortcut[3]; /* the unwinder's way to the caller; zeroed when the entry is filled */
+};
+
+#define RECENT_FRAMES_BITS 14
+
 /* Interning can move the three vectors. One thread at a time may use a table. */
 struct frames {
 	VEC(struct location) locations;
@@ -64,6 +74,7 @@ struct frames {
 	u32_vec last_path; /* the stacks that led to the one interned last, outermost first */
 	u32 generation;	   /* changes when the frames and stacks are given new ids */
 	struct map_memo map_memos[NR_MAP_MEMOS];
+	struct recent_frame *recent; /* by a hash of the address */
 
 	/* What to start loading for a new location. */
 	enum { PREFETCH_NOTHING, PREFETCH_OBJECT, PREFETCH_LOOKUP } prefetch;
@@ -76,43 +87,47 @@ void frames__exit(struct frames *frames);
 /* Drops the frames and stacks, and keeps the locations: there are no more of those than there is code. */
 void frames__forget(struct frames *frames);
 
-/* These four serve frames__intern(), which runs for every frame of every sample. */
-u32 frames__add(struct frames *frames, struct map *map, u64 address, u8 cpumode, enum frame_kind kind);
-
 static inline u64 frame__code_address(u64 address, enum frame_kind kind)
 {
 	return address - (kind != FRAME_EXACT);
 }
 
-static inline u32 frame__hash(const struct map *map, u64 address)
+/* These three serve frames__intern(), which runs for every frame of every sample. */
+static inline struct recent_frame *frames__recent(const struct frames *frames, u64 address)
 {
-	return hash__u64(address + ((u64)(uintptr_t)map << 20));
+	return &frames->recent[hash__to_bits(address, RECENT_FRAMES_BITS)];
 }
 
-static inline u32 frames__intern_in(struct frames *frames, struct map *map, u64 address, u8 cpumode,
-				    enum frame_kind kind)
+u32 frames__search(struct frames *frames, const struct maps *maps, u64 address, u8 cpumode,
+		   enum frame_kind kind);
+
+/* The entry lasts until the next frame is interned. */
+static inline struct recent_frame *frames__intern_recent(struct frames *frames, const struct maps *maps,
+							 u64 address, u8 cpumode, enum frame_kind kind)
 {
-	u32 hash = frame__hash(map, address);
+	struct recent_frame *recent = frames__recent(frames, address);
+	u64 context = (maps ? maps->version : 0) << 16 | (u64)cpumode << 8 | (kind + 1);
 
-	hashidx__for_each_match(id, &frames->frame_index, hash) {
-		const struct frame *known = &frames->frames.at[id];
-
-		if (likely(known->address == address && known->map == map && known->kind == kind &&
-			   known->cpumode == cpumode))
-			return id;
+	if (unlikely(recent->address != address || recent->context != context)) {
+		recent->id = frames__search(frames, maps, address, cpumode, kind);
+		recent->address = address;
+		recent->context = context;
+		memset(recent->shortcut, 0, sizeof(recent->shortcut));
 	}
-	return frames__add(frames, map, address, cpumode, kind);
+	return recent;
 }
 
 /* `maps` may be NULL, for an address in no known space. */
 static inline u32 frames__intern(struct frames *frames, const struct maps *maps, u64 address, u8 cpumode,
 				 enum frame_kind kind)
 {
-	u64 code = frame__code_address(address, kind);
-	struct map_memo *memo = &frames->map_memos[(code >> MAP_MEMO_SHIFT) % NR_MAP_MEMOS];
-	struct map *map = maps ? maps__find_again(maps, code, memo) : NULL;
+	return frames__intern_recent(frames, maps, address, cpumode, kind)->id;
+}
 
-	return frames__intern_in(frames, map, address, cpumode, kind);
+/* Says that the address will be interned soon. */
+static inline void frames__expect(const struct frames *frames, u64 address)
+{
+	__builtin_prefetch(frames__recent(frames, address));
 }
 
 /* For a frame whose map is known already. */

@@ -23,18 +23,17 @@ struct task_view {
 };
 
 /* A view that borrows everything, and so is true only until the machine takes another record. */
-static inline struct task_view thread__view(struct thread *thread, const struct maps *kernel_maps)
+static inline void task_view__init(struct task_view *view, struct thread *thread,
+				   const struct maps *kernel_maps)
 {
-	return (struct task_view){
-		.serial = thread->serial,
-		.pid = thread->pid,
-		.tid = thread->tid,
-		.comm = thread->comm,
-		.has_exited = thread->has_exited,
-		.maps = thread->maps,
-		.kernel_maps = kernel_maps,
-		.thread = thread,
-	};
+	view->serial = thread->serial;
+	view->pid = thread->pid;
+	view->tid = thread->tid;
+	view->comm = thread->comm;
+	view->has_exited = thread->has_exited;
+	view->maps = thread->maps;
+	view->kernel_maps = kernel_maps;
+	view->thread = thread;
 }
 
 /* A copy that stays true until task_view__exit(). */

@@ -25,7 +25,7 @@ static struct error *chains__get_ready(struct chains *chains)
 	if (chains->unwinder && chains->frames.frames.nr < MAX_FRAMES_KEPT)
 		return NULL;
 	chains__forget(chains);
-	TRY(unwinder__new(UNWIND_LIBDW, arch__of_host(), &chains->frames, &chains->unwinder));
+	TRY(unwinder__new(UNWIND_LIBDW, arch__of_host(), &chains->frames, NULL, &chains->unwinder));
 	frames__init(&chains->frames);
 	return NULL;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A batch is a few hundred records in time order, on their way through the pipeline. The sequence stage adds
- * the items, one worker adds the results, and the commit stage empties it. A zeroed batch is empty.
+ * the items, one worker adds the results, and the commit stage empties it.
  */
 #pragma once
 
@@ -12,6 +12,9 @@
 #define BATCH_MAX_BYTES (512 * KB)
 
 #define NR_RECENT_VIEWS 64
+
+/* How far ahead of its work a loop asks for memory. */
+#define ITEMS_AHEAD 6
 
 /* The user part of a callchain, which came in a record of its own; or all zero. */
 struct deferred_callchain {
@@ -44,13 +47,13 @@ static inline const struct sample *batch_item__as_sampled(const struct batch_ite
 struct item_result {
 	u32 leaf;
 	u32 chain_start, chain_length; /* in batch->chains */
-	u32 nr_frames;		       /* that the worker knew afterwards */
 	size_t output_end;
 	enum stack_end stack_end;
 };
 
 struct batch {
-	VEC(struct batch_item) items;
+	struct batch_item *items; /* room for BATCH_MAX_ITEMS */
+	size_t nr_items;
 	size_t nr_bytes;	      /* of the records */
 	struct run_progress progress; /* when the batch was submitted */
 
@@ -69,33 +72,40 @@ struct batch {
 	struct object_warnings warnings;
 };
 
-/* Adds a copy of the item that stays valid when the reader and the machine move on. Its record has a chunk.
- */
+struct batch *batch__new(void) __must_check;
+
+/* An item that is built here need not be copied. It holds what an earlier one has left. */
+static inline struct batch_item *batch__next_item(struct batch *batch)
+{
+	return &batch->items[batch->nr_items];
+}
+
+/* Adds the item, and keeps what it points to while the reader and the machine move on. It needs a chunk. */
 void batch__add(struct batch *batch, const struct batch_item *item);
 
 static inline bool batch__is_full(const struct batch *batch)
 {
-	return batch->items.nr == BATCH_MAX_ITEMS || batch->nr_bytes >= BATCH_MAX_BYTES;
+	return batch->nr_items == BATCH_MAX_ITEMS || batch->nr_bytes >= BATCH_MAX_BYTES;
 }
 
-/* An item that has a result, as a tool gets it. `frames` is the table that the result's ids now belong to. */
-static inline struct resolved_sample batch__sample(const struct batch *batch, size_t index,
-						   struct frames *frames)
+/* Sets the fields that the item and its result give. */
+static inline void batch__describe(const struct batch *batch, size_t index, struct resolved_sample *resolved)
 {
 	const struct item_result *result = &batch->results.at[index];
-	const struct batch_item *item = &batch->items.at[index];
+	const struct batch_item *item = &batch->items[index];
 
-	return (struct resolved_sample){
-		.record = &item->rec,
-		.sample = &item->sample,
-		.task = item->task,
-		.frames = frames,
-		.leaf = result->leaf,
-		.chain = result->chain_length ? batch->chains.at + result->chain_start : NULL,
-		.chain_length = result->chain_length,
-		.stack_end = result->stack_end,
-	};
+	/* Another core has written the items. */
+	prefetch(item, ITEMS_AHEAD * sizeof(*item), offsetof(struct batch_item, sample.raw));
+
+	resolved->record = &item->rec;
+	resolved->sample = &item->sample;
+	resolved->task = item->task;
+	resolved->leaf = result->leaf;
+	resolved->chain = result->chain_length ? batch->chains.at + result->chain_start : NULL;
+	resolved->chain_length = result->chain_length;
+	resolved->stack = EMPTY_STACK;
+	resolved->stack_end = result->stack_end;
 }
 
 void batch__clear(struct batch *batch);
-void batch__exit(struct batch *batch);
+void batch__delete(struct batch *batch);

@@ -53,51 +53,42 @@ static struct error *tool__check_output(const struct tool *tool)
 struct error *session__deliver_directly(struct session *session, const struct batch_item *item)
 {
 	struct worker *worker = session__worker(session, DIRECT_WORKER);
-	struct batch *room = &session->state->direct;
+	struct outbuf *output = &session->state->direct_output;
 	struct tool *tool = session->state->tool;
-	struct resolved_sample resolved;
+	struct resolved_sample resolved = { .frames = worker->frames,
+					    .traced = session->state->traces.traced };
 
 	if (!item->task)
 		return tool__take_record(tool, item);
 
-	room->chains.nr = room->output.len = 0;
-	TRY(worker__resolve(worker, item, &room->chains, &resolved));
-	resolved.traced = session->state->traces.traced;
+	session->state->direct_chain.nr = output->len = 0;
+	TRY(worker__resolve(worker, item, &session->state->direct_chain, &resolved));
 	if (!session__admit(session, item, &resolved))
 		return NULL;
 	if (!tool->sample)
 		return tool->format(tool, worker, &resolved, tool->out) ?: tool__check_output(tool);
 	if (tool->format) {
-		TRY(tool->format(tool, worker, &resolved, &room->output));
-		resolved.formatted = (struct sample_bytes){ (const u8 *)room->output.data, room->output.len };
+		TRY(tool->format(tool, worker, &resolved, output));
+		resolved.formatted = (struct sample_bytes){ (const u8 *)output->data, output->len };
 	}
 	return tool->sample(tool, &resolved);
 }
 
-/* The session meets the frames in the order in which one thread would have met them. */
-static void session__learn_frames(struct session *session, const struct batch *batch, size_t nr_frames)
+/* Batches come in order, so the session meets the frames in the order in which one thread would. */
+static void session__translate(struct session *session, struct batch *batch)
 {
 	u32_vec *ids = &batch->worker->session_ids;
 
-	while (ids->nr < nr_frames)
-		vec__push(ids, frames__intern_mapped(&session->frames,
-						     batch->new_frames.at[ids->nr - batch->first_new_frame]));
-}
+	/* The worker may have started afresh. NO_FRAME is the same in every table. */
+	*vec__slot(ids, NO_FRAME) = NO_FRAME;
+	ids->nr = batch->first_new_frame;
+	vec__for_each(frame, &batch->new_frames)
+		vec__push(ids, frames__intern_mapped(&session->frames, *frame));
 
-static void session__translate(struct session *session, struct batch *batch, size_t index)
-{
-	struct item_result *result = &batch->results.at[index];
-	const u32 *ids;
-
-	session__learn_frames(session, batch, result->nr_frames);
-	ids = batch->worker->session_ids.at;
-	result->leaf = ids[result->leaf];
-
-	/* The members of a group share their chain. */
-	if (unlikely(batch->items.at[index].is_further_member) && index)
-		return;
-	for (u32 i = result->chain_start; i < result->chain_start + result->chain_length; i++)
-		batch->chains.at[i] = ids[batch->chains.at[i]];
+	vec__for_each(result, &batch->results)
+		result->leaf = ids->at[result->leaf];
+	vec__for_each(id, &batch->chains)
+		*id = ids->at[*id];
 }
 
 /* The bytes of samples that follow one another are written as one piece, which starts at *unwritten. */
@@ -114,12 +105,12 @@ static struct error *batch__write_up_to(const struct batch *batch, size_t *unwri
 static struct error *session__commit_items(struct session *session, struct batch *batch)
 {
 	struct tool *tool = session->state->tool;
-	bool translates = tool__needs_session_ids(tool), has_hooks = tool->sample || tool->filters;
+	struct resolved_sample resolved = { .frames = &session->frames };
+	bool has_hooks = tool->sample || tool->filters;
 	size_t start = 0, unwritten = 0;
 
 	for (size_t i = 0; i < batch->results.nr; start = batch->results.at[i++].output_end) {
-		const struct batch_item *item = &batch->items.at[i];
-		struct resolved_sample resolved;
+		const struct batch_item *item = &batch->items[i];
 
 		if (unlikely(!item->task)) {
 			TRY(batch__write_up_to(batch, &unwritten, start, tool));
@@ -128,9 +119,7 @@ static struct error *session__commit_items(struct session *session, struct batch
 		if (!item->task || !has_hooks)
 			continue;
 
-		if (translates)
-			session__translate(session, batch, i);
-		resolved = batch__sample(batch, i, &session->frames);
+		batch__describe(batch, i, &resolved);
 		if (!session__admit(session, item, &resolved)) {
 			TRY(batch__write_up_to(batch, &unwritten, start, tool));
 			unwritten = batch->results.at[i].output_end;
@@ -147,15 +136,9 @@ static struct error *session__commit_items(struct session *session, struct batch
 
 struct error *session__commit_batch(struct session *session, struct batch *batch)
 {
-	u32_vec *ids = &batch->worker->session_ids;
-
-	/* The worker may have started afresh. NO_FRAME is the same in every table. */
-	*vec__slot(ids, NO_FRAME) = NO_FRAME;
-	ids->nr = min(ids->nr, batch->first_new_frame);
-
 	object_warnings__log(&batch->warnings);
+	if (tool__needs_session_ids(session->state->tool))
+		session__translate(session, batch);
 	TRY(session__commit_items(session, batch));
-	if (batch->new_frames.nr)
-		session__learn_frames(session, batch, batch->first_new_frame + batch->new_frames.nr);
 	return take(batch->error);
 }

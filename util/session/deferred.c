@@ -58,26 +58,25 @@ static struct error *waiting_task__release(struct waiting_task *task, struct ses
 struct error *session__defer_sample(struct session *session, const struct batch_item *item)
 {
 	const struct sample *sample = &item->sample;
+	struct deferred_sample waiting = { record__copy(&item->rec), sample->evsel, *item->task };
 	u64 cookie = load_u64(sample->callchain.data, sample->callchain.nr - 1);
 	struct intmap *tasks = &session->state->deferred;
-	struct waiting_task *task = intmap__find(tasks, (u32)sample->tid);
+	u32 tid = sample->tid;
+	struct waiting_task *task = intmap__find(tasks, tid), *earlier = NULL;
 
 	/* A new cookie means that the record for the last one was lost. */
-	if (task && (task->cookie != cookie || task->samples.nr == MAX_WAITING)) {
-		intmap__remove(tasks, (u32)sample->tid);
-		TRY(waiting_task__release(take(task), session, true, (struct deferred_callchain){}));
-	}
+	if (task && (task->cookie != cookie || task->samples.nr == MAX_WAITING))
+		earlier = take(task);
 	if (!task) {
 		task = xnew(struct waiting_task);
 		task->cookie = cookie;
-		intmap__set(tasks, (u32)sample->tid, task);
+		intmap__set(tasks, tid, task);
 	}
 
-	thread__get(item->task->thread);
-	maps__get(item->task->maps);
-	vec__push(&task->samples,
-		  (struct deferred_sample){ record__copy(&item->rec), sample->evsel, *item->task });
-	return NULL;
+	thread__get(waiting.task.thread);
+	maps__get(waiting.task.maps);
+	vec__push(&task->samples, waiting);
+	return earlier ? waiting_task__release(earlier, session, true, (struct deferred_callchain){}) : NULL;
 }
 
 struct error *session__complete_deferred(struct session *session, const struct record *rec, s32 tid)

@@ -271,18 +271,22 @@ void diagnosis__sum_up(struct diagnosis *diagnosis, struct frames *frames, const
 
 	diagnosis->findings = findings;
 	if (!log__shows(log, LOG_LEVEL_WARNING))
-		diagnosis->frames.nr = 0;
+		diagnosis->leaves.nr = diagnosis->frames.nr = 0;
 
+	vec__for_each(count, &diagnosis->leaves) {
+		const struct frame *frame = frames__frame(frames, count - diagnosis->leaves.at);
+
+		if (*count && !frames__symbol(frames, frame->location))
+			findings__add(findings, cause_of_no_name(frame),
+				      frame->map ? frame->map->object : NULL, *count);
+	}
 	vec__for_each(counts, &diagnosis->frames) {
 		const struct frame *frame = frames__frame(frames, counts - diagnosis->frames.at);
 
-		if (counts->as_leaf && !frames__symbol(frames, frame->location))
-			findings__add(findings, cause_of_no_name(frame),
-				      frame->map ? frame->map->object : NULL, counts->as_leaf);
 		if (frame->map)
 			findings__add_stacks(findings, counts, frames, frame);
 	}
-	diagnosis->frames.nr = 0;
+	diagnosis->leaves.nr = diagnosis->frames.nr = 0;
 }
 
 void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *part)
@@ -330,6 +334,7 @@ void diagnosis__exit(struct diagnosis *diagnosis)
 		intmap__exit(&diagnosis->findings[cause].shares);
 	}
 	free(diagnosis->findings);
+	vec__exit(&diagnosis->leaves);
 	vec__exit(&diagnosis->frames);
 	*diagnosis = (struct diagnosis){};
 }

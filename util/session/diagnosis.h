@@ -9,7 +9,6 @@
 #include "util/unwind/unwind.h"
 
 struct frame_counts {
-	u32 as_leaf;
 	u32 as_last[NR_STACK_ENDS]; /* as the outermost user frame that lies in a mapping */
 	u32 as_last_of_few;	    /* of those STACK_AS_RECORDED, with at most one frame within it */
 	u32 as_last_before_gap; /* apart from those of STACK_DUMP_TOO_SHORT: a larger dump would not help */
@@ -18,6 +17,7 @@ struct frame_counts {
 struct finding;
 
 struct diagnosis {
+	u32_vec leaves; /* the samples of each frame */
 	VEC(struct frame_counts) frames;
 	struct finding *findings; /* by cause, of the frames that have been summed up; or NULL */
 	u64 nr_samples, nr_stacks;
@@ -26,7 +26,7 @@ struct diagnosis {
 
 static inline void diagnosis__count_leaf(struct diagnosis *diagnosis, u32 leaf)
 {
-	vec__slot(&diagnosis->frames, leaf)->as_leaf++;
+	++*vec__slot(&diagnosis->leaves, leaf);
 	diagnosis->nr_samples++;
 }
 

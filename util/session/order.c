@@ -16,8 +16,9 @@ struct order_hold {
 struct order_entry {
 	u64 time;
 	u64 offset;
-	const u8 *data;
 	struct order_hold *hold;
+	u32 position; /* in the chunk */
+	u32 tag;
 };
 
 struct order_run {
@@ -66,23 +67,29 @@ static const u8 *order__copy(struct order *order, const struct record *rec)
 	return memcpy(order->copies->data + order->copies_used - rec->size, rec->data, rec->size);
 }
 
-static inline void order__append(struct order *order, struct order_entry entry)
+/* Adds an entry of which only the time is set. */
+static inline struct order_entry *order__append(struct order *order, u64 time)
 {
 	size_t index = order->entries.nr;
 
-	if (!index || entry.time < order->entries.at[index - 1].time)
+	if (!index || time < order->entries.at[index - 1].time)
 		vec__push(&order->runs, (struct order_run){ .next = index });
 	vec__last(&order->runs).end = index + 1;
-	vec__push(&order->entries, entry);
+	vec__reserve(&order->entries, 1);
+	order->entries.at[index].time = time;
+	return &order->entries.at[order->entries.nr++];
 }
 
-void order__push(struct order *order, const struct record *rec, u64 time)
+void order__push(struct order *order, const struct record *rec, u64 time, u32 tag)
 {
-	struct order_entry entry = { .time = time, .offset = rec->offset };
+	const u8 *data = rec->chunk ? rec->data : order__copy(order, rec);
+	struct order_hold *hold = order__hold(order, rec->chunk ?: order->copies);
+	struct order_entry *entry = order__append(order, time);
 
-	entry.data = rec->chunk ? rec->data : order__copy(order, rec);
-	entry.hold = order__hold(order, rec->chunk ?: order->copies);
-	order__append(order, entry);
+	entry->offset = rec->offset;
+	entry->hold = hold;
+	entry->position = data - hold->chunk->data;
+	entry->tag = tag;
 	order->round_max = max(order->round_max, time);
 }
 
@@ -137,8 +144,10 @@ static void order__compact(struct order *order)
 
 	order->entries.nr = order->runs.nr = 0;
 	for (size_t i = 0; i < nr_before; i++) {
-		if (order->entries.at[i].hold)
-			order__append(order, order->entries.at[i]);
+		const struct order_entry *kept = &order->entries.at[i];
+
+		if (kept->hold)
+			*order__append(order, kept->time) = *kept;
 	}
 }
 
@@ -149,7 +158,12 @@ static void prefetch_like(const u8 *next, const struct record *rec)
 	prefetch(next, rec->size - CACHE_LINE_SIZE, 2 * CACHE_LINE_SIZE);
 }
 
-bool order__pop(struct order *order, struct record *rec)
+static const u8 *order_entry__data(const struct order_entry *entry)
+{
+	return entry->hold->chunk->data + entry->position;
+}
+
+bool order__pop(struct order *order, struct record *rec, u32 *tag)
 {
 	struct order_run *first = order->runs.at;
 	struct order_entry *entry;
@@ -163,15 +177,19 @@ bool order__pop(struct order *order, struct record *rec)
 	entry = &order->entries.at[first->next++];
 	if (first->next == first->end)
 		*first = order->runs.at[--order->runs.nr];
-	order__sink(order, 0);
+	if (order->runs.nr > 1)
+		order__sink(order, 0);
 
 	order->nr_late += entry->time < order->last_released;
 	order->last_released = entry->time;
 
-	*rec = record__at(entry->data);
+	record__point_at(rec, order_entry__data(entry));
+	*tag = entry->tag;
 	rec->offset = entry->offset;
 	if (order->runs.nr && rec->size > LEADING_BYTES)
-		prefetch_like(order->entries.at[first->next].data, rec);
+		prefetch_like(order_entry__data(&order->entries.at[first->next]), rec);
+	else
+		prefetch(rec->data, LEADING_BYTES, 1);
 	rec->chunk = entry->hold->chunk;
 	order->spent_hold = take(entry->hold);
 	return true;

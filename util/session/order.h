@@ -30,7 +30,8 @@ struct order {
 	size_t copies_used;
 };
 
-void order__push(struct order *order, const struct record *rec, u64 time);
+/* The tag is the caller's, and comes back with the record. */
+void order__push(struct order *order, const struct record *rec, u64 time, u32 tag);
 
 /* At a FINISHED_ROUND: the time up to which no more records can come. */
 u64 order__end_round(struct order *order);
@@ -43,6 +44,6 @@ u64 order__middle_time(const struct order *order);
  * order__pop() has returned false.
  */
 void order__begin_release(struct order *order, u64 limit);
-bool order__pop(struct order *order, struct record *rec);
+bool order__pop(struct order *order, struct record *rec, u32 *tag);
 
 void order__exit(struct order *order);

@@ -60,7 +60,8 @@ struct error *worker__make_unwinder(struct worker *worker)
 
 	if (likely(worker->unwinder))
 		return NULL;
-	return unwinder__new(session->config->unwind_style, session->arch, worker->frames, &worker->unwinder);
+	return unwinder__new(session->config->unwind_style, session->arch, worker->frames,
+			     &session->state->rules, &worker->unwinder);
 }
 
 struct error *worker__unwind(struct worker *worker, const struct resolved_sample *resolved, size_t max_frames,
@@ -76,36 +77,47 @@ struct error *worker__resolve(struct worker *worker, const struct batch_item *it
 {
 	const struct tool *tool = worker->session->state->tool;
 
-	*resolved = (struct resolved_sample){
-		.record = &item->rec, .sample = &item->sample, .task = item->task, .frames = worker->frames
-	};
+	resolved->record = &item->rec;
+	resolved->sample = &item->sample;
+	resolved->task = item->task;
 	if (!tool->ignores_leaf)
-		resolved->leaf = resolved_sample__intern_leaf(resolved);
+		resolved->leaf = frames__intern_leaf(worker->frames, item->task, &item->sample);
 	return tool->wants_stacks ? worker__gather_chain(worker, item, chains, resolved) : NULL;
+}
+
+/* Most of a worker's time would go on waiting for memory: the items, its tables and the stack dumps. */
+static void worker__look_ahead(struct worker *worker, const struct batch_item *item, size_t nr_left)
+{
+	prefetch(item, 2 * ITEMS_AHEAD * sizeof(*item), offsetof(struct batch_item, sample.raw));
+	if (nr_left > ITEMS_AHEAD && item[ITEMS_AHEAD].task)
+		frames__expect(worker->frames, item[ITEMS_AHEAD].sample.ip);
+	if (nr_left > 2 && item[2].task && item[2].sample.callchain.nr)
+		prefetch(item[2].sample.callchain.data, 0,
+			 min(item[2].sample.callchain.nr, 32) * sizeof(u64));
+	if (nr_left > 2 && worker->unwinder && item[1].task && item[2].task)
+		unwinder__expect(worker->unwinder, &item[1].sample, &item[2].sample);
 }
 
 static struct error *worker__intern_batch(struct worker *worker, struct batch *batch)
 {
-	vec__reserve(&batch->results, batch->items.nr);
-	vec__for_each(item, &batch->items) {
-		struct item_result *result = &batch->results.at[batch->results.nr];
-		struct resolved_sample resolved;
+	struct resolved_sample resolved = { .frames = worker->frames };
 
-		if (unlikely(item->is_further_member) && batch->results.nr) {
-			*result = result[-1];
-		} else if (likely(item->task)) {
-			TRY(worker__resolve(worker, item, &batch->chains, &resolved));
-			*result = (struct item_result){
-				.leaf = resolved.leaf,
-				.chain_start = batch->chains.nr - resolved.chain_length,
-				.chain_length = resolved.chain_length,
-				.nr_frames = worker->frames->frames.nr,
-				.stack_end = resolved.stack_end,
-			};
-		} else {
+	for (size_t i = 0; i < batch->nr_items; batch->results.nr = ++i) {
+		const struct batch_item *item = &batch->items[i];
+		struct item_result *result = &batch->results.at[i];
+
+		worker__look_ahead(worker, item, batch->nr_items - i);
+		if (unlikely(!item->task)) {
 			*result = (struct item_result){};
+		} else if (unlikely(item->is_further_member) && i) {
+			*result = result[-1];
+		} else {
+			TRY(worker__resolve(worker, item, &batch->chains, &resolved));
+			result->leaf = resolved.leaf;
+			result->chain_start = batch->chains.nr - resolved.chain_length;
+			result->chain_length = resolved.chain_length;
+			result->stack_end = resolved.stack_end;
 		}
-		batch->results.nr++;
 	}
 	return NULL;
 }
@@ -120,18 +132,20 @@ static struct error *worker__format_batch(struct worker *worker, struct batch *b
 {
 	struct tool *tool = worker->session->state->tool;
 	bool counts_here = tool->wants_symbols && !tool__needs_session_ids(tool);
+	struct resolved_sample resolved = { .frames = worker->frames };
 
 	for (size_t i = 0; i < batch->results.nr; i++) {
-		struct resolved_sample resolved = batch__sample(batch, i, worker->frames);
-		struct error *err =
-			resolved.task ? tool->format(tool, worker, &resolved, &batch->output) : NULL;
+		struct error *err;
+
+		batch__describe(batch, i, &resolved);
+		err = resolved.task ? tool->format(tool, worker, &resolved, &batch->output) : NULL;
 
 		if (unlikely(err)) {
 			batch->results.nr = i;
 			return err;
 		}
-		if (counts_here && resolved.task && !batch->items.at[i].is_further_member)
-			diagnosis__count_for(&worker->diagnosis, tool, &batch->items.at[i], &resolved);
+		if (counts_here && resolved.task && !batch->items[i].is_further_member)
+			diagnosis__count_for(&worker->diagnosis, tool, &batch->items[i], &resolved);
 		batch->results.at[i].output_end = batch->output.len;
 	}
 	return NULL;
@@ -151,7 +165,10 @@ void worker__resolve_batch(struct worker *worker, struct batch *batch)
 
 	batch->worker = worker;
 	batch->first_new_frame = frames->frames.nr;
-	batch->error = worker__intern_batch(worker, batch);
+	if (tool->ignores_leaf && !tool->wants_stacks && !tool->format)
+		vec__slot(&batch->results, batch->nr_items - 1);
+	else
+		batch->error = worker__intern_batch(worker, batch);
 	if (tool->format)
 		batch->error = error__first(worker__format_batch(worker, batch), batch->error);
 	if (tool__needs_session_ids(tool))

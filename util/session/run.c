@@ -47,7 +47,7 @@ struct error *session__submit(struct session *session)
 {
 	struct batch *batch = take(session->state->open_batch);
 
-	if (!batch)
+	if (!batch || !batch->nr_items)
 		return NULL;
 	batch->progress = session__progress(session);
 	return pipeline__submit(&session->state->pipeline) ? NULL : &error__finished;
@@ -79,12 +79,10 @@ static struct error *session__stop_run(struct session *session)
 	state->reader.before_change = NULL;
 	error__delete(session__flush_deferred(session));
 
-	array__for_each(batch, state->batches) {
-		if (*batch)
-			batch__exit(*batch);
-		free(take(*batch));
-	}
-	batch__exit(&state->direct);
+	array__for_each(batch, state->batches)
+		batch__delete(take(*batch));
+	vec__exit(&state->direct_chain);
+	outbuf__exit(&state->direct_output);
 	session__delete_workers(session);
 	objects__unshare(session->machine->objects);
 	return err;

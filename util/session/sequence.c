@@ -13,24 +13,31 @@ static bool session__lets_tool_lag(const struct session *session)
 	return session->state->tool->may_lag && !session->state->traces.decoder;
 }
 
-static struct error *session__pass(struct session *session, const struct batch_item *item)
+/* The batch that is being filled. NULL after a failure, when the next slot may never have been emptied. */
+static struct batch *session__open_batch(struct session *session)
 {
 	struct session_state *state = session->state;
 
+	if (unlikely(!state->open_batch) && pipeline__is_running(&state->pipeline)) {
+		struct batch **batch = &state->batches[pipeline__slot(&state->pipeline)];
+
+		state->open_batch = *batch = *batch ?: batch__new();
+	}
+	return state->open_batch;
+}
+
+/* The item may lie in the open batch. Passing another one on then overwrites it. */
+static inline struct error *session__pass(struct session *session, const struct batch_item *item)
+{
+	struct batch *batch;
+
 	if (!session__lets_tool_lag(session))
 		return session__deliver_directly(session, item);
-
-	if (unlikely(!state->open_batch)) {
-		struct batch **batch;
-
-		/* After a failure, the next slot may never have been emptied. */
-		if (!pipeline__is_running(&state->pipeline))
-			return &error__finished;
-		batch = &state->batches[pipeline__slot(&state->pipeline)];
-		state->open_batch = *batch = *batch ?: xnew(struct batch);
-	}
-	batch__add(state->open_batch, item);
-	return unlikely(batch__is_full(state->open_batch)) ? session__submit(session) : NULL;
+	batch = session__open_batch(session);
+	if (unlikely(!batch))
+		return &error__finished;
+	batch__add(batch, item);
+	return unlikely(batch__is_full(batch)) ? session__submit(session) : NULL;
 }
 
 /* ---- Samples ---- */
@@ -44,10 +51,10 @@ bool session__drops(const struct session *session, const struct sample *sample)
 }
 
 /* How far a counter has moved since it was last read. An inherited one counts for each thread apart. */
-static u64 session__count_since(struct session *session, const struct sample *sample,
+static u64 session__count_since(struct session *session, const struct evsel *sampled, s32 tid,
 				struct counter_value counter)
 {
-	u64 key = sample->evsel->attr.inherit ? hash__pair(counter.id, (u32)sample->tid) : counter.id;
+	u64 key = sampled->attr.inherit ? hash__pair(counter.id, (u32)tid) : counter.id;
 	u64 *last = intmap__find(&session->state->counts, key), moved;
 
 	if (!last)
@@ -66,15 +73,15 @@ void session__forget_counts(struct session *session)
 
 static bool sample__reads_counters(const struct sample *sample)
 {
-	return sample->read.nr && (sample->read.format & PERF_FORMAT_ID);
+	return sample->has_rare_fields && sample->read.nr && (sample->read.format & PERF_FORMAT_ID);
 }
 
 /* One sample for each counter that has moved. The counters of a dropped sample are only noted. */
 static struct error *session__pass_members(struct session *session, const struct batch_item *item,
 					   bool is_dropped)
 {
-	const struct sample *sample = &item->sample;
 	struct batch_item member = *item;
+	const struct sample *sample = &member.sample;
 
 	for (u32 i = 0; i < sample->read.nr; i++) {
 		struct counter_value counter = sample_read__value(&sample->read, i);
@@ -86,7 +93,7 @@ static struct error *session__pass_members(struct session *session, const struct
 		}
 		member.sample.evsel = id->evsel;
 		member.sample.id = counter.id;
-		member.sample.period = session__count_since(session, sample, counter);
+		member.sample.period = session__count_since(session, member.sampled, sample->tid, counter);
 		if (member.sample.period && !is_dropped) {
 			TRY(session__pass(session, &member));
 			member.is_further_member = true;
@@ -125,8 +132,6 @@ struct error *session__sequence_sample(struct session *session, struct batch_ite
 	const struct tool *tool = session->state->tool;
 	struct thread *thread = machine__thread(session->machine, sample->pid, sample->tid);
 	struct event_stats *stats = session__event_stats(session, sample->evsel);
-	struct task_view view;
-	struct error *err;
 
 	stats->nr_samples++;
 	if ((!tool->sample && !tool->format) || !session__admits_period(session, item, &stats->period))
@@ -140,14 +145,11 @@ struct error *session__sequence_sample(struct session *session, struct batch_ite
 		maps__end_exec(thread->maps);
 	machine__catch_up(session->machine, thread, sample);
 
-	view = thread__view(thread, session->machine->kernel_maps);
-	item->task = &view;
+	task_view__init(&session->state->view, thread, session->machine->kernel_maps);
+	item->task = &session->state->view;
 	if (tool->wants_stacks && unlikely(sample__awaits_callchain(sample)))
-		err = session__defer_sample(session, item);
-	else
-		err = session__pass_sample(session, item);
-	item->task = NULL;
-	return err;
+		return session__defer_sample(session, item);
+	return session__pass_sample(session, item);
 }
 
 /* ---- The other records ---- */
@@ -165,6 +167,18 @@ static void session__count_lost(struct session *session, const struct record *re
 		session__event_stats(session, id->evsel)->nr_lost += lost.nr;
 }
 
+static struct error *session__pass_other(struct session *session, const struct batch_item *item)
+{
+	return session->state->tool->record ? session__pass(session, item) : NULL;
+}
+
+/* It takes a copy, since the samples that have waited for this record come before it. */
+static struct error *session__pass_callchain(struct session *session, struct batch_item item)
+{
+	TRY(session__complete_deferred(session, &item.rec, item.sample.tid));
+	return session__pass_other(session, &item);
+}
+
 static struct error *session__sequence_other(struct session *session, const struct batch_item *item)
 {
 	const struct record *rec = &item->rec;
@@ -180,23 +194,26 @@ static struct error *session__sequence_other(struct session *session, const stru
 	if (rec->type == PERF_RECORD_LOST || rec->type == PERF_RECORD_LOST_SAMPLES)
 		session__count_lost(session, rec, &item->sample);
 	if (rec->type == KERNEL_RECORD_CALLCHAIN_DEFERRED)
-		TRY(session__complete_deferred(session, rec, item->sample.tid));
-	return session->state->tool->record ? session__pass(session, item) : NULL;
+		return session__pass_callchain(session, *item);
+	return session__pass_other(session, item);
 }
 
 /* ---- Time order ---- */
 
 /* For a record from the kernel, whose turn has come. */
-static struct error *session__take_turn(struct session *session, struct batch_item *item)
+static inline struct error *session__take_turn(struct session *session, struct batch_item *item,
+					       struct evsel *evsel)
 {
-	struct evsel *evsel = evlist__event_of(session->evlist, &item->rec);
 	struct error *damage;
 
 	if (unlikely(!evsel)) {
 		session->stats.nr_unknown_ids++;
 		return NULL;
 	}
-	damage = sample__parse(&item->sample, &item->rec, evsel);
+	item->task = NULL;
+	item->user_callchain = (struct deferred_callchain){};
+	item->is_further_member = false;
+	damage = sample__parse_over(&item->sample, &item->rec, evsel);
 	if (unlikely(damage)) {
 		session__skip_damaged(session, damage);
 		return NULL;
@@ -211,11 +228,18 @@ static struct error *session__take_turn(struct session *session, struct batch_it
 static struct error *session__release(struct session *session, u64 limit)
 {
 	struct order *order = &session->state->order;
-	struct batch_item item = {};
+	struct batch_item spare = {};
 
 	order__begin_release(order, limit);
-	while (order__pop(order, &item.rec))
-		TRY(session__take_turn(session, &item));
+	for (;;) {
+		struct batch *batch = session__lets_tool_lag(session) ? session__open_batch(session) : NULL;
+		struct batch_item *item = batch ? batch__next_item(batch) : &spare;
+		u32 event;
+
+		if (!order__pop(order, &item->rec, &event))
+			break;
+		TRY(session__take_turn(session, item, evlist__at(session->evlist, event)));
+	}
 	session->stats.nr_late = order->nr_late;
 	return NULL;
 }
@@ -236,7 +260,7 @@ static struct error *session__take_at_once(struct session *session, const struct
 	struct chunk *copy __cleanup(chunk__putp) = needs_copy ? item.rec.chunk : NULL;
 
 	if (record__is_from_kernel(rec))
-		return session__take_turn(session, &item);
+		return session__take_turn(session, &item, evlist__event_of(session->evlist, rec));
 
 	/* perf's own records describe the recording, and a tool may change its ways when it sees one. */
 	if (!record__only_frames_others(rec))
@@ -249,10 +273,9 @@ static struct error *session__take_at_once(struct session *session, const struct
 }
 
 /* Where only samples have times, ordering them would move them behind later forks and mappings. */
-static u64 session__ordering_time(const struct session *session, const struct record *rec)
+static u64 record__ordering_time(const struct record *rec, const struct evsel *evsel)
 {
-	const struct evsel *evsel = evlist__event_of(session->evlist, rec);
-	u64 time = evsel && evsel->attr.sample_id_all ? record__time(rec, evsel) : 0;
+	u64 time = evsel->attr.sample_id_all ? record__time(rec, evsel) : 0;
 
 	return time == NO_TIME ? 0 : time;
 }
@@ -272,6 +295,7 @@ static bool session__count(struct session *session, const struct record *rec)
 struct error *session__sequence(struct session *session, const struct record *rec)
 {
 	struct session_state *state = session->state;
+	const struct evsel *evsel;
 	u64 time;
 
 	if (state->tool->raw)
@@ -281,10 +305,11 @@ struct error *session__sequence(struct session *session, const struct record *re
 	if (unlikely(state->traces.decoder))
 		auxtrace__queue(state->traces.decoder, rec);
 
-	time = record__is_from_kernel(rec) ? session__ordering_time(session, rec) : 0;
+	evsel = record__is_from_kernel(rec) ? evlist__event_of(session->evlist, rec) : NULL;
+	time = evsel ? record__ordering_time(rec, evsel) : 0;
 	if (unlikely(!time))
 		return session__take_at_once(session, rec);
-	order__push(&state->order, rec, time);
+	order__push(&state->order, rec, time, evsel->index);
 	while (unlikely(state->order.bytes_held > state->max_bytes_held))
 		TRY(session__release(session, order__middle_time(&state->order)));
 	return NULL;

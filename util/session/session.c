@@ -48,6 +48,7 @@ void session__put(struct session *self)
 	session__forget_counts(self);
 	auxtrace__delete(state->traces.decoder);
 	order__exit(&state->order);
+	rule_store__exit(&state->rules);
 	frames__exit(&self->frames);
 	machine__put(self->machine);
 	reader__exit(&state->reader);

@@ -19,12 +19,10 @@ static const struct maps *task_view__maps_for(const struct task_view *task, u8 c
 	return cpumode == PERF_RECORD_MISC_USER ? task->maps : NULL;
 }
 
-u32 resolved_sample__intern_leaf(const struct resolved_sample *resolved)
+u32 frames__intern_leaf(struct frames *frames, const struct task_view *task, const struct sample *sample)
 {
-	const struct sample *sample = resolved->sample;
-
-	return frames__intern(resolved->frames, task_view__maps_for(resolved->task, sample->cpumode),
-			      sample->ip, sample->cpumode, FRAME_EXACT);
+	return frames__intern(frames, task_view__maps_for(task, sample->cpumode), sample->ip, sample->cpumode,
+			      FRAME_EXACT);
 }
 
 static u8 context__cpumode(u64 marker)

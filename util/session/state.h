@@ -7,6 +7,7 @@
 #include "util/session/diagnosis.h"
 #include "util/session/order.h"
 #include "util/session/time-ranges.h"
+#include "util/unwind/rules.h"
 
 /* Resolves the samples that go straight to the tool. It interns into the session's own table. */
 #define DIRECT_WORKER PARALLEL_MAX_THREADS
@@ -39,6 +40,8 @@ struct session_state {
 	struct worker *workers[MAX_WORKERS]; /* each is made on first use */
 	struct batch *batches[PIPELINE_MAX_SLOTS];
 	struct pipeline pipeline;
+	struct rule_store rules;
+	u8 gap_before_sequence[2 * CACHE_LINE_SIZE];
 
 	/* The sequence stage's. */
 	struct reader reader;
@@ -50,13 +53,15 @@ struct session_state {
 	struct intmap counts;	/* the last value of each counter that samples read, by id */
 	struct intmap deferred; /* the samples that wait for their user callchain, by tid */
 	struct session_traces traces;
-	struct batch *open_batch; /* the one that is being filled; NULL if it would be empty */
+	struct batch *open_batch; /* the one that is being filled; or NULL */
+	struct task_view view;	  /* of the sample at hand */
 	struct error *reading_error;
 
 	/* The commit stage's. */
-	u8 gap[2 * CACHE_LINE_SIZE];
+	u8 gap_before_commit[2 * CACHE_LINE_SIZE];
 	struct diagnosis diagnosis;
-	struct batch direct; /* only its room for one sample's chain and bytes is used */
+	u32_vec direct_chain; /* of a sample that goes straight to the tool */
+	struct outbuf direct_output;
 };
 
 /* Counts a record that has to be skipped, and takes over the error that says why. */
@@ -84,14 +89,15 @@ void session__delete_workers(struct session *session);
 void session__forget_workers_frames(struct session *session);
 void worker__resolve_batch(struct worker *worker, struct batch *batch);
 
-/* Fills in all but the stack's id and the bytes. The chain is appended to `chains`. */
+/* Sets the item's fields, and the leaf and chain if the tool wants them. The chain is appended to `chains`.
+ */
 struct error *worker__resolve(struct worker *worker, const struct batch_item *item, u32_vec *chains,
 			      struct resolved_sample *resolved) __must_check;
 
 struct error *worker__make_unwinder(struct worker *worker) __must_check;
 
 /* stack.c */
-u32 resolved_sample__intern_leaf(const struct resolved_sample *resolved);
+u32 frames__intern_leaf(struct frames *frames, const struct task_view *task, const struct sample *sample);
 struct error *worker__gather_chain(struct worker *worker, const struct batch_item *item, u32_vec *chains,
 				   struct resolved_sample *resolved) __must_check;
 

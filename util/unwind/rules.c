@@ -3,11 +3,19 @@
 
 #include <dwarf.h>
 
+struct stored_rule {
+	const struct object *object;
+	u64 offset;
+	const struct rule *rule;
+};
+
 static const struct rule *rule__of_kind(enum rule_kind kind)
 {
 	static const struct rule plain[] = {
-		[RULE_SIGNAL_RETURN] = { RULE_SIGNAL_RETURN }, [RULE_PLT] = { RULE_PLT },
-		[RULE_OUTERMOST] = { RULE_OUTERMOST },	       [RULE_NO_CFI] = { RULE_NO_CFI },
+		[RULE_SIGNAL_RETURN] = { RULE_SIGNAL_RETURN },
+		[RULE_PLT] = { RULE_PLT },
+		[RULE_OUTERMOST] = { RULE_OUTERMOST, .shortcut.kind = OUTERMOST },
+		[RULE_NO_CFI] = { RULE_NO_CFI },
 		[RULE_NO_OBJECT] = { RULE_NO_OBJECT },
 	};
 
@@ -88,16 +96,53 @@ static struct shortcut rule__shortcut(const struct rule *rule, const struct arch
 	return shortcut;
 }
 
+static bool operand__equals(const struct operand *a, const struct operand *b)
+{
+	return a->target == b->target && a->base == b->base && a->is_address == b->is_address &&
+	       a->offset == b->offset && a->expression == b->expression;
+}
+
+/* `head` has all of the rule but its restores and its shortcut. */
+static const struct rule *rule_store__intern(struct rule_store *store, const struct rule *head,
+					     const struct operand *restores, const struct arch *arch)
+{
+	u32 hash = hash__pair(head->cfa.offset, (uintptr_t)head->cfa.expression + head->nr_restores);
+	struct rule *rule;
+
+	for (u32 i = 0; i < head->nr_restores; i++)
+		hash = hash__pair(hash, (uintptr_t)restores[i].expression + restores[i].offset);
+	hashidx__for_each_match(id, &store->distinct_index, hash) {
+		const struct rule *known = store->distinct.at[id];
+		bool is_equal = known->kind == head->kind && known->return_reg == head->return_reg &&
+				known->nr_restores == head->nr_restores &&
+				operand__equals(&known->cfa, &head->cfa) && known->arch == arch;
+
+		for (u32 i = 0; is_equal && i < head->nr_restores; i++)
+			is_equal = operand__equals(&known->restores[i], &restores[i]);
+		if (is_equal)
+			return known;
+	}
+
+	rule = arena__alloc(&store->arena, sizeof(*rule) + head->nr_restores * sizeof(*restores));
+	*rule = *head;
+	memcpy(rule->restores, restores, head->nr_restores * sizeof(*restores));
+	rule->arch = arch;
+	rule->shortcut = rule__shortcut(rule, arch);
+	hashidx__add(&store->distinct_index, hash, store->distinct.nr);
+	vec__push(&store->distinct, rule);
+	return rule;
+}
+
 /*
  * A register without a rule is taken to be unchanged, even where libdw calls it undefined: its
  * defaults for x86-64 leave out rbx. Only for the return address does "undefined" mean what it says.
  */
-static const struct rule *rule__from_row(Dwarf_Frame *row, const struct arch *arch, struct arena *arena)
+static const struct rule *rule__from_row(Dwarf_Frame *row, const struct arch *arch, struct rule_store *store)
 {
 	struct operand restores[ARCH_MAX_DWARF_REGS];
 	Dwarf_Op scratch[3], *ops;
 	size_t nr_ops, nr_restores = 0;
-	struct rule *rule;
+	struct rule head = {};
 	bool is_signal;
 	int return_reg = dwarf_frame_info(row, NULL, NULL, &is_signal);
 
@@ -116,7 +161,7 @@ static const struct rule *rule__from_row(Dwarf_Frame *row, const struct arch *ar
 		if (!nr_ops)
 			continue;
 
-		restores[nr_restores] = operand__from_ops(ops, nr_ops, true, arena);
+		restores[nr_restores] = operand__from_ops(ops, nr_ops, true, &store->arena);
 		restores[nr_restores].target = reg;
 		/* That the stack pointer becomes the CFA goes without saying. */
 		nr_restores += reg != arch->sp || restores[nr_restores].base != BASE_CFA ||
@@ -125,24 +170,21 @@ static const struct rule *rule__from_row(Dwarf_Frame *row, const struct arch *ar
 	if (dwarf_frame_cfa(row, &ops, &nr_ops) || !nr_ops)
 		return rule__of_kind(RULE_NO_CFI);
 
-	rule = arena__alloc(arena, sizeof(*rule) + nr_restores * sizeof(*restores));
-	rule->kind = is_signal ? RULE_SIGNAL_CFI : RULE_CFI;
-	rule->return_reg = return_reg;
-	rule->cfa = operand__from_ops(ops, nr_ops, false, arena);
-	rule->nr_restores = nr_restores;
-	memcpy(rule->restores, restores, nr_restores * sizeof(*restores));
-	rule->shortcut = rule__shortcut(rule, arch);
-	return rule;
+	head.kind = is_signal ? RULE_SIGNAL_CFI : RULE_CFI;
+	head.return_reg = return_reg;
+	head.cfa = operand__from_ops(ops, nr_ops, false, &store->arena);
+	head.nr_restores = nr_restores;
+	return rule_store__intern(store, &head, restores, arch);
 }
 
 /* The location of a return address is one byte before the trampoline, and a sampled one may be within. */
-static bool is_signal_trampoline(const struct arch *arch, const struct location *place)
+static bool is_signal_trampoline(const struct arch *arch, const struct location *location)
 {
 	const struct signal_trampoline *trampoline = arch->signal_trampoline;
 
 	for (int shift = -1; trampoline && shift < trampoline->code_size; shift++) {
 		size_t available;
-		const u8 *code = object__bytes(place->object, place->offset - shift, &available);
+		const u8 *code = object__bytes(location->object, location->offset - shift, &available);
 
 		if (code && available >= trampoline->code_size &&
 		    !memcmp(code, trampoline->code, trampoline->code_size))
@@ -151,44 +193,81 @@ static bool is_signal_trampoline(const struct arch *arch, const struct location 
 	return false;
 }
 
-static const struct rule *rules__derive(struct rules *rules, const struct arch *arch,
-					const struct location *place)
+static const struct rule *rule_store__derive(struct rule_store *store, struct cfi_tables *tables,
+					     const struct arch *arch, const struct location *location,
+					     u64 address)
 {
 	Dwarf_Frame *row __free = NULL;
-	struct cfi_tables *tables;
-	u64 address;
 
-	if (!place->object)
-		return rule__of_kind(RULE_NO_OBJECT);
-	if (place->object->kind == OBJECT_ANON)
-		return rule__of_kind(RULE_NO_CFI);
-
-	tables = cfi_cache__tables(&rules->tables, place->object);
-	if (!cfi_tables__are_for(tables, arch) ||
-	    !object__offset_to_address(place->object, place->offset, &address))
-		return rule__of_kind(RULE_NO_OBJECT);
-
-	if (is_signal_trampoline(arch, place))
+	if (is_signal_trampoline(arch, location))
 		return rule__of_kind(RULE_SIGNAL_RETURN);
 	row = cfi_tables__find_row(tables, address);
 	if (row)
-		return rule__from_row(row, arch, &rules->arena);
+		return rule__from_row(row, arch, store);
 	if (cfi_tables__is_in_plt(tables, address))
 		return rule__of_kind(RULE_PLT);
 	return rule__of_kind(cfi_tables__is_at_entry(tables, address) ? RULE_OUTERMOST : RULE_NO_CFI);
 }
 
+/* The caller holds the lock, since libdw is not thread-safe. */
+static const struct rule *rule_store__findnew(struct rule_store *store, const struct arch *arch,
+					      const struct location *location, u64 address)
+{
+	struct cfi_tables *tables = cfi_cache__tables(&store->tables, location->object);
+	struct stored_rule added = { location->object, location->offset };
+	u32 hash = hash__pair((uintptr_t)added.object, added.offset);
+
+	if (!cfi_tables__are_for(tables, arch))
+		return rule__of_kind(RULE_NO_OBJECT);
+	hashidx__for_each_match(id, &store->offset_index, hash) {
+		if (store->by_offset.at[id].object == added.object &&
+		    store->by_offset.at[id].offset == added.offset)
+			return store->by_offset.at[id].rule;
+	}
+	added.rule = rule_store__derive(store, tables, arch, location, address);
+	hashidx__add(&store->offset_index, hash, store->by_offset.nr);
+	vec__push(&store->by_offset, added);
+	return added.rule;
+}
+
+static const struct rule *rule_store__rule(struct rule_store *store, const struct arch *arch,
+					   const struct location *location)
+{
+	const struct rule *rule;
+	u64 address;
+
+	if (location->object && location->object->kind == OBJECT_ANON)
+		return rule__of_kind(RULE_NO_CFI);
+	if (!location->object || !object__offset_to_address(location->object, location->offset, &address))
+		return rule__of_kind(RULE_NO_OBJECT);
+
+	pthread_mutex_lock(&store->lock);
+	rule = rule_store__findnew(store, arch, location, address);
+	pthread_mutex_unlock(&store->lock);
+	return rule;
+}
+
+void rule_store__exit(struct rule_store *store)
+{
+	cfi_cache__exit(&store->tables);
+	vec__exit(&store->by_offset);
+	vec__exit(&store->distinct);
+	hashidx__exit(&store->offset_index);
+	hashidx__exit(&store->distinct_index);
+	arena__exit(&store->arena);
+}
+
 const struct rule *rules__make(struct rules *rules, const struct arch *arch, const struct frames *frames,
 			       u32 location)
 {
-	const struct rule *rule = rules__derive(rules, arch, frames__location(frames, location));
+	const struct rule *rule =
+		rule_store__rule(rules->shared ?: &rules->own, arch, frames__location(frames, location));
 
 	return *vec__slot(&rules->by_location, location) = rule;
 }
 
 void rules__exit(struct rules *rules)
 {
-	cfi_cache__exit(&rules->tables);
 	vec__exit(&rules->by_location);
-	arena__exit(&rules->arena);
+	rule_store__exit(&rules->own);
 }

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * How to get from a frame to its caller's. A rule is made once for each location, from libdw's CFI
- * row, and serves every process that maps the object. A zeroed cache is empty.
+ * row, and serves every process that maps the object, and every thread that unwinds.
  */
 #pragma once
+
+#include <pthread.h>
 
 #include "lib/arena.h"
 #include "util/unwind/cfi-tables.h"
@@ -32,7 +34,7 @@ struct operand {
 
 /* All that nearly every rule says about the pc, the stack pointer and the frame pointer. */
 struct shortcut {
-	enum __attribute__((packed)) { NO_SHORTCUT, CFA_FROM_SP, CFA_FROM_FP } kind;
+	enum __attribute__((packed)) { NO_SHORTCUT, CFA_FROM_SP, CFA_FROM_FP, OUTERMOST } kind;
 	s16 return_slot; /* from the CFA */
 	s16 fp_slot;	 /* 0 if the frame pointer is left alone */
 	s32 cfa_offset;
@@ -43,14 +45,30 @@ struct rule {
 	u8 return_reg;
 	u8 nr_restores;
 	struct shortcut shortcut;
+	const struct arch *arch;
 	struct operand cfa;
 	struct operand restores[];
 };
 
+struct stored_rule;
+
+/* The rules that any thread has made, and the tables that they come from. A zeroed store is empty. */
+struct rule_store {
+	pthread_mutex_t lock;
+	struct cfi_cache tables;
+	VEC(struct stored_rule) by_offset;
+	VEC(const struct rule *) distinct; /* most locations have one of a few hundred rules */
+	struct hashidx offset_index, distinct_index;
+	struct arena arena;
+};
+
+void rule_store__exit(struct rule_store *store);
+
+/* One thread's rules, for the locations of one table of frames. It may start zeroed. */
 struct rules {
 	VEC(const struct rule *) by_location;
-	struct cfi_cache tables;
-	struct arena arena;
+	struct rule_store *shared; /* or NULL, to use its own */
+	struct rule_store own;
 };
 
 const struct rule *rules__make(struct rules *rules, const struct arch *arch, const struct frames *frames,

@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/unwind/unwind.h"
 
+#include "lib/prefetch.h"
 #include "util/unwind/leaf-caller.h"
 #include "util/unwind/libunwind.h"
+
+/* Of a dump: about as far as the frames reach that differ from one sample to the next. */
+#define INNERMOST_BYTES 512
 
 struct unwinder {
 	const struct arch *arch;
 	struct frames *frames;
 	struct rules rules;
-	struct trail trail;
+	struct return_slots slots;
+	unsigned int sp_reg; /* perf's number */
+	bool looks_ahead;
 	struct libunwind *libunwind; /* if that is the style */
 };
 
@@ -37,14 +43,20 @@ bool unwind_state__init(struct unwind_state *state, const struct arch *arch, con
 }
 
 struct error *unwinder__new(enum unwind_style style, const struct arch *arch, struct frames *frames,
-			    struct unwinder **unwinder)
+			    struct rule_store *store, struct unwinder **unwinder)
 {
 	struct libunwind *libunwind = NULL;
 
 	if (style == UNWIND_LIBUNWIND)
 		TRY(libunwind__new(arch, &libunwind));
 	*unwinder = xnew(struct unwinder);
-	**unwinder = (struct unwinder){ .arch = arch, .frames = frames, .libunwind = libunwind };
+	**unwinder = (struct unwinder){
+		.arch = arch, .frames = frames, .rules.shared = store, .libunwind = libunwind
+	};
+	for (unsigned int reg = 0; reg < arch->nr_regs; reg++) {
+		if (arch->regs[reg].dwarf == arch->sp)
+			(*unwinder)->sp_reg = reg;
+	}
 	return NULL;
 }
 
@@ -57,17 +69,46 @@ void unwinder__delete(struct unwinder *unwinder)
 	free(unwinder);
 }
 
+static void sample__prefetch_innermost(const struct sample *sample)
+{
+	prefetch(sample->user_regs.values.data, 0, sample->user_regs.values.nr * sizeof(u64));
+	prefetch(sample->user_stack.data, 0, min(sample->user_stack.size, INNERMOST_BYTES));
+}
+
+static void unwinder__prefetch_slots(const struct unwinder *unwinder, const struct sample *sample)
+{
+	u64 start;
+
+	if (!sample_regs__get(&sample->user_regs, unwinder->sp_reg, &start))
+		return;
+	for (u32 i = 0; i < unwinder->slots.nr; i++) {
+		if (unwinder->slots.addresses[i] - start < sample->user_stack.size)
+			prefetch(sample->user_stack.data, unwinder->slots.addresses[i] - start, 1);
+	}
+}
+
+void unwinder__expect(struct unwinder *unwinder, const struct sample *next, const struct sample *after_next)
+{
+	unwinder->looks_ahead = true;
+	sample__prefetch_innermost(after_next);
+	unwinder__prefetch_slots(unwinder, next);
+}
+
 enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,
 			      size_t max_frames, u32_vec *ids)
 {
 	struct walk walk = {
-		.trail = &unwinder->trail,
+		.slots = &unwinder->slots,
 		.frames = unwinder->frames,
 		.maps = maps,
 		.ids = ids,
 		.max_frames = max_frames,
 	};
 
+	if (!unwinder->looks_ahead) {
+		sample__prefetch_innermost(sample);
+		unwinder__prefetch_slots(unwinder, sample);
+	}
 	if (!unwind_state__init(&walk.state, unwinder->arch, sample))
 		return STACK_BAD_FRAME;
 	if (unwinder->libunwind)

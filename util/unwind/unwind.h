@@ -27,12 +27,19 @@ enum stack_end {
 	NR_STACK_ENDS,
 };
 
+struct rule_store;
 struct unwinder;
 
-/* `arch` is the recording's. The frames must outlive the unwinder. */
+/*
+ * `arch` is the recording's. The unwinders of several threads may share a store, or it may be NULL. The
+ * frames and the store must outlive the unwinder.
+ */
 struct error *unwinder__new(enum unwind_style style, const struct arch *arch, struct frames *frames,
-			    struct unwinder **unwinder) __must_check;
+			    struct rule_store *store, struct unwinder **unwinder) __must_check;
 void unwinder__delete(struct unwinder *unwinder);
+
+/* Asks for the memory of the two samples that will be walked after the next call. */
+void unwinder__expect(struct unwinder *unwinder, const struct sample *next, const struct sample *after_next);
 
 /* Appends the user frames, innermost first, until `ids` holds `max_frames`. */
 enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,

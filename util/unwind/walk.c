@@ -3,8 +3,6 @@
 
 #include <sys/mman.h>
 
-#include "lib/prefetch.h"
-
 /* A step that has reached the caller. */
 #define STEPPED STACK_AS_RECORDED
 
@@ -13,9 +11,6 @@
 
 /* With the largest vector registers. */
 #define MAX_SIGNAL_FRAME_SIZE (32 * KB)
-
-/* Of a dump: about as far as the frames reach that differ from one sample to the next. */
-#define INNERMOST_BYTES 512
 
 static inline enum evaluation operand__evaluate(const struct operand *operand,
 						const struct unwind_state *state, u64 cfa, u64 *value)
@@ -155,50 +150,54 @@ static enum stack_end walk__step(struct walk *walk, const struct rule *rule, enu
 	}
 }
 
-static void trail__add(struct trail *trail, u64 slot)
+static inline struct shortcut walk__shortcut(struct walk *walk, struct rules *rules,
+					     struct recent_frame *frame)
 {
-	if (trail->nr < ARRAY_SIZE(trail->slots))
-		trail->slots[trail->nr++] = slot;
-}
+	struct shortcut shortcut;
 
-/* Asks for the memory that the next walk will probably read, all at once, and starts a new trail. */
-static void trail__prefetch(struct trail *trail, const struct unwind_state *state)
-{
-	prefetch(state->dump, 0, INNERMOST_BYTES);
-	for (u32 i = 0; i < trail->nr; i++) {
-		if (trail->slots[i] - state->dump_start < state->dump_size)
-			prefetch(state->dump, trail->slots[i] - state->dump_start, 1);
+	_Static_assert(sizeof(shortcut) == sizeof(frame->shortcut), "a recent frame has room for a shortcut");
+	memcpy(&shortcut, frame->shortcut, sizeof(shortcut));
+	if (unlikely(shortcut.kind == NO_SHORTCUT)) {
+		shortcut = rules__find(rules, walk->state.arch, walk->frames,
+				       frames__frame(walk->frames, frame->id)->location)
+				   ->shortcut;
+		memcpy(frame->shortcut, &shortcut, sizeof(shortcut));
 	}
-	trail->nr = 0;
+	return shortcut;
 }
 
 /*
- * Tries to reach the end of the stack by shortcuts, with only three registers, and leaves the state as it is.
- * At a frame that needs more, or is in any way odd, it gives up and returns STEPPED.
+ * The fast path. It tries to reach the end of the stack with only three registers, and leaves the state as it
+ * is. At a frame that needs more, or is in any way odd, it gives up and returns STEPPED.
  */
-static enum stack_end walk__sprint(struct walk *walk, struct rules *rules)
+static enum stack_end walk__by_shortcuts(struct walk *walk, struct rules *rules, enum frame_kind kind)
 {
 	const struct unwind_state *state = &walk->state;
 	const struct arch *arch = state->arch;
+	struct return_slots *slots = walk->slots;
 	u64 pc = state->regs[arch->pc], sp, fp;
 
 	if (!unwind_state__get(state, arch->sp, &sp) || !unwind_state__get(state, arch->fp, &fp))
 		return STEPPED;
-	while (walk->ids->nr < walk->max_frames) {
-		const struct rule *rule = rules__find(rules, arch, walk->frames,
-						      walk__push_at(walk, pc, FRAME_UNWOUND)->location);
-		struct shortcut shortcut = rule->shortcut;
+	for (; walk->ids->nr < walk->max_frames; kind = FRAME_UNWOUND) {
+		struct recent_frame *frame =
+			frames__intern_recent(walk->frames, walk->maps, pc, PERF_RECORD_MISC_USER, kind);
+		struct shortcut shortcut = walk__shortcut(walk, rules, frame);
 		u64 cfa = (shortcut.kind == CFA_FROM_FP ? fp : sp) + shortcut.cfa_offset;
 
+		vec__push(walk->ids, frame->id);
+		if (unlikely(shortcut.kind == OUTERMOST))
+			return STACK_COMPLETE;
 		if (unlikely(shortcut.kind == NO_SHORTCUT || cfa <= sp))
-			return rule->kind == RULE_OUTERMOST ? STACK_COMPLETE : STEPPED;
+			return STEPPED;
 		if (unlikely(!unwind_state__load(state, cfa + shortcut.return_slot, &pc)))
 			return cfa + shortcut.return_slot < state->dump_start ? STEPPED :
 										STACK_DUMP_TOO_SHORT;
 		if (shortcut.fp_slot && unlikely(!unwind_state__load(state, cfa + shortcut.fp_slot, &fp)))
 			return STEPPED;
 		sp = cfa;
-		trail__add(walk->trail, cfa + shortcut.return_slot);
+		if (slots->nr < ARRAY_SIZE(slots->addresses))
+			slots->addresses[slots->nr++] = cfa + shortcut.return_slot;
 		pc &= arch->code_address_mask;
 		if (unlikely(!pc))
 			return STACK_COMPLETE;
@@ -211,10 +210,9 @@ enum stack_end walk__by_rules(struct walk *walk, struct rules *rules)
 	struct unwind_state *state = &walk->state;
 	const struct arch *arch = state->arch;
 	enum frame_kind kind = FRAME_EXACT;
-	size_t next_sprint = 0;
+	size_t next_attempt = 0;
 
-	trail__prefetch(walk->trail, state);
-
+	walk->slots->nr = 0;
 	while (walk->ids->nr < walk->max_frames) {
 		size_t depth = walk->ids->nr;
 		u64 old_sp = state->regs[arch->sp];
@@ -222,12 +220,12 @@ enum stack_end walk__by_rules(struct walk *walk, struct rules *rules)
 		enum stack_end end;
 		bool from_signal;
 
-		/* The frames that a sprint has failed at are walked again, with every register. */
-		if (kind == FRAME_UNWOUND && depth >= next_sprint) {
-			end = walk__sprint(walk, rules);
+		/* The frames that the fast path has failed at are walked again, with every register. */
+		if (depth >= next_attempt && !walk->ignores_shortcuts) {
+			end = walk__by_shortcuts(walk, rules, kind);
 			if (end != STEPPED)
 				return end;
-			next_sprint = walk->ids->nr;
+			next_attempt = walk->ids->nr;
 			walk->ids->nr = depth;
 		}
 

@@ -8,19 +8,20 @@
  * Where the last walk found return addresses. A walk learns where to read from what it has just read, and
  * so would wait for memory at every frame; but most frames lie where they lay a moment ago.
  */
-struct trail {
-	u64 slots[128];
+struct return_slots {
+	u64 addresses[128];
 	u32 nr;
 };
 
 /* What one walk reads and fills. */
 struct walk {
 	struct unwind_state state;
-	struct trail *trail;
+	struct return_slots *slots;
 	struct frames *frames;
 	const struct maps *maps;
 	u32_vec *ids;
 	size_t max_frames;
+	bool ignores_shortcuts; /* the tests compare the two ways */
 };
 
 /* Appends a frame, and returns it. */
