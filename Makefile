@@ -81,7 +81,7 @@ CAPSTONE      := capstone/capstone.h       -ldl
 LIBPFM4       := perfmon/pfmlib.h          -lpfm
 LIBIPT        := intel-pt.h                -lipt
 DEBUGINFOD    := elfutils/debuginfod.h     -ldl
-LIBDEFLATE    := libdeflate.h              -ldeflate
+LIBDEFLATE    := isa-l/igzip_lib.h         -lisal
 
 # A library that is too old counts as missing. LIB_NEEDS is true in C if it is new enough, and LIB_LEAST says so in words.
 LIBBPF_NEEDS := LIBBPF_MAJOR_VERSION >= 1 && BPF_MAP_TYPE_RINGBUF

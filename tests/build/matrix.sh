@@ -56,4 +56,4 @@ done
 step "$compiler without any"
 check "${libraries[@]}"
 readelf --dynamic "$out/perf" >"$scratch/needed"
-expect_no_line "$scratch/needed" 'lib(unwind|bpf|slang|pfm|ipt|deflate)'
+expect_no_line "$scratch/needed" 'lib(unwind|bpf|slang|pfm|ipt|isal)'

@@ -9,7 +9,7 @@ source "$tree/tests/cross/packages.sh"
 # fetch_sysroot DEBIAN_ARCH: sets $sysroot to a folder with perf's libraries, and the programs that shell tests call.
 fetch_sysroot() {
 	cached "sysroot-$1" unpack_packages "$(this_suite)" "$1" libelf-dev libdw-dev libtraceevent-dev zlib1g-dev \
-		libzstd-dev liblzma-dev libiberty-dev libbpf-dev libdeflate-dev libstdc++6 \
+		libzstd-dev liblzma-dev libiberty-dev libbpf-dev libisal-dev libstdc++6 \
 		bash coreutils diffutils findutils grep kmod mawk mount sed util-linux
 	sysroot=$cache/sysroot-$1
 }

@@ -30,7 +30,7 @@ TEST(dwarf_demangled, "dwarf: inlined functions are demangled")
 	need_programs("g++");
 	run_shell("g++ -O2 -g" CXX_SOURCES);
 	program = program__open("a.out", true);
-	debug_info__prepare(program.info, DETAIL_INLINES);
+	debug_info__prepare(program.info);
 	CHECK(has_chain(&program, "outer::inner::Stack<char const*>::push(char const*) < main < "));
 	program__close(&program);
 }
@@ -57,8 +57,8 @@ TEST(dwarf_absent, "dwarf: a file without any is refused")
 {
 	need_programs("gcc");
 	run_shell("gcc -s" C_SOURCES "&& echo text >text");
-	CHECK(!debug_info__new(open_elf("a.out"), NULL, true));
-	CHECK(!debug_info__new(open_elf("text"), NULL, true));
+	CHECK(!debug_info__new(open_elf("a.out"), NULL, &(struct debug_info_config){}));
+	CHECK(!debug_info__new(open_elf("text"), NULL, &(struct debug_info_config){}));
 }
 
 TEST(dwarf_stale_split, "dwarf: a split unit that is missing or rebuilt is reported, and never used")
@@ -86,7 +86,6 @@ TEST(dwarf_moved_split, "dwarf: split units are found beside a program that was 
 	run_shell("mkdir built && cd built && gcc -O2 -g -gsplit-dwarf" C_SOURCES
 		  "&& cd .. && mv built moved");
 	program = program__open("moved/a.out", true);
-	debug_info__set_path(program.info, program.path);
 	CHECK(has_chain(&program, "scramble < tally_add < main < "));
 	CHECK(!debug_info__is_damaged(program.info));
 	program__close(&program);
@@ -105,7 +104,6 @@ TEST(dwarf_package, "dwarf: split units are found in a .dwp")
 
 		run_shell(command);
 		program = program__open("a.out", true);
-		debug_info__set_path(program.info, program.path);
 		CHECK(has_chain(&program, "scramble < tally_add < main < "));
 		CHECK(!debug_info__is_damaged(program.info));
 		program__close(&program);
@@ -130,8 +128,9 @@ static void damage_section(u8 *image, const GElf_Shdr *header)
 /* Returns whether damage was noticed. */
 static bool read_everything(const struct program *program, u8 *image, size_t size)
 {
+	struct debug_info_config config = { .demangle = true, .max_resident_info = test__random(2) };
 	struct debug_info *info =
-		debug_info__new(elf_memory((char *)image, size), open_elf("shared.dwz"), true);
+		debug_info__new(elf_memory((char *)image, size), open_elf("shared.dwz"), &config);
 	bool is_damaged;
 
 	if (!info)

@@ -64,6 +64,27 @@ static void check_answers(const struct program *program, const struct source_cha
 	CHECK(!debug_info__is_damaged(program->info));
 }
 
+/* Goes backwards, so that units are inflated again from checkpoints. */
+static void check_streamed(const struct program *program)
+{
+	struct debug_info_config config = { .path = program->path, .max_resident_info = 1 };
+	struct program streamed = *program;
+
+	/* objcopy knows only this machine's files, and leaves a section alone that would not shrink. */
+	if (!shell_succeeds("objcopy --decompress-debug-sections a.out packed"))
+		return;
+	run_shell("objcopy --compress-debug-sections=zlib packed");
+	streamed.info = debug_info__new(open_elf("packed"), open_elf("shared.dwz"), &config);
+	CHECK(streamed.info);
+	CHECK(debug_info__is_streamed(streamed.info) ||
+	      !shell_succeeds("readelf -SW packed | grep -q 'debug_info .* C '"));
+	for (u64 address = program->text_end; address-- > program->text_start;)
+		check_chain(&streamed, address, debug_info__find(program->info, address, DETAIL_LINES),
+			    false);
+	CHECK(!debug_info__is_damaged(streamed.info));
+	debug_info__delete(streamed.info);
+}
+
 static void check_build(const struct build *build)
 {
 	struct arena arena __cleanup(arena__exit) = {};
@@ -77,6 +98,7 @@ static void check_build(const struct build *build)
 		check_answers(&program, program__ask_tool(&program, "addr2line", &arena), true);
 	if (build->readers & LLVM)
 		check_answers(&program, program__ask_tool(&program, "llvm-addr2line", &arena), true);
+	check_streamed(&program);
 	program__close(&program);
 }
 

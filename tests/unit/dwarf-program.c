@@ -67,7 +67,8 @@ struct program program__open(const char *path, bool demangle)
 	find_section(program.elf, ".text", &text);
 	program.text_start = text.sh_addr;
 	program.text_end = text.sh_addr + text.sh_size;
-	program.info = debug_info__new(open_elf(path), open_elf(SHARED_FILE), demangle);
+	program.info = debug_info__new(open_elf(path), open_elf(SHARED_FILE),
+				       &(struct debug_info_config){ .path = path, .demangle = demangle });
 	CHECK(program.info);
 	return program;
 }

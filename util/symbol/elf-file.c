@@ -33,7 +33,8 @@ static void start_libelf(void)
 	elf_version(EV_CURRENT);
 }
 
-/* The handle does not need the descriptor afterwards. It may be of a file that is not ELF. */
+/* The handle is a mapping, and does not need the descriptor afterwards. It may be of a file that is not ELF.
+ */
 static Elf *begin_fd(int fd)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -41,7 +42,7 @@ static Elf *begin_fd(int fd)
 
 	pthread_once(&once, start_libelf);
 	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (elf && elf_cntl(elf, ELF_C_FDREAD)) {
+	if (elf && (elf_cntl(elf, ELF_C_FDDONE) || !elf_rawfile(elf, NULL))) {
 		elf_end(elf);
 		return NULL;
 	}

@@ -49,7 +49,7 @@ int elf_file__reopen(const struct elf_file *file) __must_check;
 /* False if the file has been cut short since it was mapped, so that touching its end would be fatal. */
 bool elf_file__is_readable(const struct elf_file *file);
 
-/* Another handle on the same bytes, for elf_end(). NULL for no file. */
+/* Another mapping of the same bytes, for elf_end(). NULL for no file. */
 Elf *elf_file__begin(const struct elf_file *file);
 
 bool elf_file__section_at(const struct elf_file *file, size_t index, struct elf_section *section);

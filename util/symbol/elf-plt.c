@@ -40,13 +40,13 @@ struct plt {
 };
 
 /* The code of a section, and its address. */
-struct code {
+struct plt_code {
 	const u8 *bytes;
 	size_t size;
 	u64 start;
 };
 
-static u32 code__word(const struct code *code, size_t at)
+static u32 plt_code__word(const struct plt_code *code, size_t at)
 {
 	u32 word;
 
@@ -54,7 +54,7 @@ static u32 code__word(const struct code *code, size_t at)
 	return le32toh(word);
 }
 
-static void plt__note_stub(struct plt *plt, const struct code *code, size_t at, size_t size, u64 slot)
+static void plt__note_stub(struct plt *plt, const struct plt_code *code, size_t at, size_t size, u64 slot)
 {
 	struct stub stub = { code->start + at, min(size, code->size - at) };
 
@@ -62,7 +62,7 @@ static void plt__note_stub(struct plt *plt, const struct code *code, size_t at, 
 }
 
 /* Stubs are short if they consist of the jump alone, with no endbr before it and no push after. */
-static size_t x86_stub_size(const struct code *code)
+static size_t x86_stub_size(const struct plt_code *code)
 {
 	const u8 *jump = code->bytes + (code->bytes[0] == X86_BND);
 	bool starts_with_jump =
@@ -71,7 +71,7 @@ static size_t x86_stub_size(const struct code *code)
 	return starts_with_jump && jump[X86_JUMP_SIZE] != X86_PUSH ? 8 : 16;
 }
 
-static void plt__decode_x86(struct plt *plt, const struct code *code)
+static void plt__decode_x86(struct plt *plt, const struct plt_code *code)
 {
 	size_t size = x86_stub_size(code);
 
@@ -83,7 +83,7 @@ static void plt__decode_x86(struct plt *plt, const struct code *code)
 		    (mode != X86_THROUGH_ADDRESS && mode != X86_THROUGH_EBX))
 			continue;
 
-		slot = (s32)code__word(code, at + 2);
+		slot = (s32)plt_code__word(code, at + 2);
 		if (plt->file->header.e_machine == EM_X86_64)
 			slot += code->start + at + X86_JUMP_SIZE;
 		else
@@ -92,11 +92,11 @@ static void plt__decode_x86(struct plt *plt, const struct code *code)
 	}
 }
 
-static void plt__decode_arm64(struct plt *plt, const struct code *code)
+static void plt__decode_arm64(struct plt *plt, const struct plt_code *code)
 {
 	for (size_t at = 0; at + 8 <= code->size; at += 4) {
-		u32 adrp = code__word(code, at), ldr = code__word(code, at + 4);
-		bool has_bti = at && code__word(code, at - 4) == ARM64_BTI_C;
+		u32 adrp = plt_code__word(code, at), ldr = plt_code__word(code, at + 4);
+		bool has_bti = at && plt_code__word(code, at - 4) == ARM64_BTI_C;
 		u64 pages = (adrp >> 5 & 0x7ffff) << 2 | (adrp >> 29 & 3);
 
 		if ((adrp & ARM64_ADRP_MASK) != ARM64_ADRP_X16 || (ldr & ARM64_LDR_MASK) != ARM64_LDR_X17_X16)
@@ -110,7 +110,7 @@ static void plt__decode_arm64(struct plt *plt, const struct code *code)
 
 static const struct plt_machine {
 	u16 machine;
-	void (*decode)(struct plt *plt, const struct code *code);
+	void (*decode)(struct plt *plt, const struct plt_code *code);
 	u32 irelative;
 } machines[] = {
 	{ EM_X86_64, plt__decode_x86, R_X86_64_IRELATIVE },
@@ -127,7 +127,7 @@ static void plt__decode_sections(struct plt *plt, const struct plt_machine *mach
 	}
 	elf_file__for_each_section(section, plt->file) {
 		struct cursor contents = elf_file__contents(plt->file, &section);
-		struct code code = { contents.next, cursor__left(&contents), section.header.sh_addr };
+		struct plt_code code = { contents.next, cursor__left(&contents), section.header.sh_addr };
 
 		if (code.size < 8 ||
 		    !(text__starts_with(section.name, ".plt") || text__equals(section.name, ".iplt")))

@@ -4,12 +4,12 @@
 #include "lib/text.h"
 
 /* Where a section lies in memory. One that is not loaded has no size. */
-struct placement {
+struct loaded_section {
 	u64 start, size;
 	bool has_labels; /* its untyped symbols name something, as in assembly code */
 };
 
-typedef VEC(struct placement) placements;
+typedef VEC(struct loaded_section) section_layout;
 
 bool elf_symtab__init(struct elf_symtab *symtab, const struct elf_file *file,
 		      const struct elf_section *section)
@@ -44,36 +44,36 @@ const char *elf_symtab__read(const struct elf_symtab *symtab, size_t index, GElf
 }
 
 /* The kernel packs a module's lasting code at its start, in the order of the sections. */
-static struct placement place_in_module(const struct elf_section *section, u64 *next)
+static struct loaded_section lay_out_in_module(const struct elf_section *section, u64 *next)
 {
 	const GElf_Shdr *header = &section->header;
-	struct placement placement = {};
+	struct loaded_section loaded = {};
 
 	if (header->sh_flags & SHF_EXECINSTR && !text__starts_with(section->name, ".init")) {
-		placement.start = ALIGN_UP(*next, header->sh_addralign ?: 1);
-		placement.size = header->sh_size;
-		*next = placement.start + placement.size;
+		loaded.start = ALIGN_UP(*next, header->sh_addralign ?: 1);
+		loaded.size = header->sh_size;
+		*next = loaded.start + loaded.size;
 	}
-	return placement;
+	return loaded;
 }
 
-static void elf_file__place_sections(const struct elf_file *file, placements *sections)
+static void elf_file__lay_out(const struct elf_file *file, section_layout *sections)
 {
 	u64 next = 0;
 
 	elf_file__for_each_section(section, file) {
-		struct placement placement = { section.header.sh_addr, section.header.sh_size };
+		struct loaded_section loaded = { section.header.sh_addr, section.header.sh_size };
 
 		if (!(section.header.sh_flags & SHF_ALLOC))
 			continue;
 		if (file->header.e_type == ET_REL)
-			placement = place_in_module(&section, &next);
-		placement.has_labels = strstr(section.name, "text") || strstr(section.name, "data");
-		*vec__slot(sections, elf_ndxscn(section.scn)) = placement;
+			loaded = lay_out_in_module(&section, &next);
+		loaded.has_labels = strstr(section.name, "text") || strstr(section.name, "data");
+		*vec__slot(sections, elf_ndxscn(section.scn)) = loaded;
 	}
 }
 
-static bool names_something(const GElf_Sym *symbol, const char *name, const struct placement *section)
+static bool names_something(const GElf_Sym *symbol, const char *name, const struct loaded_section *section)
 {
 	int visibility = GELF_ST_VISIBILITY(symbol->st_other);
 
@@ -103,14 +103,14 @@ static unsigned int flags_of(const GElf_Sym *symbol)
 static void elf_file__add_symtab(const struct elf_file *file, const struct elf_symtab *symtab,
 				 struct symbol_table *table)
 {
-	placements sections __cleanup(vec__exit) = {};
+	section_layout sections __cleanup(vec__exit) = {};
 
-	elf_file__place_sections(file, &sections);
+	elf_file__lay_out(file, &sections);
 	vec__reserve(&table->entries, symtab->nr);
 	for (size_t i = 0; i < symtab->nr; i++) {
 		GElf_Sym symbol;
 		const char *name = elf_symtab__read(symtab, i, &symbol);
-		const struct placement *section;
+		const struct loaded_section *section;
 		u64 start, within;
 
 		if (!name || symbol.st_shndx >= min(sections.nr, (size_t)SHN_LORESERVE))
@@ -168,4 +168,54 @@ bool elf_file__find_symbol_value(const struct elf_file *file, const char *name, 
 		}
 	}
 	return false;
+}
+
+void elf_file__locate_module_code(const struct elf_file *file, u64 start, u64_vec *addresses)
+{
+	section_layout sections __cleanup(vec__exit) = {};
+
+	elf_file__lay_out(file, &sections);
+	vec__for_each(section, &sections)
+		vec__push(addresses, section->size ? start + section->start : 0);
+}
+
+/* NULL unless exactly one entry has the name: static functions of different files may share one. */
+static const struct symbol_entry *symbol_table__find_only(const struct symbol_table *table, const char *name)
+{
+	const struct symbol_entry *found = NULL;
+
+	vec__for_each(entry, &table->entries) {
+		if (!text__equals(entry->name, name))
+			continue;
+		if (found)
+			return NULL;
+		found = entry;
+	}
+	return found;
+}
+
+void elf_file__align_with_listing(const struct elf_file *file, const struct symbol_table *listed, u64 bias,
+				  u64_vec *addresses)
+{
+	bool *is_aligned __free = xcalloc(addresses->nr + 1, sizeof(*is_aligned));
+	struct elf_section section;
+	struct elf_symtab symtab;
+
+	if (!elf_file__find_section(file, SHT_SYMTAB, &section) || !elf_symtab__init(&symtab, file, &section))
+		return;
+
+	for (size_t i = 0; i < symtab.nr; i++) {
+		GElf_Sym symbol;
+		const char *name = elf_symtab__read(&symtab, i, &symbol);
+		const struct symbol_entry *entry;
+
+		if (!name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx >= addresses->nr ||
+		    !addresses->at[symbol.st_shndx] || is_aligned[symbol.st_shndx])
+			continue;
+		entry = symbol_table__find_only(listed, name);
+		if (entry) {
+			addresses->at[symbol.st_shndx] = entry->start + bias - symbol.st_value;
+			is_aligned[symbol.st_shndx] = true;
+		}
+	}
 }

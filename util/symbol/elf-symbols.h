@@ -29,6 +29,19 @@ bool elf_file__add_symbols(const struct elf_file *file, u32 type, struct symbol_
 /* The value of the .symtab entry of that name, whatever its kind. */
 bool elf_file__find_symbol_value(const struct elf_file *file, const char *name, u64 *value);
 
+/*
+ * Appends, for each section of a module that was loaded at `start`, the address that the kernel's usual
+ * packing gives it. That is 0 for all but its lasting code.
+ */
+void elf_file__locate_module_code(const struct elf_file *file, u64 start, u64_vec *addresses);
+
+/*
+ * Corrects those addresses by where kallsyms lists a function of each section, plus `bias`. On some machines
+ * the kernel grows a module's sections of stubs as it loads it, which moves the sections behind them.
+ */
+void elf_file__align_with_listing(const struct elf_file *file, const struct symbol_table *listed, u64 bias,
+				  u64_vec *addresses);
+
 /* Adds a "name@plt" for each stub. `symbols`, which is finished, names those that lead to an ifunc. */
 void elf_file__add_plt_stubs(const struct elf_file *file, const struct symbol_table *symbols,
 			     struct symbol_table *stubs, struct arena *names);

@@ -18,7 +18,7 @@
 
 enum { CODE_LOAD, CODE_MOVE, CODE_LINES };
 
-struct parser {
+struct jitdump_parser {
 	struct jit_dump *dump;
 	bool is_v8;
 	struct intmap lines; /* to the struct cursor of those that await their function, by its address */
@@ -35,7 +35,7 @@ bool path__is_jit_dump(const char *path)
 	return end > name && (text__equals(end, ".dump") || text__equals(end, ".dump (deleted)"));
 }
 
-static bool parser__read_header(struct parser *parser, struct cursor *in)
+static bool jitdump_parser__read_header(struct jitdump_parser *parser, struct cursor *in)
 {
 	struct jit_dump *dump = parser->dump;
 	u32 magic = cursor__u32(in);
@@ -70,7 +70,7 @@ static const char *script_of(const char *name, struct arena *arena)
 	return file && end ? arena__strndup(arena, file + 1, end - file - 1) : NULL;
 }
 
-static void parser__read_load(struct parser *parser, struct cursor *in, u64 time)
+static void jitdump_parser__read_load(struct jitdump_parser *parser, struct cursor *in, u64 time)
 {
 	struct jit_dump *dump = parser->dump;
 	u64 address = cursor__first_address(in);
@@ -93,7 +93,7 @@ static void parser__read_load(struct parser *parser, struct cursor *in, u64 time
 	}
 }
 
-static void parser__read_move(struct parser *parser, struct cursor *in, u64 time)
+static void jitdump_parser__read_move(struct jitdump_parser *parser, struct cursor *in, u64 time)
 {
 	struct jit_placement move = { .time = time, .moved_from = cursor__first_address(in) };
 
@@ -102,7 +102,7 @@ static void parser__read_move(struct parser *parser, struct cursor *in, u64 time
 		vec__push(&parser->dump->placements, move);
 }
 
-static void parser__read_lines(struct parser *parser, struct cursor *in)
+static void jitdump_parser__read_lines(struct jitdump_parser *parser, struct cursor *in)
 {
 	u64 address = cursor__u64(in);
 
@@ -110,7 +110,7 @@ static void parser__read_lines(struct parser *parser, struct cursor *in)
 	free(intmap__set(&parser->lines, address, xmemdup(in, sizeof(*in))));
 }
 
-static bool parser__read_record(struct parser *parser, struct cursor *in)
+static bool jitdump_parser__read_record(struct jitdump_parser *parser, struct cursor *in)
 {
 	struct jit_dump *dump = parser->dump;
 	u32 kind = cursor__u32(in), size = cursor__u32(in);
@@ -123,11 +123,11 @@ static bool parser__read_record(struct parser *parser, struct cursor *in)
 		return false;
 
 	if (kind == CODE_LOAD)
-		parser__read_load(parser, &body, time);
+		jitdump_parser__read_load(parser, &body, time);
 	else if (kind == CODE_MOVE)
-		parser__read_move(parser, &body, time);
+		jitdump_parser__read_move(parser, &body, time);
 	else if (kind == CODE_LINES)
-		parser__read_lines(parser, &body);
+		jitdump_parser__read_lines(parser, &body);
 	if (kind == CODE_LOAD || kind == CODE_MOVE)
 		dump->nr_used = (const char *)in->next - dump->bytes.data;
 	dump->is_damaged |= body.overrun;
@@ -137,13 +137,13 @@ static bool parser__read_record(struct parser *parser, struct cursor *in)
 void jit_dump__parse(struct jit_dump *dump)
 {
 	struct cursor in = cursor__over(dump->bytes.data, dump->bytes.len);
-	struct parser parser = { .dump = dump };
+	struct jitdump_parser parser = { .dump = dump };
 
-	if (!parser__read_header(&parser, &in)) {
+	if (!jitdump_parser__read_header(&parser, &in)) {
 		dump->is_damaged = dump->bytes.len >= JIT_DUMP_HEADER_SIZE;
 		return;
 	}
-	while (parser__read_record(&parser, &in))
+	while (jitdump_parser__read_record(&parser, &in))
 		continue;
 	intmap__for_each(entry, &parser.lines)
 		free(entry->value);

@@ -16,8 +16,6 @@ struct kernel *kernel__new(struct kernel *older, const struct build_id *id, cons
 		.older = older,
 		.build_id = *id,
 		.release = release ? xstrdup(release) : NULL,
-		.stored.stage = STAGE_INIT,
-		.running.stage = STAGE_INIT,
 	};
 	return kernel;
 }
@@ -78,13 +76,13 @@ static const struct kallsyms *object_state__kallsyms(const struct object_state *
 	struct kernel *kernel = state->facts.kernel;
 	struct lazy_kallsyms *lazy = source == KALLSYMS_STORED ? &kernel->stored : &kernel->running;
 
-	if (stage__begin(&lazy->stage)) {
+	if (once__begin(&lazy->loaded)) {
 		char *path __free = source == KALLSYMS_STORED ? find_stored_kallsyms(state) :
 								find_running_kallsyms(state);
 
 		if (path)
 			error__discard(kallsyms__read(&lazy->kallsyms, path));
-		stage__end(&lazy->stage);
+		once__end(&lazy->loaded);
 	}
 	return &lazy->kallsyms;
 }
@@ -162,13 +160,13 @@ void object_state__load_kernel(struct object_state *state)
 
 	error__delete(state->diagnosis.warning);
 	if (object_state__is_hidden(state))
-		state->diagnosis = (struct diagnosis){ OBJECT_HIDDEN, warn_of_hidden_addresses() };
+		state->diagnosis = (struct object_diagnosis){ OBJECT_HIDDEN, warn_of_hidden_addresses() };
 	else if (state->context->config->kallsyms)
-		state->diagnosis =
-			(struct diagnosis){ OBJECT_DAMAGED, error__new("%s lists no symbols of the kernel",
-								       state->context->config->kallsyms) };
+		state->diagnosis = (struct object_diagnosis){ OBJECT_DAMAGED,
+							      error__new("%s lists no symbols of the kernel",
+									 state->context->config->kallsyms) };
 	else
-		state->diagnosis = (struct diagnosis){ state->search.trouble ?: OBJECT_MISSING };
+		state->diagnosis = (struct object_diagnosis){ state->search.trouble ?: OBJECT_MISSING };
 }
 
 /* The running kernel may have loaded another build of a module since. */
@@ -234,4 +232,13 @@ void object_state__load_module(struct object_state *state)
 		state->diagnosis.trouble =
 			object_state__is_hidden(state) ? OBJECT_HIDDEN : state->search.trouble;
 	}
+}
+
+void object_state__locate_sections(struct object_state *state, const struct elf_file *file,
+				   u64_vec *addresses)
+{
+	object_state__load_symbols(state);
+	elf_file__locate_module_code(file, state->facts.start, addresses);
+	if (state->symbols != &state->own_symbols)
+		elf_file__align_with_listing(file, state->symbols, state->bias, addresses);
 }

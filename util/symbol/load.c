@@ -9,9 +9,9 @@
 
 struct elf_file *object_state__main_file(struct object_state *state)
 {
-	if (stage__begin(&state->main_stage)) {
+	if (once__begin(&state->main_sought)) {
 		state->main = search__main_file(state, &state->search);
-		stage__end(&state->main_stage);
+		once__end(&state->main_sought);
 	}
 	return state->main;
 }
@@ -38,9 +38,9 @@ struct elf_file *object_state__debug_file(struct object_state *state)
 {
 	const struct elf_file *main = object_state__main_file(state);
 
-	if (stage__begin(&state->debug_stage)) {
+	if (once__begin(&state->debug_sought)) {
 		state->debug = object_state__find_debug_file(state, main);
-		stage__end(&state->debug_stage);
+		once__end(&state->debug_sought);
 	}
 	return state->debug;
 }
@@ -132,7 +132,7 @@ static void object_state__load_ksymbol(struct object_state *state)
 
 void object_state__load_symbols(struct object_state *state)
 {
-	if (!stage__begin(&state->symbols_stage))
+	if (!once__begin(&state->symbols_loaded))
 		return;
 
 	state->symbols = &state->own_symbols;
@@ -154,39 +154,43 @@ void object_state__load_symbols(struct object_state *state)
 		object_state__load_ksymbol(state);
 		break;
 	}
-	state->shown =
-		xcalloc(state->stubs.entries.nr + state->symbols->entries.nr + 1, sizeof(*state->shown));
-	stage__end(&state->symbols_stage);
+	once__end(&state->symbols_loaded);
+}
+
+static const struct elf_file *object_state__dwarf_file(struct object_state *state)
+{
+	const struct elf_file *file = object_state__layout(state);
+
+	if (file && !file->has_dwarf)
+		file = object_state__debug_file(state);
+	return file && file->has_dwarf ? file : NULL;
 }
 
 static struct debug_info *object_state__open_source(struct object_state *state)
 {
-	const struct elf_file *file = object_state__layout(state);
-	struct elf_file *shared __elf_file = NULL;
+	const struct elf_file *file = object_state__dwarf_file(state);
 	char *path __free = xasprintf("%s%s", state->context->symfs, state->facts.path);
-	struct debug_info *info;
-	Elf *elf;
+	struct debug_info_config config = { .path = path,
+					    .demangle = object_state__demangles(state),
+					    .is_mapped = true };
+	u64_vec section_addresses __cleanup(vec__exit) = {};
+	struct elf_file *shared __elf_file = NULL;
 
-	/* A module's DWARF means nothing until it is relocated. */
-	if (!file || file->header.e_type == ET_REL)
+	if (!file)
 		return NULL;
-	if (!file->has_dwarf)
-		file = object_state__debug_file(state);
-	elf = file && file->has_dwarf ? elf_file__begin(file) : NULL;
-	if (!elf)
-		return NULL;
-
+	if (state->facts.kind == OBJECT_MODULE) {
+		object_state__locate_sections(state, file, &section_addresses);
+		config.section_addresses = &section_addresses;
+	}
 	shared = search__shared_file(state, file);
-	info = debug_info__new(elf, elf_file__begin(shared), object_state__demangles(state));
-	if (info)
-		debug_info__set_path(info, path);
-	return info;
+	return debug_info__new(elf_file__begin(file), elf_file__begin(shared), &config);
 }
 
 struct debug_info *object_state__source(struct object_state *state)
 {
-	if (!state->has_sought_source)
+	if (once__begin(&state->source_loaded)) {
 		state->source = object_state__open_source(state);
-	state->has_sought_source = true;
+		once__end(&state->source_loaded);
+	}
 	return state->source;
 }

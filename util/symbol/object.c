@@ -18,12 +18,6 @@ struct object_state *object__new_state(struct object *object, struct symbol_cont
 		.context = symbol_context__get(context),
 		.facts = *facts,
 		.older = object__state(object),
-		.main_stage = STAGE_INIT,
-		.debug_stage = STAGE_INIT,
-		.symbols_stage = STAGE_INIT,
-		.source_lock = PTHREAD_MUTEX_INITIALIZER,
-		.promises.lock = PTHREAD_MUTEX_INITIALIZER,
-		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	return state;
 }
@@ -33,7 +27,7 @@ static void object_state__delete(struct object_state *state)
 	if (state->source)
 		debug_info__delete(state->source);
 	vec__exit(&state->promises.offsets);
-	free(state->shown);
+	intmap__exit(&state->shown);
 	arena__exit(&state->arena);
 	arena__exit(&state->stub_names);
 	outbuf__exit(&state->text);
@@ -130,43 +124,41 @@ bool object_state__demangles(const struct object_state *state)
 	return !config->no_demangle && !(config->no_kernel_demangle && state->facts.kind >= OBJECT_KERNEL);
 }
 
-/* Threads may race to make the same symbol. The first one is kept, so that all get the same pointer. */
-static const struct symbol *object_state__keep_symbol(struct object_state *state, const struct symbol **slot,
-						      struct symbol symbol)
+/* The symbol that is known for an entry, or else a copy of `made`, unless that is NULL. */
+static const struct symbol *object_state__intern_symbol(struct object_state *state,
+							const struct symbol_entry *entry,
+							const struct symbol *made)
 {
-	char *name __free = symbol_name__rewrite(symbol.raw_name, object_state__demangles(state));
-	const struct symbol *kept;
+	struct symbol *symbol;
 
 	pthread_mutex_lock(&state->lock);
-	kept = *slot;
-	if (!kept) {
-		symbol.name = name ? arena__strdup(&state->arena, name) : symbol.raw_name;
-		kept = arena__memdup(&state->arena, &symbol, sizeof(symbol));
-		__atomic_store_n(slot, kept, __ATOMIC_RELEASE);
+	symbol = intmap__find(&state->shown, (uintptr_t)entry);
+	if (!symbol && made) {
+		symbol = arena__memdup(&state->arena, made, sizeof(*made));
+		symbol->name = made->name ? arena__strdup(&state->arena, made->name) : made->raw_name;
+		intmap__set(&state->shown, (uintptr_t)entry, symbol);
 	}
 	pthread_mutex_unlock(&state->lock);
-	return kept;
+	return symbol;
 }
 
-/* `shown` has a slot for each entry of the table. Its symbol is made when it is first asked for. */
+/* An entry's symbol is made when it is first asked for, and outside the lock, since demangling takes long. */
 static const struct symbol *object_state__find_in(struct object_state *state,
-						  const struct symbol_table *table,
-						  const struct symbol **shown, u64 address)
+						  const struct symbol_table *table, u64 address)
 {
 	const struct symbol_entry *entry = symbol_table__find(table, address);
-	const struct symbol *known;
+	const struct symbol *known = entry ? object_state__intern_symbol(state, entry, NULL) : NULL;
+	bool demangle = object_state__demangles(state);
 	struct symbol symbol = {};
+	char *name __free = NULL;
 
-	if (!entry)
-		return NULL;
-	shown += entry - table->entries.at;
-	known = __atomic_load_n(shown, __ATOMIC_ACQUIRE);
-	if (known || !object_state__address_to_offset(state, entry->start, &symbol.start))
+	if (known || !entry || !object_state__address_to_offset(state, entry->start, &symbol.start))
 		return known;
 
 	symbol.end = symbol.start + entry->size;
-	symbol.raw_name = symbol_table__best_name(table, entry, object_state__demangles(state));
-	return object_state__keep_symbol(state, shown, symbol);
+	symbol.raw_name = symbol_table__best_name(table, entry, demangle);
+	symbol.name = name = symbol_name__rewrite(symbol.raw_name, demangle);
+	return object_state__intern_symbol(state, entry, &symbol);
 }
 
 static const struct symbol *object_state__find_own_symbol(struct object_state *state, u64 offset)
@@ -176,9 +168,8 @@ static const struct symbol *object_state__find_own_symbol(struct object_state *s
 	object_state__load_symbols(state);
 	if (!object_state__offset_to_address(state, offset, &address))
 		return NULL;
-	return object_state__find_in(state, &state->stubs, state->shown, address) ?:
-		       object_state__find_in(state, state->symbols, state->shown + state->stubs.entries.nr,
-					     address);
+	return object_state__find_in(state, &state->stubs, address) ?:
+		       object_state__find_in(state, state->symbols, address);
 }
 
 const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset)
@@ -197,24 +188,31 @@ const struct symbol *object__find_symbol(struct object *object, u64 offset)
 	return object_state__find_symbol(object__state(object), offset);
 }
 
+struct debug_info *object_state__source_at(struct object_state *state, u64 offset, u64 *address)
+{
+	*address = offset; /* a module's DWARF is relocated to where the module was loaded */
+	if (state->facts.kind != OBJECT_MODULE && !object_state__offset_to_address(state, offset, address))
+		return NULL;
+	return object_state__source(state);
+}
+
 const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
 						     enum detail detail)
 {
-	const struct source_chain *chain = NULL;
+	struct debug_info *source;
 	u64 address;
 
-	if (detail == DETAIL_SYMBOL || !object_state__offset_to_address(state, offset, &address))
+	if (detail == DETAIL_SYMBOL)
 		return NULL;
 	if (state->facts.jit_dump)
 		return object_state__find_jit_source(state, offset);
 
-	pthread_mutex_lock(&state->source_lock);
-	if (object_state__source(state)) {
-		chain = debug_info__find(state->source, address, detail);
-		state->is_source_damaged = debug_info__is_damaged(state->source);
-	}
-	pthread_mutex_unlock(&state->source_lock);
-	return chain;
+	source = object_state__source_at(state, offset, &address);
+	if (!source)
+		return NULL;
+	if (!state->has_given_source)
+		state->has_given_source = true;
+	return debug_info__find(source, address, detail);
 }
 
 const struct source_chain *object__find_source(struct object *object, u64 offset, enum detail detail)

@@ -6,42 +6,33 @@
 /* Waking a thread costs more than most lookups. */
 #define PROMISES_PER_TASK 64
 
-static void object_state__prepare_source(struct object_state *state, enum detail detail)
-{
-	pthread_mutex_lock(&state->source_lock);
-	if (object_state__source(state))
-		debug_info__prepare(state->source, detail);
-	pthread_mutex_unlock(&state->source_lock);
-}
-
 static void prepare_symbols(void *state)
 {
 	object_state__load_symbols(state);
 }
 
-static void prepare_inlines(void *state)
+static void prepare_source(void *state)
 {
-	object_state__prepare_source(state, DETAIL_INLINES);
+	struct debug_info *source = object_state__source(state);
+
+	if (source)
+		debug_info__prepare(source);
 }
 
-static void prepare_lines(void *state)
+/* True the first time. It only reads after that, so that threads do not fight over the flag. */
+static bool is_first_time(atomic_bool *flag)
 {
-	object_state__prepare_source(state, DETAIL_LINES);
+	return !atomic_load_explicit(flag, memory_order_relaxed) && !atomic_exchange(flag, true);
 }
 
 void object__prefetch(struct object *object, enum detail detail)
 {
-	static void (*const prepare[])(void *state) = {
-		[DETAIL_SYMBOL] = prepare_symbols,
-		[DETAIL_INLINES] = prepare_inlines,
-		[DETAIL_LINES] = prepare_lines,
-	};
 	struct object_state *state = object__state(object);
 
-	for (int next; (next = state->nr_prefetched) <= (int)detail;) {
-		if (atomic_compare_exchange_strong(&state->nr_prefetched, &next, next + 1))
-			background__add(&state->context->background, prepare[next], state);
-	}
+	if (is_first_time(&state->has_prefetched_symbols))
+		background__add(&state->context->background, prepare_symbols, state);
+	if (detail >= DETAIL_INLINES && is_first_time(&state->has_prefetched_source))
+		background__add(&state->context->background, prepare_source, state);
 }
 
 static bool object_state__take_promise(struct object_state *state, u64 *offset)
@@ -63,12 +54,11 @@ static void prepare_promised(void *context)
 	u64 offset, address;
 
 	while (object_state__take_promise(state, &offset)) {
-		if (!object_state__offset_to_address(state, offset, &address))
-			continue;
-		pthread_mutex_lock(&state->source_lock);
-		if (object_state__source(state))
-			debug_info__find(state->source, address, DETAIL_INLINES);
-		pthread_mutex_unlock(&state->source_lock);
+		struct debug_info *source = object_state__source_at(state, offset, &address);
+
+		/* Streamed units are better left until all the lookups are known, and can be put in order. */
+		if (source && !debug_info__is_streamed(source))
+			debug_info__find(source, address, DETAIL_INLINES);
 	}
 }
 

@@ -195,12 +195,12 @@ static void search__try_vmlinux(struct search *search, const struct object_state
 	replace_string(&search->unreadable, NULL);
 }
 
-static struct diagnosis search__diagnose(const struct search *search)
+static struct object_diagnosis search__diagnose(const struct search *search)
 {
 	char *path __free = escape__dup(search->mismatch ?: search->unreadable ?: "");
 
 	if (search->mismatch)
-		return (struct diagnosis){
+		return (struct object_diagnosis){
 			OBJECT_REBUILT,
 			error__hint(
 				error__new(
@@ -210,15 +210,15 @@ static struct diagnosis search__diagnose(const struct search *search)
 				build_id__text(&search->id).hex),
 		};
 	if (search->unreadable)
-		return (struct diagnosis){ OBJECT_DAMAGED };
-	return (struct diagnosis){ OBJECT_MISSING };
+		return (struct object_diagnosis){ OBJECT_DAMAGED };
+	return (struct object_diagnosis){ OBJECT_MISSING };
 }
 
-static struct diagnosis diagnose_replaced(const struct object_facts *facts)
+static struct object_diagnosis diagnose_replaced(const struct object_facts *facts)
 {
 	char *path __free = escape__dup(facts->path);
 
-	return (struct diagnosis){
+	return (struct object_diagnosis){
 		OBJECT_REBUILT,
 		error__hint(
 			error__new(
@@ -238,7 +238,7 @@ static void search__try_recording(struct search *search, const struct object_fac
 		search->found = elf_file__from_memory(image.data, image.len);
 }
 
-struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis)
+struct elf_file *search__main_file(const struct object_state *state, struct object_diagnosis *diagnosis)
 {
 	const struct object_facts *facts = &state->facts;
 	struct search search __search = { .context = state->context, .id = facts->build_id };

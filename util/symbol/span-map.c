@@ -25,48 +25,75 @@ void span_map__add(struct span_map *map, u64 start, u64 end, u64 value)
 
 void span_map__finish(struct span_map *map)
 {
-	VEC(const struct span *) open __cleanup(vec__exit) = {}; /* a heap of those that cover the place */
+	VEC(const struct span *) open __cleanup(vec__exit) = {}; /* a heap of those that cover the position */
 	struct span_map flat = {};
 	size_t next = 0;
-	u64 place = 0;
+	u64 position = 0;
 
 	vec__sort(&map->spans, compare_starts);
 	while (next < map->spans.nr || open.nr) {
 		u64 stop;
 
-		for (; next < map->spans.nr && map->spans.at[next].start <= place; next++)
+		for (; next < map->spans.nr && map->spans.at[next].start <= position; next++)
 			heap__push(&open, &map->spans.at[next], span__wins, NULL);
 		stop = next < map->spans.nr ? map->spans.at[next].start : UINT64_MAX;
 		if (open.nr) {
 			stop = min(stop, open.at[0]->end);
-			span_map__add(&flat, place, stop, open.at[0]->value);
+			span_map__add(&flat, position, stop, open.at[0]->value);
 		}
-		place = stop;
-		while (open.nr && open.at[0]->end <= place)
+		position = stop;
+		while (open.nr && open.at[0]->end <= position)
 			heap__pop(&open, span__wins, NULL);
 	}
 	span_map__exit(map);
 	*map = flat;
 }
 
-static int compare_address_to_span(const void *key, const void *item)
+/* The first span that ends above the address. */
+static size_t span_map__seek(const struct span_map *map, u64 address)
 {
-	const struct span *span = item;
-	u64 address = *(const u64 *)key;
+	size_t low = 0;
 
-	return address < span->start ? -1 : address >= span->end;
+	for (size_t left = map->spans.nr; left;) {
+		size_t half = left / 2;
+		bool is_below = map->spans.at[low + half].end <= address;
+
+		low += is_below ? left - half : 0;
+		left = half;
+	}
+	return low;
 }
 
 bool span_map__find(const struct span_map *map, u64 address, u64 *value)
 {
-	const struct span *span;
+	size_t nth = span_map__seek(map, address);
 
-	if (!map->spans.nr)
+	if (nth == map->spans.nr || map->spans.at[nth].start > address)
 		return false;
-	span = bsearch(&address, map->spans.at, map->spans.nr, sizeof(*span), compare_address_to_span);
-	if (span)
-		*value = span->value;
-	return span;
+	*value = map->spans.at[nth].value;
+	return true;
+}
+
+bool span_map__has_value_within(const struct span_map *map, u64 start, u64 end, u64 value)
+{
+	for (size_t i = span_map__seek(map, start); i < map->spans.nr && map->spans.at[i].start < end; i++) {
+		if (map->spans.at[i].value == value)
+			return true;
+	}
+	return false;
+}
+
+bool span_map__find_last_added(const struct span_map *map, u64 address, u64 *value)
+{
+	for (size_t i = map->spans.nr; i--;) {
+		const struct span *span = &map->spans.at[i];
+
+		if (address - span->start < span->end - span->start) {
+			*value = span->value;
+			return true;
+		}
+	}
+	return false;
 }
 
 void span_map__exit(struct span_map *map)

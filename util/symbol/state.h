@@ -11,39 +11,12 @@
 #include "util/symbol/elf-file.h"
 #include "util/symbol/listing.h"
 #include "util/symbol/objects.h"
+#include "util/symbol/once.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
-struct stage {
-	pthread_mutex_t lock;
-	atomic_bool done;
-};
-
-#define STAGE_INIT                                \
-	{                                         \
-		.lock = PTHREAD_MUTEX_INITIALIZER \
-	}
-
-/* True for the one caller that must do the work and then call stage__end(). Others wait for that. */
-static inline bool stage__begin(struct stage *stage)
-{
-	if (likely(atomic_load_explicit(&stage->done, memory_order_acquire)))
-		return false;
-	pthread_mutex_lock(&stage->lock);
-	if (!stage->done)
-		return true;
-	pthread_mutex_unlock(&stage->lock);
-	return false;
-}
-
-static inline void stage__end(struct stage *stage)
-{
-	stage->done = true;
-	pthread_mutex_unlock(&stage->lock);
-}
-
 struct lazy_kallsyms {
-	struct stage stage;
+	struct once loaded;
 	struct kallsyms kallsyms;
 };
 
@@ -90,7 +63,7 @@ struct object_facts {
 };
 
 /* Why something is missing. The warning is held back, so that output does not depend on threads. */
-struct diagnosis {
+struct object_diagnosis {
 	enum object_trouble trouble;
 	struct error *warning;
 };
@@ -101,14 +74,14 @@ struct object_state {
 	struct object_facts facts;
 	struct object_state *older; /* from before the facts changed; kept for what lookups returned */
 
-	struct stage main_stage;
+	struct once main_sought;
 	struct elf_file *main;
-	struct diagnosis search;
+	struct object_diagnosis search;
 
-	struct stage debug_stage;
+	struct once debug_sought;
 	struct elf_file *debug;
 
-	struct stage symbols_stage;
+	struct once symbols_loaded;
 	const struct symbol_table *symbols; /* own_symbols, or a part of a kallsyms */
 	struct symbol_table own_symbols, stubs;
 	u64 bias; /* an offset minus its address, for the kinds whose offsets are not a file's */
@@ -116,11 +89,9 @@ struct object_state {
 	struct arena stub_names;
 	struct outbuf text;
 	u64 jit_map_end;
-	struct diagnosis diagnosis;
+	struct object_diagnosis diagnosis;
 
-	/* The lock guards every use of the debug_info, not only its making. */
-	pthread_mutex_t source_lock;
-	bool has_sought_source;
+	struct once source_loaded;
 	struct debug_info *source;
 
 	struct {
@@ -129,13 +100,13 @@ struct object_state {
 		bool has_task;
 	} promises; /* see object__promise_lookup() */
 
-	/* What lookups have returned: for each entry of `stubs` and then of `symbols`, a symbol or NULL. */
-	const struct symbol **shown;
-	pthread_mutex_t lock; /* guards the arena, adding to `shown`, and following a JIT's map */
+	pthread_mutex_t lock; /* guards the next two, and following a JIT's map */
+	struct intmap
+		shown; /* from a symbol_entry's address to the struct symbol that lookups return for it */
 	struct arena arena;
 
-	atomic_int nr_prefetched; /* levels of detail */
-	atomic_bool has_warned, is_source_damaged, has_warned_of_source;
+	atomic_bool has_prefetched_symbols, has_prefetched_source;
+	atomic_bool has_warned, has_given_source, has_warned_of_source;
 };
 
 /* The newest state. A thread that follows a JIT's map may replace it at any time. */
@@ -169,6 +140,9 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 void object_state__warn(struct object_state *state);
 void object_state__warn_of_damaged_source(struct object_state *state);
 
+/* The DWARF that may describe an offset, and what it calls that offset; or NULL. */
+struct debug_info *object_state__source_at(struct object_state *state, u64 offset, u64 *address);
+
 bool object_state__demangles(const struct object_state *state);
 bool object_state__offset_to_address(struct object_state *state, u64 offset, u64 *address);
 
@@ -183,14 +157,14 @@ void object_state__load_symbols(struct object_state *state);
 /* The file whose segments say where offsets lie: the main one or, lacking that, the debug file. */
 const struct elf_file *object_state__layout(struct object_state *state);
 
-/* With the source lock held. NULL if there is no DWARF. */
+/* NULL if there is no DWARF. */
 struct debug_info *object_state__source(struct object_state *state);
 
 /* Fills own_symbols from the main file and its debug files, or says why not. */
 void object_state__read_elf_symbols(struct object_state *state);
 
 /* search.c: each returns NULL if no file matches. */
-struct elf_file *search__main_file(const struct object_state *state, struct diagnosis *diagnosis);
+struct elf_file *search__main_file(const struct object_state *state, struct object_diagnosis *diagnosis);
 struct elf_file *search__shared_file(const struct object_state *state, const struct elf_file *debug);
 
 /* `main` is NULL if the object itself was not found. */
@@ -209,3 +183,7 @@ bool kernel__is_running(const struct kernel *kernel);
 bool object_state__has_kallsyms(const struct object_state *state);
 void object_state__load_kernel(struct object_state *state);
 void object_state__load_module(struct object_state *state);
+
+/* Where each section of a module's file was loaded, by its index; 0 for all but its lasting code. */
+void object_state__locate_sections(struct object_state *state, const struct elf_file *file,
+				   u64_vec *addresses);

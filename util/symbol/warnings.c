@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Loading only notes what is wrong with an object. The warning comes out when a lookup depends on it. */
+#include "util/symbol/dwarf/debug-info.h"
 #include "util/symbol/state.h"
 
 /* Lookups are made from deep inside a worker's code, where nothing else needs to know the batch. */
@@ -10,7 +11,7 @@ static const struct error *object_state__search_warning(const struct object_stat
 {
 	bool matters = state->diagnosis.trouble || state->facts.kind == OBJECT_KERNEL;
 
-	return matters && state->main_stage.done ? state->search.warning : NULL;
+	return matters && state->main_sought.done ? state->search.warning : NULL;
 }
 
 static void log__copy_of(struct log *log, enum log_level level, const struct error *warning)
@@ -56,7 +57,10 @@ void object_warnings__log(struct object_warnings *held)
 
 void object_state__warn_of_damaged_source(struct object_state *state)
 {
-	if (unlikely(state->is_source_damaged) && !atomic_exchange(&state->has_warned_of_source, true))
+	bool is_damaged = state->source_loaded.done && state->source && debug_info__is_damaged(state->source);
+
+	if (unlikely(is_damaged) && state->has_given_source &&
+	    !atomic_exchange(&state->has_warned_of_source, true))
 		log__warning(
 			state->context->log,
 			"the debug information of %s is damaged or incomplete, so inlined functions and lines may be missing",

@@ -7,7 +7,9 @@
 
 #include "lib/arena.h"
 #include "lib/intmap.h"
+#include "lib/vec.h"
 #include "util/symbol/dwarf/form.h"
+#include "util/symbol/once.h"
 
 /* The attributes that matter. Of an entry that is neither code nor a unit, only the sibling is read. */
 enum attribute {
@@ -49,20 +51,21 @@ struct abbrev {
 	struct abbrev_step steps[];
 };
 
-/* A table is parsed only as far as the codes that were asked for. */
+/* Threads may share a table once it is parsed. */
 struct abbrev_table {
-	struct intmap by_code;
-	struct cursor unparsed;
-	struct encoding encoding;
-	struct arena *arena;
+	struct once parsed;
+	VEC(const struct abbrev *) in_order; /* compilers count the codes from 1 */
+	struct intmap out_of_order;
+	struct arena arena;
 };
 
+/* Fills a zeroed table, up to its end or to damage. */
+void abbrev_table__parse(struct abbrev_table *table, struct cursor in, const struct encoding *encoding);
 void abbrev_table__exit(struct abbrev_table *table);
 
-const struct abbrev *abbrev_table__parse_until(struct abbrev_table *table, u64 code);
-
 /* NULL if the table lacks the code. */
-static inline const struct abbrev *abbrev_table__find(struct abbrev_table *table, u64 code)
+static inline const struct abbrev *abbrev_table__find(const struct abbrev_table *table, u64 code)
 {
-	return intmap__find(&table->by_code, code) ?: abbrev_table__parse_until(table, code);
+	return likely(code - 1 < table->in_order.nr) ? table->in_order.at[code - 1] :
+						       intmap__find(&table->out_of_order, code);
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/debug-file.h"
 
-#include "lib/parallel.h"
+#include "lib/text.h"
+#include "util/symbol/dwarf/relocate.h"
+#include "util/symbol/dwarf/unit.h"
 
 /* Nested inlined calls do share lists, so a list may well be read many times. */
 #define RANGE_ENTRIES_PER_BYTE 32
@@ -15,9 +17,17 @@ static const char *const section_names[NR_SECTIONS] = {
 	[SECTION_CU_INDEX] = "debug_cu_index",
 };
 
-static void debug_file__add_section(struct debug_file *file, Elf_Scn *scn, const char *name,
-				    const char *suffix)
+struct section_survey {
+	struct debug_file *file;
+	const struct debug_info_config *config;
+	const char *suffix;
+	bool is_linked;
+	size_t indices[NR_SECTIONS]; /* in the ELF file */
+};
+
+static void section_survey__add_dwarf(struct section_survey *survey, Elf_Scn *scn, const char *name)
 {
+	struct debug_file *file = survey->file;
 	bool is_zdebug = name[1] == 'z';
 	const char *stem = name + 1 + is_zdebug;
 
@@ -25,51 +35,106 @@ static void debug_file__add_section(struct debug_file *file, Elf_Scn *scn, const
 		size_t len = strlen(section_names[id]);
 
 		if (strncmp(stem, section_names[id], len) != 0 ||
-		    strcmp(stem + len, id == SECTION_CU_INDEX ? "" : suffix) != 0)
+		    strcmp(stem + len, id == SECTION_CU_INDEX ? "" : survey->suffix) != 0)
 			continue;
 		/* The last one counts: gcc puts a section for each type unit before a .dwo's own unit. */
 		section__exit(&file->sections[id]);
-		section__init(&file->sections[id], file->elf, scn, is_zdebug);
+		section__init(&file->sections[id], file->elf, scn, is_zdebug, survey->config->is_mapped);
+		survey->indices[id] = elf_ndxscn(scn);
 	}
 }
 
-static void debug_file__find_sections(struct debug_file *file, const char *suffix)
+static void section_survey__add_code(struct section_survey *survey, size_t index, const GElf_Shdr *header,
+				     const char *name)
 {
+	const u64_vec *addresses = survey->config->section_addresses;
+	struct debug_file *file = survey->file;
+	u64 start = header->sh_addr;
+
+	if (!survey->is_linked) {
+		start = addresses && index < addresses->nr ? addresses->at[index] : 0;
+		if (!start)
+			return;
+	}
+	file->code_start = min(file->code_start, start);
+	file->code_end = max(file->code_end, start + header->sh_size);
+	if (text__equals(name, ".plt") || text__starts_with(name, ".plt."))
+		span_map__add(&file->stubs, start, start + header->sh_size, 0);
+}
+
+static void section_survey__find_sections(struct section_survey *survey)
+{
+	Elf *elf = survey->file->elf;
+	GElf_Shdr header;
 	size_t names;
 
-	if (elf_getshdrstrndx(file->elf, &names) != 0)
+	if (elf_getshdrstrndx(elf, &names) != 0)
 		return;
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
-		GElf_Shdr header;
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
 		const char *name;
 
 		if (!gelf_getshdr(scn, &header))
 			continue;
-		name = elf_strptr(file->elf, names, header.sh_name);
-		if (header.sh_flags & SHF_EXECINSTR) {
-			file->code_start = min(file->code_start, header.sh_addr);
-			file->code_end = max(file->code_end, header.sh_addr + header.sh_size);
-		} else if (name && name[0] == '.') {
-			debug_file__add_section(file, scn, name, suffix);
-		}
+		name = elf_strptr(elf, names, header.sh_name) ?: "";
+		if (header.sh_flags & SHF_EXECINSTR)
+			section_survey__add_code(survey, elf_ndxscn(scn), &header, name);
+		else if (name[0] == '.')
+			section_survey__add_dwarf(survey, scn, name);
 	}
+	span_map__finish(&survey->file->stubs);
 }
 
-struct debug_file *debug_file__new(struct debug_context *context, Elf *elf, bool is_dwo)
+static bool section_survey__relocate(const struct section_survey *survey)
+{
+	const u64_vec *addresses = survey->config->section_addresses;
+	struct debug_file *file = survey->file;
+	GElf_Shdr header;
+
+	if (!can_relocate(file->elf))
+		return false;
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		if (!gelf_getshdr(scn, &header) || (header.sh_type != SHT_RELA && header.sh_type != SHT_REL))
+			continue;
+		for (int id = 0; id < NR_SECTIONS; id++) {
+			if (header.sh_info && header.sh_info == survey->indices[id] &&
+			    !section__relocate(&file->sections[id], file->elf, scn, addresses))
+				debug_context__fail(file->context);
+		}
+	}
+	return true;
+}
+
+struct debug_file *debug_file__new_empty(struct debug_context *context)
 {
 	struct debug_file *file = xnew(struct debug_file);
+
+	file->context = context;
+	file->code_start = UINT64_MAX;
+	file->unit_list.info = &file->sections[SECTION_INFO];
+	return file;
+}
+
+struct debug_file *debug_file__new(struct debug_context *context, Elf *elf,
+				   const struct debug_info_config *config, bool is_dwo)
+{
+	struct debug_file *file = debug_file__new_empty(context);
+	struct section_survey survey = { .file = file, .config = config, .suffix = is_dwo ? ".dwo" : "" };
 	const struct section *sections = file->sections;
+	GElf_Ehdr header;
 
-	*file = (struct debug_file){ .context = context, .elf = elf, .code_start = UINT64_MAX };
-	debug_file__find_sections(file, is_dwo ? ".dwo" : "");
+	file->elf = elf;
+	survey.is_linked = gelf_getehdr(elf, &header) && header.e_type != ET_REL;
+	section_survey__find_sections(&survey);
 
-	/* The file that dwz shares may hold nothing but strings. */
-	if (!sections[SECTION_INFO].size && !sections[SECTION_STR].size) {
+	/* The file that dwz shares may hold nothing but strings. Like a .dwo, it is not linked, but has no
+	 * code. */
+	if ((!sections[SECTION_INFO].size && !sections[SECTION_STR].size) ||
+	    (!survey.is_linked && file->code_end && !section_survey__relocate(&survey))) {
 		debug_file__delete(file);
 		return NULL;
 	}
-	context->range_allowance +=
-		RANGE_ENTRIES_PER_BYTE * (sections[SECTION_RANGES].size + sections[SECTION_RNGLISTS].size);
+	context->range_allowance += (s64)(RANGE_ENTRIES_PER_BYTE *
+					  (sections[SECTION_RANGES].size + sections[SECTION_RNGLISTS].size));
 	return file;
 }
 
@@ -77,100 +142,50 @@ void debug_file__delete(struct debug_file *file)
 {
 	if (!file)
 		return;
-	intmap__for_each(entry, &file->abbrev_tables)
+	intmap__for_each(entry, &file->abbrev_tables) {
 		abbrev_table__exit(entry->value);
+		free(entry->value);
+	}
+	intmap__for_each(entry, &file->units) {
+		unit__exit(entry->value);
+		free(entry->value);
+	}
 	intmap__exit(&file->abbrev_tables);
 	intmap__exit(&file->units);
-	vec__exit(&file->unit_ends);
+	unit_list__exit(&file->unit_list);
+	span_map__exit(&file->stubs);
 	array__for_each(section, file->sections)
 		section__exit(section);
 	elf_end(file->elf);
 	free(file);
 }
 
-static void start_inflating(void *sections, size_t i)
+void *debug_file__findnew(struct debug_file *file, struct intmap *map, u64 key, size_t size)
 {
-	section__read(((struct section **)sections)[i], 0, 1);
-}
+	void *item;
 
-void debug_file__start_inflating(struct debug_file *file, bool with_lines)
-{
-	struct section *waiting[NR_SECTIONS];
-	size_t nr = 0;
-
-	for (int id = 0; id < NR_SECTIONS; id++) {
-		struct section *section = &file->sections[id];
-
-		if (section->inflater && !section->ready && (with_lines || id != SECTION_LINE))
-			waiting[nr++] = section;
+	pthread_mutex_lock(&file->lock);
+	item = intmap__find(map, key);
+	if (!item) {
+		item = xcalloc(1, size);
+		intmap__set(map, key, item);
 	}
-	parallel__for(nr, start_inflating, waiting);
+	pthread_mutex_unlock(&file->lock);
+	return item;
 }
 
-struct abbrev_table *debug_file__abbrevs(struct debug_file *file, u64 offset, const struct encoding *encoding)
+const struct abbrev_table *debug_file__abbrevs(struct debug_file *file, u64 offset,
+					       const struct encoding *encoding)
 {
 	/* Units may share a table, but its compiled steps hold for one encoding alone. */
 	u64 key = offset << 12 | (u64)encoding->version << 8 | (u64)encoding->address_size << 4 |
 		  encoding->offset_size;
-	struct abbrev_table *table = intmap__find(&file->abbrev_tables, key);
+	struct abbrev_table *table = debug_file__findnew(file, &file->abbrev_tables, key, sizeof(*table));
 
-	if (!table) {
-		table = arena__new(&file->context->arena, struct abbrev_table);
-		table->unparsed = section__read_rest(&file->sections[SECTION_ABBREV], offset);
-		table->encoding = *encoding;
-		table->arena = &file->context->arena;
-		intmap__set(&file->abbrev_tables, key, table);
+	if (once__begin(&table->parsed)) {
+		abbrev_table__parse(table, section__read_rest(&file->sections[SECTION_ABBREV], offset),
+				    encoding);
+		once__end(&table->parsed);
 	}
 	return table;
-}
-
-static u64 debug_file__unit_start(const struct debug_file *file, size_t index)
-{
-	return index ? file->unit_ends.at[index - 1] : 0;
-}
-
-static bool debug_file__find_next_unit(struct debug_file *file)
-{
-	struct section *info = &file->sections[SECTION_INFO];
-	u64 start = debug_file__unit_start(file, file->unit_ends.nr);
-	struct cursor unit;
-	u8 offset_size;
-
-	if (start == info->size)
-		return false;
-	unit = section__read_block(info, start, &offset_size);
-	if (unit.overrun)
-		return debug_context__fail(file->context);
-	vec__push(&file->unit_ends, section__offset_of(info, unit.end));
-	return true;
-}
-
-bool debug_file__nth_unit(struct debug_file *file, size_t index, u64 *start)
-{
-	while (index >= file->unit_ends.nr) {
-		if (!debug_file__find_next_unit(file))
-			return false;
-	}
-	*start = debug_file__unit_start(file, index);
-	return true;
-}
-
-bool debug_file__unit_around(struct debug_file *file, u64 offset, u64 *start)
-{
-	size_t low = 0;
-
-	while (offset >= debug_file__unit_start(file, file->unit_ends.nr)) {
-		if (!debug_file__find_next_unit(file))
-			return false;
-	}
-	for (size_t high = file->unit_ends.nr; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (file->unit_ends.at[middle] <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	*start = debug_file__unit_start(file, low);
-	return true;
 }

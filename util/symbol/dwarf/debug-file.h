@@ -1,22 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One ELF file that holds DWARF: the main one, the one that dwz shares, a .dwo or a .dwp. */
+/* One ELF file that holds DWARF: the main one, the one that dwz shares, a .dwo or a .dwp. Threads may share
+ * it. */
 #pragma once
 
-#include "lib/vec.h"
 #include "util/symbol/dwarf/abbrev.h"
-#include "util/symbol/dwarf/section.h"
+#include "util/symbol/dwarf/debug-info.h"
+#include "util/symbol/dwarf/unit-list.h"
+#include "util/symbol/once.h"
 
 /* What the files of one debug_info have in common. */
 struct debug_context {
-	struct arena arena;
-	struct debug_file *shared;  /* may be NULL */
-	const char *path;	    /* of the program; may be NULL */
-	struct debug_file *package; /* the .dwp beside it; may be NULL */
-	bool has_sought_package;
+	struct debug_file *shared; /* may be NULL */
+	char *path;		   /* of the program; may be NULL */
+	struct once package_sought;
+	struct debug_file *package; /* the .dwp beside the program; may be NULL */
 	u64 code_start, code_end;
-	u64 range_allowance; /* entries of range lists that may yet be read: damage can share one list
-				endlessly */
-	bool is_damaged;
+
+	/* How many entries of range lists may yet be read. Damage can make all entries share one long list.
+	 */
+	_Atomic s64 range_allowance;
+	atomic_bool is_damaged;
 };
 
 /* A linker that discards a function leaves its DWARF, and gives it an address such as 0, 1 or -1. */
@@ -52,23 +55,24 @@ struct debug_file {
 	Elf *elf;
 	struct section sections[NR_SECTIONS];
 	u64 code_start, code_end; /* the bounds of the executable sections */
+	struct span_map stubs;	  /* the PLT, which the linker made, and which no unit describes */
+	struct unit_list unit_list;
+
+	pthread_mutex_t lock; /* guards the maps that go through debug_file__findnew() */
 	struct intmap abbrev_tables;
-	struct intmap units; /* those that were opened, by offset */
-	u64_vec unit_ends;   /* as far as they were needed */
+	struct intmap units; /* see unit__findnew(), by offset */
 };
 
-/* Takes over the handle, which may be NULL. Returns NULL if the file has no DWARF. */
-struct debug_file *debug_file__new(struct debug_context *context, Elf *elf, bool is_dwo) __must_check;
+/* A file with no sections, for the caller to fill. */
+struct debug_file *debug_file__new_empty(struct debug_context *context) __must_check;
+
+/* Takes over the handle, which may be NULL. Returns NULL if the file has no usable DWARF. */
+struct debug_file *debug_file__new(struct debug_context *context, Elf *elf,
+				   const struct debug_info_config *config, bool is_dwo) __must_check;
 void debug_file__delete(struct debug_file *file);
 
-/* The compressed sections, side by side. */
-void debug_file__start_inflating(struct debug_file *file, bool with_lines);
+/* The item for a key in one of the file's maps. A new one is zeroed. */
+void *debug_file__findnew(struct debug_file *file, struct intmap *map, u64 key, size_t size);
 
-struct abbrev_table *debug_file__abbrevs(struct debug_file *file, u64 offset,
-					 const struct encoding *encoding);
-
-/* The offset of the unit with this number; false if there are fewer. */
-bool debug_file__nth_unit(struct debug_file *file, size_t index, u64 *start);
-
-/* The offset of the unit that holds an offset. */
-bool debug_file__unit_around(struct debug_file *file, u64 offset, u64 *start);
+const struct abbrev_table *debug_file__abbrevs(struct debug_file *file, u64 offset,
+					       const struct encoding *encoding);

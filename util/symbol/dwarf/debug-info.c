@@ -11,175 +11,223 @@
 #include "util/symbol/dwarf/split.h"
 #include "util/symbol/dwarf/unit-index.h"
 
-/* What is known of a unit that an address fell in. */
+/* What is known of a unit that an address fell in. Starts zeroed. */
 struct hit_unit {
-	const struct unit *unit;
+	pthread_mutex_t lock; /* guards all of it */
+	bool is_open, is_usable;
+	struct unit unit;
 	struct debug_file *dwo;
 	struct scope_index scopes;
 	struct line_table lines;
-	bool has_lines;
+	struct intmap chains; /* those without lines, by the address of their innermost scope */
+	struct arena arena;
 };
 
 struct debug_info {
 	struct debug_context context;
 	struct debug_file *file;
 	struct unit_index units;
-	struct intmap hit_units;   /* by the address of the unit */
-	struct intmap shown_names; /* by the address of the raw name, which the linker makes unique */
+	struct intmap hit_units; /* by the unit's offset */
 	bool demangle;
+
+	pthread_mutex_t names_lock;
+	struct intmap shown_names; /* by the address of the raw name, which the linker makes unique */
+	struct arena names;
 };
 
-/* The DWARF of a file that is not linked yet has no addresses. */
-static bool is_linked(Elf *elf)
-{
-	GElf_Ehdr header;
-
-	return gelf_getehdr(elf, &header) && header.e_type != ET_REL;
-}
-
-struct debug_info *debug_info__new(Elf *elf, Elf *shared, bool demangle)
+struct debug_info *debug_info__new(Elf *elf, Elf *shared, const struct debug_info_config *config)
 {
 	struct debug_info *info = xnew(struct debug_info);
+	struct debug_file *file = debug_file__new(&info->context, elf, config, false);
 
-	info->demangle = demangle;
-	info->file = debug_file__new(&info->context, elf, false);
-	info->context.shared = debug_file__new(&info->context, shared, false);
-	if (!info->file || !info->file->sections[SECTION_INFO].size || !is_linked(elf)) {
+	info->file = file;
+	info->demangle = config->demangle;
+	info->context.path = config->path ? xstrdup(config->path) : NULL;
+	info->context.shared = debug_file__new(
+		&info->context, shared, &(struct debug_info_config){ .is_mapped = config->is_mapped }, false);
+	if (!file || !file->sections[SECTION_INFO].size || !file->code_end) {
 		debug_info__delete(info);
 		return NULL;
 	}
-	info->context.code_start = info->file->code_start;
-	info->context.code_end = info->file->code_end;
+	info->context.code_start = file->code_start;
+	info->context.code_end = file->code_end;
+	if (!file->sections[SECTION_INFO].ready &&
+	    file->sections[SECTION_INFO].size > (config->max_resident_info ?: DEFAULT_MAX_RESIDENT_INFO))
+		unit_list__stream(&file->unit_list);
 	return info;
+}
+
+static void hit_unit__delete(struct hit_unit *hit)
+{
+	scope_index__exit(&hit->scopes);
+	line_table__exit(&hit->lines);
+	debug_file__delete(hit->dwo);
+	unit__exit(&hit->unit);
+	intmap__exit(&hit->chains);
+	arena__exit(&hit->arena);
+	free(hit);
 }
 
 void debug_info__delete(struct debug_info *info)
 {
 	if (!info)
 		return;
-	intmap__for_each(entry, &info->hit_units) {
-		struct hit_unit *hit = entry->value;
-
-		scope_index__exit(&hit->scopes);
-		line_table__exit(&hit->lines);
-		debug_file__delete(hit->dwo);
-	}
+	intmap__for_each(entry, &info->hit_units)
+		hit_unit__delete(entry->value);
 	intmap__exit(&info->hit_units);
 	intmap__exit(&info->shown_names);
+	arena__exit(&info->names);
 	unit_index__exit(&info->units);
 	debug_file__delete(info->file);
 	debug_file__delete(info->context.shared);
 	debug_file__delete(info->context.package);
-	arena__exit(&info->context.arena);
+	free(info->context.path);
 	free(info);
 }
 
-void debug_info__set_path(struct debug_info *info, const char *path)
+/* The units and the line tables are left out: only those up to the last one that is hit are ever inflated. */
+void debug_info__prepare(struct debug_info *info)
 {
-	info->context.path = arena__strdup(&info->context.arena, path);
-}
+	static const enum section_id always_needed[] = { SECTION_ABBREV, SECTION_RANGES, SECTION_RNGLISTS,
+							 SECTION_STR };
 
-void debug_info__prepare(struct debug_info *info, enum detail detail)
-{
-	if (detail < DETAIL_INLINES)
-		return;
-	debug_file__start_inflating(info->file, detail == DETAIL_LINES);
 	unit_index__prepare(&info->units, info->file);
+	array__for_each(id, always_needed)
+		section__read_rest(&info->file->sections[*id], 0);
 }
 
-static struct hit_unit *debug_info__hit(struct debug_info *info, const struct unit *unit)
+static void hit_unit__open(struct hit_unit *hit, struct debug_file *file, const struct unit_claim *claim)
 {
-	struct hit_unit *hit = intmap__find(&info->hit_units, (uintptr_t)unit);
+	struct unit *split;
 
-	if (!hit) {
-		struct unit *split = unit__open_split(unit);
+	hit->is_open = true;
+	hit->is_usable = unit__open(&hit->unit, file, claim->start);
+	if (!hit->is_usable)
+		return;
 
-		hit = arena__new(&info->context.arena, struct hit_unit);
-		hit->unit = unit;
-		hit->dwo = split ? split->file : NULL;
-		scope_index__init(&hit->scopes, split ?: unit);
-		intmap__set(&info->hit_units, (uintptr_t)unit, hit);
+	split = unit__open_split(&hit->unit);
+	hit->dwo = split ? split->file : NULL;
+	scope_index__init(&hit->scopes, split ?: &hit->unit);
+	line_table__init(&hit->lines, &hit->unit);
+	if (unit_list__is_streamed(&file->unit_list)) {
+		scope_index__read_all(&hit->scopes, claim->map, claim->value);
+		unit__exit(&hit->unit);
 	}
-	return hit;
 }
 
+/* The lock is not held while a name is demangled, which takes long. Of threads that race, the first wins. */
 static const char *debug_info__show_name(struct debug_info *info, const char *raw)
 {
-	const char *shown = raw ? intmap__find(&info->shown_names, (uintptr_t)raw) : NULL;
+	char *rewritten __free = NULL;
+	const char *shown;
 
-	if (raw && !shown) {
-		shown = symbol_name__display(raw, info->demangle, &info->context.arena);
+	if (!raw)
+		return NULL;
+	pthread_mutex_lock(&info->names_lock);
+	shown = intmap__find(&info->shown_names, (uintptr_t)raw);
+	pthread_mutex_unlock(&info->names_lock);
+	if (shown)
+		return shown;
+
+	rewritten = symbol_name__rewrite(raw, info->demangle);
+	pthread_mutex_lock(&info->names_lock);
+	shown = intmap__find(&info->shown_names, (uintptr_t)raw);
+	if (!shown) {
+		shown = rewritten ? arena__strdup(&info->names, rewritten) : raw;
 		intmap__set(&info->shown_names, (uintptr_t)raw, (void *)shown);
 	}
+	pthread_mutex_unlock(&info->names_lock);
 	return shown;
 }
 
-static struct source_chain *debug_info__new_chain(struct debug_info *info, u32 nr)
+static struct source_chain *hit_unit__new_chain(struct hit_unit *hit, u32 nr)
 {
-	struct source_chain *chain =
-		arena__alloc(&info->context.arena, sizeof(*chain) + nr * sizeof(chain->at[0]));
+	struct source_chain *chain = arena__alloc(&hit->arena, sizeof(*chain) + nr * sizeof(chain->at[0]));
 
 	chain->nr = nr;
 	return chain;
 }
 
-/* The functions of a scope and its callers, without places. A NULL scope has one frame with no name. */
-static struct source_chain *debug_info__name_scopes(struct debug_info *info, struct hit_unit *hit,
-						    struct scope *scope)
+/* The functions of a scope and of its callers, without files and lines. */
+static const struct source_chain *debug_info__name_scopes(struct debug_info *info, struct hit_unit *hit,
+							  struct scope *innermost)
 {
-	struct source_chain *chain;
-	u32 nr = 1;
+	struct source_chain *chain = intmap__find(&hit->chains, (uintptr_t)innermost);
+	u32 nr = 0;
 
-	for (const struct scope *inner = scope; inner && inner->caller; inner = inner->caller)
+	if (chain)
+		return chain;
+	for (struct scope *scope = innermost; scope; scope = scope__caller(scope))
 		nr++;
-	chain = debug_info__new_chain(info, nr);
-	for (struct source_frame *frame = chain->at; scope; scope = scope->caller, frame++) {
-		if (!scope->name)
-			scope->name = debug_info__show_name(info, scope_index__name(&hit->scopes, scope));
-		frame->function = scope->name;
-	}
+	chain = hit_unit__new_chain(hit, nr);
+	nr = 0;
+	for (struct scope *scope = innermost; scope; scope = scope__caller(scope))
+		chain->at[nr++].function =
+			debug_info__show_name(info, scope_index__name(&hit->scopes, scope));
+	intmap__set(&hit->chains, (uintptr_t)innermost, chain);
 	return chain;
 }
 
-static const struct source_chain *debug_info__find_lines(struct debug_info *info, struct hit_unit *hit,
-							 struct scope *scope, u64 address)
+/* Code that has a line but no scope gets one frame with no name. */
+static const struct source_chain *hit_unit__add_lines(struct hit_unit *hit, const struct source_chain *names,
+						      struct scope *scope, u64 address)
 {
 	struct line_row row = { .file = UINT32_MAX };
 	struct source_chain *chain;
 
-	if (!hit->has_lines) {
-		line_table__init(&hit->lines, hit->unit);
-		hit->has_lines = true;
-	}
-	if (!line_table__find(&hit->lines, address, &row) && !scope)
+	if (!line_table__find(&hit->lines, address, &row) && !names)
 		return NULL;
 
-	chain = debug_info__name_scopes(info, hit, scope);
-	chain->at[0].file = line_header__path(&hit->lines.header, row.file);
-	chain->at[0].line = row.line;
-	for (struct source_frame *frame = chain->at + 1; scope && scope->caller;
-	     scope = scope->caller, frame++) {
-		frame->file = line_header__path(&hit->lines.header, scope->call_file);
-		frame->line = scope->call_line;
+	chain = hit_unit__new_chain(hit, names ? names->nr : 1);
+	for (u32 i = 0; i < chain->nr; i++) {
+		chain->at[i] = (struct source_frame){
+			.function = names ? names->at[i].function : NULL,
+			.file = line_header__path(&hit->lines.header, row.file),
+			.line = row.line,
+		};
+		if (scope) {
+			row = (struct line_row){ .file = scope->call_file, .line = scope->call_line };
+			scope = scope__caller(scope);
+		}
 	}
 	return chain;
 }
 
 const struct source_chain *debug_info__find(struct debug_info *info, u64 address, enum detail detail)
 {
-	const struct unit *unit = unit_index__find(&info->units, info->file, address);
+	const struct source_chain *chain = NULL;
+	struct unit_claim claim;
 	struct hit_unit *hit;
-	struct scope *scope;
 
-	if (!unit)
+	if (!unit_index__find(&info->units, info->file, address, &claim))
 		return NULL;
-	hit = debug_info__hit(info, unit);
-	scope = scope_index__find(&hit->scopes, address);
-	if (detail >= DETAIL_LINES)
-		return debug_info__find_lines(info, hit, scope, address);
-	if (scope && !scope->chain)
-		scope->chain = debug_info__name_scopes(info, hit, scope);
-	return scope ? scope->chain : NULL;
+	hit = debug_file__findnew(info->file, &info->hit_units, claim.start, sizeof(*hit));
+
+	pthread_mutex_lock(&hit->lock);
+	if (!hit->is_open)
+		hit_unit__open(hit, info->file, &claim);
+	if (hit->is_usable) {
+		struct scope *scope = scope_index__find(&hit->scopes, address);
+
+		if (scope)
+			chain = debug_info__name_scopes(info, hit, scope);
+		if (detail >= DETAIL_LINES)
+			chain = hit_unit__add_lines(hit, chain, scope, address);
+	}
+	pthread_mutex_unlock(&hit->lock);
+	return chain;
+}
+
+u64 debug_info__unit_key(struct debug_info *info, u64 address)
+{
+	struct unit_claim claim;
+
+	return unit_index__find_quickly(&info->units, info->file, address, &claim) ? claim.start : UINT64_MAX;
+}
+
+bool debug_info__is_streamed(const struct debug_info *info)
+{
+	return unit_list__is_streamed(&info->file->unit_list);
 }
 
 bool debug_info__is_damaged(const struct debug_info *info)

@@ -34,6 +34,8 @@ static inline u64 leb128__unsigned(struct cursor *in)
 {
 	unsigned int bits;
 
+	if (likely(in->next < in->end && *in->next < 0x80))
+		return *in->next++;
 	return leb128__read(in, &bits);
 }
 

@@ -51,12 +51,12 @@ static void line_header__read_list(const struct line_header *header, line_file_v
 	}
 }
 
-static bool line_header__read(struct line_header *header, u64 offset)
+static bool line_header__parse(struct line_header *header)
 {
 	struct encoding *encoding = &header->encoding;
 	struct cursor table, in;
 
-	table = section__read_block(&header->unit->file->sections[SECTION_LINE], offset,
+	table = section__read_block(&header->unit->file->sections[SECTION_LINE], header->offset,
 				    &encoding->offset_size);
 	encoding->version = cursor__u16(&table);
 	if (encoding->version >= 5) {
@@ -87,21 +87,30 @@ static bool line_header__read(struct line_header *header, u64 offset)
 	return !in.overrun;
 }
 
-bool line_header__init(struct line_header *header, const struct unit *unit)
+void line_header__init(struct line_header *header, const struct unit *unit)
 {
 	struct die_walk walk;
 	struct die root;
 
 	*header = (struct line_header){ .unit = unit, .encoding = unit->encoding };
 	if (!unit__read_root(unit, &walk, &root) || !die__value(&root, ATTR_STMT_LIST))
-		return false;
+		return;
+	header->is_present = true;
+	header->offset = die__number(&root, ATTR_STMT_LIST, 0);
 	header->compile_directory = unit__string(unit, die__value(&root, ATTR_COMP_DIR));
-	return line_header__read(header, die__number(&root, ATTR_STMT_LIST, 0)) ||
-	       debug_context__fail(unit->context);
+	if (unit__owns(unit, header->compile_directory))
+		header->compile_directory = arena__strdup(&header->arena, header->compile_directory);
+}
+
+bool line_header__read(struct line_header *header)
+{
+	return header->is_present &&
+	       (line_header__parse(header) || debug_context__fail(header->unit->context));
 }
 
 void line_header__exit(struct line_header *header)
 {
+	arena__exit(&header->arena);
 	vec__exit(&header->directories);
 	vec__exit(&header->files);
 }
@@ -112,12 +121,12 @@ static void prepend_directory(char **path, const char *directory)
 		replace_string(path, xasprintf("%s/%s", directory, *path));
 }
 
-static const char *line_header__make_path(const struct line_header *header, const struct line_file *file)
+static const char *line_header__make_path(struct line_header *header, const struct line_file *file)
 {
 	const char *directory = file->directory < header->directories.nr ?
 					header->directories.at[file->directory].name :
 					NULL;
-	struct arena *arena = &header->unit->context->arena;
+	struct arena *arena = &header->arena;
 	char *path __free = xstrdup(file->name);
 
 	prepend_directory(&path, directory);

@@ -14,6 +14,9 @@ typedef VEC(struct line_file) line_file_vec;
 
 struct line_header {
 	const struct unit *unit;
+	struct arena arena;
+	bool is_present;
+	u64 offset; /* in .debug_line */
 	struct encoding encoding;
 	u8 instruction_size;
 	s8 line_base;
@@ -25,8 +28,11 @@ struct line_header {
 	struct cursor program;
 };
 
-/* False if the unit has no table, or a damaged one. Either way, the header is to be exited. */
-bool line_header__init(struct line_header *header, const struct unit *unit);
+/* Takes what is needed of the unit's entries, which is cheap. */
+void line_header__init(struct line_header *header, const struct unit *unit);
+
+/* False if the unit has no table, or a damaged one. */
+bool line_header__read(struct line_header *header);
 void line_header__exit(struct line_header *header);
 
 /* A file's whole path, escaped; NULL if there is no such file. */

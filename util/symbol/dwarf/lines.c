@@ -100,10 +100,16 @@ static void line_table__read_sequence(struct line_table *table, struct line_mach
 
 void line_table__init(struct line_table *table, const struct unit *unit)
 {
+	*table = (struct line_table){};
+	line_header__init(&table->header, unit);
+}
+
+static void line_table__read(struct line_table *table)
+{
 	struct line_machine machine = { .header = &table->header };
 
-	*table = (struct line_table){};
-	if (!line_header__init(&table->header, unit))
+	table->is_read = true;
+	if (!line_header__read(&table->header))
 		return;
 
 	for (machine.in = table->header.program; cursor__left(&machine.in);) {
@@ -113,7 +119,7 @@ void line_table__init(struct line_table *table, const struct unit *unit)
 	}
 	span_map__finish(&table->stretch_map);
 	if (machine.in.overrun)
-		debug_context__fail(unit->context);
+		debug_context__fail(table->header.unit->context);
 }
 
 void line_table__exit(struct line_table *table)
@@ -123,13 +129,16 @@ void line_table__exit(struct line_table *table)
 	span_map__exit(&table->stretch_map);
 }
 
-bool line_table__find(const struct line_table *table, u64 address, struct line_row *row)
+bool line_table__find(struct line_table *table, u64 address, struct line_row *row)
 {
-	struct line_machine machine = { .header = &table->header, .in = table->header.program };
+	struct line_machine machine = { .header = &table->header };
 	u64 nth;
 
+	if (!table->is_read)
+		line_table__read(table);
 	if (!span_map__find(&table->stretch_map, address, &nth))
 		return false;
+	machine.in = table->header.program;
 	machine.row = table->stretches.at[nth];
 	machine.in.next = machine.row.next_opcode;
 

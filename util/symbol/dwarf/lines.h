@@ -19,9 +19,11 @@ struct line_table {
 	struct line_header header;
 	VEC(struct line_row) stretches; /* the first row of each */
 	struct span_map stretch_map;
+	bool is_read;
 };
 
+/* This is cheap: the program is run by the first lookup, which no longer needs the unit's entries. */
 void line_table__init(struct line_table *table, const struct unit *unit);
 void line_table__exit(struct line_table *table);
 
-bool line_table__find(const struct line_table *table, u64 address, struct line_row *row);
+bool line_table__find(struct line_table *table, u64 address, struct line_row *row);

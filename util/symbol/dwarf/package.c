@@ -12,11 +12,14 @@ static const struct {
 	{ 8, SECTION_RNGLISTS },
 };
 
-static struct section section__part(struct section *whole, u64 offset, u64 size)
+static void section__init_part(struct section *part, struct section *whole, u64 offset, u64 size)
 {
 	struct cursor in = section__read(whole, offset, size);
 
-	return (struct section){ in.next, cursor__left(&in), cursor__left(&in), whole->swap };
+	part->data = in.next;
+	part->size = cursor__left(&in);
+	part->ready = part->size;
+	part->swap = whole->swap;
 }
 
 /* Steps over the hash table. Rows count from 1, and 0 is none. */
@@ -47,17 +50,16 @@ struct debug_file *package__extract(struct debug_file *package, u64 dwo_id)
 	cursor__skip(&offsets, (row - 1) * row_size);
 	cursor__skip(&sizes, (nr_units + row - 1) * row_size);
 
-	file = xnew(struct debug_file);
-	file->context = package->context;
-	file->sections[SECTION_STR] = section__part(&package->sections[SECTION_STR], 0, UINT64_MAX);
+	file = debug_file__new_empty(package->context);
+	section__init_part(&file->sections[SECTION_STR], &package->sections[SECTION_STR], 0, UINT64_MAX);
 	while (cursor__left(&columns)) {
 		u32 number = cursor__u32(&columns), offset = cursor__u32(&offsets),
 		    size = cursor__u32(&sizes);
 
 		array__for_each(kind, shared_out) {
 			if (kind->number == number)
-				file->sections[kind->id] =
-					section__part(&package->sections[kind->id], offset, size);
+				section__init_part(&file->sections[kind->id], &package->sections[kind->id],
+						   offset, size);
 		}
 	}
 	return file;

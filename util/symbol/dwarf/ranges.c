@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/ranges.h"
 
+#define FREE_RANGE_ENTRIES 16
+
 struct range_reader {
 	const struct unit *unit;
 	struct span_map *map;
@@ -86,46 +88,63 @@ static bool range_reader__read_entry(struct range_reader *reader)
 	return true;
 }
 
-static struct cursor find_list(const struct unit *unit, const struct form_value *list)
+static struct cursor find_list(const struct unit *unit, struct code_ranges list)
 {
 	const struct unit *skeleton = unit->skeleton;
-	u64 offset = list->number;
+	u64 offset = list.start;
 
 	if (unit->encoding.version < 5 && skeleton)
 		return section__read_rest(&skeleton->file->sections[SECTION_RANGES],
 					  skeleton->ranges_base + offset);
 	if (unit->encoding.version < 5)
 		return section__read_rest(&unit->file->sections[SECTION_RANGES], offset);
-	if (list->form == DW_FORM_rnglistx)
+	if (list.size == RANGES_AT_INDEX)
 		offset = unit->ranges_base +
 			 unit__indexed_offset(unit, SECTION_RNGLISTS, unit->ranges_base, offset);
 	return section__read_rest(&unit->file->sections[SECTION_RNGLISTS], offset);
 }
 
-static void range_reader__read_list(struct range_reader *reader, const struct form_value *list)
+static void range_reader__read_list(struct range_reader *reader, struct code_ranges list)
 {
 	struct debug_context *context = reader->unit->context;
+	s64 allowance = atomic_load_explicit(&context->range_allowance, memory_order_relaxed), nr = 0;
 	bool has_pairs = reader->unit->encoding.version < 5;
 
 	reader->in = find_list(reader->unit, list);
-	while (context->range_allowance &&
+	while (nr < allowance &&
 	       (has_pairs ? range_reader__read_pair(reader) : range_reader__read_entry(reader)))
-		context->range_allowance--;
-	if (reader->in.overrun || !context->range_allowance)
+		nr++;
+	if (reader->in.overrun || nr >= allowance)
 		debug_context__fail(context);
+
+	/* Short lists are free: they cannot multiply the work, and threads would fight over the count. */
+	if (nr > FREE_RANGE_ENTRIES)
+		context->range_allowance -= nr;
 }
 
-void ranges__add(const struct unit *unit, const struct die *die, struct span_map *map, u64 value)
+struct code_ranges code_ranges__of(const struct unit *unit, const struct die *die)
 {
-	struct range_reader reader = { .unit = unit, .map = map, .value = value, .base = unit->base_address };
 	const struct form_value *low = die__value(die, ATTR_LOW_PC), *high = die__value(die, ATTR_HIGH_PC);
+	const struct form_value *list = die__value(die, ATTR_RANGES);
 	u64 start, end;
 
-	if (die__value(die, ATTR_RANGES)) {
-		range_reader__read_list(&reader, die__value(die, ATTR_RANGES));
-	} else if (low && high && unit__address(unit, low, &start)) {
-		if (!unit__address(unit, high, &end))
-			end = start + high->number;
-		range_reader__add(&reader, start, end);
-	}
+	if (list)
+		return (struct code_ranges){ list->number, list->form == DW_FORM_rnglistx ?
+								   RANGES_AT_INDEX :
+								   RANGES_AT_OFFSET };
+	if (!low || !high || !unit__address(unit, low, &start))
+		return (struct code_ranges){};
+	if (!unit__address(unit, high, &end))
+		end = start + high->number;
+	return (struct code_ranges){ start, end > start ? min(end - start, (u64)RANGES_AT_INDEX - 1) : 0 };
+}
+
+void code_ranges__add(struct code_ranges ranges, const struct unit *unit, struct span_map *map, u64 value)
+{
+	struct range_reader reader = { .unit = unit, .map = map, .value = value, .base = unit->base_address };
+
+	if (ranges.size >= RANGES_AT_INDEX)
+		range_reader__read_list(&reader, ranges);
+	else
+		range_reader__add(&reader, ranges.start, ranges.start + ranges.size);
 }

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/scopes.h"
 
-#include "util/symbol/dwarf/ranges.h"
-
 /* A name is three references away at most in practice. Damage can make a cycle. */
 #define MAX_REFERENCES 16
 
+/* To sort a function's ranges costs about as much as to scan them this many times. */
+#define SCANS_BEFORE_SORTING 32
+
 struct function {
-	struct span_map scope_map; /* to indices of scopes; a callee comes after its caller, and so wins */
-	VEC(struct scope *) scopes;
+	struct scope *scopes; /* in the order of the entries: a callee comes after its caller */
+	u32 nr_scopes;
+	u32 nr_lookups;
+	struct span_map scope_map; /* to indices of scopes, so the innermost wins; made by the first lookup */
 };
 
 /*
@@ -28,8 +31,9 @@ static void scope_index__map_functions(struct scope_index *index, bool is_thorou
 	while (die_walk__next(&walk, &die)) {
 		u32 tag = die.abbrev->tag;
 
-		if (tag == DW_TAG_subprogram)
-			ranges__add(index->unit, &die, map, die.offset);
+		if (tag == DW_TAG_subprogram &&
+		    die.abbrev->attributes & (BIT(ATTR_LOW_PC) | BIT(ATTR_RANGES)))
+			code_ranges__add(code_ranges__of(index->unit, &die), index->unit, map, die.offset);
 		if (!is_thorough && tag != DW_TAG_namespace && tag != DW_TAG_module &&
 		    die_walk__try_skip(&walk, &die))
 			index->has_skipped = true;
@@ -37,41 +41,72 @@ static void scope_index__map_functions(struct scope_index *index, bool is_thorou
 	span_map__finish(map);
 }
 
-static struct scope *function__add_scope(struct function *function, const struct unit *unit,
-					 const struct die *die, struct scope *caller)
+static struct scope scope__of(const struct unit *unit, const struct die *die, u32 distance_to_caller)
 {
-	struct scope *scope = arena__new(&unit->context->arena, struct scope);
-
-	*scope = (struct scope){
-		.caller = caller,
+	return (struct scope){
+		.ranges = code_ranges__of(unit, die),
 		.die = die->offset,
-		.die_depth = die->depth,
 		.call_file = die__number(die, ATTR_CALL_FILE, UINT32_MAX),
 		.call_line = die__number(die, ATTR_CALL_LINE, 0),
+		.distance_to_caller = distance_to_caller,
 	};
-	ranges__add(unit, die, &function->scope_map, function->scopes.nr);
-	vec__push(&function->scopes, scope);
-	return scope;
 }
 
-static void function__read(struct function *function, const struct unit *unit, u64 offset)
+static void scope_index__read_function(struct scope_index *index, struct function *function, u64 offset)
 {
+	VEC(struct scope) scopes __cleanup(vec__exit) = {};
+	u32_vec depths __cleanup(vec__exit) = {};
 	struct die_walk walk;
-	struct scope *scope;
+	size_t caller = 0;
 	struct die die;
 
-	if (!die_walk__begin(&walk, unit, offset, &die))
+	if (!die_walk__begin(&walk, index->unit, offset, &die))
 		return;
-	scope = function__add_scope(function, unit, &die, NULL);
+	vec__push(&scopes, scope__of(index->unit, &die, 0));
+	vec__push(&depths, die.depth);
 	while (die_walk__next(&walk, &die)) {
-		while (scope->caller && scope->die_depth >= die.depth)
-			scope = scope->caller;
-		if (die.abbrev->tag == DW_TAG_inlined_subroutine)
-			scope = function__add_scope(function, unit, &die, scope);
-		else if (die.abbrev->tag == DW_TAG_subprogram)
+		while (caller && depths.at[caller] >= die.depth)
+			caller -= scopes.at[caller].distance_to_caller;
+		if (die.abbrev->tag == DW_TAG_inlined_subroutine) {
+			struct scope scope = scope__of(index->unit, &die, scopes.nr - caller);
+
+			caller = scopes.nr;
+			vec__push(&scopes, scope);
+			vec__push(&depths, die.depth);
+		} else if (die.abbrev->tag == DW_TAG_subprogram) {
 			die_walk__skip(&walk, &die);
+		}
 	}
-	span_map__finish(&function->scope_map);
+	function->scopes = arena__memdup(&index->arena, scopes.at, scopes.nr * sizeof(*scopes.at));
+	function->nr_scopes = scopes.nr;
+}
+
+static struct function *scope_index__findnew_function(struct scope_index *index, u64 offset)
+{
+	struct function *function = intmap__find(&index->functions, offset);
+
+	if (!function) {
+		function = arena__new(&index->arena, struct function);
+		scope_index__read_function(index, function, offset);
+		intmap__set(&index->functions, offset, function);
+	}
+	return function;
+}
+
+static struct scope *function__find(struct function *function, const struct unit *unit, u64 address)
+{
+	struct span_map *map = &function->scope_map;
+	u64 nth;
+
+	if (!function->nr_lookups) {
+		for (u32 i = 0; i < function->nr_scopes; i++)
+			code_ranges__add(function->scopes[i].ranges, unit, map, i);
+	}
+	if (function->nr_lookups <= SCANS_BEFORE_SORTING && function->nr_lookups++ == SCANS_BEFORE_SORTING)
+		span_map__finish(map);
+	if (function->nr_lookups <= SCANS_BEFORE_SORTING)
+		return span_map__find_last_added(map, address, &nth) ? &function->scopes[nth] : NULL;
+	return span_map__find(map, address, &nth) ? &function->scopes[nth] : NULL;
 }
 
 void scope_index__init(struct scope_index *index, const struct unit *unit)
@@ -82,21 +117,17 @@ void scope_index__init(struct scope_index *index, const struct unit *unit)
 
 void scope_index__exit(struct scope_index *index)
 {
-	intmap__for_each(entry, &index->functions) {
-		struct function *function = entry->value;
-
-		span_map__exit(&function->scope_map);
-		vec__exit(&function->scopes);
-	}
+	intmap__for_each(entry, &index->functions)
+		span_map__exit(&((struct function *)entry->value)->scope_map);
 	intmap__exit(&index->functions);
 	span_map__exit(&index->function_map);
 	span_map__exit(&index->thorough_map);
+	arena__exit(&index->arena);
 }
 
 struct scope *scope_index__find(struct scope_index *index, u64 address)
 {
-	struct function *function;
-	u64 offset, nth;
+	u64 offset;
 
 	if (!span_map__find(&index->function_map, address, &offset)) {
 		if (index->has_skipped)
@@ -104,20 +135,13 @@ struct scope *scope_index__find(struct scope_index *index, u64 address)
 		if (!span_map__find(&index->thorough_map, address, &offset))
 			return NULL;
 	}
-	function = intmap__find(&index->functions, offset);
-	if (!function) {
-		function = arena__new(&index->unit->context->arena, struct function);
-		function__read(function, index->unit, offset);
-		intmap__set(&index->functions, offset, function);
-	}
-	return span_map__find(&function->scope_map, address, &nth) ? function->scopes.at[nth] : NULL;
+	return function__find(scope_index__findnew_function(index, offset), index->unit, address);
 }
 
-const char *scope_index__name(const struct scope_index *index, const struct scope *scope)
+/* Follows the references from an entry to those that declare it. */
+static const char *unit__find_name(const struct unit *unit, u64 offset)
 {
-	const struct unit *unit = index->unit;
 	const char *plain_name = NULL;
-	u64 offset = scope->die;
 	struct die_walk walk;
 	struct die die;
 
@@ -132,4 +156,44 @@ const char *scope_index__name(const struct scope_index *index, const struct scop
 		unit = next ? unit__follow(unit, next, &offset) : NULL;
 	}
 	return plain_name;
+}
+
+const char *scope_index__name(struct scope_index *index, struct scope *scope)
+{
+	if (!scope->is_named) {
+		const char *name = unit__find_name(index->unit, scope->die);
+
+		scope->name = unit__owns(index->unit, name) ? arena__strdup(&index->arena, name) : name;
+		scope->is_named = true;
+	}
+	return scope->name;
+}
+
+/* Each unit that had a copy of an inline function describes the one that the linker kept. Only one is asked.
+ */
+static void scope_index__read_owned(struct scope_index *index, struct span_map *functions,
+				    const struct span_map *owners, u64 owner)
+{
+	struct span_map owned = {};
+
+	vec__for_each(span, &functions->spans) {
+		struct function *function;
+
+		if (!span_map__has_value_within(owners, span->start, span->end, owner))
+			continue;
+		span_map__add(&owned, span->start, span->end, span->value);
+		function = scope_index__findnew_function(index, span->value);
+		for (u32 i = 0; i < function->nr_scopes; i++)
+			scope_index__name(index, &function->scopes[i]);
+	}
+	span_map__exit(functions);
+	*functions = owned;
+}
+
+void scope_index__read_all(struct scope_index *index, const struct span_map *owners, u64 owner)
+{
+	if (index->has_skipped)
+		scope_index__map_functions(index, true);
+	scope_index__read_owned(index, &index->function_map, owners, owner);
+	scope_index__read_owned(index, &index->thorough_map, owners, owner);
 }

@@ -2,14 +2,7 @@
 #include "util/symbol/dwarf/section.h"
 
 #include <endian.h>
-#include <limits.h>
 #include <sys/mman.h>
-#define ZLIB_CONST
-#include <zlib.h>
-#include <zstd.h>
-#ifdef HAVE_LIBDEFLATE
-#include <libdeflate.h>
-#endif
 
 #include "lib/alloc.h"
 
@@ -18,105 +11,66 @@
 #endif
 
 #define ZDEBUG_MAGIC "ZLIB"
-#define INFLATE_STEP (64 * KB)
+#define INFLATE_STEP (256 * KB)
 #define MAX_COMPRESSION_RATIO 4096
-#define LENGTH_IS_64_BIT UINT32_MAX
 
-struct inflater {
-	struct cursor input;
-	u8 *output; /* address space alone: a page costs memory once real data has reached it */
-	z_stream zlib;
-	ZSTD_DStream *zstd; /* NULL for zlib */
-};
-
-/* Each of these two makes some progress, or returns false. */
-static bool inflater__step_zlib(struct inflater *inflater, u64 *ready, u64 goal)
+/* With the lock held. It is dropped during the work, so that those whose bytes have come can go on. */
+static void section__inflate_step(struct section *section)
 {
-	z_stream *stream = &inflater->zlib;
-	int status;
+	u64 wanted = min(section->size - section->ready, INFLATE_STEP), got;
 
-	stream->next_in = inflater->input.next;
-	stream->avail_in = min(cursor__left(&inflater->input), (size_t)UINT_MAX);
-	stream->next_out = inflater->output + *ready;
-	stream->avail_out = min(goal - *ready, (u64)UINT_MAX);
-	status = inflate(stream, Z_NO_FLUSH);
-	inflater->input.next = stream->next_in;
-	*ready = stream->next_out - inflater->output;
-	return status == Z_OK;
+	section->is_inflating = true;
+	pthread_mutex_unlock(&section->lock);
+	got = inflater__read(section->inflater, section->own_data + section->ready, wanted);
+	pthread_mutex_lock(&section->lock);
+	section->is_inflating = false;
+
+	section->ready += got;
+	if (got < wanted || section->ready == section->size)
+		inflater__delete(take(section->inflater));
+	pthread_cond_broadcast(&section->has_grown);
 }
 
-static bool inflater__step_zstd(struct inflater *inflater, u64 *ready, u64 goal)
+/* Returns how much is ready, which is less than `end` only if the section is damaged. */
+static u64 section__inflate(struct section *section, u64 end)
 {
-	ZSTD_inBuffer in = { inflater->input.next, cursor__left(&inflater->input), 0 };
-	ZSTD_outBuffer out = { inflater->output + *ready, goal - *ready, 0 };
-
-	if (ZSTD_isError(ZSTD_decompressStream(inflater->zstd, &out, &in)))
-		return false;
-	cursor__skip(&inflater->input, in.pos);
-	*ready += out.pos;
-	return in.pos || out.pos;
-}
-
-/*
- * libdeflate does all or nothing, but is over twice as fast as zlib, and a profile nearly always hits some
- * unit near the end. zlib keeps the damaged sections, whose start is still of use.
- */
-static void section__inflate_whole(struct section *section __maybe_unused)
-{
-#ifdef HAVE_LIBDEFLATE
-	struct inflater *inflater = section->inflater;
-	struct libdeflate_decompressor *decompressor;
-
-	if (inflater->zstd || !(decompressor = libdeflate_alloc_decompressor()))
-		return;
-	madvise(inflater->output, section->size, MADV_HUGEPAGE);
-	if (libdeflate_zlib_decompress(decompressor, inflater->input.next, cursor__left(&inflater->input),
-				       inflater->output, section->size, NULL) == LIBDEFLATE_SUCCESS)
-		section->ready = section->size;
-	libdeflate_free_decompressor(decompressor);
-#endif
-}
-
-static void section__inflate(struct section *section, u64 end)
-{
-	struct inflater *inflater = section->inflater;
-	u64 goal = min(ALIGN_UP(end, INFLATE_STEP), section->size);
-
-	if (!section->ready && !inflater->input.overrun)
-		section__inflate_whole(section);
-	while (section->ready < goal && !inflater->input.overrun) {
-		if (!(inflater->zstd ? inflater__step_zstd : inflater__step_zlib)(inflater, &section->ready,
-										  goal))
-			cursor__fail(&inflater->input);
+	pthread_mutex_lock(&section->lock);
+	while (section->ready < end && section->inflater) {
+		if (section->is_inflating)
+			pthread_cond_wait(&section->has_grown, &section->lock);
+		else
+			section__inflate_step(section);
 	}
+	pthread_mutex_unlock(&section->lock);
+	return section->ready;
 }
 
-static void section__init_compressed(struct section *section, struct cursor input, u32 method, u64 size)
+/* This is address space alone: a page costs memory once real data has reached it. */
+static bool section__reserve(struct section *section, u64 size)
 {
-	struct inflater *inflater;
-	void *output;
+	void *room =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
-	if (input.overrun || size / MAX_COMPRESSION_RATIO > cursor__left(&input))
-		return;
-	output = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	if (output == MAP_FAILED)
-		return;
-
-	inflater = xnew(struct inflater);
-	inflater->input = input;
-	inflater->output = output;
-	if (method == ELFCOMPRESS_ZSTD)
-		inflater->zstd = ZSTD_createDStream();
-	if (method == ELFCOMPRESS_ZLIB && inflateInit(&inflater->zlib) == Z_OK)
-		inflateValidate(&inflater->zlib, false); /* the checksum comes last, when the data was used */
-	else if (!inflater->zstd)
-		cursor__fail(&inflater->input);
-	section->inflater = inflater;
-	section->data = output;
+	if (room == MAP_FAILED)
+		return false;
+	madvise(room, size, MADV_HUGEPAGE);
+	section->data = section->own_data = room;
 	section->size = size;
+	return true;
 }
 
-void section__init(struct section *section, Elf *elf, Elf_Scn *scn, bool is_zdebug)
+static void section__init_compressed(struct section *section, struct cursor input, u32 method, u64 size,
+				     bool is_mapped)
+{
+	if (input.overrun || size / MAX_COMPRESSION_RATIO > cursor__left(&input) ||
+	    !section__reserve(section, size))
+		return;
+	if (method == ELFCOMPRESS_ZLIB || method == ELFCOMPRESS_ZSTD)
+		section->inflater = inflater__new(
+			input, method == ELFCOMPRESS_ZLIB ? COMPRESSION_ZLIB : COMPRESSION_ZSTD, is_mapped);
+}
+
+void section__init(struct section *section, Elf *elf, Elf_Scn *scn, bool is_zdebug, bool is_mapped)
 {
 	const char *ident = elf_getident(elf, NULL);
 	Elf_Data *raw = elf_rawdata(scn, NULL);
@@ -134,13 +88,14 @@ void section__init(struct section *section, Elf *elf, Elf_Scn *scn, bool is_zdeb
 
 		cursor__skip(&in, gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT));
 		if (gelf_getchdr(scn, &compression))
-			section__init_compressed(section, in, compression.ch_type, compression.ch_size);
+			section__init_compressed(section, in, compression.ch_type, compression.ch_size,
+						 is_mapped);
 	} else if (is_zdebug) {
 		u64 size;
 
 		cursor__skip(&in, strlen(ZDEBUG_MAGIC));
 		size = be64toh(cursor__u64(&in));
-		section__init_compressed(section, in, ELFCOMPRESS_ZLIB, size);
+		section__init_compressed(section, in, ELFCOMPRESS_ZLIB, size, is_mapped);
 	} else {
 		section->data = raw->d_buf;
 		section->size = section->ready = raw->d_size;
@@ -149,27 +104,34 @@ void section__init(struct section *section, Elf *elf, Elf_Scn *scn, bool is_zdeb
 
 void section__exit(struct section *section)
 {
-	struct inflater *inflater = section->inflater;
+	inflater__delete(section->inflater);
+	if (section->own_data)
+		munmap(section->own_data, section->size);
+}
 
-	if (!inflater)
-		return;
-	inflateEnd(&inflater->zlib);
-	ZSTD_freeDStream(inflater->zstd);
-	munmap(inflater->output, section->size);
-	free(inflater);
+u8 *section__edit(struct section *section)
+{
+	struct cursor in = section__read_rest(section, 0);
+
+	if (!section->own_data && section__reserve(section, section->size))
+		memcpy(section->own_data, in.next, cursor__left(&in));
+	if (!section->own_data)
+		section->ready = 0;
+	return section->own_data;
 }
 
 struct cursor section__read(struct section *section, u64 offset, u64 len)
 {
+	u64 ready = atomic_load_explicit(&section->ready, memory_order_acquire);
 	struct cursor in = cursor__over(NULL, 0);
 
 	if (offset < section->size) {
 		len = min(len, section->size - offset);
-		if (offset + len > section->ready)
-			section__inflate(section, offset + len);
+		if (offset + len > ready)
+			ready = section__inflate(section, offset + len);
 	}
-	if (offset < section->ready)
-		in = cursor__over(section->data + offset, min(len, section->ready - offset));
+	if (offset < ready)
+		in = cursor__over(section->data + offset, min(len, ready - offset));
 	else
 		cursor__fail(&in);
 	in.swap = section->swap;
@@ -178,12 +140,9 @@ struct cursor section__read(struct section *section, u64 offset, u64 len)
 
 struct cursor section__read_block(struct section *section, u64 offset, u8 *offset_size)
 {
-	struct cursor in = section__read(section, offset, sizeof(u32) + sizeof(u64));
-	u64 len = cursor__u32(&in);
+	struct cursor in = section__read(section, offset, MAX_LENGTH_SIZE);
+	u64 len = cursor__block_length(&in, offset_size);
 
-	*offset_size = len == LENGTH_IS_64_BIT ? sizeof(u64) : sizeof(u32);
-	if (len == LENGTH_IS_64_BIT)
-		len = cursor__u64(&in);
 	if (in.overrun)
 		return in;
 	in = section__read(section, section__offset_of(section, in.next), len);
@@ -192,6 +151,11 @@ struct cursor section__read_block(struct section *section, u64 offset, u8 *offse
 
 const char *section__string(struct section *section, u64 offset)
 {
+	/* A whole section ends with a NUL. To know that saves touching each string, which is far from the
+	 * last. */
+	if (offset < section->size && section->ready == section->size && !section->data[section->size - 1])
+		return (const char *)section->data + offset;
+
 	for (u64 len = KB;; len *= 2) {
 		struct cursor in = section__read(section, offset, len);
 

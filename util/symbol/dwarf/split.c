@@ -15,15 +15,15 @@ static struct debug_file *open_dwo(struct debug_context *context, const char *pa
 	/* A program may have more of these files than a process may have descriptors. */
 	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	elf_cntl(elf, ELF_C_FDREAD);
-	return debug_file__new(context, elf, true);
+	return debug_file__new(context, elf, &(struct debug_info_config){}, true);
 }
 
 /* Takes over the file, which may be NULL. */
 static struct unit *unit__find_split_in(const struct unit *skeleton, struct debug_file *file)
 {
-	u64 start;
+	u64 start, end = 0;
 
-	for (size_t i = 0; file && debug_file__nth_unit(file, i, &start); i++) {
+	while (file && unit_list__find(&file->unit_list, end, &start, &end)) {
 		struct unit *split = unit__findnew(file, start);
 
 		if (split && split->dwo_id == skeleton->dwo_id) {
@@ -48,11 +48,13 @@ static struct unit *unit__open_packaged(const struct unit *skeleton)
 {
 	struct debug_context *context = skeleton->context;
 
-	if (context->path && !context->has_sought_package) {
+	if (!context->path)
+		return NULL;
+	if (once__begin(&context->package_sought)) {
 		char *path __free = xasprintf("%s.dwp", context->path);
 
 		context->package = open_dwo(context, path);
-		context->has_sought_package = true;
+		once__end(&context->package_sought);
 	}
 	if (!context->package)
 		return NULL;

@@ -42,52 +42,82 @@ static bool unit_index__read_list(struct unit_index *index, struct debug_file *f
 	return true;
 }
 
-/* clang writes no .debug_aranges, and its units may be linked with those of other compilers. */
-static void unit_index__add_unlisted(struct unit_index *index, struct debug_file *file)
+/* Returns where the next unit starts, or 0 at damage. */
+static u64 unit_index__add_unlisted(struct unit_index *index, struct debug_file *file, u64 start)
 {
-	u64 start;
+	struct unit unit __cleanup(unit__exit) = {};
+	struct die_walk walk;
+	struct die root;
+	u64 end;
 
-	index->has_unlisted = true;
-	for (size_t i = 0; debug_file__nth_unit(file, i, &start); i++) {
-		const struct unit *unit =
-			intmap__find(&index->listed, start) ? NULL : unit__findnew(file, start);
-		struct die_walk walk;
-		struct die root;
+	if (intmap__find(&index->listed, start))
+		return unit_list__find(&file->unit_list, start, &start, &end) ? end : 0;
+	if (unit__open(&unit, file, start) && unit__read_root(&unit, &walk, &root))
+		code_ranges__add(code_ranges__of(&unit, &root), &unit, &index->unlisted_map,
+				 invert_order(start));
+	return unit.end;
+}
 
-		if (unit && unit__read_root(unit, &walk, &root))
-			ranges__add(unit, &root, &index->unlisted_map, invert_order(start));
+/* clang writes no .debug_aranges, and its units may be linked with those of other compilers. */
+static void unit_index__read_unlisted(struct unit_index *index, struct debug_file *file)
+{
+	if (!once__begin(&index->unlisted_read))
+		return;
+	for (u64 start = 0; start < file->sections[SECTION_INFO].size;) {
+		start = unit_index__add_unlisted(index, file, start);
+		if (!start) {
+			debug_context__fail(file->context);
+			break;
+		}
 	}
 	span_map__finish(&index->unlisted_map);
+	once__end(&index->unlisted_read);
 }
 
 void unit_index__prepare(struct unit_index *index, struct debug_file *file)
 {
-	u64 offset = 0;
-
-	if (index->has_listed)
-		return;
-	index->has_listed = true;
-
-	/* Damage here loses nothing: the units after it count as unlisted. */
-	while (unit_index__read_list(index, file, &offset))
-		continue;
-	span_map__finish(&index->listed_map);
+	if (once__begin(&index->listed_read)) {
+		/* Damage here loses nothing: the units after it count as unlisted. */
+		for (u64 offset = 0; unit_index__read_list(index, file, &offset);)
+			continue;
+		span_map__finish(&index->listed_map);
+		once__end(&index->listed_read);
+	}
 	if (!index->listed.nr)
-		unit_index__add_unlisted(index, file);
+		unit_index__read_unlisted(index, file);
 }
 
-const struct unit *unit_index__find(struct unit_index *index, struct debug_file *file, u64 address)
+static bool unit_claim__find(struct unit_claim *claim, const struct span_map *map, u64 address)
 {
-	u64 value;
+	claim->map = map;
+	if (!span_map__find(map, address, &claim->value))
+		return false;
+	claim->start = invert_order(claim->value);
+	return true;
+}
 
+bool unit_index__find_quickly(struct unit_index *index, struct debug_file *file, u64 address,
+			      struct unit_claim *claim)
+{
 	unit_index__prepare(index, file);
-	if (!span_map__find(&index->listed_map, address, &value)) {
-		if (!index->has_unlisted)
-			unit_index__add_unlisted(index, file);
-		if (!span_map__find(&index->unlisted_map, address, &value))
-			return NULL;
-	}
-	return unit__findnew(file, invert_order(value));
+	return unit_claim__find(claim, index->listed.nr ? &index->listed_map : &index->unlisted_map, address);
+}
+
+bool unit_index__find(struct unit_index *index, struct debug_file *file, u64 address,
+		      struct unit_claim *claim)
+{
+	u64 stub;
+
+	if (unit_index__find_quickly(index, file, address, claim))
+		return true;
+
+	/* To look for unlisted units is to inflate all of them, which a sample in the PLT should not cause.
+	 */
+	if (!debug_context__has_code_at(file->context, address) ||
+	    span_map__find(&file->stubs, address, &stub))
+		return false;
+	unit_index__read_unlisted(index, file);
+	return unit_claim__find(claim, &index->unlisted_map, address);
 }
 
 void unit_index__exit(struct unit_index *index)

@@ -5,14 +5,14 @@
 #define STR_OFFSETS_HEADER_SIZE 4
 #define RNGLISTS_HEADER_SIZE 8
 
-static bool unit__read_header(struct unit *unit, u64 start)
+static bool unit__read_header(struct unit *unit)
 {
-	struct section *info = &unit->file->sections[SECTION_INFO];
 	struct encoding *encoding = &unit->encoding;
-	struct cursor in = section__read_block(info, start, &encoding->offset_size);
+	struct cursor in = unit->bytes;
 	u8 type = DW_UT_compile;
 	u64 abbrev_offset;
 
+	cursor__block_length(&in, &encoding->offset_size);
 	encoding->version = cursor__u16(&in);
 	if (encoding->version >= 5) {
 		type = cursor__u8(&in);
@@ -28,7 +28,6 @@ static bool unit__read_header(struct unit *unit, u64 start)
 	if (type == DW_UT_type || type == DW_UT_split_type)
 		return false;
 
-	unit->bytes = section__read(info, start, section__offset_of(info, in.end) - start);
 	unit->root = in.next - unit->bytes.next;
 	unit->abbrevs = debug_file__abbrevs(unit->file, abbrev_offset, encoding);
 	return true;
@@ -54,17 +53,33 @@ static bool unit__read_bases(struct unit *unit)
 	return true;
 }
 
+bool unit__open(struct unit *unit, struct debug_file *file, u64 start)
+{
+	unit->context = file->context;
+	unit->file = file;
+	unit->bytes = unit_list__read(&file->unit_list, start, &unit->own_bytes);
+	unit->start = start;
+	unit->end = unit->bytes.overrun ? 0 : start + cursor__left(&unit->bytes);
+	if (!unit__read_header(unit) || !unit__read_bases(unit))
+		unit->abbrevs = NULL;
+	return unit->abbrevs;
+}
+
+void unit__exit(struct unit *unit)
+{
+	if (!unit->own_bytes)
+		return;
+	free(take(unit->own_bytes));
+	unit->bytes = cursor__over(NULL, 0);
+}
+
 struct unit *unit__findnew(struct debug_file *file, u64 start)
 {
-	struct unit *unit = intmap__find(&file->units, start);
+	struct unit *unit = debug_file__findnew(file, &file->units, start, sizeof(*unit));
 
-	if (!unit) {
-		unit = arena__new(&file->context->arena, struct unit);
-		unit->context = file->context;
-		unit->file = file;
-		if (!unit__read_header(unit, start) || !unit__read_bases(unit))
-			unit->abbrevs = NULL;
-		intmap__set(&file->units, start, unit);
+	if (once__begin(&unit->opened)) {
+		unit__open(unit, file, start);
+		once__end(&unit->opened);
 	}
 	return unit->abbrevs ? unit : NULL;
 }
@@ -72,19 +87,22 @@ struct unit *unit__findnew(struct debug_file *file, u64 start)
 const struct unit *unit__follow(const struct unit *unit, const struct form_value *reference, u64 *offset)
 {
 	struct debug_file *file = reference->form == DW_FORM_ref_addr ? unit->file : unit->context->shared;
-	u64 start;
+	u64 start = unit->start, end = unit->end;
+	bool is_within;
 
 	*offset = reference->number;
 	if (is_unit_reference(reference->form))
 		return unit;
 	if (reference->form == DW_FORM_ref_sig8)
 		return NULL;
-	if (!file || !debug_file__unit_around(file, reference->number, &start)) {
+
+	is_within = file == unit->file && *offset >= start && *offset < end;
+	if (!is_within && (!file || !unit_list__find(&file->unit_list, *offset, &start, &end))) {
 		debug_context__fail(unit->context);
 		return NULL;
 	}
 	*offset -= start;
-	return unit__findnew(file, start);
+	return is_within ? unit : unit__findnew(file, start);
 }
 
 static u64 read_table_item(struct debug_file *file, enum section_id section, u64 base, u64 index, u8 size)
