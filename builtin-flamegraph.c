@@ -120,10 +120,11 @@ static struct error *record_command(struct invocation *run, struct flamegraph_ar
 	return record__run_first(run, syntax.name, (const char *const *)preset.at, fatal_signal);
 }
 
-static void tell_what_is_left_out(const struct flame_samples *samples, u32 tally, struct session *session)
+static void tell_what_is_left_out(const struct flame_samples *samples, u32 event_index,
+				  struct session *session)
 {
-	const struct evsel *evsel = evlist__at(session->evlist, tally);
-	char *others __free = flame_samples__list_events(samples, tally);
+	const struct evsel *evsel = evlist__at(session->evlist, event_index);
+	char *others __free = flame_samples__list_events(samples, event_index);
 
 	if (!evsel__has_callers(evsel) && !evsel__has_lbr_stack(evsel))
 		log__error(session->log, LOG_LEVEL_WARNING,
@@ -145,16 +146,16 @@ static struct error *add_recording(struct flame_graph *graph, const struct flame
 	struct session *session __cleanup(session__putp) = NULL;
 	struct flame_samples samples __cleanup(flame_samples__exit) = {};
 	struct error *err;
-	u32 tally;
+	u32 event_index;
 
 	config.input = path;
 	TRY(session__open(&config, log, &session));
 	session__settle_events(session);
 	TRY(flame_samples__collect(&samples, &args->hist, args->event, session));
-	err = flame_samples__choose(&samples, args->event, &tally);
+	err = flame_samples__choose(&samples, args->event, &event_index);
 	if (!err) {
-		tell_what_is_left_out(&samples, tally, session);
-		if (!flame_graph__add(graph, &samples, tally, page__subject(session->reader))
+		tell_what_is_left_out(&samples, event_index, session);
+		if (!flame_graph__add(graph, &samples, event_index, page__subject(session->reader))
 			     ->shown.nr_samples)
 			err = error__new("the filters leave no samples");
 	}

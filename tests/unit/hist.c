@@ -135,7 +135,7 @@ static void world__add_random(struct world *world, u32 nr_functions)
 
 		frames[i] = world__frame(world, function, place);
 		vec__push(&sample.chain, function);
-		if (place == 3 && world->profile.inlines)
+		if (place == 3 && world->profile.naming.inlines)
 			vec__push(&sample.chain, function | INLINED);
 		if (!i && !skids) {
 			sample.leaf = function;
@@ -146,11 +146,11 @@ static void world__add_random(struct world *world, u32 nr_functions)
 	vec__push(&world->samples, sample);
 }
 
-static u32 line_of(const struct world *world, u32 site_id)
+static u32 line_of(const struct world *world, u32 id)
 {
-	const struct site *site = profile__site(&world->profile, site_id);
+	const struct hist_frame *frame = profile__hist_frame(&world->profile, id);
 
-	return (site->symbol - world->symbols) | (site->inlined ? INLINED : 0);
+	return (frame->symbol - world->symbols) | (frame->inlined ? INLINED : 0);
 }
 
 static bool same_label(u32 a, u32 b)
@@ -168,7 +168,7 @@ static bool is_in_thread_of(const struct world *world, const struct twin_sample 
 static bool twin__chain(const struct world *world, const struct twin_sample *sample,
 			const struct hist_entry *entry, u32_vec *shown)
 {
-	u32 line = line_of(world, entry->site), nr = sample->chain.nr;
+	u32 line = line_of(world, entry->hist_frame), nr = sample->chain.nr;
 	bool reached = sample->leaf == line;
 
 	shown->nr = 0;
@@ -194,7 +194,7 @@ static void check_stats(const struct world *world, const struct hist_entry *entr
 		if (!twin__chain(world, sample, entry, &shown))
 			continue;
 		expected[sample->event].children += sample->period;
-		if (sample->leaf == line_of(world, entry->site))
+		if (sample->leaf == line_of(world, entry->hist_frame))
 			counts__add(&expected[sample->event].self, (struct counts){ sample->period, 1 });
 		if (!sample->event)
 			depth = max(depth, (u32)shown.nr);
@@ -262,7 +262,7 @@ static void check_node(const struct world *world, const struct hist_entry *entry
 	for (u32 i = 0; i < node->nr_children; i++) {
 		const struct call_node *child = &tree->nodes.at[node->first_child + i];
 
-		vec__push(path, line_of(world, child->site));
+		vec__push(path, line_of(world, child->hist_frame));
 		CHECK_EQ(child->total.period, below[min(vec__last(path), (u32)MAX_FUNCTIONS)]);
 		CHECK(!i || child[-1].total.period >= child->total.period);
 		check_node(world, entry, tree, child, path);
@@ -326,9 +326,10 @@ TEST(hist_hierarchy, "report: each group of a hierarchy is the sum of its parts,
 		u64 expected = 0, period = hists__period(&world.hists, &group->entry);
 
 		vec__for_each(sample, &world.samples)
-			expected += !sample->event && sample->leaf == line_of(&world, group->entry.site) ?
-					    sample->period :
-					    0;
+			expected +=
+				!sample->event && sample->leaf == line_of(&world, group->entry.hist_frame) ?
+					sample->period :
+					0;
 		CHECK_EQ(period, expected);
 		CHECK(i == 1 || hists__period(&world.hists, &group[-1].entry) >= period);
 		CHECK_EQ(group->nr_children, NR_THREADS);

@@ -26,22 +26,23 @@ static void add_events(struct symbol_counts *counts, struct profile *profile, u3
 
 	for (u32 event = first_event; event < first_event + nr_events; event++) {
 		const struct evsel *evsel = evlist__at(profile->evlist, event);
-		const struct tally *tally = profile__tally(profile, event);
-		struct counts total = tally->hidden;
+		const struct event_rows *samples = profile__rows(profile, event);
+		struct counts total = samples->hidden;
 
-		vec__for_each(row, &tally->rows)
+		vec__for_each(row, &samples->rows)
 			counts__add(&total, row->counts);
 		if (total.nr_samples || !has_samples)
 			symbol_counts__add_event(counts, evsel, merge__name(&profile->merge, evsel), total);
 	}
 }
 
-static const struct tally *tally_of(struct profile *profile, const struct symbol_counts *counts, u32 member)
+static const struct event_rows *rows_of(struct profile *profile, const struct symbol_counts *counts,
+					u32 member)
 {
-	return profile__tally(profile, counts->events.at[member].evsel->index);
+	return profile__rows(profile, counts->events.at[member].evsel->index);
 }
 
-static u32 location_of(const struct profile *profile, const struct tally_row *row)
+static u32 location_of(const struct profile *profile, const struct profile_row *row)
 {
 	return frames__frame(profile->frames, row->leaf)->location;
 }
@@ -51,9 +52,9 @@ void symbol_counts__gather(struct symbol_counts *counts, struct profile *profile
 {
 	add_events(counts, profile, first_event, nr_events);
 	for (u32 member = 0; member < counts->events.nr; member++) {
-		const struct tally *tally = tally_of(profile, counts, member);
+		const struct event_rows *samples = rows_of(profile, counts, member);
 
-		vec__for_each(row, &tally->rows) {
+		vec__for_each(row, &samples->rows) {
 			u32 id = location_of(profile, row);
 			const struct location *location = frames__location(profile->frames, id);
 
@@ -89,7 +90,7 @@ static struct hot_symbol *gatherer__findnew(struct gatherer *gatherer, struct ob
 	return hot;
 }
 
-static void gatherer__add(struct gatherer *gatherer, const struct tally_row *row, u32 member)
+static void gatherer__add(struct gatherer *gatherer, const struct profile_row *row, u32 member)
 {
 	struct profile *profile = gatherer->profile;
 	u32 id = location_of(profile, row);
@@ -124,9 +125,9 @@ void hot_symbols__gather(hot_symbol_vec *symbols, struct profile *profile, u32 f
 	frames__resolve_all(profile->frames, DETAIL_SYMBOL);
 	add_events(&gatherer.blank, profile, first_event, nr_events);
 	for (u32 member = 0; member < gatherer.blank.events.nr; member++) {
-		const struct tally *tally = tally_of(profile, &gatherer.blank, member);
+		const struct event_rows *samples = rows_of(profile, &gatherer.blank, member);
 
-		vec__for_each(row, &tally->rows)
+		vec__for_each(row, &samples->rows)
 			gatherer__add(&gatherer, row, member);
 	}
 	symbol_counts__exit(&gatherer.blank);

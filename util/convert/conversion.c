@@ -20,7 +20,7 @@ static struct error *conversion__on_sample(struct tool *tool, const struct resol
 {
 	struct conversion *conversion = container_of(tool, struct conversion, tool);
 	struct frames *frames = &conversion->session->frames;
-	struct resolved_sample placed = *resolved;
+	struct resolved_sample merged = *resolved;
 	u64 weight;
 	u32 target;
 
@@ -29,14 +29,14 @@ static struct error *conversion__on_sample(struct tool *tool, const struct resol
 
 	if (conversion->times_samples)
 		conversion->duration = conversion__time_sample(conversion, resolved->sample);
-	target = merge__apply(&conversion->merge, frames, &placed, &weight);
+	target = merge__apply(&conversion->merge, frames, &merged, &weight);
 	if ((conversion->event && target != conversion->event->index) ||
-	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, &placed))
+	    filter__hides_sample(&conversion->config->hist.filter, &conversion->verdicts, &merged))
 		return NULL;
-	if (placed.stack == EMPTY_STACK || !conversion->keeps_callchains)
-		placed.stack = frames__whole_stack(frames, placed.stack, placed.leaf);
+	if (merged.stack == EMPTY_STACK || !conversion->keeps_callchains)
+		merged.stack = frames__whole_stack(frames, merged.stack, merged.leaf);
 	conversion->nr_samples++;
-	conversion->consume(conversion->state, &placed, weight);
+	conversion->consume(conversion->state, &merged, weight);
 	return conversion->out->write_errno ? outbuf__flush(conversion->out) : NULL;
 }
 

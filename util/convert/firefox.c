@@ -79,7 +79,7 @@ static u32 firefox__stack_index(struct firefox *firefox, u32 stack)
 {
 	u32 index = 0;
 
-	paths__spell(&firefox->paths, paths__of_stack(&firefox->paths, stack), &firefox->nodes);
+	prefix_tree__path(&firefox->paths.tree, paths__of_stack(&firefox->paths, stack), &firefox->nodes);
 	vec__for_each(node, &firefox->nodes)
 		index = tuples__id(&firefox->stacks, &(u64){ *node });
 	return index;
@@ -116,15 +116,15 @@ static void firefox__put_stacks(struct firefox *firefox)
 
 	outbuf__puts(out, "\"stackTable\":{\"schema\":{\"prefix\":0,\"frame\":1},\"data\":[");
 	for (u32 index = 0; index < firefox->stacks.nr; index++) {
-		const struct path_node *node =
-			&firefox->paths.nodes.at[tuples__value(&firefox->stacks, index, 0)];
+		const struct prefix_node *node =
+			&firefox->paths.tree.nodes.at[tuples__value(&firefox->stacks, index, 0)];
 
 		outbuf__puts(out, index ? ",[" : "[");
-		if (node->caller == EMPTY_PATH)
+		if (node->parent == EMPTY_PATH)
 			outbuf__puts(out, "null");
 		else
-			outbuf__unsigned(out, tuples__id(&firefox->stacks, &(u64){ node->caller }), 0);
-		outbuf__printf(out, ",%u]", tuples__id(&firefox->frames, &(u64){ node->function }));
+			outbuf__unsigned(out, tuples__id(&firefox->stacks, &(u64){ node->parent }), 0);
+		outbuf__printf(out, ",%u]", tuples__id(&firefox->frames, &(u64){ node->key }));
 	}
 	outbuf__puts(out, "]},\n");
 }

@@ -60,7 +60,8 @@ static struct error *folded__write(struct conversion *conversion)
 
 	for (u32 id = 0; id < folded.by_path.keys.nr; id++) {
 		put_name(out, folded.comms.strings.at[tuples__value(&folded.by_path.keys, id, KEY_COMM)]);
-		paths__spell(&folded.paths, tuples__value(&folded.by_path.keys, id, KEY_STACK), &nodes);
+		prefix_tree__path(&folded.paths.tree, tuples__value(&folded.by_path.keys, id, KEY_STACK),
+				  &nodes);
 		vec__for_each(node, &nodes) {
 			outbuf__putc(out, ';');
 			put_name(out, paths__function(&folded.paths, *node)->name);

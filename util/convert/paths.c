@@ -34,23 +34,17 @@ static u32 paths__extend(struct paths *paths, u32 path, u32 frame)
 				  paths__intern_function(paths, frame, named_frames__at(&names, level).name));
 	}
 
-	vec__for_each(function, functions) {
-		struct path_node node = { *function, path, paths->nodes.at[path].depth + 1 };
-
-		path = 1 + tuples__id(&paths->node_keys, &(u64){ (u64)path << 32 | *function });
-		if (path == paths->nodes.nr)
-			vec__push(&paths->nodes, node);
-	}
+	vec__for_each(function, functions)
+		path = prefix_tree__child(&paths->tree, path, *function);
 	return path;
 }
 
 /* A caller's stack has a lower id, so going through them in order needs no recursion. */
 u32 paths__of_stack(struct paths *paths, u32 stack)
 {
-	if (!paths->nodes.nr) {
+	if (!paths->tree.nodes.nr) {
 		paths->function_keys.width = 2;
-		paths->node_keys.width = 1;
-		vec__add(&paths->nodes);
+		prefix_tree__init(&paths->tree);
 		vec__push(&paths->of_stack, EMPTY_PATH);
 	}
 	while (paths->of_stack.nr <= stack) {
@@ -62,13 +56,6 @@ u32 paths__of_stack(struct paths *paths, u32 stack)
 	return paths->of_stack.at[stack];
 }
 
-void paths__spell(const struct paths *paths, u32 path, u32_vec *ids)
-{
-	ids->nr = 0;
-	for (; path != EMPTY_PATH; path = paths->nodes.at[path].caller)
-		*vec__slot(ids, paths->nodes.at[path].depth - 1) = path;
-}
-
 void paths__exit(struct paths *paths)
 {
 	vec__for_each(functions, &paths->of_frame)
@@ -76,8 +63,7 @@ void paths__exit(struct paths *paths)
 	vec__exit(&paths->of_frame);
 	vec__exit(&paths->of_stack);
 	vec__exit(&paths->functions);
-	vec__exit(&paths->nodes);
+	prefix_tree__exit(&paths->tree);
 	strpool__exit(&paths->names);
 	tuples__exit(&paths->function_keys);
-	tuples__exit(&paths->node_keys);
 }

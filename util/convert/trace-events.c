@@ -149,7 +149,8 @@ static void writer__put_stack(struct trace_writer *writer, const struct resolved
 	u64 start = max(sample->time - min(duration, sample->time), track->end);
 	size_t nr_shared = 0;
 
-	paths__spell(&writer->paths, paths__of_stack(&writer->paths, resolved->stack), &writer->nodes);
+	prefix_tree__path(&writer->paths.tree, paths__of_stack(&writer->paths, resolved->stack),
+			  &writer->nodes);
 	if (start - track->end <= min(duration / 2, NSEC_PER_MSEC)) {
 		start = track->end;
 		while (nr_shared < min(track->open_paths.nr, writer->nodes.nr) &&

@@ -2,9 +2,9 @@
 #include "util/hist/branch-keys.h"
 
 #include "lib/text.h"
-#include "util/hist/profile.h"
+#include "util/hist/sort-keys.h"
 
-static u64 site_key__index(const char *name)
+static u64 frame_key__index(const char *name)
 {
 	u64 index = 0;
 
@@ -13,26 +13,27 @@ static u64 site_key__index(const char *name)
 	return index;
 }
 
-static u64 target_of(struct profile *profile, const struct column *column,
+static u64 target_of(struct column_state *state, const struct column *column,
 		     const struct resolved_sample *resolved __maybe_unused)
 {
-	struct branch_targets *targets = &profile->targets;
-	u32 site = profile__frame_sites(profile, profile->branch.target).own;
-	u64 key[] = { column->base_index, column->of_site(profile, profile__site(profile, site)) };
+	struct branch_targets *targets = &state->targets;
+	u32 frame = hist_frames__expand(&state->hist_frames, state->branch.target).own;
+	u64 key[] = { column->base_index,
+		      column->of_frame(&state->hist_frames, hist_frames__at(&state->hist_frames, frame)) };
 	u32 id = tuples__id(&targets->keys, key);
 
-	if (id == targets->sites.nr)
-		vec__push(&targets->sites, site);
+	if (id == targets->hist_frames.nr)
+		vec__push(&targets->hist_frames, frame);
 	return id;
 }
 
-/* The cell as the key of sites would have it. */
+/* The cell as the key of frames would have it. */
 static const struct column *cell__of_target(const struct cell *cell, struct cell *target)
 {
-	const struct branch_targets *targets = &cell->profile->targets;
+	const struct branch_targets *targets = &cell->state->targets;
 
 	*target = *cell;
-	target->site = profile__site(cell->profile, targets->sites.at[cell->value]);
+	target->frame = hist_frames__at(&cell->state->hist_frames, targets->hist_frames.at[cell->value]);
 	target->value = tuples__value(&targets->keys, cell->value, 1);
 	return &sort_keys[tuples__value(&targets->keys, cell->value, 0)];
 }
@@ -58,21 +59,21 @@ void branch_key__complete(struct column *column)
 
 	if (!column->base)
 		return;
-	column->base_index = site_key__index(column->base);
+	column->base_index = frame_key__index(column->base);
 	base = &sort_keys[column->base_index];
-	column->of_site = base->of_site;
-	column->detail = base->detail;
+	column->of_frame = base->of_frame;
+	column->needs_lines = base->needs_lines;
 	column->print = column->print ?: base->print;
 	column->compare = column->compare ?: base->compare;
 }
 
-#define BRANCH_KEY(name, expression)                                                         \
-	static u64 name(struct profile *profile, const struct column *column __maybe_unused, \
-			const struct resolved_sample *resolved __maybe_unused)               \
-	{                                                                                    \
-		const struct perf_branch_entry *branch = &profile->branch.entry;             \
-                                                                                             \
-		return (uintptr_t)(expression);                                              \
+#define BRANCH_KEY(name, expression)                                                            \
+	static u64 name(struct column_state *state, const struct column *column __maybe_unused, \
+			const struct resolved_sample *resolved __maybe_unused)                  \
+	{                                                                                       \
+		const struct perf_branch_entry *branch = &state->branch.entry;                  \
+                                                                                                \
+		return (uintptr_t)(expression);                                                 \
 	}
 
 BRANCH_KEY(mispredict_of, branch->mispred ? "Y" : branch->predicted ? "N" : "N/A")
@@ -88,9 +89,9 @@ static void print_cycles(const struct cell *cell, struct outbuf *out)
 		outbuf__putc(out, '-');
 }
 
-#define OF_SOURCE(name_, header_, base_)                                                   \
-	{                                                                                  \
-		.name = (name_), .header = (header_), .kind = KEY_OF_SITE, .base = (base_) \
+#define OF_SOURCE(name_, header_, base_)                                                    \
+	{                                                                                   \
+		.name = (name_), .header = (header_), .kind = KEY_OF_FRAME, .base = (base_) \
 	}
 #define OF_BRANCH(name_, header_, fn) \
 	.name = (name_), .header = (header_), .kind = KEY_OF_SAMPLE, .of_sample = (fn)
@@ -99,7 +100,6 @@ static void print_cycles(const struct cell *cell, struct outbuf *out)
 		OF_BRANCH(name_, header_, target_of), .base = (base_), .print = print_target, \
 						      .compare = compare_targets              \
 	}
-#define AS_TEXT .print = cell__print_text, .compare = cell__compare_texts
 
 const struct column branch_keys[] = {
 	OF_SOURCE("dso_from", "Source Shared Object", "dso"),

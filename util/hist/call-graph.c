@@ -4,11 +4,11 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 
-enum setting { STYLE, ORDER, KEY, VALUE };
+enum call_graph_setting { STYLE, ORDER, KEY, VALUE };
 
 static const struct word {
 	const char *name;
-	enum setting setting;
+	enum call_graph_setting setting;
 	int value;
 } words[] = {
 	{ "graph", STYLE, CALL_STYLE_GRAPH },	  { "flat", STYLE, CALL_STYLE_FLAT },
@@ -100,7 +100,8 @@ struct error *option__call_graph(void *field, const char *arg, bool negated)
 	return NULL;
 }
 
-static struct error *parse_setting(struct call_graph_config *config, enum setting setting, const char *text)
+static struct error *parse_setting(struct call_graph_config *config, enum call_graph_setting setting,
+				   const char *text)
 {
 	const char *names[ARRAY_SIZE(words) + 1] = {};
 	size_t nr = 0;

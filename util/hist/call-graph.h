@@ -6,7 +6,7 @@
 
 enum call_style { CALL_STYLE_GRAPH, CALL_STYLE_FLAT, CALL_STYLE_FRACTAL, CALL_STYLE_FOLDED, CALL_STYLE_NONE };
 
-/* Which end of a stack comes first. profile__init() settles an order that is unset. */
+/* Which end of a stack comes first. profile__init() chooses an order that is unset. */
 enum call_order { CALL_ORDER_UNSET, CALL_ORDER_CALLER, CALL_ORDER_CALLEE };
 
 /* What tells two lines of a tree apart. */

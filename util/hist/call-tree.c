@@ -1,69 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A node of a call tree stands for a set of nodes of the forest, each held by a walker. To find its
- * children, every walker takes one step, and the walkers are grouped by the label that they land on.
+ * A node of a call tree stands for a set of nodes of the forest, each held by a *walker*. To find its
+ * children, every walker takes one step, and the walkers are grouped by the label of the node that they
+ * arrive at.
  */
 #include "util/hist/call-tree.h"
 
 #define NO_WALKER UINT32_MAX
 
-enum walk {
+enum walk_direction {
 	WALK_UP,	    /* towards the callers */
-	WALK_DOWN_TO_TIPS,  /* along the stacks of the entry's own samples */
+	WALK_DOWN_OWN,	    /* along the stacks of the entry's own samples */
 	WALK_DOWN_THE_REST, /* along all the others */
 };
 
 struct walker {
-	enum walk walk;
+	enum walk_direction direction;
 	u32 node;
-	u32 first_tip, end_tip; /* going down: the entry's tips at the node or below */
+	u32 first_own, end_own; /* going down: the entry's own stacks that end at the node or below */
 	u32 next;		/* in its group */
 	struct counts counts;
 };
 
-struct tip {
+/* Where the stack of some of the entry's own samples ends. */
+struct own_stack {
 	u32 node;
-	struct counts before; /* the sum of the earlier tips */
+	struct counts before; /* the sum of the earlier ones */
 };
 
-struct group {
-	const struct site *site;
+/* Going up: samples that a node below the one at hand has been given already. */
+struct claimed_samples {
+	u32 node;
+	struct counts counts;
+};
+
+struct walker_group {
+	const struct hist_frame *frame;
 	u32 first_walker;
 	struct counts counts;
 };
 
 /* A node whose children are still to be found. Its walkers are the last of those waiting. */
-struct task {
+struct pending_node {
 	u32 node, nr_walkers;
 };
 
 struct call_tree_scratch {
 	const struct hists *hists;
-	const struct forest_node *forest;
-	VEC(struct tip) tips; /* rising, and then one that ends them */
+	const struct forest *forest;
+	const struct hist_frame *frames;
+	VEC(struct own_stack) own; /* by rising node, and then one that ends them */
+	VEC(struct claimed_samples) claimed;
 	VEC(struct walker) waiting, moved;
-	VEC(struct group) groups;
+	VEC(struct walker_group) groups;
 	u32_vec group_plus_1; /* by label */
-	VEC(struct task) tasks;
+	VEC(struct pending_node) pending;
 };
 
-static void land(struct call_tree_scratch *scratch, struct walker walker)
+/* Puts a walker that has taken a step into the group of its node's label. */
+static inline void arrive(struct call_tree_scratch *scratch, struct walker walker)
 {
-	const struct site *site = profile__site(scratch->hists->profile, scratch->forest[walker.node].site);
-	u32 *group_plus_1 = &scratch->group_plus_1.at[site->label];
-	struct group *group;
+	const struct hist_frame *frame;
+	struct walker_group *group;
+	u32 *group_plus_1;
 
 	if (!walker.counts.nr_samples)
 		return;
+	frame = &scratch->frames[scratch->forest->nodes.at[walker.node].hist_frame];
+	group_plus_1 = &scratch->group_plus_1.at[frame->label];
 	if (!*group_plus_1) {
-		vec__push(&scratch->groups, (struct group){ .site = site, .first_walker = NO_WALKER });
+		vec__push(&scratch->groups,
+			  (struct walker_group){ .frame = frame, .first_walker = NO_WALKER });
 		*group_plus_1 = scratch->groups.nr;
 	}
 	group = &scratch->groups.at[*group_plus_1 - 1];
 	counts__add(&group->counts, walker.counts);
 
 	/* Walkers that meet on their way up go on as one. */
-	if (walker.walk == WALK_UP && group->first_walker != NO_WALKER &&
+	if (walker.direction == WALK_UP && group->first_walker != NO_WALKER &&
 	    scratch->moved.at[group->first_walker].node == walker.node) {
 		counts__add(&scratch->moved.at[group->first_walker].counts, walker.counts);
 		return;
@@ -73,13 +87,17 @@ static void land(struct call_tree_scratch *scratch, struct walker walker)
 	vec__push(&scratch->moved, walker);
 }
 
-/* The first tip in a range that is not before `node`. */
-static u32 find_tip(const struct call_tree_scratch *scratch, u32 first, u32 end, u32 node)
+/* The first own stack in a range that does not end before `node`. It is usually at one end of the range. */
+static inline u32 find_own(const struct call_tree_scratch *scratch, u32 first, u32 end, u32 node)
 {
+	if (first == end || scratch->own.at[first].node >= node)
+		return first;
+	if (scratch->own.at[end - 1].node < node)
+		return end;
 	while (first < end) {
 		u32 middle = first + (end - first) / 2;
 
-		if (scratch->tips.at[middle].node < node)
+		if (scratch->own.at[middle].node < node)
 			first = middle + 1;
 		else
 			end = middle;
@@ -87,93 +105,121 @@ static u32 find_tip(const struct call_tree_scratch *scratch, u32 first, u32 end,
 	return first;
 }
 
-/* Lands a walker on a node, whose tips are among those of `from`. Returns where they end. */
-static u32 land_below(struct call_tree_scratch *scratch, struct walker from, u32 node)
+/* Sends a walker to a node whose own stacks are among those of `from`. Returns where they end. */
+static inline u32 go_down_to(struct call_tree_scratch *scratch, const struct walker *from, u32 node)
 {
-	struct walker walker = { .walk = from.walk, .node = node };
+	struct walker walker = { .direction = from->direction, .node = node };
 
-	walker.first_tip = find_tip(scratch, from.first_tip, from.end_tip, node);
-	walker.end_tip = find_tip(scratch, walker.first_tip, from.end_tip, scratch->forest[node].end);
-	walker.counts = counts__minus(scratch->tips.at[walker.end_tip].before,
-				      scratch->tips.at[walker.first_tip].before);
-	if (walker.walk == WALK_DOWN_THE_REST)
-		walker.counts = counts__minus(scratch->forest[node].total, walker.counts);
-	land(scratch, walker);
-	return walker.end_tip;
+	walker.first_own = find_own(scratch, from->first_own, from->end_own, node);
+	walker.end_own =
+		find_own(scratch, walker.first_own, from->end_own, scratch->forest->nodes.at[node].end);
+	walker.counts = counts__minus(scratch->own.at[walker.end_own].before,
+				      scratch->own.at[walker.first_own].before);
+	if (walker.direction == WALK_DOWN_THE_REST)
+		walker.counts = counts__minus(forest__total(scratch->forest, node), walker.counts);
+	arrive(scratch, walker);
+	return walker.end_own;
 }
 
 static void step(struct call_tree_scratch *scratch, struct walker walker)
 {
-	const struct forest_node *nodes = scratch->forest, *node = &nodes[walker.node];
+	const struct forest_node *nodes = scratch->forest->nodes.at, *node = &nodes[walker.node];
 
-	switch (walker.walk) {
+	switch (walker.direction) {
 	case WALK_UP:
 		walker.node = node->parent;
 		if (nodes[walker.node].parent != NO_NODE)
-			land(scratch, walker);
+			arrive(scratch, walker);
 		break;
-	case WALK_DOWN_TO_TIPS:
-		walker.first_tip = find_tip(scratch, walker.first_tip, walker.end_tip, walker.node + 1);
-		while (walker.first_tip < walker.end_tip) {
-			u32 child = forest__child_towards(&scratch->hists->forest, walker.node,
-							  scratch->tips.at[walker.first_tip].node);
+	case WALK_DOWN_OWN:
+		walker.first_own = find_own(scratch, walker.first_own, walker.end_own, walker.node + 1);
+		while (walker.first_own < walker.end_own) {
+			u32 child = forest__child_towards(scratch->forest, walker.node,
+							  scratch->own.at[walker.first_own].node);
 
-			walker.first_tip = land_below(scratch, walker, child);
+			walker.first_own = go_down_to(scratch, &walker, child);
 		}
 		break;
 	case WALK_DOWN_THE_REST:
 		for (u32 child = walker.node + 1; child < node->end; child = nodes[child].end)
-			walker.first_tip = land_below(scratch, walker, child);
+			walker.first_own = go_down_to(scratch, &walker, child);
 		break;
 	}
 }
 
-static void start_up(struct call_tree_scratch *scratch, u32 list)
+static void start_walker_up(struct call_tree_scratch *scratch, u32 node, struct counts counts)
 {
-	const struct anchor *anchors = scratch->hists->anchors.at;
+	arrive(scratch, (struct walker){ .direction = WALK_UP, .node = node, .counts = counts });
+}
 
-	for (u32 id = list; id != NO_ANCHOR; id = anchors[id].next)
-		land(scratch, (struct walker){ .walk = WALK_UP,
-					       .node = anchors[id].node,
-					       .counts = anchors[id].counts });
+/* A sample goes up from where its stack ends if it is the entry's own, or else from the innermost call. */
+static void start_up(struct call_tree_scratch *scratch, const struct hist_entry *entry)
+{
+	const u32 *previous_row = scratch->hists->previous_row.at;
+	const struct forest *forest = scratch->forest;
+	u32 row;
+
+	for (row = entry->last_row; row != NO_ROW; row = previous_row[row])
+		start_walker_up(scratch, forest->rows.at[row].node, forest__sum(forest, row, row + 1));
+
+	/* Both lists run backwards, so whatever lies below a call has come before it. */
+	row = entry->last_row;
+	scratch->claimed.nr = 0;
+	for (u32 call = entry->last_call; call != NO_NODE; call = scratch->hists->previous_call.at[call]) {
+		struct counts total = forest__total(forest, call), left = total;
+
+		for (; row != NO_ROW && forest->rows.at[row].node >= call; row = previous_row[row])
+			vec__push(&scratch->claimed,
+				  (struct claimed_samples){ forest->rows.at[row].node,
+							    forest__sum(forest, row, row + 1) });
+		while (scratch->claimed.nr && vec__last(&scratch->claimed).node < forest->nodes.at[call].end)
+			left = counts__minus(left, scratch->claimed.at[--scratch->claimed.nr].counts);
+		vec__push(&scratch->claimed, (struct claimed_samples){ call, total });
+		start_walker_up(scratch, call, left);
+	}
+}
+
+/* Returns how many there are. */
+static u32 list_own_stacks(struct call_tree_scratch *scratch, const struct hist_entry *entry)
+{
+	const u32 *previous_row = scratch->hists->previous_row.at;
+	struct counts before = {};
+	struct own_stack *own;
+	u32 nr = 0;
+
+	for (u32 row = entry->last_row; row != NO_ROW; row = previous_row[row], nr++)
+		counts__add(&before, forest__sum(scratch->forest, row, row + 1));
+	own = vec__slot(&scratch->own, nr);
+	*own = (struct own_stack){ NO_NODE, before };
+	for (u32 row = entry->last_row; row != NO_ROW; row = previous_row[row]) {
+		before = counts__minus(before, forest__sum(scratch->forest, row, row + 1));
+		*--own = (struct own_stack){ scratch->forest->rows.at[row].node, before };
+	}
+	return nr;
 }
 
 static void start_down(struct call_tree_scratch *scratch, const struct hist_entry *entry)
 {
-	const struct anchor *anchors = scratch->hists->anchors.at;
-	struct walker walker = { .walk = WALK_DOWN_TO_TIPS, .node = entry->root };
-	struct counts before = {};
-	struct tip *tip;
-
-	for (u32 id = entry->tips; id != NO_ANCHOR; id = anchors[id].next) {
-		counts__add(&before, anchors[id].counts);
-		walker.end_tip++;
-	}
-	tip = vec__slot(&scratch->tips, walker.end_tip);
-	*tip = (struct tip){ NO_NODE, before };
-	for (u32 id = entry->tips; id != NO_ANCHOR; id = anchors[id].next) {
-		before = counts__minus(before, anchors[id].counts);
-		*--tip = (struct tip){ anchors[id].node, before };
-	}
+	struct walker walker = { .direction = WALK_DOWN_OWN,
+				 .node = entry->root,
+				 .end_own = list_own_stacks(scratch, entry) };
 
 	step(scratch, walker);
-	walker.walk = WALK_DOWN_THE_REST;
-	for (u32 id = entry->passes; id != NO_ANCHOR; id = anchors[id].next) {
-		if (anchors[id].counts.nr_samples)
-			land_below(scratch, walker, anchors[id].node);
-	}
+	walker.direction = WALK_DOWN_THE_REST;
+	for (u32 call = entry->last_call; call != NO_NODE; call = scratch->hists->previous_call.at[call])
+		go_down_to(scratch, &walker, call);
 }
 
 static int compare_labels(const void *first, const void *second)
 {
-	const struct group *a = first, *b = second;
+	const struct walker_group *a = first, *b = second;
 
-	return site__compare_labels(a->site, b->site);
+	return hist_frame__compare_labels(a->frame, b->frame);
 }
 
 static int compare_weights(const void *first, const void *second)
 {
-	const struct group *a = first, *b = second;
+	const struct walker_group *a = first, *b = second;
 
 	return COMPARE(b->counts.period, a->counts.period) ?: compare_labels(a, b);
 }
@@ -196,7 +242,7 @@ static struct counts prune_groups(struct call_tree *tree)
 	size_t nr_kept = 0;
 
 	vec__for_each(group, &scratch->groups) {
-		scratch->group_plus_1.at[group->site->label] = 0;
+		scratch->group_plus_1.at[group->frame->label] = 0;
 		counts__add(&sum, group->counts);
 	}
 	if (config->style == CALL_STYLE_FRACTAL)
@@ -224,16 +270,17 @@ static void add_children(struct call_tree *tree, u32 parent)
 	node->nr_children = scratch->groups.nr;
 
 	vec__for_each(group, &scratch->groups) {
-		struct task task = { .node = tree->nodes.nr };
-		u32 site = group->site - profile__site(scratch->hists->profile, 0);
+		struct pending_node pending = { .node = tree->nodes.nr };
+		u32 hist_frame = group->frame - scratch->frames;
 
-		vec__push(&tree->nodes,
-			  (struct call_node){ .site = site, .parent = parent, .total = group->counts });
+		vec__push(&tree->nodes, (struct call_node){ .hist_frame = hist_frame,
+							    .parent = parent,
+							    .total = group->counts });
 		for (u32 id = group->first_walker; id != NO_WALKER; id = scratch->moved.at[id].next) {
 			vec__push(&scratch->waiting, scratch->moved.at[id]);
-			task.nr_walkers++;
+			pending.nr_walkers++;
 		}
-		vec__push(&scratch->tasks, task);
+		vec__push(&scratch->pending, pending);
 	}
 	scratch->groups.nr = scratch->moved.nr = 0;
 }
@@ -248,26 +295,25 @@ void call_tree__build(struct call_tree *tree, const struct hists *hists, const s
 	vec__add(&tree->nodes);
 	tree->min_period =
 		config->style == CALL_STYLE_FRACTAL ? 0 : share_of(hists->totals->period, config->threshold);
-	if ((!entry->tips && !entry->passes) || hists__period(hists, entry) < tree->min_period)
+	if (!hist_entry__has_stacks(entry) || hists__period(hists, entry) < tree->min_period)
 		return;
 
 	scratch->hists = hists;
-	scratch->forest = hists->forest.nodes.at;
-	vec__slot(&scratch->group_plus_1, profile->sites.identities.nr);
-	if (profile->order == CALL_ORDER_CALLER) {
+	scratch->forest = &hists->forest;
+	scratch->frames = profile->state.hist_frames.all.at;
+	vec__slot(&scratch->group_plus_1, profile->state.hist_frames.identities.nr);
+	if (profile->order == CALL_ORDER_CALLER)
 		start_down(scratch, entry);
-	} else {
-		start_up(scratch, entry->tips);
-		start_up(scratch, entry->passes);
-	}
+	else
+		start_up(scratch, entry);
 	add_children(tree, CALL_TREE_ROOT);
 
-	while (scratch->tasks.nr) {
-		struct task task = scratch->tasks.at[--scratch->tasks.nr];
+	while (scratch->pending.nr) {
+		struct pending_node pending = scratch->pending.at[--scratch->pending.nr];
 
-		while (task.nr_walkers--)
+		while (pending.nr_walkers--)
 			step(scratch, scratch->waiting.at[--scratch->waiting.nr]);
-		add_children(tree, task.node);
+		add_children(tree, pending.node);
 	}
 }
 
@@ -278,12 +324,13 @@ void call_tree__exit(struct call_tree *tree)
 	vec__exit(&tree->nodes);
 	if (!scratch)
 		return;
-	vec__exit(&scratch->tips);
+	vec__exit(&scratch->own);
+	vec__exit(&scratch->claimed);
 	vec__exit(&scratch->waiting);
 	vec__exit(&scratch->moved);
 	vec__exit(&scratch->groups);
 	vec__exit(&scratch->group_plus_1);
-	vec__exit(&scratch->tasks);
+	vec__exit(&scratch->pending);
 	free(scratch);
 }
 
@@ -294,7 +341,7 @@ const struct call_node *call_tree__sequel(const struct call_tree *tree, const st
 	return node->nr_children == 1 && child->total.nr_samples == node->total.nr_samples ? child : NULL;
 }
 
-struct chain {
+struct call_chain {
 	u64 period;
 	u32 visit, end;
 };
@@ -302,14 +349,14 @@ struct chain {
 /* The visits take parents and last children first; backwards, that is children first and in order. */
 static int compare_chains(const void *first, const void *second)
 {
-	const struct chain *a = first, *b = second;
+	const struct call_chain *a = first, *b = second;
 
 	return COMPARE(b->period, a->period) ?: COMPARE(b->visit, a->visit);
 }
 
 void call_tree__list_chains(const struct call_tree *tree, u32_vec *ends)
 {
-	VEC(struct chain) chains __cleanup(vec__exit) = {};
+	VEC(struct call_chain) chains __cleanup(vec__exit) = {};
 	u32_vec pending __cleanup(vec__exit) = {};
 
 	vec__push(&pending, CALL_TREE_ROOT);
@@ -318,7 +365,7 @@ void call_tree__list_chains(const struct call_tree *tree, u32_vec *ends)
 		const struct call_node *node = &tree->nodes.at[id];
 
 		if (node->own.nr_samples && node->own.period >= tree->min_period)
-			vec__push(&chains, (struct chain){ node->own.period, chains.nr, id });
+			vec__push(&chains, (struct call_chain){ node->own.period, chains.nr, id });
 		for (u32 i = 0; i < node->nr_children; i++)
 			vec__push(&pending, node->first_child + i);
 	}

@@ -11,7 +11,7 @@
 #define CALL_TREE_ROOT 0
 
 struct call_node {
-	u32 site;		      /* none for the root */
+	u32 hist_frame;		      /* none for the root */
 	u32 parent;		      /* none for the root */
 	u32 first_child, nr_children; /* the heaviest first; by label for the styles that list whole chains */
 	struct counts total;

@@ -21,7 +21,7 @@ enum code_kind code_kind__of(const struct frames *frames, const struct merge *me
 
 char *code_kind__stand_in(enum code_kind kind, const struct object *object)
 {
-	const char *place = kind == CODE_JIT ? "JIT" : object ? object->short_name : "unknown";
+	const char *name = kind == CODE_JIT ? "JIT" : object ? object->short_name : "unknown";
 
-	return place[0] == '[' ? xstrdup(place) : xasprintf("[%s]", place);
+	return name[0] == '[' ? xstrdup(name) : xasprintf("[%s]", name);
 }

@@ -1,44 +1,64 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What -s and -F can name. A *measure* is a number that samples add up to. A *key* tells entries
- * apart: it reduces a sample, a stack or a site to one integer. Each is a row in a table.
+ * What -s and -F can name. A column is either a number that samples add up to, or a *key*, which tells
+ * entries apart: it reduces a sample, a stack or a frame to one integer. Each column is a row in a table, and
+ * knows nothing of the profile that uses it.
  */
 #pragma once
 
-#include "util/hist/counts.h"
-#include "util/hist/sites.h"
-#include "util/session/session.h"
-
-#define MAX_SITE_KEYS 32 /* no fewer than the table has */
+#include "util/data/cpu-places.h"
+#include "util/hist/hist-frames.h"
+#include "util/hist/parallelism.h"
 
 struct tep_format_field;
-struct hist_entry;
 
-/* Of one entry, for one event. */
-struct hist_stats {
-	struct counts self;
-	u64 children;		/* the period of every sample that has the entry on its stack */
-	u64 in_kernel, in_user; /* parts of self.period */
-	u64 latency, children_latency;
+/* The branch that is being added to a profile of branches. */
+struct branch {
+	struct perf_branch_entry entry;
+	u32 target; /* its frame */
 };
 
-static inline void hist_stats__add(struct hist_stats *sum, const struct hist_stats *more)
+/* The values that keys of a branch's target have had. Set `keys.width` to 2, and leave the rest zero. */
+struct branch_targets {
+	struct tuples keys;  /* a key of frames, and a value of it */
+	u32_vec hist_frames; /* one that has each */
+};
+
+/* What columns may consult, besides the sample or the cell at hand. */
+struct column_state {
+	const struct hist_config *config;
+	struct machine *machine; /* may be NULL */
+	struct hist_frames hist_frames;
+	cpu_place_vec cpus; /* empty unless sockets matter */
+	struct parallelism parallelism;
+	struct branch branch;
+	struct branch_targets targets;
+};
+
+void column_state__exit(struct column_state *state);
+
+/* -1 if it is not known. */
+static inline s32 column_state__socket(const struct column_state *state, const struct sample *sample)
 {
-	counts__add(&sum->self, more->self);
-	sum->children += more->children;
-	sum->in_kernel += more->in_kernel;
-	sum->in_user += more->in_user;
-	sum->latency += more->latency;
-	sum->children_latency += more->children_latency;
+	return (u32)sample->cpu < state->cpus.nr ? (s32)state->cpus.at[sample->cpu].socket : -1;
 }
 
-enum column_kind { MEASURE_PERCENT, MEASURE_COUNT, KEY_OF_SAMPLE, KEY_OF_STACK, KEY_OF_SITE };
+/*
+ * Something that samples add up to. Every profile has their periods and their number, as a struct counts; it
+ * has any other measure only if one of its columns needs that.
+ */
+struct measure {
+	u64 (*of_sample)(struct column_state *state, const struct resolved_sample *resolved, u64 period);
+	bool has_own_total; /* or else its percentages are of the total period */
+};
+
+enum column_kind { MEASURE_PERCENT, MEASURE_COUNT, KEY_OF_SAMPLE, KEY_OF_STACK, KEY_OF_FRAME };
 
 /* One key of one entry. */
 struct cell {
-	const struct profile *profile;
-	struct thread *thread;	 /* of one of the entry's samples */
-	const struct site *site; /* one of the entry's sites */
+	const struct column_state *state;
+	struct thread *thread;		/* of one of the entry's samples */
+	const struct hist_frame *frame; /* one of the entry's frames */
 	u64 value;
 };
 
@@ -49,25 +69,37 @@ struct column {
 	int min_width;
 	bool is_ragged;	     /* not padded where it ends the line */
 	bool aligns_right;   /* measures always do */
-	bool counts_callees; /* a measure that needs --children */
-	bool needs_switches; /* for a measure: it is a share of the latency, and not of the periods */
-	bool interns_text;   /* the value is a string of profile__intern_text() */
+	bool needs_switches; /* the recording must have context switches */
 	u64 sample_fields;   /* the PERF_SAMPLE_* bits that a recording needs for it */
 	const char *remedy;  /* how to record them */
-	enum detail detail;
-	const char *base; /* for an end of a branch: the key of sites that it is */
 
-	u64 (*measure)(const struct hist_stats *stats);
+	/* For a number: */
+	const struct measure *measure; /* NULL for the period */
+	bool counts_samples;	       /* and not their period */
+	bool counts_callees;	       /* it needs --children */
 
-	u64 (*of_sample)(struct profile *profile, const struct column *column,
+	/* For a key of samples: */
+	u64 (*of_sample)(struct column_state *state, const struct column *column,
 			 const struct resolved_sample *);
-	u64 (*of_site)(struct profile *profile, const struct site *site);
+	bool goes_by_thread; /* the value follows from the pid, the tid and the comm */
+	bool interns_text;   /* the value is a string of hist_frames__intern_text() */
+
+	/* For a key of frames: */
+	frame_key_fn *of_frame;
+	bool needs_lines;
+	bool goes_by_function; /* the frames of one function agree in it */
+	bool needs_mapping;    /* it can differ between processes that run the same code */
+	const char *base;      /* for an end of a branch: the key of frames that it is */
+
+	/* For any key. These may run on several threads at once. */
 	void (*print)(const struct cell *cell, struct outbuf *out);
 	int (*compare)(const struct cell *a, const struct cell *b); /* NULL: by value, rising */
-	int (*width)(const struct cell *cell);			    /* NULL: that of the text */
+	u64 (*abbreviate)(
+		const struct cell *cell); /* or NULL; where two results differ, they order as `compare` */
+	int (*width)(const struct cell *cell); /* NULL, or a result below 0: that of the text */
 
 	/* Set in a layout's own copy of the row: */
-	u32 slot; /* among the keys of its kind */
+	u32 slot; /* among the keys of its kind, or among the measures */
 	u32 base_index;
 	const struct tep_format_field *field; /* for a tracepoint's field */
 	u32 event;			      /* the index of the event that has the field */
@@ -75,9 +107,6 @@ struct column {
 	const char *only_value;		      /* that the filters allow; or NULL */
 	bool is_left_out;		      /* for that reason: neither shown nor sorted by */
 };
-
-/* Both end with a row that has no name. */
-extern const struct column measures[], sort_keys[];
 
 static inline bool column__is_measure(const struct column *column)
 {
@@ -92,3 +121,9 @@ static inline const char *cell__text(const struct cell *cell)
 
 void cell__print_text(const struct cell *cell, struct outbuf *out);
 int cell__compare_texts(const struct cell *a, const struct cell *b);
+u64 cell__abbreviate_text(const struct cell *cell);
+
+#define AS_TEXT .print = cell__print_text, .compare = cell__compare_texts, .abbreviate = cell__abbreviate_text
+
+/* The first bytes of a text as a number below 2^63, which orders as strcmp() does. */
+u64 text__abbreviate(const char *text);

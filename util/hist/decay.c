@@ -3,110 +3,110 @@
 
 #include "util/session/compact.h"
 
-/* What rounding takes from one row, it gives to a later one. */
-static void thin_out(struct counts *counts, u32 share_kept, u64 *carry)
+/*
+ * Scales a row and its measures, of which it may have none, down to the samples that it keeps. What rounding
+ * takes from one row, it gives to a later one.
+ */
+static void thin_out(struct counts *counts, u64_vec *measures, size_t first, size_t end, u32 share_kept,
+		     u64 *carry)
 {
 	u64 scaled = counts->nr_samples * share_kept + *carry, nr_kept = scaled / DECAY_SCALE;
+	double nr_before = (double)counts->nr_samples;
 
 	*carry = scaled % DECAY_SCALE;
-	if (nr_kept < counts->nr_samples)
-		*counts = (struct counts){
-			(u64)((double)counts->period * (double)nr_kept / (double)counts->nr_samples), nr_kept
-		};
+	if (nr_kept >= counts->nr_samples)
+		return;
+	*counts = (struct counts){ (u64)((double)counts->period * (double)nr_kept / nr_before), nr_kept };
+	for (size_t i = first; i < end; i++)
+		measures->at[i] = (u64)((double)measures->at[i] * (double)nr_kept / nr_before);
 }
 
-static void profile__index_rows(struct profile *profile, struct tally *tally)
+static void event_rows__decay(struct event_rows *event, size_t nr_measures, u32 share_kept, u64 carry)
 {
-	const struct tuples *contexts = &profile->contexts;
+	size_t nr_kept = 0;
 
-	hashidx__exit(&tally->index);
-	tally->index = (struct hashidx){};
-	vec__for_each(row, &tally->rows) {
-		for (u32 slot = 0; slot < contexts->width; slot++)
-			profile->values[slot] = tuples__value(contexts, row->context, slot);
-		hashidx__add(&tally->index,
-			     tuples__hash(contexts, (u64)row->leaf << 32 | row->stack, profile->values),
-			     row - tally->rows.at);
+	thin_out(&event->hidden, &event->hidden_measures, 0, nr_measures, share_kept, &carry);
+	for (size_t id = 0; id < event->rows.nr; id++) {
+		struct profile_row row = event->rows.at[id];
+
+		thin_out(&row.counts, &event->measures, id * nr_measures, (id + 1) * nr_measures, share_kept,
+			 &carry);
+		if (!row.counts.nr_samples)
+			continue;
+		for (size_t slot = 0; slot < nr_measures; slot++)
+			event->measures.at[nr_kept * nr_measures + slot] =
+				event->measures.at[id * nr_measures + slot];
+		event->rows.at[nr_kept++] = row;
 	}
+	event->rows.nr = nr_kept;
+	event->measures.nr = nr_kept * nr_measures;
+	event_rows__reindex(event);
 }
 
 void profile__decay(struct profile *profile, u32 share_kept, u64 round)
 {
-	vec__for_each(tally, &profile->tallies) {
-		u64 carry = hash__u64(round) % DECAY_SCALE;
-		size_t nr_kept = 0;
-
-		thin_out(&tally->hidden, share_kept, &carry);
-		vec__for_each(row, &tally->rows) {
-			thin_out(&row->counts, share_kept, &carry);
-			if (row->counts.nr_samples)
-				tally->rows.at[nr_kept++] = *row;
-		}
-		tally->rows.nr = nr_kept;
-		profile__index_rows(profile, tally);
-	}
+	vec__for_each(event, &profile->events)
+		event_rows__decay(event, profile->layout.measures.nr, share_kept,
+				  hash__u64(round) % DECAY_SCALE);
 }
 
 /* The tables that profile__compact() has taken out of the profile. */
-struct leftovers {
+struct old_tables {
 	struct tuples contexts;
 	VEC(struct thread *) threads;
-	struct sites sites;
+	struct hist_frames hist_frames;
 };
 
-static void leftovers__exit(struct leftovers *old)
+static void old_tables__exit(struct old_tables *old)
 {
 	tuples__exit(&old->contexts);
 	vec__for_each(thread, &old->threads)
 		thread__put(*thread);
 	vec__exit(&old->threads);
-	sites__exit(&old->sites);
+	hist_frames__exit(&old->hist_frames);
 }
 
-static u32 copy_context(struct profile *profile, const struct leftovers *old, u32 id)
+static u32 copy_context(struct profile *profile, const struct old_tables *old, u32 id)
 {
-	u32 context;
-
 	vec__for_each(key, &profile->layout.sample_keys) {
 		struct cell cell = { .value = tuples__value(&old->contexts, id, (*key)->slot) };
 
 		if ((*key)->field || (*key)->interns_text)
-			cell.value = (uintptr_t)strpool__intern(&profile->sites.names, cell__text(&cell));
+			cell.value = (uintptr_t)strpool__intern(&profile->state.hist_frames.names,
+								cell__text(&cell));
 		profile->values[(*key)->slot] = cell.value;
 	}
-	context = tuples__id(&profile->contexts, profile->values);
-	if (context == profile->threads.nr)
-		vec__push(&profile->threads, thread__get(old->threads.at[id]));
-	return context;
+	return profile__intern_context(profile, old->threads.at[id]);
 }
 
 void profile__compact(struct profile *profile, struct session *session)
 {
 	struct renumbering renumbering __cleanup(renumbering__exit) = {};
-	struct leftovers old __cleanup(leftovers__exit) = {
+	struct old_tables old __cleanup(old_tables__exit) = {
 		.contexts = profile->contexts,
 		.threads = { profile->threads.at, profile->threads.nr, profile->threads.cap },
-		.sites = profile->sites,
+		.hist_frames = profile->state.hist_frames,
 	};
 
 	profile->contexts = (struct tuples){ .width = old.contexts.width };
 	memset(&profile->threads, 0, sizeof(profile->threads));
-	sites__init(&profile->sites, profile->layout.site_keys.nr);
+	memset(profile->cached_threads, 0, sizeof(profile->cached_threads));
+	hist_frames__init(&profile->state.hist_frames, &old.hist_frames.setup);
 	stack_pattern__forget(&profile->parents);
 	stack_pattern__forget(&profile->cuts);
 
-	vec__for_each(tally, &profile->tallies) {
-		vec__for_each(row, &tally->rows)
+	vec__for_each(event, &profile->events) {
+		vec__for_each(row, &event->rows)
 			renumbering__keep(&renumbering, profile->frames, row->leaf, row->stack);
 	}
 	session__compact(session, &renumbering);
 
-	vec__for_each(tally, &profile->tallies) {
-		vec__for_each(row, &tally->rows) {
+	vec__for_each(event, &profile->events) {
+		vec__for_each(row, &event->rows) {
 			row->context = copy_context(profile, &old, row->context);
 			row->leaf = renumbering.frames.at[row->leaf];
 			row->stack = renumbering.stacks.at[row->stack];
 		}
-		profile__index_rows(profile, tally);
+		event_rows__reindex(event);
 	}
 }

@@ -1,65 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/flame.h"
 
-struct builder {
+struct flame_builder {
 	const struct hists *hists;
 	struct flame *flame;
-	struct hashidx index;
+	struct prefix_tree tree; /* of the ids of names; its nodes are the flame's */
 	struct outbuf text;
-	VEC(const char *) names; /* by label */
-	u32_vec by_forest_node;	 /* FLAME_ROOT until it is known */
+	u32_vec name_plus_1;	/* by label */
+	u32_vec by_forest_node; /* FLAME_ROOT until it is known */
 	u32_vec path;
 };
 
-static void builder__exit(struct builder *builder)
+static void flame_builder__exit(struct flame_builder *builder)
 {
-	hashidx__exit(&builder->index);
+	prefix_tree__exit(&builder->tree);
 	outbuf__exit(&builder->text);
-	vec__exit(&builder->names);
+	vec__exit(&builder->name_plus_1);
 	vec__exit(&builder->by_forest_node);
 	vec__exit(&builder->path);
 }
 
-static u32 node_below(struct builder *builder, u32 parent, const char *name, const struct site *site)
+static u32 node_below(struct flame_builder *builder, u32 parent, u32 name, const struct hist_frame *frame)
 {
 	struct flame *flame = builder->flame;
-	struct flame_node node = { .name = name, .site = site, .parent = parent };
-	u32 hash = hash__pair(parent, (uintptr_t)name);
+	struct flame_node node = { .name = flame->names.strings.at[name], .frame = frame, .parent = parent };
+	u32 id = prefix_tree__child(&builder->tree, parent, name);
 
-	hashidx__for_each_match(id, &builder->index, hash) {
-		if (flame->nodes.at[id].parent == parent && flame->nodes.at[id].name == name)
-			return id;
+	if (id == flame->nodes.nr) {
+		node.key = hash__pair(flame->nodes.at[parent].key, hash__bytes(node.name, strlen(node.name)));
+		node.depth = flame->nodes.at[parent].depth + 1;
+		flame->nodes.at[parent].nr_children++;
+		vec__push(&flame->nodes, node);
 	}
-	node.key = hash__pair(flame->nodes.at[parent].key, hash__bytes(name, strlen(name)));
-	node.depth = flame->nodes.at[parent].depth + 1;
-	flame->nodes.at[parent].nr_children++;
-	hashidx__add(&builder->index, hash, flame->nodes.nr);
-	vec__push(&flame->nodes, node);
-	return flame->nodes.nr - 1;
+	return id;
 }
 
-static const char *take_name(struct builder *builder)
+/* The id of what has been put in builder->text, which it empties. */
+static u32 take_name(struct flame_builder *builder)
 {
 	const char *text = outbuf__str(&builder->text);
 
 	builder->text.len = 0;
-	return strpool__intern(&builder->flame->names, text + strspn(text, " "));
+	text += strspn(text, " ");
+	return strpool__id(&builder->flame->names, text, strlen(text));
 }
 
-static u32 site_below(struct builder *builder, u32 parent, u32 id)
+static u32 frame_below(struct flame_builder *builder, u32 parent, u32 hist_frame)
 {
-	const struct profile *profile = builder->hists->profile;
-	const struct site *site = profile__site(profile, id);
-	const char **name = vec__slot(&builder->names, site->label);
+	const struct hist_frame *frame = profile__hist_frame(builder->hists->profile, hist_frame);
+	u32 *name_plus_1 = vec__slot(&builder->name_plus_1, frame->label);
 
-	if (!*name) {
-		site__print_label(site, profile->config, &builder->text);
-		*name = take_name(builder);
+	if (!*name_plus_1) {
+		profile__print_label(builder->hists->profile, hist_frame, &builder->text);
+		*name_plus_1 = take_name(builder) + 1;
 	}
-	return node_below(builder, parent, *name, site);
+	return node_below(builder, parent, *name_plus_1 - 1, frame);
 }
 
-static u32 node_of_context(struct builder *builder, const struct hist_entry *entry)
+static u32 node_of_context(struct flame_builder *builder, const struct hist_entry *entry)
 {
 	u32 node = FLAME_ROOT;
 
@@ -72,7 +70,7 @@ static u32 node_of_context(struct builder *builder, const struct hist_entry *ent
 	return node;
 }
 
-static u32 node_of_stack(struct builder *builder, u32 context, u32 id)
+static u32 node_of_stack(struct flame_builder *builder, u32 context, u32 id)
 {
 	const struct forest_node *forest = builder->hists->forest.nodes.at;
 	u32 *known = builder->by_forest_node.at, node;
@@ -81,12 +79,12 @@ static u32 node_of_stack(struct builder *builder, u32 context, u32 id)
 		vec__push(&builder->path, id);
 	for (node = known[id] ?: context; builder->path.nr; known[id] = node) {
 		id = builder->path.at[--builder->path.nr];
-		node = site_below(builder, node, forest[id].site);
+		node = frame_below(builder, node, forest[id].hist_frame);
 	}
 	return node;
 }
 
-static void add_entry(struct builder *builder, const struct hist_entry *entry)
+static void add_entry(struct flame_builder *builder, const struct hist_entry *entry)
 {
 	const struct hists *hists = builder->hists;
 	struct counts without_stack = hists__stats(hists, entry)->self;
@@ -95,16 +93,17 @@ static void add_entry(struct builder *builder, const struct hist_entry *entry)
 	if (!without_stack.nr_samples)
 		return;
 	context = node_of_context(builder, entry);
-	for (u32 id = entry->tips; id != NO_ANCHOR; id = hists->anchors.at[id].next) {
-		const struct anchor *tip = &hists->anchors.at[id];
+	for (u32 row = entry->last_row; row != NO_ROW; row = hists->previous_row.at[row]) {
+		struct counts counts = forest__sum(&hists->forest, row, row + 1);
 
-		node = node_of_stack(builder, context, tip->node);
-		counts__add(&builder->flame->nodes.at[node].own, tip->counts);
-		without_stack = counts__minus(without_stack, tip->counts);
+		node = node_of_stack(builder, context, hists->forest.rows.at[row].node);
+		counts__add(&builder->flame->nodes.at[node].own, counts);
+		without_stack = counts__minus(without_stack, counts);
 	}
 	if (without_stack.nr_samples) {
-		node = hists->profile->layout.site_keys.nr ? site_below(builder, context, entry->site) :
-							     context;
+		node = hists->profile->layout.frame_keys.nr ?
+			       frame_below(builder, context, entry->hist_frame) :
+			       context;
 		counts__add(&builder->flame->nodes.at[node].own, without_stack);
 	}
 }
@@ -157,9 +156,10 @@ static void put_in_rows(struct flame *flame)
 
 void flame__build(struct flame *flame, const struct hists *hists)
 {
-	struct builder builder __cleanup(builder__exit) = { .hists = hists, .flame = flame };
+	struct flame_builder builder __cleanup(flame_builder__exit) = { .hists = hists, .flame = flame };
 
 	*flame = (struct flame){};
+	prefix_tree__init(&builder.tree);
 	vec__add(&flame->nodes)->name = "all";
 	vec__slot(&builder.by_forest_node, hists->forest.nodes.nr);
 	vec__for_each(entry, &hists->entries)

@@ -12,7 +12,7 @@
 struct flame_node {
 	u64 key; /* of the names on its path, so it outlasts the hists */
 	const char *name;
-	const struct site *site; /* NULL above the frames */
+	const struct hist_frame *frame; /* NULL above the frames */
 	u32 parent, depth;
 	u32 first_child, nr_children; /* the heaviest first */
 	u64 start;		      /* the period that lies to its left */

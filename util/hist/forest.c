@@ -1,27 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/forest.h"
 
-#define ROOT_SPROUT 0
+/* Up to this many children are found by going from one to the next. */
+#define MAX_UNLISTED_CHILDREN 3
 
-/* A node of the tree that is growing. Its parent's id is lower than its own. */
-struct sprout {
-	u32 parent, site;
-	u32 label, place;
-	struct counts own;
-};
+enum { FAMILY_PARENT, FAMILY_SIZE, FAMILY_CHILDREN };
 
 void forest__exit(struct forest *forest)
 {
 	vec__exit(&forest->nodes);
-	vec__exit(&forest->children);
+	vec__exit(&forest->first_row);
+	vec__exit(&forest->rows);
+	vec__exit(&forest->families);
+	hashidx__exit(&forest->family_index);
 }
 
-u32 forest__child_towards(const struct forest *forest, u32 parent, u32 node)
+static u32 family__child_towards(const u32 *family, u32 node)
 {
-	const struct forest_node *above = &forest->nodes.at[parent];
-	const u32 *first = &forest->children.at[above->first_child];
+	const u32 *first = &family[FAMILY_CHILDREN];
 
-	for (u32 nr = above->nr_children; nr > 1;) {
+	for (u32 nr = family[FAMILY_SIZE]; nr > 1;) {
 		u32 half = nr / 2;
 
 		if (first[half] <= node)
@@ -31,133 +29,163 @@ u32 forest__child_towards(const struct forest *forest, u32 parent, u32 node)
 	return *first;
 }
 
-static bool sprout__equals(const struct sprout *a, const struct sprout *b)
+u32 forest__child_towards(const struct forest *forest, u32 parent, u32 node)
 {
-	return a->parent == b->parent && a->label == b->label && a->place == b->place;
+	u32 child = parent + 1, hash;
+
+	if (node < forest->nodes.at[child].end)
+		return child;
+
+	hash = hash__u64(parent);
+	hashidx__for_each_match(start, &forest->family_index, hash) {
+		if (forest->families.at[start + FAMILY_PARENT] == parent)
+			return family__child_towards(&forest->families.at[start], node);
+	}
+	while (node >= forest->nodes.at[child].end)
+		child = forest->nodes.at[child].end;
+	return child;
 }
 
-/* As in frames__intern_node(), a sprout right behind its parent is not in the index. */
-static u32 sprout_below(struct planter *planter, u32 parent, u32 site_id)
+static u32 forest_builder__push_frame(struct forest_builder *builder, u32 node, u32 session_frame)
 {
-	const struct site *site = profile__site(planter->profile, site_id);
-	struct sprout sprout = {
-		.parent = parent, .site = site_id, .label = site->label, .place = site->place
-	};
+	struct frame_expansion expansion = hist_frames__expand(builder->hist_frames, session_frame);
 
-	if (parent + 1 < planter->sprouts.nr) {
-		u32 hash = hash__pair(parent, (u64)site->label << 32 | site->place);
-
-		if (sprout__equals(&planter->sprouts.at[parent + 1], &sprout))
-			return parent + 1;
-		hashidx__for_each_match(id, &planter->index, hash) {
-			if (sprout__equals(&planter->sprouts.at[id], &sprout))
-				return id;
-		}
-		hashidx__add(&planter->index, hash, planter->sprouts.nr);
+	for (u32 id = expansion.first; id < expansion.first + expansion.nr; id++) {
+		node = prefix_tree__child(&builder->tree, node,
+					  hist_frames__at(builder->hist_frames, id)->first_alike);
+		if (node == builder->node_frames.nr)
+			vec__push(&builder->node_frames, id);
 	}
-	vec__push(&planter->sprouts, sprout);
-	return planter->sprouts.nr - 1;
+	return node;
 }
 
-u32 planter__add(struct planter *planter, u32 stack, struct counts counts)
+void forest_builder__add(struct forest_builder *builder, u32 stack, struct counts counts, u32 tag)
 {
-	const struct frames *frames = planter->profile->frames;
-	u32 sprout = ROOT_SPROUT;
+	const struct stack_node *stacks = builder->hist_frames->setup.frames->stacks.at;
+	u32 base = builder->forest->nodes.nr + 1, node = PREFIX_TREE_ROOT, *known;
 
-	if (!planter->sprouts.nr) {
-		vec__add(&planter->sprouts);
-		planter->nr_trees++;
+	if (!builder->tree.nodes.nr) {
+		prefix_tree__init(&builder->tree);
+		vec__push(&builder->node_frames, 0);
 	}
 
-	/* Climbs only as far as a stack that this tree has already. */
-	for (; stack != EMPTY_STACK; stack = frames->stacks.at[stack].caller) {
-		u64 known = *vec__slot(&planter->by_stack, stack);
+	/* Climbs only as far as a stack that this tree has already. A caller's stack has a lower id. */
+	vec__slot(&builder->by_stack, stack);
+	known = builder->by_stack.at;
+	for (; stack != EMPTY_STACK && known[stack] < base; stack = stacks[stack].caller)
+		vec__push(&builder->path, stack);
+	if (stack != EMPTY_STACK)
+		node = known[stack] - base;
 
-		if (known >> 32 == planter->nr_trees) {
-			sprout = (u32)known;
-			break;
-		}
-		vec__push(&planter->path, stack);
+	while (builder->path.nr) {
+		stack = builder->path.at[--builder->path.nr];
+		node = forest_builder__push_frame(builder, node, stacks[stack].frame);
+		known[stack] = base + node;
 	}
-	while (planter->path.nr) {
-		struct frame_sites sites;
-
-		stack = planter->path.at[--planter->path.nr];
-		sites = profile__frame_sites(planter->profile, frames->stacks.at[stack].frame);
-		for (u32 i = 0; i < sites.nr; i++)
-			sprout = sprout_below(planter, sprout, sites.first + i);
-		planter->by_stack.at[stack] = (u64)planter->nr_trees << 32 | sprout;
-	}
-	counts__add(&planter->sprouts.at[sprout].own, counts);
-	return sprout;
+	vec__push(&builder->rows, (struct pending_row){ counts, node, tag });
 }
 
-/* Gives each sprout a node, leaving room after it for those below. */
-static void place_sprouts(struct planter *planter, struct forest *forest, u32 root)
+/* Copies the tree's nodes into the forest in depth-first order, and tells the rows where theirs have gone. */
+static void forest_builder__move_nodes(struct forest_builder *builder, u32 root)
 {
-	const struct sprout *sprouts = planter->sprouts.at;
-	u32 nr = planter->sprouts.nr, *nodes;
-
-	planter->nodes.nr = 0;
-	vec__slot(&planter->nodes, nr - 1);
-	vec__slot(&forest->nodes, root + nr - 1);
-
-	/* Until a sprout is placed, its slot holds how many are below it. */
-	nodes = planter->nodes.at;
-	for (u32 id = nr - 1; id > ROOT_SPROUT; id--)
-		nodes[sprouts[id].parent] += nodes[id] + 1;
-
-	nodes[ROOT_SPROUT] = root;
-	forest->nodes.at[root] =
-		(struct forest_node){ .parent = NO_NODE, .end = root + 1, .total = sprouts->own };
-	for (u32 id = ROOT_SPROUT + 1; id < nr; id++) {
-		u32 parent = nodes[sprouts[id].parent];
-		struct forest_node *above = &forest->nodes.at[parent];
-		u32 node = above->end;
-
-		above->end += nodes[id] + 1;
-		above->nr_children++;
-		nodes[id] = node;
-		forest->nodes.at[node] = (struct forest_node){
-			.parent = parent,
-			.end = node + 1,
-			.site = sprouts[id].site,
-			.height = 1,
-			.total = sprouts[id].own,
-		};
-	}
-}
-
-u32 planter__plant(struct planter *planter, struct forest *forest)
-{
-	u32 root = forest->nodes.nr;
+	const struct prefix_node *tree = builder->tree.nodes.at;
+	u32 nr = builder->tree.nodes.nr, *ids __free = xcalloc(nr, sizeof(*ids));
 	struct forest_node *nodes;
 
-	hashidx__exit(&planter->index);
-	planter->index = (struct hashidx){};
-	place_sprouts(planter, forest, root);
-	vec__exit(&planter->sprouts);
+	vec__reserve(&builder->forest->nodes, nr);
+	builder->forest->nodes.nr += nr;
+	nodes = builder->forest->nodes.at;
 
-	nodes = forest->nodes.at;
-	for (u32 id = forest->nodes.nr - 1; id > root; id--) {
-		struct forest_node *above = &nodes[nodes[id].parent];
+	/* Until a node has its new id, its slot holds how many are below it: the room to leave after it. */
+	for (u32 old = nr - 1; old != PREFIX_TREE_ROOT; old--)
+		ids[tree[old].parent] += ids[old] + 1;
 
-		counts__add(&above->total, nodes[id].total);
-		above->height = max(above->height, nodes[id].height + 1);
+	ids[PREFIX_TREE_ROOT] = root;
+	nodes[root] = (struct forest_node){ .parent = NO_NODE, .end = root + 1 };
+	for (u32 old = PREFIX_TREE_ROOT + 1; old < nr; old++) {
+		u32 parent = ids[tree[old].parent], id = nodes[parent].end;
+
+		nodes[parent].end += ids[old] + 1;
+		ids[old] = id;
+		nodes[id] = (struct forest_node){ parent, id + 1, builder->node_frames.at[old] };
 	}
-	for (u32 id = root; id < forest->nodes.nr; id++) {
-		nodes[id].first_child = forest->children.nr;
-		for (u32 child = id + 1; child < nodes[id].end; child = nodes[child].end)
-			vec__push(&forest->children, child);
+	vec__for_each(row, &builder->rows)
+		row->node = ids[row->node];
+}
+
+/* A counting sort by node. */
+static void forest_builder__move_rows(struct forest_builder *builder, u32 root)
+{
+	struct forest *forest = builder->forest;
+	u32 first = forest->rows.nr ? forest->rows.nr - 1 : 0, end = first + builder->rows.nr, *first_row;
+	struct counts sum = vec__slot(&forest->rows, first)->before;
+
+	vec__slot(&forest->rows, end);
+	vec__slot(&forest->first_row, forest->nodes.nr);
+	first_row = forest->first_row.at;
+
+	/* Each node's slot first gets the end of its rows, and comes down to their start as they are filled
+	 * in. */
+	vec__for_each(row, &builder->rows)
+		first_row[row->node]++;
+	for (u32 node = root + 1; node <= forest->nodes.nr; node++)
+		first_row[node] += first_row[node - 1];
+	while (builder->rows.nr) {
+		const struct pending_row *row = &builder->rows.at[--builder->rows.nr];
+
+		forest->rows.at[--first_row[row->node]] =
+			(struct forest_row){ row->counts, row->node, row->tag };
 	}
+
+	for (u32 id = first; id <= end; id++) {
+		struct counts own = forest->rows.at[id].before;
+
+		forest->rows.at[id].before = sum;
+		counts__add(&sum, own);
+	}
+}
+
+static void forest__list_family(struct forest *forest, u32 parent)
+{
+	const struct forest_node *nodes = forest->nodes.at;
+	u32 nr_children = 0;
+
+	for (u32 child = parent + 1; child < nodes[parent].end; child = nodes[child].end)
+		nr_children++;
+	if (nr_children <= MAX_UNLISTED_CHILDREN)
+		return;
+
+	hashidx__add(&forest->family_index, hash__u64(parent), forest->families.nr);
+	vec__push(&forest->families, parent);
+	vec__push(&forest->families, nr_children);
+	for (u32 child = parent + 1; child < nodes[parent].end; child = nodes[child].end)
+		vec__push(&forest->families, child);
+}
+
+u32 forest_builder__finish_tree(struct forest_builder *builder, bool is_last)
+{
+	struct forest *forest = builder->forest;
+	u32 root = forest->nodes.nr;
+
+	/* Each table goes as soon as it can: together they would double the peak of memory. */
+	if (is_last)
+		vec__exit(&builder->by_stack);
+	hashidx__exit(&builder->tree.index);
+	forest_builder__move_nodes(builder, root);
+	prefix_tree__exit(&builder->tree);
+	vec__exit(&builder->node_frames);
+	forest_builder__move_rows(builder, root);
+
+	for (u32 node = root; node < forest->nodes.nr; node++)
+		forest__list_family(forest, node);
 	return root;
 }
 
-void planter__exit(struct planter *planter)
+void forest_builder__exit(struct forest_builder *builder)
 {
-	vec__exit(&planter->sprouts);
-	hashidx__exit(&planter->index);
-	vec__exit(&planter->by_stack);
-	vec__exit(&planter->path);
-	vec__exit(&planter->nodes);
+	prefix_tree__exit(&builder->tree);
+	vec__exit(&builder->node_frames);
+	vec__exit(&builder->rows);
+	vec__exit(&builder->by_stack);
+	vec__exit(&builder->path);
 }

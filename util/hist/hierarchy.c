@@ -10,8 +10,8 @@ static int compare_values(const void *a, const void *b, void *context)
 {
 	const struct level *level = context;
 
-	return COMPARE(hists__cell(level->hists, a, level->key).value,
-		       hists__cell(level->hists, b, level->key).value);
+	return COMPARE(hists__key_value(level->hists, a, level->key),
+		       hists__key_value(level->hists, b, level->key));
 }
 
 static struct hist_entry sum_of(struct hists *hists, const struct hist_entry *entries, u32 nr)
@@ -22,11 +22,8 @@ static struct hist_entry sum_of(struct hists *hists, const struct hist_entry *en
 		return sum;
 
 	sum.id = hists__add_stats(hists);
-	for (u32 i = 0; i < nr; i++) {
-		for (u32 member = 0; member < hists->nr_events; member++)
-			hist_stats__add(&hists__stats(hists, &sum)[member],
-					&hists__stats(hists, &entries[i])[member]);
-	}
+	for (u32 i = 0; i < nr; i++)
+		hists__add_up(hists, &sum, &entries[i]);
 	return sum;
 }
 

@@ -4,6 +4,8 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/hist/branch-keys.h"
+#include "util/hist/measures.h"
+#include "util/hist/sort-keys.h"
 #include "util/hist/trace-keys.h"
 
 /* Upstream's keys that we lack. */
@@ -14,9 +16,9 @@ static const char lacking_keys[] =
 	"callchain_branch_abort callchain_branch_cycles symbol_daddr symbol_iaddr dso_daddr locked tlb "
 	"mem snoop dcacheline phys_daddr data_page_size blocked op cache memory dtlb";
 
-static const struct column *const tables[] = { sort_keys, measures, branch_keys };
+static const struct column *const tables[] = { sort_keys, measure_columns, branch_keys };
 
-struct builder {
+struct layout_builder {
 	struct layout *layout;
 	const struct evlist *evlist;
 	struct layout_facts facts;
@@ -65,7 +67,7 @@ static bool is_branch_key(const struct column *row)
 	return key->name;
 }
 
-static struct error *find_rows(const struct builder *builder, const char *name, column_rows *rows)
+static struct error *find_rows(const struct layout_builder *builder, const char *name, column_rows *rows)
 {
 	const struct evlist *evlist = builder->evlist;
 	const struct column *row = find_row(name, text__equals);
@@ -101,9 +103,19 @@ static void append_once(column_vec *list, struct column *column)
 	vec__push(list, column);
 }
 
+static u32 layout__measure_slot(struct layout *layout, const struct measure *measure)
+{
+	for (u32 slot = 0; slot < layout->measures.nr; slot++) {
+		if (layout->measures.at[slot] == measure)
+			return slot;
+	}
+	vec__push(&layout->measures, measure);
+	return layout->measures.nr - 1;
+}
+
 static struct column *own_copy(struct layout *layout, const struct column *row)
 {
-	column_vec *keys = row->kind == KEY_OF_SAMPLE ? &layout->sample_keys : &layout->site_keys;
+	column_vec *keys = row->kind == KEY_OF_SAMPLE ? &layout->sample_keys : &layout->frame_keys;
 	struct column *column;
 
 	vec__for_each(each, &layout->all) {
@@ -112,14 +124,16 @@ static struct column *own_copy(struct layout *layout, const struct column *row)
 	}
 	column = xmemdup(row, sizeof(*row));
 	vec__push(&layout->all, column);
-	if (row->kind == KEY_OF_SAMPLE || row->kind == KEY_OF_SITE) {
+	if (row->kind == KEY_OF_SAMPLE || row->kind == KEY_OF_FRAME) {
 		column->slot = keys->nr;
 		vec__push(keys, column);
+	} else if (row->measure) {
+		column->slot = layout__measure_slot(layout, row->measure);
 	}
 	return column;
 }
 
-static struct error *add_columns(struct builder *builder, column_vec *list, const char *text)
+static struct error *add_columns(struct layout_builder *builder, column_vec *list, const char *text)
 {
 	string_vec names __cleanup(string_vec__exit) = {};
 
@@ -134,7 +148,7 @@ static struct error *add_columns(struct builder *builder, column_vec *list, cons
 	return NULL;
 }
 
-static struct error *check_keys(const struct builder *builder, const char *text)
+static struct error *check_keys(const struct layout_builder *builder, const char *text)
 {
 	string_vec names __cleanup(string_vec__exit) = {};
 
@@ -148,7 +162,7 @@ static struct error *check_keys(const struct builder *builder, const char *text)
 }
 
 /* One setting serves all recordings, and must not make any of them unreadable. */
-static bool default_keys_fit(const struct builder *builder, const struct hist_config *config)
+static bool default_keys_fit(const struct layout_builder *builder, const struct hist_config *config)
 {
 	if (config->keys_setting)
 		builder->layout->unfit_setting =
@@ -156,7 +170,7 @@ static bool default_keys_fit(const struct builder *builder, const struct hist_co
 	return !builder->layout->unfit_setting;
 }
 
-static const char *default_keys(const struct builder *builder, const struct hist_config *config)
+static const char *default_keys(const struct layout_builder *builder, const struct hist_config *config)
 {
 	bool has_tracepoint = false;
 
@@ -198,8 +212,8 @@ static bool names_percentage(const char *list, bool only_latency)
 	return false;
 }
 
-/* A list of keys that names any percentage chooses them all, and their places. */
-static struct error *add_default_measures(struct builder *builder, const struct hist_config *config,
+/* A list of keys that names any percentage chooses them all, and their positions. */
+static struct error *add_default_measures(struct layout_builder *builder, const struct hist_config *config,
 					  const char *sort)
 {
 	static const char *const lists[][2] = {
@@ -218,7 +232,7 @@ static struct error *add_default_measures(struct builder *builder, const struct 
 		lists[config->leads_with_latency ? 2 : builder->facts.switches][builder->facts.children]);
 }
 
-static struct error *choose_order(struct builder *builder, const struct hist_config *config)
+static struct error *choose_order(struct layout_builder *builder, const struct hist_config *config)
 {
 	column_vec *sorted = &builder->layout->sorted;
 	const char *sort = without_plus(config->sort);
@@ -234,7 +248,7 @@ static struct error *choose_order(struct builder *builder, const struct hist_con
 	return add_columns(builder, sorted, config->parent ? "parent" : "");
 }
 
-static struct error *choose_shown(struct builder *builder, const struct hist_config *config)
+static struct error *choose_shown(struct layout_builder *builder, const struct hist_config *config)
 {
 	struct layout *layout = builder->layout;
 
@@ -277,7 +291,7 @@ static void leave_out_constants(const struct layout *layout, const struct hist_c
 struct error *layout__init(struct layout *layout, const struct hist_config *config,
 			   const struct evlist *evlist, struct layout_facts facts)
 {
-	struct builder builder = { layout, evlist, facts };
+	struct layout_builder builder = { layout, evlist, facts };
 	struct column *overhead;
 
 	*layout = (struct layout){};
@@ -295,6 +309,8 @@ struct error *layout__init(struct layout *layout, const struct hist_config *conf
 	if (overhead && facts.children && !replaces_default(config->fields))
 		overhead->header = "Self";
 	leave_out_constants(layout, config, facts.children);
+	if (config->leads_with_latency)
+		layout->latency_slot = layout__measure_slot(layout, &latency_measure);
 	return NULL;
 }
 
@@ -307,7 +323,8 @@ void layout__exit(struct layout *layout)
 	vec__exit(&layout->shown);
 	vec__exit(&layout->sorted);
 	vec__exit(&layout->sample_keys);
-	vec__exit(&layout->site_keys);
+	vec__exit(&layout->frame_keys);
+	vec__exit(&layout->measures);
 }
 
 struct column *layout__find(const struct layout *layout, const char *name)

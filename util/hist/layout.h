@@ -5,8 +5,9 @@
 #include "util/hist/column.h"
 
 typedef VEC(struct column *) column_vec;
+typedef VEC(const struct measure *) measure_vec;
 
-/* What the recording and the configuration have settled. */
+/* What the recording and the configuration have decided. */
 struct layout_facts {
 	bool children, branches;
 	bool switches; /* there are context switches to work latencies out from */
@@ -16,7 +17,9 @@ struct layout {
 	column_vec all;	   /* owns them */
 	column_vec shown;  /* from left to right */
 	column_vec sorted; /* the most significant first */
-	column_vec sample_keys, site_keys;
+	column_vec sample_keys, frame_keys;
+	measure_vec measures;	     /* that the rows must hold, besides their counts */
+	u32 latency_slot;	     /* among those, under --latency */
 	struct error *unfit_setting; /* why the configured keys were dropped, or NULL */
 	bool offers_latency;	     /* has columns of it that nobody asked for */
 };

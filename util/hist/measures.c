@@ -1,55 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/hist/column.h"
+#include "util/hist/measures.h"
 
-static u64 self_period(const struct hist_stats *stats)
+static u8 cpumode_of(const struct column_state *state, const struct resolved_sample *resolved)
 {
-	return stats->self.period;
+	return frames__frame(state->hist_frames.setup.frames, resolved->leaf)->cpumode;
 }
 
-static u64 children_period(const struct hist_stats *stats)
+static u64 kernel_period_of(struct column_state *state, const struct resolved_sample *resolved, u64 period)
 {
-	return stats->children;
+	return cpumode_of(state, resolved) == PERF_RECORD_MISC_KERNEL ? period : 0;
 }
 
-static u64 kernel_period(const struct hist_stats *stats)
+static u64 user_period_of(struct column_state *state, const struct resolved_sample *resolved, u64 period)
 {
-	return stats->in_kernel;
+	u8 cpumode = cpumode_of(state, resolved);
+	bool in_guest = cpumode == PERF_RECORD_MISC_GUEST_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_USER;
+
+	return in_guest || cpumode == PERF_RECORD_MISC_KERNEL ? 0 : period;
 }
 
-static u64 user_period(const struct hist_stats *stats)
+static u64 latency_of(struct column_state *state, const struct resolved_sample *resolved __maybe_unused,
+		      u64 period)
 {
-	return stats->in_user;
+	return parallelism__latency(&state->parallelism, period);
 }
 
-static u64 self_samples(const struct hist_stats *stats)
-{
-	return stats->self.nr_samples;
-}
+static const struct measure kernel_measure = { kernel_period_of };
+static const struct measure user_measure = { user_period_of };
+const struct measure latency_measure = { latency_of, .has_own_total = true };
 
-static u64 self_latency(const struct hist_stats *stats)
-{
-	return stats->latency;
-}
+#define PERCENT(name_, header_) .name = (name_), .header = (header_), .kind = MEASURE_PERCENT, .min_width = 8
+#define COUNT(name_, header_) .name = (name_), .header = (header_), .kind = MEASURE_COUNT, .min_width = 12
 
-static u64 children_latency(const struct hist_stats *stats)
-{
-	return stats->children_latency;
-}
-
-#define PERCENT(name_, header_, fn) \
-	.name = (name_), .header = (header_), .kind = MEASURE_PERCENT, .min_width = 8, .measure = (fn)
-#define COUNT(name_, header_, fn) \
-	.name = (name_), .header = (header_), .kind = MEASURE_COUNT, .min_width = 12, .measure = (fn)
-
-const struct column measures[] = {
-	{ PERCENT("overhead", "Overhead", self_period) },
-	{ PERCENT("overhead_sys", "sys", kernel_period) },
-	{ PERCENT("overhead_us", "usr", user_period) },
-	{ PERCENT("overhead_children", "Children", children_period), .counts_callees = true },
-	{ PERCENT("latency", "Latency", self_latency), .needs_switches = true },
-	{ PERCENT("latency_children", "Latency", children_latency), .counts_callees = true,
+const struct column measure_columns[] = {
+	{ PERCENT("overhead", "Overhead") },
+	{ PERCENT("overhead_sys", "sys"), .measure = &kernel_measure },
+	{ PERCENT("overhead_us", "usr"), .measure = &user_measure },
+	{ PERCENT("overhead_children", "Children"), .counts_callees = true },
+	{ PERCENT("latency", "Latency"), .measure = &latency_measure, .needs_switches = true },
+	{ PERCENT("latency_children", "Latency"), .measure = &latency_measure, .counts_callees = true,
 	  .needs_switches = true },
-	{ COUNT("sample", "Samples", self_samples) },
-	{ COUNT("period", "Period", self_period) },
+	{ COUNT("sample", "Samples"), .counts_samples = true },
+	{ COUNT("period", "Period") },
 	{},
 };

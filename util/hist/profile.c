@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/profile.h"
 
-#include "util/hist/settle.h"
+#define HIDDEN_CONTEXT UINT32_MAX
+#define NR_RECENT_ROWS (1 << 16)
 
-static u32 intern_context(struct profile *profile, struct thread *thread)
+u32 profile__intern_context(struct profile *profile, struct thread *thread)
 {
 	u32 context = tuples__id(&profile->contexts, profile->values);
 
@@ -18,59 +19,120 @@ static bool profile__hides(const struct profile *profile, const struct resolved_
 	const struct task_view *task = resolved->task;
 
 	return filter__hides_thread(&config->filter, task->comm, task->pid, task->tid) ||
-	       (config->has_socket && (u32)profile__socket(profile, resolved->sample) != config->socket) ||
+	       (config->has_socket &&
+		(u32)column_state__socket(&profile->state, resolved->sample) != config->socket) ||
 	       (cpu_map__nr(&config->parallelism) &&
-		!cpu_map__has(&config->parallelism, (int)parallelism__level(&profile->parallelism)));
+		!cpu_map__has(&config->parallelism, (int)parallelism__level(&profile->state.parallelism)));
 }
 
-static struct tally_row *row_for(struct profile *profile, struct tally *tally,
-				 const struct resolved_sample *resolved)
+static __noinline u32 profile__find_context(struct profile *profile, const struct resolved_sample *resolved)
 {
-	struct tally_row added = {
+	if (profile__hides(profile, resolved))
+		return HIDDEN_CONTEXT;
+	vec__for_each(key, &profile->layout.sample_keys)
+		profile->values[(*key)->slot] = (*key)->of_sample(&profile->state, *key, resolved);
+	return profile__intern_context(profile, resolved->task->thread);
+}
+
+static u32 profile__context(struct profile *profile, const struct resolved_sample *resolved)
+{
+	s32 pid = resolved->task->pid, tid = resolved->task->tid;
+	struct cached_thread *cached = &profile->cached_threads[(u32)tid % NR_CACHED_THREADS];
+
+	if (!profile->contexts_go_by_thread)
+		return profile__find_context(profile, resolved);
+	if (unlikely(cached->comm != resolved->task->comm || cached->pid != pid || cached->tid != tid))
+		*cached = (struct cached_thread){ resolved->task->comm, pid, tid,
+						  profile__find_context(profile, resolved) };
+	return cached->context;
+}
+
+static u32 profile_row__hash(const struct profile_row *row)
+{
+	return hash__pair(row->context, (u64)row->leaf << 32 | row->stack);
+}
+
+static bool profile_row__has_keys_of(const struct profile_row *row, const struct profile_row *other)
+{
+	return row->leaf == other->leaf && row->stack == other->stack && row->context == other->context;
+}
+
+void event_rows__reindex(struct event_rows *event)
+{
+	hashidx__exit(&event->index);
+	vec__for_each(row, &event->rows)
+		hashidx__add(&event->index, profile_row__hash(row), row - event->rows.at);
+}
+
+static __noinline u32 event_rows__findnew(struct event_rows *event, const struct profile_row *wanted)
+{
+	u32 hash = profile_row__hash(wanted);
+
+	hashidx__for_each_match(id, &event->index, hash) {
+		if (profile_row__has_keys_of(&event->rows.at[id], wanted))
+			return id;
+	}
+	hashidx__add(&event->index, hash, event->rows.nr);
+	vec__push(&event->rows, *wanted);
+	return event->rows.nr - 1;
+}
+
+/* Adds the sample to one row of sums. */
+static void profile__add_measures(struct profile *profile, const struct resolved_sample *resolved, u64 period,
+				  u64_vec *sums, size_t row)
+{
+	const measure_vec *measures = &profile->layout.measures;
+
+	for (size_t slot = 0; slot < measures->nr; slot++)
+		*vec__slot(sums, row * measures->nr + slot) +=
+			measures->at[slot]->of_sample(&profile->state, resolved, period);
+}
+
+/*
+ * The ids of frames and stacks are dense, and the hot ones are mostly low. So a table by id, of the row that
+ * had it last, stays in the processor's cache where a hash index does not.
+ */
+static u32 *profile__recent_row(const struct profile *profile, u32 event, const struct profile_row *wanted)
+{
+	u32 shift = (event * 31 + wanted->context) * 4099;
+
+	return &profile->recent_rows[((wanted->stack ?: wanted->leaf) + shift) % NR_RECENT_ROWS];
+}
+
+void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event_index,
+		  u64 period)
+{
+	struct event_rows *event = profile__rows(profile, event_index);
+	struct profile_row wanted = {
+		.context = profile__context(profile, resolved),
 		.leaf = resolved->leaf,
 		.stack = profile->tool.wants_stacks ? resolved->stack : EMPTY_STACK,
 	};
-	u32 hash;
+	u32 *row = profile__recent_row(profile, event_index, &wanted);
 
-	vec__for_each(key, &profile->layout.sample_keys)
-		profile->values[(*key)->slot] = (*key)->of_sample(profile, *key, resolved);
-	hash = tuples__hash(&profile->contexts, (u64)added.leaf << 32 | added.stack, profile->values);
-	hashidx__for_each_match(id, &tally->index, hash) {
-		struct tally_row *row = &tally->rows.at[id];
-
-		if (row->leaf == added.leaf && row->stack == added.stack &&
-		    tuples__matches(&profile->contexts, row->context, profile->values))
-			return row;
+	if (unlikely(wanted.context == HIDDEN_CONTEXT)) {
+		counts__add(&event->hidden, (struct counts){ period, 1 });
+		profile__add_measures(profile, resolved, period, &event->hidden_measures, 0);
+		return;
 	}
-
-	added.context = intern_context(profile, resolved->task->thread);
-	hashidx__add(&tally->index, hash, tally->rows.nr);
-	vec__push(&tally->rows, added);
-	return &vec__last(&tally->rows);
-}
-
-void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period)
-{
-	struct tally *tally = profile__tally(profile, event);
-	struct tally_row *row = profile__hides(profile, resolved) ? NULL : row_for(profile, tally, resolved);
-
-	counts__add(row ? &row->counts : &tally->hidden, (struct counts){ period, 1 });
-	if (unlikely(profile->has_latency))
-		*(row ? vec__slot(&tally->latencies, row - tally->rows.at) : &tally->hidden_latency) +=
-			parallelism__latency(&profile->parallelism, period);
+	if (*row >= event->rows.nr || !profile_row__has_keys_of(&event->rows.at[*row], &wanted))
+		*row = event_rows__findnew(event, &wanted);
+	counts__add(&event->rows.at[*row].counts, (struct counts){ period, 1 });
+	if (unlikely(profile->layout.measures.nr))
+		profile__add_measures(profile, resolved, period, &event->measures, *row);
 }
 
 /* What every sample goes through first. Returns false if it counts nowhere. */
 static bool admit_sample(struct profile *profile, const struct sample *sample)
 {
-	if (unlikely(profile->has_latency))
-		parallelism__count_sample(&profile->parallelism, sample);
+	if (unlikely(profile->follows_switches))
+		parallelism__count_sample(&profile->state.parallelism, sample);
 	return !toggle__drops(&profile->toggle, sample->evsel);
 }
 
 static void drop_ignored_callees(struct profile *profile, struct resolved_sample *resolved)
 {
-	u32 kept = stack_pattern__pick(&profile->cuts, profile, resolved->stack);
+	u32 kept = stack_pattern__pick(&profile->cuts, &profile->state.hist_frames, resolved->stack);
 
 	if (kept != EMPTY_STACK && kept != resolved->stack) {
 		resolved->stack = kept;
@@ -82,24 +144,24 @@ static struct error *take_record(struct tool *tool, const struct record *rec, co
 {
 	struct profile *profile = container_of(tool, struct profile, tool);
 
-	if (profile->has_latency)
-		parallelism__follow(&profile->parallelism, rec, id);
+	if (profile->follows_switches)
+		parallelism__follow(&profile->state.parallelism, rec, id);
 	return profile->listener ? profile->listener->record(profile->listener, rec, id) : NULL;
 }
 
 static struct error *take_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct profile *profile = container_of(tool, struct profile, tool);
-	struct resolved_sample placed = *resolved;
+	struct resolved_sample merged = *resolved;
 	u64 period;
 	u32 event;
 
 	if (!admit_sample(profile, resolved->sample))
 		return NULL;
-	event = merge__apply(&profile->merge, profile->frames, &placed, &period);
+	event = merge__apply(&profile->merge, profile->frames, &merged, &period);
 	if (unlikely(profile->cuts.is_set))
-		drop_ignored_callees(profile, &placed);
-	profile__add(profile, &placed, event, period);
+		drop_ignored_callees(profile, &merged);
+	profile__add(profile, &merged, event, period);
 	return NULL;
 }
 
@@ -118,22 +180,42 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
 
 		source.leaf = resolved_sample__frame_at(resolved, entry.from);
-		profile->branch = (struct branch){ entry, resolved_sample__frame_at(resolved, entry.to) };
+		profile->state.branch =
+			(struct branch){ entry, resolved_sample__frame_at(resolved, entry.to) };
 		profile__add(profile, &source, event, 1);
 	}
-	profile__tally(profile, event)->nr_with_branches += sample->branches.nr > 0;
+	profile__rows(profile, event)->nr_with_branches += sample->branches.nr > 0;
 	return NULL;
 }
 
 bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_events)
 {
 	for (u32 i = 0; i < nr_events; i++) {
-		const struct tally *tally = profile__tally(profile, first_event + i);
+		const struct event_rows *event = profile__rows(profile, first_event + i);
 
-		if (tally->rows.nr || tally->hidden.nr_samples)
+		if (event->rows.nr || event->hidden.nr_samples)
 			return true;
 	}
 	return false;
+}
+
+static void profile__init_hist_frames(struct profile *profile)
+{
+	struct hist_frames_setup setup = {
+		.config = profile->config,
+		.frames = profile->frames,
+		.merge = &profile->merge,
+		.naming = profile->naming,
+		.has_symbol_key = layout__find(&profile->layout, "symbol"),
+		.keys_go_by_function = true,
+	};
+
+	vec__for_each(key, &profile->layout.frame_keys) {
+		setup.keys[setup.nr_keys++] = (*key)->of_frame;
+		setup.keys_go_by_function &= (*key)->goes_by_function;
+		setup.keys_need_mapping |= (*key)->needs_mapping;
+	}
+	hist_frames__init(&profile->state.hist_frames, &setup);
 }
 
 struct error *profile__init(struct profile *profile, const struct hist_config *config,
@@ -144,12 +226,16 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.evlist = evlist,
 		.frames = frames,
 		.machine = machine,
-		.targets.keys.width = 2,
+		.state = { .config = config, .machine = machine, .targets.keys.width = 2 },
 	};
-	TRY(profile__settle(profile));
+	TRY(profile__choose_defaults(profile));
 	profile->contexts.width = profile->layout.sample_keys.nr;
 	profile->values = xcalloc(profile->contexts.width + 1, sizeof(u64));
-	sites__init(&profile->sites, profile->layout.site_keys.nr);
+	profile->recent_rows = xcalloc(NR_RECENT_ROWS, sizeof(*profile->recent_rows));
+	profile->contexts_go_by_thread = !config->has_socket && !cpu_map__nr(&config->parallelism);
+	vec__for_each(key, &profile->layout.sample_keys)
+		profile->contexts_go_by_thread &= (*key)->goes_by_thread;
+	profile__init_hist_frames(profile);
 	profile->tool = (struct tool){
 		.sample = profile->counts_branches ? take_branches : take_sample,
 		.wants_stacks = profile->children || profile->has_call_trees || profile->parents.is_set ||
@@ -158,7 +244,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 		.may_lag = true,
 		.wants_symbols = true,
 		.resolves_all = true,
-		.detail = profile->detail,
+		.detail = naming__detail(profile->naming),
 	};
 	return NULL;
 }
@@ -178,57 +264,47 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 				   "Record with --sample-cpu.");
 	if (!config->has_socket && !layout__find(&profile->layout, "socket"))
 		return NULL;
-	if (error__discard(features__cpu_places(&session->reader->features, &profile->cpus)))
+	if (error__discard(features__cpu_places(&session->reader->features, &profile->state.cpus)))
 		return error__new("the recording does not tell the sockets of its CPUs");
 	return NULL;
 }
 
 void profile__finish(struct profile *profile)
 {
-	if (!parallelism__matters(&profile->parallelism))
+	if (!parallelism__matters(&profile->state.parallelism))
 		layout__withdraw_latency(&profile->layout);
 	running_time__warn(&profile->merge.running, profile->log);
 }
 
 void profile__exit(struct profile *profile)
 {
-	vec__for_each(tally, &profile->tallies) {
-		vec__exit(&tally->rows);
-		hashidx__exit(&tally->index);
-		vec__exit(&tally->latencies);
+	vec__for_each(event, &profile->events) {
+		vec__exit(&event->rows);
+		vec__exit(&event->measures);
+		hashidx__exit(&event->index);
+		vec__exit(&event->hidden_measures);
 	}
-	vec__exit(&profile->tallies);
+	vec__exit(&profile->events);
 	tuples__exit(&profile->contexts);
 	vec__for_each(thread, &profile->threads)
 		thread__put(*thread);
 	vec__exit(&profile->threads);
 	free(profile->values);
+	free(profile->recent_rows);
+	column_state__exit(&profile->state);
 	layout__exit(&profile->layout);
 	merge__exit(&profile->merge);
-	sites__exit(&profile->sites);
-	tuples__exit(&profile->targets.keys);
-	vec__exit(&profile->targets.sites);
-	outbuf__exit(&profile->text);
 	stack_pattern__exit(&profile->parents);
 	stack_pattern__exit(&profile->cuts);
-	vec__exit(&profile->cpus);
-	parallelism__exit(&profile->parallelism);
 }
 
 const char *profile__parent(struct profile *profile, u32 stack)
 {
-	u32 picked = stack_pattern__pick(&profile->parents, profile, stack), site;
+	struct hist_frames *table = &profile->state.hist_frames;
+	u32 picked = stack_pattern__pick(&profile->parents, table, stack);
 
 	if (picked == EMPTY_STACK)
 		return NULL;
-	site = profile__frame_sites(profile, profile->frames->stacks.at[picked].frame).own;
-	return strpool__intern(&profile->sites.names, profile__site(profile, site)->name);
-}
-
-u64 profile__intern_text(struct profile *profile)
-{
-	const char *text = strpool__intern(&profile->sites.names, outbuf__str(&profile->text));
-
-	profile->text.len = 0;
-	return (uintptr_t)text;
+	return strpool__intern(&table->names,
+			       hist_frames__own(table, profile->frames->stacks.at[picked].frame)->name);
 }

@@ -1,8 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A profile adds samples up by (event, context, leaf, stack), which is one hash lookup for each. A
- * *context* is the values of the keys that come from the sample itself, such as its comm. No name is
- * looked up until hists__build() turns these rows into entries, which it can do any number of times.
+ * Profiles: what report, top, diff and annotate add samples up in. This is the folder's main header.
+ *
+ * A profile is built in two steps, so that a sample costs little. While the samples come, they are only added
+ * to *rows*, one for each distinct event, context, leaf and stack. A *context* is the values of the sort keys
+ * that come from the sample itself, such as its comm. A row holds the sum of its samples' periods, their
+ * number, and any other measure that a column needs. No name is looked up in this step.
+ *
+ * Then hists__build() turns the rows into the *entries* of a table, which it can do any number of times. It
+ * names the frames (hist-frames.h), merges the stacks into trees (forest.h), credits each entry in one walk
+ *over those, and sorts. An entry's call tree (call-tree.h) is built only when it is shown. Which columns
+ *there are is the profile's layout (layout.h, column.h).
  *
  *	TRY(profile__open(&profile, &config, session));
  *	TRY(session__run(session, &profile.tool));
@@ -10,26 +18,34 @@
  */
 #pragma once
 
-#include "util/data/cpu-places.h"
-#include "util/hist/branch-keys.h"
+#include "util/hist/counts.h"
 #include "util/hist/layout.h"
-#include "util/hist/merge.h"
-#include "util/hist/parallelism.h"
 #include "util/hist/stack-pattern.h"
 
-struct tally_row {
+#define NR_CACHED_THREADS 64
+
+struct profile_row {
 	u32 context, leaf, stack;
 	struct counts counts;
 };
 
 /* The samples of one event. */
-struct tally {
-	VEC(struct tally_row) rows;
+struct event_rows {
+	VEC(struct profile_row) rows;
+	u64_vec measures; /* by row, and then by the slots of the layout's measures */
 	struct hashidx index;
 	u64 nr_with_branches; /* in a profile of branches, the samples that they came with */
-	struct counts hidden; /* by the filters on threads */
-	u64_vec latencies;    /* by row, if the profile has them */
-	u64 hidden_latency;
+
+	/* What the filters on threads hide. The measures are empty until there is something. */
+	struct counts hidden;
+	u64_vec hidden_measures;
+};
+
+/* What the keys and the filters made of a thread's last sample. */
+struct cached_thread {
+	const char *comm;
+	s32 pid, tid;
+	u32 context;
 };
 
 struct profile {
@@ -39,34 +55,28 @@ struct profile {
 	struct frames *frames;
 	struct machine *machine; /* may be NULL */
 	struct log *log;	 /* may be NULL */
+	struct tool *listener;	 /* gets the records that are no samples; or NULL */
 
-	/* The configuration's defaults, as the events settle them. */
-	bool children, inlines, has_call_trees, counts_branches;
+	/* The configuration, with its defaults chosen to suit the events. */
+	bool children, has_call_trees, counts_branches, follows_switches;
 	enum call_order order;
-	enum detail detail;
+	struct naming naming;
 	struct layout layout;
 	struct merge merge;
 	struct toggle toggle;
-
-	VEC(struct tally) tallies; /* by event */
-	struct tuples contexts;
-	VEC(struct thread *) threads; /* by context: that of its first sample */
-	u64 *values;		      /* of the sample at hand */
-
-	struct sites sites;
-	struct outbuf text; /* for profile__intern_text() */
-
-	struct branch branch;
-	struct branch_targets targets;
-
 	struct stack_pattern parents; /* for the key of that name */
 	struct stack_pattern cuts;    /* the functions whose callees are ignored */
 
-	cpu_place_vec cpus; /* empty unless sockets matter */
+	VEC(struct event_rows) events;
+	struct tuples contexts;
+	VEC(struct thread *) threads; /* by context: that of its first sample */
+	struct column_state state;
+	u64 *values; /* of the sample at hand */
 
-	bool has_latency;
-	struct parallelism parallelism;
-	struct tool *listener; /* gets the records that are no samples; or NULL */
+	/* These spare most samples the keys, the filters and the index. */
+	bool contexts_go_by_thread;
+	struct cached_thread cached_threads[NR_CACHED_THREADS];
+	u32 *recent_rows;
 };
 
 /* The arguments must outlive the profile. Call profile__exit() whether or not this fails. */
@@ -75,37 +85,43 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	__must_check;
 void profile__exit(struct profile *profile);
 
-/* The same for a session on a recording, whose header tells what some keys need. */
+/* The part of profile__init() that chooses the defaults, and refuses what the events cannot give. */
+struct error *profile__choose_defaults(struct profile *profile) __must_check;
+
+/* The same as profile__init() for a session on a recording, whose header tells what some keys need. */
 struct error *profile__open(struct profile *profile, const struct hist_config *config,
 			    struct session *session) __must_check;
 
 /* Call after the run: some columns and warnings depend on what the samples turned out to be. */
 void profile__finish(struct profile *profile);
 
-/* `event` is usually the evsel's index; samples of several evsels that share one are a single profile. */
-void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event, u64 period);
+/* `event_index` is usually the evsel's; samples of several evsels that share one are a single profile. */
+void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event_index,
+		  u64 period);
 
-static inline struct tally *profile__tally(struct profile *profile, u32 event)
+static inline struct event_rows *profile__rows(struct profile *profile, u32 event)
 {
-	return vec__slot(&profile->tallies, event);
+	return vec__slot(&profile->events, event);
 }
+
+/* Call when rows have moved or changed their ids. */
+void event_rows__reindex(struct event_rows *event);
+
+/* The id of the context that profile->values holds. */
+u32 profile__intern_context(struct profile *profile, struct thread *thread);
 
 /* Hidden samples count too. */
 bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_events);
 
-static inline const struct site *profile__site(const struct profile *profile, u32 site)
+static inline const struct hist_frame *profile__hist_frame(const struct profile *profile, u32 id)
 {
-	return &profile->sites.all.at[site];
+	return hist_frames__at(&profile->state.hist_frames, id);
 }
 
-/* -1 if it is not known. */
-static inline s32 profile__socket(const struct profile *profile, const struct sample *sample)
+static inline void profile__print_label(const struct profile *profile, u32 hist_frame, struct outbuf *out)
 {
-	return (u32)sample->cpu < profile->cpus.nr ? (s32)profile->cpus.at[sample->cpu].socket : -1;
+	hist_frames__print_label(&profile->state.hist_frames, profile__hist_frame(profile, hist_frame), out);
 }
 
 /* The interned name of the function on a stack that the parent pattern matches; NULL if none does. */
 const char *profile__parent(struct profile *profile, u32 stack);
-
-/* For keys: interns what has been put in profile->text, and empties that. */
-u64 profile__intern_text(struct profile *profile);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/stack-pattern.h"
 
-#include "util/hist/profile.h"
-
 struct error *stack_pattern__init(struct stack_pattern *pattern, const char *expression, const char *option,
 				  bool picks_outermost)
 {
@@ -26,30 +24,29 @@ void stack_pattern__exit(struct stack_pattern *pattern)
 	vec__exit(&pattern->picked);
 }
 
-static bool stack_pattern__matches(struct stack_pattern *pattern, struct profile *profile, u32 frame)
+static bool stack_pattern__matches(struct stack_pattern *pattern, struct hist_frames *table, u32 frame)
 {
-	u32 own = profile__frame_sites(profile, frame).own;
-	const struct site *site = profile__site(profile, own);
-	enum tristate *matches = vec__slot(&pattern->matches, site->function);
+	const struct hist_frame *own = hist_frames__own(table, frame);
+	enum tristate *matches = vec__slot(&pattern->matches, own->function);
 
 	if (*matches == TRISTATE_UNSET)
-		*matches = site->name && !regexec(&pattern->regex, site->name, 0, NULL, 0) ? TRISTATE_ON :
-											     TRISTATE_OFF;
+		*matches = own->name && !regexec(&pattern->regex, own->name, 0, NULL, 0) ? TRISTATE_ON :
+											   TRISTATE_OFF;
 	return *matches == TRISTATE_ON;
 }
 
 /* A caller's stack has a lower id, so going through them in order needs no recursion. */
-u32 stack_pattern__pick(struct stack_pattern *pattern, struct profile *profile, u32 stack)
+u32 stack_pattern__pick(struct stack_pattern *pattern, struct hist_frames *table, u32 stack)
 {
 	if (!pattern->picked.nr)
 		vec__push(&pattern->picked, EMPTY_STACK);
 
 	while (pattern->picked.nr <= stack) {
-		struct stack_node node = profile->frames->stacks.at[pattern->picked.nr];
+		struct stack_node node = table->setup.frames->stacks.at[pattern->picked.nr];
 		u32 picked = pattern->picked.at[node.caller];
 
 		if ((picked == EMPTY_STACK || !pattern->picks_outermost) &&
-		    stack_pattern__matches(pattern, profile, node.frame))
+		    stack_pattern__matches(pattern, table, node.frame))
 			picked = pattern->picked.nr;
 		vec__push(&pattern->picked, picked);
 	}

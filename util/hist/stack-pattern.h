@@ -4,9 +4,7 @@
 
 #include <regex.h>
 
-#include "lib/options.h"
-
-struct profile;
+#include "util/hist/hist-frames.h"
 
 struct stack_pattern {
 	bool is_set;
@@ -22,7 +20,7 @@ struct error *stack_pattern__init(struct stack_pattern *pattern, const char *exp
 void stack_pattern__exit(struct stack_pattern *pattern);
 
 /* The outer part of a stack, which ends in the function that is picked; EMPTY_STACK if none matches. */
-u32 stack_pattern__pick(struct stack_pattern *pattern, struct profile *profile, u32 stack);
+u32 stack_pattern__pick(struct stack_pattern *pattern, struct hist_frames *table, u32 stack);
 
 /* Call when the profile's stacks and functions get new ids. */
 static inline void stack_pattern__forget(struct stack_pattern *pattern)

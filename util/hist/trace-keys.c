@@ -6,28 +6,27 @@
 #include "lib/escape.h"
 #include "lib/text.h"
 #include "util/data/tracepoint.h"
-#include "util/hist/profile.h"
 
-u64 trace_key__of_sample(struct profile *profile, const struct column *column __maybe_unused,
+u64 trace_key__of_sample(struct column_state *state, const struct column *column __maybe_unused,
 			 const struct resolved_sample *resolved)
 {
 	const struct sample *sample = resolved->sample;
 	const struct tep_event *format = sample->evsel->format;
 
 	if (!format) {
-		outbuf__puts(&profile->text, "N/A");
-	} else if (!profile->config->raw_trace) {
-		sample__print_tracepoint(sample, &profile->text);
+		outbuf__puts(&state->hist_frames.text, "N/A");
+	} else if (!state->config->raw_trace) {
+		sample__print_tracepoint(sample, &state->hist_frames.text);
 	} else {
 		for (const struct tep_format_field *field = format->format.fields; field;
 		     field = field->next) {
-			outbuf__putc(&profile->text, ' ');
-			outbuf__escaped(&profile->text, field->name);
-			outbuf__putc(&profile->text, '=');
-			sample__print_field(sample, field, &profile->text);
+			outbuf__putc(&state->hist_frames.text, ' ');
+			outbuf__escaped(&state->hist_frames.text, field->name);
+			outbuf__putc(&state->hist_frames.text, '=');
+			sample__print_field(sample, field, &state->hist_frames.text);
 		}
 	}
-	return profile__intern_text(profile);
+	return hist_frames__intern_text(&state->hist_frames);
 }
 
 /* Where the print format shows the field as "name=value", that value is often a flag's or a state's name. */
@@ -53,17 +52,17 @@ static bool print_formatted_field(const struct sample *sample, const struct tep_
 	return false;
 }
 
-static u64 field_of_sample(struct profile *profile, const struct column *column,
+static u64 field_of_sample(struct column_state *state, const struct column *column,
 			   const struct resolved_sample *resolved)
 {
 	const struct sample *sample = resolved->sample;
 	const struct tep_format_field *field = column->field;
-	bool is_raw = column->is_raw || profile->config->raw_trace || (field->flags & TEP_FIELD_IS_STRING);
+	bool is_raw = column->is_raw || state->config->raw_trace || (field->flags & TEP_FIELD_IS_STRING);
 
 	if (sample->evsel->index == column->event &&
-	    (is_raw || !print_formatted_field(sample, field, &profile->text)))
-		sample__print_field(sample, field, &profile->text);
-	return profile__intern_text(profile);
+	    (is_raw || !print_formatted_field(sample, field, &state->hist_frames.text)))
+		sample__print_field(sample, field, &state->hist_frames.text);
+	return hist_frames__intern_text(&state->hist_frames);
 }
 
 static int compare_fields(const struct cell *a, const struct cell *b)

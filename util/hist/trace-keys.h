@@ -6,7 +6,7 @@
 
 typedef VEC(struct column) column_rows;
 
-u64 trace_key__of_sample(struct profile *profile, const struct column *column,
+u64 trace_key__of_sample(struct column_state *state, const struct column *column,
 			 const struct resolved_sample *resolved);
 
 /*

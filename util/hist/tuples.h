@@ -14,6 +14,10 @@ struct tuples {
 
 /* Ids count from 0, in the order of first appearance. */
 u32 tuples__id(struct tuples *tuples, const u64 *values);
+
+/* For values that are known to be new, and that tuples__id() will never be asked for. */
+u32 tuples__append(struct tuples *tuples, const u64 *values);
+
 void tuples__exit(struct tuples *tuples);
 
 static inline u64 tuples__value(const struct tuples *tuples, u32 id, u32 slot)
@@ -30,9 +34,9 @@ static inline bool tuples__matches(const struct tuples *tuples, u32 id, const u6
 	return true;
 }
 
-static inline u64 tuples__hash(const struct tuples *tuples, u64 seed, const u64 *values)
+static inline u64 tuples__hash(const struct tuples *tuples, const u64 *values)
 {
-	u64 hash = hash__u64(seed);
+	u64 hash = 0;
 
 	for (u32 slot = 0; slot < tuples->width; slot++)
 		hash = hash__pair(hash, values[slot]);

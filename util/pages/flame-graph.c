@@ -10,8 +10,9 @@
 struct translator {
 	struct flame_graph *graph;
 	struct profile *profile;
-	u32_vec functions; /* by a site's function */
-	u32_vec places;	   /* by site */
+	struct hist_frames *hist_frames;
+	u32_vec functions; /* by a hist frame's function */
+	u32_vec lines;	   /* by hist frame */
 	u32_vec stacks;	   /* by the session's stack */
 	u32_vec path;
 };
@@ -19,7 +20,7 @@ struct translator {
 static void translator__exit(struct translator *translator)
 {
 	vec__exit(&translator->functions);
-	vec__exit(&translator->places);
+	vec__exit(&translator->lines);
 	vec__exit(&translator->stacks);
 	vec__exit(&translator->path);
 }
@@ -36,14 +37,14 @@ void flame_graph__init(struct flame_graph *graph, bool is_differential)
 	*graph = (struct flame_graph){
 		.is_differential = is_differential,
 		.functions.width = NR_FUNCTION_SLOTS,
-		.places.width = NR_PLACE_SLOTS,
+		.lines.width = NR_LINE_SLOTS,
 		.threads.width = NR_THREAD_SLOTS,
 	};
 	string_id(graph, "");
 	tuples__id(&graph->functions, zeros);
 	vec__push(&graph->captions, 0);
-	tuples__id(&graph->places, zeros);
-	vec__add(&graph->stacks);
+	tuples__id(&graph->lines, zeros);
+	prefix_tree__init(&graph->stacks);
 }
 
 void flame_graph__exit(struct flame_graph *graph)
@@ -57,92 +58,72 @@ void flame_graph__exit(struct flame_graph *graph)
 	strpool__exit(&graph->strings);
 	vec__exit(&graph->captions);
 	tuples__exit(&graph->functions);
-	tuples__exit(&graph->places);
-	vec__exit(&graph->stacks);
-	hashidx__exit(&graph->stack_index);
+	tuples__exit(&graph->lines);
+	prefix_tree__exit(&graph->stacks);
 	tuples__exit(&graph->threads);
 }
 
 /* In a comparison, a compiler's copies of a function are that function. */
-static u32 name_of(struct flame_graph *graph, const struct site *site, enum code_kind kind)
+static u32 name_of(struct flame_graph *graph, const struct hist_frame *frame, enum code_kind kind)
 {
 	char *made __free = NULL;
 
-	if (!site->name)
-		made = code_kind__stand_in(kind, site->object);
+	if (!frame->name)
+		made = code_kind__stand_in(kind, frame->object);
 	else if (graph->is_differential)
-		made = clone__origin(site->name);
-	return string_id(graph, made ?: site->name);
+		made = clone__origin(frame->name);
+	return string_id(graph, made ?: frame->name);
 }
 
-static u32 function_of(struct translator *translator, const struct site *site)
+static u32 function_of(struct translator *translator, const struct hist_frame *frame)
 {
 	struct flame_graph *graph = translator->graph;
 	enum code_kind kind =
-		code_kind__of(translator->profile->frames, &translator->profile->merge, site->frame);
+		code_kind__of(translator->profile->frames, &translator->profile->merge, frame->session_frame);
 
 	/* The two builds of a comparison may have different file names, and a JIT's objects have a pid. */
 	bool has_object =
-		site->object && !graph->is_differential && (kind == CODE_USER || kind == CODE_KERNEL);
+		frame->object && !graph->is_differential && (kind == CODE_USER || kind == CODE_KERNEL);
 	const u64 function[NR_FUNCTION_SLOTS] = {
-		[FUNCTION_NAME] = name_of(graph, site, kind),
-		[FUNCTION_OBJECT] = has_object ? string_id(graph, site->object->short_name) : 0,
+		[FUNCTION_NAME] = name_of(graph, frame, kind),
+		[FUNCTION_OBJECT] = has_object ? string_id(graph, frame->object->short_name) : 0,
 		[FUNCTION_KIND] = kind,
-		[FUNCTION_IS_INLINED] = site->inlined,
+		[FUNCTION_IS_INLINED] = frame->inlined,
 	};
 	u32 id = tuples__id(&graph->functions, function);
 
 	if (id == graph->captions.nr) {
-		char *caption __free = kind == CODE_USER && site->name ? short_name__of(site->name) : NULL;
+		char *caption __free = kind == CODE_USER && frame->name ? short_name__of(frame->name) : NULL;
 
 		vec__push(&graph->captions, caption ? string_id(graph, caption) : function[FUNCTION_NAME]);
 	}
 	return id;
 }
 
-static u32 place_of(struct translator *translator, u32 site_id)
+static u32 line_of(struct translator *translator, u32 id)
 {
-	const struct site *site = profile__site(translator->profile, site_id);
-	u32 *place = vec__slot(&translator->places, site_id), *function;
+	const struct hist_frame *frame = profile__hist_frame(translator->profile, id);
+	u32 *line = vec__slot(&translator->lines, id), *function;
 
-	if (*place)
-		return *place;
+	if (*line)
+		return *line;
 
 	/* Outside any object, the kind of code goes by the frame. */
-	function = vec__slot(&translator->functions, site->function);
-	if (!*function || !site->object)
-		*function = function_of(translator, site);
-	return *place =
-		       tuples__id(&translator->graph->places,
-				  (u64[]){ *function, string_id(translator->graph, site->file), site->line });
+	function = vec__slot(&translator->functions, frame->function);
+	if (!*function || !frame->object)
+		*function = function_of(translator, frame);
+	return *line = tuples__id(
+		       &translator->graph->lines,
+		       (u64[]){ *function, string_id(translator->graph, frame->file), frame->line });
 }
 
-static u32 push_place(struct flame_graph *graph, u32 caller, u32 place)
+static u32 push_frame(struct translator *translator, u32 stack, u32 session_frame)
 {
-	struct flame_stack *stacks = graph->stacks.at;
-	u32 first = stacks[caller].first_callee, hash = hash__pair(caller, place);
+	struct frame_expansion expansion = hist_frames__expand(translator->hist_frames, session_frame);
 
-	if (!first) {
-		stacks[caller].first_callee = graph->stacks.nr;
-	} else if (stacks[first].place == place) {
-		return first;
-	} else {
-		hashidx__for_each_match(id, &graph->stack_index, hash) {
-			if (stacks[id].caller == caller && stacks[id].place == place)
-				return id;
-		}
-		hashidx__add(&graph->stack_index, hash, graph->stacks.nr);
-	}
-	vec__push(&graph->stacks, (struct flame_stack){ caller, place });
-	return graph->stacks.nr - 1;
-}
-
-static u32 push_frame(struct translator *translator, u32 stack, u32 frame)
-{
-	struct frame_sites sites = profile__frame_sites(translator->profile, frame);
-
-	for (u32 i = 0; i < sites.nr; i++)
-		stack = push_place(translator->graph, stack, place_of(translator, sites.first + i));
+	for (u32 i = 0; i < expansion.nr; i++)
+		stack = prefix_tree__child(&translator->graph->stacks, stack,
+					   line_of(translator, expansion.first + i));
 	return stack;
 }
 
@@ -162,11 +143,6 @@ static u32 translate_stack(struct translator *translator, u32 id)
 	return stack;
 }
 
-static const struct site *own_site(struct profile *profile, u32 frame)
-{
-	return profile__site(profile, profile__frame_sites(profile, frame).own);
-}
-
 static void add_cell(struct translator *translator, const struct flame_samples *samples,
 		     const struct sample_cell *cell)
 {
@@ -179,8 +155,8 @@ static void add_cell(struct translator *translator, const struct flame_samples *
 	u64 tid = tuples__value(&samples->threads, cell->thread, THREAD_TID);
 
 	if (filter__hides_thread(&config->filter, comm, (s32)pid, (s32)tid) ||
-	    profile__frame_sites(translator->profile, cell->leaf).hidden ||
-	    (config->hide_unresolved && !own_site(translator->profile, cell->leaf)->symbol)) {
+	    hist_frames__expand(translator->hist_frames, cell->leaf).is_hidden ||
+	    (config->hide_unresolved && !hist_frames__own(translator->hist_frames, cell->leaf)->symbol)) {
 		counts__add(&recording->hidden, cell->counts);
 		return;
 	}
@@ -199,11 +175,13 @@ static void add_cell(struct translator *translator, const struct flame_samples *
 }
 
 const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,
-					       u32 tally, char *subject)
+					       u32 event_index, char *subject)
 {
 	struct profile *profile = &samples->profile;
-	struct translator translator __cleanup(translator__exit) = { .graph = graph, .profile = profile };
-	const struct evsel *evsel = evlist__at(profile->evlist, tally);
+	struct translator translator __cleanup(translator__exit) = {
+		.graph = graph, .profile = profile, .hist_frames = &profile->state.hist_frames
+	};
+	const struct evsel *evsel = evlist__at(profile->evlist, event_index);
 	bool is_wall = evsel == profile->merge.wall;
 
 	vec__push(&graph->recordings,
@@ -216,9 +194,9 @@ const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct
 			  .nr_slices = samples->last_slice - samples->first_slice + 1,
 		  });
 
-	frames__resolve_all(profile->frames, profile->detail);
+	frames__resolve_all(profile->frames, naming__detail(profile->naming));
 	vec__for_each(cell, &samples->cells) {
-		if (cell->tally == tally)
+		if (cell->event_index == event_index)
 			add_cell(&translator, samples, cell);
 	}
 	return &vec__last(&graph->recordings);

@@ -1,23 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What a flame graph shows, with every name looked up, so that it outlives its sessions. A *place* is a
- * source line of a function, and a *stack* a node in a tree of places. Two recordings share these tables,
+ * What a flame graph shows, with every name looked up, so that it outlives its sessions. A *line* is a
+ * source line of a function, and a *stack* a node in a tree of lines. Two recordings share these tables,
  * which is what matches their frames in a differential graph.
  */
 #pragma once
 
+#include "lib/prefix-tree.h"
 #include "util/hist/code-kind.h"
 #include "util/pages/flame-samples.h"
 
 /* Names are ids in flame_graph.strings, where 0 is "". */
 enum { FUNCTION_NAME, FUNCTION_OBJECT, FUNCTION_KIND, FUNCTION_IS_INLINED, NR_FUNCTION_SLOTS };
-enum { PLACE_FUNCTION, PLACE_FILE, PLACE_LINE, NR_PLACE_SLOTS };
-
-/* Stack 0 is the empty one. */
-struct flame_stack {
-	u32 caller, place;
-	u32 first_callee; /* most have no other, so only the later ones are in the index */
-};
+enum { LINE_FUNCTION, LINE_FILE, LINE_NUMBER, NR_LINE_SLOTS };
 
 struct flame_cell {
 	u32 stack, thread;
@@ -38,9 +33,8 @@ struct flame_graph {
 	bool is_differential; /* set before the first recording is added */
 	struct strpool strings;
 	u32_vec captions; /* by function: the string to put in its frames */
-	struct tuples functions, places, threads;
-	VEC(struct flame_stack) stacks;
-	struct hashidx stack_index;
+	struct tuples functions, lines, threads;
+	struct prefix_tree stacks;		/* of lines; stack 0 is the empty one */
 	VEC(struct flame_recording) recordings; /* the baseline is the second */
 };
 
@@ -54,7 +48,7 @@ void flame_graph__exit(struct flame_graph *graph);
 
 /* Adds the samples of one event that pass the filters. Takes over the subject. */
 const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,
-					       u32 tally, char *subject);
+					       u32 event_index, char *subject);
 
 /* As a page to explore, and as a still picture. */
 void flame_graph__write_page(const struct flame_graph *graph, const struct flame_style *style,

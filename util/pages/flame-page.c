@@ -22,9 +22,9 @@ static void put_tuples(struct json *json, const char *key, const struct tuples *
 static void put_stacks(struct json *json, const struct flame_graph *graph)
 {
 	json__begin_array(json, "stacks");
-	vec__for_each(stack, &graph->stacks) {
-		json__unsigned(json, NULL, stack - graph->stacks.at - stack->caller);
-		json__unsigned(json, NULL, stack->place);
+	vec__for_each(stack, &graph->stacks.nodes) {
+		json__unsigned(json, NULL, stack - graph->stacks.nodes.at - stack->parent);
+		json__unsigned(json, NULL, stack->key);
 	}
 	json__end_array(json);
 }
@@ -76,7 +76,7 @@ void flame_graph__write_page(const struct flame_graph *graph, const struct flame
 		json__unsigned(&json, NULL, *caption);
 	json__end_array(&json);
 	put_tuples(&json, "functions", &graph->functions);
-	put_tuples(&json, "places", &graph->places);
+	put_tuples(&json, "places", &graph->lines);
 	put_stacks(&json, graph);
 	put_tuples(&json, "threads", &graph->threads);
 

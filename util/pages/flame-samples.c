@@ -7,13 +7,13 @@
 /* Doubling it leads to round numbers of milliseconds. */
 #define SHORTEST_SLICE (125 * NSEC_PER_USEC)
 
-#define NO_TALLY UINT32_MAX
+#define NO_EVENT UINT32_MAX
 
 static void add_cell(struct flame_samples *samples, const struct sample_cell *added)
 {
-	u32 hash = hash__pair(
-		hash__pair((u64)added->stack << 32 | added->leaf, (u64)added->tally << 32 | added->thread),
-		hash__pair(added->first_slice, added->last_slice));
+	u32 hash = hash__pair(hash__pair((u64)added->stack << 32 | added->leaf,
+					 (u64)added->event_index << 32 | added->thread),
+			      hash__pair(added->first_slice, added->last_slice));
 
 	hashidx__for_each_match(id, &samples->index, hash) {
 		if (!memcmp(&samples->cells.at[id], added, offsetof(struct sample_cell, counts))) {
@@ -31,7 +31,7 @@ static void halve_slices(u64 *first, u64 *last)
 	*last /= 2;
 }
 
-/* Merges in place: a cell never moves up. */
+/* Merges within the vector: a cell never moves up. */
 static void double_slice_length(struct flame_samples *samples)
 {
 	size_t nr_cells = samples->cells.nr;
@@ -86,15 +86,15 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 		[THREAD_TID] = (u32)resolved->task->tid,
 	};
 	struct sample_cell cell = { .thread = tuples__id(&samples->threads, thread), .counts.nr_samples = 1 };
-	struct resolved_sample placed = *resolved;
+	struct resolved_sample merged = *resolved;
 	const struct sample *sample = resolved->sample;
 	u64 end = sample->time,
 	    start = end - (evsel__is_off_cpu(sample->evsel) ? min(sample->period, end) : 0);
 
-	cell.tally =
-		merge__apply(&samples->profile.merge, samples->profile.frames, &placed, &cell.counts.period);
-	cell.leaf = placed.leaf;
-	cell.stack = placed.stack;
+	cell.event_index =
+		merge__apply(&samples->profile.merge, samples->profile.frames, &merged, &cell.counts.period);
+	cell.leaf = merged.leaf;
+	cell.stack = merged.stack;
 	make_slices_reach(samples, start, end);
 	cell.first_slice = cell.last_slice = end / samples->slice_nsec;
 	if (start < end)
@@ -113,14 +113,13 @@ struct error *flame_samples__collect(struct flame_samples *samples, const struct
 	samples->config = *config;
 	samples->config.sort = "dso";
 	samples->config.branches = TRISTATE_OFF;
+	samples->config.wants_lines = true;
 	samples->config.shows_one_event = !evlist__singles_out(session->evlist, event);
 	TRY(profile__init(profile, &samples->config, session->evlist, &session->frames, session->machine));
-	profile->detail = DETAIL_LINES;
 	merge__read_from(&profile->merge, session);
 
 	samples->tool = profile->tool;
 	samples->tool.sample = take_sample;
-	samples->tool.detail = profile->detail;
 	samples->threads.width = NR_THREAD_SLOTS;
 	samples->slice_nsec = SHORTEST_SLICE;
 	samples->first_slice = UINT64_MAX;
@@ -141,10 +140,10 @@ void flame_samples__exit(struct flame_samples *samples)
 	tuples__exit(&samples->threads);
 }
 
-bool flame_samples__has_tally(const struct flame_samples *samples, u32 tally)
+bool flame_samples__has_event(const struct flame_samples *samples, u32 event_index)
 {
 	vec__for_each(cell, &samples->cells) {
-		if (cell->tally == tally)
+		if (cell->event_index == event_index)
 			return true;
 	}
 	return false;
@@ -155,13 +154,13 @@ char *flame_samples__list_events(const struct flame_samples *samples, u32 except
 	struct outbuf names __outbuf = {};
 
 	evlist__for_each(evsel, samples->profile.evlist) {
-		if (evsel->index != except && flame_samples__has_tally(samples, evsel->index))
+		if (evsel->index != except && flame_samples__has_event(samples, evsel->index))
 			outbuf__printf(&names, "%s%s", names.len ? ", " : "", evsel->name);
 	}
 	return names.len ? outbuf__detach(&names) : NULL;
 }
 
-struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
+struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *event_index)
 {
 	const struct profile *profile = &samples->profile;
 	const struct evsel *chosen = profile->merge.wall;
@@ -170,13 +169,13 @@ struct error *flame_samples__choose(const struct flame_samples *samples, const c
 	if (name)
 		TRY(evlist__choose(profile->evlist, &profile->merge, name, &chosen));
 	evlist__for_each(evsel, profile->evlist) {
-		if ((!chosen || evsel == chosen) && flame_samples__has_tally(samples, evsel->index)) {
-			*tally = evsel->index;
+		if ((!chosen || evsel == chosen) && flame_samples__has_event(samples, evsel->index)) {
+			*event_index = evsel->index;
 			return NULL;
 		}
 	}
 
-	names = flame_samples__list_events(samples, NO_TALLY);
+	names = flame_samples__list_events(samples, NO_EVENT);
 	if (!names)
 		return error__new("there are no samples to draw");
 	return error__hint(error__new("there are no samples of '%s'", name), "Choose with -e among: %s",

@@ -10,7 +10,7 @@
 #define MAX_TIME_SLICES 400
 
 struct sample_cell {
-	u32 tally; /* the event, once those that count as one are merged */
+	u32 event_index; /* the event, once those that count as one are merged */
 	u32 thread;
 	u32 leaf, stack;
 	u64 first_slice, last_slice; /* counted from time 0; they differ only for a wait */
@@ -45,11 +45,11 @@ struct error *flame_samples__collect(struct flame_samples *samples, const struct
 				     const char *event, struct session *session) __must_check;
 void flame_samples__exit(struct flame_samples *samples);
 
-bool flame_samples__has_tally(const struct flame_samples *samples, u32 tally);
+bool flame_samples__has_event(const struct flame_samples *samples, u32 event_index);
 
 /* Finds the event as evlist__choose() does; for NULL, that of --wall or the first that has samples. */
-struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *tally)
+struct error *flame_samples__choose(const struct flame_samples *samples, const char *name, u32 *event_index)
 	__must_check;
 
-/* The names of the events that have samples, apart from one tally, or NULL. The caller frees them. */
+/* The names of the events that have samples, apart from one, or NULL. The caller frees them. */
 char *flame_samples__list_events(const struct flame_samples *samples, u32 except) __must_check;

@@ -96,8 +96,9 @@ static struct box *box_of_cell(struct picture *picture, const struct flame_cell 
 	u32_vec *path = &picture->path;
 
 	path->nr = 0;
-	for (u32 stack = cell->stack; stack; stack = graph->stacks.at[stack].caller)
-		vec__push(path, tuples__value(&graph->places, graph->stacks.at[stack].place, PLACE_FUNCTION));
+	for (u32 stack = cell->stack; stack; stack = graph->stacks.nodes.at[stack].parent)
+		vec__push(path,
+			  tuples__value(&graph->lines, graph->stacks.nodes.at[stack].key, LINE_FUNCTION));
 	for (size_t i = 0; i < path->nr; i++) {
 		u32 function = path->at[picture->style->inverted ? i : path->nr - 1 - i];
 

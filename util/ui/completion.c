@@ -8,8 +8,9 @@
 #include "util/event/call-graph.h"
 #include "util/event/system.h"
 #include "util/hist/call-graph.h"
-#include "util/hist/column.h"
 #include "util/hist/diff-method.h"
+#include "util/hist/measures.h"
+#include "util/hist/sort-keys.h"
 #include "util/sched/latency.h"
 #include "util/trace/syscall.h"
 #include "util/ui/script/fields.h"
@@ -83,7 +84,7 @@ void completion__offer_features(struct completion *completion)
 
 static void offer_sort_keys(struct completion *completion)
 {
-	const struct column *const tables[] = { measures, sort_keys };
+	const struct column *const tables[] = { measure_columns, sort_keys };
 
 	completion__pass(completion, "+");
 	array__for_each(table, tables) {

@@ -69,7 +69,7 @@ static u64 nr_samples(const struct table *table)
 	if (!hists->profile->counts_branches)
 		return table__sum(table).nr_samples;
 	for (u32 i = 0; i < hists->nr_events; i++)
-		nr += profile__tally(hists->profile, hists->first_event + i)->nr_with_branches;
+		nr += profile__rows(hists->profile, hists->first_event + i)->nr_with_branches;
 	return nr;
 }
 

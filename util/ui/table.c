@@ -6,8 +6,10 @@
 
 static int cell_width(const struct table *table, const struct cell *cell, const struct column *key)
 {
-	if (key->width)
-		return key->width(cell);
+	int width = key->width ? key->width(cell) : -1;
+
+	if (width >= 0)
+		return width;
 	table->text->len = 0;
 	key->print(cell, table->text);
 	return (int)table->text->len;
@@ -19,6 +21,7 @@ static void fit_to_cells(struct table *table)
 	u64 *previous __free = xcalloc(table->columns.nr + 1, sizeof(*previous));
 
 	vec__for_each(entry, &hists->entries) {
+		hists__prefetch_after(hists, entry - hists->entries.at);
 		for (size_t i = 0; i < table->columns.nr; i++) {
 			struct table_column *column = &table->columns.at[i];
 			struct cell cell;
@@ -72,15 +75,12 @@ void table__exit(struct table *table)
 
 bool table__shows(const struct table *table, const struct hist_entry *entry)
 {
-	const struct hists *hists = table->hists;
-	const struct hist_stats *stats = hists__stats(hists, entry);
-	double percent = percent_of(hists__period(hists, entry), hists->totals->period);
+	const struct table_config *config = table->config;
 
-	if (hists->profile->config->leads_with_latency)
-		percent = percent_of(hists->profile->children ? stats->children_latency : stats->latency,
-				     *hists->total_latencies);
-	return percent >= table->config->percent_limit &&
-	       stats->self.nr_samples >= table->config->min_samples;
+	return (config->percent_limit <= 0 ||
+		hists__leading_percent(table->hists, entry) >= config->percent_limit) &&
+	       (!config->min_samples ||
+		hists__stats(table->hists, entry)->self.nr_samples >= config->min_samples);
 }
 
 int table__width(const struct table *table, const struct table_column *column)
@@ -161,8 +161,7 @@ static void print_measure(const struct table *table, const struct table_column *
 
 		if (column->column->kind == MEASURE_COUNT) {
 			outbuf__putc(out, ' ');
-			outbuf__unsigned(out, column->column->measure(&hists__stats(hists, entry)[*member]),
-					 width);
+			outbuf__unsigned(out, hists__number(hists, entry, column->column, *member), width);
 			continue;
 		}
 		percent = hists__percent(hists, entry, column->column, *member);

@@ -12,7 +12,7 @@
 static void toggle_row(struct browser *browser, int key)
 {
 	const struct outline *outline = &browser->outline;
-	const struct row *row = browser__row(browser);
+	const struct outline_row *row = browser__row(browser);
 
 	if (!row)
 		return;
@@ -24,9 +24,9 @@ static void toggle_row(struct browser *browser, int key)
 		return;
 	}
 	browser->list.cursor = row - outline->rows.at;
-	browser__remember_place(browser);
-	if (!browser->place.nr)
-		vec__push(&browser->place, row->key);
+	browser__remember_cursor(browser);
+	if (!browser->cursor_path.nr)
+		vec__push(&browser->cursor_path, row->key);
 	outline__fold(&browser->outline, row, !row->is_open, key == 'e');
 	browser__unfold(browser);
 }
@@ -38,12 +38,12 @@ static void fold_all(struct browser *browser, int key)
 }
 
 /* A group high up in a hierarchy has many objects, or many tasks. */
-static bool is_mixed(const struct browser *browser, const struct row *row, enum zoom_kind kind)
+static bool is_mixed(const struct browser *browser, const struct outline_row *row, enum zoom_kind kind)
 {
 	if (row->kind != ROW_GROUP || kind == ZOOM_KERNEL)
 		return false;
 	for (u32 level = 0; level <= row->node; level++) {
-		if (browser->sheet.keys.at[level]->kind == (kind == ZOOM_TASK ? KEY_OF_SAMPLE : KEY_OF_SITE))
+		if (browser->sheet.keys.at[level]->kind == (kind == ZOOM_TASK ? KEY_OF_SAMPLE : KEY_OF_FRAME))
 			return false;
 	}
 	return true;
@@ -51,7 +51,7 @@ static bool is_mixed(const struct browser *browser, const struct row *row, enum 
 
 static bool zoom_of_cursor(struct browser *browser, enum zoom_kind kind, struct zoom *zoom)
 {
-	const struct row *row = browser__row(browser);
+	const struct outline_row *row = browser__row(browser);
 
 	return row && !is_mixed(browser, row, kind) &&
 	       zoom__of_entry(zoom, kind, &browser->sheet.hists, row->entry);
@@ -101,7 +101,7 @@ static void search(struct browser *browser, int key __maybe_unused)
 	zooms__remove(&browser->config.zooms, ZOOM_SEARCH);
 	if (*text)
 		zooms__add(&browser->config.zooms, (struct zoom){ ZOOM_SEARCH, take(text) });
-	browser->place.nr = 0;
+	browser->cursor_path.nr = 0;
 	browser__rearrange(browser);
 }
 
@@ -141,7 +141,7 @@ static void toggle_children(struct browser *browser, int key __maybe_unused)
 		screen__flash(browser->view.screen, "A hierarchy shows only the entries' own samples.");
 	} else {
 		browser->children ^= true;
-		browser->place.nr = 0;
+		browser->cursor_path.nr = 0;
 		browser__rebuild(browser);
 	}
 }
@@ -237,9 +237,9 @@ static void save(struct browser *browser, int key __maybe_unused)
 
 static void annotate(struct browser *browser, int key __maybe_unused)
 {
-	const struct row *row = browser__row(browser);
+	const struct outline_row *row = browser__row(browser);
 
-	browser__annotate(browser, &browser->view, row ? browser__site(browser, row) : NULL);
+	browser__annotate(browser, &browser->view, row ? browser__frame(browser, row) : NULL);
 }
 
 static void show_flame(struct browser *browser, int key __maybe_unused)
@@ -343,13 +343,13 @@ static void menu__add_zoom(struct menu *menu, struct browser *browser, int key, 
 
 static void show_menu(struct browser *browser, int key __maybe_unused)
 {
-	const struct row *row = browser__row(browser);
-	const struct site *site = row ? browser__site(browser, row) : NULL;
+	const struct outline_row *row = browser__row(browser);
+	const struct hist_frame *frame = row ? browser__frame(browser, row) : NULL;
 	struct menu menu __cleanup(menu__exit) = {};
 	int choice;
 
-	if (site && site->symbol)
-		menu__add(&menu, 'a', "Annotate %s", site->symbol->name);
+	if (frame && frame->symbol)
+		menu__add(&menu, 'a', "Annotate %s", frame->symbol->name);
 	if (row && row->can_open)
 		menu__add(&menu, '+', "%s this row", row->is_open ? "Close" : "Open");
 	menu__add_zoom(&menu, browser, 't', ZOOM_TASK);
@@ -358,8 +358,8 @@ static void show_menu(struct browser *browser, int key __maybe_unused)
 	menu__add(&menu, '?', "All the keys");
 
 	/* A live table may be reordered meanwhile, and the choice is about this row. */
-	if (row && !browser->place.nr)
-		vec__push(&browser->place, row->key);
+	if (row && !browser->cursor_path.nr)
+		vec__push(&browser->cursor_path, row->key);
 	choice = popup__menu(&browser->view, "", (const char *const *)menu.items.at, menu.items.nr, 0);
 	if (choice >= 0)
 		act(browser, (int)menu.keys.at[choice]);
@@ -371,7 +371,7 @@ void browser__run(struct browser *browser)
 
 	for (int key; (key = view__next_key(&browser->view)) != 'q' && key != KEY_CLOSE;) {
 		if (list__handle_key(&browser->list, key))
-			browser__remember_place(browser);
+			browser__remember_cursor(browser);
 		else if (!host->handle_key || !host->handle_key(host, browser, key))
 			act(browser, key);
 	}

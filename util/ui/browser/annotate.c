@@ -12,22 +12,22 @@ static void count_symbol(void *context, struct object *object, const struct symb
 	symbol_counts__gather(counts, browser->profile, events.first, events.nr, object, symbol);
 }
 
-void browser__annotate(struct browser *browser, struct view *under, const struct site *site)
+void browser__annotate(struct browser *browser, struct view *under, const struct hist_frame *frame)
 {
 	const struct annotate_source source = { count_symbol, browser };
 	struct object *object __cleanup(object__putp) = NULL;
 
-	if (!site || !site->symbol) {
+	if (!frame || !frame->symbol) {
 		screen__flash(under->screen,
-			      site ? "This address has no symbol, so there is no function to annotate." :
-				     "This is not one function, so there is nothing to annotate.");
+			      frame ? "This address has no symbol, so there is no function to annotate." :
+				      "This is not one function, so there is nothing to annotate.");
 		return;
 	}
-	if (merge__wait_kind(&browser->profile->merge, site->frame) != WAIT_NONE) {
+	if (frame->is_wait) {
 		screen__flash(under->screen, "This is time spent waiting, so there is no code to annotate.");
 		return;
 	}
-	object = object__get(site->object);
-	popup__error(under,
-		     annotate__browse(under->screen, object, site->symbol, browser->host->annotate, &source));
+	object = object__get(frame->object);
+	popup__error(under, annotate__browse(under->screen, object, frame->symbol, browser->host->annotate,
+					     &source));
 }

@@ -2,20 +2,20 @@
 /* The browser's state: which table it shows, and where the cursor is. */
 #include "util/ui/browser/parts.h"
 
-const struct row *browser__row(const struct browser *browser)
+const struct outline_row *browser__row(const struct browser *browser)
 {
 	return browser->list.cursor < browser->outline.rows.nr ?
 		       &browser->outline.rows.at[browser->list.cursor] :
 		       NULL;
 }
 
-const struct site *browser__site(struct browser *browser, const struct row *row)
+const struct hist_frame *browser__frame(struct browser *browser, const struct outline_row *row)
 {
 	const struct layout *layout = &browser->profile->layout;
 	const struct column *symbol = layout__find(layout, "symbol")	     ?:
 					      layout__find(layout, "symoff") ?:
 					      layout__find(layout, "symbol_from");
-	u32 site = row->entry->site;
+	u32 hist_frame = row->entry->hist_frame;
 
 	/* An entry has one function only if it was told apart by that. */
 	if (row->kind == ROW_GROUP) {
@@ -26,36 +26,36 @@ const struct site *browser__site(struct browser *browser, const struct row *row)
 		symbol = is_decided ? symbol : NULL;
 	}
 	if (row->kind > ROW_GROUP)
-		site = sheet__tree(&browser->sheet, row->entry)->nodes.at[row->node].site;
+		hist_frame = sheet__tree(&browser->sheet, row->entry)->nodes.at[row->node].hist_frame;
 	else if (!symbol)
 		return NULL;
-	return profile__site(browser->profile, site);
+	return profile__hist_frame(browser->profile, hist_frame);
 }
 
-void browser__remember_place(struct browser *browser)
+void browser__remember_cursor(struct browser *browser)
 {
 	const struct outline *outline = &browser->outline;
-	const struct row *row = browser__row(browser);
+	const struct outline_row *row = browser__row(browser);
 
-	browser->place.nr = 0;
+	browser->cursor_path.nr = 0;
 	if (!row || (!browser->list.cursor && !row->is_open))
 		return;
 	for (;; row = &outline->rows.at[outline__parent(outline, row - outline->rows.at)]) {
-		vec__push(&browser->place, row->key);
+		vec__push(&browser->cursor_path, row->key);
 		if (!row->depth)
 			return;
 	}
 }
 
-/* Finds as much of the place as there still is, and keeps it on the same line of the screen. */
-static void browser__return_to_place(struct browser *browser)
+/* Finds as much of the cursor's path as there still is, and keeps it on the same line of the screen. */
+static void browser__restore_cursor(struct browser *browser)
 {
 	struct list *list = &browser->list;
-	size_t line = list->cursor - list->top, nr_left = browser->place.nr;
+	size_t line = list->cursor - list->top, nr_left = browser->cursor_path.nr;
 
 	list->cursor = 0;
 	for (size_t i = 0; nr_left && i < list->nr; i++) {
-		if (browser->outline.rows.at[i].key == browser->place.at[nr_left - 1]) {
+		if (browser->outline.rows.at[i].key == browser->cursor_path.at[nr_left - 1]) {
 			list->cursor = i;
 			nr_left--;
 		}
@@ -67,7 +67,7 @@ void browser__unfold(struct browser *browser)
 {
 	outline__build(&browser->outline, &browser->sheet);
 	browser->list.nr = browser->outline.rows.nr;
-	browser__return_to_place(browser);
+	browser__restore_cursor(browser);
 }
 
 void browser__rearrange(struct browser *browser)
@@ -135,5 +135,5 @@ void browser__exit(struct browser *browser)
 	sheet__exit(&browser->sheet);
 	zooms__exit(&browser->config.zooms);
 	vec__exit(&browser->tables);
-	vec__exit(&browser->place);
+	vec__exit(&browser->cursor_path);
 }

@@ -40,7 +40,7 @@ struct browser {
 
 	/* The cursor's row and those that it is under, by key. With none, the cursor stays on the first row.
 	 */
-	u64_vec place;
+	u64_vec cursor_path;
 };
 
 /* Builds the first table. The arguments must outlive the browser, which may change the profile's order. */

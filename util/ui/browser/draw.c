@@ -53,7 +53,7 @@ static void painter__init(struct painter *painter, struct browser *browser)
 		painter->widths[i] = table__width(table, &table->columns.at[i]);
 }
 
-static void draw_mark(const struct row *row, struct pen *pen)
+static void draw_mark(const struct outline_row *row, struct pen *pen)
 {
 	pen__text(pen, STYLE_DIM, !row->can_open ? "  " : row->is_open ? "- " : "+ ");
 }
@@ -87,7 +87,7 @@ static void draw_key(const struct painter *painter, size_t index, enum style sty
 		pen__field(pen, style, text, width);
 }
 
-static void draw_cells(const struct painter *painter, const struct row *row, struct pen *pen)
+static void draw_cells(const struct painter *painter, const struct outline_row *row, struct pen *pen)
 {
 	struct sheet *sheet = painter->sheet;
 	const char *text;
@@ -111,8 +111,8 @@ static void draw_cells(const struct painter *painter, const struct row *row, str
 	}
 }
 
-static void draw_weight(const struct painter *painter, const struct row *row, const struct call_tree *tree,
-			struct pen *pen)
+static void draw_weight(const struct painter *painter, const struct outline_row *row,
+			const struct call_tree *tree, struct pen *pen)
 {
 	const struct hists *hists = &painter->sheet->hists;
 	const struct call_graph_config *config = &hists->profile->config->call_graph;
@@ -130,16 +130,16 @@ static void draw_weight(const struct painter *painter, const struct row *row, co
 			    config->value == CALL_VALUE_PERIOD ? counts.period : counts.nr_samples);
 }
 
-static void draw_site(const struct painter *painter, u32 id, struct pen *pen)
+static void draw_hist_frame(const struct painter *painter, u32 id, struct pen *pen)
 {
-	const struct site *site = profile__site(painter->browser->profile, id);
+	const struct hist_frame *frame = profile__hist_frame(painter->browser->profile, id);
 
-	pen__text(pen, site->in_kernel ? STYLE_ACCENT : STYLE_NORMAL, sheet__label(painter->sheet, id));
-	if (painter->browser->is_verbose && site->object)
-		pen__printf(pen, STYLE_DIM, " %s", site->object->short_name);
+	pen__text(pen, frame->in_kernel ? STYLE_ACCENT : STYLE_NORMAL, sheet__label(painter->sheet, id));
+	if (painter->browser->is_verbose && frame->object)
+		pen__printf(pen, STYLE_DIM, " %s", frame->object->short_name);
 }
 
-static void draw_call(const struct painter *painter, const struct row *row, struct pen *pen)
+static void draw_call(const struct painter *painter, const struct outline_row *row, struct pen *pen)
 {
 	const struct call_tree *tree = sheet__tree(painter->sheet, row->entry);
 	u32_vec path __cleanup(vec__exit) = {};
@@ -148,12 +148,12 @@ static void draw_call(const struct painter *painter, const struct row *row, stru
 	if (row->kind != ROW_FRAME)
 		draw_weight(painter, row, tree, pen);
 	for (u32 id = row->node; id != CALL_TREE_ROOT; id = tree->nodes.at[id].parent) {
-		vec__push(&path, tree->nodes.at[id].site);
+		vec__push(&path, tree->nodes.at[id].hist_frame);
 		if (row->kind != ROW_CHAIN)
 			break;
 	}
 	while (path.nr) {
-		draw_site(painter, path.at[--path.nr], pen);
+		draw_hist_frame(painter, path.at[--path.nr], pen);
 		pen__text(pen, STYLE_DIM, path.nr ? ";" : "");
 	}
 }
@@ -161,7 +161,7 @@ static void draw_call(const struct painter *painter, const struct row *row, stru
 static void draw_row(void *context, size_t index, struct pen *pen)
 {
 	const struct painter *painter = context;
-	const struct row *row = &painter->browser->outline.rows.at[index];
+	const struct outline_row *row = &painter->browser->outline.rows.at[index];
 
 	if (row->kind <= ROW_GROUP) {
 		pen__pad(pen, STYLE_NORMAL, INDENT * (int)row->depth);
@@ -248,7 +248,7 @@ void browser__draw(struct view *view)
 	struct browser *browser = container_of(view, struct browser, view);
 	struct area body = screen__body(view->screen, !browser->hides_headings);
 	struct pen pen = screen__pen(view->screen, 1);
-	const struct row *row = browser__row(browser);
+	const struct outline_row *row = browser__row(browser);
 	u32 max_depth = max(body.width / 2 / INDENT, 2);
 	struct painter painter;
 

@@ -79,9 +79,9 @@ static enum style style_of(const struct flame_view *self, u32 id)
 		return STYLE_FLAME_SELECTED;
 	if (self->search && id != FLAME_ROOT && strstr(node->name, self->search))
 		return STYLE_FLAME_MATCH;
-	if (!node->site || id < self->zoomed)
+	if (!node->frame || id < self->zoomed)
 		return STYLE_FLAME_CONTEXT;
-	return (node->site->in_kernel ? STYLE_FLAME_KERNEL : STYLE_FLAME_USER) + shade;
+	return (node->frame->in_kernel ? STYLE_FLAME_KERNEL : STYLE_FLAME_USER) + shade;
 }
 
 static void draw_box(const struct flame_view *self, struct area area, u32 id)
@@ -136,8 +136,8 @@ static void draw_details(const struct flame_view *self)
 	pen__printf(&pen, style__of_percent(percent), "%.2f%%", percent);
 	pen__printf(&pen, STYLE_NORMAL, " (self %.2f%%)  ", percent_of(node->own.period, whole));
 	pen__text(&pen, STYLE_HEADING, node->name);
-	if (node->site && node->site->object)
-		pen__printf(&pen, STYLE_DIM, "  %s", node->site->object->short_name);
+	if (node->frame && node->frame->object)
+		pen__printf(&pen, STYLE_DIM, "  %s", node->frame->object->short_name);
 	pen__printf(&pen, STYLE_NORMAL, "  %" PRIu64 " samples", node->total.nr_samples);
 }
 
@@ -296,7 +296,7 @@ void browser__show_flame(struct browser *browser)
 		else if (key == '/')
 			search(&self);
 		else if (key == 'a')
-			browser__annotate(browser, &self.view, node_at(&self, self.selected)->site);
+			browser__annotate(browser, &self.view, node_at(&self, self.selected)->frame);
 		else if (key == 'l')
 			popup__notes(&self.view);
 		else if (key == '?' || key == 'h' || key == KEY_F1)

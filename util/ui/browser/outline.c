@@ -7,12 +7,12 @@ struct row_folds {
 
 /* A row whose turn has not come. Its key is still that of its parent. */
 struct pending {
-	struct row row;
+	struct outline_row row;
 	u32 group; /* in the hierarchy */
 	struct fold inherited;
 };
 
-struct builder {
+struct outline_builder {
 	struct outline *outline;
 	struct sheet *sheet;
 	const struct profile *profile;
@@ -20,7 +20,7 @@ struct builder {
 	u64_vec label_names;
 };
 
-static void builder__exit(struct builder *builder)
+static void outline_builder__exit(struct outline_builder *builder)
 {
 	vec__exit(&builder->pending);
 	vec__exit(&builder->label_names);
@@ -31,12 +31,13 @@ static u64 hash_text(const char *text)
 	return hash__bytes(text, strlen(text));
 }
 
-static u64 key_below(struct builder *builder, u64 key, u32 site)
+static u64 key_below(struct outline_builder *builder, u64 key, u32 hist_frame)
 {
-	u64 *name = vec__slot(&builder->label_names, profile__site(builder->profile, site)->label);
+	u64 *name =
+		vec__slot(&builder->label_names, profile__hist_frame(builder->profile, hist_frame)->label);
 
 	if (!*name)
-		*name = hash_text(sheet__label(builder->sheet, site));
+		*name = hash_text(sheet__label(builder->sheet, hist_frame));
 	return hash__pair(key, *name);
 }
 
@@ -46,7 +47,7 @@ static struct fold later(struct fold a, struct fold b)
 }
 
 /* Adds the row, and makes `item` the pattern for its children. Returns whether they are shown. */
-static bool add_row(struct builder *builder, struct pending *item)
+static bool add_row(struct outline_builder *builder, struct pending *item)
 {
 	const struct row_folds *folds = intmap__find(&builder->outline->folds, item->row.key);
 	struct fold fold = item->inherited;
@@ -61,19 +62,20 @@ static bool add_row(struct builder *builder, struct pending *item)
 	return item->row.is_open;
 }
 
-static void add_frame(struct builder *builder, struct pending *item, const struct call_tree *tree, u32 node)
+static void add_frame(struct outline_builder *builder, struct pending *item, const struct call_tree *tree,
+		      u32 node)
 {
-	item->row.key = key_below(builder, item->row.key, tree->nodes.at[node].site);
+	item->row.key = key_below(builder, item->row.key, tree->nodes.at[node].hist_frame);
 	vec__push(&builder->outline->rows,
-		  (struct row){ item->row.key, item->row.entry, node, item->row.depth, ROW_FRAME });
+		  (struct outline_row){ item->row.key, item->row.entry, node, item->row.depth, ROW_FRAME });
 }
 
-static u32 within_print_limit(const struct builder *builder, u32 nr)
+static u32 within_print_limit(const struct outline_builder *builder, u32 nr)
 {
 	return min(nr, builder->profile->config->call_graph.print_limit ?: nr);
 }
 
-static void queue_branches(struct builder *builder, struct pending item, const struct call_node *node)
+static void queue_branches(struct outline_builder *builder, struct pending item, const struct call_node *node)
 {
 	item.row.kind = ROW_BRANCH;
 	for (u32 i = within_print_limit(builder, node->nr_children); i--;) {
@@ -82,7 +84,7 @@ static void queue_branches(struct builder *builder, struct pending item, const s
 	}
 }
 
-static void queue_tree(struct builder *builder, struct pending item)
+static void queue_tree(struct outline_builder *builder, struct pending item)
 {
 	const struct call_tree *tree = sheet__tree(builder->sheet, item.row.entry);
 	enum call_style style = builder->profile->config->call_graph.style;
@@ -100,7 +102,7 @@ static void queue_tree(struct builder *builder, struct pending item)
 	}
 }
 
-static void queue_groups(struct builder *builder, struct pending item)
+static void queue_groups(struct outline_builder *builder, struct pending item)
 {
 	const struct hierarchy_node *nodes = builder->sheet->hierarchy.nodes.at, *parent = &nodes[item.group];
 
@@ -115,10 +117,10 @@ static void queue_groups(struct builder *builder, struct pending item)
 
 static bool has_tree(const struct hist_entry *entry)
 {
-	return entry->tips != NO_ANCHOR || entry->passes != NO_ANCHOR;
+	return hist_entry__has_stacks(entry);
 }
 
-static void visit_entry(struct builder *builder, struct pending item)
+static void visit_entry(struct outline_builder *builder, struct pending item)
 {
 	const struct hists *hists = &builder->sheet->hists;
 	double percent = percent_of(hists__period(hists, item.row.entry), hists->totals->period);
@@ -132,7 +134,7 @@ static void visit_entry(struct builder *builder, struct pending item)
 		queue_tree(builder, item);
 }
 
-static void visit_group(struct builder *builder, struct pending item)
+static void visit_group(struct outline_builder *builder, struct pending item)
 {
 	struct sheet *sheet = builder->sheet;
 
@@ -145,12 +147,12 @@ static void visit_group(struct builder *builder, struct pending item)
 		queue_groups(builder, item);
 }
 
-static void visit_branch(struct builder *builder, struct pending item)
+static void visit_branch(struct outline_builder *builder, struct pending item)
 {
 	const struct call_tree *tree = sheet__tree(builder->sheet, item.row.entry);
 	const struct call_node *node = &tree->nodes.at[item.row.node];
 
-	item.row.key = key_below(builder, item.row.key, node->site);
+	item.row.key = key_below(builder, item.row.key, node->hist_frame);
 	item.row.can_open = node->nr_children;
 	if (!add_row(builder, &item))
 		return;
@@ -159,13 +161,13 @@ static void visit_branch(struct builder *builder, struct pending item)
 	queue_branches(builder, item, node);
 }
 
-static void visit_chain(struct builder *builder, struct pending item)
+static void visit_chain(struct outline_builder *builder, struct pending item)
 {
 	const struct call_tree *tree = sheet__tree(builder->sheet, item.row.entry);
 	u32_vec path __cleanup(vec__exit) = {};
 
 	for (u32 id = item.row.node; id != CALL_TREE_ROOT; id = tree->nodes.at[id].parent) {
-		item.row.key = key_below(builder, item.row.key, tree->nodes.at[id].site);
+		item.row.key = key_below(builder, item.row.key, tree->nodes.at[id].hist_frame);
 		vec__push(&path, id);
 	}
 	item.row.can_open = true;
@@ -175,7 +177,7 @@ static void visit_chain(struct builder *builder, struct pending item)
 		add_frame(builder, &item, tree, path.at[--path.nr]);
 }
 
-static void visit_pending(struct builder *builder)
+static void visit_pending(struct outline_builder *builder)
 {
 	while (builder->pending.nr) {
 		struct pending item = builder->pending.at[--builder->pending.nr];
@@ -191,7 +193,8 @@ static void visit_pending(struct builder *builder)
 
 void outline__build(struct outline *outline, struct sheet *sheet)
 {
-	struct builder builder __cleanup(builder__exit) = { outline, sheet, sheet->hists.profile };
+	struct outline_builder builder __cleanup(outline_builder__exit) = { outline, sheet,
+									    sheet->hists.profile };
 	struct pending item = { .inherited = outline->everything };
 
 	outline->rows.nr = 0;
@@ -203,7 +206,7 @@ void outline__build(struct outline *outline, struct sheet *sheet)
 	vec__for_each(entry, &sheet->hists.entries) {
 		if (!table__shows(&sheet->table, entry))
 			continue;
-		item.row = (struct row){ sheet__entry_name(sheet, entry), entry, .kind = ROW_ENTRY };
+		item.row = (struct outline_row){ sheet__entry_name(sheet, entry), entry, .kind = ROW_ENTRY };
 		visit_entry(&builder, item);
 		visit_pending(&builder);
 	}
@@ -223,7 +226,7 @@ void outline__exit(struct outline *outline)
 	vec__exit(&outline->rows);
 }
 
-void outline__fold(struct outline *outline, const struct row *row, bool open, bool with_all_below)
+void outline__fold(struct outline *outline, const struct outline_row *row, bool open, bool with_all_below)
 {
 	struct row_folds *folds = intmap__find(&outline->folds, row->key) ?: xnew(struct row_folds);
 

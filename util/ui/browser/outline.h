@@ -13,7 +13,7 @@ enum row_kind {
 	ROW_FRAME,  /* goes on from the row above, with the same weight */
 };
 
-struct row {
+struct outline_row {
 	u64 key; /* a hash of the names that lead to it, so it outlasts the sheet */
 	const struct hist_entry *entry;
 	u32 node; /* in the entry's call tree; of a group, its level */
@@ -24,7 +24,7 @@ struct row {
 
 /* A zeroed outline has everything closed. */
 struct outline {
-	VEC(struct row) rows;
+	VEC(struct outline_row) rows;
 	struct intmap folds; /* by key */
 	u32 nr_changes;
 	struct fold {
@@ -37,7 +37,7 @@ void outline__build(struct outline *outline, struct sheet *sheet);
 void outline__exit(struct outline *outline);
 
 /* These take effect at the next build. */
-void outline__fold(struct outline *outline, const struct row *row, bool open, bool with_all_below);
+void outline__fold(struct outline *outline, const struct outline_row *row, bool open, bool with_all_below);
 void outline__fold_all(struct outline *outline, bool open);
 
 /* The row that this one is indented under, or itself. */

@@ -9,9 +9,9 @@ void browser__rearrange(struct browser *browser);
 void browser__unfold(struct browser *browser);
 
 /* The cursor's, or NULL. */
-const struct row *browser__row(const struct browser *browser);
-void browser__remember_place(struct browser *browser);
-const struct site *browser__site(struct browser *browser, const struct row *row);
+const struct outline_row *browser__row(const struct browser *browser);
+void browser__remember_cursor(struct browser *browser);
+const struct hist_frame *browser__frame(struct browser *browser, const struct outline_row *row);
 
 /* Steps through the tables, skipping those of a recording that have no samples. */
 void browser__switch_table(struct browser *browser, int direction);
@@ -23,7 +23,7 @@ void browser__draw_title(struct browser *browser);
 void browser__print_rows(struct browser *browser, struct outbuf *out);
 
 /* annotate.c */
-void browser__annotate(struct browser *browser, struct view *under, const struct site *site);
+void browser__annotate(struct browser *browser, struct view *under, const struct hist_frame *frame);
 
 /* flame.c */
 void browser__show_flame(struct browser *browser);

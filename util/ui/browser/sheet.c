@@ -22,7 +22,7 @@ void sheet__exit(struct sheet *sheet)
 	hists__exit(&sheet->hists);
 	vec__exit(&sheet->all_entries);
 	vec__exit(&sheet->all_totals);
-	vec__exit(&sheet->all_latencies);
+	vec__exit(&sheet->all_measure_totals);
 	vec__exit(&sheet->keys);
 	vec__exit(&sheet->trees);
 	call_tree__exit(&sheet->builder);
@@ -39,8 +39,34 @@ void sheet__build(struct sheet *sheet, struct profile *profile, u32 first_event,
 		vec__push(&sheet->all_entries, *entry);
 	for (u32 member = 0; member < nr_events; member++) {
 		vec__push(&sheet->all_totals, sheet->hists.totals[member]);
-		vec__push(&sheet->all_latencies, sheet->hists.total_latencies[member]);
+		for (u32 slot = 0; slot < sheet->hists.nr_measures; slot++)
+			vec__push(&sheet->all_measure_totals,
+				  *hists__measure_total(&sheet->hists, member, slot));
 	}
+}
+
+/* An entry's callees may have been zoomed away, and yet they count in it. */
+static struct counts total_of_entries(const struct hists *hists, u32 member)
+{
+	struct counts kept = {};
+	u64 heaviest = 0;
+
+	vec__for_each(entry, &hists->entries) {
+		counts__add(&kept, hists__stats(hists, entry)[member].self);
+		heaviest = max(heaviest, hists__stats(hists, entry)[member].children);
+	}
+	return (struct counts){ max(kept.period, heaviest), kept.nr_samples };
+}
+
+static u64 measure_of_entries(const struct hists *hists, u32 member, u32 slot)
+{
+	u64 kept = 0, heaviest = 0;
+
+	vec__for_each(entry, &hists->entries) {
+		kept += hists__sums(hists, entry, member, slot)->self;
+		heaviest = max(heaviest, hists__sums(hists, entry, member, slot)->children);
+	}
+	return max(kept, heaviest);
 }
 
 static void sheet__apply_zooms(struct sheet *sheet, const struct sheet_config *config)
@@ -54,24 +80,15 @@ static void sheet__apply_zooms(struct sheet *sheet, const struct sheet_config *c
 	}
 
 	for (u32 member = 0; member < hists->nr_events; member++) {
-		struct hist_stats kept = {};
-		u64 heaviest = 0, slowest = 0;
+		bool is_relative = config->relative && config->zooms.nr;
 
-		hists->totals[member] = sheet->all_totals.at[member];
-		hists->total_latencies[member] = sheet->all_latencies.at[member];
-		if (!config->relative || !config->zooms.nr)
-			continue;
-		vec__for_each(entry, &hists->entries) {
-			const struct hist_stats *stats = &hists__stats(hists, entry)[member];
-
-			hist_stats__add(&kept, stats);
-			heaviest = max(heaviest, stats->children);
-			slowest = max(slowest, stats->children_latency);
-		}
-		/* An entry's callees may have been zoomed away, and yet they count in it. */
 		hists->totals[member] =
-			(struct counts){ max(kept.self.period, heaviest), kept.self.nr_samples };
-		hists->total_latencies[member] = max(kept.latency, slowest);
+			is_relative ? total_of_entries(hists, member) : sheet->all_totals.at[member];
+		for (u32 slot = 0; slot < hists->nr_measures; slot++)
+			*hists__measure_total(hists, member, slot) =
+				is_relative ?
+					measure_of_entries(hists, member, slot) :
+					sheet->all_measure_totals.at[member * hists->nr_measures + slot];
 	}
 }
 
@@ -134,12 +151,10 @@ const char *sheet__cell(struct sheet *sheet, const struct hist_entry *entry, con
 	return outbuf__str(&sheet->text);
 }
 
-const char *sheet__label(struct sheet *sheet, u32 site)
+const char *sheet__label(struct sheet *sheet, u32 hist_frame)
 {
-	const struct profile *profile = sheet->hists.profile;
-
 	sheet->text.len = 0;
-	site__print_label(profile__site(profile, site), profile->config, &sheet->text);
+	profile__print_label(sheet->hists.profile, hist_frame, &sheet->text);
 	return outbuf__str(&sheet->text);
 }
 

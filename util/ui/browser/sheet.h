@@ -13,7 +13,7 @@ struct sheet {
 	struct hists hists; /* its entries and totals are those after zooming */
 	VEC(struct hist_entry) all_entries;
 	VEC(struct counts) all_totals;
-	u64_vec all_latencies;
+	u64_vec all_measure_totals;
 
 	bool has_table;
 	struct table table;
@@ -46,7 +46,7 @@ const struct call_tree *sheet__tree(struct sheet *sheet, const struct hist_entry
 
 /* The text of a key, valid until the next call. */
 const char *sheet__cell(struct sheet *sheet, const struct hist_entry *entry, const struct column *key);
-const char *sheet__label(struct sheet *sheet, u32 site);
+const char *sheet__label(struct sheet *sheet, u32 hist_frame);
 
 /* A hash of the entry's keys as text, which is the same in the next sheet. */
 u64 sheet__entry_name(struct sheet *sheet, const struct hist_entry *entry);

@@ -21,9 +21,9 @@ static const struct column *find_task_key(const struct profile *profile, const c
 	return NULL;
 }
 
-static const char *object_name(const struct site *site)
+static const char *object_name(const struct hist_frame *frame)
 {
-	return site->object ? site->object->short_name : "[unknown]";
+	return frame->object ? frame->object->short_name : "[unknown]";
 }
 
 static bool zoom__of_task(struct zoom *zoom, const struct hists *hists, const struct hist_entry *entry)
@@ -60,8 +60,9 @@ bool zoom__of_entry(struct zoom *zoom, enum zoom_kind kind, const struct hists *
 		return zoom__of_task(zoom, hists, entry);
 	if (!tells_objects_apart(&hists->profile->layout))
 		return false;
-	zoom->text = xstrdup(kind == ZOOM_KERNEL ? "kernel" :
-						   object_name(profile__site(hists->profile, entry->site)));
+	zoom->text = xstrdup(kind == ZOOM_KERNEL ?
+				     "kernel" :
+				     object_name(profile__hist_frame(hists->profile, entry->hist_frame)));
 	return true;
 }
 
@@ -135,15 +136,15 @@ static bool entry_contains(const struct hists *hists, const struct hist_entry *e
 static bool zoom__keeps(const struct zoom *zoom, const struct hists *hists, const struct hist_entry *entry,
 			struct outbuf *scratch)
 {
-	const struct site *site = profile__site(hists->profile, entry->site);
+	const struct hist_frame *frame = profile__hist_frame(hists->profile, entry->hist_frame);
 
 	switch (zoom->kind) {
 	case ZOOM_TASK:
 		return hists__cell(hists, entry, find_task_key(hists->profile, NULL)).value == zoom->task;
 	case ZOOM_OBJECT:
-		return text__equals(object_name(site), zoom->text);
+		return text__equals(object_name(frame), zoom->text);
 	case ZOOM_KERNEL:
-		return site->in_kernel;
+		return frame->in_kernel;
 	default:
 		return entry_contains(hists, entry, zoom->text, scratch);
 	}

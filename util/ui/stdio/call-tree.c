@@ -10,7 +10,7 @@
 #define BRANCH_INDENT 10
 
 /* A node whose children are being printed. */
-struct fork {
+struct tree_fork {
 	const struct call_node *node;
 	u32 nr_printed;
 	u64 whole;	    /* what their percentages are of */
@@ -18,22 +18,22 @@ struct fork {
 	size_t margin_len;
 };
 
-struct printer {
+struct tree_printer {
 	const struct call_tree *tree;
 	const struct hists *hists;
 	const struct call_graph_config *config;
 	struct outbuf *out;
 	struct outbuf margin; /* what starts each line */
-	VEC(struct fork) forks;
+	VEC(struct tree_fork) forks;
 };
 
-static void printer__exit(struct printer *printer)
+static void tree_printer__exit(struct tree_printer *printer)
 {
 	outbuf__exit(&printer->margin);
 	vec__exit(&printer->forks);
 }
 
-static void print_value(const struct printer *printer, struct counts counts, u64 whole)
+static void print_value(const struct tree_printer *printer, struct counts counts, u64 whole)
 {
 	enum call_value value = printer->config->value;
 	double percent = percent_of(counts.period, whole);
@@ -49,14 +49,12 @@ static void print_value(const struct printer *printer, struct counts counts, u64
 	outbuf__end_color(printer->out, color);
 }
 
-static void print_label(const struct printer *printer, const struct call_node *node, struct outbuf *out)
+static void print_label(const struct tree_printer *printer, const struct call_node *node, struct outbuf *out)
 {
-	const struct profile *profile = printer->hists->profile;
-
-	site__print_label(profile__site(profile, node->site), profile->config, out);
+	profile__print_label(printer->hists->profile, node->hist_frame, out);
 }
 
-static void start_line(const struct printer *printer, const char *text)
+static void start_line(const struct tree_printer *printer, const char *text)
 {
 	outbuf__write(printer->out, printer->margin.data, printer->margin.len);
 	outbuf__puts(printer->out, text);
@@ -66,7 +64,7 @@ static void start_line(const struct printer *printer, const char *text)
  * Ends the current line with a node, and goes on for as long as the chain does not fork. Returns the
  * node where it does, or NULL if `max_lines` did not reach that far.
  */
-static const struct call_node *print_run(const struct printer *printer, const struct call_node *node,
+static const struct call_node *print_run(const struct tree_printer *printer, const struct call_node *node,
 					 u32 max_lines)
 {
 	for (const struct call_node *next;; node = next) {
@@ -79,10 +77,10 @@ static const struct call_node *print_run(const struct printer *printer, const st
 	}
 }
 
-static void open_fork(struct printer *printer, const struct call_node *node, u64 fractal_whole)
+static void open_fork(struct tree_printer *printer, const struct call_node *node, u64 fractal_whole)
 {
 	bool is_fractal = printer->config->style == CALL_STYLE_FRACTAL;
-	struct fork fork = {
+	struct tree_fork fork = {
 		.node = node,
 		.whole = is_fractal ? fractal_whole : printer->hists->totals->period,
 		.margin_len = printer->margin.len,
@@ -95,7 +93,7 @@ static void open_fork(struct printer *printer, const struct call_node *node, u64
 	vec__push(&printer->forks, fork);
 }
 
-static void print_branch(struct printer *printer, struct fork *fork)
+static void print_branch(struct tree_printer *printer, struct tree_fork *fork)
 {
 	const struct call_node *node = &printer->tree->nodes.at[fork->node->first_child + fork->nr_printed++];
 	bool is_last;
@@ -114,10 +112,10 @@ static void print_branch(struct printer *printer, struct fork *fork)
 	open_fork(printer, node, node->total.period - node->own.period);
 }
 
-static void print_forks(struct printer *printer)
+static void print_forks(struct tree_printer *printer)
 {
 	while (printer->forks.nr) {
-		struct fork *fork = &vec__last(&printer->forks);
+		struct tree_fork *fork = &vec__last(&printer->forks);
 		u32 limit = printer->config->print_limit ?: UINT32_MAX;
 
 		printer->margin.len = fork->margin_len;
@@ -143,10 +141,11 @@ static bool repeats_entry(const struct profile *profile, const struct hist_entry
 
 	return !config->fields && keys && text__starts_with(keys, "sym") &&
 	       config->call_graph.key == CALL_KEY_FUNCTION &&
-	       profile__site(profile, node->site)->label == profile__site(profile, entry->site)->label;
+	       profile__hist_frame(profile, node->hist_frame)->label ==
+		       profile__hist_frame(profile, entry->hist_frame)->label;
 }
 
-static void print_graph(struct printer *printer, const struct hist_entry *entry)
+static void print_graph(struct tree_printer *printer, const struct hist_entry *entry)
 {
 	const struct call_node *node = printer->tree->nodes.at, *first = node + node->first_child;
 	u64 period = hists__period(printer->hists, entry), start = outbuf__position(printer->out);
@@ -170,7 +169,7 @@ static void print_graph(struct printer *printer, const struct hist_entry *entry)
 		outbuf__putc(printer->out, '\n');
 }
 
-static void print_chain(const struct printer *printer, u32 end, u32_vec *path)
+static void print_chain(const struct tree_printer *printer, u32 end, u32_vec *path)
 {
 	const struct call_node *nodes = printer->tree->nodes.at;
 	bool is_flat = printer->config->style == CALL_STYLE_FLAT;
@@ -192,7 +191,7 @@ static void print_chain(const struct printer *printer, u32 end, u32_vec *path)
 	outbuf__puts(printer->out, is_flat ? "\n\n" : "\n");
 }
 
-static void print_chains(const struct printer *printer)
+static void print_chains(const struct tree_printer *printer)
 {
 	u32_vec ends __cleanup(vec__exit) = {}, path __cleanup(vec__exit) = {};
 
@@ -206,7 +205,7 @@ static void print_chains(const struct printer *printer)
 void call_tree__print(struct call_tree *tree, const struct hists *hists, const struct hist_entry *entry,
 		      struct outbuf *out)
 {
-	struct printer printer __cleanup(printer__exit) = {
+	struct tree_printer printer __cleanup(tree_printer__exit) = {
 		.tree = tree,
 		.hists = hists,
 		.config = &hists->profile->config->call_graph,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/hist/settle.h"
-
+/* Turns a configuration's defaults into decisions, by the events, and refuses what they cannot give. */
 #include "util/data/marks.h"
+#include "util/hist/profile.h"
 
 #define DEFAULT_PARENT_PATTERN "^sys_|^do_page_fault"
 
@@ -20,18 +20,17 @@ static struct error *no_stacks(const char *what)
 			   "Record with -g or --call-graph dwarf.");
 }
 
-static enum detail needed_detail(const struct profile *profile)
+static bool needs_lines(const struct profile *profile)
 {
-	enum detail detail = profile->inlines ? DETAIL_INLINES : DETAIL_SYMBOL;
-
-	if (profile->has_call_trees && profile->config->call_graph.key != CALL_KEY_FUNCTION)
-		return DETAIL_LINES;
-	vec__for_each(key, &profile->layout.all)
-		detail = max(detail, (*key)->detail);
-	return detail;
+	vec__for_each(column, &profile->layout.all) {
+		if ((*column)->needs_lines)
+			return true;
+	}
+	return profile->config->wants_lines ||
+	       (profile->has_call_trees && profile->config->call_graph.key != CALL_KEY_FUNCTION);
 }
 
-static struct error *settle_branches(struct profile *profile)
+static struct error *choose_branches(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	bool has_any = false, has_plain = false;
@@ -50,7 +49,7 @@ static struct error *settle_branches(struct profile *profile)
 	return NULL;
 }
 
-static struct error *settle_stacks(struct profile *profile)
+static struct error *choose_stacks(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	const struct call_graph_config *call_graph = &config->call_graph;
@@ -65,7 +64,7 @@ static struct error *settle_stacks(struct profile *profile)
 	profile->order = call_graph->order ?: children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
 	profile->children = children && !config->hierarchy;
 	profile->has_call_trees = stacks && call_graph->style != CALL_STYLE_NONE;
-	profile->inlines =
+	profile->naming.inlines =
 		(profile->children || profile->has_call_trees) && tristate__or(config->inlines, true);
 	return NULL;
 }
@@ -83,7 +82,7 @@ static bool has_switches(const struct evlist *evlist)
 	return has_any;
 }
 
-static struct error *settle_layout(struct profile *profile)
+static struct error *choose_layout(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	bool filters_levels = cpu_map__nr(&config->parallelism);
@@ -98,12 +97,13 @@ static struct error *settle_layout(struct profile *profile)
 					      filters_levels ? "--parallelism" : "--latency"),
 				   "Record with --latency, and without --off-cpu.");
 	TRY(layout__init(&profile->layout, config, profile->evlist, facts));
-	profile->has_latency = filters_levels || layout__needs_switches(&profile->layout);
+	profile->follows_switches =
+		filters_levels || config->leads_with_latency || layout__needs_switches(&profile->layout);
 	return NULL;
 }
 
 /* Of several parents, the first in the order of the call trees wins. */
-static struct error *settle_patterns(struct profile *profile)
+static struct error *choose_patterns(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	bool stacks = !profile->counts_branches && has_stacks(profile->evlist);
@@ -121,7 +121,7 @@ static struct error *settle_patterns(struct profile *profile)
 				   profile->order == CALL_ORDER_CALLER);
 }
 
-struct error *profile__settle(struct profile *profile)
+struct error *profile__choose_defaults(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	const struct evlist *evlist = profile->evlist;
@@ -131,10 +131,10 @@ struct error *profile__settle(struct profile *profile)
 				    config->group_sort_index, (size_t)evlist__nr(evlist) - 1);
 	TRY(merge__init(&profile->merge, config, evlist, profile->frames, profile->machine));
 	TRY(toggle__init(&profile->toggle, &config->toggle, evlist));
-	TRY(settle_branches(profile));
-	TRY(settle_stacks(profile));
-	TRY(settle_layout(profile));
-	TRY(settle_patterns(profile));
-	profile->detail = needed_detail(profile);
+	TRY(choose_branches(profile));
+	TRY(choose_stacks(profile));
+	TRY(choose_layout(profile));
+	TRY(choose_patterns(profile));
+	profile->naming.lines = needs_lines(profile);
 	return NULL;
 }
