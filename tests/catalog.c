@@ -18,15 +18,15 @@ struct error *unit_tests__run(const char *name)
 	for (const struct unit_test *const *test = __start_unit_tests; test < __stop_unit_tests; test++) {
 		if (text__equals((*test)->name, name)) {
 			(*test)->run();
-			return NULL;
+			return test__has_checked() ? NULL : error__new("the test made no check");
 		}
 	}
 	return error__hint(error__new("there is no unit test '%s'", name),
 			   "--unit takes the first argument of a TEST() in tests/unit.");
 }
 
-static struct error *catalog__add(struct catalog *catalog, const char *name, const char *description,
-				  const char *script)
+struct error *catalog__add(struct catalog *catalog, const char *name, const char *description,
+			   const char *script)
 {
 	vec__for_each(known, &catalog->cases) {
 		if (text__equals(known->name, name))

@@ -14,10 +14,12 @@ struct test_case {
 
 struct catalog {
 	VEC(struct test_case) cases;
-	char *dir; /* holds shell/ and programs/ */
+	char *dir; /* holds shell/ and programs/; NULL if no test needs them */
 };
 
 struct error *catalog__load(struct catalog *catalog) __must_check;
+struct error *catalog__add(struct catalog *catalog, const char *name, const char *description,
+			   const char *script) __must_check;
 void catalog__exit(struct catalog *catalog);
 
 /* Keeps the tests that match any of `wanted`, or all if it is empty. Each word must match some test. */

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "lib/clock.h"
@@ -22,7 +23,8 @@ struct attempt {
 	const struct test_case *test;
 	enum outcome outcome;
 	pid_t pid; /* while it runs; it leads a process group */
-	u64 deadline;
+	u64 start, deadline;
+	double seconds, cpu_seconds; /* once it is over */
 	char *dir;
 	struct outbuf output;
 };
@@ -42,13 +44,35 @@ struct runner {
 static void forget_user_settings(void)
 {
 	static const char *const variables[] = {
-		"DEBUGINFOD_URLS",	"LESS",	      "NO_COLOR", "PAGER", "PERF_BUILDID_DIR", "PERF_CONFIG",
-		"PERF_CONFIG_NOGLOBAL", "PERF_PAGER",
+		"DEBUGINFOD_URLS",
+		"LESS",
+		"NO_COLOR",
+		"PAGER",
+		"PERF_BUILDID_DIR",
+		"PERF_CONFIG",
+		"PERF_CONFIG_NOGLOBAL",
+		"PERF_PAGER",
+		"CDPATH",
+		"TMUX",
+		"XDG_CACHE_HOME",
+		"XDG_CONFIG_HOME",
 	};
 
 	array__for_each(variable, variables)
 		unsetenv(*variable);
 	setenv("PERF_CONFIG_NOSYSTEM", "1", true);
+}
+
+/* A run under nohup, in the background of a script or with a strict umask must be like any other. */
+static void reset_inherited_state(void)
+{
+	sigset_t none;
+
+	for (int number = 1; number < SIGRTMIN; number++)
+		signal(number, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	umask(022);
 }
 
 static __noreturn void runner__exec(const struct runner *runner, const struct attempt *attempt)
@@ -59,12 +83,12 @@ static __noreturn void runner__exec(const struct runner *runner, const struct at
 		chdir(attempt->dir) ? -1 : open(".output", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
 
 	setpgid(0, 0);
-	sigprocmask(SIG_SETMASK, &runner->old_mask, NULL);
+	reset_inherited_state();
 	if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
 	    dup2(output, STDERR_FILENO) >= 0) {
 		setenv("HOME", attempt->dir, true);
 		setenv("PERF", runner->program, true);
-		setenv("PERF_TESTS", runner->catalog->dir, true);
+		setenv("PERF_TESTS", runner->catalog->dir ?: "", true);
 		forget_user_settings();
 
 		if (test->script)
@@ -89,7 +113,8 @@ static struct error *runner__start(struct runner *runner, struct attempt *attemp
 	if (!mkdtemp(attempt->dir))
 		return error__from_errno(errno, "cannot create %s", attempt->dir);
 
-	attempt->deadline = clock__now() + TIME_LIMIT_SEC * NSEC_PER_SEC;
+	attempt->start = clock__now();
+	attempt->deadline = attempt->start + TIME_LIMIT_SEC * NSEC_PER_SEC;
 	attempt->pid = fork();
 	if (attempt->pid < 0)
 		return error__from_errno(errno, "cannot start a test");
@@ -100,15 +125,23 @@ static struct error *runner__start(struct runner *runner, struct attempt *attemp
 	return NULL;
 }
 
+static double timeval__seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 /* Ends the test and whatever it left running, and collects its result. */
 static void attempt__finish(struct attempt *attempt)
 {
 	char *output_path __free = xasprintf("%s/.output", attempt->dir);
+	struct rusage usage = {};
 	int status = 0;
 
 	kill(-attempt->pid, SIGKILL);
-	waitpid(attempt->pid, &status, 0);
+	wait4(attempt->pid, &status, 0, &usage);
 	attempt->pid = 0;
+	attempt->seconds = (double)(clock__now() - attempt->start) / NSEC_PER_SEC;
+	attempt->cpu_seconds = timeval__seconds(usage.ru_utime) + timeval__seconds(usage.ru_stime);
 
 	error__delete(file__read(output_path, &attempt->output));
 	error__delete(file__remove_tree(attempt->dir));
@@ -148,6 +181,23 @@ static struct error *runner__wait(struct runner *runner)
 	return NULL;
 }
 
+/*
+ * Ends a test's line. Scripts expect the result at the end of that line, so the time follows it only on a
+ * terminal. Otherwise it gets a line of its own, on standard error.
+ */
+static void runner__print_time(const struct runner *runner, const struct attempt *attempt)
+{
+	struct outbuf *out = runner->out;
+
+	if (attempt->start && isatty(out->fd))
+		outbuf__printf(out, "  %.2f s", attempt->seconds);
+	outbuf__putc(out, '\n');
+	outbuf__drain(out);
+	if (attempt->start && !isatty(out->fd))
+		fprintf(stderr, "     test %u took %.2f s, and %.2f s of CPU time\n", attempt->test->number,
+			attempt->seconds, attempt->cpu_seconds);
+}
+
 static void runner__print(struct runner *runner, struct attempt *attempt)
 {
 	string_vec lines __cleanup(string_vec__exit) = {};
@@ -156,11 +206,13 @@ static void runner__print(struct runner *runner, struct attempt *attempt)
 	text__split(outbuf__str(&attempt->output), "\n", &lines);
 	outbuf__printf(out, "%3u: %-*s : ", attempt->test->number, runner->width, attempt->test->description);
 	if (attempt->outcome == OUTCOME_SKIPPED)
-		outbuf__printf(out, "Skip (%s)\n", lines.nr ? vec__last(&lines) : "no reason given");
+		outbuf__printf(out, "Skip (%s)", lines.nr ? vec__last(&lines) : "no reason given");
 	else
-		outbuf__puts(out, attempt->outcome == OUTCOME_PASSED ? "Ok\n" : "FAILED!\n");
+		outbuf__puts(out, attempt->outcome == OUTCOME_PASSED ? "Ok" : "FAILED!");
+	runner__print_time(runner, attempt);
 
-	if (attempt->outcome == OUTCOME_FAILED || runner->config->verbose) {
+	if (attempt->outcome == OUTCOME_FAILED || runner->config->verbose ||
+	    (attempt->outcome == OUTCOME_PASSED && runner->config->shows_passed)) {
 		for (const char *line = outbuf__str(&attempt->output); *line;) {
 			size_t len = strcspn(line, "\n");
 

@@ -8,6 +8,7 @@ struct runner_config {
 	u32 jobs;
 	u32 runs; /* of each test */
 	int verbose;
+	bool shows_passed; /* the output of a test that passed is a result too */
 };
 
 /* Sets *exit_status if a test fails. */

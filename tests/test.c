@@ -3,11 +3,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "lib/alloc.h"
 #include "lib/file.h"
 #include "lib/hash.h"
+
+static atomic_bool has_checked;
+
+void test__note_check(void)
+{
+	atomic_store_explicit(&has_checked, true, memory_order_relaxed);
+}
+
+bool test__has_checked(void)
+{
+	return has_checked;
+}
 
 void test__fail(const char *file, int line, const char *format, ...)
 {
@@ -29,6 +42,7 @@ void test__skip(const char *reason)
 
 void test__check_eq(const char *file, int line, const char *what, u64 got, u64 expected)
 {
+	test__note_check();
 	if (got != expected)
 		test__fail(file, line, "%s is %" PRId64 " (%#" PRIx64 "), not %" PRId64 " (%#" PRIx64 ")",
 			   what, (s64)got, got, (s64)expected, expected);
@@ -36,6 +50,7 @@ void test__check_eq(const char *file, int line, const char *what, u64 got, u64 e
 
 void test__check_str(const char *file, int line, const char *what, const char *got, const char *expected)
 {
+	test__note_check();
 	if (got && expected ? strcmp(got, expected) : got != expected)
 		test__fail(file, line, "%s is\n\"%s\", not\n\"%s\"", what, got ?: "(NULL)",
 			   expected ?: "(NULL)");
@@ -43,12 +58,14 @@ void test__check_str(const char *file, int line, const char *what, const char *g
 
 void test__check_ok(const char *file, int line, struct error *err)
 {
+	test__note_check();
 	if (err)
 		test__fail(file, line, "failed with \"%s\"", err->message ?: "(finished)");
 }
 
 void test__check_fails(const char *file, int line, struct error *err, const char *part)
 {
+	test__note_check();
 	if (!err || !err->message)
 		test__fail(file, line, "did not fail; expected \"%s\"", part);
 	if (!strstr(err->message, part) && !strstr(err->hint ?: "", part))

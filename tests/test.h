@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Unit tests. Each runs in a process of its own, in an empty directory that is also $HOME, so a failed
- * check simply ends the process.
+ * check simply ends the process. A test that ends without having made a check fails.
  *
  *	TEST(cursor_overrun, "cursor: a read past the end yields zeros")
  *	{
@@ -36,12 +36,17 @@ struct unit_test {
 __noreturn void test__fail(const char *file, int line, const char *format, ...) __printf(3, 4);
 __noreturn void test__skip(const char *reason);
 
+/* Every check calls the first, on any thread. The second tells whether one has. */
+void test__note_check(void);
+bool test__has_checked(void);
+
 void test__check_eq(const char *file, int line, const char *what, u64 got, u64 expected);
 void test__check_str(const char *file, int line, const char *what, const char *got, const char *expected);
 void test__check_ok(const char *file, int line, struct error *err);
 void test__check_fails(const char *file, int line, struct error *err, const char *part);
 
-#define CHECK(condition) ((condition) ? (void)0 : test__fail(__FILE__, __LINE__, "%s is false", #condition))
+#define CHECK(condition) \
+	((condition) ? test__note_check() : test__fail(__FILE__, __LINE__, "%s is false", #condition))
 #define CHECK_EQ(got, expected) test__check_eq(__FILE__, __LINE__, #got, (u64)(got), (u64)(expected))
 #define CHECK_STR(got, expected) test__check_str(__FILE__, __LINE__, #got, got, expected)
 #define CHECK_OK(call) test__check_ok(__FILE__, __LINE__, call)

@@ -18,6 +18,53 @@ test_runner_repeats() {
 	expect_error 'runs-per-test must be 1 or more' perf test -r 0
 }
 
+# run_own_test <BODY: runs a test with these lines as its body, and prints the result.
+run_own_test() {
+	if [[ ! -d tree ]]; then
+		mkdir -p tree/tests/shell
+		cp "$PERF" tree/perf
+		cp -R "$PERF_TESTS/shell/lib" tree/tests/shell/
+	fi
+	{ printf '# own\ntest_own_body() {\n' && sed 's/^/\t/; s/  /\t/g' && echo '}'; } >tree/tests/shell/a.sh
+	tree/perf test own_body || true
+}
+
+# perf test: a test fails if it leaves a check out, compares nothing with nothing, or loses a failure of perf
+test_runner_guards() {
+	run_own_test >out <<<$'for file in none*; do\n  expect_line "$file" x\ndone'
+	expect_line out 'line 3: this loop never went round'
+	run_own_test >out <<<$'true | while read -r _; do\n  false\ndone'
+	expect_line out 'this loop never went round'
+	run_own_test >out <<<$'for word in a b; do\n  [[ $word == c ]] || continue\n  [[ $word ]] || fail empty\ndone'
+	expect_line out 'line 5: this check never ran'
+	run_own_test >out <<<$'false || return 0\nexpect_equal 1 2'
+	expect_line out 'this check never ran: expect_equal 1 2'
+	run_own_test >out <<<$'true >out\ntrue | expect_same out -'
+	expect_line out 'both empty'
+	run_own_test >out <<<$'expect_equal "$(perf report | wc -l)" 0'
+	expect_line out 'perf failed, and the test went on'
+	expect_line out ': FAILED!$'
+
+	run_own_test >out <<<$'if false; then\n  expect_equal 1 2\nfi\necho a | while read -r word; do\n  expect_equal "$word" \\\n    a\ndone'
+	expect_line out ': Ok$'
+}
+
+# perf test: each test's time follows its result on a terminal, and otherwise goes to standard error
+test_runner_times() {
+	local elapsed
+
+	timed run_own_test >out 2>err <<<'sleep 0.2'
+	expect_equal "$(sed 's/^ *[0-9]*: //' out)" $'own : Ok\n1 passed, 0 failed, 0 skipped'
+	expect_line err '^ +test [0-9]+ took [0-9.]+ s, and [0-9.]+ s of CPU time$'
+	expect_between "$(awk '{ print $4 - 0.005 }' err)" 0.19 "$elapsed"
+	expect_between "$(awk '{ print $7 }' err)" 0 0.19
+
+	need_programs script
+	script -qec 'tree/perf test own_body' /dev/null >out
+	expect_line out 'own : Ok  [0-9]+\.[0-9]{2} s'
+	expect_no_line out took
+}
+
 # perf test: a workload refuses arguments that it has no use for
 test_runner_workload_arguments() {
 	expect_error "unexpected argument '2'" perf test -w noploop 0 2

@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # What every shell test can call.
 
+# How long a test waits for something that should come at once. Only a failing test waits this long.
+WAIT_SECONDS=100
+
 perf() {
 	"$PERF" "$@"
 }
@@ -59,6 +62,18 @@ need_sampling() {
 	((EUID == 0 || $(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip "perf_event_paranoid is above 2"
 }
 
+# default_frequency: the usual samples a second, or fewer where the kernel has lowered its limit.
+default_frequency() {
+	local limit
+
+	limit=$(</proc/sys/kernel/perf_event_max_sample_rate)
+	echo $((limit < 4000 ? limit : 4000))
+}
+
+nr_cpus() {
+	getconf _NPROCESSORS_ONLN
+}
+
 need_tracepoints() {
 	need_root
 	grep -qw tracefs /proc/filesystems || skip "the kernel has no tracefs"
@@ -71,7 +86,7 @@ expect_equal() {
 
 # expect_between VALUE LOW HIGH [WHAT]: for numbers, with or without decimals.
 expect_between() {
-	awk -v v="$1" -v low="$2" -v high="$3" 'BEGIN { exit !(v ~ /^-?[0-9.]+$/ && v + 0 >= low && v + 0 <= high) }' ||
+	awk -v v="$1" -v low="$2" -v high="$3" 'BEGIN { exit !(v ~ /^-?[0-9.]+$/ && low != "" && v + 0 >= low + 0 && v + 0 <= high + 0) }' ||
 		fail "${4:-the value} is '$1', not between $2 and $3"
 }
 
@@ -86,9 +101,13 @@ expect_no_line() {
 	! grep -aE -m 5 -- "$2" "$1" >&2 || fail "a line of $1 matches '$2'"
 }
 
-# expect_same FILE EXPECTED_FILE: the second may be - for standard input.
+# expect_same FILE EXPECTED_FILE: the second may be - for standard input. Two commands that both print nothing
+# prove nothing, so only /dev/null may stand for an empty file.
 expect_same() {
-	diff -au -- "$2" "$1" >.difference || fail "$1 is not as expected:"$'\n'"$(head -n 40 .difference)"
+	cat -- "$2" >.expected
+	diff -au --label "$2" --label "$1" -- .expected "$1" >.difference ||
+		fail "$1 is not as expected:"$'\n'"$(head -n 40 .difference)"
+	[[ -s .expected || $2 == /dev/null ]] || fail "$1 and $2 are both empty"
 }
 
 # expect_error REGEX COMMAND...: the command fails, without a crash or a leak, and says REGEX on
@@ -103,14 +122,24 @@ expect_error() {
 	expect_line err "$message"
 }
 
-# wait_until COMMAND...: polls for up to 30 seconds.
+# wait_until COMMAND...: polls until the command succeeds.
 wait_until() {
-	local deadline=$((SECONDS + 30))
+	local deadline=$((SECONDS + WAIT_SECONDS))
 
 	until "$@"; do
 		((SECONDS < deadline)) || fail "gave up waiting for: $*"
 		sleep 0.02
 	done
+}
+
+# timed COMMAND...: sets $elapsed to the seconds that it took. However busy the machine is, no time that the command
+# measures can be longer, so this is the upper bound for one.
+timed() {
+	local start=${EPOCHREALTIME/./}
+
+	"$@"
+	# shellcheck disable=SC2034 # for the caller
+	elapsed=$((${EPOCHREALTIME/./} - start))e-6
 }
 
 # as_nobody COMMAND...: runs as an ordinary user, in the test's directory, where ./perf is the binary.
