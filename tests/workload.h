@@ -14,6 +14,16 @@
 #include "lib/options.h"
 #include "tests/test.h"
 
+/*
+ * For a function that a test looks for by name. The compiler may not inline it, merge it with another, or
+ * call a specialised copy such as NAME.constprop.0.
+ */
+#if __has_attribute(noipa)
+#define __keep_name __attribute__((noipa))
+#else
+#define __keep_name __attribute__((noinline, used))
+#endif
+
 struct workload_spec {
 	const char *name;
 	const char *usage; /* a [name] for each argument */
@@ -25,7 +35,7 @@ struct workload_spec {
 	static int workload_##name(const struct args *args);                                        \
 	static const struct workload_spec spec_##name = { #name, usage, summary, workload_##name }; \
 	REGISTER_IN("workloads", struct workload_spec, spec_##name);                                \
-	static __noinline int workload_##name(const struct args *args __maybe_unused)
+	static __keep_name int workload_##name(const struct args *args __maybe_unused)
 
 struct error *workloads__run(const char *name, const struct args *args, int *exit_status) __must_check;
 void workloads__list(struct outbuf *out);

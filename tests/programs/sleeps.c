@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Sleeps once for long and then often for short, and prints how many seconds each kind really took.
+ * Sleeps once for long and then often for short. For each of the two phases it prints its name, the seconds
+ * that it spent off the CPU, its START,END by the monotonic clock, and its number of context switches.
  * Usage: sleeps LONG_MS NR_SHORT
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define NOINLINE __attribute__((noinline))
+#define KEEP_FRAME() __asm__ volatile("" ::: "memory")
 #define SHORT_MS 2
 
 static double seconds(clockid_t clock)
@@ -18,10 +21,12 @@ static double seconds(clockid_t clock)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-/* This clock runs only while the thread does not. */
-static double time_off_cpu(void)
+static long nr_switches(void)
 {
-	return seconds(CLOCK_MONOTONIC) - seconds(CLOCK_THREAD_CPUTIME_ID);
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
 static NOINLINE void sleep_ms(long ms)
@@ -31,26 +36,35 @@ static NOINLINE void sleep_ms(long ms)
 
 NOINLINE void long_sleep(long ms)
 {
-	double start = time_off_cpu();
-
 	sleep_ms(ms);
-	printf("long_sleep %f\n", time_off_cpu() - start);
+	KEEP_FRAME();
 }
 
 NOINLINE void short_sleeps(long nr)
 {
-	double start = time_off_cpu();
-
 	while (nr--)
 		sleep_ms(SHORT_MS);
-	printf("short_sleeps %f\n", time_off_cpu() - start);
+	KEEP_FRAME();
+}
+
+/* A busy machine tends to preempt a thread that asks for its CPU time, so that is done outside the phase. */
+static inline __attribute__((always_inline)) void measure(const char *name, void (*phase)(long),
+							  const char *arg)
+{
+	long amount = strtol(arg, NULL, 10), switches = nr_switches();
+	double cpu_time = seconds(CLOCK_THREAD_CPUTIME_ID), start = seconds(CLOCK_MONOTONIC), end;
+
+	phase(amount);
+	end = seconds(CLOCK_MONOTONIC);
+	cpu_time = seconds(CLOCK_THREAD_CPUTIME_ID) - cpu_time;
+	printf("%s %f %.9f,%.9f %ld\n", name, end - start - cpu_time, start, end, nr_switches() - switches);
 }
 
 int main(int argc, char **argv)
 {
 	if (argc != 3)
 		return 2;
-	long_sleep(strtol(argv[1], NULL, 10));
-	short_sleeps(strtol(argv[2], NULL, 10));
+	measure("long_sleep", long_sleep, argv[1]);
+	measure("short_sleeps", short_sleeps, argv[2]);
 	return 0;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Spins in early() until SIGUSR1, and then in late(), for at most a minute. SIGUSR2 makes it sleep. */
+/* Spins in early() until SIGUSR1, and then in late(), for at most five minutes. SIGUSR2 makes it sleep. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -26,7 +26,7 @@ int main(void)
 {
 	signal(SIGUSR1, note);
 	signal(SIGUSR2, note);
-	alarm(60);
+	alarm(300);
 	if (write(STDOUT_FILENO, "ready\n", 6) < 0)
 		return 1;
 	early();

@@ -40,6 +40,8 @@ test_annotate_stdio() {
 
 # annotate: values can be counts, periods, shares of the profile, or sums by line
 test_annotate_values() {
+	local whole
+
 	stay_on_one_cpu
 	build_faults
 	record_faults 400 100 0 -c 4
@@ -49,7 +51,9 @@ test_annotate_values() {
 	expect_equal "$(hot_lines out)" $'100 one quarter */\n300 three quarters */'
 
 	perf annotate --percent-type global-period split >out
-	expect_between "$(hot_lines out | awk -v whole="$(perf report -q -S split -F overhead)" '{ sum += $1 } END { printf "%.2f", sum - whole }')" \
+	whole=$(perf report -q -S split -F overhead | tr -d ' %')
+	expect_between "$whole" 50 80 "the symbol's share"
+	expect_between "$(hot_lines out | awk -v whole="$whole" '{ sum += $1 } END { printf "%.2f", sum - whole }')" \
 		-0.02 0.02 "the instructions' shares, less the symbol's,"
 
 	perf annotate -l split >out
@@ -203,8 +207,8 @@ test_annotate_kernel_without_image() {
 	need_root
 	build_faults
 	perf record -q -e cpu-clock:k -F 10000 ./faults 4000 0 0
-	expect_error 'or pass --vmlinux' perf annotate --kallsyms /proc/kallsyms
-	perf annotate --kallsyms /proc/kallsyms --skip-missing 2>err
+	expect_error 'or pass --vmlinux' perf annotate --ignore-vmlinux --kallsyms /proc/kallsyms
+	perf annotate --ignore-vmlinux --kallsyms /proc/kallsyms --skip-missing 2>err
 	expect_no_line err vmlinux
 }
 

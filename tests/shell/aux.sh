@@ -144,6 +144,7 @@ test_aux_tools() {
 		        fibonacci
 	END
 	perf script --itrace=i100ig -F ip,sym >out
+	expect_line out ' start$'
 	expect_equal "$(grep -c ' start$' out)" $(($(grep -c '^$' out) / 2)) "the call chains that reach start"
 	perf script --itrace=i1is10 -F tid,cpu,ip >out
 	expect_equal "$(wc -l <out)" $(($(wc -l <instructions) - 10)) "the samples after the skipped ones"

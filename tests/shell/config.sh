@@ -90,7 +90,7 @@ test_config_bad_file() {
 		[report
 		sort_order = dso
 	EOF
-	perf record -q -N -g -- "$PERF" test -w noploop 0.02 2>err
+	perf record -q -N -g -e cpu-clock:u -- "$PERF" test -w noploop 0.02 2>err
 	expect_equal "$(grep -oP 'perfconfig:\K\d+(?=: .*ignored)' err | xargs)" '2 3 9 10 7' 'the lines named'
 	perf evlist -v >out 2>err
 	expect_no_line out STACK_USER

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 
-# survive TARGET FILE COPIES: the limit on time turns a hang into a failure.
+# survive TARGET FILE COPIES: the limit on CPU time turns an endless loop into a failure.
 survive() {
-	FUZZ_TARGET=$1 FUZZ_INPUT=$2 timeout 120 "$PERF" test -w damage "$3"
+	(ulimit -t 120 && FUZZ_TARGET=$1 FUZZ_INPUT=$2 "$PERF" test -w damage "$3")
 }
 
 # damage: no damaged copy of a recording crashes or hangs a reader
@@ -23,7 +23,11 @@ test_damage_counts() {
 	need_sampling
 	perf stat record --quiet -o - -I 2 --interval-count 3 --per-thread -p $$ -e faults:u,task-clock:u,duration_time >threads
 	survive recording threads 200
-	((EUID == 0)) || return 0
+}
+
+# damage: no damaged copy of a recording of counts by core crashes or hangs a reader
+test_damage_counts_by_core() {
+	need_root
 	perf stat record --quiet -o cores -a --per-core -e faults,task-clock,cycles true
 	survive recording cores 200
 }

@@ -33,7 +33,11 @@ test_diagnosis_frame_pointers() {
 	expect_told '^perf: [0-9]+% of stacks end early: there are no frame pointers in .*/app'
 	expect_line err '^      Record with --call-graph auto, or compile with -fno-omit-frame-pointer\.$'
 
-	echo 'void spin(void) { for (volatile int i = 0; i < 100000000; i++); } int main(void) { spin(); }' | gcc -O0 -x c -o whole -
+	gcc -O0 -x c -o whole - <<-'END'
+		#include <time.h>
+		void spin(void) { for (volatile int i = 0; i < 10000000; i++); }
+		int main(void) { while (clock() < CLOCKS_PER_SEC / 5) spin(); }
+	END
 	perf record -q -N -e cpu-clock:u -F 1000 -g -o perf.data ./whole
 	perf report --stdio >/dev/null 2>err
 	expect_equal "$(<err)" ''

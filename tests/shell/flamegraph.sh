@@ -134,10 +134,12 @@ test_flamegraph_interrupted() {
 
 # flamegraph: --wall draws waiting as frames of its own kind
 test_flamegraph_wall() {
+	local elapsed
+
 	need_sampling
 	need_root
 	need_programs python3
-	perf flamegraph -q --wall -o out.svg -- sleep 0.2
+	timed perf flamegraph -q --wall -o out.svg -- sleep 0.2
 	boxes out.svg >out
 	expect_line out '^kernel. '
 	expect_line out '^waiting. \[blocked\]: '
@@ -147,7 +149,7 @@ test_flamegraph_wall() {
 	# The sleep is spread over the slices that it fills.
 	perf flamegraph -q --wall
 	expect_between "$(page_data flamegraph.html '[max(n for n, p in zip(r["cells"][3::6], r["cells"][4::6])
-		if p == n * r["sliceLength"]) * r["sliceLength"] / 1e9 for r in data["recordings"]][0]')" 0.1 60
+		if p == n * r["sliceLength"]) * r["sliceLength"] / 1e9 for r in data["recordings"]][0]')" 0.1 "$elapsed"
 }
 
 # flamegraph: draws one event of several, and says so

@@ -93,8 +93,6 @@ need_copies() {
 
 # guides: the README's commands work
 test_guide_readme() {
-	local goal
-
 	set_up
 	{ printf '%s\n' '```console' '$ ln -s ../bin/{app,perf} .' && sed -n 's|^\./perf |$ &|p' "$manual/README.md"; } >page
 	cc -O2 -g -o bin/words "$manual/Documentation/guides/words.c"
@@ -103,8 +101,14 @@ test_guide_readme() {
 	follow page
 	expect_line "$(printed_by 'perf report')" '\[\.\] count_word$'
 	expect_line here.away/flamegraph.html count_word
+}
 
-	[[ -e $manual/Makefile ]] || return 0
+# guides: the Makefile has each goal that the pages name
+test_guide_make_goals() {
+	local goal
+
+	need_manual
+	[[ -e $manual/Makefile ]] || skip "needs the source tree"
 	sed -nE 's/^make ([-a-z ]+)( |$).*/\1/p' "$manual"/{README.md,Documentation/*.md} | xargs -n 1 >goals
 	while read -r goal; do
 		expect_line "$manual/Makefile" "^$goal:"
@@ -165,7 +169,7 @@ test_guide_another_machine() {
 	need_programs tar bzip2
 	follow_guide another-machine
 	expect_no_line "$(printed_by '-g caller')" 'cannot find'
-	awk '{ kb[NR] = $1 } END { exit kb[2] * 10 > kb[1] }' "$(printed_by 'du -k')" || fail "the converted file is not small"
+	awk '{ kb[NR] = $1 } END { exit !kb[2] || kb[2] * 10 > kb[1] }' "$(printed_by 'du -k')" || fail "the converted file is not small"
 }
 
 # guides: a command that fails, or prints something else, is noticed

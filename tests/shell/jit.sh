@@ -64,11 +64,11 @@ test_jit_guessed_clock() {
 
 # jit: stacks pass through compiled code, among 50,000 functions
 test_jit_stacks() {
+	[[ $(uname -m) == x86_64 ]] || skip "leaf functions keep no frame here"
 	need_large_rings
 	build_jit
 	perf record "${FAULTS[@]}" -m 16M --call-graph dwarf,512 ./jit dump 50000 >/dev/null
 	user_stacks perf.data | grep -E '^(first|second)' | cut -d ' ' -f 1-3 | uniq -c | xargs >out
-	[[ $(uname -m) == x86_64 ]] || skip "leaf functions keep no frame here"
 	expect_same out - <<<"100 first run main 75 second run main"
 }
 

@@ -217,7 +217,7 @@ test_manual_links() {
 	local page target
 
 	need_manual
-	cd "$manual" || return
+	cd "$manual" || exit
 	for page in README.md Documentation/*.md Documentation/guides/*.md; do
 		while read -r target; do
 			[[ -e $(dirname "$page")/$target ]] || fail "$page links to $target, which is missing"

@@ -88,7 +88,7 @@ test_reader_unfinished_upstream() {
 
 	need_upstream
 	need_sampling
-	"$UPSTREAM_PERF" record -q -m 1 -e cpu-clock -F 2000 -- "$PERF" test -w noploop 2 &
+	"$UPSTREAM_PERF" record -q -m 1 -e cpu-clock -F 2000 -- "$PERF" test -w noploop 60 &
 	recorder=$!
 	# shellcheck disable=SC2016
 	wait_until bash -c '(($(stat -c %s perf.data 2>/dev/null || echo 0) > 8000))'
@@ -150,7 +150,7 @@ test_report_branches_like_upstream() {
 # reader: a file that shrinks while it is read gets a message, not a signal
 test_reader_shrinking_file() {
 	need_sampling
-	perf record -q -N -e cpu-clock:u -F 10000 --call-graph dwarf -o perf.data "$PERF" test -w recurse 0.1 100
+	perf record -q -N -e cpu-clock:u --call-graph dwarf --max-size 9M -o perf.data "$PERF" test -w recurse 60 100
 	{ perf script -q 2>err || echo $? >status; } | { head -c 1 >/dev/null && truncate -s 4096 perf.data && cat >/dev/null; }
 	expect_equal "$(<status)" 1
 	expect_line err 'a file was cut short while it was being read'
@@ -167,9 +167,9 @@ test_reader_directory_gap() {
 # reader: a recording larger than the address space is read through windows
 test_reader_small_address_space() {
 	need_sampling
-	! is_built_with refcnt-debug || skip "the sanitizers need terabytes of addresses"
-	perf record -q -N -e cpu-clock:u -F 4000 --call-graph dwarf,65528 -o perf.data "$PERF" test -w recurse 1 3000
-	(($(stat -c %s perf.data) > 200 << 20)) || skip "the machine lost too many samples"
+	! grep -qaE '__[at]san_init' "$PERF" || skip "the sanitizers need terabytes of addresses"
+	perf record -q -N -e cpu-clock:u --call-graph dwarf,65528 --max-size 210M -o perf.data "$PERF" test -w recurse 60 3000
+	expect_between "$(stat -c %s perf.data)" $((200 << 20)) $((211 << 20)) "the size of the recording"
 	(ulimit -v 200000 && "$PERF" report -q --stdio --no-inline -g none --no-children) >out
 	expect_line out '^ +(100|9[0-9])\.[0-9]+% .* recurse_leaf$'
 }

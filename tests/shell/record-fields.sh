@@ -6,12 +6,12 @@ source "$PERF_TESTS/shell/lib/record.sh"
 # record: each option of a sample's contents reaches the kernel and the file
 test_record_fields() {
 	need_sampling
+	need_x86 # for the registers' names
 	perf record -o data -e faults/period=1/ --all-user -d -W -Iip --user-regs=ip --data-page-size --code-page-size \
-		-s sh -c "'$PERF' test -w noploop 0.01; true" 2>err ||
-		{ grep -q "unknown register 'ip'" err && skip "the registers have other names here"; }
+		-s sh -c "'$PERF' test -w noploop 0.01; true"
 	expect_attr data 'ADDR\|REGS_USER\|REGS_INTR\|DATA_SRC\|DATA_PAGE_SIZE\|CODE_PAGE_SIZE\|WEIGHT_STRUCT'
 	expect_attr data 'exclude_kernel: 1.*inherit_stat: 1'
-	expect_between "$(nr_records READ data)" 1 100000
+	expect_between "$(nr_records READ data)" 1 "$(nr_cpus)" "the child's counts, one for each CPU at most,"
 	perf script -F ip,uregs -i data >out
 	expect_line out '^ *([0-9a-f]+) .*IP:0x\1'
 	expect_upstream_agrees data

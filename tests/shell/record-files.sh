@@ -13,7 +13,8 @@ test_record_compression() {
 	for form in file pipe; do
 		expect_line $form.err 'compressed \(original [0-9.]+ MB, ratio is ([2-9]|[0-9][0-9]+)\.'
 		expect_equal "$(nr_samples $form)" "$(told_samples $form.err)"
-		expect_between "$(nr_records COMPRESSED $form)" 1 10000
+		perf report --stats -i $form >out
+		expect_line out '^ *COMPRESSED events: +[1-9]'
 		perf script -i $form >out
 		expect_line out recurse_leaf
 		expect_upstream_agrees $form
@@ -93,10 +94,10 @@ test_record_switch_limits() {
 
 # record: --overwrite writes only the latest samples, when it is asked and at the end
 test_record_overwrite() {
-	local dumped
+	local dumped capacity=$(($(getconf PAGESIZE) * $(nr_cpus) / 10)) # four pages of 40-byte samples for each CPU
 
 	need_sampling
-	recorder -o data --overwrite -m 4 -e cpu-clock/period=100000/u sh -c "echo \$\$ >pid; exec '$PERF' test -w crowd 1 >ready"
+	recorder -o data --overwrite -m 4 -e cpu-clock/period=250000/u sh -c "echo \$\$ >pid; exec '$PERF' test -w crowd 1 >ready"
 	wait_until test -s ready
 	let_run "$(<pid)" 30
 	expect_equal "$(nr_samples data)" 0
@@ -104,13 +105,13 @@ test_record_overwrite() {
 	wait_until has_samples data
 	tell ping
 	dumped=$(nr_samples data)
-	expect_between "$dumped" 200 $(($(getconf PAGESIZE) * $(getconf _NPROCESSORS_ONLN) / 10))
+	expect_between "$dumped" 200 "$capacity"
 	let_run "$(<pid)"
 	stop_recorder
 
 	perf script --ns -F tid,time,ip,sym -i data >out 2>err
 	expect_no_line err 'too late'
-	expect_between "$(grep -c workload_crowd out)" $((dumped + 1)) 1000000
+	expect_between "$(grep -c workload_crowd out)" $((dumped + 1)) $((dumped + capacity))
 	expect_equal "$(uniq -d out)" '' 'what was dumped twice'
 	expect_upstream_agrees data
 }

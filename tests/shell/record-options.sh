@@ -30,6 +30,7 @@ test_record_detached() {
 test_record_thread_counts() {
 	local cpu
 
+	need_sampling
 	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 	taskset -c "$cpu" "$PERF" record -q -s -e cpu-clock:u,page-faults:u -o data \
 		sh -c 'for i in 1 2 3 4 5 6 7 8; do (:); done'

@@ -24,7 +24,7 @@ reaches_root() {
 # record: auto reaches each thread's function from under 30 KB of stack, in small ordinary callchains
 test_record_auto() {
 	build deep
-	perf record -o data -e cpu-clock:u -F 1000 --call-graph auto ./deep 2 30 400
+	perf record -o data -e cpu-clock:u -F 1000 --call-graph auto ./deep 2 30 600
 	expect_between "$(whole_share data)" 99 100
 	expect_between $(($(stat -c %s data) / $(nr_samples data))) 100 820 'the size of a sample'
 	perf evlist -v -i data >out
@@ -70,11 +70,11 @@ test_record_auto_cut() {
 	expect_upstream_agrees data
 }
 
-# record: auto goes with an ordinary user, groups, pipes, compression, switched files and a flight recorder
+# record: auto goes with groups, pipes, compression, switched files and a flight recorder
 test_record_auto_combined() {
 	local file
 
-	build deep
+	need_sampling
 	perf record -z -o - -i -e '{cpu-clock,task-clock}:Su' -F 1000 --call-graph auto "$PERF" test -w recurse 0.1 >pipe
 	perf script -F event,ip,sym -i pipe >out
 	expect_equal "$(grep -c cpu-clock out)" "$(nr_samples pipe)"
@@ -90,9 +90,14 @@ test_record_auto_combined() {
 		user_stacks "$file" >out
 		expect_line out '^workload_crowd .* main '
 	done
+}
 
-	((EUID == 0 && $(</proc/sys/kernel/perf_event_paranoid) <= 2)) || return 0
-	as_nobody ./perf record -o plain -F 1000 --call-graph auto ./deep 2 30 300
+# record: auto reaches each thread's function in an ordinary user's smaller rings
+test_record_auto_ordinary() {
+	need_root
+	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip "perf_event_paranoid is above 2"
+	build deep
+	as_nobody ./perf record -o plain -e cpu-clock -F 1000 --call-graph auto ./deep 2 30 600
 	expect_between "$(whole_share plain)" 99 100
 }
 
@@ -108,37 +113,44 @@ test_record_auto_killed() {
 	expect_line out '^recurse_leaf .* main '
 }
 
-# waits FILE: a line for each wait, with its nanoseconds and then its frames.
+# waits FILE [SCRIPT_OPTION...]: a line for each wait, with its nanoseconds and then its frames.
 waits() {
-	perf script -q -f --no-inline -F event,period,ip,sym -i "$1" |
+	perf script -q -f --no-inline -F event,period,ip,sym -i "$@" |
 		awk '/^\t/ { if (on) printf " %s", $2; next } NF { if (on) print ""; on = /offcpu-time/; if (on) printf "%s", $1 }
 			END { if (on) print "" }'
 }
 
-# expect_waited FILE FUNCTION LOW HIGH: the waits under it have that percentage of what the file 'truth' says.
-expect_waited() {
-	expect_between "$(waits "$1" | awk -v name="$2" 'NR == FNR { truth += $1 ~ name ? $2 : 0; next }
-		$0 ~ name { waited += $1 / 1e9 } END { print 100 * waited / truth }' truth -)" "$3" "$4" "the share of $2"
+# expect_waits FILE PHASE LEAST [REGEX]: during that phase of ./sleeps, the waits that match have the time that the
+# program measured itself. There are at least LEAST, and no more than the kernel counted context switches.
+expect_waits() {
+	local seconds span switches
+
+	read -r _ seconds span switches < <(grep "^$2 " truth)
+	waits "$1" --time "$span" | grep -e "${4:-}" >found
+	expect_between "$(awk -v truth="$seconds" '{ sum += $1 } END { print 100 * sum / 1e9 / truth }' found)" 97 110 \
+		"the percentage of the time off the CPU in $2"
+	expect_between "$(wc -l <found)" "$3" "$switches" "the number of waits in $2"
 }
 
 # record: --off-cpu gives a long sleep and many short ones their true time and stack
 test_record_off_cpu() {
-	local mode
+	local mode span switches
 
 	need_root
 	build sleeps
 	for mode in auto dwarf; do
-		perf record -o data --off-cpu --call-graph $mode ./sleeps 300 100 >truth
-		expect_waited data long_sleep 97 115
-		expect_waited data short_sleeps 90 125
-		expect_between "$(waits data | grep -c 'short_sleeps main')" 100 100000
+		perf record -k mono -o data --off-cpu --call-graph $mode ./sleeps 300 100 >truth
+		expect_waits data long_sleep 1 'long_sleep main'
+		expect_waits data short_sleeps 100 'short_sleeps main'
 		expect_equal "$(nr_records SWITCH data)" 0
 		expect_upstream_agrees data
 	done
 	for mode in fp no; do
-		perf record -o data --off-cpu --call-graph $mode --switch-events ./sleeps 50 20 >truth
-		expect_waited data '' 90 100000
-		expect_between "$(nr_records SWITCH data)" 42 100000
+		perf record -k mono -o data --off-cpu --call-graph $mode --switch-events ./sleeps 50 20 >truth
+		expect_waits data long_sleep 1
+		expect_waits data short_sleeps 20
+		read -r _ _ span switches < <(grep ^short_sleeps truth)
+		expect_between "$(perf script -q --show-switch-events --time "$span" -i data | grep -c RECORD_SWITCH)" 40 $((2 * switches))
 	done
 	expect_error 'excludes -C' perf record --off-cpu -C 0 true
 }
@@ -148,9 +160,9 @@ test_record_off_cpu_ordinary() {
 	need_root
 	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip "perf_event_paranoid is above 2"
 	build sleeps
-	as_nobody ./perf record -o data --off-cpu -g ./sleeps 600 50 >truth
-	expect_between "$(waits data | wc -l)" 51 100000
-	expect_waited data '' 97 100000
+	as_nobody ./perf record -k mono -o data --off-cpu -g ./sleeps 600 50 >truth
+	expect_waits data long_sleep 1
+	expect_waits data short_sleeps 50
 	if [[ $(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null) != [23] ]]; then
 		waits data >out
 		expect_line out '^[0-9]{9,} .*nanosleep'

@@ -66,7 +66,7 @@ test_record_user() {
 # record: -p takes a process with 3,000 threads
 test_record_many_threads() {
 	need_sampling
-	(($(ulimit -Hn) > 6100 * $(getconf _NPROCESSORS_ONLN))) || skip "the limit on descriptors is too low"
+	(($(ulimit -Hn) > 6100 * $(nr_cpus))) || skip "the limit on descriptors is too low"
 	[[ $(ulimit -u) == unlimited ]] || (($(ulimit -u) > 6000)) || skip "the limit on processes is too low"
 	ulimit -Sn 256
 	spinner 3000
@@ -79,16 +79,24 @@ test_record_many_threads() {
 	expect_upstream_agrees data
 }
 
+record_late_start() {
+	recorder -k mono -o data -e cpu-clock:u -D 100 "$PERF" test -w noploop 60
+	wait_until has_samples data 400
+	stop_recorder
+}
+
 # record: -D starts late or never, and still knows the command's code
 test_record_delay() {
+	local elapsed
+
 	need_sampling
 	perf record -o data -D -1 "$PERF" test -w noploop 0.05 2>err
 	expect_line err '^Events disabled$'
 	expect_equal "$(nr_samples data)" 0
-	perf record -k mono -o data -D 100 "$PERF" test -w noploop 0.3 2>err
-	expect_line err '^Events enabled$'
+	timed record_late_start
+	expect_line recorder.err '^Events enabled$'
 	perf script -F time,ip,sym --show-task-events -i data >out
-	expect_between "$(awk '/COMM exec/ { start = $1 } /workload_noploop/ && !seen++ { print $1 - start }' out)" 0.09 100
+	expect_between "$(awk '/COMM exec/ { start = $1 } /workload_noploop/ && !seen++ { print $1 - start }' out)" 0.09 "$elapsed"
 	expect_error 'neither milliseconds nor rising spans' perf record -D 20-10 true
 }
 

@@ -12,15 +12,17 @@ test_report_merge_hybrid() {
 
 # report: --wall adds waiting to running, under the callers that waited
 test_report_wall() {
+	local elapsed
+
 	need_sampling
 	need_root
-	perf record -q -N -e cpu-clock --call-graph dwarf --off-cpu sleep 0.2
+	timed perf record -q -N -e cpu-clock --call-graph dwarf --off-cpu sleep 0.2
 	perf report --stdio -g none >apart
 	perf report --stdio -g none --wall >merged
 	expect_line merged "of event 'cpu-clock \+ offcpu-time'"
 	expect_line merged "^# Event count .*: $(awk '/^# Event count/ { sum += $NF } END { printf "%.0f", sum }' apart)$"
 	expect_line merged '^ +[0-9.]+% +[0-9.]+% +sleep .*nanosleep'
 	perf report -q --stdio -g none --wall --no-children -F period,srcline >lines
-	expect_between "$(awk '$2 == "[blocked]" { print $1 / 1e9 }' lines)" 0.1 600
+	expect_between "$(awk '$2 == "[blocked]" { print $1 / 1e9 }' lines)" 0.1 "$elapsed"
 	expect_error 'cannot sort by event 9' perf report --group-sort-idx 9
 }

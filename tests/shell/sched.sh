@@ -1,49 +1,52 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 
-STAGES=stage-read,stage-parse,stage-query,stage-write
+# sched record watches every CPU, so each test's threads have its pid in their names.
+STAGES=read-$$,parse-$$,query-$$,write-$$
 
 record_pipeline() {
 	need_tracepoints
-	perf sched record -q -o perf.data -- "$PERF" test -w pipeline "$1"
+	perf sched record -q -o perf.data -- "$PERF" test -w pipeline "$1" $$
 }
 
 # stage_totals: the name, milliseconds and count of each stage in latency's output.
 stage_totals() {
-	awk '/^  stage-/ { sub(/:.*/, "", $1); print $1, $3 * ($4 == "s" ? 1000 : $4 == "us" ? 0.001 : 1), $6 }' | sort
+	awk -v tag="-$$(:.*)?$" 'sub(tag, "", $1) { print $1, $3 * ($4 == "s" ? 1000 : $4 == "us" ? 0.001 : 1), $6 }' | sort
 }
 
 # sched: record and latency find the CPU time of each thread, and script the events
 test_sched_record() {
 	record_pipeline 20
 	perf sched latency -p | stage_totals >totals
-	expect_between "$(awk '$1 == "stage-parse" { print $2 }' totals)" 40 80 "the time of stage-parse"
+	expect_between "$(awk '$1 == "parse" { print $2 }' totals)" 40 80 "the time of parse"
 	expect_equal "$(wc -l <totals)" 4 "the number of stages"
 	perf sched latency --time 0.001,0.002 >out 2>err
 	expect_line err 'outside the recording, which goes from [0-9]'
 	perf sched -i perf.data script >out
-	expect_line out 'sched:sched_switch: prev_comm=stage-read '
+	expect_line out "sched:sched_switch: prev_comm=read-$$ "
 	perf sched map -D >out
 	expect_line out 'PERF_RECORD_SAMPLE'
 	perf sched timehist -w -i - <perf.data >out
-	expect_line out '\[[0-9]+/[0-9]+\] +awakened: stage-[a-z]+\['
+	expect_line out "\[[0-9]+/[0-9]+\] +awakened: [a-z]+-$$\["
 }
 
 # sched: latency and timehist agree with upstream on a file that upstream recorded
 test_sched_like_upstream() {
+	local nr_lines
+
 	need_upstream
 	need_tracepoints
-	upstream sched record -- "$PERF" test -w pipeline 20 2>/dev/null
+	upstream sched record -- "$PERF" test -w pipeline 20 $$ 2>/dev/null
 	upstream sched latency -p | stage_totals >expected
 	perf sched latency -p | stage_totals >out
-	expect_line out stage-write
+	expect_line out ^write
 	expect_same out expected
 
 	# Upstream forgets a task's past as it exits, and guesses where a switch is missing.
-	upstream sched timehist -n --state --show-prio 2>/dev/null | sort >expected
+	upstream sched timehist -n --state --show-prio 2>/dev/null | grep -F -- "-$$[" | sort >expected
 	perf sched timehist -n --state --show-prio | sort >out
-	expect_between "$(comm -12 out expected | grep -c stage-)" "$(($(grep -c stage- expected) * 3 / 4))" 1e9 \
-		"the number of equal lines"
+	nr_lines=$(wc -l <expected)
+	expect_between "$(comm -12 out expected | wc -l)" $(((nr_lines * 3 + 3) / 4)) "$nr_lines" "the number of equal lines"
 }
 
 # sched: a recording that is cut short is analysed as far as it goes, and then fails
@@ -80,13 +83,15 @@ test_sched_replay() {
 	expect_line out '^worst wakeup latency +[0-9.]+ ms +[0-9.]+ ms'
 
 	perf sched latency -i replay.data | stage_totals >replayed
+	perf sched latency | stage_totals >recorded
+	expect_equal "$(cut -d ' ' -f 1 recorded | xargs)" 'parse query read write'
 	while read -r name time _; do
 		expect_between "$(awk -v name="$name" -v time="$time" '$1 == name { print $2 / time }' replayed)" \
 			0.9 1.5 "the replayed share of $name's time"
-	done < <(perf sched latency | stage_totals)
+	done <recorded
 
 	# These two stages have no timer. Which of them has to wait depends on the machine's load.
-	perf sched timehist -w -i replay.data | sed -nE 's/.* stage-([a-z]+)\[.*awakened: stage-([a-z]+)\[.*/\1 \2/p' >wakeups
+	perf sched timehist -w -i replay.data | sed -nE "s/.* ([a-z]+)-$$\[.*awakened: ([a-z]+)-$$\[.*/\1 \2/p" >wakeups
 	expect_line wakeups '^(read parse|query write)$'
 }
 

@@ -24,7 +24,7 @@ test_script_flat_like_upstream() {
 	like_upstream -F comm,tid,time,ip,sym,symoff,dso --symbols thloop_thread
 	like_upstream -F pid,tid,misc,tod,addr,ip,dsoff --ns --dsos perf
 	like_upstream -F pid,time,period --reltime
-	like_upstream -F tid,time,event --deltatime --time 10%/2,10%/7
+	like_upstream -F tid,time,event --deltatime --time 10%/1,10%/7
 	like_upstream -F comm,cpu --comms sleep
 	like_upstream -F comm,tid,cpu,misc,time --show-task-events --show-mmap-events --show-switch-events
 }

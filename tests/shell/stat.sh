@@ -83,7 +83,7 @@ test_stat_default() {
 	perf stat -d "$PERF" test -w noploop 0.05 2>out
 	expect_line out ' msec task-clock(:u)? +# +[01]\.[0-9]+ CPUs  CPUs_utilized'
 	expect_line out '(<not supported>|<not counted>|[0-9]) +(cpu_[a-z]+/)?L1-dcache-loads'
-	expect_between "$(awk '/seconds (user|sys)/ { sum += $1 } END { print sum }' out)" 0.04 5
+	expect_between "$(awk '/seconds (user|sys)/ { sum += $1 } END { print sum }' out)" 0.04 0.5
 	perf stat -x, -e '{r7fffffffffffffff/config1=0/,faults,task-clock}:u,duration_time' sh -c 'exit 7' 2>out || status=$?
 	expect_equal $status 7
 	expect_line out '^[1-9][0-9]+,,faults,'
@@ -104,15 +104,22 @@ test_stat_ordinary_user() {
 
 # stat: intervals add up to the summary, and a run ends with its timeout or its process
 test_stat_intervals() {
+	local sleeper
+
 	need_sampling
 	perf stat -x, -o out -e faults:u -I 5 --summary "$PERF" test -w noploop 0.03
+	expect_line out '^summary,[1-9]'
 	expect_equal "$(awk -F, '/^[0-9]/ { sum += $2 } END { print sum }' out)" "$(awk -F, '/^summary/ { print $2 }' out)"
 	perf stat -x, -o out --append -e faults:u -I 5 --interval-count 3 --summary --no-csv-summary sleep 600
 	expect_equal "$(grep -c '^# started on' out)" 2
 	expect_equal "$(tail -n 4 out | awk -F, '{ printf "%d", NF }')" 8887
 	perf stat -e faults:u --timeout 10 sleep 600
-	sleep 0.3 &
-	perf stat -e faults:u -p $! 2>out || expect_line out 'no process|has exited'
+	sleep 600 &
+	sleeper=$!
+	"$PERF" stat -e faults:u -I 5 -p "$sleeper" 2>attached &
+	wait_until grep -q faults:u attached
+	kill "$sleeper"
+	wait $!
 }
 
 # stat: CSV and JSON stay valid whatever a thread is called
@@ -138,10 +145,11 @@ test_stat_cgroups() {
 
 	need_tracepoints
 	make_cgroup
-	perf stat -x, -o out -e $WRITE,$WRITE --filter 'count == 31' -G "$cgroup," -- \
-		sh -c 'printf %31s; ./in-cgroup sh -c "printf %31s; printf %31s"'
+	ln -s /bin/sh "sh-$$"
+	perf stat -x, -o out -e $WRITE,$WRITE --filter "count == 31 && comm == sh-$$" -G "$cgroup," -- \
+		"./sh-$$" -c "printf %31s; ./in-cgroup ./sh-$$ -c 'printf %31s; printf %31s'"
 	expect_line out "^2,,$WRITE,$cgroup,"
-	expect_between "$(awk -F, '$3 && !$4 { print $1 }' out)" 3 1000000
+	expect_equal "$(awk -F, '$3 && !$4 { print $1 }' out)" 3
 }
 
 # stat: --for-each-cgroup counts every event in each cgroup that is named or matched
@@ -249,9 +257,11 @@ test_stat_not_detached() {
 
 # stat: with -D -1, the elapsed time has all of the command's
 test_stat_disabled_elapsed() {
+	local elapsed
+
 	need_sampling
-	perf stat -D -1 -e cs sleep 0.05 2>err
-	expect_between "$(awk '/elapsed/ { print $1 }' err)" 0.05 1000
+	timed perf stat -D -1 -e cs sleep 0.05 2>err
+	expect_between "$(awk '/elapsed/ { print $1 }' err)" 0.05 "$elapsed"
 }
 
 # stat: each PMU of a hybrid machine counts on its own CPU only, and is not scaled for the other's time
@@ -284,7 +294,7 @@ test_stat_hybrid_counting() {
 
 # stat: like uncore PMUs count for whole CPUs and add up, with their scale and unit; offline CPUs are left out
 test_stat_uncore() {
-	local pmu
+	local pmu elapsed
 
 	need_root
 	mkdir -p sys/devices/system/cpu
@@ -298,9 +308,9 @@ test_stat_uncore() {
 		echo millis >"$pmu/events/age.unit"
 	done
 	export SYSFS_PATH=$PWD/sys
-	perf stat -x, -e box/age/ sleep 0.05 2>out
+	timed perf stat -x, -e box/age/ sleep 0.05 2>out
 	expect_line out '^[0-9]+\.[0-9]{2},millis,box/age/,'
-	expect_between "$(count_of out box/age/)" 100 100000
+	expect_between "$(count_of out box/age/ | awk '{ print $1 / 2 / 1000 }')" 0.05 "$elapsed" "the seconds of each box"
 	perf stat -x, -a -A -e age true 2>&1 | cut -d, -f1,4 >out
 	expect_same out - <<<$'CPU0,uncore_box_0/age/\nCPU0,uncore_box_1/age/'
 	expect_equal "$(perf stat -x, -a -A -e age --pmu-filter box_1 true 2>&1 | cut -d, -f4)" uncore_box_1/age/
@@ -338,7 +348,8 @@ test_stat_lacking_rows() {
 
 	need_root
 	perf stat -j -a -A -e duration_time,$lacking,cs true 2>out
-	expect_equal "$(grep -cF '"counter-value" : "<not supported>"' out)" "$(grep -c '"cs"' out)"
+	expect_equal "$(grep -cF '"counter-value" : "<not supported>"' out)" "$(nr_cpus)"
+	expect_equal "$(grep -c '"cs"' out)" "$(nr_cpus)"
 }
 
 # stat: report shows what record showed, from a file and from a pipe

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# shellcheck source=lib/record.sh
+source "$PERF_TESTS/shell/lib/record.sh"
 
 # build_spinner NAME: a C++ program, ./app, that spends its time in space::NAME(int) and in libc.
 build_spinner() {
@@ -203,13 +205,14 @@ test_symbols_bpf() {
 	need_root
 	need_programs gcc
 	gcc "$PERF_TESTS/programs/bpf-spin.c" -o spin
-	timeout 60 ./spin >state &
+	background ./spin >state
 	spinner=$!
 	wait_until test -s state
-	name=$(grep -om 1 'bpf_prog_[0-9a-f]*_divide' /proc/kallsyms) || name=
-	[[ ! $name ]] || perf record -q -N -e cpu-clock -p "$(pgrep -P "$spinner")" -- sleep 0.3
-	kill "$spinner" || true
-	[[ $name ]] || skip "the kernel does not compile BPF programs"
+	name=$(grep -om 1 'bpf_prog_[0-9a-f]*_divide' /proc/kallsyms) || skip "the kernel does not compile BPF programs"
+	[[ $(<state) == running ]] || skip "cannot load a BPF program"
+	recorder -N -e cpu-clock -p "$spinner"
+	let_run "$spinner" 10
+	stop_recorder
 	perf script -F ip,sym >out
 	expect_line out " $name\$"
 }
@@ -273,7 +276,7 @@ serve() {
 	touch 'done'
 	perf record "${FAULTS[@]}" -N ./app
 
-	timeout 60 python3 "$PERF_TESTS/programs/debuginfod.py" "$@" 2>/dev/null &
+	background python3 "$PERF_TESTS/programs/debuginfod.py" "$@" 2>/dev/null
 	server=$!
 	wait_until test -e port
 	DEBUGINFOD_URLS=http://127.0.0.1:$(<port)

@@ -4,10 +4,16 @@
 # shellcheck source=lib/screen.sh
 source "$PERF_TESTS/shell/lib/screen.sh"
 
-# Its script is longer than any buffer between perf and a pager.
+# Its script is longer than any buffer between perf and a pager. The length comes from deep stacks: a high rate would
+# lose samples on some machines, and so draw a warning.
 record_long() {
 	need_sampling
-	perf record -q -N -g -e cpu-clock -c 20000 -- "$PERF" test -w noploop 0.2
+	perf record -q -N -g -e cpu-clock:u -c 1000000 -- "$PERF" test -w recurse 0.4 110
+}
+
+record_noploop() {
+	need_sampling
+	perf record -q -N -g -e cpu-clock:u -- "$PERF" test -w noploop 0.2
 }
 
 # pager: shows the text, and leaving it early is a quiet success
@@ -111,7 +117,7 @@ screen_colors() {
 
 # colours: only on a terminal, unless NO_COLOR or color.ui says otherwise
 test_colors() {
-	record_long
+	record_noploop
 	open_screen 100 20 "$PERF" --no-pager report --stdio -g none --percent-limit 50
 	expect_end 0
 	see workload_noploop
@@ -132,7 +138,7 @@ test_colors() {
 
 # colours: the browser takes them from the configuration
 test_colors_browser() {
-	record_long
+	record_noploop
 	perf config colors.root=yellow,magenta
 	open_screen 100 20 "$PERF" report
 	see workload_noploop

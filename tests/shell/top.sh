@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # shellcheck source=lib/cgroups.sh
 source "$PERF_TESTS/shell/lib/cgroups.sh"
+# shellcheck source=lib/record.sh
+source "$PERF_TESTS/shell/lib/record.sh"
 # shellcheck source=lib/screen.sh
 source "$PERF_TESTS/shell/lib/screen.sh"
 
@@ -46,7 +48,7 @@ test_top_fades() {
 	start_phases
 	start_top -p "$load" -K -n
 	await table_has '^ +100.00% +[0-9]{3,} +phases +\[\.\] early$'
-	expect_line table "PerfTop: +[0-9]+ irqs/sec +kernel: ?[0-9.]+% +lost: [0-9]+ +drop: 0 \[4000 Hz .*\(target_pid: $load\)"
+	expect_line table "PerfTop: +[0-9]+ irqs/sec +kernel: ?[0-9.]+% +lost: [0-9]+ +drop: 0 \[$(default_frequency) Hz .*\(target_pid: $load\)"
 	kill -USR1 "$load"
 	await table_has '^ +100.00% .* late$'
 	kill "$load"
@@ -177,21 +179,12 @@ test_top_lost() {
 	start_top -p "$load" -e cpu-clock:u -m 1
 	await table_has early
 	kill -STOP "$top"
-	wait_until has_run_for 20 "$load" "$(cpu_ticks "$load")"
+	let_run "$load" 20
 	kill -CONT "$top"
 	await table_has 'lost: [1-9]'
 	stop_top
 	kill "$load"
 	expect_line messages 'samples were lost'
-}
-
-cpu_ticks() {
-	awk '{ print $14 + $15 }' "/proc/$1/stat"
-}
-
-# has_run_for TICKS PID TICKS_BEFORE
-has_run_for() {
-	(($(cpu_ticks "$2") >= $3 + $1))
 }
 
 # top: the rings are drained while nobody reads the output
@@ -204,7 +197,7 @@ test_top_blocked_output() {
 	top=$!
 
 	# That is three times what a ring holds.
-	wait_until has_run_for 200 "$load" "$(cpu_ticks "$load")"
+	let_run "$load" 200
 	kill "$load"
 	exec 4<pipe 3>&-
 	tr -d '\0' <&4 >tables
@@ -233,7 +226,7 @@ test_top_browser() {
 	need_screen
 	start_phases
 	open_screen 100 24 "$PERF" top -p "$load" -d 0.1 -e cpu-clock:u --call-graph dwarf --no-children
-	see "'cpu-clock:u', 4000 Hz, [0-9]+/s, lost: [0-9]+" '^\+ +100.00% +phases +\[\.\] early'
+	see "'cpu-clock:u', $(default_frequency) Hz, [0-9]+/s, lost: [0-9]+" '^\+ +100.00% +phases +\[\.\] early'
 	press e
 	see '^ +main'
 	press f

@@ -128,13 +128,19 @@ test_trace_selection() {
 	expect_line lines 'sh/.*exit_group'
 }
 
-# trace: without BPF, strings come from tracepoints, and what is missing is said once
+# trace: without BPF, what is missing is said once
 test_trace_fallback() {
 	need_tracepoints
 	perf trace --no-bpf -e write,read -o lines sh -c 'echo hi >file' 2>err
 	expect_equal "$(grep -c 'show as addresses: --no-bpf was given' err)" 1
 	expect_line lines 'read\(fd: 3.*, buf: 0x[0-9a-f]+, count: 832\)'
-	grep -qs __buf_val /sys/kernel/tracing/events/syscalls/sys_enter_write/format || return 0
+}
+
+# trace: without BPF, strings come from the tracepoints of a kernel that copies them
+test_trace_fallback_strings() {
+	need_tracepoints
+	perf trace --no-bpf -e write -o lines sh -c 'echo hi >file' 2>err
+	grep -qs __buf_val /sys/kernel/tracing/events/syscalls/sys_enter_write/format || skip "the kernel copies no buffers"
 	expect_line lines "write\(fd: 1<$PWD/file>, buf: \"hi\\\\n\", count: 3\)"
 }
 
@@ -352,18 +358,27 @@ test_trace_exec() {
 	expect_line lines " echo/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"untouched"
 }
 
+make_set_uid_id() {
+	install -o 65534 -m 4755 "$(type -P id)" other-id || skip "cannot make a set-uid program"
+	[[ $(./other-id -u) == 65534 ]] || skip "set-uid bits have no effect here"
+}
+
 # trace: a set-uid program keeps its calls and descriptors, and what the kernel withholds is said
 test_trace_setuid() {
 	need_copies
-	install -o 65534 -m 4755 "$(type -P id)" other-id || skip "cannot make a set-uid program"
-	[[ $(./other-id -u) == 65534 ]] || skip "set-uid bits have no effect here"
+	make_set_uid_id
 	perf trace -o lines ./other-id -u >out 2>err
 	expect_line lines " ms\): other-id/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"65534.* = 6$"
 	expect_equal "$(grep -c '= ?$' lines)" 1
 	perf trace --no-bpf -e write -o lines ./other-id -u >out 2>err
 	expect_line err 'from 1 task that ran a set-uid'
+}
 
-	unshare -pf --mount-proc true || return 0
+# trace: -a loses nothing of a set-uid program
+test_trace_setuid_all_cpus() {
+	need_copies
+	make_set_uid_id
+	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
 	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines ./other-id -u >out 2>err
 	expect_line lines ' ms\): other-id/[0-9]+ write\(.* = 6$'
 	expect_no_line err 'set-uid'
@@ -381,10 +396,12 @@ test_trace_loss() {
 		perf trace $carrier -m 4 -e write,chdir -o lines sh -c 'kill -STOP $PPID
 			dd if=/dev/zero of=/dev/null bs=1 count=5000 status=none
 			kill -CONT $PPID
-			until grep -q LOST lines; do cd .; done' 2>err
+			until grep -q LOST lines; do cd .; rounds=$((rounds + 1)); done
+			echo $((rounds + 1)) >rounds' 2>err
 		expect_line lines '^LOST [0-9]+ events!$'
 		total=$(awk '/^LOST/ { total += $2 } END { print total }' lines)
-		expect_between "$total" 9000 1000000000 'the loss'
+		# Each write is two events. A process that starts while the rings are full loses a few dozen more.
+		expect_between "$total" 9000 $((10050 + 50 * $(<rounds))) 'the loss'
 		expect_line lines "^In total, $total events were lost\.$"
 		expect_line err 'lost'
 		expect_no_line err 'while recording|Record with'

@@ -8,7 +8,7 @@ record_stacks() {
 	need_sampling
 	need_programs "$1"
 	"$@" -O2 -fomit-frame-pointer -pthread -o stacks "$PERF_TESTS/programs/stacks.c"
-	perf record -q -N -F 2000 --call-graph dwarf,16384 ./stacks 0.03
+	perf record -q -N -e cpu-clock -F 2000 --call-graph dwarf,16384 ./stacks 0.03
 }
 
 # expect_path FUNCTION REGEX: FUNCTION has samples, and each of its stacks matches.
@@ -84,7 +84,7 @@ test_unwind_frame_pointer() {
 	need_sampling
 	need_programs gcc
 	gcc -O0 -fno-asynchronous-unwind-tables -fno-unwind-tables -pthread -o stacks "$PERF_TESTS/programs/stacks.c"
-	perf record -q -N -F 2000 --call-graph dwarf,16384 ./stacks 0.03
+	perf record -q -N -e cpu-clock -F 2000 --call-graph dwarf,16384 ./stacks 0.03
 	user_stacks perf.data >stacks.txt
 	expect_line stacks.txt '^spin in_callback .* sort_two main .* _start$'
 	expect_line stacks.txt '^spin in_handler .* raise_signal main .* _start$'
@@ -96,7 +96,7 @@ test_unwind_trampoline_name() {
 	need_programs gcc
 	[[ $(uname -m) == x86_64 ]] || skip "the trampoline is in the C library only on x86-64"
 	gcc -O0 -static -pthread -o stacks "$PERF_TESTS/programs/stacks.c"
-	perf record -q -N -F 2000 -g ./stacks 0.03
+	perf record -q -N -e cpu-clock -F 2000 -g ./stacks 0.03
 	perf script -F ip,sym,symoff | one_line_stacks >stacks.txt
 	expect_line stacks.txt 'in_handler\+0x[0-9a-f]+ .*__restore_rt\+0x0'
 	perf report --stdio -g none -s symoff >report.txt
@@ -118,12 +118,12 @@ test_unwind_libunwind() {
 # unwind: a stack ends where its dump does, and at --max-stack
 test_unwind_limits() {
 	need_sampling
-	perf record -q -N -F 2000 --call-graph dwarf,65528 -o deep.data "$PERF" test -w recurse 0.05 300
+	perf record -q -N -e cpu-clock -F 2000 --call-graph dwarf,65528 -o deep.data "$PERF" test -w recurse 0.05 300
 	user_stacks deep.data | grep '^recurse_leaf' >deep.txt
 	expect_equal "$(awk '{ print gsub(/recurse_down/, ""), $NF }' deep.txt | sort -u)" '300 _start'
 	expect_equal "$(user_stacks deep.data --max-stack 5 | grep '^recurse_leaf' | awk '{ print NF }' | sort -n | tail -n 1)" 5
 
-	perf record -q -N -F 2000 --call-graph dwarf,1024 -o cut.data "$PERF" test -w recurse 0.05 300
+	perf record -q -N -e cpu-clock -F 2000 --call-graph dwarf,1024 -o cut.data "$PERF" test -w recurse 0.05 300
 	expect_equal "$(user_stacks cut.data | awk '/^recurse_leaf/ { print $NF ~ /^recurse_down/ }' | sort -u)" 1
 }
 
@@ -133,7 +133,7 @@ test_unwind_like_upstream() {
 	need_sampling
 	need_programs gcc
 	gcc -O2 -pthread -o stacks "$PERF_TESTS/programs/stacks.c"
-	upstream record -q -F 2000 --call-graph dwarf,16384 ./stacks 0.03
+	upstream record -q -e cpu-clock -F 2000 --call-graph dwarf,16384 ./stacks 0.03
 	upstream script --no-inline -F ip | one_line_stacks >theirs
 	perf script --no-inline -F ip | one_line_stacks >ours
 	expect_equal "$(wc -l <ours)" "$(wc -l <theirs)" "the number of stacks"

@@ -7,22 +7,22 @@
 /* Short rounds keep the shares right in any part of the run. */
 #define ROUND_SEC 0.1
 
-static __noinline void profile_60(void)
+static __keep_name void profile_60(void)
 {
 	workload__spin(0.6 * ROUND_SEC);
 }
 
-static __noinline void profile_30(void)
+static __keep_name void profile_30(void)
 {
 	workload__spin(0.3 * ROUND_SEC);
 }
 
-static __noinline void profile_10(void)
+static __keep_name void profile_10(void)
 {
 	workload__spin(0.1 * ROUND_SEC);
 }
 
-static __noinline void profile_parent_40(void)
+static __keep_name void profile_parent_40(void)
 {
 	profile_30();
 	profile_10();
@@ -46,7 +46,7 @@ WORKLOAD(noploop, "[seconds]", "spin in one function")
 	return 0;
 }
 
-static __noinline void *thloop_thread(void *seconds)
+static __keep_name void *thloop_thread(void *seconds)
 {
 	workload__spin(*(double *)seconds);
 	return NULL;
@@ -65,12 +65,12 @@ WORKLOAD(thloop, "[seconds] [threads]", "spin in several threads, the first incl
 	return 0;
 }
 
-static __noinline void recurse_leaf(double seconds)
+static __keep_name void recurse_leaf(double seconds)
 {
 	workload__spin(seconds);
 }
 
-static __noinline void recurse_down(int depth, double seconds)
+static __keep_name void recurse_down(int depth, double seconds)
 {
 	if (depth > 1)
 		recurse_down(depth - 1, seconds);

@@ -3,13 +3,13 @@
 #include "lib/refcnt.h"
 #include "tests/workload.h"
 
-static __noinline void leak_get(struct refcnt *refcnt)
+static __keep_name void leak_get(struct refcnt *refcnt)
 {
 	refcnt__get(refcnt);
 	KEEP_FRAME();
 }
 
-static __noinline void leak_put(struct refcnt *refcnt)
+static __keep_name void leak_put(struct refcnt *refcnt)
 {
 	CHECK(!refcnt__put(refcnt));
 }

@@ -10,6 +10,7 @@
 
 struct stage {
 	const char *name;
+	int tag;
 	u32 sleep_usec, work_usec; /* for each item */
 	int in, out;
 	int nr_items;
@@ -29,9 +30,11 @@ static void compute(u32 usec)
 static void *stage__main(void *arg)
 {
 	const struct stage *stage = arg;
+	char *name __free =
+		stage->tag ? xasprintf("%s-%d", stage->name, stage->tag) : xasprintf("stage-%s", stage->name);
 	char item = 0;
 
-	prctl(PR_SET_NAME, stage->name);
+	prctl(PR_SET_NAME, name);
 	for (int i = 0; i < stage->nr_items; i++) {
 		CHECK(stage->in == END_OF_LINE || read(stage->in, &item, 1) == 1);
 		compute(stage->work_usec);
@@ -42,13 +45,17 @@ static void *stage__main(void *arg)
 	return NULL;
 }
 
-WORKLOAD(pipeline, "[items]", "pass items through threads that compute and sleep")
+/*
+ * The threads are called stage-read and so on. A recording of the whole machine may catch other runs too,
+ * so a test passes its pid as the tag, and they are then called read-TAG and so on.
+ */
+WORKLOAD(pipeline, "[items] [tag]", "pass items through threads that compute and sleep")
 {
 	struct stage stages[] = {
-		{ "stage-read", .work_usec = 500, .sleep_usec = 4000 },
-		{ "stage-parse", .work_usec = 2000 },
-		{ "stage-query", .work_usec = 300, .sleep_usec = 1500 },
-		{ "stage-write", .work_usec = 1000 },
+		{ "read", .work_usec = 500, .sleep_usec = 4000 },
+		{ "parse", .work_usec = 2000 },
+		{ "query", .work_usec = 300, .sleep_usec = 1500 },
+		{ "write", .work_usec = 1000 },
 	};
 	int in = END_OF_LINE;
 
@@ -57,6 +64,7 @@ WORKLOAD(pipeline, "[items]", "pass items through threads that compute and sleep
 
 		CHECK(stage == &stages[ARRAY_SIZE(stages) - 1] || !pipe(ends));
 		stage->nr_items = (int)workload__arg(args, 0, 200);
+		stage->tag = (int)workload__arg(args, 1, 0);
 		stage->in = in;
 		stage->out = ends[1];
 		in = ends[0];

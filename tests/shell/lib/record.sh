@@ -30,7 +30,7 @@ tell() {
 	local answer
 
 	echo "$1" >&"$commands"
-	read -r -t 30 -u "$acks" answer || fail "no answer to '$1': $(<recorder.err)"
+	read -r -t "$WAIT_SECONDS" -u "$acks" answer || fail "no answer to '$1': $(<recorder.err)"
 	expect_equal "$answer" ack
 }
 

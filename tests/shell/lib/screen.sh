@@ -27,7 +27,7 @@ open_screen() {
 		echo \$? >.status
 		stty -g >modes.after
 		mv .status status
-		read -rt 60
+		read -rt $WAIT_SECONDS
 	EOF
 	if [[ -S .tmux ]]; then
 		terminal respawn-pane -k 'exec bash .screen.sh'
