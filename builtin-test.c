@@ -2,6 +2,7 @@
 /* perf test: run the regression tests, or one of the workloads that they profile. */
 #include "builtin.h"
 #include "lib/text.h"
+#include "tests/hardware/hardware.h"
 #include "tests/runner.h"
 #include "tests/workload.h"
 
@@ -36,6 +37,7 @@ static const struct command_syntax syntax = {
 	.name = "perf test",
 	.usage = "[<options>] [<number> | <part of a name>]...\n"
 		 "list [<number> | <part of a name>]...\n"
+		 "hardware [<number> | <part of a name>]...\n"
 		 "-w <workload> [<args>]",
 	.options = options,
 	.operands = OPERANDS_MIXED,
@@ -44,6 +46,31 @@ static const struct command_syntax syntax = {
 static void test_args__exit(struct test_args *args)
 {
 	string_vec__exit(&args->skip);
+}
+
+static bool shift_word(struct args *args, const char *word)
+{
+	return args->argc && text__equals(args->argv[0], word) && args__shift(args);
+}
+
+static struct error *run_in_this_process(const char *name, struct outbuf *out)
+{
+	const struct hardware_check *check = hardware_check__find(name);
+
+	return check ? hardware_check__run(check, out) : unit_tests__run(name);
+}
+
+/* The checks run one at a time, since they would compete for the counters. */
+static struct error *check_hardware(struct test_args *args, struct invocation *run)
+{
+	struct catalog catalog __cleanup(catalog__exit) = {};
+
+	TRY(hardware_checks__list(&catalog));
+	TRY(catalog__select(&catalog, &run->args, &args->skip));
+	hardware__describe_machine(run->out);
+	args->runner.jobs = 1;
+	args->runner.shows_passed = true;
+	return runner__run(&args->runner, &catalog, run->out, &run->exit_status);
 }
 
 struct error *cmd_test(struct invocation *run)
@@ -62,12 +89,11 @@ struct error *cmd_test(struct invocation *run)
 		return NULL;
 	}
 	if (args.unit)
-		return unit_tests__run(args.unit);
+		return run_in_this_process(args.unit, run->out);
+	if (shift_word(&run->args, "hardware"))
+		return check_hardware(&args, run);
 
-	listing = run->args.argc && text__equals(run->args.argv[0], "list");
-	if (listing)
-		args__shift(&run->args);
-
+	listing = shift_word(&run->args, "list");
 	TRY(catalog__load(&catalog));
 	TRY(catalog__select(&catalog, &run->args, &args.skip));
 	if (listing) {
