@@ -146,7 +146,7 @@ test_stat_cgroups() {
 	need_tracepoints
 	make_cgroup
 	ln -s /bin/sh "sh-$$"
-	perf stat -x, -o out -e $WRITE,$WRITE --filter "count == 31 && comm == sh-$$" -G "$cgroup," -- \
+	perf stat -x, -o out -e $WRITE,$WRITE --filter "count == 31 && comm == \"sh-$$\"" -G "$cgroup," -- \
 		"./sh-$$" -c "printf %31s; ./in-cgroup ./sh-$$ -c 'printf %31s; printf %31s'"
 	expect_line out "^2,,$WRITE,$cgroup,"
 	expect_equal "$(awk -F, '$3 && !$4 { print $1 }' out)" 3

@@ -107,7 +107,7 @@ expect_same() {
 	cat -- "$2" >.expected
 	diff -au --label "$2" --label "$1" -- .expected "$1" >.difference ||
 		fail "$1 is not as expected:"$'\n'"$(head -n 40 .difference)"
-	[[ -s .expected || $2 == /dev/null ]] || fail "$1 and $2 are both empty"
+	[[ -s .expected || ${2/#-//dev/stdin} -ef /dev/null ]] || fail "$1 and $2 are both empty"
 }
 
 # expect_error REGEX COMMAND...: the command fails, without a crash or a leak, and says REGEX on

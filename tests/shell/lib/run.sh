@@ -25,7 +25,7 @@ finish() {
 # on_error STATUS PLACE. A perf whose reader has seen enough ends by SIGPIPE, which is no fault.
 on_error() {
 	echo "$2: status $1 from: $BASH_COMMAND" >&2
-	[[ ${FUNCNAME[1]} != perf || $1 == 141 ]] || : >"$TEST_HOME/.perf-failed"
+	[[ " ${FUNCNAME[*]} " != *" perf "* || $1 == 141 ]] || : >"$TEST_HOME/.perf-failed"
 }
 
 trap finish EXIT
