@@ -20,6 +20,9 @@ void alloc__tune(void)
 {
 	mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_SIZE);
 	mallopt(M_TRIM_THRESHOLD, 4 * OWN_MAPPING_SIZE);
+
+	/* Small blocks that wait to be merged have left the processor's cache by the time that they are. */
+	mallopt(M_MXFAST, 0);
 }
 
 void alloc__fail(size_t size)

@@ -12,6 +12,10 @@
 /* Each thread reserves over 100 MB of addresses for its stack and heap. */
 #define ADDRESS_SPACE_PER_THREAD (512 * MB)
 
+/* Together, some ten microseconds: about what it costs to sleep and be woken. */
+#define SPINS_BEFORE_SLEEP 64
+#define PAUSE_BETWEEN_SPINS 100
+
 unsigned int parallel__nr_threads(void)
 {
 	const char *setting = getenv("PERF_THREADS");
@@ -87,6 +91,17 @@ void job__wait(struct job *job)
 	else if (job->work)
 		job->work(job->context);
 	*job = (struct job){};
+}
+
+void mutex__lock_briefly(pthread_mutex_t *mutex)
+{
+	for (int attempt = 0; attempt < SPINS_BEFORE_SLEEP; attempt++) {
+		if (!pthread_mutex_trylock(mutex))
+			return;
+		for (volatile int pause = 0; pause < PAUSE_BETWEEN_SPINS; pause++)
+			continue;
+	}
+	pthread_mutex_lock(mutex);
 }
 
 struct loop {

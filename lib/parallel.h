@@ -44,3 +44,6 @@ struct error *job__spawn(struct job *job, void (*work)(void *context), void *con
 			 const struct job_options *options) __must_check;
 
 void job__wait(struct job *job);
+
+/* For a lock that is held for microseconds: it spins for a moment before it sleeps. */
+void mutex__lock_briefly(pthread_mutex_t *mutex);

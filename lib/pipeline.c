@@ -49,7 +49,7 @@ static void pipeline__commit_next(struct pipeline *pipeline)
 
 	pthread_mutex_unlock(&pipeline->lock);
 	err = pipeline->commit(pipeline, slot);
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 
 	pipeline->is_worked[slot] = false;
 	pipeline->nr_committed++;
@@ -66,7 +66,7 @@ static void pipeline__work_on_next(struct pipeline *pipeline, unsigned int threa
 
 	pthread_mutex_unlock(&pipeline->lock);
 	pipeline->work(pipeline, number % pipeline->nr_slots, thread);
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 
 	pipeline->is_worked[number % pipeline->nr_slots] = true;
 	if (number == pipeline->nr_committed)
@@ -95,11 +95,11 @@ static void pipeline_thread__main(void *context)
 	struct pipeline *pipeline = thread->pipeline;
 	unsigned int index = thread - pipeline->threads;
 
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 	if (index == pipeline->producer) {
 		pthread_mutex_unlock(&pipeline->lock);
 		pipeline->produce(pipeline);
-		pthread_mutex_lock(&pipeline->lock);
+		mutex__lock_briefly(&pipeline->lock);
 		pipeline->is_produced = true;
 		pipeline__wake(pipeline, OWNER);
 	}
@@ -147,13 +147,13 @@ static bool pipeline__await(struct pipeline *pipeline, u64 most_in_flight)
 
 bool pipeline__is_running(struct pipeline *pipeline)
 {
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 	return pipeline__await(pipeline, pipeline->nr_slots);
 }
 
 bool pipeline__submit(struct pipeline *pipeline)
 {
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 	if (!pipeline->is_over && ++pipeline->nr_submitted - pipeline->nr_claimed >= BATCHES_WORTH_A_THREAD)
 		pipeline__call_for_help(pipeline);
 	return pipeline__await(pipeline, pipeline->nr_slots - 1);
@@ -161,13 +161,13 @@ bool pipeline__submit(struct pipeline *pipeline)
 
 bool pipeline__drain(struct pipeline *pipeline)
 {
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 	return pipeline__await(pipeline, 0);
 }
 
 bool pipeline__run(struct pipeline *pipeline, void (*produce)(struct pipeline *pipeline))
 {
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 	pipeline->produce = produce;
 	pipeline->producer = pipeline->nr_threads;
 	pipeline->is_produced = false;
@@ -181,7 +181,7 @@ bool pipeline__run(struct pipeline *pipeline, void (*produce)(struct pipeline *p
 		pipeline->producer = OWNER;
 		pthread_mutex_unlock(&pipeline->lock);
 		produce(pipeline);
-		pthread_mutex_lock(&pipeline->lock);
+		mutex__lock_briefly(&pipeline->lock);
 	}
 	return pipeline__await(pipeline, 0);
 }
@@ -190,7 +190,7 @@ struct error *pipeline__stop(struct pipeline *pipeline)
 {
 	if (!pipeline->nr_slots)
 		return NULL;
-	pthread_mutex_lock(&pipeline->lock);
+	mutex__lock_briefly(&pipeline->lock);
 	pipeline__end(pipeline);
 	pthread_mutex_unlock(&pipeline->lock);
 

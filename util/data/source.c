@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define WINDOW_SIZE (4 * MB)
+#define WINDOW_SIZE (2 * MB)
 #define BUFFER_SIZE (1 * MB)
 
 static void source__set_chunk(struct source *source, struct chunk *chunk, size_t next, size_t end)

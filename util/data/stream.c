@@ -5,6 +5,7 @@
 
 /* Most records have the size of the one before, so the headers to come can be asked for early. */
 #define RECORDS_AHEAD 4
+#define LEAST_BYTES_AHEAD 2048
 
 /* What a 32-bit program can map, and far more than any AUX area holds. */
 #define MAX_PAYLOAD_SIZE (1024 * MB)
@@ -71,7 +72,10 @@ static inline bool stream__cut(struct stream *stream, struct source *source, u64
 		if (stream->failure || !(rec->data = source__peek(source, rec->size + rec->payload_size)))
 			return false;
 	}
-	prefetch(rec->data, (size_t)RECORDS_AHEAD * rec->size, 1);
+	if (rec->size >= LEAST_BYTES_AHEAD / RECORDS_AHEAD)
+		prefetch(rec->data, (size_t)RECORDS_AHEAD * rec->size, 1);
+	else
+		prefetch(rec->data, LEAST_BYTES_AHEAD, rec->size);
 	rec->chunk = source->chunk;
 	source__advance(source, rec->size + rec->payload_size);
 	return true;

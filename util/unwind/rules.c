@@ -3,6 +3,8 @@
 
 #include <dwarf.h>
 
+#include "lib/parallel.h"
+
 struct stored_rule {
 	const struct object *object;
 	u64 offset;
@@ -241,7 +243,7 @@ static const struct rule *rule_store__rule(struct rule_store *store, const struc
 	if (!location->object || !object__offset_to_address(location->object, location->offset, &address))
 		return rule__of_kind(RULE_NO_OBJECT);
 
-	pthread_mutex_lock(&store->lock);
+	mutex__lock_briefly(&store->lock);
 	rule = rule_store__findnew(store, arch, location, address);
 	pthread_mutex_unlock(&store->lock);
 	return rule;
