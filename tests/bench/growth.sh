@@ -32,6 +32,19 @@ growth_row() {
 		"$(calculate %.1fx "$memory")" "$(verdict "$memory" '<=' "$5" x)"
 }
 
+# No two of these stacks are alike, so they are what costs report the most memory.
+recursion_row() {
+	local share
+
+	rm -f ours.runs released.runs
+	run_once released report --stdio -i large.data
+	run_once ours report --stdio -i large.data
+	share="100 * $(median ours 2) / $(median released 2)"
+	echo "  report --stdio needs $(($(median ours 2) / 1024)) MB there, $(calculate %.0f%% "$share") of the first" \
+		"release's: $(verdict "$share" '<=' 50 %)"
+	rm released.runs
+}
+
 # extreme_rows WHAT NUMBER RECORD_OPTIONS...: for a tenth of the number, and for all of it.
 extreme_rows() {
 	local what=$1 number=$2
@@ -41,6 +54,7 @@ extreme_rows() {
 	record_load large "$@" -- ./extremes "$what" "$(calculate %d "$number * $BENCH_SCALE + 1")"
 	growth_row "$what" small large 20 - report --stdio
 	growth_row "$what" small large 20 - script
+	[[ ! $RELEASED_PERF || $what != recursion ]] || recursion_row
 	rm -f small.data* large.data*
 }
 

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# run.sh [NAME...]: measures $PERF against $UPSTREAM_PERF. A group of benchmarks is a file NAME.sh in
+# run.sh [NAME...]: measures $PERF against $UPSTREAM_PERF, and against the first release if
+# $RELEASED_PERF names it. A group of benchmarks is a file NAME.sh in
 # this folder, which calls the functions in lib/. By default every group runs.
 #
 #   BENCH_SCALE  multiplies the length of each recording (default 1, for which the targets are set)
@@ -45,6 +46,7 @@ check_settings() {
 check_settings "$@"
 PERF=$(realpath "$PERF")
 UPSTREAM_PERF=$(realpath -s "$UPSTREAM_PERF")
+RELEASED_PERF=$([[ ! -x ${RELEASED_PERF:-} ]] || realpath "$RELEASED_PERF")
 # shellcheck disable=SC2046 # names hold no spaces
 (($#)) || set -- $(list_groups)
 
@@ -56,6 +58,7 @@ touch verdicts
 
 echo "$("$PERF" --version) against upstream's $("$UPSTREAM_PERF" --version), on $(nproc) CPUs:" \
 	"$(awk -F ': ' '/^model name/ { print $2; exit }' /proc/cpuinfo)"
+[[ $RELEASED_PERF ]] || echo "RELEASED_PERF names no binary, so nothing is measured against the first release."
 [[ $BENCH_SCALE == 1 ]] || echo "The recordings have $BENCH_SCALE times the length that the targets are set for."
 
 for group; do

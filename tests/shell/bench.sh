@@ -26,3 +26,21 @@ test_self_gap() {
 	expect_equal "$(awk -f "$PERF_TESTS/bench/lib/self-gap.awk" theirs same)" 0.00
 	expect_equal "$(awk -f "$PERF_TESTS/bench/lib/self-gap.awk" theirs other)" 5.00
 }
+
+# bench: the stages that stay on one thread bound what more cores can give
+test_stages() {
+	sample() {
+		local count=$1
+
+		shift
+		while ((count--)); do printf '\n'; printf '\t1 %s\n' "$@"; done
+	}
+	{
+		sample 10 order__pop session__read job__main
+		sample 60 unwinder__walk worker__resolve_batch session__read job__main
+		sample 5 profile__add commit_slot main
+		sample 15 inflate job__main
+		sample 10 hists__build main
+	} >profile
+	expect_equal "$(awk -f "$PERF_TESTS/bench/lib/stages.awk" profile)" '10% 60% 5% 15% 10% 1.8x 3.1x 4.7x 5.0x'
+}
