@@ -1,76 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0
-/* In each round, the workers take items until one has filled its buffer. Then the buffers are merged. */
 #include "lib/parallel-text.h"
 
-#include <stdatomic.h>
-
+#include "lib/pipeline.h"
 #include "lib/prefetch.h"
-#include "lib/vec.h"
 
-#define ROUND_BYTES (512 * KB)
+/* A buffer that one large part has grown is not kept for the small ones that follow. */
+#define MAX_KEPT_BYTES (256 * KB)
 
-struct piece {
-	size_t item, end;
-};
-
-struct worker {
+struct text_part {
 	_Alignas(2 * CACHE_LINE_SIZE) struct outbuf bytes;
-	VEC(struct piece) pieces;
-	size_t nr_merged;
+	size_t number;
 };
 
-struct rounds {
+struct text_printer {
+	struct pipeline pipeline;
 	struct parallel_text *text;
-	atomic_size_t next;
-	atomic_bool is_full;
-	struct worker workers[PARALLEL_MAX_THREADS];
+	struct outbuf *out;
+	struct text_part parts[PIPELINE_MAX_SLOTS];
 };
 
-static void rounds__work(void *context, size_t index)
+static void text_printer__format(struct pipeline *pipeline, unsigned int slot, unsigned int thread)
 {
-	struct rounds *rounds = context;
-	struct worker *worker = &rounds->workers[index];
+	struct text_printer *printer = container_of(pipeline, struct text_printer, pipeline);
+	struct text_part *part = &printer->parts[slot];
 
-	worker->bytes.len = worker->pieces.nr = worker->nr_merged = 0;
-	for (size_t item; !rounds->is_full && (item = rounds->next++) < rounds->text->nr_items;) {
-		rounds->text->format(rounds->text, item, index, &worker->bytes);
-		vec__push(&worker->pieces, (struct piece){ item, worker->bytes.len });
-		if (worker->bytes.len >= ROUND_BYTES)
-			rounds->is_full = true;
-	}
+	printer->text->format(printer->text, part->number, thread, &part->bytes);
 }
 
-static void rounds__put(struct rounds *rounds, size_t item, struct outbuf *out)
+static struct error *text_printer__write(struct pipeline *pipeline, unsigned int slot)
 {
-	struct worker *worker = rounds->workers;
-	size_t start, end;
+	struct text_printer *printer = container_of(pipeline, struct text_printer, pipeline);
+	struct outbuf *bytes = &printer->parts[slot].bytes;
 
-	while (worker->nr_merged == worker->pieces.nr || worker->pieces.at[worker->nr_merged].item != item)
-		worker++;
-	start = worker->nr_merged ? worker->pieces.at[worker->nr_merged - 1].end : 0;
-	end = worker->pieces.at[worker->nr_merged++].end;
-
-	rounds->text->introduce(rounds->text, item);
-	if (end > start)
-		outbuf__write(out, worker->bytes.data + start, end - start);
+	for (size_t done = 0; done < bytes->len; done += MAX_KEPT_BYTES / 4)
+		outbuf__write(printer->out, bytes->data + done, min(bytes->len - done, MAX_KEPT_BYTES / 4));
+	bytes->len = 0;
+	if (bytes->cap > MAX_KEPT_BYTES)
+		outbuf__exit(bytes);
+	return NULL;
 }
 
 void parallel_text__print(struct parallel_text *text, struct outbuf *out)
 {
-	struct rounds rounds = { .text = text };
+	struct text_printer printer = { .text = text, .out = out };
 
-	array__for_each(worker, rounds.workers)
-		worker->bytes.has_colors = out->has_colors;
+	pipeline__init(&printer.pipeline, text_printer__format, text_printer__write);
+	for (size_t number = 0; number < text->nr_parts && !out->write_errno; number++) {
+		struct text_part *part = &printer.parts[pipeline__slot(&printer.pipeline)];
 
-	for (size_t item = 0; item < text->nr_items && !out->write_errno;) {
-		rounds.is_full = false;
-		parallel__for(parallel__nr_threads(), rounds__work, &rounds);
-		for (; item < min((size_t)rounds.next, text->nr_items); item++)
-			rounds__put(&rounds, item, out);
+		part->number = number;
+		part->bytes.has_colors = out->has_colors;
+		pipeline__submit(&printer.pipeline);
 	}
-
-	array__for_each(worker, rounds.workers) {
-		outbuf__exit(&worker->bytes);
-		vec__exit(&worker->pieces);
-	}
+	pipeline__drain(&printer.pipeline);
+	error__delete(pipeline__stop(&printer.pipeline));
+	array__for_each(part, printer.parts)
+		outbuf__exit(&part->bytes);
 }

@@ -34,26 +34,20 @@ struct list {
 static void format_item(struct parallel_text *text, size_t item, unsigned int worker __maybe_unused,
 			struct outbuf *out)
 {
+	outbuf__unsigned(out, item, 0);
 	outbuf__repeat(out, (char)('a' + item % 26), container_of(text, struct list, text)->lengths[item]);
-}
-
-static void introduce_item(struct parallel_text *text, size_t item)
-{
-	outbuf__unsigned(&container_of(text, struct list, text)->out, item, 0);
 }
 
 TEST(parallel_text, "parallel: a list's text is in order, at any number of threads")
 {
-	struct list list = { .text = { NR_ITEMS, format_item, introduce_item } };
+	struct list list = { .text = { NR_ITEMS, format_item } };
 	char *expected __free = NULL;
 
-	/* Some are empty, and a few fill a round by themselves. */
+	/* Some are empty, and a few are too large for their buffers to be kept. */
 	array__for_each(length, list.lengths)
 		*length = test__random(50) ? test__random(3) * test__random(5000) : MB;
-	for (size_t item = 0; item < NR_ITEMS; item++) {
-		introduce_item(&list.text, item);
+	for (size_t item = 0; item < NR_ITEMS; item++)
 		format_item(&list.text, item, 0, &list.out);
-	}
 	expected = outbuf__detach(&list.out);
 
 	array__for_each(setting, settings) {

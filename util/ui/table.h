@@ -28,7 +28,7 @@ struct table {
 	const struct table_config *config;
 	VEC(struct table_column) columns;
 	u32_vec members;     /* the events of the group that are shown */
-	struct outbuf *text; /* of the cell at hand */
+	struct outbuf *text; /* of the cell at hand: another thread needs a copy of the table with its own */
 };
 
 void table__init(struct table *table, const struct hists *hists, const struct table_config *config);

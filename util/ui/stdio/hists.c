@@ -7,27 +7,43 @@
 
 #define LEVEL_INDENT 3
 
-struct printer {
+/* A part of the table, which one thread formats, has so many entries, or call trees for so much of the total.
+ */
+#define ENTRIES_PER_PART 256
+#define PERCENT_PER_PART 20
+
+/* What a thread needs to format entries. */
+struct entry_formatter {
+	_Alignas(2 * CACHE_LINE_SIZE) struct call_tree tree;
+	struct outbuf cell;
+};
+
+struct hists_printer {
 	const struct table *table;
-	struct parallel_text entries;
-	struct call_tree trees[PARALLEL_MAX_THREADS];
 	struct outbuf *out;
 	const char *gap; /* between columns */
+	struct parallel_text parts;
+	u32_vec part_starts; /* the first entry of each, and then the number of entries */
 
 	/* In a hierarchy: */
 	struct hierarchy hierarchy;
 	size_t nr_measures; /* the columns that come before the keys */
 	size_t nr_levels;
+
+	struct entry_formatter formatters[PARALLEL_MAX_THREADS];
 };
 
-static void printer__exit(struct printer *printer)
+static void hists_printer__exit(struct hists_printer *printer)
 {
-	array__for_each(tree, printer->trees)
-		call_tree__exit(tree);
+	array__for_each(formatter, printer->formatters) {
+		call_tree__exit(&formatter->tree);
+		outbuf__exit(&formatter->cell);
+	}
+	vec__exit(&printer->part_starts);
 	hierarchy__exit(&printer->hierarchy);
 }
 
-static void print_headers(const struct printer *printer, size_t nr)
+static void print_headers(const struct hists_printer *printer, size_t nr)
 {
 	for (size_t i = 0; i < nr; i++) {
 		outbuf__puts(printer->out, i ? printer->gap : "");
@@ -35,7 +51,7 @@ static void print_headers(const struct printer *printer, size_t nr)
 	}
 }
 
-static void print_flat_heading(const struct printer *printer)
+static void print_flat_heading(const struct hists_printer *printer)
 {
 	const struct table *table = printer->table;
 	struct outbuf *out = printer->out;
@@ -53,55 +69,65 @@ static void print_flat_heading(const struct printer *printer)
 	outbuf__puts(out, "\n#\n");
 }
 
-static void print_cells(const struct printer *printer, const struct hist_entry *entry, size_t nr)
+static void print_cells(const struct table *table, const char *gap, const struct hist_entry *entry, size_t nr,
+			struct outbuf *out)
 {
-	const struct table *table = printer->table;
+	size_t gap_len = strlen(gap);
 
 	for (size_t i = 0; i < nr; i++) {
-		outbuf__puts(printer->out, i || !table->config->separator ? printer->gap : "");
-		table__print_cell(table, &table->columns.at[i], entry, i + 1 == table->columns.nr,
-				  printer->out);
+		outbuf__write(out, gap, i || !table->config->separator ? gap_len : 0);
+		table__print_cell(table, &table->columns.at[i], entry, i + 1 == table->columns.nr, out);
 	}
 }
 
-static void print_entry_line(struct parallel_text *text, size_t item)
+static void format_part(struct parallel_text *text, size_t part, unsigned int worker, struct outbuf *out)
 {
-	const struct printer *printer = container_of(text, struct printer, entries);
-	const struct table *table = printer->table;
-	const struct hist_entry *entry = &table->hists->entries.at[item];
+	struct hists_printer *printer = container_of(text, struct hists_printer, parts);
+	struct entry_formatter *formatter = &printer->formatters[worker];
+	const struct hists *hists = printer->table->hists;
+	struct table table = *printer->table;
 
-	if (table__shows(table, entry)) {
-		print_cells(printer, entry, table->columns.nr);
-		outbuf__putc(printer->out, '\n');
+	table.text = &formatter->cell;
+	for (u32 i = printer->part_starts.at[part]; i < printer->part_starts.at[part + 1]; i++) {
+		const struct hist_entry *entry = &hists->entries.at[i];
+
+		hists__prefetch_after(hists, i);
+		if (!table__shows(&table, entry))
+			continue;
+		print_cells(&table, printer->gap, entry, table.columns.nr, out);
+		outbuf__putc(out, '\n');
+		if (hists->profile->has_call_trees)
+			call_tree__print(&formatter->tree, hists, entry, out);
 	}
 }
 
-static void print_entry_tree(struct parallel_text *text, size_t item, unsigned int worker, struct outbuf *out)
+static void cut_into_parts(struct hists_printer *printer)
 {
-	struct printer *printer = container_of(text, struct printer, entries);
 	const struct hists *hists = printer->table->hists;
+	u64 most = hists->profile->has_call_trees ? hists->totals->period / (100 / PERCENT_PER_PART) :
+						    UINT64_MAX;
+	u64 period = 0;
 
-	if (table__shows(printer->table, &hists->entries.at[item]))
-		call_tree__print(&printer->trees[worker], hists, &hists->entries.at[item], out);
+	for (u32 i = 0; i < hists->entries.nr; i++) {
+		if (!i || period > most || i - vec__last(&printer->part_starts) == ENTRIES_PER_PART) {
+			vec__push(&printer->part_starts, i);
+			period = 0;
+		}
+		period += hists__period(hists, &hists->entries.at[i]);
+	}
+	printer->parts = (struct parallel_text){ printer->part_starts.nr, format_part };
+	vec__push(&printer->part_starts, hists->entries.nr);
 }
 
-static void print_flat(struct printer *printer)
+static void print_flat(struct hists_printer *printer)
 {
-	const struct hists *hists = printer->table->hists;
-
 	if (!printer->table->config->quiet)
 		print_flat_heading(printer);
-
-	printer->entries = (struct parallel_text){ hists->entries.nr, print_entry_tree, print_entry_line };
-	if (hists->profile->has_call_trees) {
-		parallel_text__print(&printer->entries, printer->out);
-		return;
-	}
-	for (size_t item = 0; item < hists->entries.nr && !printer->out->write_errno; item++)
-		print_entry_line(&printer->entries, item);
+	cut_into_parts(printer);
+	parallel_text__print(&printer->parts, printer->out);
 }
 
-static void print_hierarchy_heading(const struct printer *printer)
+static void print_hierarchy_heading(const struct hists_printer *printer)
 {
 	const struct table *table = printer->table;
 	const char *separator = table->config->separator;
@@ -134,14 +160,14 @@ static void print_hierarchy_heading(const struct printer *printer)
 	outbuf__puts(out, "\n#\n");
 }
 
-static void print_group(const struct printer *printer, const struct hierarchy_node *node)
+static void print_group(const struct hists_printer *printer, const struct hierarchy_node *node)
 {
 	const struct table *table = printer->table;
 	struct outbuf key __outbuf = {};
 	const char *text;
 
 	outbuf__repeat(printer->out, ' ', LEVEL_INDENT * (s64)node->level);
-	print_cells(printer, &node->entry, printer->nr_measures);
+	print_cells(table, printer->gap, &node->entry, printer->nr_measures, printer->out);
 	if (!table->config->separator)
 		outbuf__repeat(printer->out, ' ', LEVEL_INDENT * ((s64)printer->nr_levels - 1));
 	outbuf__puts(printer->out, printer->gap);
@@ -155,7 +181,7 @@ static void print_group(const struct printer *printer, const struct hierarchy_no
 }
 
 /* Stands where the keys of the group's children would. */
-static void print_all_hidden(const struct printer *printer, const struct hierarchy_node *node)
+static void print_all_hidden(const struct hists_printer *printer, const struct hierarchy_node *node)
 {
 	const struct table *table = printer->table;
 
@@ -166,7 +192,7 @@ static void print_all_hidden(const struct printer *printer, const struct hierarc
 	outbuf__printf(printer->out, "  no entry >= %.2f%%\n", table->config->percent_limit);
 }
 
-static void print_groups(struct printer *printer)
+static void print_groups(struct hists_printer *printer)
 {
 	const struct hierarchy_node *nodes = printer->hierarchy.nodes.at;
 	const struct hists *hists = printer->table->hists;
@@ -186,13 +212,13 @@ static void print_groups(struct printer *printer)
 
 		print_group(printer, node);
 		if (!node->nr_children && hists->profile->has_call_trees)
-			call_tree__print(printer->trees, hists, &node->entry, printer->out);
+			call_tree__print(&printer->formatters->tree, hists, &node->entry, printer->out);
 		else if (node->nr_children && pending.nr == nr_before)
 			print_all_hidden(printer, node);
 	}
 }
 
-static void print_hierarchy(struct printer *printer, struct hists *hists)
+static void print_hierarchy(struct hists_printer *printer, struct hists *hists)
 {
 	column_vec keys __cleanup(vec__exit) = {};
 
@@ -215,7 +241,7 @@ static void print_hierarchy(struct printer *printer, struct hists *hists)
 
 void hists__print(struct hists *hists, const struct table *table, struct outbuf *out)
 {
-	struct printer printer __cleanup(printer__exit) = {
+	struct hists_printer printer __cleanup(hists_printer__exit) = {
 		.table = table,
 		.out = out,
 		.gap = table->config->separator ?: "  ",
