@@ -7,7 +7,8 @@ VERSION := 7.3.0-fast
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all deps demo test test-plain test-checked test-threads test-builds test-builds-gcc test-builds-clang \
-	test-install test-headers test-distros test-large test-arm64 lint format bench fuzz man install uninstall dist deb clean help FORCE
+	test-install test-headers test-distros test-large test-guests test-arm64 \
+	lint format bench fuzz man install uninstall dist deb clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -43,7 +44,8 @@ Targets:
   test-headers  check that the sources compile with the old C library and kernel headers in SYSROOT=dir
   test-distros  run 'make deps demo' on the tarball in fresh roots of Debian 11 and 13; DISTROS='...' picks
   test-large    read a recording of over 4 GB with an i386 build
-  test-arm64    run an arm64 build in QEMU, and read its recording here
+  test-guests   run tests under other kernels, in QEMU; GUESTS='6.1 newest:8' picks kernels and CPUs
+  test-arm64    the same for arm64 alone
   man           build the man pages
   install       install under $$(DESTDIR)$$(prefix), by default /usr/local
   uninstall     remove what 'make install' put there
@@ -302,8 +304,13 @@ endif
 test-large: $(PERF)
 	+$(Q)PERF=$(abspath $(PERF)) tests/cross/large.sh $(abspath $(OUT))/i386
 
+IN_GUESTS = PERF=$(abspath $(PERF)) JOBS=$(JOBS) tests/guests/matrix.sh $(abspath $(OUT))
+
+test-guests: $(PERF)
+	+$(Q)$(IN_GUESTS)
+
 test-arm64: $(PERF)
-	+$(Q)PERF=$(abspath $(PERF)) tests/cross/arm64.sh $(abspath $(OUT))/arm64
+	+$(Q)GUESTS=arm64 COMPILERS= $(IN_GUESTS)
 
 # ---- Lint ----
 

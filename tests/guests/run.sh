@@ -27,7 +27,7 @@ while getopts c:m:o:ps:t:u option; do
 	case $option in
 	c) cpus=$OPTARG ;;
 	m) modules=${OPTARG//,/ } ;;
-	o) out=$(realpath "$OPTARG") ;;
+	o) out=$(realpath -m "$OPTARG") ;;
 	p) threads=multi ;;
 	s) folders+=("$(realpath -e "$OPTARG")") ;;
 	t) time_limit=$OPTARG ;;
@@ -39,7 +39,7 @@ shift $((OPTIND - 1))
 (($# >= 2)) || { echo "$USAGE" >&2 && exit 2; }
 name=$1 command=("${@:2}")
 
-# Sets $emulator, and what depends on the architecture: the console, the perf to test, and the root with the programs.
+# Sets what depends on the architecture. $root is the folder whose /usr and /etc the guest gets.
 choose_machine() {
 	if [[ $arch == arm64 ]]; then
 		need_packages qemu-system-aarch64 qemu-system-arm
@@ -47,11 +47,14 @@ choose_machine() {
 		emulator=(qemu-system-aarch64 -M virt -cpu 'max,pauth-impdef=on,sve=off')
 		# The PMU counts instructions only if QEMU does, at 4 ns each. Several CPUs would then take turns.
 		((cpus > 1)) || emulator+=(-icount shift=2)
+		need_packages aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+		compiler=(aarch64-linux-gnu-gcc --sysroot="$sysroot" -mbranch-protection=standard)
 		console=ttyAMA0 root=$sysroot perf=${PERF:-$tree/build/arm64/perf}
 	else
 		need_packages qemu-system-x86_64 qemu-system-x86
 		# These features are slow to emulate.
 		emulator=(qemu-system-x86_64 -cpu 'max,la57=off,erms=off,fsrm=off')
+		compiler=(gcc)
 		console=ttyS0 root='' perf=${PERF:-$tree/perf}
 	fi
 	[[ -x $perf ]] || die "there is no $perf: build it first"
@@ -81,6 +84,11 @@ share_folders() {
 	done
 }
 
+# compile PROGRAM FLAG...
+compile() {
+	"${compiler[@]}" "${@:2}" -o "$work/bin/$1" "$tree/tests/programs/$1.c"
+}
+
 # A copy of perf cannot change under the guest. The link 'source' leads 'perf test' to the shell tests.
 make_programs() {
 	mkdir -m 755 "$work/bin"
@@ -89,6 +97,12 @@ make_programs() {
 	ln -s "$tree" "$work/bin/source"
 	# Packages that were only unpacked have no alternatives.
 	[[ -e $root/usr/bin/awk ]] || ln -s /usr/bin/mawk "$work/bin/awk"
+
+	# The programs of tests/shell/guest.sh. A compiler is slow in a guest, and arm64's has none.
+	compile fixed-work -O1 -fno-omit-frame-pointer -falign-functions=64
+	compile known-calls
+	compile report-calls -O0 -g -fno-omit-frame-pointer
+	compile stacks -O2 -fomit-frame-pointer -pthread
 }
 
 make_initramfs() {
