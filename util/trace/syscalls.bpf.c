@@ -273,7 +273,7 @@ __noinline int add_argument(struct report *report, __u64 address, __u64 next)
 
 static __always_inline struct upid *upid_at(struct pid *pid, __u32 level)
 {
-	return (void *)pid->numbers + level * bpf_core_type_size(struct upid);
+	return (void *)pid->numbers + level * bpf_core_field_size(pid->numbers[0]);
 }
 
 static __always_inline bool is_ours(struct upid *upid)
