@@ -4,6 +4,7 @@
 
 #include "lib/cursor.h"
 #include "lib/outbuf.h"
+#include "lib/prefetch.h"
 #include "util/data/chunk.h"
 #include "util/data/format.h"
 
@@ -59,6 +60,16 @@ static inline u8 record__cpumode(const struct record *rec)
 static inline bool record__is_from_kernel(const struct record *rec)
 {
 	return rec->type < FIRST_USER_RECORD;
+}
+
+/*
+ * Asks for the bytes that parsing will read of the record at `next`, if that is like `rec`: its start, and
+ * its end, which tells how much of a stack dump is filled.
+ */
+static inline void record__prefetch_like(const struct record *rec, const u8 *next)
+{
+	prefetch(next, 0, min(rec->size, 4 * CACHE_LINE_SIZE));
+	prefetch(next, rec->size - sizeof(u64), 1);
 }
 
 /* The ends of rounds and the containers of compressed records, which tell nothing by themselves. */

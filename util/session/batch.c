@@ -4,18 +4,8 @@
 /* Merging takes records from a chunk for each ring in turn. Further back, a second reference does no harm. */
 #define NR_CHUNKS_SEARCHED 4
 
-struct batch *batch__new(void)
-{
-	struct batch *batch = xnew(struct batch);
-
-	batch->items = xcalloc(BATCH_MAX_ITEMS, sizeof(*batch->items));
-	vec__reserve(&batch->views, BATCH_MAX_ITEMS);
-	vec__reserve(&batch->results, BATCH_MAX_ITEMS);
-	return batch;
-}
-
 /* The samples of a thread share one view for as long as the thread stays the same. */
-static const struct task_view *batch__keep_view(struct batch *batch, const struct task_view *view)
+static u16 batch__keep_view(struct batch *batch, const struct task_view *view)
 {
 	u16 *recent = &batch->recent_views[view->serial % NR_RECENT_VIEWS];
 
@@ -23,7 +13,7 @@ static const struct task_view *batch__keep_view(struct batch *batch, const struc
 		*recent = batch->views.nr;
 		vec__push(&batch->views, task_view__keep(view));
 	}
-	return &batch->views.at[*recent];
+	return *recent + 1;
 }
 
 static inline void batch__hold(struct batch *batch, struct chunk *chunk)
@@ -35,20 +25,70 @@ static inline void batch__hold(struct batch *batch, struct chunk *chunk)
 	vec__push(&batch->chunks, chunk__get(chunk));
 }
 
+static u16 batch__keep_extras(struct batch *batch, const struct batch_item *item)
+{
+	if (item->user_callchain.chunk)
+		batch__hold(batch, item->user_callchain.chunk);
+	vec__push(&batch->extras, (struct item_extras){
+					  .user_callchain = item->user_callchain.words,
+					  .payload_size = item->rec.payload_size,
+					  .member = item->is_member ? item->sample.evsel : NULL,
+					  .id = item->sample.id,
+					  .period = item->sample.period,
+					  .is_further_member = item->is_further_member,
+				  });
+	return batch->extras.nr;
+}
+
 void batch__add(struct batch *batch, const struct batch_item *item)
 {
-	struct batch_item *kept = &batch->items[batch->nr_items++];
+	bool has_extras = item->user_callchain.chunk || item->rec.payload_size || item->is_member;
+	struct packed_item *packed;
 
-	if (unlikely(kept != item))
-		*kept = *item;
-	prefetch_to_write(kept, ITEMS_AHEAD * sizeof(*kept), offsetof(struct batch_item, sample.user_regs));
-	batch->nr_bytes += item->rec.size;
-
-	if (likely(item->task))
-		kept->task = batch__keep_view(batch, item->task);
+	vec__reserve(&batch->items, 1);
+	packed = &batch->items.at[batch->items.nr++];
+	packed->data = item->rec.data;
+	packed->offset = item->rec.offset;
+	packed->event = item->sampled ? item->sampled->index + 1 : 0;
+	packed->view = likely(item->task) ? batch__keep_view(batch, item->task) : 0;
+	packed->extras = unlikely(has_extras) ? batch__keep_extras(batch, item) : 0;
 	batch__hold(batch, item->rec.chunk);
-	if (unlikely(item->user_callchain.chunk))
-		batch__hold(batch, item->user_callchain.chunk);
+	batch->nr_bytes += item->rec.size;
+}
+
+static void batch_item__add_extras(struct batch_item *item, const struct item_extras *extras)
+{
+	item->user_callchain.words = extras->user_callchain;
+	item->rec.payload_size = extras->payload_size;
+	item->is_further_member = extras->is_further_member;
+	if (extras->member) {
+		item->sample.evsel = extras->member;
+		item->sample.id = extras->id;
+		item->sample.period = extras->period;
+	}
+}
+
+void batch__unpack(const struct batch *batch, size_t index, struct batch_item *item)
+{
+	const struct packed_item *packed = &batch->items.at[index];
+
+	record__point_at(&item->rec, packed->data);
+	prefetch(packed, 4 * ITEMS_AHEAD * sizeof(*packed), 1);
+	if (index + ITEMS_AHEAD < batch->items.nr)
+		record__prefetch_like(&item->rec, packed[ITEMS_AHEAD].data);
+
+	item->rec.offset = packed->offset;
+	item->task = packed->view ? &batch->views.at[packed->view - 1] : NULL;
+	item->user_callchain.words = (struct sample_words){};
+	item->is_further_member = false;
+	item->sample.evsel = item->sampled =
+		packed->event ? evlist__at(batch->evlist, packed->event - 1) : NULL;
+
+	/* The sequence stage has parsed it before, so this cannot fail. */
+	if (likely(item->sampled))
+		error__delete(sample__parse_over(&item->sample, &item->rec, item->sampled));
+	if (unlikely(packed->extras))
+		batch_item__add_extras(item, &batch->extras.at[packed->extras - 1]);
 }
 
 void batch__clear(struct batch *batch)
@@ -60,8 +100,9 @@ void batch__clear(struct batch *batch)
 	error__delete(take(batch->error));
 	vec__exit(&batch->warnings.states);
 
-	batch->nr_items = batch->views.nr = batch->chunks.nr = batch->nr_bytes = 0;
-	batch->results.nr = batch->chains.nr = batch->new_frames.nr = batch->output.len = 0;
+	batch->items.nr = batch->extras.nr = batch->views.nr = batch->chunks.nr = batch->nr_bytes = 0;
+	batch->results.nr = batch->nr_resolved = batch->chains.nr = batch->new_frames.nr = batch->output.len =
+		0;
 }
 
 void batch__delete(struct batch *batch)
@@ -69,7 +110,8 @@ void batch__delete(struct batch *batch)
 	if (!batch)
 		return;
 	batch__clear(batch);
-	free(batch->items);
+	vec__exit(&batch->items);
+	vec__exit(&batch->extras);
 	vec__exit(&batch->views);
 	vec__exit(&batch->chunks);
 	vec__exit(&batch->results);

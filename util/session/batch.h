@@ -2,19 +2,22 @@
 /*
  * A batch is a few hundred records in time order, on their way through the pipeline. The sequence stage adds
  * the items, one worker adds the results, and the commit stage empties it.
+ *
+ * A parsed sample is hundreds of bytes, and moving those from one core to another costs several times as much
+ * as parsing the record again. So a batch holds its items packed, and each stage unpacks them for itself.
  */
 #pragma once
 
 #include "util/session/session.h"
 
 /* Enough to be worth passing to another thread, and little enough to stay in a processor's cache. */
-#define BATCH_MAX_ITEMS 512
+#define BATCH_MAX_ITEMS 1024
 #define BATCH_MAX_BYTES (512 * KB)
 
 #define NR_RECENT_VIEWS 64
 
 /* How far ahead of its work a loop asks for memory. */
-#define ITEMS_AHEAD 6
+#define ITEMS_AHEAD 8
 
 /* The user part of a callchain, which came in a record of its own; or all zero. */
 struct deferred_callchain {
@@ -26,9 +29,9 @@ struct deferred_callchain {
 struct batch_item {
 	const struct task_view *task; /* NULL for a record that is no sample */
 	struct deferred_callchain user_callchain;
-	bool is_further_member; /* of a group read: the item before it has the same frames */
-	struct evsel
-		*sampled; /* the event that took the sample; in a group read, not always the sample's own */
+	bool is_member;		/* of a group read, with that counter's event, id and period */
+	bool is_further_member; /* the item before it is another member, and has the same frames */
+	struct evsel *sampled;	/* the event that took the sample, which a group's member need not be */
 	struct record rec;
 	struct sample sample; /* for another record its sample id, or with no evsel if it has none */
 };
@@ -43,63 +46,78 @@ static inline const struct sample *batch_item__as_sampled(const struct batch_ite
 	return room;
 }
 
+/* What only a few items have. */
+struct item_extras {
+	struct sample_words user_callchain;
+	size_t payload_size;
+	struct evsel *member; /* of a group read, with its id and period; or NULL */
+	u64 id, period;
+	bool is_further_member;
+};
+
+/* The indices count from 1, and 0 stands for none. */
+struct packed_item {
+	const u8 *data;
+	u64 offset;
+	u32 event;
+	u16 view, extras;
+};
+
 /* What a worker has made of an item. The ids are the worker's own. */
 struct item_result {
 	u32 leaf;
-	u32 chain_start, chain_length; /* in batch->chains */
-	size_t output_end;
-	enum stack_end stack_end;
+	u32 chain_start; /* in batch->chains */
+	u32 chain_length : 28;
+	u32 stack_end : 4;
+	u32 output_end;
 };
 
 struct batch {
-	struct batch_item *items; /* room for BATCH_MAX_ITEMS */
-	size_t nr_items;
+	const struct evlist *evlist;
+	VEC(struct packed_item) items;
+	VEC(struct item_extras) extras;
 	size_t nr_bytes;	      /* of the records */
 	struct run_progress progress; /* when the batch was submitted */
 
-	/* What the items point into. The views never move. */
+	/* What the items refer to. */
 	VEC(struct task_view) views;
 	u16 recent_views[NR_RECENT_VIEWS];
 	VEC(struct chunk *) chunks;
 
 	struct worker *worker;
-	VEC(struct item_result) results; /* fewer than items only if there is an error */
+	VEC(struct item_result) results; /* none if the tool wants nothing resolved */
+	size_t nr_resolved;		 /* fewer than the items only if there is an error */
 	struct error *error;
 	u32_vec chains;
 	u32 first_new_frame;	      /* the worker's id for the first of... */
 	VEC(struct frame) new_frames; /* ...the frames that it first met in this batch */
 	struct outbuf output;
 	struct object_warnings warnings;
+	CACHE_LINE_GAP(gap);
 };
-
-struct batch *batch__new(void) __must_check;
-
-/* An item that is built here need not be copied. It holds what an earlier one has left. */
-static inline struct batch_item *batch__next_item(struct batch *batch)
-{
-	return &batch->items[batch->nr_items];
-}
 
 /* Adds the item, and keeps what it points to while the reader and the machine move on. It needs a chunk. */
 void batch__add(struct batch *batch, const struct batch_item *item);
 
 static inline bool batch__is_full(const struct batch *batch)
 {
-	return batch->nr_items == BATCH_MAX_ITEMS || batch->nr_bytes >= BATCH_MAX_BYTES;
+	return batch->items.nr == BATCH_MAX_ITEMS || batch->nr_bytes >= BATCH_MAX_BYTES;
 }
 
-/* Sets the fields that the item and its result give. */
-static inline void batch__describe(const struct batch *batch, size_t index, struct resolved_sample *resolved)
-{
-	const struct item_result *result = &batch->results.at[index];
-	const struct batch_item *item = &batch->items[index];
+/* `item` is zeroed, or has been filled by this function. Its record then has no chunk. */
+void batch__unpack(const struct batch *batch, size_t index, struct batch_item *item);
 
-	/* Another core has written the items. */
-	prefetch(item, ITEMS_AHEAD * sizeof(*item), offsetof(struct batch_item, sample.raw));
+/* Sets the fields that an item and its result give. */
+static inline void batch__describe(const struct batch *batch, size_t index, const struct batch_item *item,
+				   struct resolved_sample *resolved)
+{
+	const struct item_result *result = batch->results.nr ? &batch->results.at[index] : NULL;
 
 	resolved->record = &item->rec;
 	resolved->sample = &item->sample;
 	resolved->task = item->task;
+	if (!result)
+		return;
 	resolved->leaf = result->leaf;
 	resolved->chain = result->chain_length ? batch->chains.at + result->chain_start : NULL;
 	resolved->chain_length = result->chain_length;

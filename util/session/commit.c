@@ -102,36 +102,46 @@ static struct error *batch__write_up_to(const struct batch *batch, size_t *unwri
 	return tool__check_output(tool);
 }
 
+/* Where the bytes of an item start, which is where those of the one before it end. */
+static size_t batch__output_start(const struct batch *batch, size_t index)
+{
+	return index && batch->output.len ? batch->results.at[index - 1].output_end : 0;
+}
+
 static struct error *session__commit_items(struct session *session, struct batch *batch)
 {
 	struct tool *tool = session->state->tool;
 	struct resolved_sample resolved = { .frames = &session->frames };
 	bool has_hooks = tool->sample || tool->filters;
-	size_t start = 0, unwritten = 0;
+	struct batch_item item = {};
+	size_t unwritten = 0;
 
-	for (size_t i = 0; i < batch->results.nr; start = batch->results.at[i++].output_end) {
-		const struct batch_item *item = &batch->items[i];
+	for (size_t i = 0; i < batch->nr_resolved; i++) {
+		size_t start;
 
-		if (unlikely(!item->task)) {
-			TRY(batch__write_up_to(batch, &unwritten, start, tool));
-			TRY(tool__take_record(tool, item));
-		}
-		if (!item->task || !has_hooks)
+		if (!has_hooks && likely(batch->items.at[i].view))
 			continue;
-
-		batch__describe(batch, i, &resolved);
-		if (!session__admit(session, item, &resolved)) {
+		start = batch__output_start(batch, i);
+		batch__unpack(batch, i, &item);
+		if (unlikely(!item.task)) {
 			TRY(batch__write_up_to(batch, &unwritten, start, tool));
-			unwritten = batch->results.at[i].output_end;
+			TRY(tool__take_record(tool, &item));
+			continue;
+		}
+
+		batch__describe(batch, i, &item, &resolved);
+		if (!session__admit(session, &item, &resolved)) {
+			TRY(batch__write_up_to(batch, &unwritten, start, tool));
+			unwritten = batch__output_start(batch, i + 1);
 		} else if (tool->sample) {
 			if (tool->format)
 				resolved.formatted =
 					(struct sample_bytes){ (const u8 *)batch->output.data + start,
-							       batch->results.at[i].output_end - start };
+							       batch__output_start(batch, i + 1) - start };
 			TRY(tool->sample(tool, &resolved));
 		}
 	}
-	return batch__write_up_to(batch, &unwritten, start, tool);
+	return batch__write_up_to(batch, &unwritten, batch__output_start(batch, batch->nr_resolved), tool);
 }
 
 struct error *session__commit_batch(struct session *session, struct batch *batch)

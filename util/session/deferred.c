@@ -31,6 +31,7 @@ static struct error *deferred_sample__pass(const struct deferred_sample *waiting
 {
 	struct batch_item item = { .task = &waiting->task,
 				   .user_callchain = user_callchain,
+				   .sampled = waiting->evsel,
 				   .rec = waiting->rec };
 
 	TRY(sample__parse(&item.sample, &item.rec, waiting->evsel));

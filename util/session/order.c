@@ -2,10 +2,9 @@
 #include "util/session/order.h"
 
 #include "lib/heap.h"
-#include "lib/prefetch.h"
 
 #define COPIES_SIZE (256 * KB)
-#define LEADING_BYTES 512
+#define ENTRIES_AHEAD 4
 
 /* One reference to a chunk, for all the queued records that lie in it. */
 struct order_hold {
@@ -151,13 +150,6 @@ static void order__compact(struct order *order)
 	}
 }
 
-/* A large sample is parsed at its start, and at its end, which tells how much of its stack dump is filled. */
-static void prefetch_like(const u8 *next, const struct record *rec)
-{
-	prefetch(next, 0, LEADING_BYTES);
-	prefetch(next, rec->size - CACHE_LINE_SIZE, 2 * CACHE_LINE_SIZE);
-}
-
 static const u8 *order_entry__data(const struct order_entry *entry)
 {
 	return entry->hold->chunk->data + entry->position;
@@ -186,10 +178,9 @@ bool order__pop(struct order *order, struct record *rec, u32 *tag)
 	record__point_at(rec, order_entry__data(entry));
 	*tag = entry->tag;
 	rec->offset = entry->offset;
-	if (order->runs.nr && rec->size > LEADING_BYTES)
-		prefetch_like(order_entry__data(&order->entries.at[first->next]), rec);
-	else
-		prefetch(rec->data, LEADING_BYTES, 1);
+	if (order->runs.nr && first->end - first->next > ENTRIES_AHEAD)
+		record__prefetch_like(rec,
+				      order_entry__data(&order->entries.at[first->next + ENTRIES_AHEAD]));
 	rec->chunk = entry->hold->chunk;
 	order->spent_hold = take(entry->hold);
 	return true;

@@ -5,6 +5,9 @@
 /* Each new process brings new frames, which keep its mappings alive. At this many, a worker starts afresh. */
 #define MAX_WORKER_FRAMES (64 * 1024)
 
+/* A worker unpacks this many items at a time, which then stay in its processor's nearest caches. */
+#define ITEMS_AT_A_TIME 128
+
 struct worker *session__worker(struct session *session, unsigned int index)
 {
 	struct worker *worker = session->state->workers[index];
@@ -49,6 +52,7 @@ void session__delete_workers(struct session *session)
 		diagnosis__absorb(&session->state->diagnosis, &worker->diagnosis);
 		unwinder__delete(worker->unwinder);
 		frames__exit(&worker->own_frames);
+		vec__exit(&worker->items);
 		vec__exit(&worker->session_ids);
 		free(worker);
 	}
@@ -85,12 +89,9 @@ struct error *worker__resolve(struct worker *worker, const struct batch_item *it
 	return tool->wants_stacks ? worker__gather_chain(worker, item, chains, resolved) : NULL;
 }
 
-/* Most of a worker's time would go on waiting for memory: the items, its tables and the stack dumps. */
+/* Much of a worker's time would go on waiting for memory: its tables, the callchains and the stack dumps. */
 static void worker__look_ahead(struct worker *worker, const struct batch_item *item, size_t nr_left)
 {
-	prefetch(item, 2 * ITEMS_AHEAD * sizeof(*item), offsetof(struct batch_item, sample.raw));
-	if (nr_left > ITEMS_AHEAD && item[ITEMS_AHEAD].task)
-		frames__expect(worker->frames, item[ITEMS_AHEAD].sample.ip);
 	if (nr_left > 2 && item[2].task && item[2].sample.callchain.nr)
 		prefetch(item[2].sample.callchain.data, 0,
 			 min(item[2].sample.callchain.nr, 32) * sizeof(u64));
@@ -98,64 +99,85 @@ static void worker__look_ahead(struct worker *worker, const struct batch_item *i
 		unwinder__expect(worker->unwinder, &item[1].sample, &item[2].sample);
 }
 
-static struct error *worker__intern_batch(struct worker *worker, struct batch *batch)
+/* Makes the results of the unpacked items, which are the next `nr` of the batch. */
+static struct error *worker__intern_items(struct worker *worker, struct batch *batch, size_t nr)
 {
 	struct resolved_sample resolved = { .frames = worker->frames };
 
-	for (size_t i = 0; i < batch->nr_items; batch->results.nr = ++i) {
-		const struct batch_item *item = &batch->items[i];
-		struct item_result *result = &batch->results.at[i];
+	for (size_t i = 0; i < nr; i++, batch->results.nr++) {
+		struct item_result *result = &batch->results.at[batch->results.nr];
+		const struct batch_item *item = &worker->items.at[i];
 
-		worker__look_ahead(worker, item, batch->nr_items - i);
+		worker__look_ahead(worker, item, nr - i);
 		if (unlikely(!item->task)) {
 			*result = (struct item_result){};
-		} else if (unlikely(item->is_further_member) && i) {
+		} else if (unlikely(item->is_further_member) && batch->results.nr) {
 			*result = result[-1];
 		} else {
 			TRY(worker__resolve(worker, item, &batch->chains, &resolved));
-			result->leaf = resolved.leaf;
-			result->chain_start = batch->chains.nr - resolved.chain_length;
-			result->chain_length = resolved.chain_length;
-			result->stack_end = resolved.stack_end;
+			*result =
+				(struct item_result){ resolved.leaf, batch->chains.nr - resolved.chain_length,
+						      resolved.chain_length, resolved.stack_end };
 		}
 	}
 	return NULL;
 }
 
-static void batch__note_new_frames(struct batch *batch, const struct frames *frames)
-{
-	for (size_t id = batch->first_new_frame; id < frames->frames.nr; id++)
-		vec__push(&batch->new_frames, frames->frames.at[id]);
-}
-
-static struct error *worker__format_batch(struct worker *worker, struct batch *batch)
+/* For the unpacked items, as far as they have results. */
+static struct error *worker__format_items(struct worker *worker, struct batch *batch)
 {
 	struct tool *tool = worker->session->state->tool;
 	bool counts_here = tool->wants_symbols && !tool__needs_session_ids(tool);
 	struct resolved_sample resolved = { .frames = worker->frames };
 
-	for (size_t i = 0; i < batch->results.nr; i++) {
-		struct error *err;
-
-		batch__describe(batch, i, &resolved);
-		err = resolved.task ? tool->format(tool, worker, &resolved, &batch->output) : NULL;
-
-		if (unlikely(err)) {
-			batch->results.nr = i;
-			return err;
+	for (const struct batch_item *item = worker->items.at; batch->nr_resolved < batch->results.nr;
+	     item++) {
+		if (likely(item->task)) {
+			batch__describe(batch, batch->nr_resolved, item, &resolved);
+			TRY(tool->format(tool, worker, &resolved, &batch->output));
+			if (counts_here && !item->is_further_member)
+				diagnosis__count_for(&worker->diagnosis, tool, item, &resolved);
 		}
-		if (counts_here && resolved.task && !batch->items[i].is_further_member)
-			diagnosis__count_for(&worker->diagnosis, tool, &batch->items[i], &resolved);
-		batch->results.at[i].output_end = batch->output.len;
+		if (unlikely(batch->output.len > UINT32_MAX))
+			return error__new("a few samples take more than 4 GB to print");
+		batch->results.at[batch->nr_resolved++].output_end = batch->output.len;
 	}
 	return NULL;
 }
 
-/* All the stacks come before any formatting, so that the objects that they hit load side by side. */
+/* Stacks come before their formatting, so that the objects that they hit load side by side. */
+static struct error *worker__resolve_items(struct worker *worker, struct batch *batch)
+{
+	vec__slot(&worker->items, min(batch->items.nr, ITEMS_AT_A_TIME) - 1);
+	vec__reserve(&batch->results, batch->items.nr);
+
+	while (batch->nr_resolved < batch->items.nr) {
+		size_t nr = min(batch->items.nr - batch->nr_resolved, ITEMS_AT_A_TIME);
+		struct error *err;
+
+		for (size_t i = 0; i < nr; i++) {
+			batch__unpack(batch, batch->nr_resolved + i, &worker->items.at[i]);
+			frames__expect(worker->frames, worker->items.at[i].sample.ip);
+		}
+		err = worker__intern_items(worker, batch, nr);
+		if (worker->session->state->tool->format)
+			err = error__first(worker__format_items(worker, batch), err);
+		else
+			batch->nr_resolved = batch->results.nr;
+		TRY(err);
+	}
+	return NULL;
+}
+
 void worker__resolve_batch(struct worker *worker, struct batch *batch)
 {
 	const struct tool *tool = worker->session->state->tool;
 	struct frames *frames = worker->frames;
+
+	if (tool->ignores_leaf && !tool->wants_stacks && !tool->format) {
+		batch->nr_resolved = batch->items.nr;
+		return;
+	}
 
 	object_warnings__hold(&batch->warnings);
 	if (frames->frames.nr > MAX_WORKER_FRAMES)
@@ -165,13 +187,9 @@ void worker__resolve_batch(struct worker *worker, struct batch *batch)
 
 	batch->worker = worker;
 	batch->first_new_frame = frames->frames.nr;
-	if (tool->ignores_leaf && !tool->wants_stacks && !tool->format)
-		vec__slot(&batch->results, batch->nr_items - 1);
-	else
-		batch->error = worker__intern_batch(worker, batch);
-	if (tool->format)
-		batch->error = error__first(worker__format_batch(worker, batch), batch->error);
-	if (tool__needs_session_ids(tool))
-		batch__note_new_frames(batch, frames);
+	batch->error = worker__resolve_items(worker, batch);
+	for (size_t id = batch->first_new_frame; tool__needs_session_ids(tool) && id < frames->frames.nr;
+	     id++)
+		vec__push(&batch->new_frames, frames->frames.at[id]);
 	object_warnings__hold(NULL);
 }

@@ -47,7 +47,7 @@ struct error *session__submit(struct session *session)
 {
 	struct batch *batch = take(session->state->open_batch);
 
-	if (!batch || !batch->nr_items)
+	if (!batch)
 		return NULL;
 	batch->progress = session__progress(session);
 	return pipeline__submit(&session->state->pipeline) ? NULL : &error__finished;

@@ -13,31 +13,32 @@ static bool session__lets_tool_lag(const struct session *session)
 	return session->state->tool->may_lag && !session->state->traces.decoder;
 }
 
-/* The batch that is being filled. NULL after a failure, when the next slot may never have been emptied. */
-static struct batch *session__open_batch(struct session *session)
+static struct error *session__open_batch(struct session *session)
+{
+	struct session_state *state = session->state;
+	struct batch **batch = &state->batches[pipeline__slot(&state->pipeline)];
+
+	/* After a failure, the slot may never have been emptied. */
+	if (!pipeline__is_running(&state->pipeline))
+		return &error__finished;
+	if (!*batch) {
+		*batch = xnew(struct batch);
+		(*batch)->evlist = session->evlist;
+	}
+	state->open_batch = *batch;
+	return NULL;
+}
+
+static inline struct error *session__pass(struct session *session, const struct batch_item *item)
 {
 	struct session_state *state = session->state;
 
-	if (unlikely(!state->open_batch) && pipeline__is_running(&state->pipeline)) {
-		struct batch **batch = &state->batches[pipeline__slot(&state->pipeline)];
-
-		state->open_batch = *batch = *batch ?: batch__new();
-	}
-	return state->open_batch;
-}
-
-/* The item may lie in the open batch. Passing another one on then overwrites it. */
-static inline struct error *session__pass(struct session *session, const struct batch_item *item)
-{
-	struct batch *batch;
-
 	if (!session__lets_tool_lag(session))
 		return session__deliver_directly(session, item);
-	batch = session__open_batch(session);
-	if (unlikely(!batch))
-		return &error__finished;
-	batch__add(batch, item);
-	return unlikely(batch__is_full(batch)) ? session__submit(session) : NULL;
+	if (unlikely(!state->open_batch))
+		TRY(session__open_batch(session));
+	batch__add(state->open_batch, item);
+	return unlikely(batch__is_full(state->open_batch)) ? session__submit(session) : NULL;
 }
 
 /* ---- Samples ---- */
@@ -81,8 +82,9 @@ static struct error *session__pass_members(struct session *session, const struct
 					   bool is_dropped)
 {
 	struct batch_item member = *item;
-	const struct sample *sample = &member.sample;
+	const struct sample *sample = &item->sample;
 
+	member.is_member = true;
 	for (u32 i = 0; i < sample->read.nr; i++) {
 		struct counter_value counter = sample_read__value(&sample->read, i);
 		const struct event_id *id = evlist__find_id(session->evlist, counter.id);
@@ -106,7 +108,6 @@ struct error *session__pass_sample(struct session *session, struct batch_item *i
 {
 	bool is_dropped = session__drops(session, &item->sample);
 
-	item->sampled = item->sample.evsel;
 	if (unlikely(sample__reads_counters(&item->sample)) && !session->state->tool->ignores_reads)
 		return session__pass_members(session, item, is_dropped);
 	return is_dropped ? NULL : session__pass(session, item);
@@ -167,18 +168,6 @@ static void session__count_lost(struct session *session, const struct record *re
 		session__event_stats(session, id->evsel)->nr_lost += lost.nr;
 }
 
-static struct error *session__pass_other(struct session *session, const struct batch_item *item)
-{
-	return session->state->tool->record ? session__pass(session, item) : NULL;
-}
-
-/* It takes a copy, since the samples that have waited for this record come before it. */
-static struct error *session__pass_callchain(struct session *session, struct batch_item item)
-{
-	TRY(session__complete_deferred(session, &item.rec, item.sample.tid));
-	return session__pass_other(session, &item);
-}
-
 static struct error *session__sequence_other(struct session *session, const struct batch_item *item)
 {
 	const struct record *rec = &item->rec;
@@ -194,8 +183,8 @@ static struct error *session__sequence_other(struct session *session, const stru
 	if (rec->type == PERF_RECORD_LOST || rec->type == PERF_RECORD_LOST_SAMPLES)
 		session__count_lost(session, rec, &item->sample);
 	if (rec->type == KERNEL_RECORD_CALLCHAIN_DEFERRED)
-		return session__pass_callchain(session, *item);
-	return session__pass_other(session, item);
+		TRY(session__complete_deferred(session, rec, item->sample.tid));
+	return session->state->tool->record ? session__pass(session, item) : NULL;
 }
 
 /* ---- Time order ---- */
@@ -211,8 +200,7 @@ static inline struct error *session__take_turn(struct session *session, struct b
 		return NULL;
 	}
 	item->task = NULL;
-	item->user_callchain = (struct deferred_callchain){};
-	item->is_further_member = false;
+	item->sampled = evsel;
 	damage = sample__parse_over(&item->sample, &item->rec, evsel);
 	if (unlikely(damage)) {
 		session__skip_damaged(session, damage);
@@ -228,18 +216,12 @@ static inline struct error *session__take_turn(struct session *session, struct b
 static struct error *session__release(struct session *session, u64 limit)
 {
 	struct order *order = &session->state->order;
-	struct batch_item spare = {};
+	struct batch_item item = {};
+	u32 event;
 
 	order__begin_release(order, limit);
-	for (;;) {
-		struct batch *batch = session__lets_tool_lag(session) ? session__open_batch(session) : NULL;
-		struct batch_item *item = batch ? batch__next_item(batch) : &spare;
-		u32 event;
-
-		if (!order__pop(order, &item->rec, &event))
-			break;
-		TRY(session__take_turn(session, item, evlist__at(session->evlist, event)));
-	}
+	while (order__pop(order, &item.rec, &event))
+		TRY(session__take_turn(session, &item, evlist__at(session->evlist, event)));
 	session->stats.nr_late = order->nr_late;
 	return NULL;
 }

@@ -19,7 +19,6 @@
  */
 #pragma once
 
-#include "lib/prefetch.h"
 #include "util/data/reader.h"
 #include "util/machine/machine.h"
 #include "util/session/tool.h"
@@ -70,10 +69,10 @@ struct session {
 	struct machine *machine;
 	struct session_state *state;
 
-	/* Different threads write these two, so they do not share a cache line. */
-	struct frames frames;
-	u8 gap[2 * CACHE_LINE_SIZE];
-	struct session_stats stats;
+	CACHE_LINE_GAP(gap_before_frames);
+	struct frames frames; /* the commit stage's */
+	CACHE_LINE_GAP(gap_before_stats);
+	struct session_stats stats; /* the sequence stage's */
 };
 
 DECLARE_REFCOUNTED(session)

@@ -17,10 +17,11 @@ struct worker {
 	unsigned int index;
 	struct frames *frames; /* its own, or the session's */
 	struct frames own_frames;
-	struct unwinder *unwinder;  /* made on first use */
-	struct diagnosis diagnosis; /* of its own frames, for a tool that has no use for the session's */
+	VEC(struct batch_item) items; /* a few of the batch at hand, unpacked */
+	struct unwinder *unwinder;    /* made on first use */
+	struct diagnosis diagnosis;   /* of its own frames, for a tool that has no use for the session's */
 
-	u8 gap[2 * CACHE_LINE_SIZE];
+	CACHE_LINE_GAP(gap);
 	u32_vec session_ids; /* of its frames; this belongs to the commit stage */
 };
 
@@ -41,7 +42,7 @@ struct session_state {
 	struct batch *batches[PIPELINE_MAX_SLOTS];
 	struct pipeline pipeline;
 	struct rule_store rules;
-	u8 gap_before_sequence[2 * CACHE_LINE_SIZE];
+	CACHE_LINE_GAP(gap_before_sequence);
 
 	/* The sequence stage's. */
 	struct reader reader;
@@ -58,7 +59,7 @@ struct session_state {
 	struct error *reading_error;
 
 	/* The commit stage's. */
-	u8 gap_before_commit[2 * CACHE_LINE_SIZE];
+	CACHE_LINE_GAP(gap_before_commit);
 	struct diagnosis diagnosis;
 	u32_vec direct_chain; /* of a sample that goes straight to the tool */
 	struct outbuf direct_output;

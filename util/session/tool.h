@@ -15,6 +15,7 @@
 #pragma once
 
 #include "lib/parallel.h"
+#include "lib/prefetch.h"
 #include "util/auxtrace/auxtrace.h"
 #include "util/machine/task-view.h"
 #include "util/unwind/unwind.h"
@@ -62,6 +63,8 @@ struct sample_filter {
 
 /* Any hook may be NULL. An error from a hook ends the run. */
 struct tool {
+	CACHE_LINE_GAP(gap_before); /* every thread reads this struct, and the state around it changes */
+
 	/* Before the first record, and after the last unless the run has failed. */
 	struct error *(*begin)(struct tool *tool, struct session *session);
 	struct error *(*end)(struct tool *tool, struct session *session);
@@ -100,6 +103,8 @@ struct tool {
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */
 	enum detail detail;
+
+	CACHE_LINE_GAP(gap_after);
 };
 
 /* Puts the filter at the end of the chain. It must outlive the run. */

@@ -18,8 +18,9 @@ static struct error *traces__deliver_sample(struct aux_sink *sink, const struct 
 	if (traces->session->state->tool->ignores_traces)
 		return NULL;
 	traces->traced = traced;
-	err = session__sequence_sample(traces->session,
-				       &(struct batch_item){ .rec = rec, .sample = *sample });
+	err = session__sequence_sample(
+		traces->session,
+		&(struct batch_item){ .sampled = sample->evsel, .rec = rec, .sample = *sample });
 	traces->traced = NULL;
 	return err;
 }
