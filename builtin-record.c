@@ -41,6 +41,18 @@ static struct error *parse_compression(void *field, const char *arg, bool negate
 	return NULL;
 }
 
+/* As upstream does, take 0 for the default. */
+static struct error *parse_aio(void *field, const char *arg, bool negated)
+{
+	u32 *nr_blocks = field;
+
+	*nr_blocks = 1;
+	if (arg)
+		TRY(option__u32(field, arg, false));
+	*nr_blocks = negated ? 0 : max(*nr_blocks, 1);
+	return NULL;
+}
+
 static struct error *parse_ring_sizes(void *field, const char *arg, bool negated)
 {
 	struct recorder_config *config = field;
@@ -99,8 +111,16 @@ static const struct option options[] = {
 	OPT_BOOL(0, "latency", for_latency, "record the context switches that a latency profile needs"),
 	OPT_CALLBACK(0, "pfm-events", recorder.capture.evlist, "events", "the same as -e", option__events),
 	OPT_CONTROL(recorder.control),
-	OPT_INT('r', "realtime", recorder.realtime_priority, "priority",
+	OPT_INT('r', "realtime", recorder.capture.realtime_priority, "priority",
 		"drain the rings at this real-time priority"),
+	OPT_CALLBACK_ATTACHED(
+		0, "threads", recorder.capture.drainers, "spec",
+		"drain the rings in parallel: by cpu (the default), core, package, numa or a list",
+		option__drainer_layout),
+	OPT_CALLBACK_ATTACHED(
+		0, "aio", recorder.nr_aio_blocks, "n",
+		"write on another thread, with up to n times 64 MB waiting (default: 1, at most 4)",
+		parse_aio),
 	OPT_BOOL('B', "no-buildid", recorder.no_build_ids,
 		 "neither list build ids in the header nor cache objects"),
 	OPT_BOOL('N', "no-buildid-cache", recorder.no_cache, "do not put objects in the build-id cache"),
@@ -109,16 +129,15 @@ static const struct option options[] = {
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 	OPT_BOOL(0, "dry-run", dry_run, "check the options, and record nothing"),
+	SETTING_U32("record.aio", recorder.nr_aio_blocks),
 	SETTING_CALLBACK("record.build-id", recorder, parse_build_id_policy),
 	OPT_LACKING(0, "affinity"),
-	OPT_LACKING(0, "aio"),
 	OPT_LACKING(0, "debuginfod"),
 	OPT_LACKING(0, "kcore"),
 	OPT_LACKING(0, "mmap-flush"),
 	OPT_LACKING(0, "num-thread-synthesize"),
 	OPT_LACKING(0, "off-cpu-thresh"),
 	OPT_LACKING(0, "setup-filter"),
-	OPT_LACKING(0, "threads"),
 	OPT_LACKING(0, "vmlinux"),
 	OPT_END(),
 };
@@ -165,9 +184,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 {
 	struct run_news news = run_news__make(run->log);
 	struct record_args args __cleanup(record_args__exit) = {
-		.recorder = { .command_line = command_line,
-			      .capture.extension = call->extension,
-			      .listener = &news.listener },
+		.recorder = { .command_line = command_line, .listener = &news.listener },
 	};
 	const struct command_syntax syntax = {
 		.name = call->name,
@@ -178,6 +195,8 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	struct recorder_result result;
 	struct error *err;
 
+	if (call->extension)
+		vec__push(&args.recorder.capture.extensions, call->extension);
 	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, words, &args, run->out));
 	log__set_verbosity(run->log, args.quiet, args.verbose);

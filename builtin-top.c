@@ -93,7 +93,7 @@ static const struct option options[] = {
 	OPT_CALLBACK('c', "count", top.capture.sampling, "n", "take a sample every n events", parse_period),
 	OPT_CALLBACK('m', "mmap-pages", top.capture.ring_size, "pages|size", "the size of each CPU's ring",
 		     option__ring_size),
-	OPT_INT('r', "realtime", top.realtime_priority, "priority",
+	OPT_INT('r', "realtime", top.capture.realtime_priority, "priority",
 		"empty the rings at this real-time priority"),
 	OPT_BOOL(0, "all-cgroups", top.capture.sampling.cgroups,
 		 "sample cgroups, for the sort key of that name"),

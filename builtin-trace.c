@@ -335,8 +335,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 }
 
 static struct error *trace_capture(struct trace_args *args, struct capture *capture,
-				   struct ring_samples *ring_samples, struct tracepoints **formats,
-				   struct log *log)
+				   struct tracepoints **formats, struct log *log)
 {
 	struct session *session __cleanup(session__putp) = NULL;
 	struct output output __cleanup(output__exit) = { .own_fd = -1 };
@@ -348,7 +347,7 @@ static struct error *trace_capture(struct trace_args *args, struct capture *capt
 	TRY(session__new_live(&args->session, capture->evlist, log, &session));
 	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
 	TRY(output__open(&output, args->output));
-	TRY(tracer__follow(&tracer, capture, ring_samples));
+	TRY(tracer__follow(&tracer, capture));
 	tracer__finish(&tracer);
 	err = output__finish(&output);
 	return error__first(err, session__conclude(session));
@@ -374,14 +373,15 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 	struct error *err;
 
 	args->capture.command = run->args.argv;
-	args->capture.extension = &source->extension;
+	vec__push(&args->capture.extensions, &source->extension);
+	args->capture.is_shown_live = true;
 	args->source.is_live = true;
 	args->tracer.own_pid = getpid();
 	if (!args->output && !args->tracer.only_summary && isatty(STDERR_FILENO) && !target->pids.nr &&
 	    !target->tids.nr && (!target__is_command(target) || !run->args.argc))
 		ignore_ancestors(&args->selection.ignored_pids);
 
-	err = trace_capture(args, &capture, &source->ring_samples, &formats, run->log);
+	err = trace_capture(args, &capture, &formats, run->log);
 	capture__exit(&capture);
 	tracepoints__delete(formats);
 	run->exit_status = capture.workload.exit_status;

@@ -7,22 +7,23 @@
 #define KERNEL_IP UINT64_C(0xffffffff81000000)
 #define USER_IP 0x401000
 
-struct scene {
+struct waits_scene {
 	struct waits waits;
 	struct outbuf out;
 	size_t nr_checked; /* bytes */
 };
 
-static void scene__init(struct scene *scene)
+static void scene__init(struct waits_scene *scene)
 {
 	const struct perf_event_attr attr = {
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD,
 	};
 
-	*scene = (struct scene){ .waits = { .evsel = evsel__new(&attr, sizeof(attr)), .out = &scene->out } };
+	*scene = (struct waits_scene){ .waits = { .evsel = evsel__new(&attr, sizeof(attr)),
+						  .out = &scene->out } };
 }
 
-static void scene__exit(struct scene *scene)
+static void scene__exit(struct waits_scene *scene)
 {
 	CHECK_EQ(scene->out.len, scene->nr_checked);
 	waits__exit(&scene->waits);
@@ -30,13 +31,13 @@ static void scene__exit(struct scene *scene)
 	outbuf__exit(&scene->out);
 }
 
-static void scene__switch(struct scene *scene, u64 time, bool out, bool preempted)
+static void scene__switch(struct waits_scene *scene, u64 time, bool out, bool preempted)
 {
 	waits__note_switch(&scene->waits, &(struct switch_record){ .out = out, .preempted = preempted },
 			   &(struct sample){ .tid = TID, .time = time });
 }
 
-static void scene__leave(struct scene *scene, u64 time, bool preempted)
+static void scene__leave(struct waits_scene *scene, u64 time, bool preempted)
 {
 	waits__note_sample(&scene->waits, &(struct sample){ .tid = TID,
 							    .time = time,
@@ -45,7 +46,7 @@ static void scene__leave(struct scene *scene, u64 time, bool preempted)
 	scene__switch(scene, time, true, preempted);
 }
 
-static void scene__peek(struct scene *scene, u64 start, u64 end)
+static void scene__peek(struct waits_scene *scene, u64 start, u64 end)
 {
 	waits__note_sample(&scene->waits, &(struct sample){ .tid = TID,
 							    .time = end,
@@ -54,7 +55,18 @@ static void scene__peek(struct scene *scene, u64 start, u64 end)
 							    .cpumode = PERF_RECORD_MISC_USER });
 }
 
-static void scene__expect(struct scene *scene, u64 start, u64 end, u64 ip, bool preempted)
+static void scene__task(struct waits_scene *scene, u32 type)
+{
+	const struct sample id = { .evsel = scene->waits.evsel };
+	struct outbuf bytes __outbuf = {};
+	struct record rec;
+
+	task_record__put(&(struct task_record){ .pid = TID, .tid = TID }, type, &id, &bytes);
+	rec = record__at(bytes.data);
+	waits__note_record(&scene->waits, &rec, &id);
+}
+
+static void scene__expect(struct waits_scene *scene, u64 start, u64 end, u64 ip, bool preempted)
 {
 	struct sample sample;
 	struct record rec;
@@ -72,7 +84,7 @@ static void scene__expect(struct scene *scene, u64 start, u64 end, u64 ip, bool 
 
 TEST(waits_pairs, "record: switches pair up into blocked and preempted waits, which can be cut")
 {
-	struct scene scene __cleanup(scene__exit);
+	struct waits_scene scene __cleanup(scene__exit);
 
 	scene__init(&scene);
 	scene__switch(&scene, 5, false, false);
@@ -93,13 +105,31 @@ TEST(waits_pairs, "record: switches pair up into blocked and preempted waits, wh
 	scene__expect(&scene, 80, 90, KERNEL_IP, false);
 
 	scene__leave(&scene, 110, false);
-	waits__note_exit(&scene.waits, TID);
+	scene__task(&scene, PERF_RECORD_EXIT);
 	waits__cut(&scene.waits, 120, false);
+}
+
+TEST(waits_after_exit, "record: a thread has no waits after its exit, until its tid is used again")
+{
+	struct waits_scene scene __cleanup(scene__exit);
+
+	scene__init(&scene);
+	scene__task(&scene, PERF_RECORD_EXIT);
+	scene__leave(&scene, 10, false);
+	scene__switch(&scene, 20, false, false);
+	waits__cut(&scene.waits, 25, false);
+	scene__leave(&scene, 30, false);
+	waits__cut(&scene.waits, 35, true);
+
+	scene__task(&scene, PERF_RECORD_FORK);
+	scene__leave(&scene, 40, false);
+	scene__switch(&scene, 50, false, false);
+	scene__expect(&scene, 40, 50, KERNEL_IP, false);
 }
 
 TEST(waits_peeks, "record: a wait takes a peek's stack only if it lasted throughout the peek")
 {
-	struct scene scene __cleanup(scene__exit);
+	struct waits_scene scene __cleanup(scene__exit);
 
 	scene__init(&scene);
 	scene__peek(&scene, 1, 2);

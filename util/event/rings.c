@@ -101,6 +101,7 @@ static void rings__assign(struct rings *rings, struct evlist *evlist)
 			struct shared_ring *shared = vec__slot(&rings->all, index);
 
 			vec__push(&shared->fds, each->fd);
+			shared->cpu = each->cpu;
 			shared->is_overwritten = evsel->attr.write_backward;
 			rings->any_overwritten |= shared->is_overwritten;
 			evlist__find_id(evlist, each->id)->ring = (s32)index;
@@ -191,6 +192,19 @@ void rings__exit(struct rings *rings)
 	vec__exit(&rings->all);
 }
 
+bool rings__hand_over(struct rings *rings, const struct cpu_map *cpus, u32 reader)
+{
+	bool has_any = false;
+
+	vec__for_each(shared, &rings->all) {
+		if (!shared->is_overwritten && cpu_map__has(cpus, shared->cpu)) {
+			shared->reader = reader;
+			has_any = true;
+		}
+	}
+	return has_any;
+}
+
 /*
  * A ring wakes every event that writes to it, so it is enough to watch one that still has a thread.
  * poll() passes over the -1 of a ring that has none.
@@ -212,12 +226,14 @@ static void shared_ring__skip_ended(struct shared_ring *shared)
 	} while (poll(&next, 1, 0) > 0 && (next.revents & POLLHUP));
 }
 
-struct error *rings__wait(struct rings *rings, struct pollfd *others, size_t nr_others, int timeout_ms)
+struct error *rings__wait(struct rings *rings, u32 reader, struct pollfd *others, size_t nr_others,
+			  int timeout_ms)
 {
 	VEC(struct pollfd) fds __cleanup(vec__exit) = {};
 
 	vec__for_each(shared, &rings->all)
-		vec__push(&fds, shared_ring__pollfd(shared));
+		vec__push(&fds, shared->reader == reader ? shared_ring__pollfd(shared) :
+							   (struct pollfd){ .fd = -1 });
 	for (size_t i = 0; i < nr_others; i++)
 		vec__push(&fds, others[i]);
 	if (poll(fds.at, fds.nr, timeout_ms) < 0 && errno != EINTR)
@@ -243,28 +259,18 @@ bool rings__have_ended(const struct rings *rings)
 	return true;
 }
 
-static struct error *finish_round(struct record_sink *sink)
+struct error *rings__drain(struct rings *rings, u32 reader, struct record_sink *sink, u64 *drained)
 {
-	const struct perf_event_header marker = { .type = RECORD_FINISHED_ROUND, .size = sizeof(marker) };
-
-	return sink->deliver(sink, &marker, sizeof(marker));
-}
-
-struct error *rings__drain(struct rings *rings, struct record_sink *sink)
-{
-	bool had_records = rings->had_records;
-	u64 drained = 0;
-
 	vec__for_each(shared, &rings->all) {
-		u64 before = drained;
+		u64 before = *drained;
 
-		if (shared->is_overwritten)
+		if (shared->is_overwritten || shared->reader != reader)
 			continue;
-		TRY(ring__drain(&shared->ring, sink, &drained));
-		rings->has_run_full |= drained - before + UINT16_MAX > rings->size;
+		TRY(ring__drain(&shared->ring, sink, drained));
+		if (*drained - before + UINT16_MAX > rings->size)
+			rings->has_run_full = true;
 	}
-	rings->had_records = drained;
-	return (drained || had_records) && !rings->any_overwritten ? finish_round(sink) : NULL;
+	return NULL;
 }
 
 struct error *rings__dump(struct rings *rings, struct record_sink *sink)
@@ -273,8 +279,7 @@ struct error *rings__dump(struct rings *rings, struct record_sink *sink)
 		if (shared->is_overwritten)
 			TRY(ring__dump(&shared->ring, shared->fds.at[0], sink));
 	}
-	TRY(rings__drain(rings, sink));
-	return rings->any_overwritten ? finish_round(sink) : NULL;
+	return NULL;
 }
 
 struct error *option__ring_size(void *field, const char *arg, bool negated __maybe_unused)

@@ -179,12 +179,12 @@ struct error *aux_recorder__init(struct aux_recorder *aux, const struct aux_conf
 	evlist__for_each(evsel, &capture->evlist) {
 		if (!evsel->request.pmu || !text__equals(evsel->request.pmu, "intel_pt"))
 			continue;
-		if (aux->evsel || capture->extension)
+		if (aux->evsel || capture->extensions.nr)
 			return error__usage("only 'perf record' takes an intel_pt event, and only one");
 		aux->evsel = evsel;
 	}
 	if (aux->evsel)
-		capture->extension = &aux->extension;
+		vec__push(&capture->extensions, &aux->extension);
 	else if (aux_config__overwrites(config) || config->area_size)
 		return error__hint(
 			error__usage("-S, --aux-sample and the second size of -m need a hardware trace"),

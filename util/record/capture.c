@@ -35,12 +35,14 @@ void capture_config__exit(struct capture_config *config)
 	evlist__exit(&config->evlist);
 	target__exit(&config->target);
 	schedule__exit(&config->schedule);
+	drainer_layout__exit(&config->drainers);
+	vec__exit(&config->extensions);
 }
 
-#define CALL_EXTENSION(config, hook, arg)                              \
-	((config)->extension && (config)->extension->hook ?            \
-		 (config)->extension->hook((config)->extension, arg) : \
-		 NULL)
+/* Returns from the calling function if a hook fails. */
+#define TRY_EXTENSIONS(config, hook, arg)               \
+	vec__for_each(extension, &(config)->extensions) \
+	TRY((*extension)->hook ? (*extension)->hook(*extension, arg) : NULL)
 
 /* Half of an ordinary user's ring holds only milliseconds of the largest dumps. */
 static void capture__wake_early(struct capture *capture)
@@ -109,11 +111,14 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 
 	*capture = (struct capture){ .config = config, .evlist = &config->evlist, .log = log };
 	target__settle(&config->target, has_command, log);
-	TRY(CALL_EXTENSION(config, configure, config));
+	TRY_EXTENSIONS(config, configure, config);
 	if (config->sampling.per_thread && (config->target.all_cpus || config->target.cpus)) {
 		log__warning(log, "--per-thread has no effect when CPUs are watched");
 		config->sampling.per_thread = false;
 	}
+	if (config->sampling.per_thread && config->drainers.all.nr)
+		return error__usage(
+			"--threads divides the rings by CPU, and those of --per-thread have none");
 	config->sampling.starts_disabled = config->schedule.starts_disabled;
 	TRY(sampling__configure(&config->sampling, &config->target, capture->evlist, log));
 
@@ -129,7 +134,8 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 	if (config->sampling.thread_counts)
 		capture__keep_counts_apart(capture);
 	TRY(rings__map(&capture->rings, capture->evlist, config->ring_size, log));
-	return CALL_EXTENSION(config, opened, capture);
+	TRY_EXTENSIONS(config, opened, capture);
+	return NULL;
 }
 
 static struct synth capture__synth(const struct capture *capture)
@@ -162,7 +168,7 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 		TRY(synth__comm(&synth, capture->workload.pid, capture->workload.pid, WORKLOAD_COMM));
 	else if (!capture->config->sampling.omits.tasks)
 		TRY(synth__tasks(&synth, processes));
-	TRY(CALL_EXTENSION(capture->config, describe, capture));
+	TRY_EXTENSIONS(capture->config, describe, capture);
 	return synth__finished_init(&synth);
 }
 
@@ -179,12 +185,33 @@ struct error *capture__describe_again(struct capture *capture, const struct thre
 	return err;
 }
 
+struct backlog_config capture__backlog_config(const struct capture *capture)
+{
+	return (struct backlog_config){ .evlist = capture->evlist,
+					.trims_all_dumps = capture->config->is_shown_live };
+}
+
+/* Unasked, drainers serve only dumps that are trimmed. What is stored whole has to wait for one writer
+ * anyway. */
+static struct error *capture__start_drainers(struct capture *capture)
+{
+	struct capture_config *config = capture->config;
+	const struct drainers_config drainers = { .layout = &config->drainers,
+						  .backlog = capture__backlog_config(capture),
+						  .realtime_priority = config->realtime_priority };
+
+	if (!config->drainers.all.nr && backlog_config__trims_any(&drainers.backlog))
+		drainer_layout__for_dumps(&config->drainers, &capture->scope.cpus);
+	return drainers__start(&capture->drainers, &drainers, &capture->rings, capture->log);
+}
+
 struct error *capture__start(struct capture *capture, struct record_sink *sink)
 {
 	bool by_exec = target__is_command(&capture->config->target);
 
 	capture->sink = sink;
 	capture->is_enabled = capture->is_scheduled = !capture->config->schedule.starts_disabled;
+	TRY(capture__start_drainers(capture));
 
 	/* Tracking comes first, so that nothing can change unseen after /proc has been read. */
 	if (!by_exec)
@@ -232,37 +259,73 @@ static bool capture__is_over(struct capture *capture)
 	       (target__has_tasks(target) && rings__have_ended(&capture->rings));
 }
 
+struct error *capture__end_round(struct capture *capture)
+{
+	const struct perf_event_header marker = { .type = RECORD_FINISHED_ROUND, .size = sizeof(marker) };
+
+	return capture->sink->deliver(capture->sink, &marker, sizeof(marker));
+}
+
+/*
+ * A reader holds records back until the round after theirs has ended, so an empty round gets its end too if
+ * the one before was not empty. Rings that are overwritten have older records to come, until they are dumped.
+ */
+static struct error *capture__drain(struct capture *capture)
+{
+	bool needs_end = capture->last_round_had_records;
+	u64 drained = 0;
+
+	capture->round_is_unfinished = false;
+	TRY(rings__drain(&capture->rings, RINGS_FIRST_READER, capture->sink, &drained));
+	TRY(drainers__collect(&capture->drainers, capture->sink, &drained));
+	TRY_EXTENSIONS(capture->config, drain, capture);
+
+	capture->last_round_had_records = drained;
+	needs_end =
+		capture->config->is_shown_live || ((needs_end || drained) && !capture->rings.any_overwritten);
+	return needs_end && !capture->round_is_unfinished ? capture__end_round(capture) : NULL;
+}
+
 struct error *capture__step(struct capture *capture, struct pollfd *others, size_t nr_others, int timeout_ms)
 {
-	struct pollfd *fds __free = xcalloc(nr_others + 1, sizeof(*fds));
+	VEC(struct pollfd) fds __cleanup(vec__exit) = {};
 
 	for (size_t i = 0; i < nr_others; i++)
-		fds[i] = others[i];
-	fds[nr_others] = (struct pollfd){ .fd = capture->signals.fd, .events = POLLIN };
+		vec__push(&fds, others[i]);
+	vec__push(&fds, (struct pollfd){ .fd = capture->signals.fd, .events = POLLIN });
+	vec__push(&fds, drainers__pollfd(&capture->drainers));
+	vec__for_each(extension, &capture->config->extensions) {
+		if ((*extension)->pollfd)
+			vec__push(&fds, (*extension)->pollfd(*extension));
+	}
+
 	capture__follow_schedule(capture);
 	timeout_ms =
 		schedule__ms_to_next(&capture->config->schedule, capture__elapsed_ms(capture), timeout_ms);
 	if (capture->wakeup_size > capture->rings.size / 2)
 		timeout_ms = min(timeout_ms, 1); /* the rings turned out too small to wake us in time */
-	TRY(rings__wait(&capture->rings, fds, nr_others + 1, timeout_ms));
+	TRY(rings__wait(&capture->rings, RINGS_FIRST_READER, fds.at, fds.nr, timeout_ms));
 	capture__follow_schedule(capture);
 	for (size_t i = 0; i < nr_others; i++)
-		others[i] = fds[i];
+		others[i] = fds.at[i];
 
 	capture->nr_wakeups++;
 	capture->has_ended |= capture__is_over(capture);
-	return rings__drain(&capture->rings, capture->sink);
+	return capture__drain(capture);
 }
 
 struct error *capture__dump(struct capture *capture)
 {
-	return rings__dump(&capture->rings, capture->sink);
+	TRY(rings__dump(&capture->rings, capture->sink));
+	TRY(capture__drain(capture));
+	return capture->rings.any_overwritten ? capture__end_round(capture) : NULL;
 }
 
 struct error *capture__stop(struct capture *capture)
 {
 	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
 
+	TRY_EXTENSIONS(capture->config, stop, capture);
 	evlist__set_enabled(capture->evlist, false);
 	evsel__set_enabled(evlist__tracker(capture->evlist), false);
 	TRY(capture__dump(capture));
@@ -273,6 +336,7 @@ struct error *capture__stop(struct capture *capture)
 
 void capture__exit(struct capture *capture)
 {
+	drainers__exit(&capture->drainers);
 	rings__exit(&capture->rings);
 	vec__for_each(fd, &capture->marker_fds)
 		closep(fd);

@@ -7,28 +7,7 @@
 #include "util/data/marks.h"
 #include "util/unwind/state.h"
 
-/* Each new process brings new frames, which keep its mappings alive. At this many, we start afresh. */
-#define MAX_FRAMES_KEPT (256 * 1024)
-
 #define MAX_PAGES_IN_DUMP 17
-
-static void chains__forget(struct chains *chains)
-{
-	if (!chains->unwinder)
-		return;
-	unwinder__delete(take(chains->unwinder));
-	frames__exit(&chains->frames);
-}
-
-static struct error *chains__get_ready(struct chains *chains)
-{
-	if (chains->unwinder && chains->frames.frames.nr < MAX_FRAMES_KEPT)
-		return NULL;
-	chains__forget(chains);
-	TRY(unwinder__new(UNWIND_LIBDW, arch__of_host(), &chains->frames, NULL, &chains->unwinder));
-	frames__init(&chains->frames);
-	return NULL;
-}
 
 /*
  * The kernel cannot copy past a page that the thread has never touched, as within a large local buffer. Once
@@ -52,28 +31,29 @@ static void close_gap(const struct sample *sample)
 	process_vm_readv(sample->tid, &(struct iovec){ bytes, nr }, 1, pages, nr, 0);
 }
 
-struct error *chains__unwind(struct chains *chains, struct sample *sample, struct maps *maps, size_t room,
-			     enum stack_end *end)
+struct error *chain_builder__unwind(struct chain_builder *builder, struct worker *worker,
+				    const struct resolved_sample *resolved, struct sample *sample,
+				    enum stack_end *end)
 {
+	size_t room = RECORD_MAX_SIZE - (resolved->record->size - sample->user_stack_room);
 	size_t limit = sample->callchain.nr + room / sizeof(u64);
-	u64_vec *chain = &chains->chain;
+	u64_vec *chain = &builder->chain;
 
 	/* A kernel thread has no user part. */
 	*end = STACK_COMPLETE;
 	if (!sample->user_regs.values.nr)
 		return NULL;
 
-	TRY(chains__get_ready(chains));
-	chains->ids.nr = chain->nr = 0;
-	*end = unwinder__walk(chains->unwinder, sample, maps,
-			      sample->evsel->attr.sample_max_stack ?: UNWIND_MAX_FRAMES, &chains->ids);
+	builder->frame_ids.nr = chain->nr = 0;
+	TRY(worker__unwind(worker, resolved, sample->evsel->attr.sample_max_stack ?: UNWIND_MAX_FRAMES,
+			   &builder->frame_ids, end));
 	if (*end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
 		close_gap(sample);
 
 	for (u32 i = 0; i < sample->callchain.nr; i++)
 		vec__push(chain, load_u64(sample->callchain.data, i));
-	vec__for_each(id, &chains->ids) {
-		const struct frame *frame = frames__frame(&chains->frames, *id);
+	vec__for_each(id, &builder->frame_ids) {
+		const struct frame *frame = frames__frame(resolved->frames, *id);
 
 		if (chain->nr + 2 > limit) {
 			*end = STACK_DUMP_TOO_SHORT;
@@ -87,9 +67,8 @@ struct error *chains__unwind(struct chains *chains, struct sample *sample, struc
 	return NULL;
 }
 
-void chains__exit(struct chains *chains)
+void chain_builder__exit(struct chain_builder *builder)
 {
-	chains__forget(chains);
-	vec__exit(&chains->ids);
-	vec__exit(&chains->chain);
+	vec__exit(&builder->frame_ids);
+	vec__exit(&builder->chain);
 }

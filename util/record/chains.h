@@ -1,22 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Turns stack dumps into ordinary callchains, as util/data/marks.h describes them, in bounded memory. */
+/* Turns stack dumps into ordinary callchains, as util/data/marks.h describes them. */
 #pragma once
 
-#include "util/unwind/unwind.h"
+#include "lib/prefetch.h"
+#include "util/session/tool.h"
 
-/* Starts zeroed. */
-struct chains {
-	struct frames frames;
-	struct unwinder *unwinder;
-	u32_vec ids;
+/* Each worker has its own, which starts zeroed. */
+struct chain_builder {
+	u32_vec frame_ids;
 	u64_vec chain;
+	u8 gap[2 * CACHE_LINE_SIZE]; /* to the next worker's */
 };
 
 /*
- * Adds the user frames to the sample's callchain, which is then valid until the next call, and tells why
- * there are no more. The chain grows by no more than `room` bytes.
+ * Adds the user frames to the callchain of `sample`, a copy of the resolved one, and tells why there are no
+ * more. The chain is valid until the next call, and always fits in a record in place of the dump.
  */
-struct error *chains__unwind(struct chains *chains, struct sample *sample, struct maps *maps, size_t room,
-			     enum stack_end *end) __must_check;
+struct error *chain_builder__unwind(struct chain_builder *builder, struct worker *worker,
+				    const struct resolved_sample *resolved, struct sample *sample,
+				    enum stack_end *end) __must_check;
 
-void chains__exit(struct chains *chains);
+void chain_builder__exit(struct chain_builder *builder);

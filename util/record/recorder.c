@@ -15,6 +15,10 @@
 /* The most that a killed recorder loses. */
 #define DRAIN_INTERVAL_MS 250
 
+/* Past this, the rings are left to overflow, which is counted and reported. */
+#define MAX_BACKLOG (256 * MB)
+#define BACKLOG_PER_AIO_BLOCK (64 * MB)
+
 struct recorder {
 	struct record_sink sink;
 	struct recorder_config *config;
@@ -26,6 +30,8 @@ struct recorder {
 	struct rotation rotation;
 	struct peeker peeker;
 	struct aux_recorder aux;
+	struct backlog backlog;
+	size_t max_backlog;	   /* 0 if records go straight to the output */
 	struct rewriter *rewriter; /* or NULL */
 	struct output output;
 	bool was_enabled; /* as the listener last heard */
@@ -54,18 +60,33 @@ static void recorder__note(struct recorder *recorder, const struct record *rec)
 	peeker__note(&recorder->peeker, recorder->capture.evlist, rec);
 }
 
-static struct error *recorder__deliver(struct record_sink *sink, const void *records, size_t size)
+/* Returns the sink that they go on to. */
+static struct record_sink *recorder__note_all(struct recorder *recorder, const u8 *records, size_t size)
 {
-	struct recorder *recorder = container_of(sink, struct recorder, sink);
-	struct record_sink *next =
-		recorder->rewriter ? rewriter__sink(recorder->rewriter) : &recorder->output.sink;
 	struct record rec;
 
 	for (size_t at = 0; at < size; at += rec.size) {
-		rec = record__at((const u8 *)records + at);
+		rec = record__at(records + at);
 		recorder__note(recorder, &rec);
 	}
+	return recorder->max_backlog ? &recorder->backlog.sink : &recorder->output.sink;
+}
+
+static struct error *recorder__deliver(struct record_sink *sink, const void *records, size_t size)
+{
+	struct record_sink *next =
+		recorder__note_all(container_of(sink, struct recorder, sink), records, size);
+
 	return next->deliver(next, records, size);
+}
+
+static struct error *recorder__deliver_span(struct record_sink *sink, const struct record_span *span)
+{
+	struct record_sink *next =
+		recorder__note_all(container_of(sink, struct recorder, sink), span->chunk->data + span->begin,
+				   span->end - span->begin);
+
+	return record_sink__deliver_span(next, *span);
 }
 
 static struct error *recorder__describe_run(struct recorder *recorder)
@@ -89,6 +110,7 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 	struct evsel *off_cpu = evlist__off_cpu_event(evlist);
 	const struct rewriter_config config = {
 		.evlist = evlist,
+		.backlog = &recorder->backlog,
 		.next = &recorder->output.sink,
 		.keeps_user_regs = recorder->config->capture.sampling.user_regs,
 	};
@@ -101,9 +123,30 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 	return NULL;
 }
 
+static struct error *recorder__add_backlog(struct recorder *recorder)
+{
+	struct backlog_config config = capture__backlog_config(&recorder->capture);
+	struct rewriter *rewriter = recorder->rewriter;
+
+	recorder->max_backlog =
+		rewriter ? MAX_BACKLOG :
+			   min((u64)recorder->config->nr_aio_blocks * BACKLOG_PER_AIO_BLOCK, MAX_BACKLOG);
+	if (!recorder->max_backlog)
+		return NULL;
+	backlog__init(&recorder->backlog, &config);
+	return backlog__start(&recorder->backlog,
+			      rewriter ? rewriter__sink(rewriter) : &recorder->output.sink);
+}
+
+static struct error *recorder__wait_for_backlog(struct recorder *recorder, size_t size)
+{
+	return recorder->max_backlog ? backlog__shrink_to(&recorder->backlog, size) : NULL;
+}
+
 /* Afterwards the output has had everything, and is ours to touch until more is delivered. */
 static struct error *recorder__catch_up(struct recorder *recorder)
 {
+	TRY(recorder__wait_for_backlog(recorder, 0));
 	return recorder->rewriter ? rewriter__flush(recorder->rewriter) : NULL;
 }
 
@@ -115,8 +158,10 @@ static struct error *recorder__write_trace(struct recorder *recorder, enum aux_o
 	return aux_recorder__write(&recorder->aux, occasion, recorder->capture.is_enabled, &recorder->output);
 }
 
+/* This catches up too. */
 static struct error *recorder__cut_waits(struct recorder *recorder, bool go_on)
 {
+	TRY(recorder__wait_for_backlog(recorder, 0));
 	return recorder->rewriter ? rewriter__cut_waits(recorder->rewriter, go_on) : NULL;
 }
 
@@ -146,6 +191,7 @@ static struct error *recorder__start(struct recorder *recorder)
 	TRY(capture__open(&recorder->capture, &config->capture, recorder->log));
 	TRY(triggers__arm(&config->triggers, &recorder->capture));
 	TRY(recorder__add_rewriter(recorder));
+	TRY(recorder__add_backlog(recorder));
 
 	recorder->objects.log = recorder->log;
 	recorder->objects.config = (struct recorded_objects_config){
@@ -157,7 +203,7 @@ static struct error *recorder__start(struct recorder *recorder)
 	};
 	TRY(recorder__describe_run(recorder));
 	TRY(output__open(&recorder->output));
-	TRY(priority__raise(config->realtime_priority));
+	TRY(priority__raise(config->capture.realtime_priority));
 	TRY(capture__start(&recorder->capture, &recorder->sink));
 	if (recorder->capture.is_enabled && !target__is_command(&config->capture.target))
 		TRY(recorder__toggle_waits(recorder, true));
@@ -274,6 +320,7 @@ static struct error *recorder__step(struct recorder *recorder)
 		recorded_objects__work(&recorder->objects);
 	TRY(recorder__notice_toggle(recorder));
 	TRY(capture__step(capture, &control, 1, recorder__patience_ms(recorder)));
+	TRY(recorder__wait_for_backlog(recorder, recorder->max_backlog));
 	TRY(recorder__write_trace(recorder, AUX_ROUND));
 	TRY(peeker__visit_latest(&recorder->peeker, &recorder->sink));
 	if (control.revents)
@@ -297,7 +344,7 @@ static struct error *recorder__follow(struct recorder *recorder)
 struct error *recorder__run(struct recorder_config *config, struct log *log, struct recorder_result *result)
 {
 	struct recorder recorder = {
-		.sink.deliver = recorder__deliver,
+		.sink = { recorder__deliver, recorder__deliver_span },
 		.config = config,
 		.log = log,
 		.rotation.config = &config->rotation,
@@ -310,8 +357,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	if (!err)
 		err = recorder__follow(&recorder);
 	triggers__disarm(&config->triggers);
-	if (recorder.rewriter)
-		rewriter__stop(recorder.rewriter);
+	backlog__stop(&recorder.backlog);
 
 	/* Otherwise a second try on a full disk would push out the last good recording. */
 	if (err && !recorder.output.totals.nr_samples && writer__withdraw(&recorder.output.writer))
@@ -336,6 +382,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	rotation__exit(&recorder.rotation);
 	output__exit(&recorder.output);
 	rewriter__delete(recorder.rewriter);
+	backlog__exit(&recorder.backlog);
 	peeker__exit(&recorder.peeker);
 	control__exit(&recorder.control);
 	aux_recorder__exit(&recorder.aux);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Runs a capture into a recording. Records go from the rings past the recorder, which notes the objects
- * that they name, and through the rewriter, if any event needs that, to the output.
+ * Runs a capture into a recording. Records go from the rings past the recorder, which notes the objects that
+ * they name, and through the rewriter, if any event needs that, to the output. With a rewriter or --aio, all
+ * that follows the recorder runs on another thread, behind a backlog.
  */
 #pragma once
 
@@ -18,7 +19,7 @@ struct recorder_config {
 	struct aux_config aux;
 	const char *control; /* or NULL */
 	bool no_build_ids, no_cache, all_build_ids;
-	int realtime_priority;		/* 0 for none */
+	u32 nr_aio_blocks;		/* 0 without --aio */
 	const string_vec *command_line; /* for the header */
 	struct run_listener *listener;
 };

@@ -3,8 +3,8 @@
 
 #include "lib/clock.h"
 #include "util/data/marks.h"
+#include "util/record/backlog.h"
 #include "util/record/chains.h"
-#include "util/record/relay.h"
 #include "util/record/sampling.h"
 #include "util/record/waits.h"
 #include "util/session/session.h"
@@ -22,21 +22,14 @@ struct rewriter {
 	const struct evsel *off_cpu; /* of the open events, or NULL */
 
 	struct record_sink sink;
-	struct relay relay;
-
-	/* These belong to the relay's thread. */
 	struct session_config session_config;
 	struct session *session;
 	struct tool tool;
 	struct waits waits;
-	struct chains chains;
+	struct chain_builder builders[MAX_WORKERS];
 	struct outbuf out;
 	u64 last_pass;
-	bool round_has_records;
-	struct {
-		const u8 *data;
-		u64 time;
-	} last_sample;
+	bool round_has_records, last_round_was_empty; /* of those that were fed */
 };
 
 static bool evsel__is_auto(const struct evsel *evsel)
@@ -53,44 +46,6 @@ bool rewriter__is_needed(const struct evlist *evlist)
 	return evlist__off_cpu_event(evlist);
 }
 
-/* The kernel sets the whole room for a dump aside, and usually fills a small part. A gap stays visible. */
-static void rewriter__append_trimmed(struct rewriter *rewriter, const struct record *rec,
-				     const struct sample *sample)
-{
-	u64 room = min(ALIGN_UP(sample->user_stack.size + 1, sizeof(u64)), sample->user_stack_room);
-	size_t dump_start = sample->user_stack.data - rec->data,
-	       dump_end = dump_start + sample->user_stack_room;
-	struct perf_event_header header = { rec->type, rec->misc,
-					    rec->size - (sample->user_stack_room - room) };
-	u8 *copy = relay__append(&rewriter->relay, header.size);
-
-	memcpy(copy, rec->data, dump_start + room);
-	memcpy(copy + dump_start + room, rec->data + dump_end, rec->size - dump_end);
-	memcpy(copy, &header, sizeof(header));
-	memcpy(copy + dump_start - sizeof(room), &room, sizeof(room));
-}
-
-static struct error *rewriter__deliver(struct record_sink *sink, const void *records, size_t size)
-{
-	struct rewriter *rewriter = container_of(sink, struct rewriter, sink);
-	struct record rec = {};
-
-	for (size_t at = 0; at < size; at += rec.size) {
-		struct evsel *evsel;
-		struct sample sample;
-
-		rec = record__at((const u8 *)records + at);
-		evsel = rec.type == PERF_RECORD_SAMPLE ? evlist__event_of(rewriter->config.evlist, &rec) :
-							 NULL;
-		if (evsel && evsel__is_auto(evsel) && !error__discard(sample__parse(&sample, &rec, evsel)) &&
-		    sample.user_stack_room)
-			rewriter__append_trimmed(rewriter, &rec, &sample);
-		else
-			memcpy(relay__append(&rewriter->relay, rec.size), rec.data, rec.size);
-	}
-	return rec.type == USER_RECORD_FINISHED_ROUND ? relay__send(&rewriter->relay) : NULL;
-}
-
 static struct error *rewriter__pass_on(struct rewriter *rewriter)
 {
 	struct record_sink *next = rewriter->config.next;
@@ -100,71 +55,56 @@ static struct error *rewriter__pass_on(struct rewriter *rewriter)
 	return size ? next->deliver(next, rewriter->out.data, size) : NULL;
 }
 
-static struct error *rewriter__unwind(struct rewriter *rewriter, const struct resolved_sample *resolved,
-				      struct sample *sample)
+/* Writes a sample that has a stack dump as it is to be stored. This runs on any worker. */
+static struct error *rewriter__unwind(struct tool *tool, struct worker *worker,
+				      const struct resolved_sample *resolved, struct outbuf *out)
 {
-	size_t room = RECORD_MAX_SIZE - (resolved->record->size - sample->user_stack_room);
+	struct rewriter *rewriter = container_of(tool, struct rewriter, tool);
+	struct sample sample;
 	enum stack_end end;
 
-	TRY(chains__unwind(&rewriter->chains, sample, resolved->task->maps, room, &end));
+	if (!evsel__is_auto(resolved->sample->evsel))
+		return NULL;
+	sample = *resolved->sample;
+	TRY(chain_builder__unwind(&rewriter->builders[worker__index(worker)], worker, resolved, &sample,
+				  &end));
 
-	/* What a peek lacks is a register, and no larger dump would help. */
-	if (end == STACK_DUMP_TOO_SHORT && sample->evsel == rewriter->off_cpu && sample__is_peek(sample))
+	/* A sample from /proc lacks most registers, and no larger dump would help. */
+	if (end == STACK_DUMP_TOO_SHORT && sample.evsel == rewriter->off_cpu && sample__is_peek(&sample))
 		end = STACK_BAD_FRAME;
-	sample->misc |= end << MISC_STACK_END_SHIFT | (sample__dump_has_gap(sample) ? MISC_DUMP_HAS_GAP : 0);
+	sample.misc |= end << MISC_STACK_END_SHIFT | (sample__dump_has_gap(&sample) ? MISC_DUMP_HAS_GAP : 0);
+	sample.evsel = evlist__at(&rewriter->stored, sample.evsel->index);
+	sample__put_record(&sample, out);
 	return NULL;
 }
 
-/* Where events are per CPU, a task's last switches come after its EXIT record. */
-static bool rewriter__has_exited(const struct rewriter *rewriter, s32 tid)
+static struct error *rewriter__pass_on_if_full(struct rewriter *rewriter)
 {
-	const struct thread *thread = machine__find_thread(rewriter->session->machine, tid);
-
-	return thread && thread->has_exited;
+	return rewriter->out.len < BATCH_SIZE ? NULL : rewriter__pass_on(rewriter);
 }
 
 static struct error *rewriter__take_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct rewriter *rewriter = container_of(tool, struct rewriter, tool);
-	const struct record *rec = resolved->record;
-	struct sample sample = *resolved->sample;
-	bool is_auto;
+	struct record rec =
+		resolved->formatted.size ? record__at(resolved->formatted.data) : *resolved->record;
+	struct sample sample;
 
-	/* A record that reads counters comes once for each of them, with that counter's event and period. */
-	if (sample.read.nr) {
-		if (rec->data == rewriter->last_sample.data && sample.time == rewriter->last_sample.time)
-			return NULL;
-		rewriter->last_sample.data = rec->data;
-		rewriter->last_sample.time = sample.time;
-		TRY(sample__parse(&sample, rec, evlist__event_of(rewriter->config.evlist, rec)));
+	if (resolved->sample->evsel != rewriter->off_cpu) {
+		outbuf__write(&rewriter->out, rec.data, rec.size);
+		return rewriter__pass_on_if_full(rewriter);
 	}
-
-	is_auto = evsel__is_auto(sample.evsel);
-	if (is_auto)
-		TRY(rewriter__unwind(rewriter, resolved, &sample));
-	if (sample.evsel == rewriter->off_cpu) {
-		if (!rewriter__has_exited(rewriter, sample.tid))
-			waits__note_sample(&rewriter->waits, &sample);
-	} else if (is_auto) {
-		sample.evsel = evlist__at(&rewriter->stored, sample.evsel->index);
-		sample__put_record(&sample, &rewriter->out);
-	} else {
-		outbuf__write(&rewriter->out, rec->data, rec->size);
-	}
-	return rewriter->out.len < BATCH_SIZE ? NULL : rewriter__pass_on(rewriter);
+	TRY(sample__parse(&sample, &rec, rewriter->waits.evsel));
+	waits__note_sample(&rewriter->waits, &sample);
+	return rewriter__pass_on_if_full(rewriter);
 }
 
-/* An empty round may be the last for a long time. */
-static struct error *rewriter__end_round(struct rewriter *rewriter, const struct record *marker)
+static struct error *rewriter__end_round(struct rewriter *rewriter)
 {
-	bool was_empty = !rewriter->round_has_records;
-	u64 now = clock__now();
-
-	rewriter->round_has_records = false;
-	if (!rewriter->out.len || (!was_empty && now - rewriter->last_pass < BATCH_NSEC))
+	if (!rewriter->out.len)
 		return NULL;
-	rewriter->last_pass = now;
-	outbuf__write(&rewriter->out, marker->data, marker->size);
+	rewriter->last_pass = clock__now();
+	record__end(&rewriter->out, record__begin(&rewriter->out, USER_RECORD_FINISHED_ROUND, 0));
 	return rewriter__pass_on(rewriter);
 }
 
@@ -173,29 +113,40 @@ static struct error *rewriter__take_record(struct tool *tool, const struct recor
 {
 	struct rewriter *rewriter = container_of(tool, struct rewriter, tool);
 	struct switch_record change;
-	struct task_record task;
 
 	if ((rec->type == PERF_RECORD_SWITCH || rec->type == PERF_RECORD_SWITCH_CPU_WIDE) &&
 	    id->evsel == rewriter->off_cpu) {
 		TRY(switch_record__parse(&change, rec));
-		if (!rewriter__has_exited(rewriter, id->tid))
-			waits__note_switch(&rewriter->waits, &change, id);
+		waits__note_switch(&rewriter->waits, &change, id);
 		return NULL;
 	}
-	if (rec->type == PERF_RECORD_EXIT && !error__discard(task_record__parse(&task, rec)))
-		waits__note_exit(&rewriter->waits, task.tid);
 	if (rec->type == USER_RECORD_FINISHED_ROUND)
-		return rewriter__end_round(rewriter, rec);
+		return clock__now() - rewriter->last_pass < BATCH_NSEC ? NULL : rewriter__end_round(rewriter);
+	if (rewriter->off_cpu && id)
+		waits__note_record(&rewriter->waits, rec, id);
 	outbuf__write(&rewriter->out, rec->data, rec->size);
 	return NULL;
 }
 
-static struct error *rewriter__consume(struct relay *relay, const struct record *rec)
+static struct error *rewriter__deliver_span(struct record_sink *sink, const struct record_span *span)
 {
-	struct rewriter *rewriter = container_of(relay, struct rewriter, relay);
+	struct rewriter *rewriter = container_of(sink, struct rewriter, sink);
+	struct record rec;
 
-	rewriter->round_has_records |= rec->type != USER_RECORD_FINISHED_ROUND;
-	return session__feed(rewriter->session, rec);
+	for (struct record_span rest = *span; record_span__next(&rest, &rec);) {
+		bool ends_round = rec.type == USER_RECORD_FINISHED_ROUND;
+
+		rewriter->last_round_was_empty = ends_round && !rewriter->round_has_records;
+		rewriter->round_has_records = !ends_round;
+		TRY(session__feed(rewriter->session, &rec));
+	}
+
+	/* The workers run on for as long as there is a backlog. An empty round may be the last for a long
+	 * time. */
+	if (backlog__has_more_than(rewriter->config.backlog, span))
+		return NULL;
+	TRY(session__sync(rewriter->session));
+	return rewriter->last_round_was_empty ? rewriter__end_round(rewriter) : NULL;
 }
 
 /* Only what a file's header tells of an event is copied. */
@@ -239,11 +190,13 @@ struct error *rewriter__new(const struct rewriter_config *config, struct rewrite
 	*self = (struct rewriter){
 		.config = *config,
 		.off_cpu = evlist__off_cpu_event(config->evlist),
-		.sink.deliver = rewriter__deliver,
-		.relay.consume = rewriter__consume,
+		.sink.deliver_span = rewriter__deliver_span,
 		.tool = { .record = rewriter__take_record,
+			  .format = rewriter__unwind,
 			  .sample = rewriter__take_sample,
-			  .ignores_leaf = true },
+			  .may_lag = true,
+			  .ignores_leaf = true,
+			  .ignores_reads = true },
 		.waits.out = &self->out,
 	};
 	rewriter__describe_events(self);
@@ -253,26 +206,21 @@ struct error *rewriter__new(const struct rewriter_config *config, struct rewrite
 	/* No log: the marks let a reader say why stacks end early, once it knows how many do. */
 	err = session__new_live(&self->session_config, config->evlist, NULL, &self->session);
 	err = err ?: session__begin(self->session, &self->tool);
-	err = err ?: relay__start(&self->relay);
 	if (err)
 		rewriter__delete(take(self));
 	*rewriter = self;
 	return err;
 }
 
-void rewriter__stop(struct rewriter *rewriter)
-{
-	relay__exit(&rewriter->relay);
-}
-
 void rewriter__delete(struct rewriter *rewriter)
 {
 	if (!rewriter)
 		return;
-	rewriter__stop(rewriter);
+	session__stop(rewriter->session);
 	session__put(rewriter->session);
 	waits__exit(&rewriter->waits);
-	chains__exit(&rewriter->chains);
+	array__for_each(builder, rewriter->builders)
+		chain_builder__exit(builder);
 	outbuf__exit(&rewriter->out);
 	evlist__exit(&rewriter->stored);
 	free(rewriter);
@@ -290,7 +238,6 @@ const struct evlist *rewriter__evlist(const struct rewriter *rewriter)
 
 struct error *rewriter__flush(struct rewriter *rewriter)
 {
-	TRY(relay__sync(&rewriter->relay));
 	TRY(session__flush(rewriter->session));
 	return rewriter__pass_on(rewriter);
 }

@@ -3,6 +3,8 @@
 
 #include "util/data/marks.h"
 
+#define BITS_PER_WORD 64
+
 struct waiter {
 	enum {
 		WAITER_UNSEEN,
@@ -71,17 +73,28 @@ static void waits__note_peek(struct waits *waits, struct waiter *waiter, const s
 		waits__keep(waits, waiter, *sample);
 }
 
-/* The idle task does not wait, and one that has been reaped has the tid -1. */
-static bool is_thread(s32 tid)
+/*
+ * The idle task does not wait, and one that has been reaped has the tid -1. Where events are per CPU, a
+ * task's last switches come after its EXIT record.
+ */
+static bool waits__is_alive(const struct waits *waits, s32 tid)
 {
-	return tid > 0;
+	size_t word = (u32)tid / BITS_PER_WORD;
+
+	return tid > 0 && !(word < waits->exited.nr && (waits->exited.at[word] & BIT(tid % BITS_PER_WORD)));
+}
+
+static void waits__set_alive(struct waits *waits, s32 tid, bool is_alive)
+{
+	if (tid > 0 && waits__is_alive(waits, tid) != is_alive)
+		*vec__slot(&waits->exited, tid / BITS_PER_WORD) ^= BIT(tid % BITS_PER_WORD);
 }
 
 void waits__note_sample(struct waits *waits, const struct sample *sample)
 {
 	struct waiter *waiter;
 
-	if (!is_thread(sample->tid))
+	if (!waits__is_alive(waits, sample->tid))
 		return;
 	waiter = waits__findnew(waits, sample->tid);
 	if (sample__is_peek(sample)) {
@@ -96,7 +109,7 @@ void waits__note_switch(struct waits *waits, const struct switch_record *change,
 {
 	struct waiter *waiter;
 
-	if (!is_thread(id->tid))
+	if (!waits__is_alive(waits, id->tid))
 		return;
 	waiter = waits__findnew(waits, id->tid);
 	if (!change->out) {
@@ -115,9 +128,27 @@ void waits__note_switch(struct waits *waits, const struct switch_record *change,
 	waiter->since = id->time;
 }
 
-void waits__note_exit(struct waits *waits, s32 tid)
+/* A tid lives again when it is reused, and when an exec goes on after an EXIT record, as a set-uid one does.
+ */
+void waits__note_record(struct waits *waits, const struct record *rec, const struct sample *id)
 {
-	waiter__delete(intmap__remove(&waits->threads, tid));
+	bool is_exit = rec->type == PERF_RECORD_EXIT;
+	struct task_record task;
+
+	if (rec->type == PERF_RECORD_COMM || rec->type == PERF_RECORD_MMAP || rec->type == PERF_RECORD_MMAP2)
+		waits__set_alive(waits, id->tid, true);
+	if ((!is_exit && rec->type != PERF_RECORD_FORK) || error__discard(task_record__parse(&task, rec)))
+		return;
+	waits__set_alive(waits, task.tid, !is_exit);
+	if (is_exit)
+		waiter__delete(intmap__remove(&waits->threads, task.tid));
+}
+
+static void waits__forget(struct waits *waits)
+{
+	intmap__for_each(entry, &waits->threads)
+		waiter__delete(entry->value);
+	intmap__exit(&waits->threads);
 }
 
 void waits__cut(struct waits *waits, u64 time, bool go_on)
@@ -129,12 +160,11 @@ void waits__cut(struct waits *waits, u64 time, bool go_on)
 		waiter->since = time;
 	}
 	if (!go_on)
-		waits__exit(waits);
+		waits__forget(waits);
 }
 
 void waits__exit(struct waits *waits)
 {
-	intmap__for_each(entry, &waits->threads)
-		waiter__delete(entry->value);
-	intmap__exit(&waits->threads);
+	waits__forget(waits);
+	vec__exit(&waits->exited);
 }

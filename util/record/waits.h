@@ -13,6 +13,7 @@ struct waits {
 	struct outbuf *out;
 
 	struct intmap threads; /* by tid */
+	u64_vec exited;	       /* a bit for each tid */
 };
 
 /* A sample that util/record/peek.h has made. Its period is how long that took. */
@@ -23,7 +24,9 @@ static inline bool sample__is_peek(const struct sample *sample)
 
 void waits__note_sample(struct waits *waits, const struct sample *sample);
 void waits__note_switch(struct waits *waits, const struct switch_record *change, const struct sample *id);
-void waits__note_exit(struct waits *waits, s32 tid);
+
+/* Must see the kernel's other records, which tell when threads begin and end. */
+void waits__note_record(struct waits *waits, const struct record *rec, const struct sample *id);
 
 /* Ends the open waits at `time`. If they `go_on`, the rest of each will be a sample of its own. */
 void waits__cut(struct waits *waits, u64 time, bool go_on);

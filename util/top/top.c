@@ -30,9 +30,28 @@ static struct error *top__take_sample(struct tool *tool, const struct resolved_s
 	return NULL;
 }
 
+static struct error *top__feed(struct record_sink *sink, const struct record_span *span)
+{
+	struct top *top = container_of(sink, struct top, sink);
+	struct record rec;
+
+	for (struct record_span rest = *span; record_span__next(&rest, &rec);) {
+		if (rec.type == PERF_RECORD_SAMPLE) {
+			if (!top->takes_samples)
+				continue;
+			top->now.nr_samples++;
+			top->now.nr_in_kernel += is_in_kernel(record__cpumode(&rec));
+		}
+		TRY(session__feed(top->session, &rec));
+	}
+	return NULL;
+}
+
 struct error *top__start(struct top *top, struct top_config *config, struct log *log)
 {
 	top->config = config;
+	top->sink.deliver_span = top__feed;
+	config->capture.is_shown_live = true;
 	TRY(capture__open(&top->capture, &config->capture, log));
 	TRY(session__new_live(&config->session, top->capture.evlist, log, &top->session));
 	TRY(profile__init(&top->profile, &config->hist, top->capture.evlist, &top->session->frames,
@@ -45,47 +64,27 @@ struct error *top__start(struct top *top, struct top_config *config, struct log 
 	top->tool.keeps_exited_names = true;
 	TRY(session__begin(top->session, &top->tool));
 
-	TRY(drainer__start(&top->drainer, &top->capture, config->realtime_priority));
+	TRY(capture_thread__start(&top->capture_thread, &top->capture));
 	top->now.time = top->last_refresh.time = top->capture.start_time;
 	top->next_refresh = top->now.time + min(FIRST_REFRESH, config->delay);
 	return NULL;
 }
 
-static struct error *top__feed(struct top *top, const struct batch *batch, bool with_samples)
-{
-	struct record rec;
-
-	for (size_t at = batch->start; at < batch->end; at += rec.size) {
-		rec = record__at(batch->chunk->data + at);
-		rec.chunk = batch->chunk;
-		if (rec.type == PERF_RECORD_SAMPLE) {
-			if (!with_samples)
-				continue;
-			top->now.nr_samples++;
-			top->now.nr_in_kernel += is_in_kernel(record__cpumode(&rec));
-		}
-		TRY(session__feed(top->session, &rec));
-	}
-	return NULL;
-}
-
 static struct error *top__catch_up(struct top *top, bool with_samples)
 {
-	struct drained backlog __cleanup(drained__exit) = drainer__take(&top->drainer);
+	struct capture_thread *thread = &top->capture_thread;
+	bool is_over = thread->is_over, target_is_gone = thread->target_is_gone;
 
-	top->now.time = max(top->now.time, backlog.time);
-	top->nr_dropped += backlog.nr_dropped;
-	top->is_over |= backlog.is_over;
-	vec__for_each(batch, &backlog.batches) {
-		TRY(top__feed(top, batch, with_samples));
-		chunk__put(take(batch->chunk));
-	}
-	if (backlog.target_is_gone) {
+	top->is_over |= is_over;
+	top->takes_samples = with_samples;
+	TRY(backlog__consume(&thread->backlog, &top->sink));
+	top->now.time = max(top->now.time, thread->backlog.consumed_until);
+	if (target_is_gone && !top->target_is_gone) {
 		top->target_is_gone = true;
 		TRY(session__flush(top->session));
 	}
 	TRY(session__sync(top->session));
-	return take(backlog.error);
+	return is_over ? take(thread->failure) : NULL;
 }
 
 static size_t top__size(const struct top *top)
@@ -172,9 +171,14 @@ bool top__handle_key(struct top *top, int key)
 	return true;
 }
 
+u64 top__nr_dropped(const struct top *top)
+{
+	return top->capture_thread.backlog.nr_dropped;
+}
+
 u64 top__nr_lost(const struct top *top)
 {
-	return session__nr_lost(top->session) + top->nr_dropped;
+	return session__nr_lost(top->session) + top__nr_dropped(top);
 }
 
 void evsel__print_rate(const struct evsel *evsel, struct outbuf *out)
@@ -186,18 +190,20 @@ void evsel__print_rate(const struct evsel *evsel, struct outbuf *out)
 struct error *top__conclude(struct top *top)
 {
 	struct error *err = take(top->error);
+	u64 nr_dropped;
 
-	drainer__stop(&top->drainer);
+	capture_thread__stop(&top->capture_thread);
+	nr_dropped = top__nr_dropped(top);
 	err = error__first(err, top__catch_up(top, false));
 	err = error__first(err, session__end(top->session));
-	if (top->nr_dropped)
+	if (nr_dropped)
 		log__error(
 			top->session->log, LOG_LEVEL_WARNING,
 			error__hint(
 				error__new(
 					"%" PRIu64
 					" samples were dropped: they came faster than they could be added up",
-					top->nr_dropped),
+					nr_dropped),
 				"Sample at a lower rate (-F), or with smaller stack dumps."));
 	if (top->has_diagnosed)
 		session__forget_diagnosis(top->session);
@@ -206,7 +212,7 @@ struct error *top__conclude(struct top *top)
 
 void top__exit(struct top *top)
 {
-	drainer__exit(&top->drainer);
+	capture_thread__exit(&top->capture_thread);
 	session__stop(top->session);
 	profile__exit(&top->profile);
 	session__put(top->session);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "util/hist/profile.h"
-#include "util/top/drainer.h"
+#include "util/top/capture-thread.h"
 
 #define TOP_POLL_MSEC 50
 
@@ -11,9 +11,8 @@ struct top_config {
 	struct capture_config capture;
 	struct session_config session;
 	struct hist_config hist;
-	u64 delay;	       /* between refreshes, in nanoseconds */
-	int realtime_priority; /* of the thread that drains the rings; 0 for none */
-	bool zero;	       /* each refresh shows only the samples since the last */
+	u64 delay; /* between refreshes, in nanoseconds */
+	bool zero; /* each refresh shows only the samples since the last */
 	bool hide_kernel, hide_user;
 };
 
@@ -26,7 +25,9 @@ struct top_tally {
 struct top {
 	struct top_config *config;
 	struct capture capture;
-	struct drainer drainer;
+	struct capture_thread capture_thread;
+	struct record_sink sink; /* consumes the backlog */
+	bool takes_samples;
 	struct session *session;
 	struct profile profile;
 	struct tool tool;
@@ -41,7 +42,6 @@ struct top {
 	bool has_diagnosed;
 	size_t size_when_compacted;
 
-	u64 nr_dropped;
 	struct top_tally now, last_refresh;
 	double rate, kernel_percent; /* between the last two refreshes */
 };
@@ -59,7 +59,8 @@ bool top__handle_key(struct top *top, int key);
 struct error *top__conclude(struct top *top) __must_check;
 void top__exit(struct top *top);
 
-/* In the rings, or in the backlog. */
+/* Samples that were dropped from the backlog, and those together with what the rings lost. */
+u64 top__nr_dropped(const struct top *top);
 u64 top__nr_lost(const struct top *top);
 
 /* "4000 Hz", or "every 1000". */

@@ -7,7 +7,6 @@
 
 #include "util/data/host-write.h"
 #include "util/data/tracepoint.h"
-#include "util/record/relay.h"
 
 /* A record is printed two rounds after it is read, when none can come that is older. */
 #define ROUND_MS 25
@@ -24,14 +23,13 @@
 /* This far ahead, one thread of ours weighs as much with the scheduler as nine that are traced. */
 #define NICE_LEAD 10
 
-/* One thread drains the rings into the relay, whose own thread feeds the tracer. */
-struct follower {
-	struct record_sink sink;
+/* The main thread runs the capture into the backlog, whose own thread feeds the tracer. */
+struct live_trace {
 	struct capture *capture;
-	struct ring_samples *ring_samples;
-	struct relay relay;
+	struct backlog backlog;
 
-	/* The relay's thread has these. */
+	/* The backlog's thread has these. */
+	struct record_sink printer;
 	struct tracer *tracer;
 	bool is_interactive;
 	u32 nr_quiet_rounds;
@@ -51,20 +49,28 @@ struct error *capture__load_formats(struct capture *capture, struct tracepoints 
 	return NULL;
 }
 
-static struct error *follower__consume(struct relay *relay, const struct record *rec)
+static struct error *live_trace__feed(struct live_trace *live, const struct record *rec)
 {
-	struct follower *follower = container_of(relay, struct follower, relay);
-	struct tracer *tracer = follower->tracer;
+	struct tracer *tracer = live->tracer;
 	struct error *err = session__feed(tracer->session, rec);
 
 	if (likely(!err && rec->type != RECORD_FINISHED_ROUND)) {
-		follower->nr_quiet_rounds = 0;
+		live->nr_quiet_rounds = 0;
 		return NULL;
 	}
-	if (++follower->nr_quiet_rounds == QUIET_ROUNDS && follower->is_interactive)
+	if (++live->nr_quiet_rounds == QUIET_ROUNDS && live->is_interactive)
 		tracer__announce(tracer);
 	outbuf__drain(tracer->lines.out);
 	return err ?: tracer->lines.out->write_errno ? &error__finished : NULL;
+}
+
+static struct error *live_trace__print(struct record_sink *sink, const struct record_span *span)
+{
+	struct record rec;
+
+	for (struct record_span rest = *span; record_span__next(&rest, &rec);)
+		TRY(live_trace__feed(container_of(sink, struct live_trace, printer), &rec));
+	return NULL;
 }
 
 static bool is_asked_to_stop(void)
@@ -76,84 +82,49 @@ static bool is_asked_to_stop(void)
 	       sigismember(&pending, SIGHUP);
 }
 
-/* Rounds are ours to end, since they cover the BPF rings too. */
-static struct error *follower__deliver(struct record_sink *sink, const void *records, size_t size)
+static struct error *live_trace__capture(struct live_trace *live)
 {
-	struct follower *follower = container_of(sink, struct follower, sink);
-	struct record rec;
+	struct capture *capture = live->capture;
 
-	for (size_t at = 0; at < size; at += rec.size) {
-		rec = record__at((const u8 *)records + at);
-		if (rec.type != RECORD_FINISHED_ROUND)
-			memcpy(relay__append(&follower->relay, rec.size), rec.data, rec.size);
-	}
-
-	/* A signal lifts the limit: the capture must get to see it, and then has only its rings left. */
-	while (!follower->capture->has_ended && !relay__wait(&follower->relay, MAX_BACKLOG, ROUND_MS) &&
-	       !is_asked_to_stop())
-		;
-	return NULL;
-}
-
-static void follower__end_round(struct follower *follower)
-{
-	const struct perf_event_header end = { .type = RECORD_FINISHED_ROUND, .size = sizeof(end) };
-
-	memcpy(relay__append(&follower->relay, sizeof(end)), &end, sizeof(end));
-	relay__wait(&follower->relay, SIZE_MAX, 0);
-}
-
-static struct error *follower__drain(struct follower *follower)
-{
-	struct capture *capture = follower->capture;
-	struct ring_samples *ring_samples = follower->ring_samples;
-
-	TRY(capture__start(capture, &follower->sink));
+	TRY(capture__start(capture, &live->backlog.sink));
 	while (!capture->has_ended) {
-		struct pollfd filled = bpf_rings__pollfd(&ring_samples->rings);
-
-		TRY(capture__step(capture, &filled, 1, ROUND_MS));
-		TRY(ring_samples__drain(ring_samples, &follower->sink));
-		if (!ring_samples->is_held_up)
-			follower__end_round(follower);
-		TRY(relay__failure(&follower->relay));
+		/* A signal lifts the limit: the capture must get to see it, and then has only its rings left.
+		 */
+		while (!backlog__wait(&live->backlog, MAX_BACKLOG, ROUND_MS) && !is_asked_to_stop())
+			;
+		TRY(backlog__failure(&live->backlog));
+		TRY(capture__step(capture, NULL, 0, ROUND_MS));
 	}
-
-	/* In this order, no call comes from a task whose birth went unseen. */
-	TRY(ring_samples__finish(ring_samples, &follower->sink));
 	TRY(capture__stop(capture));
 
 	/* The second lets go of the last records. */
-	follower__end_round(follower);
-	follower__end_round(follower);
-	return NULL;
+	TRY(capture__end_round(capture));
+	return capture__end_round(capture);
 }
 
 /* A signal lets the trace be finished, unless nobody reads it: a blocked write cannot be called back. */
-static struct error *follower__finish(struct follower *follower)
+static struct error *live_trace__finish(struct live_trace *live)
 {
-	struct pollfd output = { .fd = follower->tracer->lines.out->fd, .events = POLLOUT };
+	struct pollfd output = { .fd = live->tracer->lines.out->fd, .events = POLLOUT };
 	struct received_signal received = {};
 
-	while (!relay__wait(&follower->relay, 0, ROUND_MS)) {
-		signals__next(&follower->capture->signals, &received);
+	while (!backlog__wait(&live->backlog, 0, ROUND_MS)) {
+		signals__next(&live->capture->signals, &received);
 		if (received.number && !poll(&output, 1, STALL_MS))
 			signals__pass_on_death(received.number);
 	}
-	return relay__failure(&follower->relay);
+	return backlog__failure(&live->backlog);
 }
 
-struct error *tracer__follow(struct tracer *tracer, struct capture *capture,
-			     struct ring_samples *ring_samples)
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture)
 {
-	struct follower follower = {
-		.sink.deliver = follower__deliver,
+	struct live_trace live = {
 		.capture = capture,
-		.ring_samples = ring_samples,
-		.relay.consume = follower__consume,
+		.printer.deliver_span = live_trace__print,
 		.tracer = tracer,
 		.is_interactive = isatty(tracer->lines.out->fd),
 	};
+	struct backlog_config backlog = capture__backlog_config(capture);
 	struct error *err;
 
 	/*
@@ -163,10 +134,10 @@ struct error *tracer__follow(struct tracer *tracer, struct capture *capture,
 	 */
 	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) - NICE_LEAD);
 	TRY(session__begin(tracer->session, &tracer->tool));
-	TRY(relay__start(&follower.relay));
-	err = follower__drain(&follower);
-	err = error__first(err, follower__finish(&follower));
-	relay__exit(&follower.relay);
+	backlog__init(&live.backlog, &backlog);
+	err = backlog__start(&live.backlog, &live.printer) ?: live_trace__capture(&live);
+	err = error__first(err, live_trace__finish(&live));
+	backlog__exit(&live.backlog);
 	err = err ?: session__end(tracer->session);
 	session__stop(tracer->session);
 	return err == &error__finished ? NULL : err;

@@ -4,7 +4,6 @@
 
 #include "util/data/tracing-data.h"
 #include "util/record/capture.h"
-#include "util/trace/ring-samples.h"
 #include "util/trace/tracer.h"
 
 /* Gives the events of an open capture their formats. The caller deletes *formats. */
@@ -14,5 +13,4 @@ struct error *capture__load_formats(struct capture *capture, struct tracepoints 
  * Starts an open capture, and feeds the tracer until the capture ends or the tracer has had enough. One
  * thread drains the rings while another formats, so that a burst of calls waits in memory.
  */
-struct error *tracer__follow(struct tracer *tracer, struct capture *capture,
-			     struct ring_samples *ring_samples) __must_check;
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture) __must_check;

@@ -168,11 +168,35 @@ static struct error *trace_source__describe(struct capture_extension *extension,
 	return notes__deliver_descriptors(source->notes, capture);
 }
 
+static struct ring_samples *ring_samples_of(struct capture_extension *extension)
+{
+	return &container_of(extension, struct trace_source, extension)->ring_samples;
+}
+
+static struct pollfd trace_source__pollfd(struct capture_extension *extension)
+{
+	return bpf_rings__pollfd(&ring_samples_of(extension)->rings);
+}
+
+static struct error *trace_source__drain(struct capture_extension *extension, struct capture *capture)
+{
+	TRY(ring_samples__drain(ring_samples_of(extension), capture->sink));
+	capture->round_is_unfinished |= ring_samples_of(extension)->is_held_up;
+	return NULL;
+}
+
+/* The calls end before the other events do, so that none comes from a task whose birth went unseen. */
+static struct error *trace_source__stop(struct capture_extension *extension, struct capture *capture)
+{
+	return ring_samples__finish(ring_samples_of(extension), capture->sink);
+}
+
 void trace_source__init(struct trace_source *source, const struct source_config *config,
 			const struct selection *selection, struct log *log)
 {
 	*source = (struct trace_source){
-		.extension = { trace_source__configure, trace_source__opened, trace_source__describe },
+		.extension = { trace_source__configure, trace_source__opened, trace_source__describe,
+			       trace_source__pollfd, trace_source__drain, trace_source__stop },
 		.config = config,
 		.selection = selection,
 		.log = log,

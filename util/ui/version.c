@@ -9,7 +9,7 @@
 
 /* The names and the layout are upstream's, since other programs look for these lines. */
 const struct build_option build_options[] = {
-	{ "aio", "HAVE_AIO_SUPPORT", false },
+	{ "aio", "HAVE_AIO_SUPPORT", true },
 	{ "bpf", "HAVE_LIBBPF_SUPPORT", IS_DEFINED(HAVE_LIBBPF) },
 	{ "bpf_skeletons", "HAVE_BPF_SKEL", false },
 	{ "debuginfod", "HAVE_DEBUGINFOD_SUPPORT", IS_DEFINED(HAVE_DEBUGINFOD) },

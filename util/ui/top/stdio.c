@@ -49,7 +49,7 @@ static void print_heading(const struct top *top, const struct table *table, stru
 
 	outbuf__printf(out,
 		       "\n   PerfTop: %7.0f irqs/sec  kernel:%4.1f%%  lost: %" PRIu64 "  drop: %" PRIu64 " [",
-		       top->rate, top->kernel_percent, session__nr_lost(top->session), top->nr_dropped);
+		       top->rate, top->kernel_percent, session__nr_lost(top->session), top__nr_dropped(top));
 	evsel__print_rate(evlist__at(evlist, first), out);
 	for (u32 i = 0; i < table->hists->nr_events; i++)
 		outbuf__printf(out, "%s%s", i ? ", " : " ",

@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck source=lib/record.sh
+source "$PERF_TESTS/shell/lib/record.sh"
+# shellcheck source=lib/stacks.sh
+source "$PERF_TESTS/shell/lib/stacks.sh"
+
+NR_PROCESSES=40
+
+# Each of these processes has one EXIT record and one exec, whichever CPUs it runs on.
+churn=(bash -c "for ((i = 0; i < $NR_PROCESSES; i++)); do '$PERF' version >/dev/null & done; wait")
+
+# expect_whole FILE: it has every process, in an order that draws no warning, and what the recorder told in 'told'.
+expect_whole() {
+	expect_no_line told lost
+	expect_equal "$(nr_samples "$1")" "$(told_samples told)"
+	perf script -i "$1" -F comm --show-task-events >out 2>err
+	expect_no_line err 'order|lost'
+	expect_equal "$(grep -c 'PERF_RECORD_COMM exec: perf' out)" $NR_PROCESSES
+	expect_upstream_agrees "$1"
+}
+
+# record: --threads and --aio keep every record, in order, in one ordinary file
+test_record_threads_whole() {
+	local options
+
+	need_sampling
+	for options in --threads '--threads=numa -z' --aio '--aio=4 -z' '--threads=core --aio'; do
+		# shellcheck disable=SC2086
+		perf record -N -o data -e page-faults:u -c 3 $options -- "${churn[@]}" 2>told
+		expect_between "$(nr_samples data)" $((10 * NR_PROCESSES)) $((10000 * NR_PROCESSES))
+		expect_whole data
+	done
+	perf record -N -o - -e page-faults:u -c 3 --threads --aio -- "${churn[@]}" 2>told | cat >piped
+	expect_whole piped
+}
+
+allowed_cpus() {
+	awk '$1 == "Cpus_allowed_list:" { print $2 }' "$@"
+}
+
+# record: a list for --threads says where each thread runs, and the CPUs that it leaves out are still recorded
+test_record_threads_list() {
+	local cpus first last
+
+	need_sampling
+	cpus=$(allowed_cpus /proc/self/status)
+	first=${cpus%%[-,]*} last=${cpus##*[-,]}
+	((first != last)) || skip "it needs two CPUs"
+
+	recorder -B -o data -e cpu-clock:u -F 1000 --threads="$first,60000/$last" \
+		setpriv --pdeathsig KILL taskset -c "$last" "$PERF" test -w noploop 30
+	expect_equal "$(allowed_cpus /proc/"$recorder"/task/*/status | grep -cx "$last")" 1
+	wait_until has_samples data 20
+	stop_recorder
+}
+
+# record: a bad layout for --threads is refused, and nothing is written
+test_record_threads_refused() {
+	local spec
+
+	for spec in 2:'not a layout' 0/0:0/0:'CPU 0 is given to two' 0/60000:'no CPU that is online' 0/x:x; do
+		expect_error "threads.*${spec##*:}" perf record --threads="${spec%:*}" true
+	done
+	expect_error per-thread perf record --threads --per-thread true
+	expect_error aio perf record --aio=x true
+	[[ ! -e perf.data ]] || fail "a recording was made"
+}
+
+# record: with --threads or --aio, a killed recorder leaves its samples, and losses are told
+test_record_threads_killed() {
+	local option
+
+	need_sampling
+	for option in --threads --aio; do
+		rm -f data
+		recorder -N -o data -e cpu-clock:u -F 1000 $option setpriv --pdeathsig KILL "$PERF" test -w noploop 30
+		wait_until has_samples data 20
+		kill -KILL "$recorder"
+		wait "$recorder" || true
+		perf script -i data >out 2>err
+		expect_line err 'never finished'
+		expect_line out noploop
+
+		# The command stops the recorder while it overflows the rings.
+		perf record -N -o data -e page-faults:u -c 1 -m 1 $option -- \
+			bash -c "kill -STOP \$PPID; for i in 1 2 3 4; do '$PERF' version; done; kill -CONT \$PPID; sleep 0.3; /bin/true" \
+			>/dev/null 2>told
+		expect_line told 'lost [0-9]+ samples'
+	done
+}
+
+# record: stacks are whole however many threads drain and unwind them
+test_record_threads_stacks() {
+	local nr
+
+	need_sampling
+	need_programs cc
+	cc -O2 -pthread -o deep "$PERF_TESTS/programs/deep.c"
+	for nr in 1 8; do
+		PERF_THREADS=$nr perf record -N -o data -e cpu-clock:u -F 2000 --call-graph auto --threads ./deep 2 8 150 2>told
+		expect_equal "$(nr_samples data)" "$(told_samples told)"
+		user_stacks data -f | grep in_handler >stacks
+		expect_between "$(wc -l <stacks)" 20 100000
+		expect_equal "$(grep -c 'in_callback.* thread_main' stacks)" "$(wc -l <stacks)"
+	done
+}
+
+# record: the build says that it has --aio, where hotspot looks
+test_record_aio_feature() {
+	perf version --build-options >out
+	expect_line out '^ +aio: \[ on  \]'
+	perf check feature -q aio
+}
