@@ -237,13 +237,23 @@ void outbuf__zero_padded(struct outbuf *out, u64 value, int width)
 	outbuf__decimal(out, value, false, width, '0');
 }
 
+static inline void put_three_digits(char *text, u32 value)
+{
+	text[0] = (char)('0' + value / 100);
+	text[1] = (char)('0' + value / 10 % 10);
+	text[2] = (char)('0' + value % 10);
+}
+
 void outbuf__seconds(struct outbuf *out, u64 nsec, int width, int decimals)
 {
 	u32 fraction = nsec % NSEC_PER_SEC;
+	char *text;
 
-	for (int digits = 9; digits > decimals; digits--)
-		fraction /= 10;
 	outbuf__unsigned(out, nsec / NSEC_PER_SEC, width);
-	outbuf__putc(out, '.');
-	outbuf__zero_padded(out, fraction, decimals);
+	text = outbuf__append(out, sizeof(".123456789") - 1);
+	text[0] = '.';
+	put_three_digits(text + 1, fraction / 1000000);
+	put_three_digits(text + 4, fraction / 1000 % 1000);
+	put_three_digits(text + 7, fraction % 1000);
+	out->len -= 9 - decimals;
 }

@@ -36,6 +36,14 @@ static inline void task_view__init(struct task_view *view, struct thread *thread
 	view->thread = thread;
 }
 
+/* NULL for a guest and for the hypervisor. */
+static inline const struct maps *task_view__maps_for(const struct task_view *task, u8 cpumode)
+{
+	if (cpumode == PERF_RECORD_MISC_KERNEL)
+		return task->kernel_maps;
+	return cpumode == PERF_RECORD_MISC_USER ? task->maps : NULL;
+}
+
 /* A copy that stays true until task_view__exit(). */
 static inline struct task_view task_view__keep(const struct task_view *view)
 {

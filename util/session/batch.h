@@ -85,8 +85,8 @@ struct batch {
 	VEC(struct chunk *) chunks;
 
 	struct worker *worker;
-	VEC(struct item_result) results; /* none if the tool wants nothing resolved */
-	size_t nr_resolved;		 /* fewer than the items only if there is an error */
+	VEC(struct item_result) results;
+	size_t nr_resolved; /* fewer than the items only if there is an error */
 	struct error *error;
 	u32_vec chains;
 	u32 first_new_frame;	      /* the worker's id for the first of... */
@@ -111,13 +111,11 @@ void batch__unpack(const struct batch *batch, size_t index, struct batch_item *i
 static inline void batch__describe(const struct batch *batch, size_t index, const struct batch_item *item,
 				   struct resolved_sample *resolved)
 {
-	const struct item_result *result = batch->results.nr ? &batch->results.at[index] : NULL;
+	const struct item_result *result = &batch->results.at[index];
 
 	resolved->record = &item->rec;
 	resolved->sample = &item->sample;
 	resolved->task = item->task;
-	if (!result)
-		return;
 	resolved->leaf = result->leaf;
 	resolved->chain = result->chain_length ? batch->chains.at + result->chain_start : NULL;
 	resolved->chain_length = result->chain_length;

@@ -50,28 +50,38 @@ static struct error *tool__check_output(const struct tool *tool)
 	return unlikely(tool->out->write_errno) ? outbuf__flush(tool->out) : NULL;
 }
 
-struct error *session__deliver_directly(struct session *session, const struct batch_item *item)
+/* For the worker that has the session's frames. */
+static inline struct error *worker__deliver(struct worker *worker, const struct batch_item *item,
+					    const struct traced *traced)
 {
-	struct worker *worker = session__worker(session, DIRECT_WORKER);
-	struct outbuf *output = &session->state->direct_output;
-	struct tool *tool = session->state->tool;
-	struct resolved_sample resolved = { .frames = worker->frames,
-					    .traced = session->state->traces.traced };
+	struct session_state *state = worker->session->state;
+	struct outbuf *output = &state->direct_output;
+	struct tool *tool = state->tool;
+	struct resolved_sample resolved;
 
-	if (!item->task)
+	if (unlikely(!item->task))
 		return tool__take_record(tool, item);
 
-	session->state->direct_chain.nr = output->len = 0;
-	TRY(worker__resolve(worker, item, &session->state->direct_chain, &resolved));
-	if (!session__admit(session, item, &resolved))
+	resolved.frames = worker->frames;
+	resolved.traced = traced;
+	resolved.formatted = (struct sample_bytes){};
+	state->direct_chain.nr = 0;
+	TRY(worker__resolve(worker, item, &state->direct_chain, &resolved));
+	if (!session__admit(worker->session, item, &resolved))
 		return NULL;
 	if (!tool->sample)
 		return tool->format(tool, worker, &resolved, tool->out) ?: tool__check_output(tool);
 	if (tool->format) {
+		output->len = 0;
 		TRY(tool->format(tool, worker, &resolved, output));
 		resolved.formatted = (struct sample_bytes){ (const u8 *)output->data, output->len };
 	}
 	return tool->sample(tool, &resolved);
+}
+
+struct error *session__deliver_directly(struct session *session, const struct batch_item *item)
+{
+	return worker__deliver(session__worker(session, DIRECT_WORKER), item, session->state->traces.traced);
 }
 
 /* Batches come in order, so the session meets the frames in the order in which one thread would. */
@@ -144,8 +154,23 @@ static struct error *session__commit_items(struct session *session, struct batch
 	return batch__write_up_to(batch, &unwritten, batch__output_start(batch, batch->nr_resolved), tool);
 }
 
+static struct error *session__deliver_batch(struct session *session, const struct batch *batch)
+{
+	struct worker *worker = session__worker(session, DIRECT_WORKER);
+
+	for (size_t first = 0, nr; first < batch->items.nr; first += nr) {
+		nr = worker__unpack(worker, batch, first);
+		for (size_t i = 0; i < nr; i++)
+			TRY(worker__deliver(worker, &worker->items.at[i], NULL));
+	}
+	return NULL;
+}
+
 struct error *session__commit_batch(struct session *session, struct batch *batch)
 {
+	if (!tool__needs_workers(session->state->tool))
+		return session__deliver_batch(session, batch);
+
 	object_warnings__log(&batch->warnings);
 	if (tool__needs_session_ids(session->state->tool))
 		session__translate(session, batch);

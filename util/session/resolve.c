@@ -6,7 +6,7 @@
 #define MAX_WORKER_FRAMES (64 * 1024)
 
 /* A worker unpacks this many items at a time, which then stay in its processor's nearest caches. */
-#define ITEMS_AT_A_TIME 128
+#define ITEMS_AT_A_TIME 64
 
 struct worker *session__worker(struct session *session, unsigned int index)
 {
@@ -76,17 +76,18 @@ struct error *worker__unwind(struct worker *worker, const struct resolved_sample
 	return NULL;
 }
 
-struct error *worker__resolve(struct worker *worker, const struct batch_item *item, u32_vec *chains,
-			      struct resolved_sample *resolved)
+size_t worker__unpack(struct worker *worker, const struct batch *batch, size_t first)
 {
-	const struct tool *tool = worker->session->state->tool;
+	size_t nr = min(batch->items.nr - first, ITEMS_AT_A_TIME);
+	bool interns = !worker->session->state->tool->ignores_leaf;
 
-	resolved->record = &item->rec;
-	resolved->sample = &item->sample;
-	resolved->task = item->task;
-	if (!tool->ignores_leaf)
-		resolved->leaf = frames__intern_leaf(worker->frames, item->task, &item->sample);
-	return tool->wants_stacks ? worker__gather_chain(worker, item, chains, resolved) : NULL;
+	vec__slot(&worker->items, nr - 1);
+	for (size_t i = 0; i < nr; i++) {
+		batch__unpack(batch, first + i, &worker->items.at[i]);
+		if (interns)
+			frames__expect(worker->frames, worker->items.at[i].sample.ip);
+	}
+	return nr;
 }
 
 /* Much of a worker's time would go on waiting for memory: its tables, the callchains and the stack dumps. */
@@ -148,18 +149,12 @@ static struct error *worker__format_items(struct worker *worker, struct batch *b
 /* Stacks come before their formatting, so that the objects that they hit load side by side. */
 static struct error *worker__resolve_items(struct worker *worker, struct batch *batch)
 {
-	vec__slot(&worker->items, min(batch->items.nr, ITEMS_AT_A_TIME) - 1);
 	vec__reserve(&batch->results, batch->items.nr);
 
 	while (batch->nr_resolved < batch->items.nr) {
-		size_t nr = min(batch->items.nr - batch->nr_resolved, ITEMS_AT_A_TIME);
-		struct error *err;
+		struct error *err = worker__intern_items(worker, batch,
+							 worker__unpack(worker, batch, batch->nr_resolved));
 
-		for (size_t i = 0; i < nr; i++) {
-			batch__unpack(batch, batch->nr_resolved + i, &worker->items.at[i]);
-			frames__expect(worker->frames, worker->items.at[i].sample.ip);
-		}
-		err = worker__intern_items(worker, batch, nr);
 		if (worker->session->state->tool->format)
 			err = error__first(worker__format_items(worker, batch), err);
 		else
@@ -173,11 +168,6 @@ void worker__resolve_batch(struct worker *worker, struct batch *batch)
 {
 	const struct tool *tool = worker->session->state->tool;
 	struct frames *frames = worker->frames;
-
-	if (tool->ignores_leaf && !tool->wants_stacks && !tool->format) {
-		batch->nr_resolved = batch->items.nr;
-		return;
-	}
 
 	object_warnings__hold(&batch->warnings);
 	if (frames->frames.nr > MAX_WORKER_FRAMES)

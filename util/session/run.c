@@ -30,7 +30,8 @@ static void resolve_slot(struct pipeline *pipeline, unsigned int slot, unsigned 
 {
 	struct session *session = pipeline__session(pipeline);
 
-	worker__resolve_batch(session__worker(session, thread), session->state->batches[slot]);
+	if (tool__needs_workers(session->state->tool))
+		worker__resolve_batch(session__worker(session, thread), session->state->batches[slot]);
 }
 
 static struct error *commit_slot(struct pipeline *pipeline, unsigned int slot)

@@ -12,19 +12,6 @@ struct stack_builder {
 	size_t first, end; /* of this stack's room in `ids` */
 };
 
-static const struct maps *task_view__maps_for(const struct task_view *task, u8 cpumode)
-{
-	if (cpumode == PERF_RECORD_MISC_KERNEL)
-		return task->kernel_maps;
-	return cpumode == PERF_RECORD_MISC_USER ? task->maps : NULL;
-}
-
-u32 frames__intern_leaf(struct frames *frames, const struct task_view *task, const struct sample *sample)
-{
-	return frames__intern(frames, task_view__maps_for(task, sample->cpumode), sample->ip, sample->cpumode,
-			      FRAME_EXACT);
-}
-
 static u8 context__cpumode(u64 marker)
 {
 	switch (marker) {

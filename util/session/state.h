@@ -90,23 +90,51 @@ void session__delete_workers(struct session *session);
 void session__forget_workers_frames(struct session *session);
 void worker__resolve_batch(struct worker *worker, struct batch *batch);
 
-/* Sets the item's fields, and the leaf and chain if the tool wants them. The chain is appended to `chains`.
- */
-struct error *worker__resolve(struct worker *worker, const struct batch_item *item, u32_vec *chains,
-			      struct resolved_sample *resolved) __must_check;
-
+/* Unpacks items from `first` on into worker->items, and returns how many. */
+size_t worker__unpack(struct worker *worker, const struct batch *batch, size_t first);
 struct error *worker__make_unwinder(struct worker *worker) __must_check;
 
 /* stack.c */
-u32 frames__intern_leaf(struct frames *frames, const struct task_view *task, const struct sample *sample);
 struct error *worker__gather_chain(struct worker *worker, const struct batch_item *item, u32_vec *chains,
 				   struct resolved_sample *resolved) __must_check;
+
+/*
+ * Sets all but the table of frames, `traced` and `formatted`; and the stack's id is still EMPTY_STACK. The
+ * chain is appended to `chains`.
+ */
+static inline struct error *__must_check worker__resolve(struct worker *worker, const struct batch_item *item,
+							 u32_vec *chains, struct resolved_sample *resolved)
+{
+	const struct tool *tool = worker->session->state->tool;
+	const struct sample *sample = &item->sample;
+
+	resolved->record = &item->rec;
+	resolved->sample = sample;
+	resolved->task = item->task;
+	resolved->leaf = NO_FRAME;
+	resolved->chain = NULL;
+	resolved->chain_length = 0;
+	resolved->stack = EMPTY_STACK;
+	resolved->stack_end = STACK_AS_RECORDED;
+	if (!tool->ignores_leaf)
+		resolved->leaf =
+			frames__intern(worker->frames, task_view__maps_for(item->task, sample->cpumode),
+				       sample->ip, sample->cpumode, FRAME_EXACT);
+	return tool->wants_stacks ? worker__gather_chain(worker, item, chains, resolved) : NULL;
+}
 
 /* commit.c */
 struct error *session__commit_batch(struct session *session, struct batch *batch) __must_check;
 
 /* Resolves and commits one item, while the pipeline is empty. */
 struct error *session__deliver_directly(struct session *session, const struct batch_item *item) __must_check;
+
+/* Interning just the leaf costs less at commit than on a worker, whose id would then have to be translated.
+ */
+static inline bool tool__needs_workers(const struct tool *tool)
+{
+	return tool->wants_stacks || tool->format;
+}
 
 /* Whether anything that runs at commit looks at a sample's frames. */
 static inline bool tool__needs_session_ids(const struct tool *tool)
