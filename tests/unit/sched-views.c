@@ -234,7 +234,7 @@ TEST(sched_edges, "sched: a switch counts as missing unless the recorder was sta
 	fake_sched__init_missed_switch(&switches_again);
 	fake_sched__init_missed_switch(&goes_on);
 	fake_sched__switch(&switches_again, 300, 0, 'S', 0);
-	fake_sched__switch(&goes_on, 1000000, 1, 'R', 40);
+	fake_sched__switch(&goes_on, 2000000, 1, 'R', 40);
 
 	fake_sched__run(&stops, "latency", &output);
 	CHECK_EQ(output.warnings.len, 0);

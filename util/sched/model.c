@@ -2,8 +2,8 @@
 /* Setting the model up, and feeding it from a session. */
 #include "util/sched/transitions.h"
 
-/* What it may take a recorder to disable all events, on hundreds of CPUs. */
-#define MAX_STOPPING_NSEC (250 * NSEC_PER_MSEC)
+/* What it may take a recorder to disable all events, on hundreds of busy CPUs. */
+#define MAX_STOPPING_NSEC NSEC_PER_SEC
 
 #define HOW_TO_RECORD "Record them with 'perf sched record -- COMMAND'."
 
