@@ -19,8 +19,12 @@ USAGE="usage: $0 [-c CPUS] [-m MODULE,...] [-o FOLDER] [-p] [-s FOLDER]... [-t S
 The guest's perf is \$PERF, by default ./perf or build/arm64/perf. The output and the exit status are the command's."
 
 KERNEL_OPTIONS=(quiet panic=-1
-	no_timer_check tsc=reliable nosoftlockup rcupdate.rcu_cpu_stall_suppress=1 # The host may pause a CPU at any time.
-	mitigations=off cryptomgr.notests acpi=noirq rodata=off init_on_alloc=0)   # These only save time.
+	# The host may pause a CPU at any time.
+	no_timer_check tsc=reliable nosoftlockup rcupdate.rcu_cpu_stall_suppress=1
+	# QEMU translates a program again for each address that it is loaded at.
+	norandmaps
+	# These only shorten the boot.
+	mitigations=off cryptomgr.notests acpi=noirq rodata=off init_on_alloc=0)
 
 cpus=1 threads=single modules='' out='' folders=() time_limit=900 as_user=''
 while getopts c:m:o:ps:t:u option; do
