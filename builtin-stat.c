@@ -121,7 +121,7 @@ static struct error *set_up_counting(struct stat_args *args, struct stat_view *v
 	TRY(stat_view_config__check(&args->view, &settings->aggregation));
 	config->by_thread = settings->aggregation == AGGREGATE_THREAD;
 	config->metrics = args->view.metrics;
-	TRY(counting_config__settle(config, log));
+	TRY(counting_config__complete(config, log));
 	TRY(check_counting(args, settings->aggregation));
 
 	/* Of all the threads that there are, most are asleep. */

@@ -23,7 +23,7 @@ linked_packages() {
 loaded_packages() {
 	local library
 
-	for library in $(strings -d "$binary" | grep -oE 'lib(capstone|debuginfod)\.so\.[0-9]+' | sort -u); do
+	for library in $(strings -d "$binary" | grep -oE 'lib(capstone|debuginfod|pfm)\.so\.[0-9]+' | sort -u); do
 		printf '%s, ' "${library/.so./}"
 	done
 }

@@ -58,7 +58,7 @@ static void find_group(int leader_fd, struct sim_group *group)
 	if (!leader)
 		return;
 	group->events[group->nr++] = leader;
-	for (int fd = 0; fd < end_of_events && group->nr < sizeof(group->events) / sizeof(leader); fd++) {
+	for (int fd = 0; fd < end_of_events && group->nr < MAX_GROUP_SIZE - 1; fd++) {
 		if (events[fd].leader_id == leader->id && event_of(fd))
 			group->events[group->nr++] = &events[fd];
 	}
@@ -121,6 +121,9 @@ static int open_event(const struct perf_event_attr *asked, pid_t pid, int cpu, i
 	struct sim_group group = {};
 	int fd = -1, errnum;
 
+	/* The rules read the tree, for which they need a descriptor as much as the event does. */
+	if (close(dup(STDERR_FILENO)))
+		return errno = EMFILE, -1;
 	memcpy(&event.attr, asked, asked->size < sizeof(event.attr) ? asked->size : sizeof(event.attr));
 	find_group(group_fd, &group);
 	errnum = sim_event__check(&event, asked, &group, &source);
@@ -134,6 +137,9 @@ static int open_event(const struct perf_event_attr *asked, pid_t pid, int cpu, i
 		REAL(ioctl)(fd, PERF_EVENT_IOC_ID, &event.id);
 		event.leader_id = group.nr ? group.events[0]->id : 0;
 		events[fd] = event;
+		group.events[group.nr++] = &events[fd];
+		for (size_t i = 0; i < group.nr && sim_group__starves(&group); i++)
+			events[group.events[i] - events].is_starved = true;
 		end_of_events = fd < end_of_events ? end_of_events : fd + 1;
 	}
 	errno = errnum;
@@ -167,6 +173,18 @@ int ioctl(int fd, unsigned long request, ...)
 	    (event->pid >= 0 || (request != PERF_EVENT_IOC_ENABLE && request != PERF_EVENT_IOC_DISABLE)))
 		return 0;
 	return REAL(ioctl)(fd, request, arg);
+}
+
+ssize_t read(int fd, void *buffer, size_t size)
+{
+	const uint64_t times = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	ssize_t length = REAL(read)(fd, buffer, size);
+	const struct sim_event *event = event_of(fd);
+	uint64_t *count = buffer; /* the value, the time enabled and the time running */
+
+	if (length > 0 && event && event->is_starved && event->attr.read_format == times)
+		count[0] = count[2] = 0;
+	return length;
 }
 
 /* Moves the count of pages that all of the user's programs have locked by as much of `change` as fits. */

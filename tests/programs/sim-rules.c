@@ -122,6 +122,18 @@ static bool outnumbers_counters(const struct sim_event *event, const struct sim_
 	return nr_general > event->pmu->nr_counters;
 }
 
+/* validate_group() in arch/x86/events/core.c tries a group on empty counters. The watchdog's event is pinned.
+ */
+bool sim_group__starves(const struct sim_group *group)
+{
+	const struct sim_event watchdog = { .attr = { .type = PERF_TYPE_HARDWARE,
+						      .config = PERF_COUNT_HW_CPU_CYCLES },
+					    .pmu = group->events[0]->pmu };
+
+	return watchdog.pmu->nr_counters && sim_sysctl("nmi_watchdog") &&
+	       outnumbers_counters(&watchdog, group);
+}
+
 static bool needs_counter_0(const struct sim_event *event)
 {
 	return (event->pmu->traits & PRECISE_ON_COUNTER_0) && event->attr.precise_ip == 3 &&

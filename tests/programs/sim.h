@@ -30,6 +30,7 @@
 #define BIT(n) (1ULL << (n))
 #define LINUX(major, minor) ((major)*100 + (minor))
 #define NR_REAL_CPUS 2
+#define MAX_GROUP_SIZE 64
 
 enum sim_driver {
 	DRIVER_SOFTWARE, /* what the real kernel serves: software events, tracepoints and breakpoints */
@@ -81,11 +82,12 @@ struct sim_event {
 	const struct sim_pmu *pmu;
 	int pid, cpu; /* the pid is -1 for a cgroup too */
 	uint64_t id, leader_id;
+	bool is_starved;
 };
 
 /* The events that a new one is to join, the leader first. Empty for a leader. */
 struct sim_group {
-	const struct sim_event *events[64];
+	const struct sim_event *events[MAX_GROUP_SIZE];
 	size_t nr;
 };
 
@@ -95,6 +97,9 @@ const struct sim_machine *sim_machine(void);
 /* Finds the event's PMU. Returns 0, or the errno of the rule that refuses it, whose source is then given. */
 int sim_event__check(struct sim_event *event, const struct perf_event_attr *asked,
 		     const struct sim_group *group, const char **source);
+
+/* Whether a group was accepted, but needs the counter that the NMI watchdog holds, and so never runs. */
+bool sim_group__starves(const struct sim_group *group);
 
 /* Opens a file of the tree. */
 int sim_sysfs__open(const char *path, int flags);

@@ -17,7 +17,7 @@ struct made_up {
 static void made_up__exit(struct made_up *self)
 {
 	stat_tally__exit(&self->tally);
-	vec__exit(&self->config.placing.cpus);
+	vec__exit(&self->config.aggregator.cpus);
 	count_set__exit(&self->counts);
 	evlist__exit(&self->evlist);
 }
@@ -49,7 +49,8 @@ static struct evsel *made_up__add(struct made_up *self, const char *name, int cp
 
 static void made_up__print(struct made_up *self, struct row_style style, struct outbuf *out)
 {
-	struct stat_line line = { &style, self->config.placing.aggregation, &self->counts.thread_list, out };
+	struct stat_line line = { &style, self->config.aggregator.aggregation, &self->counts.thread_list,
+				  out };
 
 	stat_tally__add(&self->tally, &self->counts, NULL);
 	stat_tally__print_rows(&self->tally, &line, false);
@@ -137,21 +138,21 @@ TEST(stat_hybrid, "stat: upstream's counts of two kinds of core share the task's
 		"2500,,cycles,1000,100.00,,\n4500,,instructions,500,50.00,1.80,instructions  insn_per_cycle\n");
 }
 
-TEST(stat_places, "stat: sparse CPUs add up by core and by socket")
+TEST(stat_aggregates, "stat: sparse CPUs add up by core and by socket")
 {
 	static const int cpus[] = { 0, 2, 5, 70 };
 	MADE_UP(run, AGGREGATE_CORE);
 
 	made_up__add(&run, "r1", 0, (struct count){});
 	array__for_each(cpu, cpus) {
-		*vec__slot(&run.config.placing.cpus, *cpu) =
+		*vec__slot(&run.config.aggregator.cpus, *cpu) =
 			(struct cpu_place){ .socket = *cpu > 2, .core = *cpu % 2 ? 8 : 3 };
 		*made_up__at(&run, 0, *cpu) = (struct count){ *cpu + 1, 1, 1 };
 	}
 	made_up__check(
 		&run,
 		"S0-D0-C3,2,4,,r1,2,100.00,,\nS1-D0-C3,1,71,,r1,1,100.00,,\nS1-D0-C8,1,6,,r1,1,100.00,,\n");
-	run.config.placing.aggregation = AGGREGATE_SOCKET;
+	run.config.aggregator.aggregation = AGGREGATE_SOCKET;
 	made_up__check(&run, "S0,2,4,,r1,2,100.00,,\nS1,2,77,,r1,2,100.00,,\n");
 }
 

@@ -3,10 +3,9 @@
 
 #include <errno.h>
 
-#include "lib/file.h"
 #include "util/event/metrics.h"
 #include "util/event/names.h"
-#include "util/event/open.h"
+#include "util/event/probe.h"
 #include "util/event/tracefs.h"
 #include "util/event/vendor.h"
 
@@ -21,22 +20,21 @@ static struct catalog_entry *catalog__add(struct event_catalog *catalog, enum ev
 	return entry;
 }
 
-/* Only trying can tell which of the generic events a processor has. One that we may not try is listed. */
+/*
+ * Only trying can tell which of the generic events a processor has. One that we may not try is listed. On one
+ * of the PMU's own CPUs, the kernel finds the PMU without being told its type.
+ */
 static bool pmu__has_generic(const struct pmu *pmu, u32 type, u64 config)
 {
-	struct evsel probe = { .attr = { .type = type,
-					 .config = config,
-					 .disabled = 1,
-					 .exclude_kernel = 1,
-					 .exclude_hv = 1 } };
-	int fd __close = -1;
+	const struct evsel probe = {
+		.attr = { .type = type, .config = config, .exclude_kernel = 1, .exclude_hv = 1 }
+	};
+	int errnum;
 
 	if (!pmu__is_online(pmu))
 		return false;
-	if (pmu->has_cpus)
-		probe.attr.config |= (u64)pmu->type << GENERIC_CONFIG_BITS;
-	fd = evsel__open_at(&probe, 0, pmu->has_cpus ? pmu->cpus.cpus.at[0] : CPU_ANY, -1);
-	return fd >= 0 || errno == EACCES || errno == EPERM;
+	errnum = evsel__probe(&probe, NULL, 0, pmu->has_cpus ? pmu->cpus.cpus.at[0] : CPU_ANY);
+	return !errnum || errnum == EACCES || errnum == EPERM;
 }
 
 /* Adds it under both of its names. */

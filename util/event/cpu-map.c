@@ -37,6 +37,15 @@ void cpu_map__add(struct cpu_map *map, int cpu)
 	map->cpus.at[at] = cpu;
 }
 
+bool cpu_map__equals(const struct cpu_map *map, const struct cpu_map *other)
+{
+	cpu_map__for_each(cpu, map) {
+		if (!cpu_map__has(other, *cpu))
+			return false;
+	}
+	return cpu_map__nr(map) == cpu_map__nr(other);
+}
+
 void cpu_map__add_all(struct cpu_map *map, const struct cpu_map *others)
 {
 	cpu_map__for_each(cpu, others)

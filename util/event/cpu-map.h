@@ -33,6 +33,8 @@ static inline bool cpu_map__has(const struct cpu_map *map, int cpu)
 	return cpu_map__index(map, cpu) >= 0;
 }
 
+bool cpu_map__equals(const struct cpu_map *map, const struct cpu_map *other);
+
 void cpu_map__add_all(struct cpu_map *map, const struct cpu_map *others);
 
 /* Removes the CPUs that `others` lacks. */

@@ -13,14 +13,6 @@ static void evlist__copy_group(struct evlist *to, const struct evlist *from, con
 	evlist__group(to, first, leader->nr_members);
 }
 
-static struct evlist evlist__take_events(struct evlist *evlist)
-{
-	struct evlist old = *evlist;
-
-	*evlist = (struct evlist){ .nr_written = old.nr_written };
-	return old;
-}
-
 static bool pmu__is_called(const struct pmu *pmu, const char *name)
 {
 	return pmu__matches(pmu, name) ||

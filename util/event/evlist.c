@@ -45,6 +45,14 @@ void evlist__ungroup_from(struct evlist *evlist, struct evsel *evsel)
 	}
 }
 
+struct evlist evlist__take_events(struct evlist *evlist)
+{
+	struct evlist old = *evlist;
+
+	*evlist = (struct evlist){ .nr_written = old.nr_written };
+	return old;
+}
+
 void evlist__truncate(struct evlist *evlist, size_t first)
 {
 	while (evlist->evsels.nr > first)

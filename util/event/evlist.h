@@ -51,6 +51,9 @@ void evlist__group(struct evlist *evlist, size_t first, size_t nr_members);
 /* Takes this event and those after it out of their group. Each then starts as its leader would have. */
 void evlist__ungroup_from(struct evlist *evlist, struct evsel *evsel);
 
+/* Returns the events as a list of their own, and leaves this one empty, to be built again from them. */
+struct evlist evlist__take_events(struct evlist *evlist) __must_check;
+
 /* Deletes the events from `first` on, which must not have been opened. */
 void evlist__truncate(struct evlist *evlist, size_t first);
 

@@ -2,16 +2,36 @@
 #include "util/event/fallback.h"
 
 #include <errno.h>
-#include <unistd.h>
 
+#include "lib/file.h"
 #include "lib/text.h"
+#include "util/event/hybrid.h"
+#include "util/event/metrics.h"
 #include "util/event/names.h"
 #include "util/event/qualifiers.h"
+#include "util/event/system.h"
+
+/*
+ * What the event's own PMU offers. AMD's has no precision, and passes precise events on to IBS, which is
+ * another PMU, and so cannot share a group with the counters.
+ */
+static unsigned int evsel__own_precision(const struct evsel *evsel)
+{
+	s64 level;
+
+	if (!evsel->request.is_of_core ||
+	    !file__read_number(&level, "%s/bus/event_source/devices/%s/caps/max_precise", sysfs__root(),
+			       evsel->request.pmu))
+		return MAX_PRECISE_IP;
+	return min(level, MAX_PRECISE_IP);
+}
 
 void fallback__init(struct fallback *fallback, struct evsel *evsel, const struct event_scope *scope)
 {
 	if (evsel->request.most_precise)
 		evsel->attr.precise_ip = MAX_PRECISE_IP;
+	if (evsel->request.most_precise && evsel->leader->nr_members > 1)
+		evsel->attr.precise_ip = evsel__own_precision(evsel);
 	*fallback = (struct fallback){ .evsel = evsel, .wanted = evsel->attr, .scope = scope };
 }
 
@@ -39,89 +59,26 @@ static bool step_to_user_frames(struct fallback *fallback, int errnum)
 	return true;
 }
 
-/* An attr, as words that can be combined. */
-union attr_bits {
-	struct perf_event_attr attr;
-	struct perf_event_attr_newer newer;
-	u64 words[ATTR_SIZE_7_3 / sizeof(u64)];
-};
-
-#define ATTR(...)                       \
-	{                               \
-		.attr = { __VA_ARGS__ } \
-	}
-#define WITH_BRANCHES ATTR(.sample_type = PERF_SAMPLE_BRANCH_STACK)
-
-/* What an older kernel refuses with EINVAL, newest first. */
-static const struct newer_feature {
-	const char *what;
-	bool is_missed; /* or else a recording is complete without it */
-	union attr_bits bits;
-	union attr_bits given; /* it is new only together with these */
-	union attr_bits instead;
-} newer_features[] = {
-	{ "deferred call chains", false, { .newer = { .defer_callchain = 1 } } },
-	{ "records of deferred call chains", false, { .newer = { .defer_output = 1 } } },
-	{ "following new tasks", true, ATTR(.inherit = 1),
-	  ATTR(.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_TID) },
-	{ "branch counters", true, ATTR(.branch_sample_type = KERNEL_SAMPLE_BRANCH_COUNTERS), WITH_BRANCHES },
-	{ "its own count of lost samples", false, ATTR(.read_format = PERF_FORMAT_LOST) },
-	{ "build ids in mappings", false, ATTR(.build_id = 1) },
-	{ "split weights", false, ATTR(.sample_type = PERF_SAMPLE_WEIGHT_STRUCT),
-	  .instead = ATTR(.sample_type = PERF_SAMPLE_WEIGHT) },
-	{ "code page sizes", true, ATTR(.sample_type = PERF_SAMPLE_CODE_PAGE_SIZE) },
-	{ "data page sizes", true, ATTR(.sample_type = PERF_SAMPLE_DATA_PAGE_SIZE) },
-	{ "changes to the kernel's code", false, ATTR(.text_poke = 1) },
-	{ "the samples' cgroups", true, ATTR(.sample_type = PERF_SAMPLE_CGROUP) },
-	{ "records of new cgroups", false, ATTR(.cgroup = 1) },
-	{ "the branch records' index", false, ATTR(.branch_sample_type = PERF_SAMPLE_BRANCH_HW_INDEX),
-	  WITH_BRANCHES },
-	{ "records of BPF programs", false, ATTR(.bpf_event = 1) },
-	{ "records of kernel symbols", false, ATTR(.ksymbol = 1) },
-	{ "records of namespaces", true, ATTR(.namespaces = 1) },
-};
-
-/* Asks with an event that cannot be refused with EINVAL for any other reason. */
-static bool kernel_rejects(const struct event_scope *scope, const union attr_bits *bits)
-{
-	struct evsel probe = { .newer = bits->newer };
-	int fd;
-
-	probe.attr.type = PERF_TYPE_SOFTWARE;
-	probe.attr.config = PERF_COUNT_SW_DUMMY;
-	probe.attr.disabled = probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
-	if (evsel__samples(&probe, PERF_SAMPLE_BRANCH_STACK))
-		probe.attr.branch_sample_type |= PERF_SAMPLE_BRANCH_ANY;
-	fd = (scope->open_at ?: evsel__open_at)(&probe, 0, CPU_ANY, -1);
-	if (fd >= 0)
-		close(fd);
-	return fd < 0 && errno == EINVAL;
-}
-
-static bool fallback__drop_if_rejected(struct fallback *fallback, const struct newer_feature *feature)
-{
-	union attr_bits has = { .newer = fallback->evsel->newer }, needs;
-
-	for (size_t i = 0; i < ARRAY_SIZE(has.words); i++) {
-		needs.words[i] = feature->bits.words[i] | feature->given.words[i];
-		if (needs.words[i] & ~has.words[i])
-			return false;
-		has.words[i] = (has.words[i] & ~feature->bits.words[i]) | feature->instead.words[i];
-	}
-	if (!kernel_rejects(fallback->scope, &needs))
-		return false;
-	fallback->evsel->newer = has.newer;
-	fallback->dropped |= BIT(feature - newer_features);
-	return true;
-}
-
 static bool step_to_older_abi(struct fallback *fallback, int errnum)
 {
-	array__for_each(feature, newer_features) {
-		if (errnum == EINVAL && fallback__drop_if_rejected(fallback, feature))
-			return true;
-	}
-	return false;
+	return errnum == EINVAL &&
+	       evsel__drop_lacking_feature(fallback->evsel, fallback->scope, &fallback->dropped);
+}
+
+/*
+ * Older drivers for Arm do not know a PMU's type in the high bits of a generic event's config. They need none
+ * for an event that is bound to a CPU, because the kernel asks each PMU in turn, and only that CPU's own
+ * accepts it.
+ */
+static bool step_to_plain_config(struct fallback *fallback, int errnum)
+{
+	struct perf_event_attr *attr = &fallback->evsel->attr;
+
+	if (errnum != ENOENT || attr->config == attr__plain_config(attr) ||
+	    cpu_map__has(&fallback->evsel->cpus, CPU_ANY))
+		return false;
+	attr->config = attr__plain_config(attr);
+	return true;
 }
 
 static bool step_to_less_precise(struct fallback *fallback, int errnum)
@@ -147,41 +104,66 @@ static bool step_to_host_only(struct fallback *fallback, int errnum)
 	return true;
 }
 
-/* Time is a fair stand-in for cycles in a profile, but not in a count. */
+/* Time is a fair stand-in for cycles in a profile, but not in a count of its own. */
 static bool step_to_clock(struct fallback *fallback, int errnum)
 {
-	struct perf_event_attr *attr = &fallback->evsel->attr;
+	struct evsel *evsel = fallback->evsel;
+	struct perf_event_attr *attr = &evsel->attr;
+	bool is_sampled = attr->sample_period || evsel->leader->request.replaces_cycles;
 
-	if (!errno__is_unsupported_event(errnum) || attr->type != PERF_TYPE_HARDWARE ||
-	    attr__plain_config(attr) != PERF_COUNT_HW_CPU_CYCLES || !attr->sample_period)
+	if (!errno__is_unsupported_event(errnum) || !is_sampled || attr->type == PERF_TYPE_SOFTWARE ||
+	    !evsel__counts_generic(evsel, "cycles"))
 		return false;
+
+	/* The machine may well sample cycles without these. */
+	if (evsel__samples(evsel, PERF_SAMPLE_BRANCH_STACK) || (attr->exclude_idle && errnum == EOPNOTSUPP))
+		return false;
+
+	/* A clock follows a thread onto every kind of core, so each kind's event would take the same samples.
+	 */
+	if (evsel__pmu_prefix(evsel) && cpu_map__has(&evsel->cpus, CPU_ANY))
+		return false;
+	fallback__restore_hardware(fallback);
 	attr->type = PERF_TYPE_SOFTWARE;
 	attr->config = thread_map__is_any(&fallback->scope->threads) ? PERF_COUNT_SW_CPU_CLOCK :
 								       PERF_COUNT_SW_TASK_CLOCK;
-	attr->precise_ip = fallback->wanted.precise_ip;
-	attr->exclude_guest = fallback->wanted.exclude_guest;
 	return true;
 }
 
 bool fallback__step_down(struct fallback *fallback, int errnum)
 {
 	return step_to_user_level(fallback, errnum) || step_to_user_frames(fallback, errnum) ||
-	       step_to_older_abi(fallback, errnum) || step_to_less_precise(fallback, errnum) ||
-	       step_to_host_only(fallback, errnum) || step_to_clock(fallback, errnum);
+	       step_to_older_abi(fallback, errnum) || step_to_plain_config(fallback, errnum) ||
+	       step_to_less_precise(fallback, errnum) || step_to_host_only(fallback, errnum) ||
+	       step_to_clock(fallback, errnum);
 }
 
-int fallback__give_up(const struct fallback *fallback, int errnum)
+void fallback__restore_hardware(const struct fallback *fallback)
 {
-	struct perf_event_attr *attr = &fallback->evsel->attr;
+	fallback->evsel->attr.precise_ip = fallback->wanted.precise_ip;
+	fallback->evsel->attr.exclude_guest = fallback->wanted.exclude_guest;
+}
 
-	/* A PMU that cannot tell the levels apart refuses the user level too, but permission is what is
-	 * missing. */
-	if (errnum == EINVAL && attr->exclude_kernel != fallback->wanted.exclude_kernel &&
-	    attr->type >= PERF_TYPE_MAX)
-		errnum = EACCES;
-	if (errnum != EACCES || attr->type >= PERF_TYPE_MAX)
-		*attr = fallback->wanted;
-	return errnum;
+bool fallback__left_out_kernel(const struct fallback *fallback)
+{
+	return fallback->evsel->attr.exclude_kernel != fallback->wanted.exclude_kernel;
+}
+
+bool fallback__took_clock(const struct fallback *fallback)
+{
+	return fallback->evsel->attr.type != fallback->wanted.type;
+}
+
+/* The clocks of several kinds of core keep their PMUs' names, which tell them apart. */
+static char *name_as_clock(const struct evsel *evsel)
+{
+	char *name __free = attr__name(&evsel->attr);
+	char *modifiers = name, *clock = strsep(&modifiers, ":");
+	int prefix = (int)evsel__pmu_prefix(evsel);
+
+	if (prefix)
+		return xasprintf("%.*s/%s/%s", prefix, evsel->name, clock, modifiers ?: "");
+	return attr__name(&evsel->attr);
 }
 
 static char *name_at_user_level(const struct evsel *evsel)
@@ -202,18 +184,25 @@ static bool evsel__samples_only_kernel(const struct evsel *evsel)
 		evsel__is_software(evsel, PERF_COUNT_SW_CPU_MIGRATIONS));
 }
 
-void fallback__report(const struct fallback *fallback, struct log *log)
+void fallback__rename(const struct fallback *fallback)
 {
 	struct evsel *evsel = fallback->evsel;
-	const struct perf_event_attr *attr = &evsel->attr, *wanted = &fallback->wanted;
-	bool is_clock = attr->type != wanted->type,
-	     is_user_only = attr->exclude_kernel != wanted->exclude_kernel;
 
-	if (!evsel->request.has_name && (is_clock || is_user_only))
-		replace_string(&evsel->name, is_clock ? attr__name(attr) : name_at_user_level(evsel));
-	if (is_clock)
-		log__warning(log, "this machine cannot sample CPU cycles: using %s instead",
-			     attr->config == PERF_COUNT_SW_CPU_CLOCK ? "cpu-clock" : "task-clock");
+	evsel->request.replaces_cycles = fallback__took_clock(fallback);
+	if (evsel->request.has_name)
+		return;
+	if (fallback__took_clock(fallback))
+		replace_string(&evsel->name, name_as_clock(evsel));
+	else if (fallback__left_out_kernel(fallback))
+		replace_string(&evsel->name, name_at_user_level(evsel));
+}
+
+void fallback__tell(const struct fallback *fallback, struct log *log)
+{
+	const struct evsel *evsel = fallback->evsel;
+	const struct perf_event_attr *attr = &evsel->attr, *wanted = &fallback->wanted;
+	bool is_user_only = fallback__left_out_kernel(fallback);
+
 	if (is_user_only && evsel__samples_only_kernel(evsel))
 		log__error(
 			log, LOG_LEVEL_WARNING,
@@ -224,12 +213,7 @@ void fallback__report(const struct fallback *fallback, struct log *log)
 				"Run as root. --switch-events and --off-cpu work for any user."));
 	else if (is_user_only)
 		log__debug(log, "%s leaves out the kernel, which this user may not watch", evsel->name);
-	array__for_each(feature, newer_features) {
-		if (fallback->dropped & BIT(feature - newer_features))
-			(feature->is_missed ? log__warning :
-					      log__debug)(log, "%s does without %s: this kernel is too old",
-							  evsel->name, feature->what);
-	}
+	evsel__tell_dropped_features(evsel, fallback->dropped, log);
 	if (attr->precise_ip < wanted->precise_ip && !evsel->request.most_precise)
 		log__warning(log, "%s runs at precision %d, the highest that this machine has for it",
 			     evsel->name, attr->precise_ip);

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Steps an event down, one refusal at a time, to something that the kernel accepts. */
+/* Changes an event that the kernel refuses, one step at a time, into the nearest one that it accepts. */
 #pragma once
 
-#include "util/event/open.h"
+#include "util/event/probe.h"
 
 struct fallback {
 	struct evsel *evsel;
 	struct perf_event_attr wanted;
 	const struct event_scope *scope;
-	u32 dropped; /* a bit for each newer feature that the kernel lacks */
+	kernel_feature_set dropped;
 };
 
 void fallback__init(struct fallback *fallback, struct evsel *evsel, const struct event_scope *scope);
@@ -16,8 +16,15 @@ void fallback__init(struct fallback *fallback, struct evsel *evsel, const struct
 /* Changes the attr in answer to `errnum`. Returns false when there is nothing left to try. */
 bool fallback__step_down(struct fallback *fallback, int errnum);
 
-/* Restores the attr, and returns the errno that best explains why nothing worked. */
-int fallback__give_up(const struct fallback *fallback, int errnum);
+/* Takes back the steps that a full group may have caused, for a new try outside it. */
+void fallback__restore_hardware(const struct fallback *fallback);
 
-/* Once the event is open: names it for what it has become, and tells what was given up. */
-void fallback__report(const struct fallback *fallback, struct log *log);
+/* Whether the event had to leave out the kernel, or to become a clock. */
+bool fallback__left_out_kernel(const struct fallback *fallback);
+bool fallback__took_clock(const struct fallback *fallback);
+
+/* Once the event is open: names it for what it has become. */
+void fallback__rename(const struct fallback *fallback);
+
+/* Tells what was given up, apart from the change to a clock, which is told once for all events. */
+void fallback__tell(const struct fallback *fallback, struct log *log);

@@ -67,7 +67,7 @@ struct evsel *evlist__first_sibling(const struct evlist *evlist, const struct ev
 
 static const char *evsel__confining_pmu(const struct evsel *evsel)
 {
-	return evsel->request.has_cpus && !evsel->request.stays_put ? evsel->request.pmu : NULL;
+	return evsel->request.has_cpus && !evsel->request.is_unsplit ? evsel->request.pmu : NULL;
 }
 
 /* A group can only run where all of its members can. */

@@ -12,8 +12,8 @@
 
 #define LIST_HINT "'perf list' shows the events that this machine has."
 
-/* What a name means on one PMU: an alias if it has terms, and otherwise the attr. */
-struct meaning {
+/* How one PMU encodes a name: an alias if it has terms, and otherwise the attr. */
+struct encoding {
 	struct perf_event_attr attr;
 	struct pmu_alias alias;
 };
@@ -21,9 +21,9 @@ struct meaning {
 /* Where names are sought. The vendor's tables take time to set up, so they come last. */
 enum name_source { KERNEL_NAMES, VENDOR_NAMES, NR_NAME_SOURCES };
 
-static void meaning__exit(struct meaning *meaning)
+static void encoding__exit(struct encoding *encoding)
 {
-	pmu_alias__exit(&meaning->alias);
+	pmu_alias__exit(&encoding->alias);
 }
 
 void event_spec__exit(struct event_spec *spec)
@@ -46,18 +46,40 @@ static bool event_spec__has_term(const struct event_spec *spec, const char *name
 	return false;
 }
 
-/* The PMU's own word comes first, under either of a generic event's names. */
-static bool meaning__find(struct meaning *meaning, const struct pmu *pmu, const char *name,
-			  enum name_source source)
+/* Arm's PMUs publish these two under the architecture's names. */
+static const char *generic_event__arm_name(const struct generic_event *event)
+{
+	if (event->type != PERF_TYPE_HARDWARE)
+		return NULL;
+	return event->config == PERF_COUNT_HW_CPU_CYCLES   ? "cpu_cycles" :
+	       event->config == PERF_COUNT_HW_INSTRUCTIONS ? "inst_retired" :
+							     NULL;
+}
+
+static bool pmu__find_generic_alias(const struct pmu *pmu, const struct generic_event *event,
+				    struct pmu_alias *alias)
+{
+	const char *const names[] = { event->name, event->alias, generic_event__arm_name(event) };
+
+	array__for_each(name, names) {
+		if (*name && pmu__find_alias(pmu, *name, alias))
+			return true;
+	}
+	return false;
+}
+
+/* The PMU's own encoding comes first: unlike a generic one, it selects this PMU on every kernel. */
+static bool encoding__find(struct encoding *encoding, const struct pmu *pmu, const char *name,
+			   enum name_source source)
 {
 	const struct generic_event *generic = generic_event__find(name);
-	struct perf_event_attr *attr = &meaning->attr;
+	struct perf_event_attr *attr = &encoding->attr;
 
 	if (source == VENDOR_NAMES)
 		return vendor__encode(name, pmu, attr);
 	*attr = (struct perf_event_attr){ .type = pmu->type };
-	if (pmu__find_alias(pmu, generic ? generic->name : name, &meaning->alias) ||
-	    (generic && generic->alias && pmu__find_alias(pmu, generic->alias, &meaning->alias)))
+	if (generic ? pmu__find_generic_alias(pmu, generic, &encoding->alias) :
+		      pmu__find_alias(pmu, name, &encoding->alias))
 		return true;
 	if (!attr__from_name(attr, name))
 		return false;
@@ -139,10 +161,10 @@ static char *event_spec__text(const struct event_spec *spec, const char *name)
 
 /* The PMU may be NULL. An error leaves the list as it was. */
 static struct error *lookup__add_one(struct event_lookup *lookup, const struct event_spec *spec,
-				     const struct pmu *pmu, const struct meaning *meaning,
+				     const struct pmu *pmu, const struct encoding *encoding,
 				     const struct event_term *naming)
 {
-	struct evsel *evsel __cleanup(evsel__deletep) = evsel__new(&meaning->attr, sizeof(meaning->attr));
+	struct evsel *evsel __cleanup(evsel__deletep) = evsel__new(&encoding->attr, sizeof(encoding->attr));
 	char *name __free = event_spec__text(spec, spec->name);
 
 	evsel__set_name(evsel, name);
@@ -151,13 +173,14 @@ static struct error *lookup__add_one(struct event_lookup *lookup, const struct e
 		return error__new("all the CPUs of %s are offline", pmu->name);
 	if (pmu) {
 		evsel->request.pmu = xstrdup(pmu->name);
+		evsel->request.is_of_core = pmu->is_core;
 		evsel->request.is_uncore = pmu->is_uncore;
 		evsel->request.has_cpus = pmu->has_cpus;
 	}
 	if (evsel->request.has_cpus)
 		cpu_map__add_all(&evsel->cpus, &pmu->cpus);
-	if (meaning->alias.terms)
-		TRY(evsel__apply_alias(evsel, pmu, &meaning->alias, spec));
+	if (encoding->alias.terms)
+		TRY(evsel__apply_alias(evsel, pmu, &encoding->alias, spec));
 	TRY(lookup__apply_terms(lookup, evsel, pmu, spec, naming));
 	evlist__add(lookup->evlist, take(evsel));
 	return NULL;
@@ -169,28 +192,28 @@ struct error *event_lookup__add_attr(struct event_lookup *lookup, const struct e
 	/* The core PMU's fields are terms of the hardware events, as in cycles/cmask=1/. */
 	const struct pmu *pmu = attr__is_of_core(attr) ? pmus__core(pmus__load(&lookup->pmus)) : NULL;
 
-	TRY(lookup__add_one(lookup, spec, pmu, &(struct meaning){ .attr = *attr }, NULL));
+	TRY(lookup__add_one(lookup, spec, pmu, &(struct encoding){ .attr = *attr }, NULL));
 	lookup->evlist->nr_written++;
 	return NULL;
 }
 
 /* Of the terms that have no value and are not fields, the first that names an event. */
 static const struct event_term *find_naming_term(const struct event_spec *spec, const struct pmu *pmu,
-						 enum name_source source, struct meaning *meaning)
+						 enum name_source source, struct encoding *encoding)
 {
 	struct pmu_field field;
 
 	vec__for_each(term, &spec->terms) {
 		if (!term->value && !pmu__find_field(pmu, term->name, &field) &&
-		    meaning__find(meaning, pmu, term->name, source))
+		    encoding__find(encoding, pmu, term->name, source))
 			return term;
 	}
-	*meaning = (struct meaning){ .attr.type = pmu->type };
+	*encoding = (struct encoding){ .attr.type = pmu->type };
 	return NULL;
 }
 
 /* One attempt to find a spec on all PMUs. Those that reject it are left out, unless all do. */
-struct spread {
+struct pmu_search {
 	bool names_pmu; /* the spec's name is a PMU's, not an event's */
 	enum name_source source;
 	struct error *failure;
@@ -198,24 +221,24 @@ struct spread {
 };
 
 static void lookup__try_pmu(struct event_lookup *lookup, const struct event_spec *spec, const struct pmu *pmu,
-			    struct spread *spread)
+			    struct pmu_search *search)
 {
-	struct meaning meaning __cleanup(meaning__exit) = {};
+	struct encoding encoding __cleanup(encoding__exit) = {};
 	const struct event_term *naming = NULL;
 	struct perf_event_attr attr;
 	struct error *err;
 
-	if (spread->names_pmu && !pmu__matches(pmu, spec->name))
+	if (search->names_pmu && !pmu__matches(pmu, spec->name))
 		return;
-	if (spread->names_pmu)
-		naming = find_naming_term(spec, pmu, spread->source, &meaning);
+	if (search->names_pmu)
+		naming = find_naming_term(spec, pmu, search->source, &encoding);
 	else if ((!pmu->is_core && attr__from_name(&attr, spec->name)) ||
-		 !meaning__find(&meaning, pmu, spec->name, spread->source))
+		 !encoding__find(&encoding, pmu, spec->name, search->source))
 		return;
-	err = lookup__add_one(lookup, spec, pmu, &meaning, naming);
-	if (!spread->failure)
-		spread->fault = lookup->fault;
-	spread->failure = error__first(spread->failure, err);
+	err = lookup__add_one(lookup, spec, pmu, &encoding, naming);
+	if (!search->failure)
+		search->fault = lookup->fault;
+	search->failure = error__first(search->failure, err);
 	lookup->fault = NULL;
 }
 
@@ -232,22 +255,22 @@ static void evsel__name_after_pmu(struct evsel *evsel, const struct event_spec *
 }
 
 /* Appends nothing, and succeeds, if no PMU knows the name. */
-static struct error *lookup__spread(struct event_lookup *lookup, const struct event_spec *spec,
-				    bool names_pmu)
+static struct error *lookup__search_pmus(struct event_lookup *lookup, const struct event_spec *spec,
+					 bool names_pmu)
 {
-	struct spread spread = { .names_pmu = names_pmu };
+	struct pmu_search search = { .names_pmu = names_pmu };
 	struct evlist *evlist = lookup->evlist;
 	size_t first = evlist__nr(evlist);
 
-	for (; spread.source < NR_NAME_SOURCES && evlist__nr(evlist) == first; spread.source++) {
+	for (; search.source < NR_NAME_SOURCES && evlist__nr(evlist) == first; search.source++) {
 		vec__for_each(pmu, &lookup->pmus.all)
-			lookup__try_pmu(lookup, spec, pmu, &spread);
+			lookup__try_pmu(lookup, spec, pmu, &search);
 	}
 	if (evlist__nr(evlist) == first) {
-		lookup->fault = spread.fault;
-		return spread.failure;
+		lookup->fault = search.fault;
+		return search.failure;
 	}
-	error__discard(spread.failure);
+	error__discard(search.failure);
 	evlist__for_each_from(evsel, evlist, first) {
 		if (evlist__nr(evlist) - first > 1 || (evsel->request.has_cpus && !evsel->request.is_uncore))
 			evsel__name_after_pmu(evsel, spec, names_pmu);
@@ -295,7 +318,7 @@ struct error *event_lookup__add(struct event_lookup *lookup, const struct event_
 	if (is_generic && (!attr__is_of_core(&attr) || !pmus__are_hybrid(pmus__load(&lookup->pmus))))
 		return event_lookup__add_attr(lookup, spec, &attr);
 	pmus__load(&lookup->pmus);
-	TRY(lookup__spread(lookup, spec, lookup__names_pmu(lookup, spec)));
+	TRY(lookup__search_pmus(lookup, spec, lookup__names_pmu(lookup, spec)));
 	if (evlist__nr(lookup->evlist) > first)
 		return NULL;
 

@@ -52,7 +52,7 @@ const struct metric metrics[] = {
 _Static_assert(ARRAY_SIZE(metrics) <= 8 * sizeof(metric_set), "a metric has no bit");
 
 /* A PMU's own encoding of a generic event can be told only by its name. */
-bool evsel__is_ingredient(const struct evsel *evsel, const char *name)
+bool evsel__counts_generic(const struct evsel *evsel, const char *name)
 {
 	struct perf_event_attr wanted, attr = evsel->attr;
 

@@ -24,7 +24,7 @@ extern const struct metric metrics[];
 #define metrics__for_each(each) for (const struct metric *each = metrics; each->name; each++)
 
 /* Whether the event is what a metric means by `name`, whatever it is called, and on whichever PMU. */
-bool evsel__is_ingredient(const struct evsel *evsel, const char *name);
+bool evsel__counts_generic(const struct evsel *evsel, const char *name);
 
 /* A bit for each row. */
 typedef u64 metric_set;

@@ -48,24 +48,26 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-static u64 place(int cpu, pid_t tid)
+static u64 descriptor_key(int cpu, pid_t tid)
 {
 	return (u64)(u32)cpu << 32 | (u32)tid;
 }
 
-/* Returns 0, or the errno with which the kernel refused `*culprit`. */
+/* Returns 0, or the errno with which the kernel refused `*culprit`. Threads and CPUs that have gone are left
+ * out. */
 static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope, int cgroup_fd,
 			   struct event_fd *culprit)
 {
 	struct intmap leaders __cleanup(intmap__exit) = {};
-	int excused = 0;
+	int excused = 0, errnum;
 
 	vec__for_each(each, &evsel->leader->fds)
-		intmap__set(&leaders, place(each->cpu, each->tid), each);
+		intmap__set(&leaders, descriptor_key(each->cpu, each->tid), each);
 
 	cpu_map__for_each(cpu, &evsel->cpus) {
 		thread_map__for_each(thread, &scope->threads) {
-			const struct event_fd *leader = intmap__find(&leaders, place(*cpu, thread->tid));
+			const struct event_fd *leader =
+				intmap__find(&leaders, descriptor_key(*cpu, thread->tid));
 			struct event_fd opened = { .cpu = *cpu, .tid = thread->tid };
 
 			if (!leader && !evsel__is_leader(evsel))
@@ -74,12 +76,15 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 			opened.fd = (scope->open_at ?:
 					     evsel__open_at)(evsel, cgroup_fd >= 0 ? cgroup_fd : thread->tid,
 							     *cpu, leader ? leader->fd : -1);
+			errnum = errno;
 			if (opened.fd >= 0)
 				vec__push(&evsel->fds, opened);
-			else if (errno == ESRCH || (errno == EACCES && scope->skip_refused))
-				excused = excused == EACCES ? EACCES : errno;
+			else if (errnum == ESRCH || (errnum == EACCES && scope->skip_refused))
+				excused = excused == EACCES ? EACCES : errnum;
+			else if (errno__is_unsupported_event(errnum) && sysfs__cpu_is_offline(*cpu))
+				break;
 			else
-				return errno;
+				return errnum;
 		}
 	}
 	return evsel->fds.nr ? 0 : excused;
@@ -102,10 +107,27 @@ static void cpu_map__keep_one_per_die(struct cpu_map *map)
 	map->cpus.nr = nr_kept;
 }
 
-static void evsel__choose_cpus(struct evsel *evsel, const struct event_scope *scope)
+/* Nothing else would tell why such an event stays empty. */
+static void evsel__check_uncore_cpus(const struct evsel *evsel, const struct cpu_map *wanted, struct log *log)
+{
+	struct outbuf list __outbuf = {};
+
+	cpu_map__for_each(cpu, &evsel->cpus) {
+		if (cpu_map__has(wanted, *cpu))
+			return;
+	}
+	cpu_map__print(&evsel->cpus, &list);
+	if (list.len)
+		log__warning(log, "%s is counted only on the CPUs %s, and none of them is chosen",
+			     evsel->name, outbuf__str(&list));
+}
+
+static void evsel__choose_cpus(struct evsel *evsel, const struct event_scope *scope, struct log *log)
 {
 	const struct cpu_map *wanted = &scope->cpus;
 
+	if (evsel->request.is_uncore && !cpu_map__has(wanted, CPU_ANY))
+		evsel__check_uncore_cpus(evsel, wanted, log);
 	if (!cpu_map__nr(&evsel->cpus) && !evsel->request.has_cpus)
 		cpu_map__add_all(&evsel->cpus, wanted);
 	else if (!evsel->request.on_all_cpus && !cpu_map__has(wanted, CPU_ANY))
@@ -147,31 +169,50 @@ static bool evlist__break_weak_group(struct evlist *evlist, struct evsel *evsel,
 	return true;
 }
 
-struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
-			       struct log *log)
+/* Leaves it to the caller to tell what the fallback has given up. */
+static struct error *evlist__open_event(struct evlist *evlist, struct evsel *evsel,
+					const struct event_scope *scope, struct fallback *fallback,
+					struct log *log)
 {
-	struct fallback fallback;
 	struct event_fd culprit = {};
 	int cgroup_fd __close = -1;
 	int errnum;
 
+	fallback__init(fallback, evsel, scope);
 	raise_descriptor_limit();
-	evsel__choose_cpus(evsel, scope);
+	evsel__choose_cpus(evsel, scope, log);
 	evsel__choose_cgroup(evsel, &scope->cgroups);
 	if (evsel->request.cgroup)
 		TRY(cgroup__open(evsel->request.cgroup, &cgroup_fd));
-	fallback__init(&fallback, evsel, scope);
 	while ((errnum = evsel__try_open(evsel, scope, cgroup_fd, &culprit))) {
+		struct error *err;
+
 		evsel__close(evsel);
 		log__debug(log, "the kernel refuses %s: %s", evsel->name, strerror(errnum));
-		if (!fallback__step_down(&fallback, errnum) &&
-		    !evlist__break_weak_group(evlist, evsel, errnum, log))
-			return evsel__explain_refusal(evsel, &culprit, fallback__give_up(&fallback, errnum));
+		if (fallback__step_down(fallback, errnum))
+			continue;
+		if (evlist__break_weak_group(evlist, evsel, errnum, log)) {
+			fallback__restore_hardware(fallback);
+			continue;
+		}
+		err = fallback__explain_refusal(fallback, &culprit, errnum);
+		evsel->attr = fallback->wanted;
+		return err;
 	}
-	fallback__report(&fallback, log);
+	fallback__rename(fallback);
 	log__debug(log, "opened %s with %zu descriptors", evsel->name, evsel->fds.nr);
 	TRY(evsel__install_filter(evsel));
 	return evlist__learn_ids(evlist, evsel);
+}
+
+struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
+			       struct log *log)
+{
+	struct fallback fallback;
+
+	TRY(evlist__open_event(evlist, evsel, scope, &fallback, log));
+	fallback__tell(&fallback, log);
+	return NULL;
 }
 
 struct error *evlist__check_cgroups(const struct evlist *evlist, const struct event_scope *scope)
@@ -189,20 +230,84 @@ struct error *evlist__check_cgroups(const struct evlist *evlist, const struct ev
 			   "Name the event once for each cgroup, as in: -e cycles,cycles -G one,two");
 }
 
+/* PEBS and IBS put the pc of the event among the registers of the interrupt, which comes later. Arm's PMUs
+ * have neither. */
+static bool evsel__dumps_late_stacks(const struct evsel *evsel)
+{
+	const char *pmu = evsel->request.pmu ?: "";
+	bool is_precise = evsel->request.is_of_core && evsel->attr.precise_ip &&
+			  !evsel->request.replaces_cycles && text__starts_with(pmu, "cpu");
+
+	return evsel->attr.sample_period && evsel__has_user_stack(evsel) &&
+	       (is_precise || text__starts_with(pmu, "ibs_"));
+}
+
+/* Tells, once for all events, what would otherwise be told for each kind of core and each member of a group.
+ */
+static void evlist__tell_shortcomings(const struct evlist *evlist, struct log *log)
+{
+	const struct evsel *clock = NULL, *late = NULL;
+
+	evlist__for_each(evsel, evlist) {
+		if (!clock && evsel->request.replaces_cycles)
+			clock = evsel;
+		if (!late && evsel__dumps_late_stacks(evsel))
+			late = evsel;
+	}
+	if (clock)
+		log__warning(log, "this machine cannot sample CPU cycles: using %s instead",
+			     clock->attr.config == PERF_COUNT_SW_CPU_CLOCK ? "cpu-clock" : "task-clock");
+	if (late)
+		log__error(
+			log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new(
+					"%s is precise, so its pc is older than the stack dump, and some stacks will break",
+					late->name),
+				"Leave out the modifiers p and P, or use --call-graph fp."));
+}
+
 struct error *evlist__open(struct evlist *evlist, const struct event_scope *scope, struct log *log)
 {
+	VEC(struct fallback) fallbacks __cleanup(vec__exit) = {};
+	kernel_feature_set told = 0;
 	bool has_any = false;
 
 	TRY(evlist__check_cgroups(evlist, scope));
 	evlist__for_each(evsel, evlist) {
-		TRY(evlist__open_one(evlist, evsel, scope, log));
+		TRY(evlist__open_event(evlist, evsel, scope, vec__add(&fallbacks), log));
 		has_any |= evsel->fds.nr && !evsel->request.on_all_cpus;
 	}
-	return has_any || !evlist__nr(evlist) ?
-		       NULL :
-		       error__hint(error__new("none of the events exists on the chosen CPUs"),
+	if (!has_any && evlist__nr(evlist))
+		return error__hint(error__new("none of the events exists on the chosen CPUs"),
 				   "A PMU lists its CPUs in %s/bus/event_source/devices/PMU/cpus or cpumask.",
 				   sysfs__root());
+
+	/* Only now is it sure that the run will go ahead with these substitutes. */
+	evlist__tell_shortcomings(evlist, log);
+	vec__for_each(fallback, &fallbacks) {
+		fallback->dropped &= ~told;
+		told |= fallback->dropped;
+		fallback__tell(fallback, log);
+	}
+	return NULL;
+}
+
+void event_scope__check_new_cpus(const struct event_scope *scope, struct log *log)
+{
+	struct cpu_map online __cleanup(cpu_map__exit) = {}, missed __cleanup(cpu_map__exit) = {};
+	struct outbuf list __outbuf = {};
+
+	if (cpu_map__has(&scope->cpus, CPU_ANY) || error__discard(sysfs__online_cpus(&online)))
+		return;
+	cpu_map__for_each(cpu, &online) {
+		if (!cpu_map__has(&scope->cpus, *cpu))
+			cpu_map__add(&missed, *cpu);
+	}
+	cpu_map__print(&missed, &list);
+	if (list.len)
+		log__warning(log, "CPU%s %s came online after the start, and what ran there is missing",
+			     text__plural(cpu_map__nr(&missed)), outbuf__str(&list));
 }
 
 void evsel__set_enabled(const struct evsel *evsel, bool enabled)

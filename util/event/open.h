@@ -19,11 +19,15 @@ struct event_scope {
 
 void event_scope__exit(struct event_scope *scope);
 
+/* At the end of a run that was to cover every CPU: warns of those that have come online since it began. */
+void event_scope__check_new_cpus(const struct event_scope *scope, struct log *log);
+
 /*
  * Opens one event of the list, after its leader, on each of its CPUs for each thread, and gives the list
  * its ids. An event takes the scope's CPUs, unless it is limited to its own: then it keeps those that
- * the scope has, and with none left has nothing to open. Where the kernel refuses, the attr and the name step
- * down to what it accepts. An error leaves the event closed, and has the kernel's errno.
+ * the scope has, and with none left has nothing to open. Where the kernel refuses, the event falls
+ * back to what it accepts, and is renamed to match. An error leaves the event closed, and has the kernel's
+ * errno.
  */
 struct error *evlist__open_one(struct evlist *evlist, struct evsel *evsel, const struct event_scope *scope,
 			       struct log *log) __must_check;

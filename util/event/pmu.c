@@ -56,6 +56,10 @@ struct pmus *pmus__load(struct pmus *pmus)
 	directory__list(&names, PMU_DIRECTORY, sysfs__root());
 	vec__for_each(name, &names)
 		pmus__add(pmus, *name, &online);
+
+	/* Even if the other kinds of core are all offline, an event has to say which PMU it means. */
+	vec__for_each(pmu, &pmus->all)
+		pmu->has_cpus |= pmu->is_core && pmus__are_hybrid(pmus) && !text__equals(pmu->name, "cpu");
 	return pmus;
 }
 

@@ -67,7 +67,7 @@ struct error *evsel__apply_modifier(struct evsel *evsel, char letter)
 		evsel->request.is_weak = true;
 		return NULL;
 	case 'X':
-		evsel->request.stays_put = true;
+		evsel->request.is_unsplit = true;
 		return NULL;
 	default:
 		if (strchr(UPSTREAM_ONLY_MODIFIERS, letter))

@@ -13,21 +13,24 @@ struct event_request {
 	char *sum_name;	  /* as it was written, if that named several like PMUs, whose counts add up */
 	u32 position;	  /* among the events as they were written, before any was spread over PMUs */
 
-	/* These take the place of the command's options; zero leaves the choice to those. */
+	/* These override the command's options; zero leaves the choice to those. */
 	u64 period, frequency;
 	struct call_graph call_graph;
 	enum tristate time, inherit, overwrite;
 	char *branch_filter; /* as -j takes it, or NULL */
 
-	bool has_levels;     /* :u, :k or :h, which no fall-back may change */
-	bool has_name;	     /* /name=x/ */
-	bool most_precise;   /* :P */
-	bool reads_group;    /* :S */
-	bool is_weak;	     /* :W, so its group may be broken up */
-	bool stays_put;	     /* :X, so its group is not split by PMU */
-	bool is_uncore;	     /* counts for whole CPUs, never for a task */
-	bool is_per_package; /* all the CPUs of a die show the same counter */
-	bool is_snapshot;    /* reads as a present level, rather than as a running total */
-	bool has_cpus;	     /* is limited to the evsel's `cpus`, even if none of them is left */
-	bool on_all_cpus;    /* is opened on its own CPUs, whichever the target names */
+	bool has_levels;      /* :u, :k or :h, which no fall-back may change */
+	bool has_name;	      /* /name=x/ */
+	bool most_precise;    /* :P */
+	bool reads_group;     /* :S */
+	bool is_weak;	      /* :W, so its group may be broken up */
+	bool is_unsplit;      /* :X, so its group is not split by PMU */
+	bool is_of_core;      /* is counted by a processor's own counters */
+	bool is_uncore;	      /* counts for whole CPUs, never for a task */
+	bool is_per_package;  /* all the CPUs of a die show the same counter */
+	bool is_snapshot;     /* reads as a present level, rather than as a running total */
+	bool has_cpus;	      /* is limited to the evsel's `cpus`, even if none of them is left */
+	bool on_all_cpus;     /* is opened on its own CPUs, whichever the target names */
+	bool only_counts;     /* never takes samples itself, though those of its group may read it */
+	bool replaces_cycles; /* is a clock, because the machine cannot sample cycles */
 };

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/rings.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -10,68 +9,12 @@
 #include "lib/text.h"
 #include "util/event/system.h"
 
-/* The usual kernel.perf_event_mlock_kb allows just this much on each CPU. */
-#define USUAL_SIZE (512 * KB)
-#define MIN_DEFAULT_SIZE (128 * KB)
-#define MAX_DEFAULT_SIZE (32 * MB)
-#define MAX_DEFAULT_TOTAL (256 * MB)
-#define MAX_SIZE (1024 * MB)
-#define FILLS_PER_SEC 5
-
-/* Guesses, for what only the workload decides. */
-#define BUSY_EVENT_RATE 200000
-#define PLAIN_SAMPLE_SIZE 64
-#define RAW_DATA_SIZE 64
-#define CALLCHAIN_SIZE 256
-
-static u64 evsel__bytes_per_sec(const struct evsel *evsel)
-{
-	const struct perf_event_attr *attr = &evsel->attr;
-	u64 size = PLAIN_SAMPLE_SIZE + attr->sample_stack_user;
-
-	size += evsel__samples(evsel, PERF_SAMPLE_RAW) ? RAW_DATA_SIZE : 0;
-	size += evsel__samples(evsel, PERF_SAMPLE_CALLCHAIN) ? CALLCHAIN_SIZE : 0;
-	if (!attr->sample_period || evsel__is_dummy(evsel))
-		return 0;
-	if (attr->freq)
-		return size * attr->sample_freq;
-	if (evsel__is_tracepoint(evsel) || (attr->type == PERF_TYPE_SOFTWARE && !evsel__is_clock(evsel)))
-		return size * BUSY_EVENT_RATE / attr->sample_period;
-	return size * min(NSEC_PER_SEC / attr->sample_period, BUSY_EVENT_RATE);
-}
-
-size_t rings__default_size(const struct evlist *evlist, size_t nr_rings)
-{
-	size_t size = USUAL_SIZE;
-	u64 bytes_per_sec = 0;
-
-	evlist__for_each(evsel, evlist)
-		bytes_per_sec += evsel__bytes_per_sec(evsel);
-	while (size < bytes_per_sec / FILLS_PER_SEC && size < MAX_DEFAULT_SIZE &&
-	       2 * size * nr_rings <= MAX_DEFAULT_TOTAL)
-		size *= 2;
-	while (size > MIN_DEFAULT_SIZE && nr_rings > MAX_SIZE / size)
-		size /= 2;
-	return size;
-}
-
-size_t rings__likely_size(const struct evlist *evlist, size_t nr_rings)
-{
-	size_t size = rings__default_size(evlist, nr_rings);
-	struct rlimit limit = {};
-
-	getrlimit(RLIMIT_MEMLOCK, &limit);
-	while (geteuid() && size > USUAL_SIZE && (u64)(size - USUAL_SIZE) * nr_rings > limit.rlim_cur)
-		size /= 2;
-	return size;
-}
-
 /* Events have CPU maps of their own, so only a CPU's number says which ring a descriptor belongs to. */
 static u64 ring_key(const struct evsel *evsel, const struct event_fd *descriptor)
 {
-	u64 place = descriptor->cpu == CPU_ANY ? BIT(32) | (u32)descriptor->tid : (u32)descriptor->cpu;
+	u64 owner = descriptor->cpu == CPU_ANY ? BIT(32) | (u32)descriptor->tid : (u32)descriptor->cpu;
 
-	return (u64)evsel->attr.write_backward << 33 | place;
+	return (u64)evsel->attr.write_backward << 33 | owner;
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -163,7 +106,8 @@ struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size
 			error__new("a ring of %zu KB is too small for these stack dumps", size / KB),
 			"Use at least -m %zuK.", smallest / KB);
 	rings__assign(rings, evlist);
-	rings->size = size ?: rings__default_size(evlist, rings->all.nr);
+	rings->size = size ?: max(ring_size__default(evlist, rings->all.nr), smallest);
+	rings->is_limited = !size && rings->size < ring_size__wanted(evlist, rings->all.nr);
 
 	/* Other programs of the user's draw on the same allowance, so only trying can tell what is left. */
 	while ((errnum = rings__try_map(rings))) {
@@ -279,21 +223,5 @@ struct error *rings__dump(struct rings *rings, struct record_sink *sink)
 		if (shared->is_overwritten)
 			TRY(ring__dump(&shared->ring, shared->fds.at[0], sink));
 	}
-	return NULL;
-}
-
-struct error *option__ring_size(void *field, const char *arg, bool negated __maybe_unused)
-{
-	size_t *size = field;
-	u64 wanted;
-
-	if (!text__to_size(arg, &wanted) || !wanted)
-		return error__new("'%s' is neither a number of pages nor a size, such as 16M", arg);
-	if (wanted <= MAX_SIZE && isdigit((u8)arg[strlen(arg) - 1]))
-		wanted *= getpagesize();
-	if (wanted > MAX_SIZE)
-		return error__new("a ring can have at most %zu MB", MAX_SIZE / MB);
-	for (*size = getpagesize(); *size < wanted;)
-		*size *= 2;
 	return NULL;
 }

@@ -10,6 +10,7 @@
 
 #include "lib/log.h"
 #include "util/event/evlist.h"
+#include "util/event/ring-size.h"
 #include "util/event/ring.h"
 
 struct shared_ring {
@@ -31,12 +32,6 @@ struct rings {
 	atomic_bool has_run_full; /* a drain found a ring with little room left */
 	bool any_overwritten;
 };
-
-/* What holds a fraction of a second of these events' samples, as far as their rate can be told. */
-size_t rings__default_size(const struct evlist *evlist, size_t nr_rings);
-
-/* As much of that as the user may lock, if no other program of theirs has locked any. */
-size_t rings__likely_size(const struct evlist *evlist, size_t nr_rings);
 
 /*
  * Maps the rings, and notes each id's ring in the list. `size` is a power of two, or 0 for as much of
@@ -64,7 +59,3 @@ struct error *rings__drain(struct rings *rings, u32 reader, struct record_sink *
 
 /* Delivers what is new in the rings that are overwritten. */
 struct error *rings__dump(struct rings *rings, struct record_sink *sink) __must_check;
-
-/* For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two.
- */
-option_parser option__ring_size;

@@ -23,6 +23,14 @@ struct error *sysfs__online_cpus(struct cpu_map *cpus)
 	return NULL;
 }
 
+bool sysfs__cpu_is_offline(int cpu)
+{
+	s64 is_online;
+
+	return file__read_number(&is_online, "%s/devices/system/cpu/cpu%d/online", sysfs__root(), cpu) &&
+	       !is_online;
+}
+
 u32 sysfs__topology_id(u32 cpu, const char *name)
 {
 	s64 id;

@@ -10,6 +10,9 @@ const char *sysfs__root(void);
 /* Adds the CPUs that are online. */
 struct error *sysfs__online_cpus(struct cpu_map *cpus) __must_check;
 
+/* Asks the CPU itself, since it may have gone since the list was read. */
+bool sysfs__cpu_is_offline(int cpu);
+
 /* A CPU's "core_id", "die_id" or "physical_package_id"; UINT32_MAX if the machine does not say. */
 u32 sysfs__topology_id(u32 cpu, const char *name);
 

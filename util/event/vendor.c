@@ -1,21 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The library is loaded on first use: relocating its tables would slow the start of every command. */
 #include "util/event/vendor.h"
 
 #ifdef HAVE_LIBPFM4
 
 #include <ctype.h>
+#include <dlfcn.h>
 #include <perfmon/pfmlib_perf_event.h>
+#include <pthread.h>
 
 #include "lib/text.h"
+
+#define LIBRARY_NAME "libpfm.so.4"
+
+static struct {
+	typeof(pfm_get_pmu_info) *get_pmu_info;
+	typeof(pfm_get_os_event_encoding) *get_os_event_encoding;
+	typeof(pfm_get_event_info) *get_event_info;
+	typeof(pfm_get_event_attr_info) *get_event_attr_info;
+	typeof(pfm_get_event_next) *get_event_next;
+	bool is_ready;
+} pfm;
+static pthread_once_t pfm_once = PTHREAD_ONCE_INIT;
+
+static void load_pfm(void)
+{
+	void *library = dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_NODELETE);
+	typeof(pfm_initialize) *initialize;
+
+	if (!library)
+		return;
+	initialize = dlsym(library, "pfm_initialize");
+	pfm.get_pmu_info = dlsym(library, "pfm_get_pmu_info");
+	pfm.get_os_event_encoding = dlsym(library, "pfm_get_os_event_encoding");
+	pfm.get_event_info = dlsym(library, "pfm_get_event_info");
+	pfm.get_event_attr_info = dlsym(library, "pfm_get_event_attr_info");
+	pfm.get_event_next = dlsym(library, "pfm_get_event_next");
+	pfm.is_ready = initialize() == PFM_SUCCESS;
+	dlclose(library);
+}
 
 /* Steps to the next table that describes this machine's hardware. Start with a zeroed one. */
 static bool model__next(pfm_pmu_info_t *model)
 {
-	if (pfm_initialize() != PFM_SUCCESS)
+	pthread_once(&pfm_once, load_pfm);
+	if (!pfm.is_ready)
 		return false;
 	for (int id = (int)model->pmu + 1; id < PFM_PMU_MAX; id++) {
 		*model = (pfm_pmu_info_t){ .size = sizeof(*model) };
-		if (pfm_get_pmu_info(id, model) == PFM_SUCCESS && model->is_present &&
+		if (pfm.get_pmu_info(id, model) == PFM_SUCCESS && model->is_present &&
 		    model->type != PFM_PMU_TYPE_OS_GENERIC)
 			return true;
 	}
@@ -34,7 +67,7 @@ static bool model__encode(const pfm_pmu_info_t *model, const char *name, struct 
 	pfm_perf_encode_arg_t encoding = { .attr = &found.attr, .size = sizeof(encoding) };
 
 	if (strncasecmp(full_name, prefix, strlen(prefix)) ||
-	    pfm_get_os_event_encoding(full_name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &encoding) !=
+	    pfm.get_os_event_encoding(full_name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &encoding) !=
 		    PFM_SUCCESS)
 		return false;
 	*attr = (struct perf_event_attr){ .type = found.attr.type,
@@ -74,7 +107,7 @@ static void visit_event(const pfm_pmu_info_t *model, const pfm_event_info_t *eve
 	for (int i = 0; i < event->nattrs; i++) {
 		pfm_event_attr_info_t umask = { .size = sizeof(umask) };
 
-		if (pfm_get_event_attr_info(event->idx, i, PFM_OS_NONE, &umask) != PFM_SUCCESS ||
+		if (pfm.get_event_attr_info(event->idx, i, PFM_OS_NONE, &umask) != PFM_SUCCESS ||
 		    umask.type != PFM_ATTR_UMASK)
 			continue;
 		replace_string(&name, usual_name(event->name, umask.name));
@@ -89,10 +122,10 @@ static void visit_event(const pfm_pmu_info_t *model, const pfm_event_info_t *eve
 void vendor__for_each(void (*visit)(const struct vendor_event *event, void *context), void *context)
 {
 	for (pfm_pmu_info_t model = {}; model__next(&model);) {
-		for (int index = model.first_event; index >= 0; index = pfm_get_event_next(index)) {
+		for (int index = model.first_event; index >= 0; index = pfm.get_event_next(index)) {
 			pfm_event_info_t event = { .size = sizeof(event) };
 
-			if (pfm_get_event_info(index, PFM_OS_NONE, &event) == PFM_SUCCESS)
+			if (pfm.get_event_info(index, PFM_OS_NONE, &event) == PFM_SUCCESS)
 				visit_event(&model, &event, visit, context);
 		}
 	}

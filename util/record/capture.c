@@ -10,7 +10,7 @@
 #include "util/machine/bpf-programs.h"
 #include "util/machine/synth.h"
 
-#define MIN_WAKEUP_SIZE (256 * KB)
+#define USUAL_WAKEUP_SIZE (256 * KB)
 #define WAKEUPS_PER_FILL 8
 
 #define OPTION_STRUCT struct capture_config
@@ -45,17 +45,15 @@ void capture_config__exit(struct capture_config *config)
 	TRY((*extension)->hook ? (*extension)->hook(*extension, arg) : NULL)
 
 /* Half of an ordinary user's ring holds only milliseconds of the largest dumps. */
-static void capture__wake_early(struct capture *capture)
+static void capture__wake_early(struct capture *capture, size_t ring_size)
 {
-	size_t ring_size = capture->config->ring_size ?:
-				   rings__likely_size(capture->evlist, cpu_map__nr(&capture->scope.cpus));
 	bool has_large_dumps = false;
 
 	evlist__for_each(evsel, capture->evlist)
 		has_large_dumps |= evsel->request.call_graph.mode == CALL_GRAPH_AUTO;
-	if (!has_large_dumps || capture->config->sampling.no_buffering || ring_size <= MIN_WAKEUP_SIZE)
+	if (!has_large_dumps || capture->config->sampling.no_buffering)
 		return;
-	capture->wakeup_size = max(ring_size / WAKEUPS_PER_FILL, MIN_WAKEUP_SIZE);
+	capture->wakeup_size = max(ring_size / WAKEUPS_PER_FILL, min(ring_size / 4, USUAL_WAKEUP_SIZE));
 	evlist__for_each(evsel, capture->evlist) {
 		evsel->attr.watermark = 1;
 		evsel->attr.wakeup_watermark = capture->wakeup_size;
@@ -129,7 +127,9 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 	TRY(target__resolve(&config->target, capture->workload.pid, &capture->scope));
 	if (config->sampling.per_thread)
 		capture__follow_threads(capture);
-	capture__wake_early(capture);
+	capture__wake_early(capture, config->ring_size ?:
+					     sampling__fit_to_rings(&config->sampling, capture->evlist,
+								    &capture->scope, log));
 	TRY(evlist__open(capture->evlist, &capture->scope, log));
 	if (config->sampling.thread_counts)
 		capture__keep_counts_apart(capture);
@@ -329,6 +329,9 @@ struct error *capture__stop(struct capture *capture)
 	evlist__set_enabled(capture->evlist, false);
 	evsel__set_enabled(evlist__tracker(capture->evlist), false);
 	TRY(capture__dump(capture));
+
+	if (!capture->config->target.cpus)
+		event_scope__check_new_cpus(&capture->scope, capture->log);
 
 	/* The events' totals would blame the last recording for what all of them have lost. */
 	return capture->is_split ? NULL : synth__lost_samples(&synth, &capture->nr_lost);

@@ -3,10 +3,10 @@
 
 #include "lib/text.h"
 #include "util/data/marks.h"
+#include "util/event/leaders.h"
 #include "util/event/parse.h"
 #include "util/event/system.h"
 
-#define DEFAULT_EVENT "cycles:P"
 #define TRACKING_EVENT "dummy:u"
 #define SWITCH_EVENT "context-switches/period=1,time,name=" OFF_CPU_EVENT "/"
 #define DEFAULT_FREQUENCY 4000
@@ -34,6 +34,17 @@ static u64 setup__allowed_frequency(struct setup *setup, u64 wanted)
 	return setup->max_frequency;
 }
 
+/* In a group whose samples carry all its counts, one event takes them: the first that can. NULL if none can.
+ */
+static const struct evsel *evlist__group_sampler(const struct evlist *evlist, const struct evsel *leader)
+{
+	for (size_t i = 0; i < leader->nr_members; i++) {
+		if (!evlist__at(evlist, leader->index + i)->request.only_counts)
+			return evlist__at(evlist, leader->index + i);
+	}
+	return NULL;
+}
+
 /* An event's own terms come first, then the options. Every hit of a tracepoint counts by default. */
 static void setup__rate(struct setup *setup, struct evsel *evsel)
 {
@@ -47,8 +58,9 @@ static void setup__rate(struct setup *setup, struct evsel *evsel)
 		period = 1;
 	if (setup->sampling->no_samples && !evsel__is_dummy(evsel))
 		return;
-	if (!evsel__is_leader(evsel) && evsel->leader->request.reads_group)
-		return; /* the leader's samples carry its count */
+	if (evsel->request.only_counts || (evsel->leader->request.reads_group &&
+					   evsel != evlist__group_sampler(setup->evlist, evsel->leader)))
+		return;
 
 	evsel->attr.freq = !period;
 	evsel->attr.sample_period = period ?: setup__allowed_frequency(setup, frequency ?: DEFAULT_FREQUENCY);
@@ -249,6 +261,49 @@ static struct error *sampling__check(const struct sampling *sampling, const stru
 	return NULL;
 }
 
+/* These PMUs write only to an AUX area, in formats that we neither record nor decode. */
+static bool evsel__is_foreign_trace(const struct evsel *evsel)
+{
+	static const char *const prefixes[] = { "intel_bts", "arm_spe", "cs_etm", "hisi_ptt" };
+
+	array__for_each(prefix, prefixes) {
+		if (evsel->request.pmu && text__starts_with(evsel->request.pmu, *prefix))
+			return true;
+	}
+	return false;
+}
+
+/* Refuses the events that would open, and then leave nothing in the recording. */
+static struct error *sampling__check_event(const struct sampling *sampling, const struct evlist *evlist,
+					   const struct evsel *evsel)
+{
+	bool is_read = evsel->leader->request.reads_group && evlist__group_sampler(evlist, evsel->leader);
+
+	if (evsel__is_foreign_trace(evsel))
+		return error__hint(error__new("cannot record the hardware trace of %s", evsel->name),
+				   "Only that of intel_pt is supported.");
+	if (evsel->request.only_counts && !evsel__is_leader(evsel) && !is_read && !sampling->no_samples)
+		return error__hint(
+			error__new("this machine cannot sample the event %s", evsel->name),
+			"Count it with perf stat, or have another event's samples read it: -e '{cycles,%s}:S'",
+			evsel->name);
+	return NULL;
+}
+
+/*
+ * A precise sample has the pc of the event, but the other registers and the stack of the interrupt, which
+ * comes some instructions later. A dump cannot be unwound from such a pc, whereas the kernel's own walk is
+ * not misled.
+ */
+static const char *sampling__default_event(const struct sampling *sampling)
+{
+	enum call_graph_mode mode = sampling->call_graph.mode;
+
+	return (mode == CALL_GRAPH_DWARF || mode == CALL_GRAPH_AUTO) && !sampling->kernel_callchains ?
+		       "cycles" :
+		       "cycles:P";
+}
+
 struct error *sampling__configure(const struct sampling *sampling, const struct target *target,
 				  struct evlist *evlist, struct log *log)
 {
@@ -263,7 +318,13 @@ struct error *sampling__configure(const struct sampling *sampling, const struct 
 
 	TRY(sampling__check(sampling, target));
 	if (!evlist__nr(evlist))
-		TRY(evlist__parse(evlist, DEFAULT_EVENT));
+		TRY(evlist__parse(evlist, sampling__default_event(sampling)));
+	TRY(evlist__add_required_leaders(
+		evlist, (struct leader_options){ .samples_data_source = sampling__optional_fields(sampling) &
+									PERF_SAMPLE_DATA_SRC,
+						 .keeps_apart = target->cgroups.nr > 1 }));
+	evlist__for_each(evsel, evlist)
+		TRY(sampling__check_event(sampling, evlist, evsel));
 	if (sampling->off_cpu)
 		TRY(evlist__parse(evlist, SWITCH_EVENT));
 	tracker = evlist__at(evlist, 0);

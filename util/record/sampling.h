@@ -57,6 +57,13 @@ struct error *branch_types__parse(u64 *types, const char *text) __must_check;
 struct error *sampling__configure(const struct sampling *sampling, const struct target *target,
 				  struct evlist *evlist, struct log *log) __must_check;
 
+/*
+ * For configured events whose rings will have the default size, which it returns. If that holds too few stack
+ * dumps, lowers their size and then their rate, as far as the user has not chosen those, and says so.
+ */
+size_t sampling__fit_to_rings(const struct sampling *sampling, struct evlist *evlist,
+			      const struct event_scope *scope, struct log *log);
+
 /* The event that --off-cpu has added, or NULL. */
 struct evsel *evlist__off_cpu_event(const struct evlist *evlist);
 

@@ -2,6 +2,7 @@
 #include "util/session/diagnosis.h"
 
 #include <fnmatch.h>
+#include <sys/mman.h>
 
 #include "lib/text.h"
 #include "util/data/marks.h"
@@ -21,6 +22,7 @@ enum cause {
 	STACKS_MISSING,
 	STACKS_REBUILT,
 	STACKS_BAD_FRAME,
+	STACKS_PRECISE_PC,
 	FIRST_NAME_CAUSE,
 	NAMES_STRIPPED = FIRST_NAME_CAUSE,
 	NAMES_MISSING,
@@ -43,7 +45,7 @@ static const struct cause_text {
 	[STACKS_NO_FRAME_POINTERS] = { "there are no frame pointers in ", "",
 				       "Record with --call-graph auto, or compile with -fno-omit-frame-pointer." },
 	[STACKS_DUMP_TOO_SHORT] = { "they are deeper than the stack dump", NULL,
-				    "The kernel copies at most 64 KB, which is what --call-graph auto asks for." },
+				    "The kernel copies at most 64 KB, which is what --call-graph auto asks for if the rings have room." },
 	[STACKS_DUMP_HAS_GAP] = { "the kernel could not copy all of the stack", NULL,
 				  "It was being replaced, or has untouched pages; --call-graph auto gets past those." },
 	[STACKS_BLIND_WAITS] = { "the kernel gave no registers for these waits", NULL,
@@ -58,6 +60,9 @@ static const struct cause_text {
 	[STACKS_REBUILT] = { "the recorded build of ", " is gone, and unwinding needs it", BRING_OBJECTS },
 	[STACKS_BAD_FRAME] = { "unwinding goes astray in ", "",
 			       "It may switch stacks, or have assembly code with wrong unwind tables." },
+	[STACKS_PRECISE_PC] = { "the event is precise, so its pc is older than the registers and the stack dump",
+				NULL,
+				"Record without the modifiers p and P, as in -e cycles, or with --call-graph fp." },
 	[NAMES_STRIPPED] = { "the symbols were stripped from ", "",
 			     "Install its debug package, set DEBUGINFOD_URLS, or profile a build with symbols." },
 	[NAMES_MISSING] = { "cannot find ", "", BRING_OBJECTS },
@@ -84,6 +89,20 @@ struct object_share {
 	u64 count;
 };
 
+/*
+ * PEBS and IBS put the pc of the event among the registers of the interrupt, which comes later. Both mark the
+ * pc as exact, except for PEBS at the lowest precision. A sample in the kernel has its user registers from
+ * the way in.
+ */
+static bool sample__has_earlier_pc(const struct sample *sample)
+{
+	const struct perf_event_attr *attr = &sample->evsel->attr;
+
+	return sample->cpumode == PERF_RECORD_MISC_USER &&
+	       ((sample->misc & PERF_RECORD_MISC_EXACT_IP) ||
+		(attr->precise_ip == 1 && attr->type != PERF_TYPE_SOFTWARE));
+}
+
 void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *frames, const u32 *ids,
 			    size_t nr, const struct sample *sample, enum stack_end end)
 {
@@ -105,6 +124,7 @@ void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *fr
 		if (!frame->map)
 			continue;
 		counts = vec__slot(&diagnosis->frames, ids[i]);
+		counts->has_earlier_pc |= sample__has_earlier_pc(sample);
 		if (end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
 			counts->as_last_before_gap++;
 		else
@@ -200,11 +220,24 @@ static u32 nr_broken_chains(const struct frame_counts *counts, struct frames *fr
 	return symbol ? counts->as_last[STACK_AS_RECORDED] : counts->as_last_of_few;
 }
 
+/* A wrong first step can lead anywhere. But tables are truly lacking for the sampled code, and for generated
+ * code. */
+static enum cause cause_of_no_rule(const struct frame_counts *counts, const struct frame *last)
+{
+	bool is_anonymous = last->map->object->kind == OBJECT_ANON;
+
+	if (counts->has_earlier_pc && last->kind != FRAME_EXACT &&
+	    !(is_anonymous && (last->map->prot & PROT_EXEC)))
+		return STACKS_PRECISE_PC;
+	return is_anonymous ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES;
+}
+
 static void findings__add_stacks(struct finding *findings, const struct frame_counts *counts,
 				 struct frames *frames, const struct frame *last)
 {
 	struct object *object = last->map->object;
 	bool is_jit = object->kind == OBJECT_ANON;
+	enum cause astray = counts->has_earlier_pc ? STACKS_PRECISE_PC : STACKS_BAD_FRAME;
 
 	findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_FRAME_POINTERS, object,
 		      nr_broken_chains(counts, frames, last));
@@ -214,16 +247,16 @@ static void findings__add_stacks(struct finding *findings, const struct frame_co
 		findings__add(findings,
 			      trouble == OBJECT_REBUILT ? STACKS_REBUILT :
 			      trouble == OBJECT_MISSING ? STACKS_MISSING :
-							  STACKS_BAD_FRAME,
+							  astray,
 			      object, counts->as_last[STACK_NO_OBJECT]);
 	}
 	findings__add(findings, STACKS_DUMP_TOO_SHORT, NULL, counts->as_last[STACK_DUMP_TOO_SHORT]);
 	findings__add(findings, STACKS_DUMP_HAS_GAP, NULL, counts->as_last_before_gap);
 	findings__add(findings, STACKS_TOO_DEEP, NULL, counts->as_last[STACK_AT_KERNEL_LIMIT]);
 	if (counts->as_last[STACK_NO_CFI] && !symbol__starts_thread(frames__symbol(frames, last->location)))
-		findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES, object,
+		findings__add(findings, cause_of_no_rule(counts, last), object,
 			      counts->as_last[STACK_NO_CFI]);
-	findings__add(findings, STACKS_BAD_FRAME, object, counts->as_last[STACK_BAD_FRAME]);
+	findings__add(findings, astray, object, counts->as_last[STACK_BAD_FRAME]);
 }
 
 static void finding__print_objects(const struct finding *finding, struct outbuf *out)

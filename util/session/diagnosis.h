@@ -12,6 +12,7 @@ struct frame_counts {
 	u32 as_last[NR_STACK_ENDS]; /* as the outermost user frame that lies in a mapping */
 	u32 as_last_of_few;	    /* of those STACK_AS_RECORDED, with at most one frame within it */
 	u32 as_last_before_gap; /* apart from those of STACK_DUMP_TOO_SHORT: a larger dump would not help */
+	bool has_earlier_pc;	/* some stack that ends here began at a pc that is older than its dump */
 };
 
 struct finding;

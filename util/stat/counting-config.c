@@ -6,6 +6,7 @@
 #include "util/event/cgroup.h"
 #include "util/event/evlist-spread.h"
 #include "util/event/filter.h"
+#include "util/event/leaders.h"
 #include "util/event/names.h"
 #include "util/event/parse.h"
 
@@ -55,12 +56,12 @@ void counting_config__exit(struct counting_config *config)
 }
 
 /* `name` is as a metric has it, and may be NULL. */
-static struct error *add_ingredient(struct evlist *evlist, const char *name, bool counts_cpus)
+static struct error *add_metric_event(struct evlist *evlist, const char *name, bool counts_cpus)
 {
 	if (!name)
 		return NULL;
 	evlist__for_each(evsel, evlist) {
-		if (evsel__is_ingredient(evsel, name) && !evsel->request.has_levels)
+		if (evsel__counts_generic(evsel, name) && !evsel->request.has_levels)
 			return NULL;
 	}
 	return evlist__parse(evlist, counts_cpus && text__equals(name, METRIC_CPU_TIME) ? "cpu-clock" : name);
@@ -78,8 +79,8 @@ static struct error *counting_config__add_events(struct counting_config *config)
 	metrics__for_each(metric) {
 		if (!metric_set__has(config->metrics, metric))
 			continue;
-		TRY(add_ingredient(evlist, metric->event, counts_cpus));
-		TRY(add_ingredient(evlist, metric->divisor, counts_cpus));
+		TRY(add_metric_event(evlist, metric->event, counts_cpus));
+		TRY(add_metric_event(evlist, metric->divisor, counts_cpus));
 	}
 	if (!evlist__nr(evlist)) {
 		TRY(evlist__parse(evlist, counts_cpus ? DEFAULT_CPU_EVENTS : DEFAULT_TASK_EVENTS));
@@ -96,6 +97,8 @@ static struct error *counting_config__spread_events(struct counting_config *conf
 
 	if (config->only_pmu)
 		TRY(evlist__narrow_to_pmu(&config->evlist, config->only_pmu));
+	TRY(evlist__add_required_leaders(
+		&config->evlist, (struct leader_options){ .keeps_apart = config->target.cgroups.nr > 1 }));
 	if (config->each_cgroup) {
 		TRY(error__prefix(cgroups__match(config->each_cgroup, &cgroups), "--for-each-cgroup"));
 		evlist__repeat_for_cgroups(&config->evlist, &cgroups);
@@ -131,7 +134,7 @@ static void counting_config__set_up(const struct counting_config *config, struct
 	}
 }
 
-struct error *counting_config__settle(struct counting_config *config, struct log *log)
+struct error *counting_config__complete(struct counting_config *config, struct log *log)
 {
 	if (config->nr_intervals && !config->interval_ms)
 		return error__usage("--interval-count needs -I");

@@ -21,7 +21,11 @@ static void counting__list_threads(struct counting *self)
 	}
 }
 
-/* See count__discount_absence(). It is needed on each CPU where an event follows tasks only there. */
+/*
+ * An event that follows a task on one CPU stays enabled while the task runs on another, and would be scaled
+ * up for that time. The presence is a dummy event on each such CPU, which measures that time: see
+ * count__discount_absence().
+ */
 static struct error *counting__open_presence(struct counting *self)
 {
 	struct evsel *presence;
@@ -46,13 +50,6 @@ static struct error *counting__open_presence(struct counting *self)
 	return evlist__open_one(&self->presence, presence, &self->scope, NULL);
 }
 
-static bool means_unsupported(const struct evsel *evsel, int errnum)
-{
-	/* A processor's driver answers so for a generic event that it has no counterpart of. */
-	return errno__is_unsupported_event(errnum) ||
-	       (errnum == EINVAL && evsel__is_leader(evsel) && attr__is_of_core(&evsel->attr));
-}
-
 static struct error *counting__open_event(struct counting *self, struct evsel *evsel)
 {
 	struct event_scope whole_cpus __cleanup(event_scope__exit) = {};
@@ -65,7 +62,7 @@ static struct error *counting__open_event(struct counting *self, struct evsel *e
 		err = evlist__open_one(evlist, evsel,
 				       evsel->leader->request.is_uncore ? &whole_cpus : &self->scope,
 				       self->log);
-	if (err && !means_unsupported(evsel, err->errnum))
+	if (err && !errno__is_unsupported_event(err->errnum))
 		return err;
 	count_set__event(&self->counts, evsel)->is_supported = !err;
 	count_set__event(&self->counts, evsel)->is_snapshot = evsel->request.is_snapshot;

@@ -11,7 +11,7 @@ static struct error *counting_file__deliver(struct record_sink *sink, const void
 }
 
 /* One id is enough, since a count says where it is from. An event without descriptors needs one too. */
-static void counting__settle_ids(struct counting *counting)
+static void counting__assign_ids(struct counting *counting)
 {
 	struct evlist *evlist = &counting->config->evlist;
 
@@ -43,7 +43,7 @@ struct error *counting_file__begin(struct counting_file *file, struct counting *
 		log__warning(
 			counting->log,
 			"a recording has no place for cgroups: 'perf stat report' will not tell them apart, in rows or in metrics");
-	counting__settle_ids(counting);
+	counting__assign_ids(counting);
 	features__describe_host(&file->features, file->command_line);
 	features__set(&file->features, FEATURE_STAT);
 	TRY(features__describe_tracepoints(&file->features, evlist));

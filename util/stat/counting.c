@@ -6,12 +6,16 @@
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "util/event/system.h"
 #include "util/record/detached.h"
 #include "util/stat/counting-events.h"
 
 /* How often to look whether tasks that are not our children have exited. */
 #define EXIT_CHECK_NSEC (50 * NSEC_PER_MSEC)
 #define NEVER UINT64_MAX
+
+/* Groups take turns on the counters every few milliseconds, so in this long each should have had one. */
+#define LONGEST_TURN_NSEC (100 * NSEC_PER_MSEC)
 
 /*
  * The time that a task takes to exit is never counted, and has no bound. It is system time, except that a
@@ -231,6 +235,28 @@ static void counting__check_coverage(struct counting *self)
 				DETACHMENT_HINT));
 }
 
+/* The kernel accepts a group that would fill every counter, and then never finds them all free. */
+static void counting__check_groups(struct counting *self)
+{
+	evlist__for_each(evsel, &self->config->evlist) {
+		struct count total = {};
+
+		if (evsel->nr_members < 2)
+			continue;
+		vec__for_each(slot, &count_set__event(&self->counts, evsel)->slots)
+			count__add(&total, &slot->count);
+		if (total.running || total.enabled < LONGEST_TURN_NSEC)
+			continue;
+		log__error(
+			self->log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new("the group of %s never got its counters", evsel->name), "%s",
+				sysctl__kernel("nmi_watchdog", 0) ?
+					"The NMI watchdog holds one. Make the group smaller, or have root run: sysctl kernel.nmi_watchdog=0" :
+					"Another program may hold some. Make the group smaller."));
+	}
+}
+
 struct error *counting__wait(struct counting *self)
 {
 	const struct counting_config *config = self->config;
@@ -252,6 +278,10 @@ struct error *counting__wait(struct counting *self)
 	TRY(counting__read_events(self));
 	if (saw_whole_command)
 		counting__check_coverage(self);
+	if (self->has_ended)
+		counting__check_groups(self);
+	if (self->has_ended && !config->target.cpus)
+		event_scope__check_new_cpus(&self->scope, self->log);
 	return NULL;
 }
 

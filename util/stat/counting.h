@@ -1,8 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Counts events over a target, for perf stat. The steps are:
+ * Counting, for perf stat.
  *
- *	counting__init()	the events are settled, and signals are ours
+ * This folder opens events that only count, reads them, and does the arithmetic; util/ui/stat prints the
+ *result. A counter is one event on one CPU for one thread. When there are more events than the processor has
+ *counters, the kernel lets them take turns, so each count comes with the time for which it was enabled and
+ *the time for which it ran, and is scaled up by their ratio. tally.h scales the counts and adds them up into
+ *rows, aggregator.h decides which counters share a row, formula.h works out a row's metric, and
+ *counting-file.h writes counts to a recording.
+ *
+ * This file runs the counting. The steps are:
+ *
+ *	counting__init()	signals are ours, and the control channel is open
  *	counting__open()	the command is forked and held; events are open
  *	counting__start()	the command runs; events are on
  *	counting__wait()	again and again, until `has_ended`; each leaves new counts
@@ -46,7 +55,7 @@ extern const struct option counting_options[];
 void counting_config__exit(struct counting_config *config);
 
 /* Checks the options, and adds the default and the detailed events. */
-struct error *counting_config__settle(struct counting_config *config, struct log *log) __must_check;
+struct error *counting_config__complete(struct counting_config *config, struct log *log) __must_check;
 
 struct children_usage {
 	u64 user_time, system_time;
@@ -72,7 +81,8 @@ struct counting {
 	bool was_interrupted; /* by a signal or `stop`, so no further run is wanted */
 };
 
-/* The config is settled. The counting starts zeroed, and needs counting__exit() even if this fails. */
+/* The config has been completed. The counting starts zeroed, and needs counting__exit() even if this fails.
+ */
 struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log)
 	__must_check;
 

@@ -27,7 +27,7 @@ static const struct tally_event *find_divisor(const struct stat_tally *tally, co
 
 	vec__for_each(other, &tally->events) {
 		if ((!found || (*other)->evsel->leader == event->evsel->leader) &&
-		    evsel__is_ingredient((*other)->evsel, name) &&
+		    evsel__counts_generic((*other)->evsel, name) &&
 		    can_divide(event, *other, text__equals(name, METRIC_CPU_TIME)))
 			found = *other;
 	}
@@ -42,7 +42,7 @@ struct formula stat_tally__formula(const struct stat_tally *tally, const struct 
 		const struct tally_event *divisor;
 
 		if ((chosen && !metric_set__has(chosen, metric)) ||
-		    !evsel__is_ingredient(event->evsel, metric->event))
+		    !evsel__counts_generic(event->evsel, metric->event))
 			continue;
 
 		/* The clock would include time on the other kinds of core, which the event's own time does
@@ -64,7 +64,7 @@ bool formula__apply(const struct formula *formula, const struct stat_tally *tall
 	if (!formula->metric || !row->running)
 		return false;
 	if (formula->divisor) {
-		const struct stat_row *other = intmap__find(&formula->divisor->rows, row->place);
+		const struct stat_row *other = intmap__find(&formula->divisor->rows, row->aggregate);
 
 		divisor = other ? other->values.sum : 0;
 	} else if (formula->metric->divisor) {

@@ -31,7 +31,7 @@ struct series stat_tally__durations(const struct stat_tally *tally)
 static const struct evsel *stat_tally__first_of_sum(const struct stat_tally *tally,
 						    const struct evlist *evlist, const struct evsel *evsel)
 {
-	if (evsel->request.sum_name && tally->config->placing.aggregation != AGGREGATE_CPU) {
+	if (evsel->request.sum_name && tally->config->aggregator.aggregation != AGGREGATE_CPU) {
 		evlist__for_each(other, evlist) {
 			if (other->request.position == evsel->request.position)
 				return other;
@@ -60,14 +60,14 @@ static void stat_tally__add_event(struct stat_tally *tally, const struct evlist 
 	}
 }
 
-static struct stat_row *stat_tally__row(struct stat_tally *tally, struct tally_event *event, u64 place)
+static struct stat_row *stat_tally__row(struct stat_tally *tally, struct tally_event *event, u64 aggregate)
 {
-	struct stat_row *row = intmap__find(&event->rows, place);
+	struct stat_row *row = intmap__find(&event->rows, aggregate);
 
 	if (!row) {
 		row = xnew(struct stat_row);
-		*row = (struct stat_row){ .event = event, .place = place };
-		intmap__set(&event->rows, place, row);
+		*row = (struct stat_row){ .event = event, .aggregate = aggregate };
+		intmap__set(&event->rows, aggregate, row);
 		vec__push(&tally->rows, row);
 	}
 	return row;
@@ -83,7 +83,7 @@ static void stat_tally__add_slots(struct stat_tally *tally, struct tally_event *
 			before && i < before->slots.nr ? &before->slots.at[i].count : &(struct count){};
 		struct count count = count__since(&now->slots.at[i].count, earlier);
 		struct stat_row *row = stat_tally__row(
-			tally, event, placing__locate(&tally->config->placing, &now->slots.at[i]));
+			tally, event, aggregator__id(&tally->config->aggregator, &now->slots.at[i]));
 
 		if (now->is_snapshot)
 			row->latest_value += (double)now->slots.at[i].count.value;
@@ -100,16 +100,16 @@ static void stat_tally__add_slots(struct stat_tally *tally, struct tally_event *
 static void stat_tally__add_empty_rows(struct stat_tally *tally, const struct count_set *counts)
 {
 	const struct tally_event *model = NULL;
-	bool has_one_place = tally->config->placing.aggregation == AGGREGATE_ALL;
+	bool has_one_aggregate = tally->config->aggregator.aggregation == AGGREGATE_ALL;
 
 	vec__for_each(event, &tally->events) {
 		if ((*event)->rows.nr > (model ? model->rows.nr : 0))
 			model = *event;
 	}
 	vec__for_each(event, &tally->events) {
-		if ((*event)->rows.nr || ((*event)->is_supported && !has_one_place))
+		if ((*event)->rows.nr || ((*event)->is_supported && !has_one_aggregate))
 			continue;
-		if (!model && (tally->config->placing.aggregation != AGGREGATE_THREAD ||
+		if (!model && (tally->config->aggregator.aggregation != AGGREGATE_THREAD ||
 			       counts->thread_list.threads.nr))
 			stat_tally__row(tally, *event, 0);
 		for (struct intmap_entry *entry = NULL; model && (entry = intmap__next(&model->rows, entry));)
@@ -120,13 +120,13 @@ static void stat_tally__add_empty_rows(struct stat_tally *tally, const struct co
 static int compare_rows(const void *left, const void *right, void *tally)
 {
 	const struct stat_row *a = *(struct stat_row *const *)left, *b = *(struct stat_row *const *)right;
-	enum aggregation aggregation = ((const struct stat_tally *)tally)->config->placing.aggregation;
+	enum aggregation aggregation = ((const struct stat_tally *)tally)->config->aggregator.aggregation;
 	int by_event = COMPARE(a->event->evsel->index, b->event->evsel->index),
-	    by_place = COMPARE(a->place, b->place);
+	    by_aggregate = COMPARE(a->aggregate, b->aggregate);
 
 	if (aggregation == AGGREGATE_THREAD)
-		return by_event ?: COMPARE(b->values.sum, a->values.sum) ?: by_place;
-	return aggregation == AGGREGATE_CPU ? by_event ?: by_place : by_place ?: by_event;
+		return by_event ?: COMPARE(b->values.sum, a->values.sum) ?: by_aggregate;
+	return aggregation == AGGREGATE_CPU ? by_event ?: by_aggregate : by_aggregate ?: by_event;
 }
 
 void stat_tally__add(struct stat_tally *tally, const struct count_set *now, const struct count_set *before)

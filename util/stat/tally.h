@@ -3,7 +3,7 @@
 #pragma once
 
 #include "util/event/metrics.h"
-#include "util/stat/places.h"
+#include "util/stat/aggregator.h"
 
 /* Numbers from repeated runs. A run that adds none counts as 0. */
 struct series {
@@ -19,12 +19,12 @@ struct tally_event {
 	char *name;
 	bool is_supported;
 	bool is_of_one_pmu; /* it is named after its PMU, which may cover only part of the time */
-	struct intmap rows; /* by place */
+	struct intmap rows; /* by aggregate */
 };
 
 struct stat_row {
 	struct tally_event *event;
-	u64 place; /* from placing__locate() */
+	u64 aggregate; /* from aggregator__id() */
 	struct series values;
 	u64 enabled, running; /* of all runs */
 	u32 nr_counters;
@@ -33,7 +33,7 @@ struct stat_row {
 };
 
 struct tally_config {
-	struct placing placing;
+	struct aggregator aggregator;
 	bool scales, merges_cores;
 	metric_set metrics; /* those to work out; empty for all */
 };

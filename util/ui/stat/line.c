@@ -5,11 +5,11 @@
 
 #define COMM_WIDTH 16
 
-static const struct place_column {
+static const struct aggregate_column {
 	const char *key; /* in JSON, and above CSV */
 	const char *heading;
 	int width;
-} place_columns[NR_AGGREGATIONS] = {
+} aggregate_columns[NR_AGGREGATIONS] = {
 	[AGGREGATE_ALL] = { NULL, "" },
 	[AGGREGATE_CPU] = { "cpu", "cpu    ", 7 },
 	[AGGREGATE_THREAD] = { "thread", "            comm-pid     ", 7 },
@@ -64,9 +64,9 @@ void stat_line__add_json_string(struct stat_line *line, const char *key, const c
 	outbuf__json_string(line->out, text);
 }
 
-static void stat_line__begin_text(struct stat_line *line, const char *place, u32 nr_counters)
+static void stat_line__begin_text(struct stat_line *line, const char *aggregate, u32 nr_counters)
 {
-	int width = place_columns[line->aggregation].width;
+	int width = aggregate_columns[line->aggregation].width;
 	struct outbuf *out = line->out;
 
 	if (line->style->time) {
@@ -74,11 +74,12 @@ static void stat_line__begin_text(struct stat_line *line, const char *place, u32
 		outbuf__putc(out, ' ');
 	}
 	if (line->aggregation == AGGREGATE_THREAD) {
-		const char *tid = strrchr(place, '-');
+		const char *tid = strrchr(aggregate, '-');
 
-		outbuf__printf(out, "%*.*s-%-*s ", COMM_WIDTH, (int)(tid - place), place, width, tid + 1);
-	} else if (place) {
-		outbuf__padded(out, place, -width);
+		outbuf__printf(out, "%*.*s-%-*s ", COMM_WIDTH, (int)(tid - aggregate), aggregate, width,
+			       tid + 1);
+	} else if (aggregate) {
+		outbuf__padded(out, aggregate, -width);
 	}
 	if (aggregation__groups_cpus(line->aggregation))
 		outbuf__printf(out, " %4u ", nr_counters);
@@ -87,45 +88,46 @@ static void stat_line__begin_text(struct stat_line *line, const char *place, u32
 #define TIME_FORMAT "%" PRIu64 ".%09" PRIu64
 #define TIME_PARTS(nsec) (nsec) / NSEC_PER_SEC, (nsec) % NSEC_PER_SEC
 
-static void stat_line__begin_csv(struct stat_line *line, const char *place, u32 nr_counters)
+static void stat_line__begin_csv(struct stat_line *line, const char *aggregate, u32 nr_counters)
 {
 	if (line->style->time)
 		stat_line__add_csv(line, TIME_FORMAT, TIME_PARTS(*line->style->time));
 	else if (line->style->marks_summary)
 		stat_line__add_csv(line, "summary");
-	if (place)
-		stat_line__add_csv(line, "%s", place);
+	if (aggregate)
+		stat_line__add_csv(line, "%s", aggregate);
 	if (aggregation__groups_cpus(line->aggregation))
 		stat_line__add_csv(line, "%u", nr_counters);
 }
 
-static void stat_line__begin_json(struct stat_line *line, const char *place, u32 nr_counters)
+static void stat_line__begin_json(struct stat_line *line, const char *aggregate, u32 nr_counters)
 {
 	outbuf__putc(line->out, '{');
 	if (line->style->time)
 		stat_line__add_json(line, "interval", TIME_FORMAT, TIME_PARTS(*line->style->time));
-	if (place)
-		stat_line__add_json_string(line, place_columns[line->aggregation].key,
-					   place + (line->aggregation == AGGREGATE_CPU ? strlen("CPU") : 0));
+	if (aggregate)
+		stat_line__add_json_string(line, aggregate_columns[line->aggregation].key,
+					   aggregate +
+						   (line->aggregation == AGGREGATE_CPU ? strlen("CPU") : 0));
 	if (aggregation__groups_cpus(line->aggregation))
 		stat_line__add_json(line, "counters", "%u", nr_counters);
 }
 
 void stat_line__begin(struct stat_line *line, const struct stat_row *row)
 {
-	char *place __free = place__name(line->aggregation, row->place, line->threads);
+	char *aggregate __free = aggregate__name(line->aggregation, row->aggregate, line->threads);
 
 	if (line->style->is_json)
-		stat_line__begin_json(line, place, row->nr_counters);
+		stat_line__begin_json(line, aggregate, row->nr_counters);
 	else if (line->style->separator)
-		stat_line__begin_csv(line, place, row->nr_counters);
+		stat_line__begin_csv(line, aggregate, row->nr_counters);
 	else
-		stat_line__begin_text(line, place, row->nr_counters);
+		stat_line__begin_text(line, aggregate, row->nr_counters);
 }
 
 void stat_line__begin_heading(struct stat_line *line)
 {
-	const struct place_column *column = &place_columns[line->aggregation];
+	const struct aggregate_column *column = &aggregate_columns[line->aggregation];
 
 	if (!line->style->separator) {
 		if (line->style->time)

@@ -10,7 +10,7 @@ struct row_style {
 	bool groups_digits, hides_zeros;
 
 	const u64 *time;    /* the end of the interval, or NULL */
-	bool marks_summary; /* in the place of the time, in CSV */
+	bool marks_summary; /* instead of the time, in CSV */
 };
 
 static inline bool row_style__is_text(const struct row_style *style)
@@ -28,7 +28,7 @@ struct stat_line {
 	size_t nr_fields;
 };
 
-/* Prints the time, the row's place and its number of counters, as far as they apply. */
+/* Prints the time, the row's aggregate and its number of counters, as far as they apply. */
 void stat_line__begin(struct stat_line *line, const struct stat_row *row);
 
 /* Prints what stands above those, in text or CSV. */

@@ -65,9 +65,9 @@ static void metric_columns__print_heading(const metric_columns *columns, struct 
 }
 
 static void metric_column__print(const struct metric_column *column, const struct stat_tally *tally,
-				 u64 place, struct stat_line *line)
+				 u64 aggregate, struct stat_line *line)
 {
-	const struct stat_row *row = intmap__find(&column->event->rows, place);
+	const struct stat_row *row = intmap__find(&column->event->rows, aggregate);
 	const struct metric *metric = column->formula.metric;
 	double value = 0;
 	bool is_known = row && formula__apply(&column->formula, tally, row, &value);
@@ -95,11 +95,11 @@ bool stat_tally__print_metrics(const struct stat_tally *tally, struct stat_line 
 		metric_columns__print_heading(&columns, line);
 	vec__for_each(row, &tally->rows) {
 		if ((line->style->hides_zeros && (*row)->values.sum == 0) ||
-		    intmap__set(&printed, (*row)->place, *row))
+		    intmap__set(&printed, (*row)->aggregate, *row))
 			continue;
 		stat_line__begin(line, *row);
 		vec__for_each(column, &columns)
-			metric_column__print(column, tally, (*row)->place, line);
+			metric_column__print(column, tally, (*row)->aggregate, line);
 		stat_line__end(line);
 	}
 	return true;

@@ -21,7 +21,7 @@ struct row_view {
 	bool is_repeated;
 
 	char *cgroup;	     /* escaped; NULL if no event has one */
-	const char *absence; /* in the place of the value, or NULL */
+	const char *absence; /* instead of the value, or NULL */
 	double value, noise; /* the second is a percentage, like the next */
 	double running_share;
 	u64 running;

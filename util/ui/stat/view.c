@@ -156,7 +156,7 @@ void stat_view__exit(struct stat_view *view)
 	outbuf__exit(&view->out);
 	stat_tally__exit(&view->runs);
 	count_set__exit(&view->previous);
-	vec__exit(&view->tally_config.placing.cpus);
+	vec__exit(&view->tally_config.aggregator.cpus);
 	free(view->title);
 }
 
@@ -166,14 +166,14 @@ struct error *stat_view__aggregate(struct stat_view *view, const struct stat_set
 	const struct stat_view_config *config = view->config;
 
 	view->tally_config = (struct tally_config){
-		.placing = { settings->aggregation, config->is_aggregated_by[AGGREGATE_CACHE] ?
-							    config->cache_level :
-							    settings->cache_level },
+		.aggregator = { settings->aggregation, config->is_aggregated_by[AGGREGATE_CACHE] ?
+							       config->cache_level :
+							       settings->cache_level },
 		.scales = tristate__or(config->scales, settings->scales),
 		.merges_cores = config->merges_cores,
 		.metrics = config->metrics,
 	};
-	return placing__survey(&view->tally_config.placing, features);
+	return aggregator__read_topology(&view->tally_config.aggregator, features);
 }
 
 /* CSV has its heading only once. */
@@ -188,8 +188,8 @@ static bool stat_view__is_due_heading(const struct stat_view *view)
 static void stat_view__print_tally(struct stat_view *view, const struct stat_tally *tally,
 				   const struct count_set *counts, const u64 *time)
 {
-	struct stat_line line = { &view->style, view->tally_config.placing.aggregation, &counts->thread_list,
-				  &view->out };
+	struct stat_line line = { &view->style, view->tally_config.aggregator.aggregation,
+				  &counts->thread_list, &view->out };
 	locale_t outer = uselocale(view->locale);
 	bool with_heading;
 
