@@ -143,8 +143,8 @@ struct error *cmd_script(struct invocation *run)
 	if (run->args.argc)
 		return refuse_script(run->args);
 	log__set_verbosity(run->log, args.quiet, args.verbose);
-	if (!args.session.itrace.wishes)
-		args.session.itrace.wishes =
+	if (!args.session.itrace.kinds)
+		args.session.itrace.kinds =
 			ITRACE_CALLS | ITRACE_ERRORS | ITRACE_POWER | ITRACE_PTWRITES | ITRACE_TRANSACTIONS;
 	TRY(session__open(&args.session, run->log, &session));
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Chooses the decoder, and brings it the trace and the side band. */
+/* Chooses the decoder for a recording, and feeds it the trace data and the side-band records. */
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/auxtrace/decoder.h"
@@ -55,7 +55,7 @@ struct auxtrace *auxtrace__new(const struct auxtrace_config *config, const struc
 
 	aux->queues.fd = -1;
 	aux->events.config = *config;
-	itrace__settle(&aux->events.config.itrace);
+	itrace__apply_defaults(&aux->events.config.itrace);
 	err = auxtrace__start(aux, info);
 	if (!err)
 		return aux;
@@ -131,7 +131,7 @@ static void auxtrace__queue_sample(struct auxtrace *aux, const struct record *re
 		return;
 	id = evlist__find_id(evlist, sample.id);
 	if (!id || id->ring < 0) {
-		aux->events.nr_homeless++;
+		aux->events.nr_without_ring++;
 		return;
 	}
 	piece.header = (struct aux_header){
@@ -170,9 +170,9 @@ void auxtrace__conclude(const struct auxtrace *aux)
 
 	if (aux->has_missed_index)
 		log__warning(log, "the index leaves out parts of the trace, which were decoded out of turn");
-	if (events->nr_homeless)
+	if (events->nr_without_ring)
 		log__warning(log, "skipped the trace in %" PRIu64 " sample%s whose id is not in the id index",
-			     events->nr_homeless, text__plural(events->nr_homeless));
+			     events->nr_without_ring, text__plural(events->nr_without_ring));
 	if (!events->nr_errors)
 		return;
 	err = error__new("%" PRIu64 " instruction trace error%s", events->nr_errors,

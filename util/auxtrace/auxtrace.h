@@ -1,7 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Decodes the hardware trace of a recording into ordinary samples, of events that it adds to the list.
- * The caller shows it each record twice: as it is read, and again in its turn, before the machine applies it.
+ * Hardware traces.
+ *
+ * Some processors can log the path that a program takes through its code, as Intel PT does. The kernel
+ * delivers that log in a second buffer beside each ring, the AUX area, and a recording holds it in AUXTRACE
+ * records. This folder decodes it into ordinary samples, such as one for each branch. They belong to new
+ * events that it adds to the recording's list, so every command that reads samples can read a trace.
+ *
+ * A *piece* is the trace data of one record. Each ring has a *queue* of pieces (queue.h). A *decoder*
+ * (decoder.h) understands one kind of trace, and lives in a folder below this one. It reports what it finds
+ * to synth.h, which *synthesizes* the samples that --itrace asks for (itrace.h) and passes them to a *sink*.
+ *
+ * The session shows each record to the decoder twice. As it is read, auxtrace__queue() takes any trace data
+ * from it. When its turn in time comes, auxtrace__advance() decodes all that ran before it, while the
+ * machine still has the mappings of that moment. auxtrace__flush() decodes the rest at the end.
  */
 #pragma once
 
@@ -24,15 +36,15 @@ enum branch_flag {
 	BRANCH_IN_TX = 1 << 10,
 };
 
-/* What a trace tells of a sample, beyond the fields that a record has. */
+/* What a trace says about a synthesized sample, beyond the fields of a SAMPLE record. */
 struct traced {
 	u32 flags;
-	u32 depth;	/* of the calls that have been seen and have not returned, after a branch */
+	u32 depth;	/* for a branch: how many of the calls seen so far have not returned */
 	const u8 *insn; /* the instruction at the sample's ip, or NULL */
 	u8 insn_len;
 };
 
-/* Embed it. An error from a hook ends the decoding. */
+/* Receives what is decoded. Embed it in the caller's state. An error from a hook ends the decoding. */
 struct aux_sink {
 	struct error *(*sample)(struct aux_sink *sink, const struct sample *sample,
 				const struct traced *traced);
@@ -61,15 +73,15 @@ bool evlist__may_trace(const struct evlist *evlist);
 /* A copy of a file's AUXTRACE_INFO record, found without moving the reader; NULL if there is none. */
 u8 *auxtrace__peek_info(const struct reader *reader) __must_check;
 
-/* As a record is read: queues the trace that it carries. */
+/* Call it as a record is read. It queues the trace data that the record carries, if any. */
 void auxtrace__queue(struct auxtrace *aux, const struct record *rec);
 
-/* In a kernel record's turn: delivers what was traced before it, and follows a change of task. */
+/* Call it before a kernel record is applied. It delivers what was traced earlier, and notes task switches. */
 struct error *auxtrace__advance(struct auxtrace *aux, const struct record *rec, const struct sample *id)
 	__must_check;
 
 /* Delivers all that is queued. */
 struct error *auxtrace__flush(struct auxtrace *aux) __must_check;
 
-/* Warns of the places where the trace could not be followed. */
+/* Warns if parts of the trace could not be decoded. */
 void auxtrace__conclude(const struct auxtrace *aux);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a decoder is, and what it is given. A kind of trace is a row in auxtrace.c. */
+/* The interface of a decoder. To support a new kind of trace, implement it and add a row in auxtrace.c. */
 #pragma once
 
 #include "util/auxtrace/queue.h"
@@ -10,10 +10,11 @@ struct aux_decoder {
 	struct error *(*create)(struct synth_events *events, struct aux_queues *queues, struct cursor words,
 				void **self);
 
-	/* Decodes the queued AUX data from before `time`, all rings in step. UINT64_MAX flushes. */
+	/* Decodes the queued AUX data from before `time`, keeping all rings at about the same time.
+	 * UINT64_MAX flushes. */
 	struct error *(*decode)(void *self, u64 time);
 
-	/* A side-band record or a sample, in its turn. */
+	/* Sees each side-band record and each recorded sample, in time order. */
 	struct error *(*side_band)(void *self, const struct record *rec, const struct sample *id);
 
 	void (*delete)(void *self);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds a file's trace ahead of its reader. Trace is written long after it was made, and obeys no rounds. */
+/*
+ * Finds all of a file's trace data in advance. It is written long after the processor produced it, so unlike
+ * the other records it cannot be put in time order one round at a time.
+ */
 #include <fcntl.h>
 
 #include "lib/file.h"

@@ -11,8 +11,8 @@
 #define DEFAULT_LAST_BRANCHES 64
 #define MAX_ENTRIES 1024
 
-/* In the order of enum itrace_wish. */
-static const char wish_letters[] = "ibcrxwpe";
+/* In the order of enum itrace_kind. */
+static const char kind_letters[] = "ibcrxwpe";
 static const char lacking_letters[] = "yoIdGLqAfmtaMT";
 
 /* Leaves `value` alone if no number comes next. */
@@ -81,10 +81,10 @@ static struct error *itrace__take_error_flags(struct itrace *itrace, const char 
 static struct error *itrace__take_letter(struct itrace *itrace, const char **text)
 {
 	char letter = *(*text)++;
-	const char *wish = strchr(wish_letters, letter);
+	const char *kind = strchr(kind_letters, letter);
 
-	if (wish)
-		itrace->wishes |= BIT(wish - wish_letters);
+	if (kind)
+		itrace->kinds |= BIT(kind - kind_letters);
 	switch (letter) {
 	case 'i':
 		return itrace__take_period(itrace, text);
@@ -101,7 +101,7 @@ static struct error *itrace__take_letter(struct itrace *itrace, const char **tex
 		itrace->ignores_time = true;
 		return NULL;
 	default:
-		if (wish || letter == ',' || letter == ' ')
+		if (kind || letter == ',' || letter == ' ')
 			return NULL;
 		return error__hint(error__new("the letter '%c' is %s", isprint((u8)letter) ? letter : '?',
 					      strchr(lacking_letters, letter) ? "not supported" : "unknown"),
@@ -119,10 +119,10 @@ struct error *option__itrace(void *field, const char *arg, bool negated)
 	return NULL;
 }
 
-void itrace__settle(struct itrace *itrace)
+void itrace__apply_defaults(struct itrace *itrace)
 {
-	if (!itrace->wishes) {
-		itrace->wishes = ITRACE_INSTRUCTIONS | ITRACE_TRANSACTIONS | ITRACE_ERRORS;
+	if (!itrace->kinds) {
+		itrace->kinds = ITRACE_INSTRUCTIONS | ITRACE_TRANSACTIONS | ITRACE_ERRORS;
 		itrace->callchain_size = itrace->callchain_size ?: DEFAULT_CALLCHAIN_SIZE;
 	}
 	itrace->period = itrace->period ?: DEFAULT_PERIOD_NS;

@@ -4,7 +4,7 @@
 
 #include "lib/options.h"
 
-enum itrace_wish {
+enum itrace_kind {
 	ITRACE_INSTRUCTIONS = 1 << 0,
 	ITRACE_BRANCHES = 1 << 1,
 	ITRACE_CALLS = 1 << 2,
@@ -20,7 +20,7 @@ enum period_unit { PERIOD_NANOSECONDS, PERIOD_TICKS, PERIOD_INSTRUCTIONS };
 /* All zero is the default: what suits a profile. */
 struct itrace {
 	enum tristate decodes;
-	u32 wishes; /* 0 leaves the choice to the command */
+	u32 kinds;  /* of samples to synthesize, as enum itrace_kind; 0 leaves the choice to the command */
 	u64 period; /* between instruction samples; 0 for the default */
 	enum period_unit unit;
 	u32 callchain_size, nr_last_branches; /* 0 for none */
@@ -33,4 +33,4 @@ struct itrace {
 option_parser option__itrace;
 
 /* Fills in what the user has left open. */
-void itrace__settle(struct itrace *itrace);
+void itrace__apply_defaults(struct itrace *itrace);

@@ -5,7 +5,7 @@
 
 #include "lib/file.h"
 
-/* The padding of a piece has no place in the trace, so the next may start up to 7 bytes before its end. */
+/* A piece's padding is not part of the trace, so the next piece may start up to 7 bytes before its end. */
 static bool is_next_to(u64 end, u64 position)
 {
 	return end - position < sizeof(u64);

@@ -8,9 +8,9 @@
 
 struct aux_piece {
 	struct aux_header header;
-	bool stands_alone;   /* it does not go on from the piece before, whatever its position */
+	bool stands_alone;   /* it does not continue the piece before, whatever its position */
 	struct chunk *chunk; /* holds its bytes; NULL if they are still in the file */
-	u64 offset;	     /* in the one or the other */
+	u64 offset;	     /* in the chunk, or else in the file */
 };
 
 struct aux_queue {

@@ -45,27 +45,27 @@ void synth_events__add(struct synth_events *events, const struct evsel *traced, 
 		      (itrace->nr_last_branches ? PERF_SAMPLE_BRANCH_STACK : 0);
 
 	events->branch_mask =
-		(itrace->wishes & ITRACE_BRANCHES ? BRANCH_TAKEN : 0) |
-		(itrace->wishes & ITRACE_CALLS ? BRANCH_CALL | BRANCH_ASYNC | BRANCH_TRACE_END : 0) |
-		(itrace->wishes & ITRACE_RETURNS ? BRANCH_RETURN | BRANCH_TRACE_BEGIN : 0);
+		(itrace->kinds & ITRACE_BRANCHES ? BRANCH_TAKEN : 0) |
+		(itrace->kinds & ITRACE_CALLS ? BRANCH_CALL | BRANCH_ASYNC | BRANCH_TRACE_END : 0) |
+		(itrace->kinds & ITRACE_RETURNS ? BRANCH_RETURN | BRANCH_TRACE_BEGIN : 0);
 	if (events->branch_mask)
 		events->branches = synth_events__add_one(events, traced, PERF_TYPE_HARDWARE,
 							 PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
 							 PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD);
-	if (itrace->wishes & ITRACE_INSTRUCTIONS) {
+	if (itrace->kinds & ITRACE_INSTRUCTIONS) {
 		events->instructions =
 			synth_events__add_one(events, traced, PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS,
 					      history | PERF_SAMPLE_PERIOD);
 		events->instructions->attr.sample_period = itrace->period;
 	}
-	if (itrace->wishes & ITRACE_TRANSACTIONS) {
+	if (itrace->kinds & ITRACE_TRANSACTIONS) {
 		events->transactions = synth_events__add_one(events, traced, PERF_TYPE_HARDWARE,
 							     PERF_COUNT_HW_INSTRUCTIONS, history);
 		evsel__set_name(events->transactions, "transactions");
 	}
 	for (u32 config = 0; config < NR_SYNTH_CONFIGS; config++) {
 		if (!(raw_configs & BIT(config)) ||
-		    !(itrace->wishes & (config == SYNTH_PTWRITE ? ITRACE_PTWRITES : ITRACE_POWER)))
+		    !(itrace->kinds & (config == SYNTH_PTWRITE ? ITRACE_PTWRITES : ITRACE_POWER)))
 			continue;
 		events->raw[config] =
 			synth_events__add_one(events, traced, EVENT_TYPE_SYNTH, config, PERF_SAMPLE_RAW);
@@ -82,30 +82,30 @@ void synth_events__exit(struct synth_events *events)
 	free(events->first_missing);
 }
 
-static struct sample_words synth_place__callchain(const struct synth_place *place, u64 ip)
+static struct sample_words synth_context__callchain(const struct synth_context *context, u64 ip)
 {
-	const u64_vec *returns = &place->task->returns;
-	size_t nr = min(returns->nr + 1, (size_t)place->events->config.itrace.callchain_size);
-	u64_vec *chain = &place->events->callchain;
-	u64 context = 0;
+	const u64_vec *returns = &context->task->returns;
+	size_t nr = min(returns->nr + 1, (size_t)context->events->config.itrace.callchain_size);
+	u64_vec *chain = &context->events->callchain;
+	u64 marker = 0;
 
 	chain->nr = 0;
 	for (size_t i = 0; i < nr; i++) {
 		u64 address = i ? returns->at[returns->nr - i] : ip;
 		u64 own = address__is_in_kernel(address) ? PERF_CONTEXT_KERNEL : PERF_CONTEXT_USER;
 
-		if (own != context)
-			vec__push(chain, context = own);
+		if (own != marker)
+			vec__push(chain, marker = own);
 		vec__push(chain, address);
 	}
 	return (struct sample_words){ (const u8 *)chain->at, chain->nr };
 }
 
-/* No branch is in two samples. */
-static struct sample_branches synth_place__take_branches(const struct synth_place *place)
+/* Each branch appears in the branch stack of only one sample. */
+static struct sample_branches synth_context__take_branches(const struct synth_context *context)
 {
-	struct synth_events *events = place->events;
-	struct traced_task *task = place->task;
+	struct synth_events *events = context->events;
+	struct traced_task *task = context->task;
 
 	events->last_branches.nr = 0;
 	while (task->branches.nr && events->last_branches.nr < events->config.itrace.nr_last_branches)
@@ -116,10 +116,10 @@ static struct sample_branches synth_place__take_branches(const struct synth_plac
 }
 
 /* The caller has set the event, the ip and what is particular to the event. */
-static void synth_place__deliver(struct synth_place *place, struct sample *sample,
-				 const struct traced *traced)
+static void synth_context__deliver(struct synth_context *context, struct sample *sample,
+				   const struct traced *traced)
 {
-	struct synth_events *events = place->events;
+	struct synth_events *events = context->events;
 
 	if (events->failure)
 		return;
@@ -131,63 +131,64 @@ static void synth_place__deliver(struct synth_place *place, struct sample *sampl
 	sample->cpumode = address__is_in_kernel(sample->ip ?: sample->addr) ? PERF_RECORD_MISC_KERNEL :
 									      PERF_RECORD_MISC_USER;
 	sample->misc = sample->cpumode;
-	sample->pid = place->pid;
-	sample->tid = place->tid;
-	sample->cpu = place->cpu;
-	sample->time = place->time;
+	sample->pid = context->pid;
+	sample->tid = context->tid;
+	sample->cpu = context->cpu;
+	sample->time = context->time;
 	sample->id = sample->stream_id = sample->evsel->ids.at[0];
 	sample->period = sample->period ?: 1;
 	if (evsel__samples(sample->evsel, PERF_SAMPLE_CALLCHAIN))
-		sample->callchain = synth_place__callchain(place, sample->ip);
+		sample->callchain = synth_context__callchain(context, sample->ip);
 	if (evsel__samples(sample->evsel, PERF_SAMPLE_BRANCH_STACK))
-		sample->branches = synth_place__take_branches(place);
+		sample->branches = synth_context__take_branches(context);
 	events->failure = events->config.sink->sample(events->config.sink, sample, traced);
 }
 
-void synth__branch(struct synth_place *place, u64 from, u64 to, struct traced traced)
+void synth__branch(struct synth_context *context, u64 from, u64 to, struct traced traced)
 {
-	struct synth_events *events = place->events;
+	struct synth_events *events = context->events;
 
-	traced_task__branch(place->task, from, to, &traced, events->config.itrace.nr_last_branches);
+	traced_task__branch(context->task, from, to, &traced, events->config.itrace.nr_last_branches);
 	if (!(traced.flags & events->branch_mask))
 		return;
-	traced.depth = place->task->returns.nr;
-	synth_place__deliver(place, &(struct sample){ .evsel = events->branches, .ip = from, .addr = to },
-			     &traced);
+	traced.depth = context->task->returns.nr;
+	synth_context__deliver(context, &(struct sample){ .evsel = events->branches, .ip = from, .addr = to },
+			       &traced);
 }
 
-void synth__instruction(struct synth_place *place, u64 ip, u64 period, struct traced traced)
+void synth__instruction(struct synth_context *context, u64 ip, u64 period, struct traced traced)
 {
-	synth_place__deliver(
-		place, &(struct sample){ .evsel = place->events->instructions, .ip = ip, .period = period },
+	synth_context__deliver(
+		context,
+		&(struct sample){ .evsel = context->events->instructions, .ip = ip, .period = period },
 		&traced);
 }
 
-void synth__transaction(struct synth_place *place, u64 ip, u32 flags)
+void synth__transaction(struct synth_context *context, u64 ip, u32 flags)
 {
-	struct sample sample = { .evsel = place->events->transactions, .ip = ip };
+	struct sample sample = { .evsel = context->events->transactions, .ip = ip };
 
 	if (sample.evsel)
-		synth_place__deliver(place, &sample, &(struct traced){ .flags = flags });
+		synth_context__deliver(context, &sample, &(struct traced){ .flags = flags });
 }
 
-void synth__raw(struct synth_place *place, enum synth_config config, u64 ip, u32 head, u64 payload)
+void synth__raw(struct synth_context *context, enum synth_config config, u64 ip, u32 head, u64 payload)
 {
 	struct {
 		u32 head;
 		u64 payload;
 	} __packed raw = { head, payload };
 	struct sample sample = {
-		.evsel = place->events->raw[config],
+		.evsel = context->events->raw[config],
 		.ip = ip,
 		.raw = { (const u8 *)&raw, config == SYNTH_EXSTOP ? sizeof(head) : sizeof(raw) },
 	};
 
 	if (sample.evsel)
-		synth_place__deliver(place, &sample, &(struct traced){});
+		synth_context__deliver(context, &sample, &(struct traced){});
 }
 
-void synth__error(struct synth_place *place, enum trace_error code, u64 ip)
+void synth__error(struct synth_context *context, enum trace_error code, u64 ip)
 {
 	static const char *const texts[] = {
 		[TRACE_BAD_PACKET] = "Bad packet",
@@ -197,10 +198,9 @@ void synth__error(struct synth_place *place, enum trace_error code, u64 ip)
 		[TRACE_LOST] = "Lost trace data",
 		[TRACE_ENDLESS_LOOP] = "Never-ending loop",
 	};
-	const u32 words[] = {
-		ERROR_TYPE_TRACE, code, place->cpu, place->pid, place->tid, ERROR_FORMAT_TIMED
-	};
-	struct synth_events *events = place->events;
+	const u32 words[] = { ERROR_TYPE_TRACE, code,	      context->cpu,
+			      context->pid,	context->tid, ERROR_FORMAT_TIMED };
+	struct synth_events *events = context->events;
 	const struct itrace *itrace = &events->config.itrace;
 	struct outbuf bytes __outbuf = {};
 	struct record rec;
@@ -209,13 +209,13 @@ void synth__error(struct synth_place *place, enum trace_error code, u64 ip)
 	    (code == TRACE_LOST && itrace->hides_losses))
 		return;
 	events->nr_errors++;
-	if (!(itrace->wishes & ITRACE_ERRORS) || events->failure)
+	if (!(itrace->kinds & ITRACE_ERRORS) || events->failure)
 		return;
 
 	record__begin(&bytes, USER_RECORD_AUXTRACE_ERROR, 0);
 	outbuf__write(&bytes, words, sizeof(words));
 	outbuf__put_u64(&bytes, ip);
-	outbuf__put_u64(&bytes, place->time);
+	outbuf__put_u64(&bytes, context->time);
 	record__put_string(&bytes, texts[code], sizeof(u64));
 	record__end(&bytes, 0);
 	rec = record__at(bytes.data);

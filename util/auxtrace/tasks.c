@@ -11,7 +11,7 @@ struct task_switch {
 	s32 pid, tid;
 };
 
-/* A pipe brings trace after the switches that it spans, so those wait here. */
+/* In a pipe, trace data comes after the context switches that it spans, so the switches are kept here. */
 struct cpu_history {
 	VEC(struct task_switch) switches;
 	size_t next;
@@ -74,25 +74,25 @@ void synth_events__forget_tasks(struct synth_events *events)
 	intmap__exit(&events->tasks);
 }
 
-void synth_place__settle(struct synth_place *place)
+void synth_context__find_task(struct synth_context *context)
 {
-	struct synth_events *events = place->events;
-	struct cpu_history *cpu = place->cpu < 0 ? NULL : intmap__find(&events->cpus, (u32)place->cpu);
+	struct synth_events *events = context->events;
+	struct cpu_history *cpu = context->cpu < 0 ? NULL : intmap__find(&events->cpus, (u32)context->cpu);
 	u64 key;
 
-	for (; cpu && cpu->next < cpu->switches.nr && cpu->switches.at[cpu->next].time <= place->time;
+	for (; cpu && cpu->next < cpu->switches.nr && cpu->switches.at[cpu->next].time <= context->time;
 	     cpu->next++) {
-		place->pid = cpu->switches.at[cpu->next].pid;
-		place->tid = cpu->switches.at[cpu->next].tid;
+		context->pid = cpu->switches.at[cpu->next].pid;
+		context->tid = cpu->switches.at[cpu->next].tid;
 	}
-	place->thread = machine__thread(events->config.machine, place->pid, place->tid);
-	place->pid = place->thread->pid;
+	context->thread = machine__thread(events->config.machine, context->pid, context->tid);
+	context->pid = context->thread->pid;
 
 	/* Each CPU has an idle task of its own, and all have the tid 0. */
-	key = place->tid > 0 ? (u64)place->tid : BIT(32) | (u32)place->cpu;
-	place->task = intmap__find(&events->tasks, key);
-	if (!place->task)
-		intmap__set(&events->tasks, key, place->task = xnew(struct traced_task));
+	key = context->tid > 0 ? (u64)context->tid : BIT(32) | (u32)context->cpu;
+	context->task = intmap__find(&events->tasks, key);
+	if (!context->task)
+		intmap__set(&events->tasks, key, context->task = xnew(struct traced_task));
 }
 
 /* A return may skip frames, as after longjmp(), or be that of a call from before the trace. */

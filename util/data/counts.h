@@ -47,7 +47,7 @@ enum aggregation {
 	NR_AGGREGATIONS,
 };
 
-/* These two make what is not there yet. */
+/* These two create the entry if it does not exist yet. */
 struct event_counts *count_set__event(struct count_set *counts, const struct evsel *evsel);
 struct count *event_counts__at(struct event_counts *event, s32 cpu, u32 thread);
 
@@ -70,7 +70,7 @@ double count__estimate(const struct count *count);
 void count__discount_absence(struct count *count, const struct count *presence);
 
 /*
- * The same without a software event to tell, for one event on several kinds of core: a task's time is
+ * The same correction without such a software event, for one event on several kinds of core: a task's time is
  * shared out among them by how long each ran.
  */
 void count_set__share_time_among_cores(struct count_set *counts);

@@ -1,5 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The constants of perf.data that are not the kernel's. */
+/*
+ * The perf.data format.
+ *
+ * A recording describes some events, and then holds a series of *records*. Each record starts with a type and
+ * a size. The kernel writes most of them: samples (sample.h), and *side-band* records about tasks and
+ * mappings (sideband.h). perf adds the *user records* that are listed below. All the rest that is known of
+ * the machine and the session, such as its topology or the formats of its tracepoints, is in numbered
+ * *features* (features.h). Each pass of the recorder over its rings is a *round*, and ends with a
+ * FINISHED_ROUND record.
+ *
+ * A recording has two forms. A file starts with a struct file_header, which locates the events and the
+ * records, and the features follow the records. A pipe cannot seek, so it sends the events and the features
+ * as user records too. In either form the records may be compressed, or have the other byte order.
+ *
+ * reader.h hides all these differences, and writer.h writes both forms. This folder deals only in bytes:
+ * putting records in time order, and what they mean for a task, is the work of util/session and util/machine.
+ * This header has the constants that are perf's own; the kernel's are in util/event/abi.h.
+ */
 #pragma once
 
 #include "util/event/abi.h"

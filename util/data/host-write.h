@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The header features that describe this machine. What it does not tell is left out. */
+/* The header features that describe this machine. What cannot be found out is left out. */
 #pragma once
 
 #include <time.h>
@@ -12,7 +12,7 @@ void features__describe_host(struct features *features, const string_vec *comman
 /* The counts and the topology of CPUs, their caches, and the NUMA nodes with their memory. */
 void features__describe_topology(struct features *features);
 
-/* For events that take their times from `clock`: its resolution, and how it stands to the wall clock. */
+/* For events that take their times from `clock`: its resolution, and its offset from the wall clock. */
 void features__describe_clock(struct features *features, clockid_t clock);
 
 /* TRACING_DATA, with the formats of the list's tracepoints, if it has any. */

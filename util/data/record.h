@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One record, seen in place. Its bytes are in this machine's order, but need not be aligned. */
+/* One record, which points into the reader's memory. Its bytes are in this machine's order, but need not be
+ * aligned. */
 #pragma once
 
 #include "lib/cursor.h"
@@ -72,7 +73,7 @@ static inline void record__prefetch_like(const struct record *rec, const u8 *nex
 	prefetch(next, rec->size - sizeof(u64), 1);
 }
 
-/* The ends of rounds and the containers of compressed records, which tell nothing by themselves. */
+/* The ends of rounds and the containers of compressed records, which carry no data of their own. */
 static inline bool record__only_frames_others(const struct record *rec)
 {
 	return rec->type == USER_RECORD_FINISHED_ROUND || rec->type == USER_RECORD_COMPRESSED ||

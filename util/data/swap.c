@@ -4,7 +4,7 @@
 #include "util/data/sample.h"
 #include "util/data/swapper.h"
 
-/* Text and bytes that end a record need no mention. Those with special needs are in swap_body(). */
+/* A layout leaves out the text or bytes that end a record. swap_body() handles the irregular records. */
 static const char *const record_layouts[NR_RECORD_TYPES] = {
 	[PERF_RECORD_MMAP] = "wwqqq",
 	[PERF_RECORD_LOST] = "qq",

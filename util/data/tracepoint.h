@@ -18,11 +18,11 @@ u64 field__array_base(const struct tep_format_field *field);
 /* A fixed or dynamic array, in place. Empty for a NULL field, or one beyond the sample's data. */
 struct sample_bytes sample__field_bytes(const struct sample *sample, const struct tep_format_field *field);
 
-/* One field's own value, escaped, whatever the print string makes of it. */
+/* One field's own value, escaped, whatever the print format makes of it. */
 void sample__print_field(const struct sample *sample, const struct tep_format_field *field,
 			 struct outbuf *out);
 
-/* The text of the format's print string, escaped; or the raw fields, where that cannot be parsed. Any thread
+/* The text of the format's print format, escaped; or the raw fields, where that cannot be parsed. Any thread
  * may call it. */
 void sample__print_tracepoint(const struct sample *sample, struct outbuf *out);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Writes a recording, as a file or in the pipe form. A file is readable at every moment, finished or
- * not, and takes the place of an earlier one only when it is committed.
+ * not, and replaces an earlier one only when it is committed.
  */
 #pragma once
 
@@ -33,7 +33,7 @@ struct error *writer__begin(struct writer *writer, const struct evlist *evlist, 
 /* Gives the file its name. */
 struct error *writer__commit(struct writer *writer) __must_check;
 
-/* Puts back the earlier file that the commit has moved, in place of this one. False if there is none. */
+/* Replaces this file with the earlier one that the commit moved away. False if there is none. */
 bool writer__withdraw(struct writer *writer);
 
 /* Appends whole records. */

@@ -64,7 +64,7 @@ struct sched_format {
 	char states[NR_STATE_BITS]; /* the letter of each bit of prev_state, or 0 */
 };
 
-/* The table of the first __print_flags() in an argument of a print string. */
+/* The table of the first __print_flags() in an argument of a print format. */
 static const struct tep_print_flag_sym *find_flag_table(const struct tep_print_arg *arg)
 {
 	if (arg && arg->type == TEP_PRINT_FLAGS)
@@ -74,7 +74,7 @@ static const struct tep_print_flag_sym *find_flag_table(const struct tep_print_a
 	return NULL;
 }
 
-/* The bits have been renumbered more than once, but each kernel's print string spells out its own. */
+/* The bits have been renumbered more than once, but each kernel's print format spells out its own. */
 static void sched_format__learn_states(struct sched_format *format, const struct tep_event *event)
 {
 	const struct tep_print_flag_sym *flag = NULL;
@@ -151,7 +151,7 @@ void sched_decoder__learn(struct sched_decoder *decoder, const struct evlist *ev
 		format = vec__slot(&decoder->formats, evsel->index);
 		sched_format__init(format, evsel);
 
-		/* An event that was asked for twice tells everything twice. */
+		/* If an event was recorded twice, only its first copy is used. */
 		if (decoder->has[format->kind])
 			format->kind = SCHED_EVENT_NONE;
 		decoder->has[format->kind] = true;

@@ -5,7 +5,7 @@
 
 static bool id_range__parse(struct id_range *range, const char *text)
 {
-	/* A dash in the first place is a sign: deadline tasks have priority -1. */
+	/* A leading dash is a sign: deadline tasks have priority -1. */
 	const char *dash = strchr(text + 1, '-');
 	char *first __free = dash ? xstrndup(text, dash - text) : xstrdup(text);
 

@@ -1,15 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The task model. It follows each task through the scheduler's events, and streams what happened to
- * a consumer, in time order:
+ * The scheduler's model, on which every `perf sched` command is built.
+ *
+ * The kernel's tracepoints report moments: a context switch, a wakeup, a migration. The model turns them into
+ * the life of each task, which is a series of *intervals* without gaps. In each interval the task is in one
+ * *phase*: running, waiting for a CPU, or sleeping. Its *absence* is all the time between two runs, and its
+ * *delay* is the part of that in which it was runnable. To *charge* a task is to add to its CPU time.
+ *
+ * events.h decodes the tracepoints, task.h keeps the tasks, and transitions.c is the state machine. A
+ * *consumer*, such as latency, timehist, map or the planner of a replay, has hooks that hear of what happens,
+ * in time order and on one thread:
  *
  *	struct sched_model model __cleanup(sched_model__exit) = {};
  *
  *	TRY(sched_model__init(&model, session));
  *	TRY(sched_model__run(&model, &consumer));
  *
- * Time never runs backwards here, and missing events never stretch an interval unnoticed: what they
- * leave open is SCHED_UNKNOWN, or is marked as guessed. Tasks live as long as the model.
+ * Time never runs backwards here. Missing events never lengthen an interval unnoticed: what they leave open
+ *is SCHED_UNKNOWN, or is marked as guessed. Tasks and their names live as long as the model. The session
+ *reads ahead on another thread, so the hooks obey the rules for a tool that may lag (util/session/tool.h).
  */
 #pragma once
 

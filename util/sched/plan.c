@@ -17,7 +17,7 @@ struct planner {
 	VEC(bool) is_chosen; /* by task index */
 };
 
-static void plan_task__add_step(struct plan_task *planned, struct step step)
+static void plan_task__add_step(struct plan_task *planned, struct plan_step step)
 {
 	/* Time that was not charged yet is an estimate, which the next charge may take back. */
 	if (planned->steps.nr)
@@ -36,9 +36,9 @@ static void planner__on_wakeup(struct sched_consumer *consumer, const struct sch
 		vec__push(&planner->handoffs, (struct handoff){ .waker = waker->index });
 		plan_task__add_step(
 			vec__slot(&planner->tasks, waker->index),
-			(struct step){ .kind = STEP_WAKE,
-				       .handoff = handoff,
-				       .cpu_time = sched_task__cpu_time(waker, wakeup->at.time) });
+			(struct plan_step){ .kind = STEP_WAKE,
+					    .handoff = handoff,
+					    .cpu_time = sched_task__cpu_time(waker, wakeup->at.time) });
 	}
 	vec__slot(&planner->tasks, wakeup->task->index)->last_handoff = handoff;
 }
@@ -53,10 +53,11 @@ static void plan_task__add_block(struct plan_task *planned, const struct sched_i
 {
 	bool was_woken = interval->phase != SCHED_WAITING && sched_interval__has_wakeup(interval);
 
-	plan_task__add_step(planned, (struct step){ .kind = STEP_WAIT,
-						    .handoff = was_woken ? planned->last_handoff : NO_HANDOFF,
-						    .cpu_time = interval->task->cpu_time,
-						    .duration = interval->end - interval->start });
+	plan_task__add_step(planned,
+			    (struct plan_step){ .kind = STEP_WAIT,
+						.handoff = was_woken ? planned->last_handoff : NO_HANDOFF,
+						.cpu_time = interval->task->cpu_time,
+						.duration = interval->end - interval->start });
 	planned->nr_bridged += !was_woken || interval->phase == SCHED_UNKNOWN;
 }
 
@@ -114,7 +115,7 @@ static u32 planner__keep_handoff(struct planner *planner, struct plan *plan, u32
 }
 
 /* A wait for anything outside the plan becomes a sleep. */
-static void planner__settle_waits(struct planner *planner, struct plan *plan, struct plan_task *planned)
+static void planner__resolve_waits(struct planner *planner, struct plan *plan, struct plan_task *planned)
 {
 	/* What the task waited for after its last run led to nothing. */
 	planned->steps.nr = planned->nr_steps_run;
@@ -130,7 +131,7 @@ static void planner__settle_waits(struct planner *planner, struct plan *plan, st
 }
 
 /* Drops the wakeups that nothing in the plan waits for. */
-static void planner__settle_wakes(const struct planner *planner, struct plan_task *planned)
+static void planner__drop_unused_wakes(const struct planner *planner, struct plan_task *planned)
 {
 	size_t nr = 0;
 
@@ -197,7 +198,7 @@ struct error *plan__init(struct plan *plan, struct sched_model *model, const str
 	for (size_t i = 0; i < planner.is_chosen.nr; i++) {
 		if (!planner.is_chosen.at[i])
 			continue;
-		planner__settle_waits(&planner, plan, &planner.tasks.at[i]);
+		planner__resolve_waits(&planner, plan, &planner.tasks.at[i]);
 		vec__push(&plan->tasks, planner.tasks.at[i]);
 		planner.tasks.at[i] = (struct plan_task){};
 	}
@@ -209,7 +210,7 @@ struct error *plan__init(struct plan *plan, struct sched_model *model, const str
 			log__warning(model->session->log, "--comms: no task to replay is named '%s'", *comm);
 	}
 	vec__for_each(planned, &plan->tasks)
-		planner__settle_wakes(&planner, planned);
+		planner__drop_unused_wakes(&planner, planned);
 	plan__sum_up(plan);
 	return NULL;
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What a replay does: for each chosen task, a list of steps between which it uses CPU time.
+ * The plan of a replay. Each chosen task has a list of steps, and uses CPU time between them. A step wakes
+ * another task, waits to be woken, or sleeps for a time. A *handoff* is one recorded wakeup of a task by
+ * another: it has a number, which ties the step that wakes to the step that waits. Where events are missing,
+ * the gap is *bridged* with a sleep of the same length.
  *
  * A plan cannot deadlock, whatever the recording lacks. A step that waits is added only after the step
  * that ends the wait, so the order of the recording is an order in which every step can be taken.
@@ -18,7 +21,7 @@ enum step_kind {
 	STEP_SLEEP, /* for a time */
 };
 
-struct step {
+struct plan_step {
 	u64 cpu_time; /* that the task has used in all when it gets here */
 	u64 duration; /* of a wait or a sleep, as recorded */
 	u32 handoff;
@@ -52,7 +55,7 @@ struct plan_task {
 	u32 start_handoff; /* or NO_HANDOFF, if it starts by the clock */
 	u64 start, end;	   /* of its activity, from the start of the plan's */
 	u64 cpu_time;
-	VEC(struct step) steps;
+	VEC(struct plan_step) steps;
 	struct delays wakeups;
 	u64 nr_bridged;
 

@@ -24,9 +24,9 @@
 /* The time that each thread which starts by the clock is given to set its alarm, before a round. */
 #define LEAD_NSEC (20 * NSEC_PER_USEC)
 
-struct actor {
+struct replay_thread {
 	struct player *player;
-	const struct plan_task *role;
+	const struct plan_task *planned;
 	struct job job;
 	struct gate own_start, *start;
 	struct gate alarm; /* opened only to stop */
@@ -42,7 +42,7 @@ struct player {
 	const struct plan *plan;
 	struct signals signals;
 	int done_fd;
-	struct actor *actors;
+	struct replay_thread *threads;
 	size_t nr_threads;
 	struct gate *handoffs;
 	u64 timer_lateness;
@@ -77,98 +77,98 @@ static bool spin(u64 nsec)
  * Targets are totals, so what the thread spends on waking and waiting counts towards them, and errors do
  * not add up. The CPU clock is read sparingly: it takes a system call, which the scheduler sees.
  */
-static void actor__burn_until(struct actor *actor, u64 cpu_time)
+static void replay_thread__burn_until(struct replay_thread *thread, u64 cpu_time)
 {
-	struct player *player = actor->player;
+	struct player *player = thread->player;
 
-	while (actor->cpu_used < cpu_time && !player->is_stopping) {
+	while (thread->cpu_used < cpu_time && !player->is_stopping) {
 		u64 nsec;
 
-		actor->cpu_used = thread_cpu_time() - actor->cpu_base;
-		if (actor->cpu_used >= cpu_time)
+		thread->cpu_used = thread_cpu_time() - thread->cpu_base;
+		if (thread->cpu_used >= cpu_time)
 			break;
-		nsec = min(cpu_time - actor->cpu_used, MAX_SPIN_NSEC);
+		nsec = min(cpu_time - thread->cpu_used, MAX_SPIN_NSEC);
 		if (spin(nsec))
-			actor->cpu_used += nsec;
+			thread->cpu_used += nsec;
 		if (nsec == MAX_SPIN_NSEC &&
 		    poll(&(struct pollfd){ player->signals.fd, POLLIN, 0 }, 1, 0) > 0)
 			sched_yield();
 	}
 }
 
-static void actor__note_wakeup(struct actor *actor, u64 due)
+static void replay_thread__note_wakeup(struct replay_thread *thread, u64 due)
 {
-	delays__add(&actor->wakeups, max(clock__now(), due) - due);
+	delays__add(&thread->wakeups, max(clock__now(), due) - due);
 }
 
 /* A recorded sleep includes the lateness of its timer, which must not be added again. */
-static void actor__sleep_until(struct actor *actor, u64 due)
+static void replay_thread__sleep_until(struct replay_thread *thread, u64 due)
 {
-	gate__pass(&actor->alarm, ALL_ROUNDS, due - actor->player->timer_lateness);
-	actor__note_wakeup(actor, due);
+	gate__pass(&thread->alarm, ALL_ROUNDS, due - thread->player->timer_lateness);
+	replay_thread__note_wakeup(thread, due);
 }
 
-static void actor__take_step(struct actor *actor, const struct step *step)
+static void replay_thread__take_step(struct replay_thread *thread, const struct plan_step *step)
 {
-	struct gate *handoff = &actor->player->handoffs[step->handoff];
+	struct gate *handoff = &thread->player->handoffs[step->handoff];
 
 	switch ((enum step_kind)step->kind) {
 	case STEP_WAKE:
-		gate__open(handoff, actor->round);
+		gate__open(handoff, thread->round);
 		break;
 	case STEP_WAIT:
-		if (gate__pass(handoff, actor->round, NO_DEADLINE))
-			actor__note_wakeup(actor, handoff->opened_at);
+		if (gate__pass(handoff, thread->round, NO_DEADLINE))
+			replay_thread__note_wakeup(thread, handoff->opened_at);
 		break;
 	case STEP_SLEEP:
-		actor__sleep_until(actor, clock__now() + step->duration);
+		replay_thread__sleep_until(thread, clock__now() + step->duration);
 		break;
 	}
 }
 
-static void actor__play(struct actor *actor)
+static void replay_thread__play(struct replay_thread *thread)
 {
-	const struct plan_task *role = actor->role;
+	const struct plan_task *planned = thread->planned;
 
-	actor->cpu_used = 0;
-	actor->wakeups = (struct delays){};
-	if (role->start_handoff == NO_HANDOFF)
-		actor__sleep_until(actor, actor->player->epoch + role->start);
+	thread->cpu_used = 0;
+	thread->wakeups = (struct delays){};
+	if (planned->start_handoff == NO_HANDOFF)
+		replay_thread__sleep_until(thread, thread->player->epoch + planned->start);
 	else
-		actor__note_wakeup(actor, actor->start->opened_at);
+		replay_thread__note_wakeup(thread, thread->start->opened_at);
 
-	vec__for_each(step, &role->steps) {
-		actor__burn_until(actor, step->cpu_time);
-		if (actor->player->is_stopping)
+	vec__for_each(step, &planned->steps) {
+		replay_thread__burn_until(thread, step->cpu_time);
+		if (thread->player->is_stopping)
 			return;
-		actor__take_step(actor, step);
+		replay_thread__take_step(thread, step);
 	}
-	actor__burn_until(actor, role->cpu_time);
-	actor->finished_at = clock__now();
-	actor->cpu_used = thread_cpu_time() - actor->cpu_base;
+	replay_thread__burn_until(thread, planned->cpu_time);
+	thread->finished_at = clock__now();
+	thread->cpu_used = thread_cpu_time() - thread->cpu_base;
 }
 
-static void actor__main(void *arg)
+static void replay_thread__main(void *arg)
 {
-	struct actor *actor = arg;
-	struct player *player = actor->player;
+	struct replay_thread *thread = arg;
+	struct player *player = thread->player;
 
 	for (;;) {
-		actor->cpu_base = thread_cpu_time();
+		thread->cpu_base = thread_cpu_time();
 		if (!--player->nr_busy)
 			eventfd_write(player->done_fd, 1);
 		if (!player->is_stopping)
-			gate__pass(actor->start, ++actor->round, NO_DEADLINE);
+			gate__pass(thread->start, ++thread->round, NO_DEADLINE);
 		if (player->is_stopping)
 			return;
-		actor__play(actor);
+		replay_thread__play(thread);
 	}
 }
 
 /* The least of several measurements is the one that other work disturbed least. */
 static void player__calibrate(struct player *player, struct calibration *calibration)
 {
-	struct actor actor = { .player = player };
+	struct replay_thread thread = { .player = player };
 	u64 start;
 
 	calibration->run_overhead = calibration->sleep_overhead = NSEC_PER_MSEC;
@@ -176,18 +176,18 @@ static void player__calibrate(struct player *player, struct calibration *calibra
 		start = thread_cpu_time();
 		calibration->run_overhead = min(calibration->run_overhead, thread_cpu_time() - start);
 
-		actor.wakeups = (struct delays){};
-		actor__sleep_until(&actor, clock__now() + NSEC_PER_MSEC / 2);
-		calibration->sleep_overhead = min(calibration->sleep_overhead, actor.wakeups.worst);
+		thread.wakeups = (struct delays){};
+		replay_thread__sleep_until(&thread, clock__now() + NSEC_PER_MSEC / 2);
+		calibration->sleep_overhead = min(calibration->sleep_overhead, thread.wakeups.worst);
 	}
 	player->timer_lateness = calibration->sleep_overhead;
 
-	actor.cpu_base = thread_cpu_time();
-	actor__burn_until(&actor, NSEC_PER_MSEC);
-	calibration->run_test = thread_cpu_time() - actor.cpu_base;
+	thread.cpu_base = thread_cpu_time();
+	replay_thread__burn_until(&thread, NSEC_PER_MSEC);
+	calibration->run_test = thread_cpu_time() - thread.cpu_base;
 
 	start = clock__now();
-	actor__sleep_until(&actor, start + NSEC_PER_MSEC);
+	replay_thread__sleep_until(&thread, start + NSEC_PER_MSEC);
 	calibration->sleep_test = clock__now() - start;
 }
 
@@ -196,7 +196,7 @@ struct error *player__new(const struct plan *plan, struct calibration *calibrati
 	struct player *self __cleanup(player__deletep) = xnew(struct player);
 
 	self->plan = plan;
-	self->actors = xcalloc(plan->tasks.nr, sizeof(*self->actors));
+	self->threads = xcalloc(plan->tasks.nr, sizeof(*self->threads));
 	self->handoffs = xcalloc(plan->nr_handoffs + 1, sizeof(*self->handoffs));
 	self->done_fd = eventfd(0, EFD_CLOEXEC);
 	if (self->done_fd < 0)
@@ -216,11 +216,11 @@ static void player__stop(struct player *player)
 	for (u32 i = 1; i <= player->plan->nr_handoffs; i++)
 		gate__open(&player->handoffs[i], ALL_ROUNDS);
 	for (size_t i = 0; i < player->nr_threads; i++) {
-		gate__open(&player->actors[i].own_start, ALL_ROUNDS);
-		gate__open(&player->actors[i].alarm, ALL_ROUNDS);
+		gate__open(&player->threads[i].own_start, ALL_ROUNDS);
+		gate__open(&player->threads[i].alarm, ALL_ROUNDS);
 	}
 	while (player->nr_threads)
-		job__wait(&player->actors[--player->nr_threads].job);
+		job__wait(&player->threads[--player->nr_threads].job);
 }
 
 void player__delete(struct player *player)
@@ -232,7 +232,7 @@ void player__delete(struct player *player)
 	if (player->done_fd >= 0)
 		close(player->done_fd);
 	free(player->handoffs);
-	free(player->actors);
+	free(player->threads);
 	free(player);
 }
 
@@ -243,15 +243,15 @@ struct error *player__start_threads(struct player *player)
 	eventfd_t ignored;
 
 	player->nr_busy = plan->tasks.nr;
-	vec__for_each(role, &plan->tasks) {
-		struct actor *actor = &player->actors[player->nr_threads];
-		const struct job_options options = { .stack_size = STACK_SIZE, .name = role->task->comm };
+	vec__for_each(planned, &plan->tasks) {
+		struct replay_thread *thread = &player->threads[player->nr_threads];
+		const struct job_options options = { .stack_size = STACK_SIZE, .name = planned->task->comm };
 
-		actor->player = player;
-		actor->role = role;
-		actor->start =
-			role->start_handoff ? &player->handoffs[role->start_handoff] : &actor->own_start;
-		refusal = job__spawn(&actor->job, actor__main, actor, &options);
+		thread->player = player;
+		thread->planned = planned;
+		thread->start = planned->start_handoff ? &player->handoffs[planned->start_handoff] :
+							 &thread->own_start;
+		refusal = job__spawn(&thread->job, replay_thread__main, thread, &options);
 		if (refusal)
 			break;
 		player->nr_threads++;
@@ -289,13 +289,13 @@ int player__play(struct player *player, struct run_figures *figures)
 	int signal;
 
 	for (size_t i = 0; i < nr; i++)
-		nr_by_clock += player->actors[i].role->start_handoff == NO_HANDOFF;
+		nr_by_clock += player->threads[i].planned->start_handoff == NO_HANDOFF;
 	player->nr_busy = nr;
 	player->round++;
 	player->epoch = clock__now() + nr_by_clock * LEAD_NSEC;
 	for (size_t i = 0; i < nr; i++) {
-		if (player->actors[i].role->start_handoff == NO_HANDOFF)
-			gate__open(&player->actors[i].own_start, player->round);
+		if (player->threads[i].planned->start_handoff == NO_HANDOFF)
+			gate__open(&player->threads[i].own_start, player->round);
 	}
 
 	signal = player__wait(player);
@@ -304,17 +304,17 @@ int player__play(struct player *player, struct run_figures *figures)
 		return signal;
 	}
 	*figures = (struct run_figures){};
-	for (struct actor *actor = player->actors; actor < player->actors + nr; actor++) {
+	for (struct replay_thread *thread = player->threads; thread < player->threads + nr; thread++) {
 		figures->wall_time =
-			max(figures->wall_time, max(actor->finished_at, player->epoch) - player->epoch);
-		figures->cpu_time += actor->cpu_used;
-		delays__merge(&figures->wakeups, actor->wakeups);
-		actor->cpu_total += actor->cpu_used;
+			max(figures->wall_time, max(thread->finished_at, player->epoch) - player->epoch);
+		figures->cpu_time += thread->cpu_used;
+		delays__merge(&figures->wakeups, thread->wakeups);
+		thread->cpu_total += thread->cpu_used;
 	}
 	return 0;
 }
 
 u64 player__cpu_time(const struct player *player, size_t index)
 {
-	return player->actors[index].cpu_total;
+	return player->threads[index].cpu_total;
 }

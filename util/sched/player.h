@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Acts out a plan, with a thread for each task. */
+/* Carries out a plan, with a real thread for each task. */
 #pragma once
 
 #include "util/sched/plan.h"
 
-/* What this machine adds to a measured run and to a sleep, and a millisecond of each once that is allowed
- * for. */
+/* The overheads that this machine adds to a run and to a sleep, and how long a millisecond of each then
+ * takes. */
 struct calibration {
 	u64 run_overhead, sleep_overhead;
 	u64 run_test, sleep_test;

@@ -9,8 +9,8 @@
 #define PRIO_WIDTH 8
 #define TIMES_WIDTH 34 /* of the three columns that wakeups and migrations leave empty */
 
-/* Who left a CPU last, and so, while it is idle, who left it idle. */
-struct last_leaver {
+/* The task that was last switched out on a CPU. --idle-hist credits it with the idle time that follows. */
+struct switched_out {
 	const struct sched_task *task;
 	u32 stack;
 };
@@ -28,8 +28,8 @@ struct timehist {
 	struct time_range window;
 	u32 nr_cpu_marks;
 	struct stack_texts stacks;
-	VEC(struct name_cell) names;	 /* by task */
-	VEC(struct last_leaver) leavers; /* by CPU */
+	VEC(struct name_cell) names;	   /* by task */
+	VEC(struct switched_out) last_out; /* by CPU */
 	struct timehist_summary summary;
 };
 
@@ -209,13 +209,14 @@ static void timehist__on_switch(struct sched_consumer *consumer, const struct sc
 	struct timehist *timehist = container_of(consumer, struct timehist, consumer);
 	const struct timehist_config *config = timehist->config;
 	const struct sched_moment *at = &change->at;
-	struct last_leaver *last = vec__slot(&timehist->leavers, at->cpu);
-	struct last_leaver leaver = { at->current, at->stack }, credited = config->only_idle ? *last : leaver;
+	struct switched_out *last = vec__slot(&timehist->last_out, at->cpu);
+	struct switched_out outgoing = { at->current, at->stack },
+			    credited = config->only_idle ? *last : outgoing;
 	u64 start = max(change->run_start, timehist->window.first),
 	    end = min(at->time, timehist->window.last);
 	bool is_idle = sched_task__is_idle(at->current);
 
-	*last = leaver;
+	*last = outgoing;
 	if (start > end || (config->only_idle && !is_idle) || !id_set__admits(&config->cpus, at->cpu) ||
 	    !id_set__admits(&config->prios, change->prio) ||
 	    !timehist__wants_task(timehist, credited.task ?: at->current))
@@ -304,7 +305,7 @@ static void timehist__exit(struct timehist *timehist)
 {
 	stack_texts__exit(&timehist->stacks);
 	timehist_summary__exit(&timehist->summary);
-	vec__exit(&timehist->leavers);
+	vec__exit(&timehist->last_out);
 	vec__for_each(cell, &timehist->names)
 		outbuf__exit(&cell->text);
 	vec__exit(&timehist->names);

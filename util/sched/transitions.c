@@ -148,7 +148,7 @@ static void sched_model__begin_run(struct sched_model *model, struct sched_task 
 	model->cpus.at[cpu].current = task;
 }
 
-/* Every event tells who is on its CPU. If that is news, the task has been there for `known_nsec`. */
+/* Every event says which task is on its CPU. If the model did not know, the run began `known_nsec` ago. */
 static void sched_model__see_running(struct sched_model *model, struct sched_task *task, s32 cpu,
 				     u64 known_nsec)
 {
@@ -232,7 +232,7 @@ static void sched_model__wake(struct sched_model *model, const struct sched_even
 
 	NOTIFY(model, wakeup, &(struct sched_wakeup){ *at, task, has_waker ? at->current : NULL });
 	if (task->phase == SCHED_RUNNING) {
-		/* One that interrupts the task itself keeps it from sleeping. */
+		/* A wakeup that interrupts the task itself keeps it from sleeping. */
 		if (task != at->current)
 			task->woken_early_at = at->time;
 		return;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Intel PT as a decoder: what the recording says of the trace, and its rings kept in step. */
+/* The Intel PT decoder. It reads the trace's settings from the recording, and runs the rings in time order.
+ */
 #ifdef HAVE_LIBIPT
 #include "util/auxtrace/decoder.h"
 
@@ -20,7 +21,7 @@ struct intel_pt {
 	struct pt_setup setup;
 	struct pt_code code;
 	VEC(struct pt_ring *) rings; /* as queues->all */
-	u32_vec awake;		     /* a heap of those that have data, by their time */
+	u32_vec ready;		     /* a heap of those that have data, by their time */
 };
 
 static const struct evsel *evlist__find_type(const struct evlist *evlist, u64 type)
@@ -114,7 +115,7 @@ static void intel_pt__add_rings(struct intel_pt *pt)
 		ring->packets.queue = queue;
 		ring->packets.expects_psb = !pt->setup.is_partial;
 		ring->clock.rates = &pt->setup.rates;
-		ring->flow.place = (struct synth_place){
+		ring->flow.context = (struct synth_context){
 			.events = pt->events, .cpu = queue->cpu, .pid = -1, .tid = queue->tid
 		};
 		ring->flow.code = &pt->code;
@@ -126,7 +127,7 @@ static void intel_pt__add_rings(struct intel_pt *pt)
 
 static u64 intel_pt__time_of(const struct intel_pt *pt, u32 ring)
 {
-	return pt->rings.at[ring]->flow.place.time;
+	return pt->rings.at[ring]->flow.context.time;
 }
 
 static bool intel_pt__lags(const struct intel_pt *pt, const u32 *a, const u32 *b)
@@ -134,12 +135,12 @@ static bool intel_pt__lags(const struct intel_pt *pt, const u32 *a, const u32 *b
 	return (COMPARE(intel_pt__time_of(pt, *a), intel_pt__time_of(pt, *b)) ?: COMPARE(*a, *b)) < 0;
 }
 
-static void intel_pt__wake_rings(struct intel_pt *pt)
+static void intel_pt__note_ready_rings(struct intel_pt *pt)
 {
 	vec__for_each(index, &pt->queues->refilled) {
-		if (!pt->rings.at[*index]->is_awake)
-			heap__push(&pt->awake, *index, intel_pt__lags, pt);
-		pt->rings.at[*index]->is_awake = true;
+		if (!pt->rings.at[*index]->is_ready)
+			heap__push(&pt->ready, *index, intel_pt__lags, pt);
+		pt->rings.at[*index]->is_ready = true;
 	}
 	pt->queues->refilled.nr = 0;
 }
@@ -153,19 +154,19 @@ static struct error *intel_pt__decode(void *self, u64 time)
 	if (!pt->setup.is_timed && time != UINT64_MAX)
 		return take(pt->events->failure);
 
-	intel_pt__wake_rings(pt);
-	while (pt->awake.nr && intel_pt__time_of(pt, pt->awake.at[0]) < time) {
-		u32 index = pt->awake.at[0];
+	intel_pt__note_ready_rings(pt);
+	while (pt->ready.nr && intel_pt__time_of(pt, pt->ready.at[0]) < time) {
+		u32 index = pt->ready.at[0];
 		struct pt_ring *ring = pt->rings.at[index];
 		u64 limit = time - 1;
 
-		heap__pop(&pt->awake, intel_pt__lags, pt);
-		if (pt->awake.nr)
-			limit = min(limit, intel_pt__time_of(pt, pt->awake.at[0]));
+		heap__pop(&pt->ready, intel_pt__lags, pt);
+		if (pt->ready.nr)
+			limit = min(limit, intel_pt__time_of(pt, pt->ready.at[0]));
 		TRY(pt_ring__run(ring, pt->queues->fd, limit));
-		ring->is_awake = pt_ring__has_data(ring);
-		if (ring->is_awake)
-			heap__push(&pt->awake, index, intel_pt__lags, pt);
+		ring->is_ready = pt_ring__has_data(ring);
+		if (ring->is_ready)
+			heap__push(&pt->ready, index, intel_pt__lags, pt);
 	}
 	return take(pt->events->failure);
 }
@@ -184,7 +185,7 @@ static struct error *intel_pt__finish_thread(struct intel_pt *pt, s32 tid)
 static struct error *intel_pt__side_band(void *self, const struct record *rec, const struct sample *id)
 {
 	struct intel_pt *pt = self;
-	struct synth_place place = {
+	struct synth_context context = {
 		.events = pt->events, .cpu = id->cpu, .pid = id->pid, .tid = id->tid, .time = id->time
 	};
 	struct cursor in = record__body(rec);
@@ -193,7 +194,7 @@ static struct error *intel_pt__side_band(void *self, const struct record *rec, c
 		return intel_pt__finish_thread(pt, id->tid);
 	cursor__skip(&in, 2 * sizeof(u64));
 	if (rec->type == PERF_RECORD_AUX && (cursor__u64(&in) & PERF_AUX_FLAG_TRUNCATED))
-		synth__error(&place, TRACE_LOST, 0);
+		synth__error(&context, TRACE_LOST, 0);
 	return NULL;
 }
 
@@ -206,7 +207,7 @@ static void intel_pt__delete(void *self)
 		free(*ring);
 	}
 	vec__exit(&pt->rings);
-	vec__exit(&pt->awake);
+	vec__exit(&pt->ready);
 	pt_code__exit(&pt->code);
 	free(pt);
 }

@@ -12,15 +12,15 @@ struct walk_goal {
 void pt_flow__reset(struct pt_flow *flow)
 {
 	flow->ip = 0;
-	flow->is_fresh = false;
+	flow->is_beginning = false;
 	flow->nr_bits = flow->nr_returns = 0;
 }
 
 void pt_flow__fail(struct pt_flow *flow, enum trace_error code)
 {
-	if (!flow->is_muted) {
-		synth__error(&flow->place, code, flow->ip);
-		flow->place.task->returns.nr = 0;
+	if (!flow->is_duplicate) {
+		synth__error(&flow->context, code, flow->ip);
+		flow->context.task->returns.nr = 0;
 	}
 	flow->awaits_psb |= code == TRACE_MISMATCH;
 	pt_flow__reset(flow);
@@ -30,32 +30,32 @@ void pt_flow__fail(struct pt_flow *flow, enum trace_error code)
 static void pt_flow__lack_code(struct pt_flow *flow, const struct map *map)
 {
 	const struct object *object = map ? map->object : NULL;
-	struct synth_events *events = flow->place.events;
+	struct synth_events *events = flow->context.events;
 
-	if (flow->has_blamed && flow->blamed == object) {
+	if (flow->lacks_code && flow->lacking_object == object) {
 		pt_flow__reset(flow);
 		return;
 	}
 	if (object && !events->first_missing)
 		events->first_missing = xstrdup(object->name);
-	flow->has_blamed = true;
-	flow->blamed = object;
+	flow->lacks_code = true;
+	flow->lacking_object = object;
 	pt_flow__fail(flow, TRACE_NO_CODE);
 }
 
-static void pt_flow__tell_branch(struct pt_flow *flow, u64 from, u64 to, struct traced traced)
+static void pt_flow__emit_branch(struct pt_flow *flow, u64 from, u64 to, struct traced traced)
 {
 	traced.flags |= BRANCH_TAKEN | flow->tx_flag;
-	if (!flow->is_muted)
-		synth__branch(&flow->place, from, to, traced);
+	if (!flow->is_duplicate)
+		synth__branch(&flow->context, from, to, traced);
 }
 
-static void pt_flow__tell_beginning(struct pt_flow *flow)
+static void pt_flow__emit_beginning(struct pt_flow *flow)
 {
-	if (likely(!flow->is_fresh))
+	if (likely(!flow->is_beginning))
 		return;
-	flow->is_fresh = false;
-	pt_flow__tell_branch(flow, 0, flow->ip, (struct traced){ .flags = BRANCH_TRACE_BEGIN });
+	flow->is_beginning = false;
+	pt_flow__emit_branch(flow, 0, flow->ip, (struct traced){ .flags = BRANCH_TRACE_BEGIN });
 }
 
 static __noinline void pt_flow__sample(struct pt_flow *flow, const struct block *block, u32 nr,
@@ -70,7 +70,7 @@ static __noinline void pt_flow__sample(struct pt_flow *flow, const struct block 
 		if (++flow->progress < flow->next_due)
 			continue;
 		traced.flags |= i + 1 == block->nr ? last_flags : 0;
-		synth__instruction(&flow->place, flow->ip + at, flow->nr_unsampled, traced);
+		synth__instruction(&flow->context, flow->ip + at, flow->nr_unsampled, traced);
 		flow->nr_unsampled = 0;
 		flow->next_due = flow->progress - flow->progress % flow->period + flow->period;
 	}
@@ -79,7 +79,7 @@ static __noinline void pt_flow__sample(struct pt_flow *flow, const struct block 
 /* Counts the first `nr` instructions of the block at flow->ip. */
 static void pt_flow__retire(struct pt_flow *flow, const struct block *block, u32 nr, u32 last_flags)
 {
-	if (!flow->period || flow->is_muted)
+	if (!flow->period || flow->is_duplicate)
 		return;
 	if (flow->progress + nr >= flow->next_due) {
 		pt_flow__sample(flow, block, nr, last_flags);
@@ -119,7 +119,7 @@ static void pt_flow__take(struct pt_flow *flow, const struct block *block, u64 t
 		flow->nr_returns += flow->nr_returns < RETURN_STACK_SIZE;
 	}
 	pt_flow__retire(flow, block, block->nr, traced.flags);
-	pt_flow__tell_branch(flow, next - len, target, traced);
+	pt_flow__emit_branch(flow, next - len, target, traced);
 	flow->ip = target;
 }
 
@@ -147,24 +147,25 @@ static void pt_flow__stop_within(struct pt_flow *flow, const struct block *block
 static const struct block *pt_flow__block(struct pt_flow *flow)
 {
 	struct maps *maps = address__is_in_kernel(flow->ip) ?
-				    flow->place.events->config.machine->kernel_maps :
-				    flow->place.thread->maps;
+				    flow->context.events->config.machine->kernel_maps :
+				    flow->context.thread->maps;
 	const struct map *map = maps__find_again(maps, flow->ip, &flow->last_map);
 	const struct block *block = map ? pt_code__block(flow->code, map, flow->ip, flow->mode) : NULL;
 
 	if (unlikely(!block))
 		pt_flow__lack_code(flow, map);
 	else
-		flow->has_blamed = false;
+		flow->lacks_code = false;
 	return block;
 }
 
-/* Returns the block at flow->ip that stopped the walk; or NULL, at goal->ip or with the place lost. */
+/* Returns the block at flow->ip that stopped the walk; or NULL, at goal->ip or when the ip has become
+ * unknown. */
 static const struct block *pt_flow__walk(struct pt_flow *flow, const struct walk_goal *goal)
 {
-	u64 landmark = 0;
+	u64 checkpoint = 0;
 
-	pt_flow__tell_beginning(flow);
+	pt_flow__emit_beginning(flow);
 	for (u64 steps = 1; flow->ip && flow->ip != goal->ip; steps++) {
 		const struct block *block = pt_flow__block(flow);
 
@@ -178,21 +179,21 @@ static const struct block *pt_flow__walk(struct pt_flow *flow, const struct walk
 		    (block->end == END_DIRECT && pt_flow__direct_target(flow, block) == goal->target))
 			return block;
 
-		/* Brent's way to find a cycle: the landmark moves at each power of two. */
+		/* Brent's way to find a cycle: the checkpoint moves at each power of two. */
 		if (!(steps & (steps - 1)))
-			landmark = flow->ip;
+			checkpoint = flow->ip;
 		if (block->end == END_DIRECT)
 			pt_flow__take(flow, block, pt_flow__direct_target(flow, block), 0);
 		else
 			pt_flow__fall_through(flow, block);
-		if (unlikely(flow->ip == landmark && flow->ip != goal->ip))
+		if (unlikely(flow->ip == checkpoint && flow->ip != goal->ip))
 			pt_flow__fail(flow, TRACE_ENDLESS_LOOP);
 	}
 	return NULL;
 }
 
 /* Stops early at an indirect branch: the processor may hold its target back until a TNT packet is full. */
-static void pt_flow__spend_bits(struct pt_flow *flow)
+static void pt_flow__consume_bits(struct pt_flow *flow)
 {
 	const struct block *block;
 
@@ -223,13 +224,13 @@ void pt_flow__take_bits(struct pt_flow *flow, u64 bits, u8 nr)
 	}
 	flow->bits = bits;
 	flow->nr_bits = nr;
-	pt_flow__spend_bits(flow);
+	pt_flow__consume_bits(flow);
 }
 
 void pt_flow__begin(struct pt_flow *flow, u64 ip)
 {
 	flow->ip = flow->awaits_psb ? 0 : ip;
-	flow->is_fresh = flow->ip;
+	flow->is_beginning = flow->ip;
 	flow->nr_bits = 0;
 }
 
@@ -249,7 +250,7 @@ void pt_flow__jump(struct pt_flow *flow, u64 target, enum pt_exec_mode mode)
 	if (block->end == END_RETURN)
 		pt_flow__pop_return(flow);
 	pt_flow__take(flow, block, target, 0);
-	pt_flow__spend_bits(flow);
+	pt_flow__consume_bits(flow);
 }
 
 void pt_flow__end(struct pt_flow *flow, u64 target)
@@ -271,11 +272,11 @@ void pt_flow__reach(struct pt_flow *flow, u64 ip)
 		pt_flow__begin(flow, ip);
 }
 
-void pt_flow__divert(struct pt_flow *flow, u64 target, u32 flags)
+void pt_flow__take_async_branch(struct pt_flow *flow, u64 target, u32 flags)
 {
 	if (flow->ip) {
-		pt_flow__tell_beginning(flow);
-		pt_flow__tell_branch(flow, flow->ip, target, (struct traced){ .flags = flags });
+		pt_flow__emit_beginning(flow);
+		pt_flow__emit_branch(flow, flow->ip, target, (struct traced){ .flags = flags });
 	}
 	flow->ip = flow->awaits_psb || (flags & BRANCH_TRACE_END) ? 0 : target;
 }

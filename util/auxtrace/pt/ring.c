@@ -7,24 +7,24 @@
 
 #define INTERRUPT_FLAGS (BRANCH_CALL | BRANCH_ASYNC | BRANCH_INTERRUPT)
 
-static void pt_ring__tell(struct pt_ring *ring, enum synth_config config, u64 ip, u32 head, u64 payload)
+static void pt_ring__emit(struct pt_ring *ring, enum synth_config config, u64 ip, u32 head, u64 payload)
 {
-	if (!ring->flow.is_muted)
-		synth__raw(&ring->flow.place, config, ip, head, payload);
+	if (!ring->flow.is_duplicate)
+		synth__raw(&ring->flow.context, config, ip, head, payload);
 }
 
-static void pt_ring__tell_ratio(struct pt_ring *ring, u64 ip)
+static void pt_ring__emit_ratio(struct pt_ring *ring, u64 ip)
 {
 	const struct time_conv *conv = &ring->setup->time_conv;
 	u8 ratio = ring->clock.ratio, nominal = ring->setup->rates.nominal_ratio;
 	u64 bus_khz = 0;
 
-	if (ratio == ring->told_ratio)
+	if (ratio == ring->emitted_ratio)
 		return;
 	if (conv->mult && nominal)
 		bus_khz = (NSEC_PER_SEC << conv->shift) / conv->mult / nominal / 1000;
-	ring->told_ratio = ratio;
-	pt_ring__tell(ring, SYNTH_CBR, ip, ratio | nominal << 16, ratio * bus_khz);
+	ring->emitted_ratio = ratio;
+	pt_ring__emit(ring, SYNTH_CBR, ip, ratio | nominal << 16, ratio * bus_khz);
 }
 
 static void pt_ring__keep_time(struct pt_ring *ring, const struct pt_packet *packet)
@@ -40,8 +40,9 @@ static void pt_ring__keep_time(struct pt_ring *ring, const struct pt_packet *pac
 		return;
 
 	time = time_conv__to_time(&ring->setup->time_conv, ring->clock.tsc);
-	if (time > flow->place.time || (flow->place.time - time > MAX_OVERSHOOT_NS && !flow->is_muted))
-		flow->place.time = time;
+	if (time > flow->context.time ||
+	    (flow->context.time - time > MAX_OVERSHOOT_NS && !flow->is_duplicate))
+		flow->context.time = time;
 	if (!ring->setup->counts_time)
 		return;
 	if (!ring->has_time)
@@ -53,7 +54,7 @@ static void pt_ring__keep_time(struct pt_ring *ring, const struct pt_packet *pac
 static void pt_ring__forget_pending(struct pt_ring *ring)
 {
 	ring->bound.type = ppt_invalid;
-	ring->diversion = 0;
+	ring->async_flags = 0;
 	ring->is_in_psb = false;
 }
 
@@ -75,17 +76,17 @@ static void pt_ring__end_psb(struct pt_ring *ring)
 	flow->mode = ring->next_mode;
 	if (flow->ip != ring->psb_ip || flow->nr_bits)
 		pt_flow__begin(flow, ring->psb_ip);
-	pt_ring__tell(ring, SYNTH_PSB, ring->psb_ip, 0, ring->psb_position);
-	pt_ring__tell_ratio(ring, ring->psb_ip);
+	pt_ring__emit(ring, SYNTH_PSB, ring->psb_ip, 0, ring->psb_position);
+	pt_ring__emit_ratio(ring, ring->psb_ip);
 }
 
 static void pt_ring__change_transaction(struct pt_ring *ring, struct pt_packet_mode_tsx tsx, u64 ip)
 {
 	ring->flow.tx_flag = tsx.intx ? BRANCH_IN_TX : 0;
 	if (tsx.abrt)
-		ring->diversion = BRANCH_TX_ABORT;
-	if (!ring->flow.is_muted && (tsx.abrt || ring->changes_transaction))
-		synth__transaction(&ring->flow.place, ip,
+		ring->async_flags = BRANCH_TX_ABORT;
+	if (!ring->flow.is_duplicate && (tsx.abrt || ring->changes_transaction))
+		synth__transaction(&ring->flow.context, ip,
 				   tsx.abrt ? BRANCH_TAKEN | BRANCH_TX_ABORT : ring->flow.tx_flag);
 }
 
@@ -102,13 +103,13 @@ static void pt_ring__on_fup(struct pt_ring *ring, u64 ip)
 	if (ring->flow.ip || bound->type != ppt_exstop)
 		pt_flow__reach(&ring->flow, ip);
 	if (bound->type == ppt_invalid)
-		ring->diversion = INTERRUPT_FLAGS;
+		ring->async_flags = INTERRUPT_FLAGS;
 	else if (bound->type == ppt_mode)
 		pt_ring__change_transaction(ring, bound->payload.mode.bits.tsx, ip);
 	else if (bound->type == ppt_exstop)
-		pt_ring__tell(ring, SYNTH_EXSTOP, ip, true, 0);
+		pt_ring__emit(ring, SYNTH_EXSTOP, ip, true, 0);
 	else if (bound->type == ppt_ptw)
-		pt_ring__tell(ring, SYNTH_PTWRITE, pt_flow__pass_ptwrite(&ring->flow) ?: ip, true,
+		pt_ring__emit(ring, SYNTH_PTWRITE, pt_flow__pass_ptwrite(&ring->flow) ?: ip, true,
 			      bound->payload.ptw.payload);
 	ring->bound.type = ppt_invalid;
 }
@@ -119,11 +120,12 @@ static void pt_ring__on_target(struct pt_ring *ring, enum pt_packet_type type, u
 
 	if (type == ppt_tip_pge)
 		pt_flow__begin(flow, target);
-	else if (ring->diversion && type == ppt_tip)
-		pt_flow__divert(flow, target, ring->diversion);
-	else if (ring->diversion)
-		pt_flow__divert(flow, target,
-				(ring->diversion & ~(BRANCH_CALL | BRANCH_INTERRUPT)) | BRANCH_TRACE_END);
+	else if (ring->async_flags && type == ppt_tip)
+		pt_flow__take_async_branch(flow, target, ring->async_flags);
+	else if (ring->async_flags)
+		pt_flow__take_async_branch(flow, target,
+					   (ring->async_flags & ~(BRANCH_CALL | BRANCH_INTERRUPT)) |
+						   BRANCH_TRACE_END);
 	else if (type == ppt_tip)
 		pt_flow__jump(flow, target, ring->next_mode);
 	else
@@ -147,7 +149,7 @@ static void pt_ring__on_mode(struct pt_ring *ring, const struct pt_packet *packe
 		ring->bound = *packet;
 }
 
-/* The packets that tell of something other than the flow of control. */
+/* The packets that report something other than the flow of control. */
 static void pt_ring__on_event(struct pt_ring *ring, const struct pt_packet *packet)
 {
 	const typeof(packet->payload) *is = &packet->payload;
@@ -156,17 +158,17 @@ static void pt_ring__on_event(struct pt_ring *ring, const struct pt_packet *pack
 	if ((packet->type == ppt_ptw && is->ptw.ip) || (packet->type == ppt_exstop && is->exstop.ip))
 		ring->bound = *packet;
 	else if (packet->type == ppt_ptw)
-		pt_ring__tell(ring, SYNTH_PTWRITE, pt_flow__pass_ptwrite(&ring->flow), false,
+		pt_ring__emit(ring, SYNTH_PTWRITE, pt_flow__pass_ptwrite(&ring->flow), false,
 			      is->ptw.payload);
 	else if (packet->type == ppt_exstop)
-		pt_ring__tell(ring, SYNTH_EXSTOP, ip, false, 0);
+		pt_ring__emit(ring, SYNTH_EXSTOP, ip, false, 0);
 	else if (packet->type == ppt_mwait)
-		pt_ring__tell(ring, SYNTH_MWAIT, ip, 0, is->mwait.hints | (u64)is->mwait.ext << 32);
+		pt_ring__emit(ring, SYNTH_MWAIT, ip, 0, is->mwait.hints | (u64)is->mwait.ext << 32);
 	else if (packet->type == ppt_pwre)
-		pt_ring__tell(ring, SYNTH_PWRE, ip, 0,
+		pt_ring__emit(ring, SYNTH_PWRE, ip, 0,
 			      is->pwre.hw << 7 | is->pwre.sub_state << 8 | is->pwre.state << 12);
 	else if (packet->type == ppt_pwrx)
-		pt_ring__tell(ring, SYNTH_PWRX, ip, 0,
+		pt_ring__emit(ring, SYNTH_PWRX, ip, 0,
 			      is->pwrx.deepest | is->pwrx.last << 4 | is->pwrx.interrupt << 8 |
 				      is->pwrx.store << 10 | is->pwrx.autonomous << 11);
 	else if (packet->type == ppt_stop)
@@ -197,7 +199,7 @@ static void pt_ring__on_packet(struct pt_ring *ring, const struct pt_packet *pac
 	case ppt_cbr:
 		pt_ring__keep_time(ring, packet);
 		if (!ring->is_in_psb)
-			pt_ring__tell_ratio(ring, ring->flow.ip);
+			pt_ring__emit_ratio(ring, ring->flow.ip);
 		break;
 	case ppt_psb:
 		pt_ring__begin_psb(ring, packet);
@@ -218,60 +220,60 @@ static void pt_ring__on_packet(struct pt_ring *ring, const struct pt_packet *pac
 	}
 }
 
-/* Snapshots may overlap. What was delivered from an earlier one is decoded again, but in silence. */
-static void pt_ring__skip_repeats(struct pt_ring *ring, const struct pt_packet *packet)
+/* Snapshots may overlap. What was delivered from an earlier one is decoded again, but not emitted. */
+static void pt_ring__detect_duplicate(struct pt_ring *ring, const struct pt_packet *packet)
 {
-	const struct pt_mark *delivered = &ring->delivered;
-	struct pt_mark *here = &ring->here;
+	const struct pt_position *delivered = &ring->delivered;
+	struct pt_position *here = &ring->here;
 
 	here->bytes_since = packet->type == ppt_psb ? 0 : here->bytes_since + packet->size;
 	if (ring->is_in_psb && packet->type != ppt_psbend)
 		return;
 	if (packet->type == ppt_psb || packet->type == ppt_pad || !here->psb_tsc)
 		return;
-	ring->flow.is_muted =
+	ring->flow.is_duplicate =
 		here->psb_tsc < delivered->psb_tsc ||
 		(here->psb_tsc == delivered->psb_tsc && here->bytes_since <= delivered->bytes_since);
-	if (!ring->flow.is_muted)
+	if (!ring->flow.is_duplicate)
 		ring->delivered = *here;
 }
 
 static void pt_ring__on_break(struct pt_ring *ring, enum packet_status status)
 {
-	ring->flow.is_muted = false;
+	ring->flow.is_duplicate = false;
 	if (status == PACKET_BAD || !ring->setup->is_partial)
 		pt_flow__fail(&ring->flow, status == PACKET_BAD ? TRACE_BAD_PACKET : TRACE_LOST);
 	pt_flow__reset(&ring->flow);
 	pt_ring__forget_pending(ring);
-	ring->flow.place.task->returns.nr = 0;
-	ring->flow.is_muted = status == PACKET_GAP && ring->delivered.psb_tsc;
+	ring->flow.context.task->returns.nr = 0;
+	ring->flow.is_duplicate = status == PACKET_GAP && ring->delivered.psb_tsc;
 }
 
 struct error *pt_ring__run(struct pt_ring *ring, int fd, u64 limit)
 {
-	struct synth_place *place = &ring->flow.place;
-	u64 settled = place->time;
+	struct synth_context *context = &ring->flow.context;
+	u64 task_time = context->time;
 	struct pt_packet packet;
 
-	synth_place__settle(place);
-	while (place->time <= limit && !place->events->failure) {
+	synth_context__find_task(context);
+	while (context->time <= limit && !context->events->failure) {
 		enum packet_status status = pt_packets__next(&ring->packets, fd, &packet);
 
 		ring->is_drained = status == PACKET_NONE;
 		if (ring->is_drained)
 			return take(ring->packets.failure);
-		if (unlikely(place->time != settled)) {
-			synth_place__settle(place);
-			settled = place->time;
+		if (unlikely(context->time != task_time)) {
+			synth_context__find_task(context);
+			task_time = context->time;
 		}
 		if (unlikely(status != PACKET_READ)) {
 			pt_ring__on_break(ring, status);
 			continue;
 		}
 		if (ring->setup->is_partial)
-			pt_ring__skip_repeats(ring, &packet);
+			pt_ring__detect_duplicate(ring, &packet);
 		pt_ring__on_packet(ring, &packet);
 	}
-	return take(place->events->failure);
+	return take(context->events->failure);
 }
 #endif

@@ -15,8 +15,8 @@ struct pt_setup {
 	bool counts_time; /* the period of instruction samples is one of ticks */
 };
 
-/* A place in a trace that is the same in every piece that has it. */
-struct pt_mark {
+/* Identifies a point of the trace in a way that overlapping snapshots agree on. */
+struct pt_position {
 	u64 psb_tsc, bytes_since;
 };
 
@@ -29,15 +29,15 @@ struct pt_ring {
 	u64 last_address;
 	enum pt_exec_mode next_mode; /* from the next target on */
 	struct pt_packet bound; /* what the next FUP gives the address of; ppt_invalid for an interrupt */
-	u32 diversion;		/* the flags of an interrupt or abort whose target comes next, or 0 */
+	u32 async_flags;	/* the flags of an interrupt or abort whose target comes next, or 0 */
 
-	bool is_awake;	 /* it is in the decoder's heap */
+	bool is_ready;	 /* it is in the decoder's heap */
 	bool is_drained; /* nothing whole is left in the window */
 	bool has_time, changes_transaction;
 	bool is_in_psb;
 	u64 psb_position, psb_ip;
-	u8 told_ratio;
-	struct pt_mark here, delivered;
+	u8 emitted_ratio;
+	struct pt_position here, delivered;
 };
 
 static inline bool pt_ring__has_data(const struct pt_ring *ring)
