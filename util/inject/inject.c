@@ -122,25 +122,26 @@ static void inject__copy(struct inject *inject, const struct record *rec)
 		inject_output__copy(output, rec);
 }
 
-static struct error *inject__records(struct inject *inject)
+static struct error *inject__see_record(struct tool *tool, const struct record *rec)
 {
-	struct session *session = inject->session;
+	if (unlikely(rec->type == USER_RECORD_HEADER_ATTR))
+		inject__carry_events(container_of(tool, struct inject, tool));
+	return NULL;
+}
 
-	TRY(session__begin(session, &inject->tool));
-	for (const struct record *rec; (rec = reader__next(session->reader));) {
-		if (unlikely(rec->type == USER_RECORD_HEADER_ATTR))
-			inject__carry_events(inject);
+/* What the passes write about a record, or about the samples that it releases, comes before the record. */
+static struct error *inject__pass_on_record(struct tool *tool, const struct record *rec)
+{
+	struct inject *inject = container_of(tool, struct inject, tool);
 
+	if (likely(record_type__name(rec->type))) {
+		inject__copy(inject, rec);
+	} else {
 		/* A type that we do not know may mean something to the next reader, and is no loss here. */
-		if (likely(record_type__name(rec->type))) {
-			TRY(session__feed(session, rec));
-			inject__copy(inject, rec);
-		} else {
-			inject_output__copy(&inject->output, rec);
-		}
-		TRY(inject_output__drain(&inject->output, rec->type == USER_RECORD_FINISHED_ROUND));
+		inject->session->stats.nr_unknown_types = 0;
+		inject_output__copy(&inject->output, rec);
 	}
-	return session__end(session);
+	return inject_output__drain(&inject->output, rec->type == USER_RECORD_FINISHED_ROUND);
 }
 
 static struct error *inject__add_passes(struct inject *inject)
@@ -162,7 +163,6 @@ static struct error *inject__add_passes(struct inject *inject)
 
 static void inject__exit(struct inject *inject)
 {
-	session__stop(inject->session);
 	vec__for_each(pass, &inject->passes)
 		(*pass)->delete (*pass);
 	vec__exit(&inject->passes);
@@ -174,7 +174,9 @@ static void inject__exit(struct inject *inject)
 struct error *inject__run(const struct inject_config *config, struct session *session)
 {
 	struct inject inject __cleanup(inject__exit) = {
-		.tool = { .record = inject__deliver_record },
+		.tool = { .raw = inject__see_record,
+			  .after_raw = inject__pass_on_record,
+			  .record = inject__deliver_record },
 		.config = config,
 		.session = session,
 	};
@@ -187,7 +189,7 @@ struct error *inject__run(const struct inject_config *config, struct session *se
 	inject__carry_events(&inject);
 	TRY(inject_output__begin(&inject.output));
 	inject__carry_build_ids(&inject, features__body(&session->reader->features, FEATURE_BUILD_ID));
-	TRY(inject__records(&inject));
+	TRY(session__run(session, &inject.tool));
 
 	inject__for_each_hook(pass, &inject, finish)
 		(*pass)->finish(*pass);

@@ -163,6 +163,8 @@ static struct error *session__read(struct session *session)
 	while (!atomic_load_explicit(has_enough, memory_order_relaxed) &&
 	       (rec = reader__next(session->reader))) {
 		TRY(session__sequence(session, rec));
+		if (unlikely(state->tool->after_raw))
+			TRY(state->tool->after_raw(state->tool, rec));
 
 		/* A live pipe may be silent for long after a round, so nothing is left waiting in a batch. */
 		if (unlikely(may_block) && rec->type == USER_RECORD_FINISHED_ROUND) {

@@ -73,6 +73,10 @@ struct tool {
 	 */
 	struct error *(*raw)(struct tool *tool, const struct record *rec);
 
+	/* The same, but only for session__run(), and after all that the record has made the session deliver.
+	 */
+	struct error *(*after_raw)(struct tool *tool, const struct record *rec);
+
 	/*
 	 * Every record but the samples, once the machine has applied it. Those with a time come in time
 	 * order, the others at once. `id` is NULL for the records that perf writes itself.
