@@ -89,7 +89,7 @@ static struct error *convert(struct session *session, const struct data_args *ar
 		return error__hint(error__new("%s is not text", format->title),
 				   "Name a file, or use a pipe.");
 
-	session__settle_events(session);
+	session__add_decoded_events(session);
 	TRY(session__convert(session, format, &args->convert, file.out, &nr_samples));
 	TRY(output_file__commit(&file));
 	if (file.path)

@@ -150,7 +150,7 @@ static struct error *add_recording(struct flame_graph *graph, const struct flame
 
 	config.input = path;
 	TRY(session__open(&config, log, &session));
-	session__settle_events(session);
+	session__add_decoded_events(session);
 	TRY(flame_samples__collect(&samples, &args->hist, args->event, session));
 	err = flame_samples__choose(&samples, args->event, &event_index);
 	if (!err) {

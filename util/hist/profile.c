@@ -252,7 +252,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 struct error *profile__open(struct profile *profile, const struct hist_config *config,
 			    struct session *session)
 {
-	session__settle_events(session);
+	session__add_decoded_events(session);
 	TRY(profile__init(profile, config, session->evlist, &session->frames, session->machine));
 	profile->tool.record = take_record;
 	profile->log = session->log;

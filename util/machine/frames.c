@@ -121,7 +121,7 @@ static bool frames__is_node(const struct frames *frames, u32 id, u32 caller, u32
 }
 
 /*
- * The new part of a stack is a run of nodes, each right behind its caller. Those are found by their place,
+ * The new part of a stack is a run of nodes, each right behind its caller. Those are found by their position,
  * so the index has one entry for each run, and stays small enough for the processor's cache.
  */
 inline u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
@@ -169,42 +169,42 @@ static bool symbol__returns_from_signal(const struct symbol *symbol)
  * So its location is in the padding before, and is moved on once the symbols tell. The index then misses
  * it, which costs a duplicate at worst.
  */
-static void location__enter_trampoline(struct location *place)
+static void location__enter_trampoline(struct location *location)
 {
 	const struct symbol *next;
 
-	if (place->symbol || !place->object->has_file_offsets)
+	if (location->symbol || !location->object->has_file_offsets)
 		return;
-	next = object__find_symbol(place->object, place->offset + 1);
+	next = object__find_symbol(location->object, location->offset + 1);
 	if (next && symbol__returns_from_signal(next)) {
-		place->offset++;
-		place->symbol = next;
-		place->source = object__find_source(place->object, place->offset, place->known);
+		location->offset++;
+		location->symbol = next;
+		location->source = object__find_source(location->object, location->offset, location->known);
 	}
 }
 
-const struct symbol *frames__symbol(struct frames *frames, u32 location)
+const struct symbol *frames__symbol(struct frames *frames, u32 id)
 {
-	struct location *place = &frames->locations.at[location];
+	struct location *location = &frames->locations.at[id];
 
-	if (place->known < DETAIL_SYMBOL) {
-		place->symbol = object__find_symbol(place->object, place->offset);
-		place->known = DETAIL_SYMBOL;
-		location__enter_trampoline(place);
+	if (location->known < DETAIL_SYMBOL) {
+		location->symbol = object__find_symbol(location->object, location->offset);
+		location->known = DETAIL_SYMBOL;
+		location__enter_trampoline(location);
 	}
-	return place->symbol;
+	return location->symbol;
 }
 
-const struct source_chain *frames__source(struct frames *frames, u32 location, enum detail detail)
+const struct source_chain *frames__source(struct frames *frames, u32 id, enum detail detail)
 {
-	struct location *place = &frames->locations.at[location];
+	struct location *location = &frames->locations.at[id];
 
-	frames__symbol(frames, location);
-	if (place->known < (int)detail) {
-		place->source = object__find_source(place->object, place->offset, detail);
-		place->known = detail;
+	frames__symbol(frames, id);
+	if (location->known < (int)detail) {
+		location->source = object__find_source(location->object, location->offset, detail);
+		location->known = detail;
 	}
-	return place->source;
+	return location->source;
 }
 
 void frames__resolve_all(struct frames *frames, enum detail detail)
@@ -212,20 +212,20 @@ void frames__resolve_all(struct frames *frames, enum detail detail)
 	VEC(struct lookup) lookups __cleanup(vec__exit) = {};
 	const struct lookup *result;
 
-	vec__for_each(place, &frames->locations) {
-		if (place->known < (int)detail)
+	vec__for_each(location, &frames->locations) {
+		if (location->known < (int)detail)
 			vec__push(&lookups,
-				  (struct lookup){ .object = place->object, .offset = place->offset });
+				  (struct lookup){ .object = location->object, .offset = location->offset });
 	}
 	lookups__resolve(lookups.at, lookups.nr, detail);
 
 	result = lookups.at;
-	vec__for_each(place, &frames->locations) {
-		if (place->known < (int)detail) {
-			place->symbol = result->symbol;
-			place->source = result->source;
-			place->known = detail;
-			location__enter_trampoline(place);
+	vec__for_each(location, &frames->locations) {
+		if (location->known < (int)detail) {
+			location->symbol = result->symbol;
+			location->source = result->source;
+			location->known = detail;
+			location__enter_trampoline(location);
 			result++;
 		}
 	}

@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Why perf is fast: addresses and stacks are interned, and everything else is done once for each
- * distinct one. Ids count up in the order of first appearance, so they can index a tool's own vectors.
+ * Interned addresses and stacks.
  *
- * A *location* is a place in an object, whichever process maps it. A *frame* is an address in one
- * mapping. A *stack* is a node in a tree of frames whose root is the outermost caller.
+ * A recording has millions of frames, but only thousands of different ones. So each gets a small integer when
+ * it is first seen, and everything else is done once for each of those. Ids count up in the order of first
+ * appearance, so they can index a tool's own vectors.
+ *
+ * A *location* is an offset in an object, whichever process maps it; symbols, lines and unwind rules belong to
+ * locations. A *frame* is an address in one mapping. A *stack* is a node in a tree of frames whose root is the
+ * outermost caller.
  */
 #pragma once
 
@@ -159,9 +163,9 @@ static inline const struct location *frames__location(const struct frames *frame
 	     id##_node != EMPTY_STACK && (id = (table)->stacks.at[id##_node].frame, true); \
 	     id##_node = (table)->stacks.at[id##_node].caller)
 
-/* Each looks a location up on first use, and returns NULL if nothing is known. */
-const struct symbol *frames__symbol(struct frames *frames, u32 location);
-const struct source_chain *frames__source(struct frames *frames, u32 location, enum detail detail);
+/* Each takes the id of a location, looks it up on first use, and returns NULL if nothing is known. */
+const struct symbol *frames__symbol(struct frames *frames, u32 id);
+const struct source_chain *frames__source(struct frames *frames, u32 id, enum detail detail);
 
 /* Looks up every location so far, on all the cores. Faster than one by one, with the same results. */
 void frames__resolve_all(struct frames *frames, enum detail detail);

@@ -31,7 +31,7 @@ struct jit_replay {
 
 	struct intmap latest; /* the last map to start at each address, for moves; holds references */
 	VEC(struct timed_map) waiting;
-	size_t nr_placed;
+	size_t nr_inserted;
 	bool has_warned;
 };
 
@@ -94,9 +94,8 @@ static void jit_replay__schedule(struct jit_replay *replay, struct maps *code, s
 	if (is_first)
 		maps__insert(code, map);
 
-	/* One that still waits may come to cover this one, which must then take its place back in its turn.
-	 */
-	if (!is_first || replay->nr_placed < replay->waiting.nr)
+	/* One that still waits may come to cover this one, which must then be put back in its turn. */
+	if (!is_first || replay->nr_inserted < replay->waiting.nr)
 		vec__push(&replay->waiting,
 			  (struct timed_map){ jit_clock__to_recording(&replay->clock, time), map__get(map) });
 	map__put(intmap__set(&replay->latest, map->start, map));
@@ -166,8 +165,8 @@ void maps__replay_jit(struct maps *maps, const struct sample *sample, struct obj
 	if (sample->time >= replay->next_look)
 		jit_replay__look(replay, maps__jit_code(maps), sample, objects);
 
-	for (; replay->nr_placed < replay->waiting.nr; replay->nr_placed++) {
-		const struct timed_map *next = &replay->waiting.at[replay->nr_placed];
+	for (; replay->nr_inserted < replay->waiting.nr; replay->nr_inserted++) {
+		const struct timed_map *next = &replay->waiting.at[replay->nr_inserted];
 
 		if (next->time > sample->time)
 			break;

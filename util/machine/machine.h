@@ -1,5 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tasks and mappings of the profiled machine, at the time of the record being delivered. */
+/*
+ * The model of the profiled machine.
+ *
+ * A sample has only a thread id and addresses. To name them we need to know what the thread was called, and
+ * what was mapped in its address space, at that moment. The machine knows that for the time of the last record
+ * that it has been given: a session applies each FORK, COMM, MMAP and EXIT record to it in time order.
+ *
+ * The machine has threads (thread.h), which share address spaces (maps.h), whose maps point to objects
+ * (util/symbol). Only one thread may use it. Others get a view of a task (task-view.h), and turn addresses into
+ * ids with a table of frames (frames.h). synth.h goes the other way: it writes the records that describe the
+ * tasks that were already running when a recording began.
+ */
 #pragma once
 
 #include "lib/strpool.h"

@@ -180,7 +180,7 @@ struct error *session__open(const struct session_config *config, struct log *log
 	TRY(session__set_up_filters(self));
 	session__describe_machine(self);
 	if (config->itrace.decodes == TRISTATE_ON)
-		session__settle_events(self);
+		session__add_decoded_events(self);
 	*session = take(self);
 	return NULL;
 }

@@ -85,7 +85,7 @@ struct error *session__open(const struct session_config *config, struct log *log
  * A hardware trace adds events when the run comes to it. For a tool that lays itself out by the events,
  * this adds them now, unless the recording comes through a pipe. With --itrace, opening has done so.
  */
-void session__settle_events(struct session *session);
+void session__add_decoded_events(struct session *session);
 
 /* Whether a hardware trace is being decoded. */
 bool session__decodes(const struct session *session);

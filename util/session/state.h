@@ -27,7 +27,7 @@ struct worker {
 
 struct session_traces {
 	struct auxtrace *decoder; /* NULL for a recording without a hardware trace */
-	bool is_settled;
+	bool was_tried;		  /* to make one */
 	struct time_conv time_conv;
 	struct aux_sink sink;
 	struct session *session;

@@ -44,15 +44,15 @@ static void session__start_decoder(struct session *session, const struct record 
 		.log = session->log,
 	};
 
-	if (traces->is_settled || !session->reader || config.itrace.decodes == TRISTATE_OFF)
+	if (traces->was_tried || !session->reader || config.itrace.decodes == TRISTATE_OFF)
 		return;
-	traces->is_settled = true;
+	traces->was_tried = true;
 	traces->session = session;
 	traces->sink = (struct aux_sink){ traces__deliver_sample, traces__deliver_error };
 	traces->decoder = auxtrace__new(&config, info);
 }
 
-void session__settle_events(struct session *session)
+void session__add_decoded_events(struct session *session)
 {
 	u8 *info __free = session->reader ? auxtrace__peek_info(session->reader) : NULL;
 	struct record rec;

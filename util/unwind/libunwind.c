@@ -146,15 +146,15 @@ void libunwind__delete(struct libunwind *self)
 
 static void libunwind__enter(struct libunwind *self, const struct frame *frame)
 {
-	const struct location *place = frames__location(self->walk->frames, frame->location);
+	const struct location *location = frames__location(self->walk->frames, frame->location);
 	u64 address;
 
-	self->map = frame->map && object__offset_to_address(place->object, place->offset, &address) ?
+	self->map = frame->map && object__offset_to_address(location->object, location->offset, &address) ?
 			    frame->map :
 			    NULL;
 	self->is_in_plt = self->found_cfi = self->left_dump = false;
 	if (self->map) {
-		struct cfi_tables *tables = cfi_cache__tables(&self->tables, place->object);
+		struct cfi_tables *tables = cfi_cache__tables(&self->tables, location->object);
 
 		self->fdes = cfi_tables__fde_table(tables);
 		self->bias = frame__shown_address(frame) - address;

@@ -285,7 +285,7 @@ static struct error *script__begin(struct tool *tool, struct session *session)
 	struct script *script = container_of(tool, struct script, tool);
 	const struct script_config *config = script->config;
 
-	session__settle_events(session);
+	session__add_decoded_events(session);
 	TRY(toggle__init(&script->toggle, &config->toggle, session->evlist));
 	toggle__attach(&script->toggle, tool);
 	if (config->graph_functions.nr)
