@@ -6,9 +6,9 @@
  * it is first seen, and everything else is done once for each of those. Ids count up in the order of first
  * appearance, so they can index a tool's own vectors.
  *
- * A *location* is an offset in an object, whichever process maps it; symbols, lines and unwind rules belong to
- * locations. A *frame* is an address in one mapping. A *stack* is a node in a tree of frames whose root is the
- * outermost caller.
+ * A *location* is an offset in an object, whichever process maps it; symbols, lines and unwind rules belong
+ * to locations. A *frame* is an address in one mapping. A *stack* is a node in a tree of frames whose root is
+ * the outermost caller.
  */
 #pragma once
 

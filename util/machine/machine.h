@@ -3,13 +3,13 @@
  * The model of the profiled machine.
  *
  * A sample has only a thread id and addresses. To name them we need to know what the thread was called, and
- * what was mapped in its address space, at that moment. The machine knows that for the time of the last record
- * that it has been given: a session applies each FORK, COMM, MMAP and EXIT record to it in time order.
+ * what was mapped in its address space, at that moment. The machine knows that for the time of the last
+ * record that it has been given: a session applies each FORK, COMM, MMAP and EXIT record to it in time order.
  *
  * The machine has threads (thread.h), which share address spaces (maps.h), whose maps point to objects
- * (util/symbol). Only one thread may use it. Others get a view of a task (task-view.h), and turn addresses into
- * ids with a table of frames (frames.h). synth.h goes the other way: it writes the records that describe the
- * tasks that were already running when a recording began.
+ * (util/symbol). Only one thread may use it. Others get a view of a task (task-view.h), and turn addresses
+ * into ids with a table of frames (frames.h). synth.h goes the other way: it writes the records that describe
+ * the tasks that were already running when a recording began.
  */
 #pragma once
 

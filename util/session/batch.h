@@ -46,6 +46,14 @@ static inline const struct sample *batch_item__as_sampled(const struct batch_ite
 	return room;
 }
 
+static inline u32 batch_item__intern_leaf(const struct batch_item *item, struct frames *frames)
+{
+	const struct sample *sample = &item->sample;
+
+	return frames__intern(frames, task_view__maps_for(item->task, sample->cpumode), sample->ip,
+			      sample->cpumode, FRAME_EXACT);
+}
+
 /* What only a few items have. */
 struct item_extras {
 	struct sample_words user_callchain;

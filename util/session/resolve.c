@@ -6,7 +6,7 @@
 #define MAX_WORKER_FRAMES (64 * 1024)
 
 /* A worker unpacks this many items at a time, which then stay in its processor's nearest caches. */
-#define ITEMS_AT_A_TIME 64
+#define ITEMS_AT_A_TIME MAX_UPCOMING_SAMPLES
 
 struct worker *session__worker(struct session *session, unsigned int index)
 {
@@ -76,17 +76,34 @@ struct error *worker__unwind(struct worker *worker, const struct resolved_sample
 	return NULL;
 }
 
+static void worker__tell_upcoming(struct worker *worker, struct tool *tool, size_t nr_items)
+{
+	struct upcoming_samples upcoming;
+
+	upcoming.frames = worker->frames;
+	upcoming.nr = 0;
+	for (const struct batch_item *item = worker->items.at; item < worker->items.at + nr_items; item++) {
+		if (item->task)
+			upcoming.at[upcoming.nr++] =
+				(struct upcoming_sample){ item->sample.evsel, item->task,
+							  batch_item__intern_leaf(item, worker->frames) };
+	}
+	tool->prefetch(tool, worker, &upcoming);
+}
+
 size_t worker__unpack(struct worker *worker, const struct batch *batch, size_t first)
 {
 	size_t nr = min(batch->items.nr - first, ITEMS_AT_A_TIME);
-	bool interns = !worker->session->state->tool->ignores_leaf;
+	struct tool *tool = worker->session->state->tool;
 
 	vec__slot(&worker->items, nr - 1);
 	for (size_t i = 0; i < nr; i++) {
 		batch__unpack(batch, first + i, &worker->items.at[i]);
-		if (interns)
+		if (!tool->ignores_leaf)
 			frames__expect(worker->frames, worker->items.at[i].sample.ip);
 	}
+	if (tool->prefetch && !tool->wants_stacks && !tool->ignores_leaf)
+		worker__tell_upcoming(worker, tool, nr);
 	return nr;
 }
 

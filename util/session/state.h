@@ -106,10 +106,9 @@ static inline struct error *__must_check worker__resolve(struct worker *worker, 
 							 u32_vec *chains, struct resolved_sample *resolved)
 {
 	const struct tool *tool = worker->session->state->tool;
-	const struct sample *sample = &item->sample;
 
 	resolved->record = &item->rec;
-	resolved->sample = sample;
+	resolved->sample = &item->sample;
 	resolved->task = item->task;
 	resolved->leaf = NO_FRAME;
 	resolved->chain = NULL;
@@ -117,9 +116,7 @@ static inline struct error *__must_check worker__resolve(struct worker *worker, 
 	resolved->stack = EMPTY_STACK;
 	resolved->stack_end = STACK_AS_RECORDED;
 	if (!tool->ignores_leaf)
-		resolved->leaf =
-			frames__intern(worker->frames, task_view__maps_for(item->task, sample->cpumode),
-				       sample->ip, sample->cpumode, FRAME_EXACT);
+		resolved->leaf = batch_item__intern_leaf(item, worker->frames);
 	return tool->wants_stacks ? worker__gather_chain(worker, item, chains, resolved) : NULL;
 }
 

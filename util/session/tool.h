@@ -54,6 +54,18 @@ static inline u32 resolved_sample__frame_at(const struct resolved_sample *resolv
 				       address);
 }
 
+#define MAX_UPCOMING_SAMPLES 64
+
+struct upcoming_samples {
+	const struct frames *frames;
+	size_t nr;
+	struct upcoming_sample {
+		const struct evsel *evsel;
+		const struct task_view *task;
+		u32 leaf;
+	} at[MAX_UPCOMING_SAMPLES];
+};
+
 /* One link in a tool's chain of filters. Embed it in the filter's own state. */
 struct sample_filter {
 	/* Sees, in time order, each sample that the filters before it have let through. */
@@ -94,6 +106,13 @@ struct tool {
 
 	/* A sample that reads a group's counters comes once for each member that has counted. */
 	struct error *(*sample)(struct tool *tool, const struct resolved_sample *resolved);
+
+	/*
+	 * For a tool without stacks, whose time would go on waiting for its own tables. It is told the leaves
+	 * of the next few dozen samples, on the thread that will then call `format`, or else `sample`, for
+	 * them.
+	 */
+	void (*prefetch)(struct tool *tool, struct worker *worker, const struct upcoming_samples *upcoming);
 
 	struct sample_filter *filters; /* what they drop reaches neither `sample` nor `out` */
 	const struct filter *hidden;   /* what the tool will not show, and so draws no warning; or NULL */

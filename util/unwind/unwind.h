@@ -2,11 +2,11 @@
 /*
  * Unwinding: from the registers and the stack dump of a sample to its frames.
  *
- * With --call-graph dwarf the kernel copies the top of the user stack into each sample, and finding the callers
- * is left to us. An object's call frame information (CFI) says, for each instruction, where the return address
- * and the saved registers are. libdw interprets that slowly, so its answer for a location is kept as a small
- * *rule* (rules.h), and a *walk* (walk.h) applies rules until it reaches the end of the stack or of the dump.
- * Every walk tells why it stopped, so that the user can be told why stacks are short.
+ * With --call-graph dwarf the kernel copies the top of the user stack into each sample, and finding the
+ * callers is left to us. An object's call frame information (CFI) says, for each instruction, where the
+ * return address and the saved registers are. libdw interprets that slowly, so its answer for a location is
+ * kept as a small *rule* (rules.h), and a *walk* (walk.h) applies rules until it reaches the end of the stack
+ * or of the dump. Every walk tells why it stopped, so that the user can be told why stacks are short.
  *
  * An unwinder belongs to one thread and to one table of frames.
  */

@@ -144,6 +144,25 @@ const struct text_span *frame_texts__format(struct frame_texts *texts, struct fr
 	return span;
 }
 
+/* Each step reads what the one before has asked for, so each is a loop of its own. */
+void frame_texts__prefetch(const struct frame_texts *texts, const struct upcoming_samples *upcoming)
+{
+	size_t keys[MAX_UPCOMING_SAMPLES];
+
+	for (size_t i = 0; i < upcoming->nr; i++)
+		prefetch(frames__frame(upcoming->frames, upcoming->at[i].leaf), 0, 1);
+	for (size_t i = 0; i < upcoming->nr; i++) {
+		keys[i] = frame__text_key(frames__frame(upcoming->frames, upcoming->at[i].leaf));
+		prefetch(texts->spans.at, keys[i] * sizeof(struct text_span), 1);
+	}
+	for (size_t i = 0; i < upcoming->nr; i++) {
+		if (keys[i] < texts->spans.nr)
+			prefetch(texts->bytes.data, texts->spans.at[keys[i]].start,
+				 min((size_t)texts->spans.at[keys[i]].len + CACHE_LINE_SIZE - 1,
+				     4 * CACHE_LINE_SIZE));
+	}
+}
+
 void frame_texts__exit(struct frame_texts *texts)
 {
 	vec__exit(&texts->spans);

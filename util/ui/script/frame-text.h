@@ -2,7 +2,7 @@
 /* The text of frames. Each location is formatted once, and copied from then on. */
 #pragma once
 
-#include "util/machine/frames.h"
+#include "util/session/tool.h"
 
 struct frame_style {
 	u64 fields;    /* SYM, SYMOFF, DSO, DSOFF and SRCLINE matter */
@@ -48,6 +48,9 @@ static inline bool frame_texts__print(struct frame_texts *texts, struct frames *
 	outbuf__write(out, texts->bytes.data + span->start, span->len);
 	return !span->ends_stack;
 }
+
+/* Asks for the memory that printing these leaves will read. */
+void frame_texts__prefetch(const struct frame_texts *texts, const struct upcoming_samples *upcoming);
 
 void frame_texts__exit(struct frame_texts *texts);
 

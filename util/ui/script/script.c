@@ -47,7 +47,7 @@ static u32 script__style_for(struct script *script, u64 fields, bool in_stack)
 	return script->styles.nr - 1;
 }
 
-static struct line_printer *script__printer(struct script *script, const struct worker *worker)
+static inline struct line_printer *script__printer(struct script *script, const struct worker *worker)
 {
 	struct line_printer **slot = &script->printers[worker__index(worker)], *printer;
 
@@ -188,6 +188,13 @@ static struct error *script__format(struct tool *tool, struct worker *worker,
 	if (line.layout->fields)
 		outbuf__putc(line.out, '\n');
 	return unlikely(line.out->write_errno) ? outbuf__flush(line.out) : NULL;
+}
+
+static void script__prefetch(struct tool *tool, struct worker *worker,
+			     const struct upcoming_samples *upcoming)
+{
+	vec__for_each(texts, &script__printer(container_of(tool, struct script, tool), worker)->texts)
+		frame_texts__prefetch(texts, upcoming);
 }
 
 static bool script_config__shows(const struct script_config *config, u32 record_type)
@@ -351,6 +358,7 @@ struct error *script__run(const struct script_config *config, struct session *se
 			.end = script__end,
 			.record = script__on_record,
 			.format = script__format,
+			.prefetch = script__prefetch,
 			.out = out,
 			.hidden = &config->filter,
 			.may_lag = script_config__allows_lag(config),

@@ -3,8 +3,8 @@
  * perf script: prints a session's samples one by one, in upstream's layout, which other programs parse.
  *
  * Each event has a set of *fields* (fields.h), and each field is a row with a printer. Lines are formatted on
- * the session's workers, each with its own cache of the text of frames (frame-text.h). A few options make a line
- * depend on those before it, and those run on one thread.
+ * the session's workers, each with its own cache of the text of frames (frame-text.h). A few options make a
+ * line depend on those before it, and those run on one thread.
  */
 #pragma once
 
