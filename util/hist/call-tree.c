@@ -7,6 +7,7 @@
 #include "util/hist/call-tree.h"
 
 #define NO_WALKER UINT32_MAX
+#define PREFETCH_DISTANCE 6
 
 enum walk_direction {
 	WALK_UP,	    /* towards the callers */
@@ -36,7 +37,7 @@ struct claimed_samples {
 
 struct walker_group {
 	const struct hist_frame *frame;
-	u32 first_walker;
+	u32 label, first_walker;
 	struct counts counts;
 };
 
@@ -49,6 +50,7 @@ struct call_tree_scratch {
 	const struct hists *hists;
 	const struct forest *forest;
 	const struct hist_frame *frames;
+	const struct hist_frame_ids *ids;
 	VEC(struct own_stack) own; /* by rising node, and then one that ends them */
 	VEC(struct claimed_samples) claimed;
 	VEC(struct walker) waiting, moved;
@@ -60,17 +62,18 @@ struct call_tree_scratch {
 /* Puts a walker that has taken a step into the group of its node's label. */
 static inline void arrive(struct call_tree_scratch *scratch, struct walker walker)
 {
-	const struct hist_frame *frame;
 	struct walker_group *group;
+	u32 hist_frame;
 	u32 *group_plus_1;
 
 	if (!walker.counts.nr_samples)
 		return;
-	frame = &scratch->frames[scratch->forest->nodes.at[walker.node].hist_frame];
-	group_plus_1 = &scratch->group_plus_1.at[frame->label];
+	hist_frame = scratch->forest->nodes.at[walker.node].hist_frame;
+	group_plus_1 = &scratch->group_plus_1.at[scratch->ids[hist_frame].label];
 	if (!*group_plus_1) {
-		vec__push(&scratch->groups,
-			  (struct walker_group){ .frame = frame, .first_walker = NO_WALKER });
+		vec__push(&scratch->groups, (struct walker_group){ .frame = &scratch->frames[hist_frame],
+								   .label = scratch->ids[hist_frame].label,
+								   .first_walker = NO_WALKER });
 		*group_plus_1 = scratch->groups.nr;
 	}
 	group = &scratch->groups.at[*group_plus_1 - 1];
@@ -124,6 +127,14 @@ static inline u32 go_down_to(struct call_tree_scratch *scratch, const struct wal
 static void step(struct call_tree_scratch *scratch, struct walker walker)
 {
 	const struct forest_node *nodes = scratch->forest->nodes.at, *node = &nodes[walker.node];
+
+	/* Most nodes pass all their stacks on to one child. */
+	if (walker.direction != WALK_UP && node->parent != NO_NODE && walker.node + 1 < node->end &&
+	    node[1].end == node->end && node[1].first_row == node->first_row) {
+		walker.node++;
+		arrive(scratch, walker);
+		return;
+	}
 
 	switch (walker.direction) {
 	case WALK_UP:
@@ -242,7 +253,7 @@ static struct counts prune_groups(struct call_tree *tree)
 	size_t nr_kept = 0;
 
 	vec__for_each(group, &scratch->groups) {
-		scratch->group_plus_1.at[group->frame->label] = 0;
+		scratch->group_plus_1.at[group->label] = 0;
 		counts__add(&sum, group->counts);
 	}
 	if (config->style == CALL_STYLE_FRACTAL)
@@ -300,6 +311,7 @@ void call_tree__build(struct call_tree *tree, const struct hists *hists, const s
 
 	scratch->hists = hists;
 	scratch->forest = &hists->forest;
+	scratch->ids = profile->state.hist_frames.ids.at;
 	scratch->frames = profile->state.hist_frames.all.at;
 	vec__slot(&scratch->group_plus_1, profile->state.hist_frames.identities.nr);
 	if (profile->order == CALL_ORDER_CALLER)
@@ -311,8 +323,15 @@ void call_tree__build(struct call_tree *tree, const struct hists *hists, const s
 	while (scratch->pending.nr) {
 		struct pending_node pending = scratch->pending.at[--scratch->pending.nr];
 
-		while (pending.nr_walkers--)
+		while (pending.nr_walkers--) {
+			if (pending.nr_walkers >= PREFETCH_DISTANCE)
+				prefetch(&scratch->forest->nodes
+						  .at[scratch->waiting
+							      .at[scratch->waiting.nr - 1 - PREFETCH_DISTANCE]
+							      .node],
+					 0, 1);
 			step(scratch, scratch->waiting.at[--scratch->waiting.nr]);
+		}
 		add_children(tree, pending.node);
 	}
 }

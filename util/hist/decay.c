@@ -45,6 +45,7 @@ static void event_rows__decay(struct event_rows *event, size_t nr_measures, u32 
 
 void profile__decay(struct profile *profile, u32 share_kept, u64 round)
 {
+	profile__flush(profile);
 	vec__for_each(event, &profile->events)
 		event_rows__decay(event, profile->layout.measures.nr, share_kept,
 				  hash__u64(round) % DECAY_SCALE);
@@ -88,6 +89,7 @@ void profile__compact(struct profile *profile, struct session *session)
 		.hist_frames = profile->state.hist_frames,
 	};
 
+	profile__flush(profile);
 	profile->contexts = (struct tuples){ .width = old.contexts.width };
 	memset(&profile->threads, 0, sizeof(profile->threads));
 	memset(profile->cached_threads, 0, sizeof(profile->cached_threads));

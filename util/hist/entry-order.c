@@ -3,11 +3,16 @@
  * The order of entries. They are sorted by one criterion at a time, and each run of ties by the next,
  * so that a value is fetched once and names are compared only where the numbers are equal.
  */
+#include "lib/parallel.h"
 #include "util/hist/hists.h"
 
 #define RADIX_BITS 8
 #define MIN_RADIX_SORT 64
 #define MIN_TO_ABBREVIATE 4
+
+/* In a table of so many entries, the runs of ties that are short enough are sorted on all the cores. */
+#define MIN_ENTRIES_FOR_THREADS 4096
+#define MIN_NR_SHARED_RUNS 8
 
 struct criterion {
 	const struct column *column; /* NULL for the depth of the call tree */
@@ -19,10 +24,22 @@ struct ranked {
 	const struct hist_entry *entry;
 };
 
+/* Entries that are tied in all the criteria before `level`. */
+struct tied_run {
+	struct ranked *items;
+	size_t nr, level;
+};
+
+typedef VEC(struct tied_run) tied_run_vec;
+
 struct sorter {
 	const struct hists *hists;
 	VEC(struct criterion) criteria;
 	struct ranked *items, *spare; /* two arrays of one length */
+
+	/* Runs of up to so many entries are left for later. */
+	size_t longest_deferred;
+	tied_run_vec *deferred;
 };
 
 /* Lower ranks come first; but a key that has a comparison only tells by this which values are equal. */
@@ -91,6 +108,8 @@ static bool rank_items(const struct sorter *sorter, struct ranked *items, size_t
 	u64 differing = 0;
 
 	for (size_t i = 0; i < nr; i++) {
+		if (i + HISTS_PREFETCH_DISTANCE < nr)
+			prefetch(items[i + HISTS_PREFETCH_DISTANCE].entry, 0, 1);
 		items[i].value = rank_of(sorter->hists, sorter->criteria.at[level], items[i].entry);
 		differing |= items[i].value ^ items[0].value;
 	}
@@ -147,6 +166,8 @@ static void sort_by_key(const struct sorter *sorter, struct ranked *items, size_
 	for (size_t i = 0; i < nr; i++) {
 		struct cell cell = hists__cell(sorter->hists, items[i].entry, key);
 
+		if (i + HISTS_PREFETCH_DISTANCE < nr)
+			hists__prefetch(sorter->hists, items[i + HISTS_PREFETCH_DISTANCE].entry);
 		items[i].value = key->abbreviate(&cell);
 	}
 	sort_by_value(sorter, items, nr);
@@ -162,6 +183,10 @@ static void sort_run(const struct sorter *sorter, struct ranked *items, size_t n
 {
 	const struct column *column;
 
+	if (nr > 1 && nr <= sorter->longest_deferred) {
+		vec__push(sorter->deferred, (struct tied_run){ items, nr, level });
+		return;
+	}
 	for (;; level++) {
 		if (nr < 2 || level == sorter->criteria.nr)
 			return;
@@ -179,6 +204,26 @@ static void sort_run(const struct sorter *sorter, struct ranked *items, size_t n
 		end = end_of_equals(items, first, nr);
 		sort_run(sorter, items + first, end - first, level + 1);
 	}
+}
+
+static void sort_deferred_run(void *context, size_t index)
+{
+	const struct sorter *sorter = context;
+	const struct tied_run *run = &sorter->deferred->at[index];
+
+	sort_run(sorter, run->items, run->nr, run->level);
+}
+
+static void sort_all(struct sorter sorter, size_t nr)
+{
+	tied_run_vec deferred __cleanup(vec__exit) = {};
+
+	sorter.deferred = &deferred;
+	sorter.longest_deferred = nr >= MIN_ENTRIES_FOR_THREADS ? nr / MIN_NR_SHARED_RUNS : 0;
+	sort_run(&sorter, sorter.items, nr, 0);
+	sorter.longest_deferred = 0;
+	if (deferred.nr)
+		parallel__for(deferred.nr, sort_deferred_run, &sorter);
 }
 
 static void list_criteria(struct sorter *sorter, const struct column *only_key)
@@ -219,7 +264,7 @@ void hists__sort(const struct hists *hists, void *items, size_t nr, size_t size,
 		ranked[i].entry = (void *)(unsorted + i * size);
 
 	list_criteria(&sorter, only_key);
-	sort_run(&sorter, ranked, nr, 0);
+	sort_all(sorter, nr);
 	vec__exit(&sorter.criteria);
 	for (size_t i = 0; i < nr; i++)
 		memcpy((u8 *)items + i * size, ranked[i].entry, size);

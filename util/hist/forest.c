@@ -9,7 +9,6 @@ enum { FAMILY_PARENT, FAMILY_SIZE, FAMILY_CHILDREN };
 void forest__exit(struct forest *forest)
 {
 	vec__exit(&forest->nodes);
-	vec__exit(&forest->first_row);
 	vec__exit(&forest->rows);
 	vec__exit(&forest->families);
 	hashidx__exit(&forest->family_index);
@@ -51,8 +50,7 @@ static u32 forest_builder__push_frame(struct forest_builder *builder, u32 node, 
 	struct frame_expansion expansion = hist_frames__expand(builder->hist_frames, session_frame);
 
 	for (u32 id = expansion.first; id < expansion.first + expansion.nr; id++) {
-		node = prefix_tree__child(&builder->tree, node,
-					  hist_frames__at(builder->hist_frames, id)->first_alike);
+		node = prefix_tree__child(&builder->tree, node, builder->hist_frames->ids.at[id].first_alike);
 		if (node == builder->node_frames.nr)
 			vec__push(&builder->node_frames, id);
 	}
@@ -72,8 +70,10 @@ void forest_builder__add(struct forest_builder *builder, u32 stack, struct count
 	/* Climbs only as far as a stack that this tree has already. A caller's stack has a lower id. */
 	vec__slot(&builder->by_stack, stack);
 	known = builder->by_stack.at;
-	for (; stack != EMPTY_STACK && known[stack] < base; stack = stacks[stack].caller)
+	for (; stack != EMPTY_STACK && known[stack] < base; stack = stacks[stack].caller) {
+		hist_frames__prefetch(builder->hist_frames, stacks[stack].frame);
 		vec__push(&builder->path, stack);
+	}
 	if (stack != EMPTY_STACK)
 		node = known[stack] - base;
 
@@ -85,6 +85,14 @@ void forest_builder__add(struct forest_builder *builder, u32 stack, struct count
 	vec__push(&builder->rows, (struct pending_row){ counts, node, tag });
 }
 
+void forest_builder__prefetch(const struct forest_builder *builder, u32 stack)
+{
+	const struct frames *frames = builder->hist_frames->setup.frames;
+
+	prefetch(builder->by_stack.at, stack * sizeof(*builder->by_stack.at), 1);
+	prefetch(&frames->stacks.at[stack], 0, 1);
+}
+
 /* Copies the tree's nodes into the forest in depth-first order, and tells the rows where theirs have gone. */
 static void forest_builder__move_nodes(struct forest_builder *builder, u32 root)
 {
@@ -92,9 +100,10 @@ static void forest_builder__move_nodes(struct forest_builder *builder, u32 root)
 	u32 nr = builder->tree.nodes.nr, *ids __free = xcalloc(nr, sizeof(*ids));
 	struct forest_node *nodes;
 
-	vec__reserve(&builder->forest->nodes, nr);
+	vec__reserve(&builder->forest->nodes, nr + 1);
 	builder->forest->nodes.nr += nr;
 	nodes = builder->forest->nodes.at;
+	nodes[root + nr] = (struct forest_node){};
 
 	/* Until a node has its new id, its slot holds how many are below it: the room to leave after it. */
 	for (u32 old = nr - 1; old != PREFIX_TREE_ROOT; old--)
@@ -117,23 +126,24 @@ static void forest_builder__move_nodes(struct forest_builder *builder, u32 root)
 static void forest_builder__move_rows(struct forest_builder *builder, u32 root)
 {
 	struct forest *forest = builder->forest;
-	u32 first = forest->rows.nr ? forest->rows.nr - 1 : 0, end = first + builder->rows.nr, *first_row;
-	struct counts sum = vec__slot(&forest->rows, first)->before;
+	struct forest_node *nodes = forest->nodes.at;
+	u32 first = forest->rows.nr, end = first + builder->rows.nr;
+	struct counts sum = first ? forest->rows.at[first].before : (struct counts){};
 
-	vec__slot(&forest->rows, end);
-	vec__slot(&forest->first_row, forest->nodes.nr);
-	first_row = forest->first_row.at;
+	vec__reserve(&forest->rows, builder->rows.nr + 1);
+	forest->rows.nr = end;
+	forest->rows.at[end] = (struct forest_row){};
 
-	/* Each node's slot first gets the end of its rows, and comes down to their start as they are filled
-	 * in. */
+	/* Each node first gets the end of its rows, which comes down to their start as they are filled in. */
+	nodes[root].first_row = first;
 	vec__for_each(row, &builder->rows)
-		first_row[row->node]++;
+		nodes[row->node].first_row++;
 	for (u32 node = root + 1; node <= forest->nodes.nr; node++)
-		first_row[node] += first_row[node - 1];
+		nodes[node].first_row += nodes[node - 1].first_row;
 	while (builder->rows.nr) {
 		const struct pending_row *row = &builder->rows.at[--builder->rows.nr];
 
-		forest->rows.at[--first_row[row->node]] =
+		forest->rows.at[--nodes[row->node].first_row] =
 			(struct forest_row){ row->counts, row->node, row->tag };
 	}
 

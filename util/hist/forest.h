@@ -19,6 +19,7 @@ struct forest_node {
 	u32 parent; /* NO_NODE for a root, which has no frame */
 	u32 end;
 	u32 hist_frame;
+	u32 first_row; /* of those that end here, or else further on */
 };
 
 struct forest_row {
@@ -27,10 +28,9 @@ struct forest_row {
 	u32 tag; /* the caller's own */
 };
 
-/* A zeroed forest is empty. `first_row` and `rows` have one more item, which marks their end. */
+/* A zeroed forest is empty. Both vectors have one more item than they count, which marks their end. */
 struct forest {
 	VEC(struct forest_node) nodes;
-	u32_vec first_row; /* by node */
 	VEC(struct forest_row) rows;
 
 	/* For each node that has many children: its id, their number, and the children. */
@@ -49,8 +49,8 @@ static inline struct counts forest__sum(const struct forest *forest, u32 first, 
 /* Of the stacks that pass through a node. */
 static inline struct counts forest__total(const struct forest *forest, u32 node)
 {
-	return forest__sum(forest, forest->first_row.at[node],
-			   forest->first_row.at[forest->nodes.at[node].end]);
+	return forest__sum(forest, forest->nodes.at[node].first_row,
+			   forest->nodes.at[forest->nodes.at[node].end].first_row);
 }
 
 /* The child of `parent` that is `node`, or above it. */
@@ -66,7 +66,7 @@ struct forest_builder {
 	struct forest *forest;
 	struct hist_frames *hist_frames;
 
-	/* The tree at hand. Its keys are those of hist_frame.first_alike. */
+	/* The tree at hand. Its keys are those of hist_frame_ids.first_alike. */
 	struct prefix_tree tree;
 	u32_vec node_frames; /* by node: the hist frame that made it */
 	VEC(struct pending_row) rows;
@@ -76,6 +76,9 @@ struct forest_builder {
 };
 
 void forest_builder__add(struct forest_builder *builder, u32 stack, struct counts counts, u32 tag);
+
+/* Says that the stack will soon be added. */
+void forest_builder__prefetch(const struct forest_builder *builder, u32 stack);
 
 /* Moves what was added into the forest, and returns its root. Rows that share a node keep their order. */
 u32 forest_builder__finish_tree(struct forest_builder *builder, bool is_last);

@@ -21,6 +21,7 @@ void hist_frames__init(struct hist_frames *table, const struct hist_frames_setup
 void hist_frames__exit(struct hist_frames *table)
 {
 	vec__exit(&table->all);
+	vec__exit(&table->ids);
 	vec__exit(&table->by_frame);
 	tuples__exit(&table->identities);
 	tuples__exit(&table->key_values);
@@ -97,12 +98,12 @@ static u32 key_values_of(struct hist_frames *table, const struct hist_frame *fra
 }
 
 /* For the frame that is about to be added. Frames with the same key values nearly always have one label. */
-static u32 first_alike(struct hist_frames *table, const struct hist_frame *frame)
+static u32 first_alike(struct hist_frames *table, u32 label, u32 key_values)
 {
-	u32 *first = vec__slot(&table->first_by_values, frame->key_values);
+	u32 *first = vec__slot(&table->first_by_values, key_values);
 
-	if (*first && table->all.at[*first - 1].label != frame->label) {
-		u64 pair = (u64)frame->key_values << 32 | frame->label;
+	if (*first && table->ids.at[*first - 1].label != label) {
+		u64 pair = (u64)key_values << 32 | label;
 
 		first = vec__slot(&table->first_by_other_label, tuples__id(&table->other_labels, &pair));
 	}
@@ -124,6 +125,8 @@ static const char *intern_inlined_name(struct hist_frames *table, const char *na
 
 static u32 add_named(struct hist_frames *table, struct hist_frame frame, struct named_frame named)
 {
+	u32 key_values;
+
 	frame.name = named.is_inlined ? intern_inlined_name(table, named.name ?: "??") : named.name;
 	frame.inlined = named.is_inlined;
 	frame.file = named.file;
@@ -131,8 +134,9 @@ static u32 add_named(struct hist_frames *table, struct hist_frame frame, struct 
 
 	frame.function = function_of(table, &frame);
 	frame.label = label_of(table, &frame);
-	frame.key_values = key_values_of(table, &frame);
-	frame.first_alike = first_alike(table, &frame);
+	key_values = key_values_of(table, &frame);
+	vec__push(&table->ids, (struct hist_frame_ids){ frame.label, key_values,
+							first_alike(table, frame.label, key_values) });
 	vec__push(&table->all, frame);
 	return table->all.nr - 1;
 }

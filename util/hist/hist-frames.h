@@ -7,6 +7,7 @@
 #pragma once
 
 #include "lib/intmap.h"
+#include "lib/prefetch.h"
 #include "lib/strpool.h"
 #include "util/hist/merge.h"
 #include "util/hist/tuples.h"
@@ -15,10 +16,8 @@
 #define MAX_FRAME_KEYS 32 /* no fewer than there are */
 
 struct hist_frame {
-	u32 function;	 /* equal within one function, and for one address where there is no symbol */
-	u32 label;	 /* equal for frames that are one line of a call tree */
-	u32 key_values;	 /* equal for frames that agree in every sort key: an id in hist_frames.key_values */
-	u32 first_alike; /* the first hist frame that has both this label and these key values */
+	u32 function; /* equal within one function, and for one address where there is no symbol */
+	u32 label;    /* equal for frames that are one line of a call tree */
 
 	const char *name;	     /* the inlined function's, or the symbol's; or NULL */
 	u64 offset;		     /* in the object; the address where there is none */
@@ -31,6 +30,14 @@ struct hist_frame {
 	/* Processes share the hist frames of named code, unless a key needs the mapping: this is then the
 	 * first. */
 	u32 session_frame;
+};
+
+/* What the walks over stacks need of a hist frame. These are kept apart, so that more of them fit in the
+ * cache. */
+struct hist_frame_ids {
+	u32 label;
+	u32 key_values;	 /* equal for frames that agree in every sort key: an id in hist_frames.key_values */
+	u32 first_alike; /* the first hist frame that has both this label and these key values */
 };
 
 /* The hist frames of one frame of the session. */
@@ -62,6 +69,7 @@ struct hist_frames_setup {
 struct hist_frames {
 	struct hist_frames_setup setup;
 	VEC(struct hist_frame) all;
+	VEC(struct hist_frame_ids) ids;
 	VEC(struct frame_expansion) by_frame;
 	struct tuples identities; /* of functions, labels and instructions */
 	struct tuples key_values;
@@ -93,6 +101,13 @@ static inline struct frame_expansion hist_frames__expand(struct hist_frames *tab
 	if (likely(session_frame < table->by_frame.nr && table->by_frame.at[session_frame].is_known))
 		return table->by_frame.at[session_frame];
 	return hist_frames__add(table, session_frame);
+}
+
+/* Says that the frame is about to be expanded. */
+static inline void hist_frames__prefetch(const struct hist_frames *table, u32 session_frame)
+{
+	prefetch(table->by_frame.at, session_frame * sizeof(*table->by_frame.at), 1);
+	prefetch(frames__frame(table->setup.frames, session_frame), 0, 1);
 }
 
 /* The hist frame that a sample in this frame is charged to. The pointer lasts until the next expansion. */

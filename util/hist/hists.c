@@ -156,7 +156,7 @@ static __noinline void add_entry(struct hists_builder *builder, struct key_visit
 
 static struct key_visit *visit_of(const struct hists_builder *builder, u32 hist_frame)
 {
-	return &builder->visits.at[profile__hist_frame(builder->profile, hist_frame)->key_values];
+	return &builder->visits.at[builder->profile->state.hist_frames.ids.at[hist_frame].key_values];
 }
 
 static struct hist_entry *entry_of(struct hists_builder *builder, struct key_visit *visit, u32 hist_frame)
@@ -254,7 +254,7 @@ static void charge_rows_of_node(struct hists_builder *builder, u32 node)
 	struct hists *hists = builder->hists;
 	const struct forest *forest = &hists->forest;
 
-	for (u32 row = forest->first_row.at[node]; row < forest->first_row.at[node + 1]; row++) {
+	for (u32 row = forest->nodes.at[node].first_row; row < forest->nodes.at[node + 1].first_row; row++) {
 		struct hist_entry *entry = charge_row(builder, &builder->rows.at[forest->rows.at[row].tag],
 						      forest__sum(forest, row, row + 1));
 
@@ -273,6 +273,18 @@ static void lengthen_links(u32_vec *links, size_t nr)
 	links->nr = nr;
 }
 
+/* The walk goes through the nodes and the rows in order, but what they lead to lies all over memory. */
+static void prefetch_ahead(const struct hists_builder *builder, u32 node)
+{
+	const struct forest *forest = &builder->hists->forest;
+	const struct forest_node *near = &forest->nodes.at[node] + HISTS_PREFETCH_DISTANCE,
+				 *far = near + HISTS_PREFETCH_DISTANCE;
+
+	prefetch(&builder->profile->state.hist_frames.ids.at[far->hist_frame], 0, 1);
+	prefetch(builder->rows.at, forest->rows.at[far->first_row].tag * sizeof(*builder->rows.at), 1);
+	prefetch(visit_of(builder, near->hist_frame), 0, 1);
+}
+
 /* Credits every entry of a scope in a single walk over its tree. */
 static void walk_tree(struct hists_builder *builder, u32 root)
 {
@@ -285,6 +297,8 @@ static void walk_tree(struct hists_builder *builder, u32 root)
 	}
 	charge_rows_of_node(builder, root);
 	for (u32 node = root + 1; node < hists->forest.nodes.nr; node++) {
+		if (node + 2 * HISTS_PREFETCH_DISTANCE < hists->forest.nodes.nr)
+			prefetch_ahead(builder, node);
 		while (builder->path.nr && vec__last(&builder->path).end <= node)
 			leave_node(builder);
 		enter_node(builder, node);
@@ -302,8 +316,12 @@ static void add_rows(struct hists_builder *builder, u32 first, u32 end)
 	const struct profile_row *rows = builder->event->rows.at;
 	bool needs_tree = profile->children || builder->has_call_trees;
 
-	for (u32 i = first; needs_tree && i < end; i++)
+	for (u32 i = first; needs_tree && i < end; i++) {
+		if (i + HISTS_PREFETCH_DISTANCE < end)
+			forest_builder__prefetch(&builder->forest,
+						 rows[shown[i + HISTS_PREFETCH_DISTANCE].row].stack);
 		forest_builder__add(&builder->forest, rows[shown[i].row].stack, rows[shown[i].row].counts, i);
+	}
 	vec__slot(&builder->visits, profile->state.hist_frames.key_values.nr);
 
 	if (needs_tree) {

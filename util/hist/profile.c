@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/profile.h"
 
+#include "lib/prefetch.h"
+
 #define HIDDEN_CONTEXT UINT32_MAX
-#define NR_RECENT_ROWS (1 << 16)
 
 u32 profile__intern_context(struct profile *profile, struct thread *thread)
 {
@@ -64,16 +65,17 @@ void event_rows__reindex(struct event_rows *event)
 		hashidx__add(&event->index, profile_row__hash(row), row - event->rows.at);
 }
 
-static __noinline u32 event_rows__findnew(struct event_rows *event, const struct profile_row *wanted)
+/* Returns the id of the row. */
+static inline u32 event_rows__add(struct event_rows *event, const struct queued_sample *sample)
 {
-	u32 hash = profile_row__hash(wanted);
-
-	hashidx__for_each_match(id, &event->index, hash) {
-		if (profile_row__has_keys_of(&event->rows.at[id], wanted))
+	hashidx__for_each_match(id, &event->index, sample->hash) {
+		if (profile_row__has_keys_of(&event->rows.at[id], &sample->row)) {
+			counts__add(&event->rows.at[id].counts, sample->row.counts);
 			return id;
+		}
 	}
-	hashidx__add(&event->index, hash, event->rows.nr);
-	vec__push(&event->rows, *wanted);
+	hashidx__add(&event->index, sample->hash, event->rows.nr);
+	vec__push(&event->rows, sample->row);
 	return event->rows.nr - 1;
 }
 
@@ -88,38 +90,52 @@ static void profile__add_measures(struct profile *profile, const struct resolved
 			measures->at[slot]->of_sample(&profile->state, resolved, period);
 }
 
-/*
- * The ids of frames and stacks are dense, and the hot ones are mostly low. So a table by id, of the row that
- * had it last, stays in the processor's cache where a hash index does not.
- */
-static u32 *profile__recent_row(const struct profile *profile, u32 event, const struct profile_row *wanted)
+void profile__flush(struct profile *profile)
 {
-	u32 shift = (event * 31 + wanted->context) * 4099;
+	struct queued_sample *end = profile->queue + profile->nr_queued;
 
-	return &profile->recent_rows[((wanted->stack ?: wanted->leaf) + shift) % NR_RECENT_ROWS];
+	for (const struct queued_sample *queued = profile->queue; queued < end; queued++) {
+		const struct event_rows *event = &profile->events.at[queued->event];
+
+		hashidx__for_each_match(id, &event->index, queued->hash) {
+			prefetch(&event->rows.at[id], 0, 1);
+			break;
+		}
+	}
+	for (const struct queued_sample *queued = profile->queue; queued < end; queued++)
+		event_rows__add(&profile->events.at[queued->event], queued);
+	profile->nr_queued = 0;
 }
 
 void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event_index,
 		  u64 period)
 {
-	struct event_rows *event = profile__rows(profile, event_index);
-	struct profile_row wanted = {
-		.context = profile__context(profile, resolved),
-		.leaf = resolved->leaf,
-		.stack = profile->tool.wants_stacks ? resolved->stack : EMPTY_STACK,
-	};
-	u32 *row = profile__recent_row(profile, event_index, &wanted);
+	struct event_rows *event = vec__slot(&profile->events, event_index);
+	struct queued_sample *queued = &profile->queue[profile->nr_queued];
+	u32 context = profile__context(profile, resolved);
 
-	if (unlikely(wanted.context == HIDDEN_CONTEXT)) {
+	if (unlikely(context == HIDDEN_CONTEXT)) {
 		counts__add(&event->hidden, (struct counts){ period, 1 });
 		profile__add_measures(profile, resolved, period, &event->hidden_measures, 0);
 		return;
 	}
-	if (*row >= event->rows.nr || !profile_row__has_keys_of(&event->rows.at[*row], &wanted))
-		*row = event_rows__findnew(event, &wanted);
-	counts__add(&event->rows.at[*row].counts, (struct counts){ period, 1 });
-	if (unlikely(profile->layout.measures.nr))
-		profile__add_measures(profile, resolved, period, &event->measures, *row);
+
+	queued->row = (struct profile_row){ context,
+					    resolved->leaf,
+					    profile->tool.wants_stacks ? resolved->stack : EMPTY_STACK,
+					    { period, 1 } };
+	queued->event = event_index;
+	queued->hash = profile_row__hash(&queued->row);
+
+	/* Measures need the sample itself, which does not outlast this call. */
+	if (unlikely(profile->layout.measures.nr)) {
+		profile__add_measures(profile, resolved, period, &event->measures,
+				      event_rows__add(event, queued));
+		return;
+	}
+	prefetch(event->index.slots, (queued->hash & event->index.mask) * sizeof(*event->index.slots), 1);
+	if (++profile->nr_queued == NR_QUEUED_SAMPLES)
+		profile__flush(profile);
 }
 
 /* What every sample goes through first. Returns false if it counts nowhere. */
@@ -184,7 +200,7 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 			(struct branch){ entry, resolved_sample__frame_at(resolved, entry.to) };
 		profile__add(profile, &source, event, 1);
 	}
-	profile__rows(profile, event)->nr_with_branches += sample->branches.nr > 0;
+	vec__slot(&profile->events, event)->nr_with_branches += sample->branches.nr > 0;
 	return NULL;
 }
 
@@ -231,7 +247,6 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	TRY(profile__choose_defaults(profile));
 	profile->contexts.width = profile->layout.sample_keys.nr;
 	profile->values = xcalloc(profile->contexts.width + 1, sizeof(u64));
-	profile->recent_rows = xcalloc(NR_RECENT_ROWS, sizeof(*profile->recent_rows));
 	profile->contexts_go_by_thread = !config->has_socket && !cpu_map__nr(&config->parallelism);
 	vec__for_each(key, &profile->layout.sample_keys)
 		profile->contexts_go_by_thread &= (*key)->goes_by_thread;
@@ -290,7 +305,6 @@ void profile__exit(struct profile *profile)
 		thread__put(*thread);
 	vec__exit(&profile->threads);
 	free(profile->values);
-	free(profile->recent_rows);
 	column_state__exit(&profile->state);
 	layout__exit(&profile->layout);
 	merge__exit(&profile->merge);

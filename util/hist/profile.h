@@ -23,6 +23,7 @@
 #include "util/hist/stack-pattern.h"
 
 #define NR_CACHED_THREADS 64
+#define NR_QUEUED_SAMPLES 32
 
 struct profile_row {
 	u32 context, leaf, stack;
@@ -48,6 +49,11 @@ struct cached_thread {
 	u32 context;
 };
 
+struct queued_sample {
+	struct profile_row row;
+	u32 event, hash;
+};
+
 struct profile {
 	struct tool tool; /* passes each sample to profile__add() */
 	const struct hist_config *config;
@@ -67,16 +73,20 @@ struct profile {
 	struct stack_pattern parents; /* for the key of that name */
 	struct stack_pattern cuts;    /* the functions whose callees are ignored */
 
-	VEC(struct event_rows) events;
+	VEC(struct event_rows) events; /* read them through profile__rows(), or after profile__flush() */
 	struct tuples contexts;
 	VEC(struct thread *) threads; /* by context: that of its first sample */
 	struct column_state state;
 	u64 *values; /* of the sample at hand */
 
-	/* These spare most samples the keys, the filters and the index. */
+	/* These spare most samples the keys and the filters. */
 	bool contexts_go_by_thread;
 	struct cached_thread cached_threads[NR_CACHED_THREADS];
-	u32 *recent_rows;
+
+	/* A row is seldom in the processor's cache. Samples wait here, so that many can be fetched at once.
+	 */
+	struct queued_sample queue[NR_QUEUED_SAMPLES];
+	u32 nr_queued;
 };
 
 /* The arguments must outlive the profile. Call profile__exit() whether or not this fails. */
@@ -99,8 +109,12 @@ void profile__finish(struct profile *profile);
 void profile__add(struct profile *profile, const struct resolved_sample *resolved, u32 event_index,
 		  u64 period);
 
+/* Brings the rows up to date with the samples that were added. */
+void profile__flush(struct profile *profile);
+
 static inline struct event_rows *profile__rows(struct profile *profile, u32 event)
 {
+	profile__flush(profile);
 	return vec__slot(&profile->events, event);
 }
 
