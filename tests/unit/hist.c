@@ -20,7 +20,7 @@ struct twin_sample {
 	u32_vec chain; /* outermost first */
 };
 
-/* A made-up program. Each function has four places, and the last of them is in inlined code. */
+/* A made-up program. Each function has four instructions, and the last of them is in inlined code. */
 struct world {
 	struct symbol_config symbol_config;
 	struct objects *objects;
@@ -93,15 +93,15 @@ static void world__exit(struct world *world)
 	free(world->inlined);
 }
 
-static u32 world__frame(struct world *world, u32 function, u32 place)
+static u32 world__frame(struct world *world, u32 function, u32 instruction)
 {
-	u64 address = CODE_START + (u64)function * FUNCTION_SIZE + place;
+	u64 address = CODE_START + (u64)function * FUNCTION_SIZE + instruction;
 	u32 frame = frames__intern(&world->frames, world->maps, address, PERF_RECORD_MISC_USER, FRAME_EXACT);
 	struct location *location =
 		&world->frames.locations.at[frames__frame(&world->frames, frame)->location];
 
 	location->symbol = &world->symbols[function];
-	location->source = place == 3 ? world->inlined : NULL;
+	location->source = instruction == 3 ? world->inlined : NULL;
 	location->known = DETAIL_LINES;
 	return frame;
 }
@@ -131,11 +131,11 @@ static void world__add_random(struct world *world, u32 nr_functions)
 	bool skids = !test__random(10);
 
 	for (u32 i = depth; i--;) {
-		u32 function = test__random(nr_functions), place = test__random(4);
+		u32 function = test__random(nr_functions), instruction = test__random(4);
 
-		frames[i] = world__frame(world, function, place);
+		frames[i] = world__frame(world, function, instruction);
 		vec__push(&sample.chain, function);
-		if (place == 3 && world->profile.naming.inlines)
+		if (instruction == 3 && world->profile.naming.inlines)
 			vec__push(&sample.chain, function | INLINED);
 		if (!i && !skids) {
 			sample.leaf = function;
@@ -207,6 +207,16 @@ static void check_stats(const struct world *world, const struct hist_entry *entr
 		CHECK_EQ(got->children, expected[i].children);
 	}
 	CHECK_EQ(entry->depth, depth);
+
+	/* Every sample is in user space, so that measure must add up as the periods do. */
+	for (u32 member = 0; world->hists.nr_measures && member < NR_EVENTS; member++) {
+		u32 slot = layout__find(&world->profile.layout, "overhead_us")->slot;
+
+		CHECK_EQ(hists__sums(&world->hists, entry, member, slot)->self, expected[member].self.period);
+		CHECK_EQ(hists__sums(&world->hists, entry, member, slot)->children,
+			 expected[member].children);
+		CHECK_EQ(hists__sums(&world->hists, entry, member, !slot)->children, 0);
+	}
 }
 
 /* How many pairs of a thread and a line the samples have. */
@@ -279,6 +289,7 @@ static void check_random_world(u32 round)
 	u32 nr_functions = 1 + test__random(MAX_FUNCTIONS);
 
 	config.sort = "comm,sym";
+	config.show_cpu_modes = round & 32;
 	config.children = round & 1 ? TRISTATE_ON : TRISTATE_OFF;
 	config.inlines = round & 2 ? TRISTATE_ON : TRISTATE_OFF;
 	config.call_graph.order = round & 4 ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
@@ -341,7 +352,7 @@ TEST(hist_hierarchy, "report: each group of a hierarchy is the sum of its parts,
 }
 
 /* Function 0 calls itself `depth` times, and then each of the others. Quadratic work would take hours. */
-static void check_extreme(enum call_order order, u32 depth, u32 width, enum call_style style)
+static void check_extreme(enum call_order order, u32 depth, u32 width, enum tree_style style)
 {
 	struct hist_config config = { .call_graph = { .style = style, .order = order, .threshold = 0.5 } };
 	struct call_tree tree __cleanup(call_tree__exit) = {};
@@ -377,5 +388,34 @@ TEST(hist_extremes, "report: 100,000 stacks, and a recursion as deep, take linea
 	for (enum call_order order = CALL_ORDER_CALLER; order <= CALL_ORDER_CALLEE; order++) {
 		check_extreme(order, 100000, 100000, CALL_STYLE_GRAPH);
 		check_extreme(order, 2, 100000, CALL_STYLE_FRACTAL);
+	}
+}
+
+TEST(hist_large_sort, "threads: a table of many tied entries has one order at any number of threads")
+{
+	static const char *const settings[] = { "1", "8" };
+	const u32 nr_functions = 6000;
+
+	array__for_each(setting, settings) {
+		struct hist_config config = { .sort = "sym", .children = TRISTATE_OFF };
+		struct world world __cleanup(world__exit);
+
+		setenv("PERF_THREADS", *setting, true);
+		world__init(&world, nr_functions, &config);
+		for (u32 function = 0; function < nr_functions; function++)
+			world__add(&world, &(struct twin_sample){ .period = 1 + function % 20 },
+				   world__frame(&world, function, 0), EMPTY_STACK);
+		hists__build(&world.hists, &world.profile, 0, 1);
+
+		CHECK_EQ(world.hists.entries.nr, nr_functions);
+		for (const struct hist_entry *entry = world.hists.entries.at + 1;
+		     entry <= &vec__last(&world.hists.entries); entry++) {
+			int by_period = COMPARE(hists__period(&world.hists, entry),
+						hists__period(&world.hists, entry - 1));
+			const char *name = profile__hist_frame(&world.profile, entry->hist_frame)->name;
+			const char *before = profile__hist_frame(&world.profile, entry[-1].hist_frame)->name;
+
+			CHECK((by_period ?: strcmp(before, name)) < 0);
+		}
 	}
 }

@@ -1,5 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writes a recording in another program's format. A format is one file, and a row in builtin-data.c. */
+/*
+ * Conversion: a recording in another program's format, for `perf data convert`.
+ *
+ * session__convert() runs a session and applies what every format shares: the choice of event, the merging of
+ * events, and the user's filters. A format gets the samples that are left, each with its stack and its
+ * *weight*, which is its period, or nanoseconds in a wall-clock profile. It takes the names of frames from
+ * util/session/named-frames.h, or whole stacks of function names from paths.h.
+ *
+ * A format is one file that defines a struct export_format on top of conversion.h, and a row in
+ * builtin-data.c.
+ */
 #pragma once
 
 #include "util/hist/merge.h"

@@ -4,7 +4,7 @@
 
 #include "lib/options.h"
 
-enum call_style { CALL_STYLE_GRAPH, CALL_STYLE_FLAT, CALL_STYLE_FRACTAL, CALL_STYLE_FOLDED, CALL_STYLE_NONE };
+enum tree_style { CALL_STYLE_GRAPH, CALL_STYLE_FLAT, CALL_STYLE_FRACTAL, CALL_STYLE_FOLDED, CALL_STYLE_NONE };
 
 /* Which end of a stack comes first. profile__init() chooses an order that is unset. */
 enum call_order { CALL_ORDER_UNSET, CALL_ORDER_CALLER, CALL_ORDER_CALLEE };
@@ -17,7 +17,7 @@ enum call_value { CALL_VALUE_PERCENT, CALL_VALUE_PERIOD, CALL_VALUE_COUNT };
 #define DEFAULT_CALL_THRESHOLD 0.5
 
 struct call_graph_config {
-	enum call_style style;
+	enum tree_style style;
 	enum call_order order;
 	enum call_key key;
 	enum call_value value;

@@ -116,12 +116,12 @@ static bool rank_items(const struct sorter *sorter, struct ranked *items, size_t
 	return differing;
 }
 
-struct comparison {
+struct cell_comparison {
 	const struct hists *hists;
 	const struct column *key;
 };
 
-static int compare_cells(const struct comparison *by, const struct ranked *a, const struct ranked *b)
+static int compare_cells(const struct cell_comparison *by, const struct ranked *a, const struct ranked *b)
 {
 	struct cell first, second;
 
@@ -143,7 +143,7 @@ static void sort_run(const struct sorter *sorter, struct ranked *items, size_t n
 
 static void sort_by_comparison(const struct sorter *sorter, struct ranked *items, size_t nr, size_t level)
 {
-	struct comparison by = { sorter->hists, sorter->criteria.at[level].column };
+	struct cell_comparison by = { sorter->hists, sorter->criteria.at[level].column };
 
 	if (rank_items(sorter, items, nr, level))
 		qsort_r(items, nr, sizeof(*items), compare_stably, &by);

@@ -22,7 +22,7 @@ struct rows {
 	u64 last_time;
 };
 
-struct lane {
+struct timeline_lane {
 	struct rows intervals, wakeups;
 };
 
@@ -30,7 +30,7 @@ struct timeline {
 	struct sched_consumer consumer;
 	const struct sched_model *model;
 	struct time_range window;
-	VEC(struct lane) lanes; /* by task */
+	VEC(struct timeline_lane) lanes; /* by task */
 	u64 nr_intervals;
 };
 

@@ -43,7 +43,7 @@ static bool is_mixed(const struct browser *browser, const struct outline_row *ro
 	if (row->kind != ROW_GROUP || kind == ZOOM_KERNEL)
 		return false;
 	for (u32 level = 0; level <= row->node; level++) {
-		if (browser->sheet.keys.at[level]->kind == (kind == ZOOM_TASK ? KEY_OF_SAMPLE : KEY_OF_FRAME))
+		if (browser->shown.keys.at[level]->kind == (kind == ZOOM_TASK ? KEY_OF_SAMPLE : KEY_OF_FRAME))
 			return false;
 	}
 	return true;
@@ -54,7 +54,7 @@ static bool zoom_of_cursor(struct browser *browser, enum zoom_kind kind, struct 
 	const struct outline_row *row = browser__row(browser);
 
 	return row && !is_mixed(browser, row, kind) &&
-	       zoom__of_entry(zoom, kind, &browser->sheet.hists, row->entry);
+	       zoom__of_entry(zoom, kind, &browser->shown.hists, row->entry);
 }
 
 static void toggle_zoom(struct browser *browser, int key)

@@ -22,11 +22,11 @@ const struct hist_frame *browser__frame(struct browser *browser, const struct ou
 		bool is_decided = false;
 
 		for (u32 level = 0; level <= row->node; level++)
-			is_decided |= browser->sheet.keys.at[level] == symbol;
+			is_decided |= browser->shown.keys.at[level] == symbol;
 		symbol = is_decided ? symbol : NULL;
 	}
 	if (row->kind > ROW_GROUP)
-		hist_frame = sheet__tree(&browser->sheet, row->entry)->nodes.at[row->node].hist_frame;
+		hist_frame = shown_table__tree(&browser->shown, row->entry)->nodes.at[row->node].hist_frame;
 	else if (!symbol)
 		return NULL;
 	return profile__hist_frame(browser->profile, hist_frame);
@@ -65,14 +65,14 @@ static void browser__restore_cursor(struct browser *browser)
 
 void browser__unfold(struct browser *browser)
 {
-	outline__build(&browser->outline, &browser->sheet);
+	outline__build(&browser->outline, &browser->shown);
 	browser->list.nr = browser->outline.rows.nr;
 	browser__restore_cursor(browser);
 }
 
 void browser__rearrange(struct browser *browser)
 {
-	sheet__arrange(&browser->sheet, &browser->config);
+	shown_table__arrange(&browser->shown, &browser->config);
 	browser->generation++;
 	browser__unfold(browser);
 }
@@ -83,7 +83,7 @@ void browser__rebuild(struct browser *browser)
 
 	browser->profile->children = browser->children && !browser->config.hierarchy;
 	browser->profile->order = browser->order;
-	sheet__build(&browser->sheet, browser->profile, events.first, events.nr);
+	shown_table__build(&browser->shown, browser->profile, events.first, events.nr);
 	browser__rearrange(browser);
 }
 
@@ -132,7 +132,7 @@ void browser__init(struct browser *browser, struct screen *screen, struct browse
 void browser__exit(struct browser *browser)
 {
 	outline__exit(&browser->outline);
-	sheet__exit(&browser->sheet);
+	shown_table__exit(&browser->shown);
 	zooms__exit(&browser->config.zooms);
 	vec__exit(&browser->tables);
 	vec__exit(&browser->cursor_path);

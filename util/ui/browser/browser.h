@@ -1,5 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The screen of report and top: a profile's tables, whose entries open into call trees. */
+/*
+ * The browser: the screen of report and top, which shows a profile's tables, whose entries open into call
+ * trees.
+ *
+ * It shows one table at a time (shown-table.h). A *zoom* narrows that to one thread, object or search
+ * (zoom.h). The *outline* is the rows that can be scrolled through: the entries, and the branches that the
+ * user has opened (outline.h). A row is known by a *key*, a hash of the names that lead to it, so the cursor
+ * and the open branches survive when top rebuilds the table. draw.c paints the rows, and actions.c handles
+ * the keyboard.
+ *
+ * The command that opens the browser is its *host*, and may add keys and a part of the title.
+ */
 #pragma once
 
 #include "util/ui/browser/outline.h"
@@ -28,15 +39,15 @@ struct browser {
 	event_span_vec tables;
 	size_t table;
 
-	struct sheet_config config;
+	struct shown_table_config config;
 	bool children; /* as chosen: a hierarchy does without */
 	enum call_order order;
 	bool hides_headings, is_verbose;
 
-	struct sheet sheet;
+	struct shown_table shown;
 	struct outline outline;
 	struct list list;
-	u64 generation; /* counts the changes to the sheet */
+	u64 generation; /* counts the changes to the table */
 
 	/* The cursor's row and those that it is under, by key. With none, the cursor stays on the first row.
 	 */
@@ -51,5 +62,5 @@ void browser__exit(struct browser *browser);
 /* Returns when the user quits. */
 void browser__run(struct browser *browser);
 
-/* Call when the profile has changed, or was made anew in the same place. A ticker may. */
+/* Call when the profile has changed, or was made anew at the same address. A ticker may. */
 void browser__rebuild(struct browser *browser);

@@ -10,7 +10,7 @@
 
 struct painter {
 	struct browser *browser;
-	struct sheet *sheet;
+	struct shown_table *shown;
 	size_t nr_columns;
 	int widths[MAX_COLUMNS];
 	u32 hidden_depth; /* of indentation, so that the cursor's row stays in sight */
@@ -24,7 +24,7 @@ static bool is_cuttable(const struct table_column *column)
 /* Narrows the widest keys until the last one, which is usually the symbol, has its share of the screen. */
 static void painter__squeeze(struct painter *painter, int screen_width)
 {
-	const struct table_column *columns = painter->sheet->table.columns.at;
+	const struct table_column *columns = painter->shown->table.columns.at;
 	size_t last = painter->nr_columns - 1;
 	int excess = MARK_WIDTH + min(painter->widths[last], screen_width * 2 / 5) - screen_width;
 
@@ -46,9 +46,9 @@ static void painter__squeeze(struct painter *painter, int screen_width)
 
 static void painter__init(struct painter *painter, struct browser *browser)
 {
-	const struct table *table = &browser->sheet.table;
+	const struct table *table = &browser->shown.table;
 
-	*painter = (struct painter){ browser, &browser->sheet, min(table->columns.nr, (size_t)MAX_COLUMNS) };
+	*painter = (struct painter){ browser, &browser->shown, min(table->columns.nr, (size_t)MAX_COLUMNS) };
 	for (size_t i = 0; i < painter->nr_columns; i++)
 		painter->widths[i] = table__width(table, &table->columns.at[i]);
 }
@@ -58,23 +58,23 @@ static void draw_mark(const struct outline_row *row, struct pen *pen)
 	pen__text(pen, STYLE_DIM, !row->can_open ? "  " : row->is_open ? "- " : "+ ");
 }
 
-static void draw_measure(struct sheet *sheet, const struct table_column *column,
+static void draw_measure(struct shown_table *shown, const struct table_column *column,
 			 const struct hist_entry *entry, struct pen *pen)
 {
-	const struct hists *hists = &sheet->hists;
+	const struct hists *hists = &shown->hists;
 	enum style style = STYLE_NORMAL;
 
 	if (column->column->kind == MEASURE_PERCENT)
 		style = style__of_percent(hists__percent(hists, entry, column->column, 0));
-	sheet->text.len = 0;
-	table__print_cell(&sheet->table, column, entry, false, &sheet->text);
-	pen__text(pen, style, outbuf__str(&sheet->text));
+	shown->text.len = 0;
+	table__print_cell(&shown->table, column, entry, false, &shown->text);
+	pen__text(pen, style, outbuf__str(&shown->text));
 }
 
 static void draw_key(const struct painter *painter, size_t index, enum style style, const char *text,
 		     struct pen *pen)
 {
-	const struct table_column *column = &painter->sheet->table.columns.at[index];
+	const struct table_column *column = &painter->shown->table.columns.at[index];
 	int width = painter->widths[index], gap = width - canvas__text_width(pen->canvas, text, strlen(text));
 
 	if (column->column->aligns_right && gap > 0) {
@@ -89,24 +89,24 @@ static void draw_key(const struct painter *painter, size_t index, enum style sty
 
 static void draw_cells(const struct painter *painter, const struct outline_row *row, struct pen *pen)
 {
-	struct sheet *sheet = painter->sheet;
+	struct shown_table *shown = painter->shown;
 	const char *text;
 
 	draw_mark(row, pen);
 	for (size_t i = 0; i < painter->nr_columns; i++) {
-		const struct table_column *column = &sheet->table.columns.at[i];
+		const struct table_column *column = &shown->table.columns.at[i];
 
 		if (row->kind == ROW_GROUP && !column__is_measure(column->column))
 			continue;
 		pen__repeat(pen, STYLE_NORMAL, " ", i ? GAP : 0);
 		if (column__is_measure(column->column))
-			draw_measure(sheet, column, row->entry, pen);
+			draw_measure(shown, column, row->entry, pen);
 		else
-			draw_key(painter, i, STYLE_NORMAL, sheet__cell(sheet, row->entry, column->column),
-				 pen);
+			draw_key(painter, i, STYLE_NORMAL,
+				 shown_table__cell(shown, row->entry, column->column), pen);
 	}
 	if (row->kind == ROW_GROUP) {
-		text = sheet__cell(sheet, row->entry, sheet->keys.at[row->node]);
+		text = shown_table__cell(shown, row->entry, shown->keys.at[row->node]);
 		pen__printf(pen, STYLE_NORMAL, "%*s%s", GAP, "", text + strspn(text, " "));
 	}
 }
@@ -114,7 +114,7 @@ static void draw_cells(const struct painter *painter, const struct outline_row *
 static void draw_weight(const struct painter *painter, const struct outline_row *row,
 			const struct call_tree *tree, struct pen *pen)
 {
-	const struct hists *hists = &painter->sheet->hists;
+	const struct hists *hists = &painter->shown->hists;
 	const struct call_graph_config *config = &hists->profile->config->call_graph;
 	const struct call_node *node = &tree->nodes.at[row->node];
 	struct counts counts = row->kind == ROW_CHAIN ? node->own : node->total;
@@ -134,14 +134,15 @@ static void draw_hist_frame(const struct painter *painter, u32 id, struct pen *p
 {
 	const struct hist_frame *frame = profile__hist_frame(painter->browser->profile, id);
 
-	pen__text(pen, frame->in_kernel ? STYLE_ACCENT : STYLE_NORMAL, sheet__label(painter->sheet, id));
+	pen__text(pen, frame->in_kernel ? STYLE_ACCENT : STYLE_NORMAL,
+		  shown_table__label(painter->shown, id));
 	if (painter->browser->is_verbose && frame->object)
 		pen__printf(pen, STYLE_DIM, " %s", frame->object->short_name);
 }
 
 static void draw_call(const struct painter *painter, const struct outline_row *row, struct pen *pen)
 {
-	const struct call_tree *tree = sheet__tree(painter->sheet, row->entry);
+	const struct call_tree *tree = shown_table__tree(painter->shown, row->entry);
 	u32_vec path __cleanup(vec__exit) = {};
 
 	draw_mark(row, pen);
@@ -176,14 +177,14 @@ static void draw_row(void *context, size_t index, struct pen *pen)
 
 static void draw_headings(const struct painter *painter, struct pen *pen)
 {
-	const struct sheet *sheet = painter->sheet;
+	const struct shown_table *shown = painter->shown;
 
 	pen__pad(pen, STYLE_HEADING, MARK_WIDTH);
 	for (size_t i = 0; i < painter->nr_columns; i++) {
-		const struct column *column = sheet->table.columns.at[i].column;
+		const struct column *column = shown->table.columns.at[i].column;
 		const char *header = column->header;
 
-		if (sheet->keys.nr && !column__is_measure(column))
+		if (shown->keys.nr && !column__is_measure(column))
 			continue;
 		pen__repeat(pen, STYLE_HEADING, " ", i ? GAP : 0);
 		if (column__is_measure(column))
@@ -191,14 +192,14 @@ static void draw_headings(const struct painter *painter, struct pen *pen)
 		else
 			draw_key(painter, i, STYLE_HEADING, header, pen);
 	}
-	vec__for_each(key, &sheet->keys)
-		pen__printf(pen, STYLE_HEADING, "%s%s", key == sheet->keys.at ? "  " : " / ",
+	vec__for_each(key, &shown->keys)
+		pen__printf(pen, STYLE_HEADING, "%s%s", key == shown->keys.at ? "  " : " / ",
 			    (*key)->header + strspn((*key)->header, " "));
 }
 
 static void print_title(struct browser *browser, struct outbuf *out)
 {
-	const struct table *table = &browser->sheet.table;
+	const struct table *table = &browser->shown.table;
 
 	table__print_samples(table, out);
 	if (browser->host->print_state)
@@ -265,7 +266,7 @@ void browser__draw(struct view *view)
 	if (!browser->list.nr) {
 		pen = screen__pen(view->screen, body.row);
 		pen__text(&pen, STYLE_DIM,
-			  browser->sheet.all_entries.nr ? "  No entry is left to show." : "  No samples.");
+			  browser->shown.all_entries.nr ? "  No entry is left to show." : "  No samples.");
 	}
 	browser__draw_title(browser);
 	draw_status(browser);

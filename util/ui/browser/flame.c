@@ -43,7 +43,7 @@ static void flame_view__catch_up(struct flame_view *self)
 		zoomed = node_at(self, self->zoomed)->key;
 	}
 	flame__exit(&self->flame);
-	flame__build(&self->flame, &self->browser->sheet.hists);
+	flame__build(&self->flame, &self->browser->shown.hists);
 	self->generation = self->browser->generation;
 	self->zoomed = flame__find(&self->flame, zoomed);
 	self->selected = self->deepest = flame__find(&self->flame, selected) ?: self->zoomed;
@@ -129,7 +129,7 @@ static void draw_boxes(const struct flame_view *self, struct area area)
 static void draw_details(const struct flame_view *self)
 {
 	const struct flame_node *node = node_at(self, self->selected);
-	u64 whole = self->browser->sheet.hists.totals->period;
+	u64 whole = self->browser->shown.hists.totals->period;
 	double percent = percent_of(node->total.period, whole);
 	struct pen pen = screen__pen(self->view.screen, 1);
 
@@ -160,7 +160,7 @@ static void draw_flame(struct view *view)
 	if (self->search)
 		found = xasprintf("%s: %.2f%% · n next · ", self->search,
 				  percent_of(flame__matching_period(&self->flame, self->zoomed, self->search),
-					     self->browser->sheet.hists.totals->period));
+					     self->browser->shown.hists.totals->period));
 	screen__draw_status(view->screen, "%s? help · arrows move · Enter zoom · Esc back · / search",
 			    found ?: "");
 }

@@ -14,7 +14,7 @@ struct pending {
 
 struct outline_builder {
 	struct outline *outline;
-	struct sheet *sheet;
+	struct shown_table *shown;
 	const struct profile *profile;
 	VEC(struct pending) pending; /* the next is last */
 	u64_vec label_names;
@@ -37,7 +37,7 @@ static u64 key_below(struct outline_builder *builder, u64 key, u32 hist_frame)
 		vec__slot(&builder->label_names, profile__hist_frame(builder->profile, hist_frame)->label);
 
 	if (!*name)
-		*name = hash_text(sheet__label(builder->sheet, hist_frame));
+		*name = hash_text(shown_table__label(builder->shown, hist_frame));
 	return hash__pair(key, *name);
 }
 
@@ -86,8 +86,8 @@ static void queue_branches(struct outline_builder *builder, struct pending item,
 
 static void queue_tree(struct outline_builder *builder, struct pending item)
 {
-	const struct call_tree *tree = sheet__tree(builder->sheet, item.row.entry);
-	enum call_style style = builder->profile->config->call_graph.style;
+	const struct call_tree *tree = shown_table__tree(builder->shown, item.row.entry);
+	enum tree_style style = builder->profile->config->call_graph.style;
 	u32_vec ends __cleanup(vec__exit) = {};
 
 	if (style != CALL_STYLE_FLAT && style != CALL_STYLE_FOLDED) {
@@ -104,13 +104,13 @@ static void queue_tree(struct outline_builder *builder, struct pending item)
 
 static void queue_groups(struct outline_builder *builder, struct pending item)
 {
-	const struct hierarchy_node *nodes = builder->sheet->hierarchy.nodes.at, *parent = &nodes[item.group];
+	const struct hierarchy_node *nodes = builder->shown->hierarchy.nodes.at, *parent = &nodes[item.group];
 
 	item.row.kind = ROW_GROUP;
 	for (item.group = parent->first_child + parent->nr_children; item.group-- > parent->first_child;) {
 		item.row.entry = &nodes[item.group].entry;
 		item.row.node = nodes[item.group].level;
-		if (table__shows(&builder->sheet->table, item.row.entry))
+		if (table__shows(&builder->shown->table, item.row.entry))
 			vec__push(&builder->pending, item);
 	}
 }
@@ -122,7 +122,7 @@ static bool has_tree(const struct hist_entry *entry)
 
 static void visit_entry(struct outline_builder *builder, struct pending item)
 {
-	const struct hists *hists = &builder->sheet->hists;
+	const struct hists *hists = &builder->shown->hists;
 	double percent = percent_of(hists__period(hists, item.row.entry), hists->totals->period);
 
 	/* Opening everything leaves out the long tail, as the text report does. */
@@ -136,12 +136,12 @@ static void visit_entry(struct outline_builder *builder, struct pending item)
 
 static void visit_group(struct outline_builder *builder, struct pending item)
 {
-	struct sheet *sheet = builder->sheet;
+	struct shown_table *shown = builder->shown;
 
-	item.row.key = hash__pair(
-		item.row.key, hash_text(sheet__cell(sheet, item.row.entry, sheet->keys.at[item.row.node])));
+	item.row.key = hash__pair(item.row.key, hash_text(shown_table__cell(shown, item.row.entry,
+									    shown->keys.at[item.row.node])));
 	item.row.can_open = true;
-	if (!sheet->hierarchy.nodes.at[item.group].nr_children)
+	if (!shown->hierarchy.nodes.at[item.group].nr_children)
 		visit_entry(builder, item);
 	else if (add_row(builder, &item))
 		queue_groups(builder, item);
@@ -149,7 +149,7 @@ static void visit_group(struct outline_builder *builder, struct pending item)
 
 static void visit_branch(struct outline_builder *builder, struct pending item)
 {
-	const struct call_tree *tree = sheet__tree(builder->sheet, item.row.entry);
+	const struct call_tree *tree = shown_table__tree(builder->shown, item.row.entry);
 	const struct call_node *node = &tree->nodes.at[item.row.node];
 
 	item.row.key = key_below(builder, item.row.key, node->hist_frame);
@@ -163,7 +163,7 @@ static void visit_branch(struct outline_builder *builder, struct pending item)
 
 static void visit_chain(struct outline_builder *builder, struct pending item)
 {
-	const struct call_tree *tree = sheet__tree(builder->sheet, item.row.entry);
+	const struct call_tree *tree = shown_table__tree(builder->shown, item.row.entry);
 	u32_vec path __cleanup(vec__exit) = {};
 
 	for (u32 id = item.row.node; id != CALL_TREE_ROOT; id = tree->nodes.at[id].parent) {
@@ -191,22 +191,23 @@ static void visit_pending(struct outline_builder *builder)
 	}
 }
 
-void outline__build(struct outline *outline, struct sheet *sheet)
+void outline__build(struct outline *outline, struct shown_table *shown)
 {
-	struct outline_builder builder __cleanup(outline_builder__exit) = { outline, sheet,
-									    sheet->hists.profile };
+	struct outline_builder builder __cleanup(outline_builder__exit) = { outline, shown,
+									    shown->hists.profile };
 	struct pending item = { .inherited = outline->everything };
 
 	outline->rows.nr = 0;
-	if (sheet->hierarchy.nodes.nr) {
+	if (shown->hierarchy.nodes.nr) {
 		queue_groups(&builder, item);
 		visit_pending(&builder);
 		return;
 	}
-	vec__for_each(entry, &sheet->hists.entries) {
-		if (!table__shows(&sheet->table, entry))
+	vec__for_each(entry, &shown->hists.entries) {
+		if (!table__shows(&shown->table, entry))
 			continue;
-		item.row = (struct outline_row){ sheet__entry_name(sheet, entry), entry, .kind = ROW_ENTRY };
+		item.row = (struct outline_row){ shown_table__entry_name(shown, entry), entry,
+						 .kind = ROW_ENTRY };
 		visit_entry(&builder, item);
 		visit_pending(&builder);
 	}

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The rows that a sheet has, given what the user has opened. */
+/* The rows that a shown has, given what the user has opened. */
 #pragma once
 
 #include "lib/intmap.h"
-#include "util/ui/browser/sheet.h"
+#include "util/ui/browser/shown-table.h"
 
 enum row_kind {
 	ROW_ENTRY,
@@ -14,7 +14,7 @@ enum row_kind {
 };
 
 struct outline_row {
-	u64 key; /* a hash of the names that lead to it, so it outlasts the sheet */
+	u64 key; /* a hash of the names that lead to it, so it outlasts the table */
 	const struct hist_entry *entry;
 	u32 node; /* in the entry's call tree; of a group, its level */
 	u32 depth;
@@ -33,7 +33,7 @@ struct outline {
 	} everything;
 };
 
-void outline__build(struct outline *outline, struct sheet *sheet);
+void outline__build(struct outline *outline, struct shown_table *shown);
 void outline__exit(struct outline *outline);
 
 /* These take effect at the next build. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the browser's own files share. Under top, any wait for a key may rebuild the sheet and the rows. */
+/* What the browser's own files share. Under top, any wait for a key may rebuild the table and the rows. */
 #pragma once
 
 #include "util/ui/browser/browser.h"

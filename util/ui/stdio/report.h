@@ -1,5 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A whole profile as text: a table for each event or group. */
+/*
+ * A profile as text, for `perf report --stdio` and top's text form.
+ *
+ * profile__print() builds and prints a table for each event or group of events. hists.h prints one table,
+ * flat or as a hierarchy, and call-tree.h the call tree under one entry. The widths and the cells come from
+ * util/ui/table.h, which the browser uses too. A flat table is formatted on all the cores, and written in
+ * order.
+ */
 #pragma once
 
 #include "util/ui/table.h"

@@ -28,7 +28,7 @@ static void print_state(struct browser_host *host, struct outbuf *out)
 	const struct top *top = self->top;
 
 	outbuf__puts(out, ", ");
-	evsel__print_rate(evlist__at(top->profile.evlist, self->browser.sheet.hists.first_event), out);
+	evsel__print_rate(evlist__at(top->profile.evlist, self->browser.shown.hists.first_event), out);
 	if (top->target_is_gone || top->is_frozen)
 		outbuf__puts(out, top->target_is_gone ? ", exited" : ", frozen");
 	else

@@ -8,8 +8,8 @@
 #include "util/ui/browser/zoom.h"
 #include "util/ui/table.h"
 
-/* A zeroed sheet is empty. */
-struct sheet {
+/* A zeroed one is empty. */
+struct shown_table {
 	struct hists hists; /* its entries and totals are those after zooming */
 	VEC(struct hist_entry) all_entries;
 	VEC(struct counts) all_totals;
@@ -22,11 +22,11 @@ struct sheet {
 
 	VEC(struct call_tree) trees; /* by entry */
 	struct call_tree builder;
-	u64_vec names; /* by entry: see sheet__entry_name() */
+	u64_vec names; /* by entry: see shown_table__entry_name() */
 	struct outbuf text;
 };
 
-struct sheet_config {
+struct shown_table_config {
 	struct table_config table;
 	zoom_vec zooms;
 	u32 max_entries; /* 0 for no limit */
@@ -34,19 +34,20 @@ struct sheet_config {
 	bool hierarchy;
 };
 
-/* Call sheet__arrange() next. */
-void sheet__build(struct sheet *sheet, struct profile *profile, u32 first_event, u32 nr_events);
+/* Call shown_table__arrange() next. */
+void shown_table__build(struct shown_table *shown, struct profile *profile, u32 first_event, u32 nr_events);
 
-/* The configuration must outlive the sheet. */
-void sheet__arrange(struct sheet *sheet, const struct sheet_config *config);
-void sheet__exit(struct sheet *sheet);
+/* The configuration must outlive the table. */
+void shown_table__arrange(struct shown_table *shown, const struct shown_table_config *config);
+void shown_table__exit(struct shown_table *shown);
 
 /* Builds it on first use. The pointer lasts until the next call. */
-const struct call_tree *sheet__tree(struct sheet *sheet, const struct hist_entry *entry);
+const struct call_tree *shown_table__tree(struct shown_table *shown, const struct hist_entry *entry);
 
 /* The text of a key, valid until the next call. */
-const char *sheet__cell(struct sheet *sheet, const struct hist_entry *entry, const struct column *key);
-const char *sheet__label(struct sheet *sheet, u32 hist_frame);
+const char *shown_table__cell(struct shown_table *shown, const struct hist_entry *entry,
+			      const struct column *key);
+const char *shown_table__label(struct shown_table *shown, u32 hist_frame);
 
-/* A hash of the entry's keys as text, which is the same in the next sheet. */
-u64 sheet__entry_name(struct sheet *sheet, const struct hist_entry *entry);
+/* A hash of the entry's keys as text, which is the same in the next table. */
+u64 shown_table__entry_name(struct shown_table *shown, const struct hist_entry *entry);
