@@ -44,9 +44,9 @@ const struct hardware_check hardware_checks[] = {
 	  "known_loop", 5e7, &measure_count, 5.94, 6.06, "instructions for each iteration" },
 	{ "count_branches", "counts: branches", &probe_branches, "-e branches:u",
 	  "known_loop", 5e7, &measure_count, 0.99, 1.01, "branches for each iteration" },
-	/* Four dependent additions take four cycles. A narrow core, or one with a busy sibling, takes more. */
+	/* Four dependent additions take four cycles. A narrow core or a busy sibling makes it more, and an emulator up to 24. */
 	{ "count_cycles", "counts: cycles", &probe_cycles, "-e cycles:u",
-	  "known_loop", 5e7, &measure_count, 3.9, 12, "cycles for each iteration" },
+	  "known_loop", 5e7, &measure_count, 3.9, 25, "cycles for each iteration" },
 	{ "count_group", "counts: two members of a group", &probe_instructions, "-e {instructions,instructions}:u",
 	  "known_loop", 5e7, &measure_count, 11.88, 12.12, "instructions for each iteration, in both" },
 	{ "count_multiplexed", "counts: twelve events that take turns", &probe_instructions, TWELVE_TIMES("-e instructions:u "),

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A load whose time is spent in deeply inlined templates. Its argument is the CPU seconds to run for. */
+/*
+ * A load whose time is spent in deeply inlined templates. Its argument is the CPU seconds to run for.
+ * -DWITHOUT_REGEX leaves out the part that takes longest to compile.
+ */
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -159,7 +162,9 @@ int main(int argc, char **argv)
 			return ledger.template best_total<std::unordered_map<std::string, double>>();
 		},
 		[](auto &ledger) { return ledger.median_price(); },
+#ifndef WITHOUT_REGEX
 		[](auto &ledger) { return ledger.count_matches(std::regex("mer(1|2)+[0-9]?$")); },
+#endif
 		[&](auto &) { return std::visit(formula::Evaluator(), formula::grow(random, 11)->value); },
 		[&](auto &) { return sum_shortest_paths(random, 1000); },
 	};

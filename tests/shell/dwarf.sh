@@ -28,7 +28,7 @@ test_dwarf_threads() {
 	need_large_rings
 	need_sampling
 	need_programs g++
-	g++ -std=c++17 -O1 -g -gz -o templates "$PERF_TESTS/programs/templates.cc"
+	g++ -std=c++17 -O1 -g -gz -DWITHOUT_REGEX -o templates "$PERF_TESTS/programs/templates.cc"
 	perf record -q -e cpu-clock:u -F 2000 --call-graph dwarf -m 1024 -- ./templates 0.3 >/dev/null
 	for threads in 1 4; do
 		PERF_THREADS=$threads perf script >"$threads.out"

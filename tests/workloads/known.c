@@ -99,7 +99,7 @@ WORKLOAD(known_shares, "[seconds]", "give 60%, 30% and 10% of the instructions t
 {
 	for (u64 deadline = cpu_deadline(args); cpu_time() < deadline;) {
 		/* Rounds of one length could fall into step with the samples. */
-		unsigned long unit = 100000 + test__random(200000);
+		unsigned long unit = 50000 + test__random(100000);
 
 		known_60(unit);
 		known_30(unit);
