@@ -9,7 +9,9 @@ perf() {
 	"$PERF" "$@"
 }
 
+# Newer kernels refuse an ordinary user's callchains unless they leave out the kernel, which upstream does not try.
 upstream() {
+	[[ $1 != record || $EUID == 0 ]] || set -- record --user-callchains "${@:2}"
 	"$UPSTREAM_PERF" "$@"
 }
 
