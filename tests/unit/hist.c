@@ -362,15 +362,12 @@ static void check_extreme(enum call_order order, u32 depth, u32 width, enum tree
 	size_t nr_nodes = 0;
 
 	world__init(&world, width + 1, &config);
-	for (u32 i = 0; i < depth; i++) {
-		vec__push(&world.frames.stacks, (struct stack_node){ world__frame(&world, 0, 0), trunk });
-		trunk = world.frames.stacks.nr - 1;
-	}
+	for (u32 i = 0; i < depth; i++)
+		trunk = frames__intern_node(&world.frames, trunk, world__frame(&world, 0, 0));
 	for (u32 function = 1; function <= width; function++) {
 		u32 leaf = world__frame(&world, function, 0);
 
-		vec__push(&world.frames.stacks, (struct stack_node){ leaf, trunk });
-		world__add(&world, &sample, leaf, world.frames.stacks.nr - 1);
+		world__add(&world, &sample, leaf, frames__intern_node(&world.frames, trunk, leaf));
 	}
 
 	hists__build(&world.hists, &world.profile, 0, 1);

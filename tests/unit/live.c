@@ -115,7 +115,7 @@ TEST(live_compaction, "top: compacting changes no report, and keeps the tables f
 		profile__decay(&twin.profile, DECAY_USUAL, round);
 		profile__compact(&compacted.profile, compacted.session);
 		if (round == 50)
-			nr_stacks_early = compacted.session->frames.stacks.nr;
+			nr_stacks_early = frames__nr_stacks(&compacted.session->frames);
 		if (round % 25 == 0) {
 			char *got __free = live__report(&compacted), *expected __free = live__report(&twin);
 
@@ -123,14 +123,14 @@ TEST(live_compaction, "top: compacting changes no report, and keeps the tables f
 			CHECK_STR(got, expected);
 		}
 	}
-	CHECK(compacted.session->frames.stacks.nr < nr_stacks_early * 3 / 2);
+	CHECK(frames__nr_stacks(&compacted.session->frames) < nr_stacks_early * 3 / 2);
 	CHECK(compacted.session->frames.frames.nr * 5 < twin.session->frames.frames.nr);
 	CHECK(compacted.profile.threads.nr * 5 < twin.profile.threads.nr);
 
 	profile__decay(&compacted.profile, DECAY_EVERYTHING, 0);
 	profile__compact(&compacted.profile, compacted.session);
 	CHECK_EQ(compacted.session->frames.frames.nr, 1);
-	CHECK_EQ(compacted.session->frames.stacks.nr, 1);
+	CHECK_EQ(frames__nr_stacks(&compacted.session->frames), 1);
 	CHECK_EQ(compacted.profile.threads.nr, 0);
 }
 

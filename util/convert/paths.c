@@ -42,16 +42,19 @@ static u32 paths__extend(struct paths *paths, u32 path, u32 frame)
 /* A caller's stack has a lower id, so going through them in order needs no recursion. */
 u32 paths__of_stack(struct paths *paths, u32 stack)
 {
+	const struct frames *frames = &paths->conversion->session->frames;
+
 	if (!paths->tree.nodes.nr) {
 		paths->function_keys.width = 2;
 		prefix_tree__init(&paths->tree);
 		vec__push(&paths->of_stack, EMPTY_PATH);
 	}
 	while (paths->of_stack.nr <= stack) {
-		struct stack_node node = paths->conversion->session->frames.stacks.at[paths->of_stack.nr];
+		u32 next = paths->of_stack.nr;
 
 		vec__push(&paths->of_stack,
-			  paths__extend(paths, paths->of_stack.at[node.caller], node.frame));
+			  paths__extend(paths, paths->of_stack.at[frames__callers(frames, next)],
+					frames__innermost(frames, next)));
 	}
 	return paths->of_stack.at[stack];
 }

@@ -59,7 +59,7 @@ static u32 forest_builder__push_frame(struct forest_builder *builder, u32 node, 
 
 void forest_builder__add(struct forest_builder *builder, u32 stack, struct counts counts, u32 tag)
 {
-	const struct stack_node *stacks = builder->hist_frames->setup.frames->stacks.at;
+	const struct frames *frames = builder->hist_frames->setup.frames;
 	u32 base = builder->forest->nodes.nr + 1, node = PREFIX_TREE_ROOT, *known;
 
 	if (!builder->tree.nodes.nr) {
@@ -70,8 +70,8 @@ void forest_builder__add(struct forest_builder *builder, u32 stack, struct count
 	/* Climbs only as far as a stack that this tree has already. A caller's stack has a lower id. */
 	vec__slot(&builder->by_stack, stack);
 	known = builder->by_stack.at;
-	for (; stack != EMPTY_STACK && known[stack] < base; stack = stacks[stack].caller) {
-		hist_frames__prefetch(builder->hist_frames, stacks[stack].frame);
+	for (; stack != EMPTY_STACK && known[stack] < base; stack = frames__callers(frames, stack)) {
+		hist_frames__prefetch(builder->hist_frames, frames__innermost(frames, stack));
 		vec__push(&builder->path, stack);
 	}
 	if (stack != EMPTY_STACK)
@@ -79,7 +79,7 @@ void forest_builder__add(struct forest_builder *builder, u32 stack, struct count
 
 	while (builder->path.nr) {
 		stack = builder->path.at[--builder->path.nr];
-		node = forest_builder__push_frame(builder, node, stacks[stack].frame);
+		node = forest_builder__push_frame(builder, node, frames__innermost(frames, stack));
 		known[stack] = base + node;
 	}
 	vec__push(&builder->rows, (struct pending_row){ counts, node, tag });
@@ -90,7 +90,7 @@ void forest_builder__prefetch(const struct forest_builder *builder, u32 stack)
 	const struct frames *frames = builder->hist_frames->setup.frames;
 
 	prefetch(builder->by_stack.at, stack * sizeof(*builder->by_stack.at), 1);
-	prefetch(&frames->stacks.at[stack], 0, 1);
+	prefetch(&frames->stacks.nodes.at[stack], 0, 1);
 }
 
 /* Copies the tree's nodes into the forest in depth-first order, and tells the rows where theirs have gone. */

@@ -152,7 +152,7 @@ static void drop_ignored_callees(struct profile *profile, struct resolved_sample
 
 	if (kept != EMPTY_STACK && kept != resolved->stack) {
 		resolved->stack = kept;
-		resolved->leaf = profile->frames->stacks.at[kept].frame;
+		resolved->leaf = frames__innermost(profile->frames, kept);
 	}
 }
 
@@ -320,5 +320,5 @@ const char *profile__parent(struct profile *profile, u32 stack)
 	if (picked == EMPTY_STACK)
 		return NULL;
 	return strpool__intern(&table->names,
-			       hist_frames__own(table, profile->frames->stacks.at[picked].frame)->name);
+			       hist_frames__own(table, frames__innermost(profile->frames, picked))->name);
 }

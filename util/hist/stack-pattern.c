@@ -38,15 +38,16 @@ static bool stack_pattern__matches(struct stack_pattern *pattern, struct hist_fr
 /* A caller's stack has a lower id, so going through them in order needs no recursion. */
 u32 stack_pattern__pick(struct stack_pattern *pattern, struct hist_frames *table, u32 stack)
 {
+	const struct frames *frames = table->setup.frames;
+
 	if (!pattern->picked.nr)
 		vec__push(&pattern->picked, EMPTY_STACK);
 
 	while (pattern->picked.nr <= stack) {
-		struct stack_node node = table->setup.frames->stacks.at[pattern->picked.nr];
-		u32 picked = pattern->picked.at[node.caller];
+		u32 picked = pattern->picked.at[frames__callers(frames, pattern->picked.nr)];
 
 		if ((picked == EMPTY_STACK || !pattern->picks_outermost) &&
-		    stack_pattern__matches(pattern, table, node.frame))
+		    stack_pattern__matches(pattern, table, frames__innermost(frames, pattern->picked.nr)))
 			picked = pattern->picked.nr;
 		vec__push(&pattern->picked, picked);
 	}

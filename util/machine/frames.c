@@ -18,18 +18,17 @@ static void frames__free_frames(struct frames *frames)
 	vec__for_each(frame, &frames->frames)
 		map__put(frame->map);
 	vec__exit(&frames->frames);
-	vec__exit(&frames->stacks);
+	prefix_tree__exit(&frames->stacks);
 	vec__exit(&frames->last_path);
 	free(frames->recent);
 	hashidx__exit(&frames->frame_index);
-	hashidx__exit(&frames->stack_index);
 }
 
 void frames__forget(struct frames *frames)
 {
 	frames__free_frames(frames);
 	vec__push(&frames->frames, (struct frame){});
-	vec__push(&frames->stacks, (struct stack_node){});
+	prefix_tree__init(&frames->stacks);
 	frames->recent = xcalloc(BIT(RECENT_FRAMES_BITS), sizeof(*frames->recent));
 	frames->generation++;
 }
@@ -115,32 +114,6 @@ u32 frames__intern_anywhere(struct frames *frames, const struct maps *kernel_map
 	return frames__intern(frames, user_maps, address, PERF_RECORD_MISC_USER, FRAME_EXACT);
 }
 
-static bool frames__is_node(const struct frames *frames, u32 id, u32 caller, u32 frame)
-{
-	return frames->stacks.at[id].frame == frame && frames->stacks.at[id].caller == caller;
-}
-
-/*
- * The new part of a stack is a run of nodes, each right behind its caller. Those are found by their position,
- * so the index has one entry for each run, and stays small enough for the processor's cache.
- */
-inline u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
-{
-	if (caller + 1 < frames->stacks.nr) {
-		u32 hash = hash__u64((u64)caller << 32 | frame);
-
-		if (frames__is_node(frames, caller + 1, caller, frame))
-			return caller + 1;
-		hashidx__for_each_match(id, &frames->stack_index, hash) {
-			if (frames__is_node(frames, id, caller, frame))
-				return id;
-		}
-		hashidx__add(&frames->stack_index, hash, frames->stacks.nr);
-	}
-	vec__push(&frames->stacks, (struct stack_node){ .frame = frame, .caller = caller });
-	return frames->stacks.nr - 1;
-}
-
 u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr)
 {
 	u32_vec *path = &frames->last_path;
@@ -148,7 +121,7 @@ u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr)
 	size_t depth = 0;
 
 	/* One sample's outer frames are usually those of the last, and need no hashing. */
-	while (depth < min(nr, path->nr) && frames->stacks.at[path->at[depth]].frame == ids[nr - 1 - depth])
+	while (depth < min(nr, path->nr) && frames__innermost(frames, path->at[depth]) == ids[nr - 1 - depth])
 		stack = path->at[depth++];
 
 	for (path->nr = depth; depth < nr; depth++) {

@@ -12,12 +12,12 @@
  */
 #pragma once
 
-#include "lib/hashidx.h"
+#include "lib/prefix-tree.h"
 #include "util/machine/maps.h"
 
 #define NO_LOCATION 0 /* of an address at which nothing is mapped */
 #define NO_FRAME 0
-#define EMPTY_STACK 0
+#define EMPTY_STACK PREFIX_TREE_ROOT
 
 struct location {
 	struct object *object; /* NULL for NO_LOCATION */
@@ -50,11 +50,6 @@ static inline u64 frame__shown_address(const struct frame *frame)
 	return frame->address - (frame->kind == FRAME_UNWOUND);
 }
 
-struct stack_node {
-	u32 frame;  /* the innermost */
-	u32 caller; /* the stack without that frame; its id is lower */
-};
-
 /* Each remembers the map of one stretch of addresses, so that few frames need a search. */
 #define NR_MAP_MEMOS 256
 #define MAP_MEMO_SHIFT 16
@@ -73,8 +68,8 @@ struct recent_frame {
 struct frames {
 	VEC(struct location) locations;
 	VEC(struct frame) frames;
-	VEC(struct stack_node) stacks;
-	struct hashidx location_index, frame_index, stack_index;
+	struct prefix_tree stacks; /* of frames, from the outermost caller on */
+	struct hashidx location_index, frame_index;
 	u32_vec last_path; /* the stacks that led to the one interned last, outermost first */
 	u32 generation;	   /* changes when the frames and stacks are given new ids */
 	struct map_memo map_memos[NR_MAP_MEMOS];
@@ -142,7 +137,27 @@ u32 frames__intern_anywhere(struct frames *frames, const struct maps *kernel_map
 			    const struct maps *user_maps, u64 address);
 
 /* The stack in which `caller` calls `frame`. */
-u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame);
+static inline u32 frames__intern_node(struct frames *frames, u32 caller, u32 frame)
+{
+	return prefix_tree__child(&frames->stacks, caller, frame);
+}
+
+/* The innermost frame of a stack. */
+static inline u32 frames__innermost(const struct frames *frames, u32 stack)
+{
+	return frames->stacks.nodes.at[stack].key;
+}
+
+/* The stack without that frame. Its id is lower. */
+static inline u32 frames__callers(const struct frames *frames, u32 stack)
+{
+	return frames->stacks.nodes.at[stack].parent;
+}
+
+static inline u32 frames__nr_stacks(const struct frames *frames)
+{
+	return frames->stacks.nodes.nr;
+}
 
 /* `ids` lists the innermost frame first. */
 u32 frames__intern_stack(struct frames *frames, const u32 *ids, size_t nr);
@@ -160,8 +175,8 @@ static inline const struct location *frames__location(const struct frames *frame
 /* Visits the frame ids of a stack, innermost first. */
 #define stack__for_each_frame(id, table, stack)                                            \
 	for (u32 id##_node = (stack), id;                                                  \
-	     id##_node != EMPTY_STACK && (id = (table)->stacks.at[id##_node].frame, true); \
-	     id##_node = (table)->stacks.at[id##_node].caller)
+	     id##_node != EMPTY_STACK && (id = frames__innermost(table, id##_node), true); \
+	     id##_node = frames__callers(table, id##_node))
 
 /* Each takes the id of a location, looks it up on first use, and returns NULL if nothing is known. */
 const struct symbol *frames__symbol(struct frames *frames, u32 id);

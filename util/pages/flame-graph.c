@@ -129,16 +129,16 @@ static u32 push_frame(struct translator *translator, u32 stack, u32 session_fram
 
 static u32 translate_stack(struct translator *translator, u32 id)
 {
-	const struct stack_node *nodes = translator->profile->frames->stacks.at;
+	const struct frames *frames = translator->profile->frames;
 	u32 *known, stack;
 
 	vec__slot(&translator->stacks, id);
 	known = translator->stacks.at;
-	for (; id != EMPTY_STACK && !known[id]; id = nodes[id].caller)
+	for (; id != EMPTY_STACK && !known[id]; id = frames__callers(frames, id))
 		vec__push(&translator->path, id);
 	for (stack = known[id]; translator->path.nr; known[id] = stack) {
 		id = translator->path.at[--translator->path.nr];
-		stack = push_frame(translator, stack, nodes[id].frame);
+		stack = push_frame(translator, stack, frames__innermost(frames, id));
 	}
 	return stack;
 }

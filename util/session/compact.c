@@ -10,9 +10,9 @@ void renumbering__keep(struct renumbering *renumbering, const struct frames *fra
 {
 	*vec__slot(&renumbering->frames, frame) = KEPT;
 	for (; stack != EMPTY_STACK && !*vec__slot(&renumbering->stacks, stack);
-	     stack = frames->stacks.at[stack].caller) {
+	     stack = frames__callers(frames, stack)) {
 		renumbering->stacks.at[stack] = KEPT;
-		*vec__slot(&renumbering->frames, frames->stacks.at[stack].frame) = KEPT;
+		*vec__slot(&renumbering->frames, frames__innermost(frames, stack)) = KEPT;
 	}
 }
 
@@ -35,7 +35,7 @@ void session__compact(struct session *session, struct renumbering *renumbering)
 	frames__forget(frames);
 
 	vec__slot(&renumbering->frames, old.frames.nr);
-	vec__slot(&renumbering->stacks, old.stacks.nr);
+	vec__slot(&renumbering->stacks, frames__nr_stacks(&old));
 	new_frames = renumbering->frames.at;
 	new_stacks = renumbering->stacks.at;
 	new_frames[NO_FRAME] = NO_FRAME;
@@ -43,12 +43,10 @@ void session__compact(struct session *session, struct renumbering *renumbering)
 		if (new_frames[id])
 			new_frames[id] = frames__intern_mapped(frames, old.frames.at[id]);
 	}
-	for (u32 id = EMPTY_STACK + 1; id < old.stacks.nr; id++) {
-		struct stack_node node = old.stacks.at[id];
-
+	for (u32 id = EMPTY_STACK + 1; id < frames__nr_stacks(&old); id++) {
 		if (new_stacks[id])
-			new_stacks[id] =
-				frames__intern_node(frames, new_stacks[node.caller], new_frames[node.frame]);
+			new_stacks[id] = frames__intern_node(frames, new_stacks[frames__callers(&old, id)],
+							     new_frames[frames__innermost(&old, id)]);
 	}
 }
 

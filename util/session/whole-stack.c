@@ -14,7 +14,7 @@ static bool frames__share_function(struct frames *frames, u32 a, u32 b)
 
 u32 frames__whole_stack(struct frames *frames, u32 stack, u32 leaf)
 {
-	if (stack != EMPTY_STACK && frames__share_function(frames, frames->stacks.at[stack].frame, leaf))
+	if (stack != EMPTY_STACK && frames__share_function(frames, frames__innermost(frames, stack), leaf))
 		return stack;
 	return frames__intern_node(frames, stack, leaf);
 }

@@ -91,7 +91,7 @@ static size_t top__size(const struct top *top)
 {
 	const struct frames *frames = &top->session->frames;
 
-	return frames->frames.nr + frames->stacks.nr + top->profile.contexts.nr;
+	return frames->frames.nr + frames__nr_stacks(frames) + top->profile.contexts.nr;
 }
 
 /* Compacting waits for the tables to grow by half, so that its cost is in proportion to the growth. */

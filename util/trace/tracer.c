@@ -95,7 +95,7 @@ bool tracer__prints_stack(const struct tracer *tracer, u32 stack)
 	u32 depth = 0;
 
 	for (; depth < tracer->config->min_stack && stack != EMPTY_STACK;
-	     stack = frames->stacks.at[stack].caller)
+	     stack = frames__callers(frames, stack))
 		depth++;
 	return depth == tracer->config->min_stack;
 }
