@@ -197,7 +197,7 @@ static void trace_args__exit(struct trace_args *args)
 }
 
 /* What the configuration and -F add to, or take from, the calls and events of a new trace. */
-static struct error *trace_args__settle_selection(struct trace_args *args)
+static struct error *trace_args__make_selection(struct trace_args *args)
 {
 	struct selection *selection = &args->selection;
 	struct error *err;
@@ -211,7 +211,7 @@ static struct error *trace_args__settle_selection(struct trace_args *args)
 }
 
 /* What some options imply for others. */
-static struct error *trace_args__settle(struct trace_args *args)
+static struct error *trace_args__check(struct trace_args *args)
 {
 	struct tracer_config *tracer = &args->tracer;
 	struct call_graph *call_graph = &args->capture.sampling.call_graph;
@@ -233,14 +233,14 @@ static struct error *trace_args__settle(struct trace_args *args)
 
 /* ---- The output ---- */
 
-struct output {
+struct trace_output {
 	struct outbuf text;
 	const char *name;
 	int own_fd;
 };
 
 /* An earlier file becomes PATH.old. */
-static struct error *output__open(struct output *output, const char *path)
+static struct error *trace_output__open(struct trace_output *output, const char *path)
 {
 	const struct output_file_config config = { .path = path,
 						   .method = OUTPUT_TRUNCATE,
@@ -259,7 +259,7 @@ static struct error *output__open(struct output *output, const char *path)
 }
 
 /* A reader that has seen enough, as head does, is no failure. */
-static struct error *output__finish(struct output *output)
+static struct error *trace_output__finish(struct trace_output *output)
 {
 	outbuf__drain(&output->text);
 	if (output->text.write_errno && output->text.write_errno != EPIPE)
@@ -268,7 +268,7 @@ static struct error *output__finish(struct output *output)
 	return NULL;
 }
 
-static void output__exit(struct output *output)
+static void trace_output__exit(struct trace_output *output)
 {
 	outbuf__exit(&output->text);
 	closep(&output->own_fd);
@@ -287,7 +287,7 @@ static bool are_one_file(const char *path, const char *other)
 static struct error *trace_recording(struct trace_args *args, struct invocation *run)
 {
 	struct session *session __cleanup(session__putp) = NULL;
-	struct output output __cleanup(output__exit) = { .own_fd = -1 };
+	struct trace_output output __cleanup(trace_output__exit) = { .own_fd = -1 };
 	struct tracer tracer __cleanup(tracer__exit) = {};
 	char *old_output __free = args->output ? xasprintf("%s.old", args->output) : NULL;
 	struct target *target = &args->capture.target;
@@ -313,12 +313,12 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	TRY(session__open(&args->session, run->log, &session));
 	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
 	tracer.has_gaps = target->cpus;
-	TRY(output__open(&output, args->output));
+	TRY(trace_output__open(&output, args->output));
 	err = session__run(session, &tracer.tool);
 	if (err != &error__finished)
 		TRY(err);
 	tracer__finish(&tracer);
-	TRY(output__finish(&output));
+	TRY(trace_output__finish(&output));
 
 	if (!tracer.has_calls && !tracer.lines.nr && !tracer.has_notes)
 		log__error(run->log, LOG_LEVEL_WARNING,
@@ -338,7 +338,7 @@ static struct error *trace_capture(struct trace_args *args, struct capture *capt
 				   struct tracepoints **formats, struct log *log)
 {
 	struct session *session __cleanup(session__putp) = NULL;
-	struct output output __cleanup(output__exit) = { .own_fd = -1 };
+	struct trace_output output __cleanup(trace_output__exit) = { .own_fd = -1 };
 	struct tracer tracer __cleanup(tracer__exit) = {};
 	struct error *err;
 
@@ -346,10 +346,10 @@ static struct error *trace_capture(struct trace_args *args, struct capture *capt
 	TRY(capture__load_formats(capture, formats));
 	TRY(session__new_live(&args->session, capture->evlist, log, &session));
 	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
-	TRY(output__open(&output, args->output));
+	TRY(trace_output__open(&output, args->output));
 	TRY(tracer__follow(&tracer, capture));
 	tracer__finish(&tracer);
-	err = output__finish(&output);
+	err = trace_output__finish(&output);
 	return error__first(err, session__conclude(session));
 }
 
@@ -414,14 +414,14 @@ struct error *cmd_trace(struct invocation *run)
 	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, false, args.verbose);
-	TRY(trace_args__settle(&args));
+	TRY(trace_args__check(&args));
 	if (args.session.input)
 		return trace_recording(&args, run);
 
 	is_recording = run->args.argc && text__equals(run->args.argv[0], "record");
 	if (is_recording)
 		args.added_events = NULL;
-	TRY(trace_args__settle_selection(&args));
+	TRY(trace_args__make_selection(&args));
 	trace_source__init(&source, &args.source, &args.selection, run->log);
 	return is_recording ? trace_record(&args, &source, run) : trace_live(&args, &source, run);
 }

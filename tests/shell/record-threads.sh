@@ -4,6 +4,8 @@
 source "$PERF_TESTS/shell/lib/record.sh"
 # shellcheck source=lib/stacks.sh
 source "$PERF_TESTS/shell/lib/stacks.sh"
+# shellcheck source=lib/guest.sh
+source "$PERF_TESTS/shell/lib/guest.sh"
 
 NR_PROCESSES=40
 
@@ -20,7 +22,7 @@ expect_whole() {
 	expect_upstream_agrees "$1"
 }
 
-# record: --threads and --aio keep every record, in order, in one ordinary file
+# threads: record --threads and --aio keep every record, in order, in one ordinary file
 test_record_threads_whole() {
 	local options
 
@@ -90,7 +92,7 @@ test_record_threads_killed() {
 	done
 }
 
-# record: stacks are whole however many threads drain and unwind them
+# threads: recorded stacks are whole however many threads drain and unwind them
 test_record_threads_stacks() {
 	local nr
 
@@ -104,6 +106,43 @@ test_record_threads_stacks() {
 		expect_between "$(wc -l <stacks)" 20 100000
 		expect_equal "$(grep -c 'in_callback.* thread_main' stacks)" "$(wc -l <stacks)"
 	done
+}
+
+# lay_out SPEC: the number of threads that it gives on the machine in the folder 'sys'.
+lay_out() {
+	SYSFS_PATH=$PWD/sys perf record -v -B -o data -e cpu-clock:u --threads="$1" true 2>&1 |
+		sed -n 's/.*threads that drain the rings: //p'
+}
+
+# record: --threads follows the machine's cores, packages and nodes
+test_record_threads_topology() {
+	local cpu system=sys/devices/system
+
+	need_sampling
+	[[ $(</sys/devices/system/cpu/online) == 0-* ]] || skip "it needs the CPUs 0 and 1"
+	for cpu in 0 1; do
+		mkdir -p $system/cpu/cpu$cpu/{topology,node$cpu} $system/node/node$cpu
+		echo 0-1 >$system/cpu/cpu$cpu/topology/thread_siblings_list
+		echo 0-7 >$system/cpu/cpu$cpu/topology/core_siblings_list
+		echo $cpu >$system/node/node$cpu/cpulist
+	done
+	echo 0-1 >$system/cpu/online
+	expect_equal "$(lay_out cpu) $(lay_out core) $(lay_out package) $(lay_out numa)" '2 1 1 2'
+}
+
+# guest: on eight CPUs, record --threads drains each, and its stacks are whole
+test_guest_record_threads() {
+	need_guest
+	need_cpus 8
+	perf record -v -N -o data -e cpu-clock:u -F 100 --sample-cpu --call-graph auto --threads -- \
+		bash -c "for cpu in {0..7}; do taskset -c \$cpu '$PERF' test -w noploop 0.2 & done; wait" 2>told
+	expect_line told 'threads that drain the rings: 8'
+	expect_no_line told 'lost [0-9]'
+	perf script -i data --no-inline -F cpu,ip,sym >out 2>err
+	expect_no_line err order
+	expect_equal "$(grep -c '^\[' out)" "$(told_samples told)"
+	expect_equal "$(awk '/^\[/ { cpu = $1; spins = 0 } /noploop/ { spins = 1 } spins && $2 == "main" { print cpu }' out |
+		sort -u | wc -l)" 8
 }
 
 # record: the build says that it has --aio, where hotspot looks

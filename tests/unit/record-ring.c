@@ -35,7 +35,7 @@ static void played_ring__init(struct played_ring *played)
 
 static void played_ring__exit(struct played_ring *played)
 {
-	outbuf__exit(&played->ring.straddler);
+	outbuf__exit(&played->ring.wrapped_record);
 	outbuf__exit(&played->written);
 	outbuf__exit(&played->delivered);
 }

@@ -46,7 +46,7 @@ static void scene__leave(struct waits_scene *scene, u64 time, bool preempted)
 	scene__switch(scene, time, true, preempted);
 }
 
-static void scene__peek(struct waits_scene *scene, u64 start, u64 end)
+static void scene__sample_proc(struct waits_scene *scene, u64 start, u64 end)
 {
 	waits__note_sample(&scene->waits, &(struct sample){ .tid = TID,
 							    .time = end,
@@ -127,23 +127,23 @@ TEST(waits_after_exit, "record: a thread has no waits after its exit, until its 
 	scene__expect(&scene, 40, 50, KERNEL_IP, false);
 }
 
-TEST(waits_peeks, "record: a wait takes a peek's stack only if it lasted throughout the peek")
+TEST(waits_proc_samples, "record: a wait takes a stack from /proc only if it lasted while that was read")
 {
 	struct waits_scene scene __cleanup(scene__exit);
 
 	scene__init(&scene);
-	scene__peek(&scene, 1, 2);
+	scene__sample_proc(&scene, 1, 2);
 	scene__switch(&scene, 10, false, false);
 	scene__expect(&scene, 1, 10, USER_IP, false);
 
-	scene__peek(&scene, 9, 11);
+	scene__sample_proc(&scene, 9, 11);
 	scene__switch(&scene, 20, true, false);
-	scene__peek(&scene, 19, 21);
+	scene__sample_proc(&scene, 19, 21);
 	scene__switch(&scene, 30, false, false);
 	scene__expect(&scene, 20, 30, 0, false);
 
 	scene__switch(&scene, 40, true, false);
-	scene__peek(&scene, 41, 42);
+	scene__sample_proc(&scene, 41, 42);
 	scene__switch(&scene, 50, false, false);
 	scene__expect(&scene, 40, 50, USER_IP, false);
 }

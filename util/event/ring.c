@@ -36,7 +36,7 @@ void ring__unmap(struct ring *ring)
 {
 	if (ring->control)
 		munmap(ring->control, getpagesize() + ring->size);
-	outbuf__exit(&ring->straddler);
+	outbuf__exit(&ring->wrapped_record);
 	*ring = (struct ring){};
 }
 
@@ -90,9 +90,9 @@ struct error *ring__drain(struct ring *ring, struct record_sink *sink, u64 *drai
 			size = ring__record_size(ring, offset);
 			if (size <= to_end || size > head - tail)
 				return error__new("the kernel's ring holds a damaged record");
-			ring->straddler.len = 0;
-			ring__copy(ring, tail, size, &ring->straddler);
-			records = ring->straddler.data;
+			ring->wrapped_record.len = 0;
+			ring__copy(ring, tail, size, &ring->wrapped_record);
+			records = ring->wrapped_record.data;
 		}
 		TRY(sink->deliver(sink, records, size));
 		tail += size;
@@ -103,9 +103,9 @@ struct error *ring__drain(struct ring *ring, struct record_sink *sink, u64 *drai
 }
 
 /* The head counts down, so the copy starts with the newest record, and may end within the oldest. */
-static void ring__copy_news(struct ring *ring, int fd, struct outbuf *copy)
+static void ring__copy_new_records(struct ring *ring, int fd, struct outbuf *copy)
 {
-	size_t spoilt;
+	size_t nr_overwritten;
 	u64 head;
 
 	/* What comes during the pause is lost, so the page faults are taken before it. */
@@ -115,10 +115,10 @@ static void ring__copy_news(struct ring *ring, int fd, struct outbuf *copy)
 	ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1);
 	head = ring__head(ring);
 	ring__copy(ring, head, min(ring->dumped_head - head, ring->size), copy);
-	spoilt = min(head - ring__head(ring), ring->size); /* by a write that had begun already */
+	nr_overwritten = min(head - ring__head(ring), ring->size); /* by a write that had begun already */
 	ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
 
-	copy->len = min(copy->len, ring->size - spoilt);
+	copy->len = min(copy->len, ring->size - nr_overwritten);
 	ring->dumped_head = head;
 }
 
@@ -129,7 +129,7 @@ struct error *ring__dump(struct ring *ring, int fd, struct record_sink *sink)
 	struct perf_event_header header;
 	size_t end = 0;
 
-	ring__copy_news(ring, fd, &copy);
+	ring__copy_new_records(ring, fd, &copy);
 	for (; copy.len - end >= sizeof(header); end += header.size) {
 		memcpy(&header, copy.data + end, sizeof(header));
 		if (header.size < sizeof(header) || header.size > copy.len - end)

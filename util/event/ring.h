@@ -9,9 +9,9 @@
 struct ring {
 	struct perf_event_mmap_page *control; /* NULL while it is not mapped */
 	const u8 *data;
-	size_t size;		 /* a power of two */
-	struct outbuf straddler; /* a record that runs over the end, made whole */
-	u64 dumped_head;	 /* of a ring that is overwritten: where the last dump began */
+	size_t size;		      /* a power of two */
+	struct outbuf wrapped_record; /* a record that runs over the end, made whole */
+	u64 dumped_head;	      /* of a ring that is overwritten: where the last dump began */
 };
 
 /* These return 0 or an errno. The second is for an event that writes backwards, and never waits for us. */

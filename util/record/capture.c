@@ -73,7 +73,7 @@ static void capture__follow_threads(struct capture *capture)
 
 /*
  * When a parent and a child with the same events take turns on a CPU, the kernel trades their events, and
- * trades the counts back pair by pair. It lists an heir's events in another order, so one event gets
+ * trades the counts back pair by pair. It lists a child's events in another order, so one event gets
  * another's count. An event that is not inherited makes the parent differ.
  */
 static void capture__keep_counts_apart(struct capture *capture)
@@ -108,7 +108,7 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 	bool has_command = config->command && config->command[0];
 
 	*capture = (struct capture){ .config = config, .evlist = &config->evlist, .log = log };
-	target__settle(&config->target, has_command, log);
+	target__apply_defaults(&config->target, has_command, log);
 	TRY_EXTENSIONS(config, configure, config);
 	if (config->sampling.per_thread && (config->target.all_cpus || config->target.cpus)) {
 		log__warning(log, "--per-thread has no effect when CPUs are watched");

@@ -138,7 +138,7 @@ void recorded_objects__note_mmap(struct recorded_objects *objects, const struct 
 	if (is_user ? !mmap__is_user_file(mmap) && !text__equals(mmap->path, VDSO_NAME) :
 		      !objects->config.has_kernel)
 		return;
-	objects->last_news = clock__now();
+	objects->last_mmap_time = clock__now();
 	object = recorded_objects__findnew(objects, mmap);
 	if (object->is_reached)
 		return;
@@ -181,13 +181,13 @@ static struct error *recorded_object__take(struct recorded_object *object, bool 
 	return recorded_object__cache_files(object, fill_cache);
 }
 
-static void take_objects_in_hand(void *context)
+static void take_objects_of_job(void *context)
 {
 	struct recorded_objects *objects = context;
 
-	vec__for_each(object, &objects->in_hand)
+	vec__for_each(object, &objects->in_job)
 		(*object)->failure = recorded_object__take(*object, objects->config.fill_cache);
-	objects->in_hand.nr = 0;
+	objects->in_job.nr = 0;
 	objects->is_busy = false;
 }
 
@@ -197,15 +197,15 @@ void recorded_objects__work(struct recorded_objects *objects)
 	if (objects->is_busy || !objects->waiting.nr)
 		return;
 	job__wait(&objects->job);
-	swap(objects->waiting, objects->in_hand);
+	swap(objects->waiting, objects->in_job);
 	objects->is_busy = true;
-	job__start(&objects->job, take_objects_in_hand, objects);
+	job__start(&objects->job, take_objects_of_job, objects);
 }
 
 /* Processes come in bursts, so this grows with the time since the last. */
-int recorded_objects__patience_ms(const struct recorded_objects *objects, int limit_ms)
+int recorded_objects__timeout_ms(const struct recorded_objects *objects, int limit_ms)
 {
-	u64 quiet_ms = objects->last_news ? (clock__now() - objects->last_news) / NSEC_PER_MSEC : 0;
+	u64 quiet_ms = objects->last_mmap_time ? (clock__now() - objects->last_mmap_time) / NSEC_PER_MSEC : 0;
 
 	return min(limit_ms, (int)min(MIN_PATIENCE_MS + quiet_ms / 4, MAX_PATIENCE_MS));
 }
@@ -323,6 +323,6 @@ void recorded_objects__exit(struct recorded_objects *objects)
 	intmap__exit(&objects->processes);
 	vec__exit(&objects->all);
 	vec__exit(&objects->waiting);
-	vec__exit(&objects->in_hand);
+	vec__exit(&objects->in_job);
 	strpool__exit(&objects->keys);
 }

@@ -32,9 +32,9 @@ struct recorded_objects {
 	recorded_object_vec all; /* by the id of its key */
 	struct intmap processes; /* by pid */
 	struct recorded_jits jits;
-	u64 last_news; /* when a process last mapped an object */
+	u64 last_mmap_time; /* when a process last mapped an object */
 
-	recorded_object_vec waiting, in_hand; /* the job owns the second while it is busy */
+	recorded_object_vec waiting, in_job; /* the job owns the second while it is busy */
 	struct job job;
 	atomic_bool is_busy;
 };
@@ -47,7 +47,7 @@ void recorded_objects__note_sample(struct recorded_objects *objects, s32 pid);
 void recorded_objects__work(struct recorded_objects *objects);
 
 /* How long to wait for records, at most, so that a process that has just started is not gone by then. */
-int recorded_objects__patience_ms(const struct recorded_objects *objects, int limit_ms);
+int recorded_objects__timeout_ms(const struct recorded_objects *objects, int limit_ms);
 
 /* Finishes the work, and sets the features BUILD_ID and JIT_FILES. */
 void recorded_objects__finish(struct recorded_objects *objects, struct features *features);

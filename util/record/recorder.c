@@ -6,8 +6,8 @@
 #include "util/record/control.h"
 #include "util/record/detached.h"
 #include "util/record/objects.h"
-#include "util/record/peek.h"
 #include "util/record/priority.h"
+#include "util/record/proc-sampler.h"
 #include "util/record/rewriter.h"
 #include "util/record/triggers.h"
 #include "util/symbol/cache.h"
@@ -28,7 +28,7 @@ struct recorder {
 	struct recorded_objects objects;
 	struct detachments detachments;
 	struct rotation rotation;
-	struct peeker peeker;
+	struct proc_sampler proc_sampler;
 	struct aux_recorder aux;
 	struct backlog backlog;
 	size_t max_backlog;	   /* 0 if records go straight to the output */
@@ -57,7 +57,7 @@ static void recorder__note(struct recorder *recorder, const struct record *rec)
 	if (!target__is_system_wide(&recorder->config->capture.target))
 		detachments__note(&recorder->detachments, recorder->capture.evlist, rec);
 	rotation__note(&recorder->rotation, rec);
-	peeker__note(&recorder->peeker, recorder->capture.evlist, rec);
+	proc_sampler__note(&recorder->proc_sampler, recorder->capture.evlist, rec);
 }
 
 /* Returns the sink that they go on to. */
@@ -116,7 +116,7 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 	};
 
 	if (off_cpu)
-		TRY(peeker__init(&recorder->peeker, off_cpu, recorder->log));
+		TRY(proc_sampler__init(&recorder->proc_sampler, off_cpu, recorder->log));
 	if (rewriter__is_needed(evlist))
 		TRY(rewriter__new(&config, &recorder->rewriter));
 	recorder->output.evlist = recorder->rewriter ? rewriter__evlist(recorder->rewriter) : evlist;
@@ -170,10 +170,11 @@ static struct error *recorder__toggle_waits(struct recorder *recorder, bool enab
 {
 	struct capture *capture = &recorder->capture;
 
-	if (!recorder->peeker.evsel)
+	if (!recorder->proc_sampler.evsel)
 		return NULL;
 	if (enabled)
-		return peeker__visit(&recorder->peeker, &capture->scope.threads, &recorder->sink);
+		return proc_sampler__sample_all(&recorder->proc_sampler, &capture->scope.threads,
+						&recorder->sink);
 	TRY(capture__dump(capture));
 	return recorder__cut_waits(recorder, false);
 }
@@ -230,7 +231,7 @@ static struct error *recorder__finish_file(struct recorder *recorder)
 
 static struct error *recorder__switch_file(struct recorder *recorder)
 {
-	const struct outbuf *opening = &recorder->rotation.opening;
+	const struct outbuf *preamble = &recorder->rotation.preamble;
 	struct output *output = &recorder->output;
 
 	TRY(rotation__prepare(&recorder->rotation, &recorder->capture));
@@ -241,7 +242,7 @@ static struct error *recorder__switch_file(struct recorder *recorder)
 	TRY(recorder__finish_file(recorder));
 
 	TRY(output__open(output));
-	TRY(output->sink.deliver(&output->sink, opening->data, opening->len));
+	TRY(output->sink.deliver(&output->sink, preamble->data, preamble->len));
 	rotation__restart(&recorder->rotation, output->file_size);
 	return output__commit(output);
 }
@@ -270,7 +271,7 @@ static struct error *recorder__notice_toggle(struct recorder *recorder)
 
 static struct error *recorder__toggle(struct recorder *recorder, const struct control_command *command)
 {
-	const struct evsel *off_cpu = recorder->peeker.evsel;
+	const struct evsel *off_cpu = recorder->proc_sampler.evsel;
 	bool enabled = command->verb == CONTROL_ENABLE;
 
 	if (!*command->operand) {
@@ -283,7 +284,7 @@ static struct error *recorder__toggle(struct recorder *recorder, const struct co
 		       NULL;
 }
 
-static struct error *recorder__obey(struct recorder *recorder)
+static struct error *recorder__run_commands(struct recorder *recorder)
 {
 	struct run_listener *listener = recorder->config->listener;
 	struct control_command command;
@@ -303,11 +304,12 @@ static struct error *recorder__obey(struct recorder *recorder)
 	return NULL;
 }
 
-static int recorder__patience_ms(const struct recorder *recorder)
+static int recorder__timeout_ms(const struct recorder *recorder)
 {
-	int limit_ms = recorded_objects__patience_ms(&recorder->objects, DRAIN_INTERVAL_MS);
+	int limit_ms = recorded_objects__timeout_ms(&recorder->objects, DRAIN_INTERVAL_MS);
 
-	return rotation__ms_to_next(&recorder->rotation, peeker__patience_ms(&recorder->peeker, limit_ms));
+	return rotation__ms_to_next(&recorder->rotation,
+				    proc_sampler__timeout_ms(&recorder->proc_sampler, limit_ms));
 }
 
 static struct error *recorder__step(struct recorder *recorder)
@@ -319,12 +321,12 @@ static struct error *recorder__step(struct recorder *recorder)
 	if (!recorder->config->no_build_ids)
 		recorded_objects__work(&recorder->objects);
 	TRY(recorder__notice_toggle(recorder));
-	TRY(capture__step(capture, &control, 1, recorder__patience_ms(recorder)));
+	TRY(capture__step(capture, &control, 1, recorder__timeout_ms(recorder)));
 	TRY(recorder__wait_for_backlog(recorder, recorder->max_backlog));
 	TRY(recorder__write_trace(recorder, AUX_ROUND));
-	TRY(peeker__visit_latest(&recorder->peeker, &recorder->sink));
+	TRY(proc_sampler__sample_blocked(&recorder->proc_sampler, &recorder->sink));
 	if (control.revents)
-		TRY(recorder__obey(recorder));
+		TRY(recorder__run_commands(recorder));
 
 	is_due = capture->signals.is_prompted ||
 		 rotation__is_due(&recorder->rotation, recorder->output.file_size);
@@ -383,7 +385,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	output__exit(&recorder.output);
 	rewriter__delete(recorder.rewriter);
 	backlog__exit(&recorder.backlog);
-	peeker__exit(&recorder.peeker);
+	proc_sampler__exit(&recorder.proc_sampler);
 	control__exit(&recorder.control);
 	aux_recorder__exit(&recorder.aux);
 	capture__exit(&recorder.capture);

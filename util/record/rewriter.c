@@ -70,7 +70,7 @@ static struct error *rewriter__unwind(struct tool *tool, struct worker *worker,
 				  &end));
 
 	/* A sample from /proc lacks most registers, and no larger dump would help. */
-	if (end == STACK_DUMP_TOO_SHORT && sample.evsel == rewriter->off_cpu && sample__is_peek(&sample))
+	if (end == STACK_DUMP_TOO_SHORT && sample.evsel == rewriter->off_cpu && sample__is_from_proc(&sample))
 		end = STACK_BAD_FRAME;
 	sample.misc |= end << MISC_STACK_END_SHIFT | (sample__dump_has_gap(&sample) ? MISC_DUMP_HAS_GAP : 0);
 	sample.evsel = evlist__at(&rewriter->stored, sample.evsel->index);

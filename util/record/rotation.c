@@ -46,7 +46,7 @@ void rotation__restart(struct rotation *rotation, u64 file_size)
 {
 	rotation->start_time = clock__now();
 	rotation->start_size = file_size;
-	rotation->opening.len = 0;
+	rotation->preamble.len = 0;
 }
 
 int rotation__ms_to_next(const struct rotation *rotation, int limit_ms)
@@ -90,13 +90,13 @@ void rotation__note(struct rotation *rotation, const struct record *rec)
 		return;
 	if (rec->type == PERF_RECORD_FORK || rec->type == PERF_RECORD_COMM)
 		intmap__set(&rotation->pids, cursor__u32(&body), rotation); /* both start with the pid */
-	if (rotation->opening.len)
-		outbuf__write(&rotation->opening, rec->data, rec->size);
+	if (rotation->preamble.len)
+		outbuf__write(&rotation->preamble, rec->data, rec->size);
 }
 
 static struct error *rotation__collect(struct record_sink *sink, const void *records, size_t size)
 {
-	outbuf__write(&container_of(sink, struct rotation, collector)->opening, records, size);
+	outbuf__write(&container_of(sink, struct rotation, collector)->preamble, records, size);
 	return NULL;
 }
 
@@ -121,5 +121,5 @@ struct error *rotation__prepare(struct rotation *rotation, struct capture *captu
 void rotation__exit(struct rotation *rotation)
 {
 	intmap__exit(&rotation->pids);
-	outbuf__exit(&rotation->opening);
+	outbuf__exit(&rotation->preamble);
 }

@@ -17,11 +17,11 @@ option_parser option__rotation;
 /* Set `config`, and leave the rest zero. */
 struct rotation {
 	const struct rotation_config *config;
-	u64 start_time, start_size; /* of the present file, once its opening was written */
+	u64 start_time, start_size; /* of the present file, once its preamble was written */
 	struct intmap pids;	    /* a set: the processes that the records have named */
 
 	struct record_sink collector;
-	struct outbuf opening; /* for the next file; empty unless a switch is under way */
+	struct outbuf preamble; /* for the next file; empty unless a switch is under way */
 };
 
 void rotation__restart(struct rotation *rotation, u64 file_size);
@@ -34,7 +34,7 @@ int rotation__ms_to_next(const struct rotation *rotation, int limit_ms);
 void rotation__note(struct rotation *rotation, const struct record *rec);
 
 /*
- * Starts `opening` with the tasks as they are now. Call it before the old file's last drain, which adds the
+ * Starts `preamble` with the tasks as they are now. Call it before the old file's last drain, which adds the
  * changes that it meets: in the other order, a task that exits in between would leave nameless samples.
  */
 struct error *rotation__prepare(struct rotation *rotation, struct capture *capture) __must_check;

@@ -49,7 +49,7 @@ void target__exit(struct target *target)
 	string_vec__exit(&target->cgroups);
 }
 
-void target__settle(struct target *target, bool has_command, struct log *log)
+void target__apply_defaults(struct target *target, bool has_command, struct log *log)
 {
 	if (target->all_cpus && target__has_tasks(target)) {
 		log__warning(log, "-a has no effect together with -p, -t or -u");

@@ -38,7 +38,7 @@ static inline bool target__is_system_wide(const struct target *target)
 }
 
 /* Call it after the options. With only cgroups, or neither a target nor a command, all CPUs are watched. */
-void target__settle(struct target *target, bool has_command, struct log *log);
+void target__apply_defaults(struct target *target, bool has_command, struct log *log);
 
 /* Finds the CPUs and the threads. `command` is the workload's pid, if there is one. */
 struct error *target__resolve(const struct target *target, pid_t command, struct event_scope *scope)

@@ -60,8 +60,8 @@ static void waits__emit(const struct waits *waits, const struct waiter *waiter, 
 	sample__put_record(&sample, waits->out);
 }
 
-/* A peek counts only if the thread stayed in one wait throughout. */
-static void waits__note_peek(struct waits *waits, struct waiter *waiter, const struct sample *sample)
+/* It counts only if the thread stayed in one wait for all the time that /proc was being read. */
+static void waits__note_proc_sample(struct waits *waits, struct waiter *waiter, const struct sample *sample)
 {
 	u64 start = sample->time - sample->period;
 
@@ -97,8 +97,8 @@ void waits__note_sample(struct waits *waits, const struct sample *sample)
 	if (!waits__is_alive(waits, sample->tid))
 		return;
 	waiter = waits__findnew(waits, sample->tid);
-	if (sample__is_peek(sample)) {
-		waits__note_peek(waits, waiter, sample);
+	if (sample__is_from_proc(sample)) {
+		waits__note_proc_sample(waits, waiter, sample);
 	} else {
 		waiter->state = WAITER_LEAVING;
 		waits__keep(waits, waiter, *sample);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * --off-cpu: pairs each thread's switches, in time order, into one sample for each wait, as util/data/marks.h
- * describes it. A wait gets its stack from the kernel's sample at the switch, or else from a peek.
+ * describes it. A wait gets its stack from the kernel's sample at the switch, or else from /proc.
  */
 #pragma once
 
@@ -16,8 +16,8 @@ struct waits {
 	u64_vec exited;	       /* a bit for each tid */
 };
 
-/* A sample that util/record/peek.h has made. Its period is how long that took. */
-static inline bool sample__is_peek(const struct sample *sample)
+/* A sample that util/record/proc-sampler.h has made. Its period is how long that took. */
+static inline bool sample__is_from_proc(const struct sample *sample)
 {
 	return sample->cpumode == PERF_RECORD_MISC_USER;
 }

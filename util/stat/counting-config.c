@@ -146,7 +146,7 @@ struct error *counting_config__complete(struct counting_config *config, struct l
 	if (config->all_user && config->all_kernel)
 		return error__usage("--all-user and --all-kernel exclude each other");
 	config->target.all_cpus |= config->each_cgroup && !config->target.cpus;
-	target__settle(&config->target, config->command[0], log);
+	target__apply_defaults(&config->target, config->command[0], log);
 	if (config->by_thread && (target__is_command(&config->target) || config->target.cgroups.nr))
 		return error__usage("--per-thread needs running tasks (-p, -t, -u or -a), and no cgroup");
 	TRY(counting_config__add_events(config));

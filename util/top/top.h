@@ -1,5 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A profile that follows live events, and fades. One thread does all of this but the draining. */
+/*
+ * The engine of perf top: a profile that follows live events.
+ *
+ * A capture runs on a thread of its own (capture-thread.h), and leaves its records in a backlog. The caller's
+ * thread calls top__advance() every TOP_POLL_MSEC, which feeds the backlog to a live session. The session's
+ * workers unwind, and the samples are added to `profile`. Once in each `delay` there is a refresh: the caller
+ * shows the profile, and the old samples in it then decay, so that it tells what runs now. Frames and threads
+ * that no longer have samples are removed from time to time, which keeps the memory bounded.
+ *
+ *	TRY(top__start(&top, &config, log));
+ *	while (!top.is_over) {
+ *		if (top__advance(&top))
+ *			... show top.profile ...
+ *		... wait for a key ...
+ *	}
+ *	return top__conclude(&top);
+ *
+ * The views are in util/ui/top.
+ */
 #pragma once
 
 #include "util/hist/profile.h"
@@ -16,7 +34,7 @@ struct top_config {
 	bool hide_kernel, hide_user;
 };
 
-struct top_tally {
+struct top_counts {
 	u64 time;
 	u64 nr_samples, nr_in_kernel;
 };
@@ -42,7 +60,7 @@ struct top {
 	bool has_diagnosed;
 	size_t size_when_compacted;
 
-	struct top_tally now, last_refresh;
+	struct top_counts now, last_refresh;
 	double rate, kernel_percent; /* between the last two refreshes */
 };
 

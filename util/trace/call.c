@@ -83,7 +83,7 @@ static bool argument__is_shown(const struct argument *arg)
 {
 	const struct call_style *style = arg->call->style;
 
-	/* Without its name, only its place tells which argument a value is, so the zeros stay. */
+	/* Without its name, only its position tells which argument a value is, so the zeros stay. */
 	return (arg->value || arg->type->shows_zero || style->shows_zeros ||
 		!tristate__or(style->names, true)) &&
 	       (!arg->type->applies || arg->type->applies(arg));

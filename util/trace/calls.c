@@ -29,7 +29,7 @@ static inline s64 read_long(const struct sample *sample, const struct raw_fields
 }
 
 /* Finds the copies after the tracepoint's own fields. Returns the caller's enum caller_flag bits. */
-static __always_inline u8 tracer__read_appendix(const struct tracer *tracer, const struct task *task,
+static __always_inline u8 tracer__read_appendix(const struct tracer *tracer, const struct trace_task *task,
 						const struct sample *sample, const struct raw_fields *fields,
 						struct cursor *copies)
 {
@@ -60,14 +60,14 @@ static bool tracer__prints_entries(const struct tracer *tracer)
 	return !config->only_summary && !config->only_failures && !config->min_duration && !config->min_stack;
 }
 
-static void tracer__lend_descriptors(const struct tracer *tracer, struct task *task)
+static void tracer__lend_descriptors(const struct tracer *tracer, struct trace_task *task)
 {
 	task->call.descriptors = tracer->has_gaps ? NULL : task->descriptors;
 }
 
 void tracer__announce(struct tracer *tracer)
 {
-	struct task *task = take(tracer->unprinted);
+	struct trace_task *task = take(tracer->unprinted);
 
 	if (!task)
 		return;
@@ -76,7 +76,7 @@ void tracer__announce(struct tracer *tracer)
 	task->is_announced = true;
 }
 
-static void tracer__print_call(struct tracer *tracer, struct task *task, const struct sample *exit)
+static void tracer__print_call(struct tracer *tracer, struct trace_task *task, const struct sample *exit)
 {
 	if (tracer->unprinted == task)
 		tracer->unprinted = NULL;
@@ -85,7 +85,7 @@ static void tracer__print_call(struct tracer *tracer, struct task *task, const s
 	lines__print_call(&tracer->lines, task, exit);
 }
 
-void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_died)
+void tracer__abandon_call(struct tracer *tracer, struct trace_task *task, bool has_died)
 {
 	if (!task->in_call)
 		return;
@@ -93,7 +93,7 @@ void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_die
 		tracer__print_call(tracer, task, NULL);
 	else if (tracer->unprinted == task)
 		tracer__announce(tracer);
-	task__leave_call(task);
+	trace_task__leave_call(task);
 }
 
 static void read_args(struct call *call, const struct sample *sample, const struct raw_fields *fields)
@@ -108,7 +108,7 @@ static void read_args(struct call *call, const struct sample *sample, const stru
 	}
 }
 
-void tracer__enter_call(struct tracer *tracer, struct task *task, const struct sample *sample,
+void tracer__enter_call(struct tracer *tracer, struct trace_task *task, const struct sample *sample,
 			const struct raw_fields *fields)
 {
 	struct cursor copies;
@@ -121,7 +121,7 @@ void tracer__enter_call(struct tracer *tracer, struct task *task, const struct s
 	read_args(call, sample, fields);
 	if (task->early_copies.len && task->early_number == call->number)
 		copies = cursor__over(task->early_copies.data, task->early_copies.len);
-	task__keep_copies(task, copies);
+	trace_task__keep_copies(task, copies);
 	task->in_call = true;
 	task->entry_time = sample->time;
 	task->entry_cpu = sample->cpu;
@@ -137,18 +137,18 @@ void tracer__enter_call(struct tracer *tracer, struct task *task, const struct s
 }
 
 /* The kernel fires a call's own tracepoint before or after the common one, whichever was opened first. */
-void tracer__add_strings(struct tracer *tracer, struct task *task, const struct sample *sample)
+void tracer__add_strings(struct tracer *tracer, struct trace_task *task, const struct sample *sample)
 {
 	struct outbuf *pieces = &task->early_copies;
 
 	pieces->len = 0;
 	task->early_number = sample__syscall_strings(sample, &tracer->syscalls.tables[false], pieces);
 	if (task->in_call && task->call.number == task->early_number)
-		task__keep_copies(task, cursor__over(pieces->data, pieces->len));
+		trace_task__keep_copies(task, cursor__over(pieces->data, pieces->len));
 }
 
 /* A return from a signal handler loses its number, and an exec can change the numbering. */
-static bool task__is_leaving(const struct task *task, s64 number)
+static bool trace_task__is_leaving(const struct trace_task *task, s64 number)
 {
 	return task->in_call &&
 	       (task->call.number == number || number < 0 || task->call.syscall->row->result == RET_EXEC);
@@ -164,7 +164,7 @@ static bool tracer__prints_exit(const struct tracer *tracer, const struct call *
 }
 
 /* A new task starts by returning from its parent's call. */
-static bool task__is_starting(const struct task *task)
+static bool trace_task__is_starting(const struct trace_task *task)
 {
 	const struct syscall_row *row = task->call.syscall->row;
 
@@ -172,15 +172,15 @@ static bool task__is_starting(const struct task *task)
 	       (row->classes & CLASS_PROCESS);
 }
 
-static void tracer__report_exit(struct tracer *tracer, struct task *task,
+static void tracer__report_exit(struct tracer *tracer, struct trace_task *task,
 				const struct resolved_sample *resolved)
 {
 	u64 time = resolved->sample->time, duration = task->in_call ? time - min(time, task->entry_time) : 0;
-	struct tally *tally = tracer__count(tracer, task);
+	struct thread_totals *totals = tracer__count(tracer, task);
 	u64 nr_lines;
 
-	if (tally && !task__is_starting(task))
-		tally__add_call(tally, &task->call, task->in_call ? &duration : NULL);
+	if (totals && !trace_task__is_starting(task))
+		thread_totals__add_call(totals, &task->call, task->in_call ? &duration : NULL);
 	if (!tracer__prints_exit(tracer, &task->call, duration, resolved->stack))
 		return;
 	if (tracer->unprinted != task)
@@ -192,17 +192,17 @@ static void tracer__report_exit(struct tracer *tracer, struct task *task,
 }
 
 /* While it looks for the command along PATH, the task is still ours. */
-static void tracer__drop_own_attempt(struct tracer *tracer, struct task *task)
+static void tracer__drop_own_attempt(struct tracer *tracer, struct trace_task *task)
 {
-	if (task->tally && task->call.syscall->is_shown)
-		task->tally->nr_events--;
+	if (task->totals && task->call.syscall->is_shown)
+		task->totals->nr_events--;
 	if (tracer->unprinted == task)
 		tracer->unprinted = NULL;
 	if (!tracer->lines.nr)
 		tracer->lines.start_time = 0;
 }
 
-void tracer__exit_call(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
+void tracer__exit_call(struct tracer *tracer, struct trace_task *task, const struct resolved_sample *resolved,
 		       const struct raw_fields *fields)
 {
 	const struct sample *sample = resolved->sample;
@@ -212,7 +212,7 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 	s64 number = read_long(sample, fields, fields->number);
 	struct call *call = &task->call;
 
-	if (!task__is_leaving(task, number)) {
+	if (!trace_task__is_leaving(task, number)) {
 		tracer__abandon_call(tracer, task, false);
 		call__init(call, &tracer->syscalls.tables[is_compat], number, &tracer->call_style);
 	}
@@ -231,7 +231,7 @@ void tracer__exit_call(struct tracer *tracer, struct task *task, const struct re
 
 	if (task->in_call)
 		call__apply_effect(call, &task->descriptors);
-	if (task__is_detached(task) && call->syscall->row->result == RET_EXEC && !call->result)
+	if (trace_task__is_detached(task) && call->syscall->row->result == RET_EXEC && !call->result)
 		tasks__exec(&tracer->tasks, task->tid); /* no record tells of it */
-	task__leave_call(task);
+	trace_task__leave_call(task);
 }

@@ -5,19 +5,19 @@
 
 #include "util/trace/tracer.h"
 
-void tracer__enter_call(struct tracer *tracer, struct task *task, const struct sample *sample,
+void tracer__enter_call(struct tracer *tracer, struct trace_task *task, const struct sample *sample,
 			const struct raw_fields *fields);
-void tracer__exit_call(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
+void tracer__exit_call(struct tracer *tracer, struct trace_task *task, const struct resolved_sample *resolved,
 		       const struct raw_fields *fields);
-void tracer__add_strings(struct tracer *tracer, struct task *task, const struct sample *sample);
+void tracer__add_strings(struct tracer *tracer, struct trace_task *task, const struct sample *sample);
 
 /* The task's call, if any, will have no exit. */
-void tracer__abandon_call(struct tracer *tracer, struct task *task, bool has_died);
+void tracer__abandon_call(struct tracer *tracer, struct trace_task *task, bool has_died);
 
 /* ---- What it needs of tracer.c ---- */
 
-/* Counts an event of the task's, and returns its tally; NULL without a summary. */
-struct tally *tracer__count(struct tracer *tracer, struct task *task);
+/* Counts an event of the task's, and returns its totals; NULL without a summary. */
+struct thread_totals *tracer__count(struct tracer *tracer, struct trace_task *task);
 
 /* Whether it is as deep as --min-stack asks. */
 bool tracer__prints_stack(const struct tracer *tracer, u32 stack);

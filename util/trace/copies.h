@@ -33,7 +33,7 @@ enum caller_flag {
 	CALLER_NESTED = 1 << 1, /* in a pid namespace below perf's */
 };
 
-/* The kernel's own samples have four zero bytes of padding in this place. */
+/* The kernel's own samples have four zero bytes of padding here. */
 struct copies_header {
 	__u8 magic;
 	__u8 caller; /* enum caller_flag */

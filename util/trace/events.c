@@ -29,7 +29,8 @@ static void lines__print_location(struct lines *lines, const struct resolved_sam
 			       frame->map ? map__offset(frame->map, frame->address) : frame->address);
 }
 
-void lines__print_fault(struct lines *lines, const struct task *task, const struct resolved_sample *resolved)
+void lines__print_fault(struct lines *lines, const struct trace_task *task,
+			const struct resolved_sample *resolved)
 {
 	const struct sample *sample = resolved->sample;
 	const struct map *map = maps__find(resolved->task->maps, sample->addr);
@@ -166,8 +167,9 @@ static void lines__print_fields(struct lines *lines, const struct sample *sample
 	}
 }
 
-void lines__print_event(struct lines *lines, const struct task *task, const struct resolved_sample *resolved,
-			const struct syscall_table *table, const struct call_style *style)
+void lines__print_event(struct lines *lines, const struct trace_task *task,
+			const struct resolved_sample *resolved, const struct syscall_table *table,
+			const struct call_style *style)
 {
 	const struct sample *sample = resolved->sample;
 	const struct evsel *evsel = sample->evsel;

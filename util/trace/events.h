@@ -4,11 +4,13 @@
 
 #include "util/trace/lines.h"
 
-void lines__print_fault(struct lines *lines, const struct task *task, const struct resolved_sample *resolved);
+void lines__print_fault(struct lines *lines, const struct trace_task *task,
+			const struct resolved_sample *resolved);
 
 /* A tracepoint with its fields, or any other event with where it struck. */
-void lines__print_event(struct lines *lines, const struct task *task, const struct resolved_sample *resolved,
-			const struct syscall_table *table, const struct call_style *style);
+void lines__print_event(struct lines *lines, const struct trace_task *task,
+			const struct resolved_sample *resolved, const struct syscall_table *table,
+			const struct call_style *style);
 
 /*
  * For a syscalls:sys_enter_NAME tracepoint: returns the call's number, and appends the strings that recent

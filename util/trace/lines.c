@@ -39,7 +39,7 @@ static __always_inline void print_msec(u64 nsec, int width, struct outbuf *out)
 }
 
 /* "make/27743 ". Names are interned, and most lines are of the thread that the one before was of. */
-static void lines__print_thread(struct lines *lines, const struct task *task)
+static void lines__print_thread(struct lines *lines, const struct trace_task *task)
 {
 	struct outbuf *label = &lines->label;
 
@@ -62,7 +62,7 @@ void lines__exit(struct lines *lines)
 	outbuf__exit(&lines->label);
 }
 
-void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cpu, const u64 *duration)
+void lines__begin(struct lines *lines, const struct trace_task *task, u64 time, s32 cpu, const u64 *duration)
 {
 	const struct line_style *style = lines->style;
 	struct outbuf *out = lines->out;
@@ -113,7 +113,7 @@ static void print_call_text(const struct call *call, bool is_continued, s64 widt
 	outbuf__repeat(out, ' ', width - (s64)(outbuf__position(out) - start));
 }
 
-void lines__print_begun(struct lines *lines, const struct task *task)
+void lines__print_begun(struct lines *lines, const struct trace_task *task)
 {
 	if (lines__are_full(lines))
 		return;
@@ -131,7 +131,7 @@ void lines__print_task_name(struct lines *lines, s32 tid)
 		outbuf__printf(lines->out, " (%s)", thread->comm);
 }
 
-void lines__print_call(struct lines *lines, const struct task *task, const struct sample *exit)
+void lines__print_call(struct lines *lines, const struct trace_task *task, const struct sample *exit)
 {
 	const struct call *call = &task->call;
 	u64 duration = exit ? exit->time - min(exit->time, task->entry_time) : 0;

@@ -41,17 +41,17 @@ static inline bool lines__are_full(const struct lines *lines)
 }
 
 /* "     0.030 ( 0.001 ms): make/27743 ". The duration may be NULL. */
-void lines__begin(struct lines *lines, const struct task *task, u64 time, s32 cpu, const u64 *duration);
+void lines__begin(struct lines *lines, const struct trace_task *task, u64 time, s32 cpu, const u64 *duration);
 void lines__end(struct lines *lines);
 
 /* A task's call so far, ending in "...". */
-void lines__print_begun(struct lines *lines, const struct task *task);
+void lines__print_begun(struct lines *lines, const struct trace_task *task);
 
 /*
  * The whole of its call, or the rest if it is announced. `exit` is NULL for a call that does not return.
  * Unless task->in_call, only the exit is known.
  */
-void lines__print_call(struct lines *lines, const struct task *task, const struct sample *exit);
+void lines__print_call(struct lines *lines, const struct trace_task *task, const struct sample *exit);
 
 /* " (name)", if the machine knows the task. */
 void lines__print_task_name(struct lines *lines, s32 tid);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What to trace, as -e and its kin say. A zeroed selection is every system call. */
+/* What to trace, as -e and the options like it say. A zeroed selection is every system call. */
 #pragma once
 
 #include "lib/options.h"

@@ -23,7 +23,7 @@ static bool trace_source__wants_number(const struct trace_source *source, s64 nu
 	       (tables[true].abi && syscall__is_traced(syscall_table__at(&tables[true], number)));
 }
 
-/* Lists, in ranges, the numbers that fare otherwise than the unknown ones. */
+/* Lists, in ranges, the numbers that are not treated like the unknown ones. */
 static void trace_source__filter_numbers(const struct trace_source *source)
 {
 	bool wants_others = trace_source__wants_number(source, -1);

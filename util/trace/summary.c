@@ -3,48 +3,48 @@
 
 #include <math.h>
 
-struct errno_tally {
+struct errno_totals {
 	int errnum;
 	u64 nr;
 };
 
-struct call_tally {
+struct call_totals {
 	char *name;
 	u64 nr_calls, nr_errors;
-	VEC(struct errno_tally) errnos;
+	VEC(struct errno_totals) errnos;
 
 	/* Of the calls that were timed, in nanoseconds: */
 	u64 nr_timed, total, shortest, longest;
 	double mean, squared_distances;
 };
 
-struct tally *summary__new_tally(struct summary *summary, s32 tid)
+struct thread_totals *summary__new_totals(struct summary *summary, s32 tid)
 {
-	if (summary->config->mode == SUMMARY_BY_THREAD || !summary->tallies.nr) {
-		vec__push(&summary->tallies, xnew(struct tally));
-		vec__last(&summary->tallies)->tid = tid;
+	if (summary->config->mode == SUMMARY_BY_THREAD || !summary->threads.nr) {
+		vec__push(&summary->threads, xnew(struct thread_totals));
+		vec__last(&summary->threads)->tid = tid;
 	}
-	return vec__last(&summary->tallies);
+	return vec__last(&summary->threads);
 }
 
 /* Numbers without names share a struct syscall, so those go by the number. */
-static struct call_tally *tally__row(struct tally *tally, const struct call *call)
+static struct call_totals *thread_totals__row(struct thread_totals *totals, const struct call *call)
 {
 	u64 key = call->syscall->name ? (uintptr_t)call->syscall : (u64)call->number | BIT(63);
-	struct call_tally *row = intmap__find(&tally->calls, key);
+	struct call_totals *row = intmap__find(&totals->calls, key);
 
 	if (!row) {
 		struct outbuf name = {};
 
 		call__print_name(call, &name);
-		row = xnew(struct call_tally);
+		row = xnew(struct call_totals);
 		row->name = outbuf__detach(&name);
-		intmap__set(&tally->calls, key, row);
+		intmap__set(&totals->calls, key, row);
 	}
 	return row;
 }
 
-static void call_tally__add_error(struct call_tally *row, int errnum)
+static void call_totals__add_error(struct call_totals *row, int errnum)
 {
 	row->nr_errors++;
 	vec__for_each(each, &row->errnos) {
@@ -53,11 +53,11 @@ static void call_tally__add_error(struct call_tally *row, int errnum)
 			return;
 		}
 	}
-	vec__push(&row->errnos, (struct errno_tally){ errnum, 1 });
+	vec__push(&row->errnos, (struct errno_totals){ errnum, 1 });
 }
 
 /* Welford's method, which keeps its precision over any number of calls. */
-static void call_tally__add_time(struct call_tally *row, u64 duration)
+static void call_totals__add_time(struct call_totals *row, u64 duration)
 {
 	double distance = (double)duration - row->mean;
 
@@ -68,15 +68,15 @@ static void call_tally__add_time(struct call_tally *row, u64 duration)
 	row->squared_distances += distance * ((double)duration - row->mean);
 }
 
-void tally__add_call(struct tally *tally, const struct call *call, const u64 *duration)
+void thread_totals__add_call(struct thread_totals *totals, const struct call *call, const u64 *duration)
 {
-	struct call_tally *row = tally__row(tally, call);
+	struct call_totals *row = thread_totals__row(totals, call);
 
 	row->nr_calls++;
 	if (call__errno(call))
-		call_tally__add_error(row, call__errno(call));
+		call_totals__add_error(row, call__errno(call));
 	if (duration)
-		call_tally__add_time(row, *duration);
+		call_totals__add_time(row, *duration);
 }
 
 static double msec(double nsec)
@@ -86,11 +86,11 @@ static double msec(double nsec)
 
 static int compare_errnos(const void *a, const void *b)
 {
-	return COMPARE(((const struct errno_tally *)a)->errnum, ((const struct errno_tally *)b)->errnum);
+	return COMPARE(((const struct errno_totals *)a)->errnum, ((const struct errno_totals *)b)->errnum);
 }
 
 /* The last column is the standard error of the mean, as a share of the mean. */
-static void call_tally__print(struct call_tally *row, bool with_errnos, struct outbuf *out)
+static void call_totals__print(struct call_totals *row, bool with_errnos, struct outbuf *out)
 {
 	double nr = (double)row->nr_timed;
 	double spread =
@@ -111,17 +111,17 @@ static void call_tally__print(struct call_tally *row, bool with_errnos, struct o
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct call_tally *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct call_totals *a = *(void *const *)left, *b = *(void *const *)right;
 
 	return COMPARE(b->total, a->total) ?: strcmp(a->name, b->name);
 }
 
-static void tally__print_table(const struct tally *tally, const struct summary_config *config,
-			       struct outbuf *out)
+static void thread_totals__print_table(const struct thread_totals *totals,
+				       const struct summary_config *config, struct outbuf *out)
 {
-	VEC(struct call_tally *) rows __cleanup(vec__exit) = {};
+	VEC(struct call_totals *) rows __cleanup(vec__exit) = {};
 
-	intmap__for_each(entry, &tally->calls)
+	intmap__for_each(entry, &totals->calls)
 		vec__push(&rows, entry->value);
 	vec__sort(&rows, compare_rows);
 	outbuf__puts(
@@ -131,31 +131,32 @@ static void tally__print_table(const struct tally *tally, const struct summary_c
 		"                                     (msec)    (msec)    (msec)    (msec)        (%)\n"
 		"   --------------- --------  ------ -------- --------- --------- ---------     ------\n");
 	for (size_t i = 0; i < rows.nr && (!config->max_rows || i < config->max_rows); i++)
-		call_tally__print(rows.at[i], config->errnos, out);
+		call_totals__print(rows.at[i], config->errnos, out);
 	outbuf__puts(out, "\n\n");
 }
 
-static void tally__print_heading(const struct tally *tally, const struct summary_config *config,
-				 u64 nr_events, struct outbuf *out)
+static void thread_totals__print_heading(const struct thread_totals *totals,
+					 const struct summary_config *config, u64 nr_events,
+					 struct outbuf *out)
 {
 	if (config->mode == SUMMARY_TOTAL)
-		outbuf__printf(out, " total, %" PRIu64 " events", tally->nr_events);
+		outbuf__printf(out, " total, %" PRIu64 " events", totals->nr_events);
 	else
-		outbuf__printf(out, " %s (%d), %" PRIu64 " events, %.1f%%", tally->comm, tally->tid,
-			       tally->nr_events, 100.0 * (double)tally->nr_events / (double)nr_events);
-	if (tally->nr_major_faults)
-		outbuf__printf(out, ", %" PRIu64 " majfaults", tally->nr_major_faults);
-	if (tally->nr_minor_faults)
-		outbuf__printf(out, ", %" PRIu64 " minfaults", tally->nr_minor_faults);
-	if (config->runtimes || tally->runtime)
-		outbuf__printf(out, ", %.3f msec", msec((double)tally->runtime));
+		outbuf__printf(out, " %s (%d), %" PRIu64 " events, %.1f%%", totals->comm, totals->tid,
+			       totals->nr_events, 100.0 * (double)totals->nr_events / (double)nr_events);
+	if (totals->nr_major_faults)
+		outbuf__printf(out, ", %" PRIu64 " majfaults", totals->nr_major_faults);
+	if (totals->nr_minor_faults)
+		outbuf__printf(out, ", %" PRIu64 " minfaults", totals->nr_minor_faults);
+	if (config->runtimes || totals->runtime)
+		outbuf__printf(out, ", %.3f msec", msec((double)totals->runtime));
 	outbuf__putc(out, '\n');
 }
 
 /* The busiest thread comes last, next to the prompt. */
-static int compare_tallies(const void *left, const void *right)
+static int compare_threads(const void *left, const void *right)
 {
-	const struct tally *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct thread_totals *a = *(void *const *)left, *b = *(void *const *)right;
 
 	return COMPARE(a->nr_events, b->nr_events) ?: COMPARE(a->tid, b->tid);
 }
@@ -164,31 +165,31 @@ void summary__print(struct summary *summary, struct outbuf *out)
 {
 	u64 nr_events = 0;
 
-	vec__for_each(tally, &summary->tallies)
-		nr_events += (*tally)->nr_events;
-	vec__sort(&summary->tallies, compare_tallies);
+	vec__for_each(totals, &summary->threads)
+		nr_events += (*totals)->nr_events;
+	vec__sort(&summary->threads, compare_threads);
 	outbuf__puts(out, "\n Summary of events:\n\n");
-	vec__for_each(tally, &summary->tallies) {
-		if (!(*tally)->nr_events && !(*tally)->runtime)
+	vec__for_each(totals, &summary->threads) {
+		if (!(*totals)->nr_events && !(*totals)->runtime)
 			continue;
-		tally__print_heading(*tally, summary->config, max(nr_events, 1), out);
-		if ((*tally)->calls.nr)
-			tally__print_table(*tally, summary->config, out);
+		thread_totals__print_heading(*totals, summary->config, max(nr_events, 1), out);
+		if ((*totals)->calls.nr)
+			thread_totals__print_table(*totals, summary->config, out);
 	}
 }
 
 void summary__exit(struct summary *summary)
 {
-	vec__for_each(tally, &summary->tallies) {
-		intmap__for_each(entry, &(*tally)->calls) {
-			struct call_tally *row = entry->value;
+	vec__for_each(totals, &summary->threads) {
+		intmap__for_each(entry, &(*totals)->calls) {
+			struct call_totals *row = entry->value;
 
 			vec__exit(&row->errnos);
 			free(row->name);
 			free(row);
 		}
-		intmap__exit(&(*tally)->calls);
-		free(*tally);
+		intmap__exit(&(*totals)->calls);
+		free(*totals);
 	}
-	vec__exit(&summary->tallies);
+	vec__exit(&summary->threads);
 }

@@ -14,25 +14,25 @@ struct summary_config {
 };
 
 /* Of one thread, or of all. */
-struct tally {
+struct thread_totals {
 	s32 tid;
 	const char *comm;
 	u64 nr_events, nr_major_faults, nr_minor_faults;
 	u64 runtime;
-	struct intmap calls; /* to struct call_tally */
+	struct intmap calls; /* to struct call_totals */
 };
 
 /* Set `config`, and leave the rest zero. */
 struct summary {
 	const struct summary_config *config;
-	VEC(struct tally *) tallies;
+	VEC(struct thread_totals *) threads;
 };
 
-/* The tally for a thread that has none yet. The summary owns it. */
-struct tally *summary__new_tally(struct summary *summary, s32 tid);
+/* The totals for a thread that has none yet. The summary owns it. */
+struct thread_totals *summary__new_totals(struct summary *summary, s32 tid);
 
 /* `duration` is NULL for a call whose entry or exit was not seen. */
-void tally__add_call(struct tally *tally, const struct call *call, const u64 *duration);
+void thread_totals__add_call(struct thread_totals *totals, const struct call *call, const u64 *duration);
 
 void summary__print(struct summary *summary, struct outbuf *out);
 void summary__exit(struct summary *summary);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What is known of each system call: its row, and its place in the numbering of a recording. */
+/* What is known of each system call: its row, and its number in a recording. */
 #pragma once
 
 #include "arch/syscalls.h"

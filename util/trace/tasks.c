@@ -5,19 +5,21 @@
 #include "util/trace/effects.h"
 
 /* Takes over the reference to the descriptors. */
-static struct task *tasks__add(struct tasks *tasks, s32 pid, s32 tid, struct descriptors *descriptors,
-			       bool is_compat)
+static struct trace_task *tasks__add(struct tasks *tasks, s32 pid, s32 tid, struct descriptors *descriptors,
+				     bool is_compat)
 {
-	struct task *task = xnew(struct task);
+	struct trace_task *task = xnew(struct trace_task);
 
-	*task = (struct task){ .pid = pid, .tid = tid, .descriptors = descriptors, .is_compat = is_compat };
+	*task = (struct trace_task){
+		.pid = pid, .tid = tid, .descriptors = descriptors, .is_compat = is_compat
+	};
 	intmap__set(&tasks->by_tid, (u32)tid, task);
 	return task;
 }
 
-struct task *tasks__findnew(struct tasks *tasks, s32 pid, s32 tid)
+struct trace_task *tasks__findnew(struct tasks *tasks, s32 pid, s32 tid)
 {
-	struct task *task = tasks__find(tasks, tid), *first;
+	struct trace_task *task = tasks__find(tasks, tid), *first;
 
 	if (likely(task))
 		return task;
@@ -27,7 +29,7 @@ struct task *tasks__findnew(struct tasks *tasks, s32 pid, s32 tid)
 		       tasks__add(tasks, pid, tid, descriptors__get(first->descriptors), first->is_compat);
 }
 
-static void task__delete(struct task *task)
+static void trace_task__delete(struct trace_task *task)
 {
 	if (!task)
 		return;
@@ -40,19 +42,19 @@ static void task__delete(struct task *task)
 
 void tasks__remove(struct tasks *tasks, s32 tid)
 {
-	task__delete(intmap__remove(&tasks->by_tid, (u32)tid));
+	trace_task__delete(intmap__remove(&tasks->by_tid, (u32)tid));
 }
 
 void tasks__exit(struct tasks *tasks)
 {
 	intmap__for_each(entry, &tasks->by_tid)
-		task__delete(entry->value);
+		trace_task__delete(entry->value);
 	intmap__exit(&tasks->by_tid);
 }
 
 void tasks__fork(struct tasks *tasks, const struct task_record *fork)
 {
-	struct task *parent = tasks__find(tasks, fork->ptid);
+	struct trace_task *parent = tasks__find(tasks, fork->ptid);
 	bool shares;
 
 	if (!parent)
@@ -64,10 +66,10 @@ void tasks__fork(struct tasks *tasks, const struct task_record *fork)
 }
 
 /* Any thread may exec. The others end, and it takes the first one's tid. */
-static struct task *tasks__promote_survivor(struct tasks *tasks, s32 pid)
+static struct trace_task *tasks__promote_survivor(struct tasks *tasks, s32 pid)
 {
 	intmap__for_each(entry, &tasks->by_tid) {
-		struct task *task = entry->value;
+		struct trace_task *task = entry->value;
 
 		if (task->pid == pid) {
 			intmap__remove(&tasks->by_tid, (u32)task->tid);
@@ -81,7 +83,7 @@ static struct task *tasks__promote_survivor(struct tasks *tasks, s32 pid)
 
 void tasks__exec(struct tasks *tasks, s32 pid)
 {
-	struct task *task = tasks__find(tasks, pid) ?: tasks__promote_survivor(tasks, pid);
+	struct trace_task *task = tasks__find(tasks, pid) ?: tasks__promote_survivor(tasks, pid);
 	struct descriptors *shared;
 
 	task = task ?: tasks__findnew(tasks, pid, pid);
@@ -95,22 +97,22 @@ void tasks__exec(struct tasks *tasks, s32 pid)
 
 bool tasks__survive_exit(struct tasks *tasks, s32 tid)
 {
-	struct task *task = tasks__find(tasks, tid);
+	struct trace_task *task = tasks__find(tasks, tid);
 
 	if (!task || !task->is_loading)
 		return false;
-	tasks->nr_detached += !task__is_detached(task);
+	tasks->nr_detached += !trace_task__is_detached(task);
 	task->outlives_exit_record = true;
 	return true;
 }
 
 void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap)
 {
-	struct task *task = tasks__find(tasks, mmap->pid);
+	struct trace_task *task = tasks__find(tasks, mmap->pid);
 
 	/* Events that watch whole CPUs go on seeing a task that has lost its own. */
 	if (task) {
-		tasks->nr_detached -= task__is_detached(task);
+		tasks->nr_detached -= trace_task__is_detached(task);
 		task->is_loading = false;
 	}
 
@@ -119,14 +121,14 @@ void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap)
 		tasks__findnew(tasks, mmap->pid, mmap->pid)->is_compat = true;
 }
 
-void task__keep_copies(struct task *task, struct cursor copies)
+void trace_task__keep_copies(struct trace_task *task, struct cursor copies)
 {
 	task->copies.len = 0;
 	outbuf__write(&task->copies, copies.next, cursor__left(&copies));
 	task->call.at_entry = cursor__over(task->copies.data, task->copies.len);
 }
 
-void task__leave_call(struct task *task)
+void trace_task__leave_call(struct trace_task *task)
 {
 	task->in_call = task->is_announced = false;
 	task->early_copies.len = 0;

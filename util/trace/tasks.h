@@ -6,14 +6,14 @@
 #include "util/trace/call.h"
 #include "util/trace/descriptors.h"
 
-struct task {
+struct trace_task {
 	s32 pid, tid;
 	const char *comm; /* the machine's, as of its latest sample */
 	bool is_compat;	  /* runs a 32-bit program, for events that do not say so themselves */
 	bool is_loading;  /* has begun a program, and has mapped none of it yet */
 	bool outlives_exit_record;
 	struct descriptors *descriptors;
-	struct tally *tally; /* or NULL */
+	struct thread_totals *totals; /* or NULL */
 
 	/* Its call, between the entry and the exit: */
 	bool in_call;
@@ -35,17 +35,17 @@ struct tasks {
 };
 
 /* The kernel has taken its events away, so only BPF still tells of it. */
-static inline bool task__is_detached(const struct task *task)
+static inline bool trace_task__is_detached(const struct trace_task *task)
 {
 	return task->outlives_exit_record && task->is_loading;
 }
 
-static inline struct task *tasks__find(const struct tasks *tasks, s32 tid)
+static inline struct trace_task *tasks__find(const struct tasks *tasks, s32 tid)
 {
 	return intmap__find(&tasks->by_tid, (u32)tid);
 }
 
-struct task *tasks__findnew(struct tasks *tasks, s32 pid, s32 tid);
+struct trace_task *tasks__findnew(struct tasks *tasks, s32 pid, s32 tid);
 void tasks__remove(struct tasks *tasks, s32 tid);
 void tasks__exit(struct tasks *tasks);
 
@@ -60,5 +60,5 @@ void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap);
  */
 bool tasks__survive_exit(struct tasks *tasks, s32 tid);
 
-void task__keep_copies(struct task *task, struct cursor copies);
-void task__leave_call(struct task *task);
+void trace_task__keep_copies(struct trace_task *task, struct cursor copies);
+void trace_task__leave_call(struct trace_task *task);

@@ -56,37 +56,37 @@ static void tracer__take_note(struct tracer *tracer, const struct sample *sample
 	}
 }
 
-static struct tally *tracer__tally(struct tracer *tracer, struct task *task)
+static struct thread_totals *tracer__totals(struct tracer *tracer, struct trace_task *task)
 {
 	if (!tracer->config->only_summary && !tracer->config->with_summary)
 		return NULL;
-	if (!task->tally)
-		task->tally = summary__new_tally(&tracer->summary, task->tid);
-	task->tally->comm = task->comm;
-	return task->tally;
+	if (!task->totals)
+		task->totals = summary__new_totals(&tracer->summary, task->tid);
+	task->totals->comm = task->comm;
+	return task->totals;
 }
 
-struct tally *tracer__count(struct tracer *tracer, struct task *task)
+struct thread_totals *tracer__count(struct tracer *tracer, struct trace_task *task)
 {
-	struct tally *tally = tracer__tally(tracer, task);
+	struct thread_totals *totals = tracer__totals(tracer, task);
 
-	if (tally)
-		tally->nr_events++;
-	return tally;
+	if (totals)
+		totals->nr_events++;
+	return totals;
 }
 
 /* A task that wakes another can be the one to account for a third's time. */
-static void tracer__add_runtime(struct tracer *tracer, struct task *task, const struct sample *sample,
+static void tracer__add_runtime(struct tracer *tracer, struct trace_task *task, const struct sample *sample,
 				const struct raw_fields *fields)
 {
 	u64 tid = sample__field_number(sample, fields->number);
-	struct tally *tally;
+	struct thread_totals *totals;
 
 	if (tid != sample__field_number(sample, evsel__field(sample->evsel, "common_pid")))
 		task = tasks__find(&tracer->tasks, (s32)tid);
-	tally = task && task->comm ? tracer__tally(tracer, task) : NULL;
-	if (tally)
-		tally->runtime += sample__field_number(sample, fields->values);
+	totals = task && task->comm ? tracer__totals(tracer, task) : NULL;
+	if (totals)
+		totals->runtime += sample__field_number(sample, fields->values);
 }
 
 bool tracer__prints_stack(const struct tracer *tracer, u32 stack)
@@ -100,15 +100,15 @@ bool tracer__prints_stack(const struct tracer *tracer, u32 stack)
 	return depth == tracer->config->min_stack;
 }
 
-static void tracer__report_event(struct tracer *tracer, struct task *task,
+static void tracer__report_event(struct tracer *tracer, struct trace_task *task,
 				 const struct resolved_sample *resolved, struct event_role *role)
 {
-	struct tally *tally = tracer__count(tracer, task);
+	struct thread_totals *totals = tracer__count(tracer, task);
 	u32 faults = role->role == ROLE_FAULT ? evsel__faults(resolved->sample->evsel) : 0;
 
-	if (tally) {
-		tally->nr_major_faults += faults == FAULTS_MAJOR;
-		tally->nr_minor_faults += faults == FAULTS_MINOR;
+	if (totals) {
+		totals->nr_major_faults += faults == FAULTS_MAJOR;
+		totals->nr_minor_faults += faults == FAULTS_MINOR;
 	}
 	if (tracer->config->only_summary || !role->lines_left ||
 	    !tracer__prints_stack(tracer, resolved->stack))
@@ -126,8 +126,8 @@ static void tracer__report_event(struct tracer *tracer, struct task *task,
 	lines__print_stack(&tracer->lines, resolved->stack, false);
 }
 
-static void tracer__dispatch(struct tracer *tracer, struct task *task, const struct resolved_sample *resolved,
-			     struct event_role *role)
+static void tracer__dispatch(struct tracer *tracer, struct trace_task *task,
+			     const struct resolved_sample *resolved, struct event_role *role)
 {
 	switch (role->role) {
 	case ROLE_ENTER:
@@ -171,14 +171,14 @@ static bool tracer__ignores(const struct tracer *tracer, const struct sample *sa
 
 static void tracer__end_task(struct tracer *tracer, s32 tid)
 {
-	struct task *task = tasks__find(&tracer->tasks, tid);
+	struct trace_task *task = tasks__find(&tracer->tasks, tid);
 
 	if (task)
 		tracer__abandon_call(tracer, task, true);
 	tasks__remove(&tracer->tasks, tid);
 }
 
-static bool task__has_quit(const struct task *task)
+static bool trace_task__has_quit(const struct trace_task *task)
 {
 	return task->call.syscall && task->call.syscall->row->result == RET_NEVER;
 }
@@ -188,7 +188,7 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 	struct tracer *tracer = container_of(tool, struct tracer, tool);
 	const struct sample *sample = resolved->sample;
 	struct event_role *role = tracer__role(tracer, sample->evsel);
-	struct task *task;
+	struct trace_task *task;
 
 	if (unlikely(role->role == ROLE_NOTES)) {
 		tracer__take_note(tracer, sample);
@@ -203,8 +203,9 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 			      sample->tid);
 	task->comm = resolved->task->comm;
 	tracer__dispatch(tracer, task, resolved, role);
-	if (unlikely(task->outlives_exit_record ? task__is_detached(task) && task__has_quit(task) :
-						  resolved->task->has_exited))
+	if (unlikely(task->outlives_exit_record ?
+			     trace_task__is_detached(task) && trace_task__has_quit(task) :
+			     resolved->task->has_exited))
 		tracer__end_task(tracer, sample->tid);
 	return lines__are_full(&tracer->lines) || tracer->lines.out->write_errno ? &error__finished : NULL;
 }
@@ -215,7 +216,7 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 static void tracer__report_loss(struct tracer *tracer, u64 nr)
 {
 	intmap__for_each(entry, &tracer->tasks.by_tid) {
-		struct task *task = entry->value;
+		struct trace_task *task = entry->value;
 
 		tracer__abandon_call(tracer, task, false);
 		descriptors__forget_all(task->descriptors);

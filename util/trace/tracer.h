@@ -1,5 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tool that turns a session's records into a trace, whether they come live or from a file. */
+/*
+ * The tracer: the tool that turns a session's records into a trace, whether they come live or from a file.
+ *
+ * A selection (selection.h) says which system calls, faults and other events the user wants, and a source
+ * (source.h) turns that into the events of a capture. A call arrives as two samples, its entry and its exit.
+ * Where BPF can be used, these carry copies of the memory that the arguments point at (copies.h). Notes
+ * (notes.h) are samples of our own making, for what the kernel does not tell, such as the descriptors that a
+ * process had when the trace began.
+ *
+ * The tracer gives each event a role (roles.h), pairs entries with exits (calls.h), and follows what the
+ * calls do to each process's descriptors (effects.h). Each system call is a row in a table (syscall-rows.h),
+ * whose argument types (decode/) say both what BPF copies and how it is printed. The results are lines
+ * (lines.h) and a summary (summary.h).
+ *
+ * After tracer__init(), pass `tool` to session__run(), or the tracer to tracer__follow() (live.h), and then
+ * call tracer__finish().
+ */
 #pragma once
 
 #include "util/session/toggle.h"
@@ -34,7 +50,7 @@ struct tracer {
 	struct lines lines;
 	struct toggle toggle;
 
-	struct task *unprinted; /* the task whose call, the latest to begin, has no line yet */
+	struct trace_task *unprinted; /* the task whose call, the latest to begin, has no line yet */
 	struct call_style call_style;
 	bool has_gaps;
 	bool has_notes, has_calls, has_mappings;

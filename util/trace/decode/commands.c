@@ -7,7 +7,7 @@
 #define TASK_NAME_SIZE 16
 
 /* How one command takes its argument. One that is not listed takes an address. */
-struct operand {
+struct command_operand {
 	u32 command;
 	void (*print)(const struct argument *arg, struct outbuf *out); /* NULL if it takes none */
 	bool is_in_memory;
@@ -95,7 +95,7 @@ static void print_task_name(const struct argument *arg, struct outbuf *out)
 	print_text(argument__memory(arg), out);
 }
 
-static const struct operand fcntl_operands[] = {
+static const struct command_operand fcntl_operands[] = {
 	{ 0, print_as_int },	     /* DUPFD */
 	{ 1 },			     /* GETFD */
 	{ 2, print_fd_flags },	     /* SETFD */
@@ -124,7 +124,7 @@ static const struct operand fcntl_operands[] = {
 	{ ANY_COMMAND, print_as_address },
 };
 
-static const struct operand ioctl_operands[] = {
+static const struct command_operand ioctl_operands[] = {
 	{ 0x540f, print_int_in_memory, true },	   /* TIOCGPGRP */
 	{ 0x5410, print_int_in_memory, true },	   /* TIOCSPGRP */
 	{ 0x5411, print_int_in_memory, true },	   /* TIOCOUTQ */
@@ -141,7 +141,7 @@ static const struct operand ioctl_operands[] = {
 	{ ANY_COMMAND, print_as_address },
 };
 
-static const struct operand prctl_operands[] = {
+static const struct command_operand prctl_operands[] = {
 	{ 1, print_as_signal },	       /* SET_PDEATHSIG */
 	{ 2, print_as_address },       /* GET_PDEATHSIG */
 	{ 3 },			       /* GET_DUMPABLE */
@@ -162,7 +162,7 @@ static const struct operand prctl_operands[] = {
 	{ ANY_COMMAND, print_as_address },
 };
 
-static const struct operand *operands__find(const struct operand *operand, u32 command)
+static const struct command_operand *operands__find(const struct command_operand *operand, u32 command)
 {
 	while (operand->command != ANY_COMMAND && operand->command != command)
 		operand++;
@@ -170,7 +170,7 @@ static const struct operand *operands__find(const struct operand *operand, u32 c
 }
 
 /* The command is the argument before. */
-static const struct operand *find_operand(const struct argument *arg)
+static const struct command_operand *find_operand(const struct argument *arg)
 {
 	return operands__find(arg->type == &arg_fcntl_argument ? fcntl_operands :
 			      arg->type == &arg_ioctl_argument ? ioctl_operands :
@@ -191,7 +191,7 @@ static bool has_operand(const struct argument *arg)
 
 static void print_operand(const struct argument *arg, struct outbuf *out)
 {
-	const struct operand *operand = find_operand(arg);
+	const struct command_operand *operand = find_operand(arg);
 
 	if (operand->is_in_memory && !cursor__left(&arg->pieces))
 		print_address(arg->value, out);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two faces of perf top: the browser, and text that is printed again at each refresh. */
+/* The two views of perf top: the browser, and text that is printed again at each refresh. */
 #pragma once
 
 #include "util/annotate/config.h"

@@ -11,8 +11,8 @@
 #include "util/event/sink.h"
 #include "util/event/thread-map.h"
 
-/* A zeroed one never peeks. */
-struct peeker {
+/* A zeroed one takes no samples. */
+struct proc_sampler {
 	struct evsel *evsel;
 	clockid_t clock;
 	bool at_every_wait;
@@ -22,17 +22,19 @@ struct peeker {
 };
 
 /* Call it once the event is open. If the kernel will not sample it, its layout is changed to hold a dump. */
-struct error *peeker__init(struct peeker *peeker, struct evsel *off_cpu, struct log *log) __must_check;
-void peeker__exit(struct peeker *peeker);
+struct error *proc_sampler__init(struct proc_sampler *sampler, struct evsel *off_cpu, struct log *log)
+	__must_check;
+void proc_sampler__exit(struct proc_sampler *sampler);
 
 /* Must see every record that is not a sample. */
-void peeker__note(struct peeker *peeker, const struct evlist *evlist, const struct record *rec);
+void proc_sampler__note(struct proc_sampler *sampler, const struct evlist *evlist, const struct record *rec);
 
 /* How long to wait for records, at most, so that few waits are over by then. */
-int peeker__patience_ms(const struct peeker *peeker, int limit_ms);
+int proc_sampler__timeout_ms(const struct proc_sampler *sampler, int limit_ms);
 
 /* These deliver a sample for each thread that is blocked: of those that have just left their CPU, or of the
  * map's. */
-struct error *peeker__visit_latest(struct peeker *peeker, struct record_sink *sink) __must_check;
-struct error *peeker__visit(struct peeker *peeker, const struct thread_map *threads, struct record_sink *sink)
+struct error *proc_sampler__sample_blocked(struct proc_sampler *sampler, struct record_sink *sink)
 	__must_check;
+struct error *proc_sampler__sample_all(struct proc_sampler *sampler, const struct thread_map *threads,
+				       struct record_sink *sink) __must_check;
