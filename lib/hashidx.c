@@ -20,7 +20,8 @@ static void hashidx__grow(struct hashidx *index)
 	size_t old_size = old ? (size_t)index->mask + 1 : 0;
 	size_t size = old ? old_size * 2 : FIRST_SIZE;
 
-	index->slots = xcalloc(size, sizeof(*old));
+	/* With calloc(), a slot is read before it is written, and each new page would fault twice. */
+	index->slots = memset(xreallocarray(NULL, size, sizeof(*old)), 0, size * sizeof(*old));
 	index->mask = size - 1;
 	for (size_t i = 0; i < old_size; i++) {
 		if (old[i].id_plus_1)
