@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The speed of sched's analyses, and the fidelity of its replay as upstream observes it. Fidelity needs a
-# machine that does nothing else.
+# The speed of script and of sched's analyses on scheduler events, and the fidelity of replay as upstream observes
+# it. Fidelity needs a machine that does nothing else.
 
 # record_scheduling NAME COMMAND...: makes NAME.data, and leaves the command's pid in NAME.pid.
 record_scheduling() {
@@ -60,18 +60,27 @@ if ((EUID != 0)); then
 	return
 fi
 
-# A round trip makes about five events.
-record_scheduling pingpong "$UPSTREAM_PERF" bench sched pipe -l "$(calculate %d "130000 * $BENCH_SCALE")"
-run_once ours report --stats -i pingpong.data
-samples_in_stats <ours.out >pingpong.samples
+# A round trip makes four to eight events, by how often the two tasks share a CPU. So the count of round trips is
+# corrected until the recording has the number of events that is wanted, within 3%.
+wanted=$(calculate %d "650000 * $BENCH_SCALE + 1000") trips=$((wanted / 5))
+for ((attempt = 0; attempt < 5; attempt++)); do
+	record_scheduling pingpong "$UPSTREAM_PERF" bench sched pipe -l "$trips"
+	run_once ours report --stats -i pingpong.data
+	events=$(samples_in_stats <ours.out)
+	((events * 100 < wanted * 97 || events * 100 > wanted * 103)) || break
+	trips=$((trips * wanted / events + 1))
+done
 
 timing_heading
+run_both script -i pingpong.data
+agreed samples_in_script >/dev/null
+timing_row script pingpong "$events" - - 6
 run_both sched timehist -i pingpong.data
 agreed switches_in_timehist >/dev/null
-timing_row 'sched timehist' pingpong "$(<pingpong.samples)" 3 -
+timing_row 'sched timehist' pingpong "$events" 3 - 1.6
 run_both sched latency -i pingpong.data
 agreed switches_in_latency >/dev/null
-timing_row 'sched latency' pingpong "$(<pingpong.samples)" 1 -
+timing_row 'sched latency' pingpong "$events" 1 - 2
 
 echo
 # shellcheck disable=SC2059
