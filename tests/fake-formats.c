@@ -5,6 +5,23 @@
 
 #include "tests/test.h"
 
+/*
+ * LeakSanitizer asks for these. libtraceevent does not free all that it took for a format which it rejects,
+ * or for an event whose printing is abandoned.
+ */
+const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
+const char *leak_options(void) __asm__("__lsan_default_options");
+
+const char *leak_suppressions(void)
+{
+	return "leak:libtraceevent";
+}
+
+const char *leak_options(void)
+{
+	return "print_suppressions=0";
+}
+
 static void put_cstr(struct outbuf *blob, const char *text)
 {
 	outbuf__write(blob, text, strlen(text) + 1);

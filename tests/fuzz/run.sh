@@ -9,10 +9,6 @@ seconds=$2
 shift 2
 export HOME=$PWD PERF_THREADS=1
 
-# libtraceevent does not free all that it took for a format which it then rejects.
-echo leak:libtraceevent >leaks
-export LSAN_OPTIONS=suppressions=$PWD/leaks:print_suppressions=0
-
 record() {
 	local name=$1
 

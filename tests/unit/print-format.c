@@ -7,6 +7,7 @@
 #include "lib/file.h"
 #include "lib/parallel.h"
 #include "tests/fake-formats.h"
+#include "tests/fuzz/fuzz.h"
 #include "tests/test.h"
 #include "util/data/reader.h"
 #include "util/event/tracefs.h"
@@ -107,12 +108,23 @@ static u32 make_event(const struct tep_event *format, bool is_hostile, u8 *data)
 	return is_hostile && test__random(2) ? 1 + test__random(size) : size;
 }
 
+extern void set_log_level(int level) __asm__("tep_set_loglevel") __attribute__((weak));
+
+/* Debian 11's libtraceevent, which is known by its lack of log levels, cuts a size_t to 32 bits. We do not.
+ */
+static bool library_misprints(const struct evsel *evsel)
+{
+	return !set_log_level && strstr(evsel->format->print_fmt.format ?: "", "%z");
+}
+
 /* Returns how many of the events the compiled format printed. */
 static u32 compare_on_random_events(struct evsel *evsel, u32 nr_events)
 {
 	u8 data[MAX_EVENT_SIZE];
 	u32 nr_printed = 0;
 
+	if (library_misprints(evsel))
+		return 0;
 	for (u32 i = 0; i < nr_events && evsel__print_format(evsel); i++)
 		nr_printed += fake_formats__compare(evsel, data, make_event(evsel->format, i % 4 == 3, data));
 	return nr_printed;
@@ -182,7 +194,7 @@ TEST(print_format_constructs, "print formats: each construct compiles, and print
 	for (u32 i = 0; i < ARRAY_SIZE(constructs); i++) {
 		struct evsel *evsel __cleanup(evsel__deletep) = fake_formats__new_event(tracepoints, i);
 
-		if (compare_on_random_events(evsel, 1000) < 50)
+		if (compare_on_random_events(evsel, 1000) < 50 && !library_misprints(evsel))
 			test__fail(__FILE__, __LINE__, "%s is left to the library", constructs[i]);
 	}
 }
@@ -208,6 +220,30 @@ TEST(print_format_hostile, "print formats: events that do not fit are marked, an
 	check_text(evsel, data, sizeof(data), "sixteen\\nletters\\x1b tail");
 	check_text(evsel, data, sizeof(data) - 1, "[too short for its fields]");
 	check_text(evsel, data, 20, "[too short for its fields]");
+}
+
+TEST(print_format_damaged, "print formats: a damaged one does not compile, or prints what libtraceevent does")
+{
+	static const char letters[] = "%%%\\0123.*#-lhzsdxp?:,()[]&|<>!~/ ib";
+
+	if (!set_log_level)
+		test__skip("this libtraceevent is too old to compare with");
+	for (u32 i = 0; i < 150; i++) {
+		char *print __free = xstrdup(constructs[test__random(ARRAY_SIZE(constructs))]);
+		struct outbuf input __outbuf = {};
+		char *format __free = NULL;
+		u8 data[128] = {};
+
+		print[1 + test__random(strlen(print) - 1)] = letters[test__random(strlen(letters))];
+		format = make_format(1, print);
+		fill_array(data, sizeof(data));
+		put_number(data, sizeof(u16), 1);
+		put_number(data + 40, sizeof(u32), 8 << 16 | 100);
+		outbuf__write(&input, format, strlen(format) + 1);
+		outbuf__write(&input, data, sizeof(data));
+		printf("%s\n", print);
+		fuzz_target__feed(fuzz_target__find("print-format"), input.data, input.len);
+	}
 }
 
 #define NR_SHARED_EVENTS 200
