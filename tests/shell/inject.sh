@@ -12,7 +12,7 @@ test_forms() {
 	perf inject <copy.data | perf inject | perf inject -o piped.data
 	for file in copy.data piped.data; do
 		perf script -i "$file" | expect_same expected -
-		perf buildid-list -H -i "$file" | expect_same <(perf buildid-list -H) -
+		perf buildid-list -H -i "$file" | expect_same <(perf buildid-list -H -i perf.data) -
 		perf report --header-only -i "$file" >header
 		expect_line header "hostname : $(uname -n)"
 		expect_equal "$(stat -c %a "$file")" 600

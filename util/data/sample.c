@@ -78,6 +78,20 @@ u64 record__time(const struct record *rec, const struct evsel *evsel)
 	return record__word(rec, type & BEFORE_TIME, type & AFTER_TIME);
 }
 
+bool record__is_plain_raw_sample(const struct record *rec, const struct evsel *evsel, u64 *period)
+{
+	struct cursor in = record__body(rec);
+	u64 type = evsel->attr.sample_type;
+
+	if (rec->type != PERF_RECORD_SAMPLE || (type & ~WORD_FIELDS) != PERF_SAMPLE_RAW ||
+	    !(type & PERF_SAMPLE_PERIOD))
+		return false;
+	cursor__skip(&in, words_size(type & WORD_FIELDS & ~PERF_SAMPLE_PERIOD));
+	*period = cursor__u64(&in);
+	cursor__skip(&in, cursor__u32(&in));
+	return !in.overrun;
+}
+
 size_t evsel__sample_id_size(const struct evsel *evsel)
 {
 	return evsel->attr.sample_id_all ? words_size(evsel->attr.sample_type & SAMPLE_ID_FIELDS) : 0;

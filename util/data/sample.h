@@ -70,6 +70,12 @@ struct evsel *evlist__event_of(const struct evlist *evlist, const struct record 
 /* Only the time of a kernel record, quickly. 0 if it has none. */
 u64 record__time(const struct record *rec, const struct evsel *evsel);
 
+/*
+ * A quick check for the usual samples of tracepoints, which have fields of one word, a period and raw data.
+ * If the record is one of those and is sure to parse, this sets *period and returns true.
+ */
+bool record__is_plain_raw_sample(const struct record *rec, const struct evsel *evsel, u64 *period);
+
 /* Parses a kernel record: all of a SAMPLE, or the sample id of any other. */
 struct error *sample__parse(struct sample *sample, const struct record *rec, struct evsel *evsel)
 	__must_check;

@@ -90,6 +90,7 @@ struct tool *sched_model__start(struct sched_model *model, struct sched_consumer
 		.record = sched_model__on_record,
 		.may_lag = true,
 		.keeps_exited_names = true,
+		.ignores_tasks = !consumer->wants_stacks,
 		.ignores_leaf = !consumer->wants_stacks,
 		.wants_stacks = consumer->wants_stacks,
 		.wants_symbols = consumer->wants_stacks,

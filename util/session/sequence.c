@@ -213,6 +213,49 @@ static inline struct error *session__take_turn(struct session *session, struct b
 	return session__sequence_other(session, item);
 }
 
+/* A batch's samples are parsed again anyway. If nothing here needs their fields, once is enough. */
+static bool session__can_pass_unparsed(const struct session *session)
+{
+	const struct session_state *state = session->state;
+
+	return state->tool->ignores_tasks && session__lets_tool_lag(session) && !state->times.nr &&
+	       !cpu_map__nr(&state->cpus);
+}
+
+/* Counts a sample without parsing it, unless there is something unusual about it. */
+static inline bool session__count_unparsed(struct session *session, const struct record *rec,
+					   const struct evsel *evsel)
+{
+	struct event_stats *stats;
+	u64 period;
+
+	if (!record__is_plain_raw_sample(rec, evsel, &period))
+		return false;
+	stats = session__event_stats(session, evsel);
+	if (unlikely(period > INT64_MAX - stats->period))
+		return false;
+	stats->nr_samples++;
+	stats->period += period;
+	return true;
+}
+
+static struct error *session__release_unparsed(struct session *session, struct batch_item *item)
+{
+	struct task_view idle __cleanup(task_view__exit);
+	u32 event;
+
+	task_view__init(&idle, machine__thread(session->machine, 0, 0), session->machine->kernel_maps);
+	idle = task_view__keep(&idle);
+	while (order__pop(&session->state->order, &item->rec, &event)) {
+		item->sampled = evlist__at(session->evlist, event);
+		item->task = &idle;
+		TRY(session__count_unparsed(session, &item->rec, item->sampled) ?
+			    session__pass(session, item) :
+			    session__take_turn(session, item, item->sampled));
+	}
+	return NULL;
+}
+
 static struct error *session__release(struct session *session, u64 limit)
 {
 	struct order *order = &session->state->order;
@@ -220,8 +263,12 @@ static struct error *session__release(struct session *session, u64 limit)
 	u32 event;
 
 	order__begin_release(order, limit);
-	while (order__pop(order, &item.rec, &event))
-		TRY(session__take_turn(session, &item, evlist__at(session->evlist, event)));
+	if (session__can_pass_unparsed(session)) {
+		TRY(session__release_unparsed(session, &item));
+	} else {
+		while (order__pop(order, &item.rec, &event))
+			TRY(session__take_turn(session, &item, evlist__at(session->evlist, event)));
+	}
 	session->stats.nr_late = order->nr_late;
 	return NULL;
 }

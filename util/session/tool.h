@@ -120,8 +120,10 @@ struct tool {
 	bool may_lag;
 	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
 	bool ignores_leaf;	 /* it is then NO_FRAME */
-	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */
-	bool ignores_reads;	 /* it gets a sample that reads counters once, as it was recorded */
+	bool ignores_tasks;  /* with ignores_leaf and no stacks: a sample may then come with the idle task's
+				view */
+	bool ignores_traces; /* it gets the samples that were recorded, and none that are decoded */
+	bool ignores_reads;  /* it gets a sample that reads counters once, as it was recorded */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */
