@@ -122,7 +122,7 @@ static void timehist__begin_line(struct timehist *timehist, const struct sched_m
 	outbuf__putc(out, '[');
 	if (unlikely(at->cpu > 9999))
 		outbuf__unsigned(out, at->cpu / 10000, 0);
-	put_digits_before(outbuf__append(out, 4) + 4, at->cpu, 4);
+	put_digits(outbuf__append(out, 4), at->cpu % 10000, 4, '0');
 	outbuf__puts(out, "]  ");
 	if (timehist->config->shows_cpus) {
 		int margin = mark == 'm';
@@ -337,8 +337,10 @@ struct error *timehist__run(const struct timehist_config *config, struct sched_m
 			   error__hint(error__new("the recording has no stacks"), "Record with -g."));
 	if (timehist__sums_up(&timehist))
 		timehist.consumer.interval = timehist__on_interval;
-	if (!config->only_summary)
+	if (!config->only_summary) {
+		outbuf__write_behind(out);
 		timehist__print_heading(&timehist);
+	}
 	TRY(sched_model__run(model, &timehist.consumer));
 	if (timehist__sums_up(&timehist))
 		timehist_summary__print(&timehist.summary, sched_model__nr_cpus(model), out);
