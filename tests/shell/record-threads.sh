@@ -92,6 +92,27 @@ test_record_threads_killed() {
 	done
 }
 
+# record: with --aio, the recorder goes on while nobody reads its output
+test_record_aio_blocked() {
+	local held
+
+	need_sampling
+	spinner 1
+	mkfifo pipe
+	exec {held}<>pipe
+	recorder -B -o pipe --aio -e cpu-clock:u -F 1000 --call-graph dwarf,8192 -p "$spinner"
+	let_run "$spinner" 30
+	tell disable
+	tell ping
+
+	cat pipe >data {held}>&- &
+	stop_recorder
+	exec {held}>&-
+	wait $!
+	expect_between "$(stat -c %s data)" $((1 << 20)) $((64 << 20)) 'the size, which no pipe holds'
+	expect_equal "$(nr_samples data)" "$(told_samples recorder.err)"
+}
+
 # threads: recorded stacks are whole however many threads drain and unwind them
 test_record_threads_stacks() {
 	local nr
