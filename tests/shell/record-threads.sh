@@ -124,7 +124,7 @@ test_record_threads_stacks() {
 		PERF_THREADS=$nr perf record -N -o data -e cpu-clock:u -F 2000 --call-graph auto --threads ./deep 2 8 150 2>told
 		expect_equal "$(nr_samples data)" "$(told_samples told)"
 		user_stacks data -f | grep in_handler >stacks
-		expect_between "$(wc -l <stacks)" 20 100000
+		expect_between "$(wc -l <stacks)" 20 "$(told_samples told)"
 		expect_equal "$(grep -c 'in_callback.* thread_main' stacks)" "$(wc -l <stacks)"
 	done
 }

@@ -90,7 +90,8 @@ test_pager_choice() {
 
 # pager: a missing one leaves plain output, and a failing one is an error
 test_pager_missing() {
-	open_screen 100 20 env PERF_PAGER=no-such-pager "$PERF" list --raw-dump cpu-clock
+	# The shell has other words for it if the PATH has a folder that this user may not search.
+	open_screen 100 20 env PATH=/usr/bin:/bin PERF_PAGER=no-such-pager "$PERF" list --raw-dump cpu-clock
 	expect_end 0
 	see 'no-such-pager.*not found' '^cpu-clock'
 	open_screen 100 20 env PERF_PAGER=false "$PERF" list --raw-dump cpu-clock
