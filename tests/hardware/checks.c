@@ -64,7 +64,7 @@ const struct hardware_check hardware_checks[] = {
 	{ "shares_clock", "shares: by cpu-clock", &probe_clock, "-e cpu-clock:u", SHARES },
 	{ "shares_cycles", "shares: by cycles", &probe_cycles, "-e cycles:u", SHARES },
 	{ "shares_precise", "shares: by precise cycles", &probe_precise, "-e cycles:upp", SHARES },
-	{ "shares_instructions", "shares: by instructions", &probe_instructions, "-e instructions:u", SHARES },
+	{ "shares_instructions", "shares: by instructions", &probe_instructions, "-e instructions:u -c 500009", SHARES },
 
 	/* A frame pointer is wrong for the first and last instructions of a function. */
 	{ "stacks_fp", "stacks: --call-graph fp", &probe_clock, "--call-graph fp", STACKS },
