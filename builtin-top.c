@@ -11,7 +11,6 @@
 #define MIN_DELAY (100 * NSEC_PER_MSEC)
 #define MAX_DELAY (86400 * NSEC_PER_SEC)
 #define DEFAULT_SORT "dso,symbol"
-#define AUTO_CALL_GRAPH "dwarf,65528"
 
 struct top_args {
 	struct top_config top;
@@ -71,9 +70,9 @@ static struct error *parse_call_graph(void *field, const char *arg, bool negated
 		return option__call_graph(&config->hist.call_graph, arg, false);
 	}
 
-	if (text__equals(mode, "auto"))
-		replace_string(&mode, xstrdup(AUTO_CALL_GRAPH));
-	else if (arg[len] && arg[len + 1] >= '0' && arg[len + 1] <= '9')
+	/* After auto, a number that can be a percentage is the trees' threshold, and not a size. */
+	if (arg[len] && arg[len + 1] >= '0' && arg[len + 1] <= '9' &&
+	    (!text__equals(mode, "auto") || strtoul(arg + len + 1, NULL, 10) > 100))
 		replace_string(&mode, xstrndup(arg, len += 1 + strcspn(arg + len + 1, ",")));
 	TRY(call_graph__parse(&config->capture.sampling.call_graph, mode));
 	return arg[len] ? option__call_graph(&config->hist.call_graph, arg + len + 1, false) : NULL;

@@ -52,3 +52,13 @@ test_machines_two_recorders() {
 	expect_line first.err 'to fit rings of 512 KB'
 	expect_line second.err 'sampling at 2000 Hz with stack dumps of 8 KB, to fit rings of 128 KB'
 }
+
+# machines: top fits its stack dumps to a user's rings too
+test_machines_top_fits_rings() {
+	use_machine ice-lake
+	cp "$PERF" perf
+	# shellcheck disable=SC2016 # for the inner shell
+	user_perf stat -n -- sh -c 'sleep 0.5 & exec ./perf top --stdio -d 0.1 --call-graph auto -p $!' >out 2>err </dev/null
+	expect_line err 'sampling at 2000 Hz with stack dumps of 16 KB'
+	expect_line out '2000 Hz cycles:u'
+}

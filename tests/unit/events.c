@@ -8,6 +8,7 @@
 #include "util/event/names.h"
 #include "util/event/open.h"
 #include "util/event/parse.h"
+#include "util/record/throttling.h"
 
 static void put(const char *pmu, const char *file, const char *text)
 {
@@ -360,4 +361,17 @@ TEST(event_weak_group, "events: a group that does not fit fails, unless it is we
 	CHECK_OK(open_on(&weak, "0", open_on_old_kernel, NULL));
 	CHECK_EQ(evlist__at(&weak, 0)->nr_members, 2);
 	CHECK(evsel__is_leader(evlist__at(&weak, 3)) && evlist__at(&weak, 3)->fds.nr);
+}
+
+TEST(event_throttling, "events: throttling is told when it touches a notable share of the samples")
+{
+	struct warnings warnings = { .log.emit = warnings__emit };
+
+	throttling__report(3, 10, &warnings.log);
+	throttling__report(10, 1000000000, &warnings.log);
+	CHECK_EQ(warnings.text.len, 0);
+	throttling__report(500, 2000, &warnings.log);
+	CHECK_STR(outbuf__str(&warnings.text),
+		  "the kernel throttled the sampling 500 times, so the busiest code has too few samples\n");
+	outbuf__exit(&warnings.text);
 }

@@ -146,7 +146,7 @@ TEST(stat_aggregates, "stat: sparse CPUs add up by core and by socket")
 	made_up__add(&run, "r1", 0, (struct count){});
 	array__for_each(cpu, cpus) {
 		*vec__slot(&run.config.aggregator.cpus, *cpu) =
-			(struct cpu_place){ .socket = *cpu > 2, .core = *cpu % 2 ? 8 : 3 };
+			(struct cpu_topology){ .socket = *cpu > 2, .core = *cpu % 2 ? 8 : 3 };
 		*made_up__at(&run, 0, *cpu) = (struct count){ *cpu + 1, 1, 1 };
 	}
 	made_up__check(

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "util/data/cpu-places.h"
+#include "util/data/cpu-topology.h"
 #include "util/hist/hist-frames.h"
 #include "util/hist/parallelism.h"
 
@@ -29,7 +29,7 @@ struct column_state {
 	const struct hist_config *config;
 	struct machine *machine; /* may be NULL */
 	struct hist_frames hist_frames;
-	cpu_place_vec cpus; /* empty unless sockets matter */
+	cpu_topology_vec cpus; /* empty unless sockets matter */
 	struct parallelism parallelism;
 	struct branch branch;
 	struct branch_targets targets;

@@ -279,7 +279,7 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 				   "Record with --sample-cpu.");
 	if (!config->has_socket && !layout__find(&profile->layout, "socket"))
 		return NULL;
-	if (error__discard(features__cpu_places(&session->reader->features, &profile->state.cpus)))
+	if (error__discard(features__cpu_topology(&session->reader->features, &profile->state.cpus)))
 		return error__new("the recording does not tell the sockets of its CPUs");
 	return NULL;
 }

@@ -9,6 +9,7 @@
 #include "util/record/priority.h"
 #include "util/record/proc-sampler.h"
 #include "util/record/rewriter.h"
+#include "util/record/throttling.h"
 #include "util/record/triggers.h"
 #include "util/symbol/cache.h"
 
@@ -34,6 +35,7 @@ struct recorder {
 	size_t max_backlog;	   /* 0 if records go straight to the output */
 	struct rewriter *rewriter; /* or NULL */
 	struct output output;
+	u64 nr_throttles;
 	bool was_enabled; /* as the listener last heard */
 };
 
@@ -56,6 +58,7 @@ static void recorder__note(struct recorder *recorder, const struct record *rec)
 		recorded_objects__note_fork(&recorder->objects, &task);
 	if (!target__is_system_wide(&recorder->config->capture.target))
 		detachments__note(&recorder->detachments, recorder->capture.evlist, rec);
+	recorder->nr_throttles += rec->type == PERF_RECORD_THROTTLE;
 	rotation__note(&recorder->rotation, rec);
 	proc_sampler__note(&recorder->proc_sampler, recorder->capture.evlist, rec);
 }
@@ -374,6 +377,8 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 				   (recorder.capture.rings.has_run_full || recorder.output.totals.nr_lost);
 	result->rings_were_limited = recorder.capture.rings.is_limited;
 	result->ring_size = recorder.capture.rings.size;
+
+	throttling__report(recorder.nr_throttles, result->totals.nr_samples, log);
 
 	/* A mapping that was lost would look the same. */
 	if (!result->totals.nr_lost)

@@ -36,7 +36,7 @@ struct error *aggregator__read_topology(struct aggregator *aggregator, const str
 
 	if (!aggregation__groups_cpus(aggregator->aggregation))
 		return NULL;
-	TRY(features__cpu_places(features, &aggregator->cpus));
+	TRY(features__cpu_topology(features, &aggregator->cpus));
 	vec__for_each(cpu, &aggregator->cpus) {
 		has_caches |= cpu->last_cache_level;
 		if (aggregator->aggregation == AGGREGATE_CLUSTER)
@@ -50,8 +50,8 @@ struct error *aggregator__read_topology(struct aggregator *aggregator, const str
 
 u64 aggregator__id(const struct aggregator *aggregator, const struct count_slot *slot)
 {
-	struct cpu_place at = (size_t)slot->cpu < aggregator->cpus.nr ? aggregator->cpus.at[slot->cpu] :
-									(struct cpu_place){};
+	struct cpu_topology at = (size_t)slot->cpu < aggregator->cpus.nr ? aggregator->cpus.at[slot->cpu] :
+									   (struct cpu_topology){};
 	u32 level = min(aggregator->cache_level ?: MAX_CACHE_LEVEL, at.last_cache_level);
 
 	switch (aggregator->aggregation) {

@@ -6,12 +6,12 @@
 #pragma once
 
 #include "util/data/counts.h"
-#include "util/data/cpu-places.h"
+#include "util/data/cpu-topology.h"
 
 struct aggregator {
 	enum aggregation aggregation;
-	u32 cache_level;    /* one that a CPU lacks, like 0, stands for its last */
-	cpu_place_vec cpus; /* for the aggregations that group CPUs */
+	u32 cache_level;       /* one that a CPU lacks, like 0, stands for its last */
+	cpu_topology_vec cpus; /* for the aggregations that group CPUs */
 };
 
 static inline bool aggregation__groups_cpus(enum aggregation aggregation)

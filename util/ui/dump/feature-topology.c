@@ -24,13 +24,13 @@ static void print_siblings(struct cursor list, const char *prefix, struct outbuf
 		feature_view__string(&view, prefix, "\n");
 }
 
-static void print_cpu_places(struct cursor places, struct cursor dies, struct outbuf *out)
+static void print_cpu_ids(struct cursor ids, struct cursor dies, struct outbuf *out)
 {
-	for (u32 cpu = 0; cursor__left(&places); cpu++) {
-		outbuf__printf(out, "# CPU %u: Core ID %d, ", cpu, (s32)cursor__u32(&places));
+	for (u32 cpu = 0; cursor__left(&ids); cpu++) {
+		outbuf__printf(out, "# CPU %u: Core ID %d, ", cpu, (s32)cursor__u32(&ids));
 		if (cursor__left(&dies))
 			outbuf__printf(out, "Die ID %d, ", (s32)cursor__u32(&dies));
-		outbuf__printf(out, "Socket ID %d\n", (s32)cursor__u32(&places));
+		outbuf__printf(out, "Socket ID %d\n", (s32)cursor__u32(&ids));
 	}
 }
 
@@ -39,20 +39,20 @@ void feature__print_cpu_topology(struct feature_view *view)
 {
 	struct cursor *in = &view->in, none = cursor__over(NULL, 0);
 	struct cursor counts = view->reader ? features__body(&view->reader->features, FEATURE_NRCPUS) : none;
-	struct cursor sockets = skip_list(in), threads = skip_list(in), places = none, dies = none;
+	struct cursor sockets = skip_list(in), threads = skip_list(in), ids = none, dies = none;
 	u64 nr_cpus = cursor__u32(&counts);
 
 	print_siblings(sockets, "# sibling sockets : ", view->out);
 	if (nr_cpus && cursor__left(in)) {
-		places = cursor__slice(in, nr_cpus * 2 * sizeof(u32));
+		ids = cursor__slice(in, nr_cpus * 2 * sizeof(u32));
 		if (cursor__left(in)) {
 			print_siblings(skip_list(in), "# sibling dies    : ", view->out);
 			dies = cursor__slice(in, nr_cpus * sizeof(u32));
 		}
 	}
 	print_siblings(threads, "# sibling threads : ", view->out);
-	if (cursor__left(&places))
-		print_cpu_places(places, dies, view->out);
+	if (cursor__left(&ids))
+		print_cpu_ids(ids, dies, view->out);
 	else
 		outbuf__puts(view->out, "# Core ID and Socket ID information is not available\n");
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where each CPU sits in the machine, as a set of features tells it. */
+/* The core, die, socket, node and caches of each CPU, as the features of a recording tell them. */
 #pragma once
 
 #include "util/data/features.h"
@@ -7,7 +7,7 @@
 #define MAX_CACHE_LEVEL 4
 
 /* Each part is 0 where the machine does not say. */
-struct cpu_place {
+struct cpu_topology {
 	u32 socket, die, core, node;
 	u32 cluster; /* which the features never tell */
 	u32 last_cache_level;
@@ -15,6 +15,7 @@ struct cpu_place {
 };
 
 /* By CPU number. It suits vec__exit(). */
-typedef VEC(struct cpu_place) cpu_place_vec;
+typedef VEC(struct cpu_topology) cpu_topology_vec;
 
-struct error *features__cpu_places(const struct features *features, cpu_place_vec *places) __must_check;
+struct error *features__cpu_topology(const struct features *features, cpu_topology_vec *topology)
+	__must_check;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/data/cpu-places.h"
+#include "util/data/cpu-topology.h"
 
 static void skip_list(struct cursor *in)
 {
@@ -12,7 +12,7 @@ static u32 read_id(struct cursor *in)
 	return max((s32)cursor__u32(in), 0);
 }
 
-static void read_nodes(struct cursor in, cpu_place_vec *places)
+static void read_nodes(struct cursor in, cpu_topology_vec *topology)
 {
 	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--) {
 		struct cpu_map cpus __cleanup(cpu_map__exit) = {};
@@ -21,13 +21,13 @@ static void read_nodes(struct cursor in, cpu_place_vec *places)
 		cursor__skip(&in, 2 * sizeof(u64)); /* its memory */
 		error__discard(cpu_map__parse(&cpus, feature__string(&in)));
 		vec__for_each(cpu, &cpus.cpus) {
-			if ((size_t)*cpu < places->nr)
-				places->at[*cpu].node = node;
+			if ((size_t)*cpu < topology->nr)
+				topology->at[*cpu].node = node;
 		}
 	}
 }
 
-static void read_caches(struct cursor in, cpu_place_vec *places)
+static void read_caches(struct cursor in, cpu_topology_vec *topology)
 {
 	cursor__skip(&in, sizeof(u32)); /* the version */
 	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--) {
@@ -39,15 +39,15 @@ static void read_caches(struct cursor in, cpu_place_vec *places)
 		feature__string(&in);		    /* its size */
 		error__discard(cpu_map__parse(&cpus, feature__string(&in)));
 		vec__for_each(cpu, &cpus.cpus) {
-			if ((size_t)*cpu >= places->nr || level > MAX_CACHE_LEVEL)
+			if ((size_t)*cpu >= topology->nr || level > MAX_CACHE_LEVEL)
 				continue;
-			places->at[*cpu].caches[level] = cpus.cpus.at[0];
-			places->at[*cpu].last_cache_level = max(places->at[*cpu].last_cache_level, level);
+			topology->at[*cpu].caches[level] = cpus.cpus.at[0];
+			topology->at[*cpu].last_cache_level = max(topology->at[*cpu].last_cache_level, level);
 		}
 	}
 }
 
-struct error *features__cpu_places(const struct features *features, cpu_place_vec *places)
+struct error *features__cpu_topology(const struct features *features, cpu_topology_vec *topology)
 {
 	struct cursor counts = features__body(features, FEATURE_NRCPUS);
 	struct cursor in = features__body(features, FEATURE_CPU_TOPOLOGY);
@@ -59,15 +59,15 @@ struct error *features__cpu_places(const struct features *features, cpu_place_ve
 		return error__hint(error__new("the layout of the CPUs is not known"),
 				   "-A shows each CPU by itself.");
 	for (u32 cpu = 0; cpu < nr_cpus; cpu++) {
-		struct cpu_place *place = vec__add(places);
+		struct cpu_topology *each = vec__add(topology);
 
-		place->core = read_id(&in);
-		place->socket = read_id(&in);
+		each->core = read_id(&in);
+		each->socket = read_id(&in);
 	}
 	skip_list(&in);
-	vec__for_each(place, places)
-		place->die = read_id(&in);
-	read_nodes(features__body(features, FEATURE_NUMA_TOPOLOGY), places);
-	read_caches(features__body(features, FEATURE_CACHE), places);
+	vec__for_each(each, topology)
+		each->die = read_id(&in);
+	read_nodes(features__body(features, FEATURE_NUMA_TOPOLOGY), topology);
+	read_caches(features__body(features, FEATURE_CACHE), topology);
 	return NULL;
 }
