@@ -94,7 +94,7 @@ test_guest_kernel_names() {
 	perf record -q -g -e kmem:kmem_cache_alloc cat /guest/result/output >/dev/null
 	perf script -F ip,sym,dso >frames
 	expect_line frames ' p9_client_rpc \(.*9pnet(\]|\.ko)'
-	expect_line frames ' v9fs_file_read_iter \(.*9p(\]|\.ko)'
+	expect_line frames ' v9fs_file_open \(.*9p(\]|\.ko)'
 	expect_line frames ' vfs_read \(\[kernel.kallsyms\]\)'
 	expect_no_line frames ' (p9|v9fs)_[a-z_]* \(\[kernel'
 }
