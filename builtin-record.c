@@ -7,12 +7,13 @@
 #include "util/data/format.h"
 #include "util/event/parse.h"
 #include "util/record/control.h"
+#include "util/record/kcore-dir.h"
 #include "util/record/recorder.h"
 #include "util/ui/record.h"
 
 struct record_args {
 	struct recorder_config recorder;
-	bool for_latency, quiet, dry_run;
+	bool for_latency, copies_kcore, quiet, dry_run;
 	int verbose;
 
 	/* Upstream has to be asked for what these stand for. Here it is always so. */
@@ -126,6 +127,7 @@ static const struct option options[] = {
 	OPT_BOOL('N', "no-buildid-cache", recorder.no_cache, "do not put objects in the build-id cache"),
 	OPT_BOOL(0, "buildid-all", recorder.all_build_ids,
 		 "list and cache the objects of idle processes too"),
+	OPT_BOOL(0, "kcore", copies_kcore, "write a directory that also has a copy of the kernel's code"),
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 	OPT_BOOL(0, "dry-run", dry_run, "check the options, and record nothing"),
@@ -133,7 +135,6 @@ static const struct option options[] = {
 	SETTING_CALLBACK("record.build-id", recorder, parse_build_id_policy),
 	OPT_LACKING(0, "affinity"),
 	OPT_LACKING(0, "debuginfod"),
-	OPT_LACKING(0, "kcore"),
 	OPT_LACKING(0, "mmap-flush"),
 	OPT_LACKING(0, "num-thread-synthesize"),
 	OPT_LACKING(0, "off-cpu-thresh"),
@@ -179,6 +180,27 @@ static struct error *settle_latency(struct capture_config *capture)
 	return NULL;
 }
 
+static struct error *check_kcore(const struct recorder_config *config)
+{
+	if (config->output.timestamped)
+		return error__usage("--kcore cannot be used with --switch-output or --timestamp-filename");
+	return kcore_dir__check(config->output.path);
+}
+
+static struct error *run_recorder(struct record_args *args, struct log *log, struct recorder_result *result)
+{
+	const char *path = args->recorder.output.path;
+	struct error *err;
+	bool has_moved;
+
+	*result = (struct recorder_result){};
+	TRY(kcore_dir__make_way(path, &has_moved));
+	err = recorder__run(&args->recorder, log, result);
+	if (has_moved && !result->has_recording)
+		kcore_dir__restore(path);
+	return !err && args->copies_kcore && result->has_recording ? kcore_dir__add(path, "/proc") : err;
+}
+
 static struct error *record(struct invocation *run, const struct record_call *call, struct args *words,
 			    const string_vec *command_line)
 {
@@ -207,10 +229,12 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	settle_off_cpu(&args.recorder.capture.sampling);
 	if (args.for_latency)
 		TRY(settle_latency(&args.recorder.capture));
+	if (args.copies_kcore)
+		TRY(check_kcore(&args.recorder));
 	if (args.dry_run)
 		return NULL;
 
-	err = recorder__run(&args.recorder, run->log, &result);
+	err = run_recorder(&args, run->log, &result);
 	run_news__sum_up(&news, &args.recorder, &result);
 	run->exit_status = result.exit_status;
 	if (call->fatal_signal)

@@ -2,6 +2,7 @@
 #include "util/annotate/annotation.h"
 
 #include "util/symbol/demangle.h"
+#include "util/symbol/kernel-code.h"
 
 /* More than any function has: such a symbol only marks the start of something that has no names. */
 #define MAX_CODE_SIZE (16 * MB)
@@ -39,11 +40,11 @@ static struct error *explain_missing_code(struct object *object)
 	case OBJECT_KERNEL:
 		return error__hint(
 			error__new("the kernel's image was not found"),
-			"Install the kernel's debug package (linux-image-*-dbg or kernel-debuginfo), "
-			"or pass --vmlinux.");
+			"Run as root on the recorded kernel, record with --kcore, install the kernel's debug package "
+			"(linux-image-*-dbg or kernel-debuginfo), or pass --vmlinux.");
 	case OBJECT_MODULE:
 		return error__hint(error__new("the code of the module %s was not found", object->short_name),
-				   "Pass --symfs with a folder that holds the recorded module.");
+				   "Run as root while the module is still loaded, or record with --kcore.");
 	case OBJECT_ANON:
 	case OBJECT_KSYMBOL:
 		return error__new("its code was generated at run time, and no jitdump has it");
@@ -58,16 +59,17 @@ static struct error *annotation__find_code(struct annotation *annotation)
 	const struct symbol *symbol = annotation->symbol;
 	struct object *object = annotation->object;
 	struct code *code = &annotation->code;
-	size_t available = code__locate(code, object, symbol->start);
 	u64 size = symbol->end - symbol->start;
+	size_t available;
 
+	code->size = size <= MAX_CODE_SIZE ? size : 0;
+	if (!code->size)
+		return error__new("%" PRIu64 " bytes is not the size of a function", size);
+	available = code__locate(code, object, symbol->start);
 	if (!available)
 		return explain_missing_code(object);
 	if (size > available)
 		return error__hint(error__new("%s ends within it", object->name), "Install that file again.");
-	if (!size || size > MAX_CODE_SIZE)
-		return error__new("%" PRIu64 " bytes is not the size of a function", size);
-	code->size = size;
 	return NULL;
 }
 
@@ -78,20 +80,23 @@ static const char *annotation__name_with_offset(struct annotation *annotation, c
 	return text ? arena__strdup(&annotation->code.text, text) : name;
 }
 
-/* Returns the symbol that holds the address, or NULL. */
+/* Returns the symbol that holds the address, if it is the annotated object's own; or NULL. */
 static const struct symbol *annotation__name_code(struct annotation *annotation,
 						  struct instruction *instruction, u64 address)
 {
-	const struct symbol *symbol;
-	u64 offset;
+	struct object *object = annotation->object;
+	bool is_as_it_ran = annotation->code.is_as_it_ran;
+	const struct symbol *own, *symbol;
+	u64 offset = address;
 
-	if (!object__address_to_offset(annotation->object, address, &offset))
+	if (!is_as_it_ran && !object__address_to_offset(object, address, &offset))
 		return NULL;
-	symbol = object__find_symbol(annotation->object, offset);
+	own = object__find_symbol(object, offset);
+	symbol = own ?: is_as_it_ran ? object__find_kernel_symbol(object, address) : NULL;
 	if (symbol)
 		instruction->referred_name =
 			annotation__name_with_offset(annotation, symbol->name, offset - symbol->start);
-	return symbol;
+	return own;
 }
 
 static void annotation__link_branch(struct annotation *annotation, struct instruction *instruction)
@@ -111,7 +116,10 @@ static void annotation__name_data(struct annotation *annotation, struct annotato
 				  struct instruction *instruction)
 {
 	const struct data_name *data =
-		data_names__find(annotator__data_names(annotator, annotation->object), instruction->referred);
+		annotation->code.is_as_it_ran ?
+			NULL :
+			data_names__find(annotator__data_names(annotator, annotation->object),
+					 instruction->referred);
 
 	if (data && data->name) {
 		const char *name = symbol_name__display(data->name, !annotator->config->no_demangle,

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An annotation is one symbol's instructions, with source lines between them and samples on them. It knows
- * nothing of how it is shown. The code is read once; the counts can be replaced at any time.
+ * Annotation: a function's instructions, with their samples and their source lines.
  *
- *	TRY(annotation__init(&annotation, &annotator, object, symbol));
- *	annotation__set_counts(&annotation, &counts);
+ * While a recording is read, counts.h adds up the samples at each offset of each symbol. To show one symbol,
+ * annotation__init() finds its machine code (in its file, a jitdump or the kernel's memory), disassembles it
+ * with capstone or objdump, names what the instructions refer to, and puts the source lines between them.
+ * annotation__set_counts() then gives each instruction its samples. An *annotator* holds what all the
+ * annotations of one command share, such as source files that have been read. Printing is left to util/ui.
  */
 #pragma once
 

@@ -35,6 +35,7 @@ struct code {
 	const u8 *bytes;
 	u32 size;
 	u64 address;
+	bool is_as_it_ran;     /* the kernel's code, from kcore: its addresses are those of the recording */
 	bool wants_first_only; /* the rest of the bytes may end within an instruction */
 
 	VEC(struct instruction) instructions; /* by address; they cover every byte */
@@ -42,8 +43,10 @@ struct code {
 	struct arena text;
 };
 
-/* Sets the header, the bytes and the address for an offset. Returns how many bytes follow; 0 if none are
- * known. */
+/*
+ * Sets the header, the bytes and the address for an offset. Set `size` or `wants_first_only` before. Returns
+ * how many bytes follow; 0 if none are known.
+ */
 size_t code__locate(struct code *code, struct object *object, u64 start);
 
 /* Fills in each instruction, up to its `relative_len`. */

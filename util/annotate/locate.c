@@ -1,7 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding the bytes of machine code, in an ELF file or in a jitdump. */
+/* Finding the bytes of machine code, in an ELF file, in a jitdump or in the kernel's memory. */
 #include "util/annotate/disassemble.h"
 #include "util/symbol/jit-dump.h"
+#include "util/symbol/kernel-code.h"
+
+#define LONGEST_INSTRUCTION 16
+
+static size_t code__find_in_kernel(struct code *code, struct object *object, u64 start)
+{
+	size_t size = code->wants_first_only ? LONGEST_INSTRUCTION : code->size;
+	u8 *bytes = arena__alloc(&code->text, size);
+
+	if (!object__read_running_code(object, start, bytes, size, &code->header))
+		return 0;
+	code->bytes = bytes;
+	code->address = start;
+	code->is_as_it_ran = true;
+	return size;
+}
 
 static size_t code__find_in_file(struct code *code, struct object *object, u64 start)
 {
@@ -41,5 +57,8 @@ size_t code__locate(struct code *code, struct object *object, u64 start)
 {
 	const struct jit_dump *dump = object__jit_dump(object);
 
-	return dump ? code__find_in_dump(code, dump, start) : code__find_in_file(code, object, start);
+	if (dump)
+		return code__find_in_dump(code, dump, start);
+	return (object__is_in_kernel(object) ? code__find_in_kernel(code, object, start) : 0) ?:
+		       code__find_in_file(code, object, start);
 }

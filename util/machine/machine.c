@@ -205,9 +205,29 @@ static void thread__revive_in_exec(struct thread *thread)
 	}
 }
 
+/*
+ * Recorders take a module's size from /proc/modules, where it includes data that may lie elsewhere. Such
+ * mappings overlap, and come in any order. So a module ends where other code starts, and it ends the module
+ * that it starts in.
+ */
+static void maps__make_room_for_module(struct maps *maps, struct mmap_record *mmap)
+{
+	const struct map_range *range = maps__next(maps, mmap->start);
+
+	if (range && range->start <= mmap->start && range->map->object->kind == OBJECT_MODULE)
+		maps__erase(maps, mmap->start, range->end);
+	for (u64 address = mmap->start; (range = maps__next(maps, address)); address = range->end) {
+		if (range->map->start > mmap->start) {
+			mmap->len = min(mmap->len, range->map->start - mmap->start);
+			return;
+		}
+	}
+}
+
 static struct error *machine__apply_mmap(struct machine *machine, const struct record *rec, u64 time)
 {
 	struct mmap_record mmap;
+	struct object *object;
 	struct maps *maps;
 
 	TRY(mmap_record__parse(&mmap, rec));
@@ -224,7 +244,10 @@ static struct error *machine__apply_mmap(struct machine *machine, const struct r
 		maps = thread->maps;
 		maps__follow_jit_dump(maps, &mmap, time);
 	}
-	machine__map(machine, maps, &mmap, objects__findnew(machine->objects, &mmap));
+	object = objects__findnew(machine->objects, &mmap);
+	if (object->kind == OBJECT_MODULE)
+		maps__make_room_for_module(maps, &mmap);
+	machine__map(machine, maps, &mmap, object);
 	return NULL;
 }
 

@@ -64,22 +64,67 @@ bool kallsyms__find_code(const char *path, struct mmap_record *mmap)
 	return mmap->start;
 }
 
+struct loaded_module {
+	char *name;
+	u64 start, size;
+};
+
+typedef VEC(struct loaded_module) loaded_modules;
+
 /* A line of /proc/modules has: name, size, users, dependants, state, address. */
-static void synth__put_module(struct synth *synth, const char *line)
+static void loaded_modules__add(loaded_modules *modules, const char *line)
 {
 	string_vec fields __cleanup(string_vec__exit) = {};
-	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL };
-	struct sample id = synth__sample_id(synth);
-	char *name __free = NULL;
+	struct loaded_module module;
 
 	text__split(line, " ", &fields);
-	if (fields.nr < 6 || !text__to_u64(fields.at[1], &mmap.len) ||
-	    !text__to_u64(fields.at[5], &mmap.start) || !mmap.start)
+	if (fields.nr < 6 || !text__to_u64(fields.at[1], &module.size) ||
+	    !text__to_u64(fields.at[5], &module.start) || !module.start)
 		return;
-	mmap.path = name = xasprintf("[%s]", fields.at[0]);
-	if (synth->build_ids)
-		build_id__of_running_module(fields.at[0], &mmap.build_id);
-	mmap_record__put(&mmap, &id, &synth->pending);
+	module.name = xstrdup(fields.at[0]);
+	vec__push(modules, module);
+}
+
+/*
+ * The address is that of a module's code, but the size includes its data, which since Linux 6.4 may lie
+ * elsewhere. So a module ends, at the latest, where the next one starts.
+ */
+static u64 loaded_modules__size_of(const loaded_modules *modules, const struct loaded_module *module)
+{
+	u64 size = module->size;
+
+	vec__for_each(other, modules) {
+		if (other->start > module->start)
+			size = min(size, other->start - module->start);
+	}
+	return size;
+}
+
+static void synth__put_modules(struct synth *synth)
+{
+	string_vec lines __cleanup(string_vec__exit) = {};
+	char *text __free = file__read_text("/proc/modules");
+	loaded_modules modules __cleanup(vec__exit) = {};
+	struct sample id = synth__sample_id(synth);
+
+	text__split(text ?: "", "\n", &lines);
+	vec__for_each(line, &lines)
+		loaded_modules__add(&modules, *line);
+
+	vec__for_each(module, &modules) {
+		char *name __free = take(module->name), *path __free = xasprintf("[%s]", name);
+		struct mmap_record mmap = {
+			.pid = -1,
+			.cpumode = PERF_RECORD_MISC_KERNEL,
+			.start = module->start,
+			.len = loaded_modules__size_of(&modules, module),
+			.path = path,
+		};
+
+		if (synth->build_ids)
+			build_id__of_running_module(name, &mmap.build_id);
+		mmap_record__put(&mmap, &id, &synth->pending);
+	}
 }
 
 static struct error *explain_hidden_kernel(void)
@@ -94,8 +139,6 @@ static struct error *explain_hidden_kernel(void)
 struct error *synth__kernel(struct synth *synth)
 {
 	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL };
-	string_vec lines __cleanup(string_vec__exit) = {};
-	char *modules __free = file__read_text("/proc/modules");
 	struct sample id = synth__sample_id(synth);
 
 	if (!kallsyms__find_code("/proc/kallsyms", &mmap)) {
@@ -106,9 +149,6 @@ struct error *synth__kernel(struct synth *synth)
 	if (synth->build_ids)
 		build_id__of_running_kernel(&mmap.build_id);
 	mmap_record__put(&mmap, &id, &synth->pending);
-
-	text__split(modules ?: "", "\n", &lines);
-	vec__for_each(line, &lines)
-		synth__put_module(synth, *line);
+	synth__put_modules(synth);
 	return synth__flush(synth);
 }

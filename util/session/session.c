@@ -129,8 +129,10 @@ static void session__describe_machine(struct session *session)
 	session->arch = features__arch(&reader->features);
 	if (release)
 		objects__set_kernel_release(session->machine->objects, release);
-	if (!reader->is_pipe)
+	if (!reader->is_pipe) {
 		objects__set_recording_time(session->machine->objects, reader->modified);
+		objects__set_recording_path(session->machine->objects, reader->path);
+	}
 	if (!machine__expect_build_ids(session->machine, features__body(&reader->features, FEATURE_BUILD_ID)))
 		session__skip_damaged(session, error__new("the list of build ids is cut short"));
 	if (!machine__load_jit_files(session->machine, &reader->features))

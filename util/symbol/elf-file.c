@@ -264,3 +264,17 @@ bool elf_file__address_to_offset(const struct elf_file *file, u64 address, u64 *
 	}
 	return false;
 }
+
+const u8 *elf_file__bytes_at(const struct elf_file *file, u64 address, size_t *available)
+{
+	vec__for_each(segment, &file->segments) {
+		struct cursor in = elf_file__range(file, segment->p_offset, segment->p_filesz);
+
+		cursor__skip(&in, address - segment->p_vaddr);
+		*available = cursor__left(&in);
+		if (*available)
+			return in.next;
+	}
+	*available = 0;
+	return NULL;
+}

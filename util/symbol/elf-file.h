@@ -69,5 +69,8 @@ void elf_file__restore_segments(struct elf_file *file);
 bool elf_file__offset_to_address(const struct elf_file *file, u64 offset, u64 *address);
 bool elf_file__address_to_offset(const struct elf_file *file, u64 address, u64 *offset);
 
+/* What a segment has at an address, and how many bytes follow within it; NULL if there is nothing. */
+const u8 *elf_file__bytes_at(const struct elf_file *file, u64 address, size_t *available);
+
 /* The GNU build id among notes; empty if there is none. */
 struct build_id build_id__from_notes(struct cursor notes);

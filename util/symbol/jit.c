@@ -87,13 +87,17 @@ const struct source_chain *object_state__find_jit_source(struct object_state *st
 
 	name = object_state__find_symbol(state, offset)->name;
 	pthread_mutex_lock(&state->lock);
-	chain = arena__alloc(&state->arena, sizeof(*chain) + sizeof(*chain->at));
-	chain->nr = 1;
-	chain->at[0] = (struct source_frame){
-		.function = name,
-		.file = symbol_name__display(line.file, false, &state->arena),
-		.line = line.line,
-	};
+	chain = intmap__find(&state->jit_chains, offset);
+	if (!chain) {
+		chain = arena__alloc(&state->arena, sizeof(*chain) + sizeof(*chain->at));
+		chain->nr = 1;
+		chain->at[0] = (struct source_frame){
+			.function = name,
+			.file = symbol_name__display(line.file, false, &state->arena),
+			.line = line.line,
+		};
+		intmap__set(&state->jit_chains, offset, chain);
+	}
 	pthread_mutex_unlock(&state->lock);
 	return chain;
 }

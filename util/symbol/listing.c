@@ -6,10 +6,11 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define PAGE (4 * KB)
-#define TYPICAL_KALLSYMS_LINE 40
+#define TYPICAL_KALLSYMS_LINE 32
 
 /* The furthest that a kernel symbol reaches when the next one is far off. */
 #define MAX_KERNEL_SYMBOL_SIZE (16 * MB)
+#define MAX_MODULE_FUNCTION_SIZE (32 * KB)
 
 /* Each digit's value, plus 1. */
 static const u8 hex_digits[256] = {
@@ -75,54 +76,85 @@ static unsigned int kallsyms_flags(char type)
 }
 
 /* The line is "ADDRESS TYPE name", and then a tab and "[module]" if it is not the kernel's own. */
-static bool kallsyms__parse_line(struct kallsyms *kallsyms, char *line)
+bool kallsyms_line__parse(struct kallsyms_line *line, char *text)
 {
-	struct symbol_table *table = &kallsyms->core;
-	char *name, *end;
-	u64 address;
+	char *end;
 
-	if (!take_hex(&line, &address) || !kallsyms_flags(line[0]) || line[1] != ' ')
+	if (!take_hex(&text, &line->address) || !kallsyms_flags(text[0]) || text[1] != ' ')
 		return false;
 
-	name = line + 2;
-	end = strpbrk(name, "\t ");
-	if (end) {
-		const char *module = skip_blanks(end);
-
+	line->flags = kallsyms_flags(text[0]);
+	line->name = text + 2;
+	end = strpbrk(line->name, "\t ");
+	line->module = end && *skip_blanks(end) ? skip_blanks(end) : NULL;
+	if (end)
 		*end = '\0';
-		if (*module)
-			table = vec__slot(&kallsyms->modules,
-					  strpool__id(&kallsyms->module_names, module, strlen(module)));
-	}
-	if (address && *name && *name != '$')
-		symbol_table__add(table, address, MAX_KERNEL_SYMBOL_SIZE, name, kallsyms_flags(line[0]));
+	line->is_symbol = line->address && *line->name && *line->name != '$';
 	return true;
 }
 
-/* Nothing says where the last symbol ends, so it gets the rest of its page and one more. */
-static void finish_kernel_table(struct symbol_table *table)
+static bool kallsyms__add_line(struct kallsyms *kallsyms, char *text)
 {
-	symbol_table__finish(table);
-	if (table->entries.nr) {
-		struct symbol_entry *last = &vec__last(&table->entries);
+	struct symbol_table *table = &kallsyms->core;
+	struct kallsyms_line line;
 
-		last->size = min(last->size, PAGE + -last->start % PAGE);
+	if (!kallsyms_line__parse(&line, text))
+		return false;
+	if (line.module)
+		table = vec__slot(&kallsyms->modules,
+				  strpool__id(&kallsyms->module_names, line.module, strlen(line.module)));
+	if (line.is_symbol)
+		symbol_table__add(table, line.address, MAX_KERNEL_SYMBOL_SIZE, line.name, line.flags);
+	return true;
+}
+
+/* For a symbol whose end nothing tells: it gets the rest of its page and one more. */
+static void symbol_entry__end_soon(struct symbol_entry *entry)
+{
+	entry->size = min(entry->size, PAGE + -entry->start % PAGE);
+}
+
+/* `end` is the address of the symbol that follows the table's last, or 0 if there is none. */
+static void finish_kernel_table(struct symbol_table *table, u64 end)
+{
+	struct symbol_entry *last;
+
+	symbol_table__finish(table);
+	if (!table->entries.nr)
+		return;
+	last = &vec__last(&table->entries);
+	if (end)
+		last->size = min(last->size, end - last->start);
+	else
+		symbol_entry__end_soon(last);
+}
+
+/* Since Linux 6.4 a module's data may lie far from its code, with the code of other modules in between. */
+static void finish_module_table(struct symbol_table *table)
+{
+	finish_kernel_table(table, 0);
+	for (size_t i = 0; i + 1 < table->entries.nr; i++) {
+		struct symbol_entry *entry = &table->entries.at[i];
+
+		if (entry->size > MAX_MODULE_FUNCTION_SIZE && entry->flags & SYMBOL_TYPED &&
+		    !(entry[1].flags & SYMBOL_TYPED))
+			symbol_entry__end_soon(entry);
 	}
 }
 
-static void kallsyms__parse(struct kallsyms *kallsyms)
+void kallsyms__parse(struct kallsyms *kallsyms, u64 end)
 {
 	bool has_lines = false;
 	size_t position = 0;
 
 	vec__reserve(&kallsyms->core.entries, kallsyms->text.len / TYPICAL_KALLSYMS_LINE);
 	for (char *line; (line = take_line(&kallsyms->text, &position));)
-		has_lines |= kallsyms__parse_line(kallsyms, line);
+		has_lines |= kallsyms__add_line(kallsyms, line);
 
-	finish_kernel_table(&kallsyms->core);
+	finish_kernel_table(&kallsyms->core, end);
 	kallsyms->is_hidden = has_lines && !kallsyms->core.entries.nr;
 	vec__for_each(module, &kallsyms->modules) {
-		finish_kernel_table(module);
+		finish_module_table(module);
 		kallsyms->is_hidden &= !module->entries.nr;
 	}
 }
@@ -130,7 +162,7 @@ static void kallsyms__parse(struct kallsyms *kallsyms)
 struct error *kallsyms__read(struct kallsyms *kallsyms, const char *path)
 {
 	TRY(file__read(path, &kallsyms->text));
-	kallsyms__parse(kallsyms);
+	kallsyms__parse(kallsyms, 0);
 	return NULL;
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The stages in which an object is loaded. */
+/* The steps in which an object is loaded. */
 #include "lib/escape.h"
 #include "util/symbol/dwarf/debug-info.h"
 #include "util/symbol/elf-symbols.h"
@@ -16,19 +16,36 @@ struct elf_file *object_state__main_file(struct object_state *state)
 	return state->main;
 }
 
+/* The path by which debug files go. A module's is that of its plain .ko, wherever it is installed. */
+static char *object_state__debug_path(const struct object_state *state)
+{
+	const struct object_facts *facts = &state->facts;
+	char *path = facts->kind == OBJECT_MODULE && facts->path[0] != '/' ?
+			     object_state__installed_module(state) :
+			     NULL;
+
+	path = path ?: xstrdup(facts->path);
+	if (facts->kind == OBJECT_MODULE && strstr(path__basename(path), ".ko."))
+		*strrchr(path, '.') = '\0';
+	return path;
+}
+
 static struct elf_file *object_state__find_debug_file(struct object_state *state, const struct elf_file *main)
 {
 	const struct object_facts *facts = &state->facts;
+	char *path __free = object_state__debug_path(state);
 	struct elf_file *debug;
+	struct build_id id;
 
 	if (main)
 		return main->has_symtab && main->has_dwarf ?
 			       NULL :
-			       search__debug_file(state->context, facts->path, &main->build_id, main);
-	if (facts->kind != OBJECT_FILE || !facts->build_id.size)
-		return NULL;
+			       search__debug_file(state->context, path, &main->build_id, main);
 
-	debug = search__debug_file(state->context, facts->path, &facts->build_id, NULL);
+	id = facts->kind == OBJECT_MODULE ? object_state__module_id(state) : facts->build_id;
+	if ((facts->kind != OBJECT_FILE && facts->kind != OBJECT_MODULE) || !id.size)
+		return NULL;
+	debug = search__debug_file(state->context, path, &id, NULL);
 	if (debug)
 		elf_file__restore_segments(debug);
 	return debug;

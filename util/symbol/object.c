@@ -28,6 +28,7 @@ static void object_state__delete(struct object_state *state)
 		debug_info__delete(state->source);
 	vec__exit(&state->promises.offsets);
 	intmap__exit(&state->shown);
+	intmap__exit(&state->jit_chains);
 	arena__exit(&state->arena);
 	arena__exit(&state->stub_names);
 	outbuf__exit(&state->text);
@@ -131,7 +132,7 @@ static const struct symbol *object_state__intern_symbol(struct object_state *sta
 {
 	struct symbol *symbol;
 
-	pthread_mutex_lock(&state->lock);
+	mutex__lock_briefly(&state->lock);
 	symbol = intmap__find(&state->shown, (uintptr_t)entry);
 	if (!symbol && made) {
 		symbol = arena__memdup(&state->arena, made, sizeof(*made));
@@ -169,7 +170,11 @@ static const struct symbol *object_state__find_own_symbol(struct object_state *s
 	if (!object_state__offset_to_address(state, offset, &address))
 		return NULL;
 	return object_state__find_in(state, &state->stubs, address) ?:
-		       object_state__find_in(state, state->symbols, address);
+								      object_state__find_in(state,
+						    state->kallsyms ?
+												    kallsyms_index__core_at(state->kallsyms, address) :
+												    state->symbols,
+											    address);
 }
 
 const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset)
@@ -230,7 +235,7 @@ const struct jit_dump *object__jit_dump(const struct object *object)
 
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 {
-	const struct elf_file *file = object_state__main_file(object__state(object));
+	const struct elf_file *kcore = object__state(object)->context->recorded_kcore, *file;
 	const struct jit_dump *dump = object__jit_dump(object);
 	const struct jit_function *function = dump ? jit_dump__function_at(dump, offset) : NULL;
 	u64 address;
@@ -238,6 +243,10 @@ const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 	*available = function ? function->offset + function->size - offset : 0;
 	if (function)
 		return (const u8 *)dump->bytes.data + offset;
+	if (kcore && object__is_in_kernel(object))
+		return elf_file__bytes_at(kcore, offset, available);
+
+	file = object_state__main_file(object__state(object));
 	if (!file)
 		return NULL;
 	if (!object_state__has_file_offsets(object__state(object)) &&

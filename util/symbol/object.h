@@ -94,14 +94,14 @@ struct source_frame {
 
 /*
  * What `addr2line -i` prints: the innermost inlined function first, and last the function that holds
- * the code. Each frame after the first has the place from which the one before it was called.
+ * the code. Each frame after the first has the file and line from which the one before it was called.
  */
 struct source_chain {
 	u32 nr;
 	struct source_frame at[];
 };
 
-/* NULL without debug information for the offset. Each call does the work anew: keep the result. */
+/* NULL without debug information for the offset. Asking again returns the same chain. */
 const struct source_chain *object__find_source(struct object *object, u64 offset, enum detail detail);
 
 /* Says that lookups will follow, so that loading can start on another core. Cheap to repeat. */

@@ -51,6 +51,8 @@ void symbol_context__put(struct symbol_context *self)
 	if (!self || !refcnt__put(&self->refcnt))
 		return;
 	kernel__delete(self->kernel);
+	free(self->recorded_kallsyms);
+	elf_file__delete(self->recorded_kcore);
 	debuginfod__delete(self->debuginfod);
 	jit_files__exit(&self->jit_files);
 	string_vec__exit(&self->caches);
@@ -118,6 +120,7 @@ void objects__delete(struct objects *objects)
 		return;
 
 	background__stop(&objects->context->background);
+	vec__exit(&objects->context->kernel_objects);
 	vec__for_each(object, &objects->all)
 		object__put(*object);
 	vec__for_each(family, &objects->families)
@@ -199,6 +202,22 @@ void objects__set_recording_time(struct objects *objects, s64 time)
 	objects->context->recording_time = time;
 }
 
+void objects__set_recording_path(struct objects *objects, const char *path)
+{
+	struct symbol_context *context = objects->context;
+	struct stat st;
+	bool is_inside =
+		text__equals(path__basename(path), "data") && !stat(path, &st) && S_ISREG(st.st_mode);
+	char *folder __free = is_inside ? path__dirname(path) : xstrdup(path);
+	char *kcore __free = xasprintf("%s/" KCORE_DIR "/kcore", folder);
+
+	if (context->recorded_kallsyms || access(kcore, F_OK))
+		return;
+	objects__drain(objects);
+	context->recorded_kallsyms = xasprintf("%s/" KCORE_DIR "/kallsyms", folder);
+	log__error(context->log, LOG_LEVEL_WARNING, elf_file__open(kcore, &context->recorded_kcore));
+}
+
 static void objects__set_kernel_id(struct objects *objects, const struct build_id *id)
 {
 	const struct kernel *kernel = objects->context->kernel;
@@ -212,8 +231,7 @@ static bool is_kernel_mode(u8 cpumode)
 	return cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_KERNEL;
 }
 
-/* "[dm_mod]" for ".../dm-mod.ko.xz" or for "[dm_mod]"; NULL for what is not a module. The caller frees it. */
-static char *module_name(const char *path)
+char *path__module_name(const char *path)
 {
 	static const char *const endings[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
 	const char *base = path__basename(path);
@@ -292,6 +310,11 @@ static struct object *objects__add(struct objects *objects, struct object_facts 
 	object = object__new(objects->context, &facts, objects->all.nr);
 	objects__name(objects, object, family);
 	vec__push(&objects->all, object);
+	if (facts.kind == OBJECT_KERNEL || facts.kind == OBJECT_MODULE) {
+		pthread_mutex_lock(&objects->context->kernel_objects_lock);
+		vec__push(&objects->context->kernel_objects, object);
+		pthread_mutex_unlock(&objects->context->kernel_objects_lock);
+	}
 	if (family) {
 		family->nr_versions++;
 		family->newest = object;
@@ -303,7 +326,7 @@ static struct object *objects__add(struct objects *objects, struct object_facts 
 void objects__expect(struct objects *objects, const struct build_id_entry *entry)
 {
 	bool in_kernel = is_kernel_mode(entry->cpumode) && !text__starts_with(entry->path, "[vdso");
-	char *module __free = in_kernel ? module_name(entry->path) : NULL;
+	char *module __free = in_kernel ? path__module_name(entry->path) : NULL;
 	struct family *family;
 
 	if (in_kernel && !module) {
@@ -381,7 +404,7 @@ struct object *objects__findnew(struct objects *objects, const struct mmap_recor
 	char *text __free = NULL;
 
 	if (is_kernel_mode(mmap->cpumode)) {
-		facts.module = text = module_name(mmap->path);
+		facts.module = text = path__module_name(mmap->path);
 		facts.kind = facts.module ? OBJECT_MODULE : OBJECT_KERNEL;
 		if (!facts.module) {
 			objects__set_kernel_id(objects, &mmap->build_id);

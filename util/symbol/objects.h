@@ -46,6 +46,9 @@ void objects__set_kernel_release(struct objects *objects, const char *release);
 /* When the recording ended, in seconds. A file without a build id is doubted if it is newer. */
 void objects__set_recording_time(struct objects *objects, s64 time);
 
+/* Where the recording is, so that the copies that `perf record --kcore` puts beside it are found. */
+void objects__set_recording_path(struct objects *objects, const char *path);
+
 /* Notes the build id that a recording gives for a path, before or after the path is mapped. */
 void objects__expect(struct objects *objects, const struct build_id_entry *entry);
 

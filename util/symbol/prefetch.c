@@ -39,7 +39,7 @@ static bool object_state__take_promise(struct object_state *state, u64 *offset)
 {
 	bool has_more;
 
-	pthread_mutex_lock(&state->promises.lock);
+	mutex__lock_briefly(&state->promises.lock);
 	has_more = state->promises.has_task = state->promises.offsets.nr;
 	if (has_more)
 		*offset = state->promises.offsets.at[--state->promises.offsets.nr];
@@ -70,7 +70,7 @@ void object__promise_lookup(struct object *object, u64 offset, enum detail detai
 	if (detail == DETAIL_SYMBOL || object->kind != OBJECT_FILE || !state->context->background.max_threads)
 		return;
 
-	pthread_mutex_lock(&state->promises.lock);
+	mutex__lock_briefly(&state->promises.lock);
 	vec__push(&state->promises.offsets, offset);
 	needs_task = !state->promises.has_task && state->promises.offsets.nr >= PROMISES_PER_TASK;
 	state->promises.has_task |= needs_task;
@@ -81,7 +81,7 @@ void object__promise_lookup(struct object *object, u64 offset, enum detail detai
 
 void object_state__drop_promises(struct object_state *state)
 {
-	pthread_mutex_lock(&state->promises.lock);
+	mutex__lock_briefly(&state->promises.lock);
 	vec__exit(&state->promises.offsets);
 	pthread_mutex_unlock(&state->promises.lock);
 }

@@ -141,6 +141,20 @@ static void search__try_file(struct search *search, const struct object_facts *f
 	search__try_download(search, DOWNLOAD_MAIN_FILE, path);
 }
 
+/* We record a module by its name alone. Upstream gives the path that it had where it was recorded. */
+static void search__try_installed_module(struct search *search, const struct object_state *state)
+{
+	char *path __free = search->found ? NULL : object_state__installed_module(state);
+	struct search installed __search = { .context = search->context };
+
+	if (!path)
+		return;
+	/* This is only a guess, so a file with another build id is not worth a word. */
+	installed.id = object_state__module_id(state);
+	search__try(&installed, "%s%s", search->context->symfs, path);
+	search->found = installed.found;
+}
+
 static void search__try_vdso(struct search *search, const struct object_facts *facts)
 {
 	struct elf_file *own __elf_file = NULL;
@@ -159,7 +173,7 @@ static void search__try_vmlinux(struct search *search, const struct object_state
 {
 	static const struct {
 		const char *before, *after;
-	} places[] = {
+	} candidates[] = {
 		{ "/boot/vmlinux-", "" },
 		{ DEBUG_ROOT "/boot/vmlinux-", "" },
 		{ DEBUG_ROOT "/boot/vmlinux-", ".debug" },
@@ -178,10 +192,10 @@ static void search__try_vmlinux(struct search *search, const struct object_state
 	search->wants_debug_data = true;
 	search__try_caches(search, "/" CACHED_ELF);
 	search__try_debug_roots(search);
-	array__for_each(place, places) {
+	array__for_each(candidate, candidates) {
 		if (facts->kernel->release)
-			search__try(search, "%s%s%s%s", symfs, place->before, facts->kernel->release,
-				    place->after);
+			search__try(search, "%s%s%s%s", symfs, candidate->before, facts->kernel->release,
+				    candidate->after);
 	}
 	if (search->id.size) {
 		search__try(search, "vmlinux");
@@ -255,6 +269,9 @@ struct elf_file *search__main_file(const struct object_state *state, struct obje
 		search__try_vdso(&search, facts);
 	else if (facts->kind == OBJECT_KERNEL)
 		search__try_vmlinux(&search, state);
+
+	if (facts->kind == OBJECT_MODULE)
+		search__try_installed_module(&search, state);
 
 	if (!search.found)
 		*diagnosis = search__diagnose(&search);

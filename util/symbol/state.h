@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Private to util/symbol: what has been loaded of an object. Loading goes by stages. Each runs once, on
- * the first thread that needs it, and its results never change afterwards.
+ * Private to util/symbol: what has been loaded of an object. Loading goes by steps: the main file, the debug
+ * file, the symbols, the DWARF. Each runs once, on the first thread that needs it, and never changes
+ * afterwards.
  */
 #pragma once
 
@@ -9,7 +10,8 @@
 #include "util/symbol/background.h"
 #include "util/symbol/debuginfod.h"
 #include "util/symbol/elf-file.h"
-#include "util/symbol/listing.h"
+#include "util/symbol/kallsyms-index.h"
+#include "util/symbol/kcore.h"
 #include "util/symbol/objects.h"
 #include "util/symbol/once.h"
 
@@ -17,7 +19,7 @@
 
 struct lazy_kallsyms {
 	struct once loaded;
-	struct kallsyms kallsyms;
+	struct kallsyms_index index;
 };
 
 /* What is known of the recorded kernel, and the lists that may hold its symbols and its modules'. */
@@ -26,6 +28,8 @@ struct kernel {
 	struct build_id build_id;
 	char *release;
 	struct lazy_kallsyms stored, running;
+	struct once running_kcore_opened;
+	struct kcore *running_kcore; /* NULL if this is not the running kernel, or it may not be read */
 };
 
 /* What the objects of one machine share. */
@@ -42,6 +46,14 @@ struct symbol_context {
 	struct debuginfod *debuginfod; /* or NULL */
 	struct kernel *kernel;	       /* replaced, never changed, when more becomes known */
 	atomic_bool is_shared;	       /* see objects__share() */
+
+	/* From `perf record --kcore`; or NULL. */
+	char *recorded_kallsyms;
+	struct elf_file *recorded_kcore;
+
+	/* The kernel and its modules, for as long as the struct objects lives. */
+	pthread_mutex_t kernel_objects_lock;
+	VEC(struct object *) kernel_objects;
 };
 
 DECLARE_REFCOUNTED(symbol_context)
@@ -82,7 +94,8 @@ struct object_state {
 	struct elf_file *debug;
 
 	struct once symbols_loaded;
-	const struct symbol_table *symbols; /* own_symbols, or a part of a kallsyms */
+	struct kallsyms_index *kallsyms;    /* has the symbols of the kernel, unless an image does; or NULL */
+	const struct symbol_table *symbols; /* otherwise: own_symbols, or a module's part of a kallsyms */
 	struct symbol_table own_symbols, stubs;
 	u64 bias; /* an offset minus its address, for the kinds whose offsets are not a file's */
 	struct elf_file *mini_debug;
@@ -100,9 +113,10 @@ struct object_state {
 		bool has_task;
 	} promises; /* see object__promise_lookup() */
 
-	pthread_mutex_t lock; /* guards the next two, and following a JIT's map */
+	pthread_mutex_t lock; /* guards the next three, and following a JIT's map */
 	struct intmap
 		shown; /* from a symbol_entry's address to the struct symbol that lookups return for it */
+	struct intmap jit_chains; /* by offset */
 	struct arena arena;
 
 	atomic_bool has_prefetched_symbols, has_prefetched_source;
@@ -119,6 +133,9 @@ static inline void object__set_state(struct object *object, struct object_state 
 {
 	__atomic_store_n(&object->state, state, __ATOMIC_RELEASE);
 }
+
+/* objects.c: "[dm_mod]" for ".../dm-mod.ko.xz" or for "[dm_mod]"; NULL for what is not a module. */
+char *path__module_name(const char *path) __must_check;
 
 /* object.c. All strings must be the context's. */
 struct object *object__new(struct symbol_context *context, const struct object_facts *facts, u32 id)
@@ -149,7 +166,7 @@ bool object_state__offset_to_address(struct object_state *state, u64 offset, u64
 /* prefetch.c: for when the promised lookups are being made, and a second thread would be in the way. */
 void object_state__drop_promises(struct object_state *state);
 
-/* load.c: each runs its stage if need be. */
+/* load.c: each runs its step if need be. */
 struct elf_file *object_state__main_file(struct object_state *state);
 struct elf_file *object_state__debug_file(struct object_state *state);
 void object_state__load_symbols(struct object_state *state);
@@ -171,6 +188,12 @@ struct elf_file *search__shared_file(const struct object_state *state, const str
 struct elf_file *search__debug_file(const struct symbol_context *context, const char *path,
 				    const struct build_id *id, const struct elf_file *main);
 
+/* kernel.c: where the recorded kernel's package has a module, not counting the symfs; or NULL. */
+char *object_state__installed_module(const struct object_state *state) __must_check;
+
+/* The recorded one or, failing that, that of the running module. It may be empty. */
+struct build_id object_state__module_id(const struct object_state *state);
+
 /* jit.c. A map that grows gets a new state for its new lines, and the older states stay in use. */
 void object__follow_jit_map(struct object *object);
 void object_state__load_jit(struct object_state *state);
@@ -183,6 +206,9 @@ bool kernel__is_running(const struct kernel *kernel);
 bool object_state__has_kallsyms(const struct object_state *state);
 void object_state__load_kernel(struct object_state *state);
 void object_state__load_module(struct object_state *state);
+
+/* Where an offset of the kernel or a module is in the running kernel. False if it is not there, or hidden. */
+bool object_state__find_running_address(struct object_state *state, u64 offset, u64 *address);
 
 /* Where each section of a module's file was loaded, by its index; 0 for all but its lasting code. */
 void object_state__locate_sections(struct object_state *state, const struct elf_file *file,

@@ -77,7 +77,7 @@ static u64 symbol_table__rank(const struct symbol_table *table, size_t index)
 }
 
 /* The size of the aliases from `first` up to `end`: the greatest that is stated, or else the gap. */
-static u32 symbol_table__settle_size(const struct symbol_table *table, size_t first, size_t end)
+static u32 symbol_table__size_of_aliases(const struct symbol_table *table, size_t first, size_t end)
 {
 	const struct symbol_entry *at = table->entries.at;
 	u32 stated = 0, limit = 0;
@@ -107,7 +107,7 @@ void symbol_table__finish(struct symbol_table *table)
 			end++;
 
 		/* The last alias stands for all. Upstream stretches that one, and so prefers it. */
-		at[end - 1].size = symbol_table__settle_size(table, first, end);
+		at[end - 1].size = symbol_table__size_of_aliases(table, first, end);
 		at[end - 1].flags |= SYMBOL_SIZED;
 		if (end < nr && symbol_entry__covers(&at[end - 1], at[end].start))
 			span_map__add(&table->overlaps, at[end - 1].start,

@@ -16,7 +16,7 @@ static u64 build_id__hash(const struct build_id *id)
 }
 
 /* A module that is loaded again is another object, and so is the vdso of 32-bit programs. */
-static u64 object_facts__place(const struct object_facts *facts)
+static u64 object_facts__instance(const struct object_facts *facts)
 {
 	if (facts->kind == OBJECT_MODULE)
 		return facts->start;
@@ -26,7 +26,7 @@ static u64 object_facts__place(const struct object_facts *facts)
 static struct traits object_facts__traits(const struct object_facts *facts, size_t family)
 {
 	const struct inode_id *file = &facts->inode;
-	u64 any = hash__pair(hash__pair(family, facts->kind), object_facts__place(facts));
+	u64 any = hash__pair(hash__pair(family, facts->kind), object_facts__instance(facts));
 	u64 inode = hash__pair(hash__pair(any, (u64)file->major << 32 | file->minor), file->inode);
 
 	return (struct traits){
@@ -44,7 +44,7 @@ static bool object_facts__match(const struct object_facts *known, const struct o
 {
 	const struct inode_id *a = &known->inode, *b = &seen->inode;
 
-	if (known->kind != seen->kind || object_facts__place(known) != object_facts__place(seen))
+	if (known->kind != seen->kind || object_facts__instance(known) != object_facts__instance(seen))
 		return false;
 	if (seen->build_id.size)
 		return build_id__equals(&known->build_id, &seen->build_id);

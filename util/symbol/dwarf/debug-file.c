@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/debug-file.h"
 
+#include "lib/parallel.h"
 #include "lib/text.h"
 #include "util/symbol/dwarf/relocate.h"
 #include "util/symbol/dwarf/unit.h"
@@ -164,7 +165,7 @@ void *debug_file__findnew(struct debug_file *file, struct intmap *map, u64 key, 
 {
 	void *item;
 
-	pthread_mutex_lock(&file->lock);
+	mutex__lock_briefly(&file->lock);
 	item = intmap__find(map, key);
 	if (!item) {
 		item = xcalloc(1, size);

@@ -5,6 +5,7 @@
  */
 #include "util/symbol/dwarf/debug-info.h"
 
+#include "lib/parallel.h"
 #include "util/symbol/demangle.h"
 #include "util/symbol/dwarf/lines.h"
 #include "util/symbol/dwarf/scopes.h"
@@ -19,7 +20,8 @@ struct hit_unit {
 	struct debug_file *dwo;
 	struct scope_index scopes;
 	struct line_table lines;
-	struct intmap chains; /* those without lines, by the address of their innermost scope */
+	struct intmap chains;	   /* those without lines, by the address of their innermost scope */
+	struct intmap line_chains; /* those with lines, by the address that was looked up */
 	struct arena arena;
 };
 
@@ -64,6 +66,7 @@ static void hit_unit__delete(struct hit_unit *hit)
 	debug_file__delete(hit->dwo);
 	unit__exit(&hit->unit);
 	intmap__exit(&hit->chains);
+	intmap__exit(&hit->line_chains);
 	arena__exit(&hit->arena);
 	free(hit);
 }
@@ -123,14 +126,14 @@ static const char *debug_info__show_name(struct debug_info *info, const char *ra
 
 	if (!raw)
 		return NULL;
-	pthread_mutex_lock(&info->names_lock);
+	mutex__lock_briefly(&info->names_lock);
 	shown = intmap__find(&info->shown_names, (uintptr_t)raw);
 	pthread_mutex_unlock(&info->names_lock);
 	if (shown)
 		return shown;
 
 	rewritten = symbol_name__rewrite(raw, info->demangle);
-	pthread_mutex_lock(&info->names_lock);
+	mutex__lock_briefly(&info->names_lock);
 	shown = intmap__find(&info->shown_names, (uintptr_t)raw);
 	if (!shown) {
 		shown = rewritten ? arena__strdup(&info->names, rewritten) : raw;
@@ -190,6 +193,7 @@ static const struct source_chain *hit_unit__add_lines(struct hit_unit *hit, cons
 			scope = scope__caller(scope);
 		}
 	}
+	intmap__set(&hit->line_chains, address, chain);
 	return chain;
 }
 
@@ -203,10 +207,12 @@ const struct source_chain *debug_info__find(struct debug_info *info, u64 address
 		return NULL;
 	hit = debug_file__findnew(info->file, &info->hit_units, claim.start, sizeof(*hit));
 
-	pthread_mutex_lock(&hit->lock);
+	mutex__lock_briefly(&hit->lock);
 	if (!hit->is_open)
 		hit_unit__open(hit, info->file, &claim);
-	if (hit->is_usable) {
+	if (detail >= DETAIL_LINES)
+		chain = intmap__find(&hit->line_chains, address);
+	if (hit->is_usable && !chain) {
 		struct scope *scope = scope_index__find(&hit->scopes, address);
 
 		if (scope)
