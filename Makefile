@@ -90,10 +90,12 @@ LIBBPF_NEEDS := LIBBPF_MAJOR_VERSION >= 1 && BPF_MAP_TYPE_RINGBUF
 LIBBPF_LEAST := 1.0 or later, with the headers of Linux 5.8
 
 # Parts of a library that perf can do without. The build defines LACKS_NAME for each one that is missing.
-OPTIONAL_PARTS := RUST_DEMANGLER
+OPTIONAL_PARTS := RUST_DEMANGLER TEP_LOG_LEVEL
 
 RUST_DEMANGLER       := $(LIBIBERTY)
 RUST_DEMANGLER_NEEDS := sizeof(&rust_demangle_callback)
+TEP_LOG_LEVEL        := $(LIBTRACEEVENT)
+TEP_LOG_LEVEL_NEEDS  := sizeof(&tep_set_loglevel)
 
 lib_header  = $(firstword $($1))
 lib_flags   = $(filter -l%,$($1))

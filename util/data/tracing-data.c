@@ -8,6 +8,7 @@
 #include "lib/escape.h"
 #include "lib/guard.h"
 #include "lib/text.h"
+#include "util/data/traceevent-log.h"
 #include "util/event/names.h"
 
 #define MAGIC "\x17\x08\x44tracing"
@@ -25,11 +26,6 @@ struct attached_format {
 	struct tracepoints *tracepoints;
 	const struct print_format *compiled; /* or NULL */
 };
-
-/* Debian 11's libtraceevent lacks this function, and so warns on standard error of formats that it cannot
- * parse. */
-extern void set_library_log_level(int level) __asm__("tep_set_loglevel") __attribute__((weak));
-#define LIBRARY_LOGS_NOTHING 0
 
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -92,8 +88,7 @@ static struct error *parse_blob(struct cursor blob, struct tracepoints **tracepo
 	cursor__cstr(&blob); /* the version */
 	big_endian = cursor__u8(&blob);
 	blob.swap = big_endian != HOST_IS_BIG_ENDIAN;
-	if (set_library_log_level)
-		set_library_log_level(LIBRARY_LOGS_NOTHING);
+	libtraceevent__silence();
 	tep_set_flag(library, TEP_NSEC_OUTPUT);
 	tep_set_file_bigendian(library, big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
 	tep_set_long_size(library, cursor__u8(&blob) == 4 ? 4 : 8);
