@@ -79,8 +79,8 @@ check_profile() {
 }
 
 check_tests() {
-	in_root "./perf test --jobs $(nproc) abi: elf: tracepoints: trace_known_calls sched_record record_compression" \
-		>"$scratch/tested" 2>&1 || fail "$(grep -v ': Ok$' "$scratch/tested")"
+	in_root "./perf test --jobs $(nproc) abi: 'print formats:' unwind_gcc_bfd unwind_debug_frame dwarf_threads \
+		script_known_program record_compression trace_known_calls sched_record" >"$scratch/tested" 2>&1 || fail "$(grep -v ': Ok$' "$scratch/tested")"
 	grep -E ': Skip|^[0-9]+ passed' "$scratch/tested"
 }
 
