@@ -31,7 +31,7 @@ static struct error *check_setting(const struct setting *setting, struct log *lo
 {
 	struct config alone __cleanup(config__exit) = {};
 
-	config__set(&alone, setting->key, setting->value, setting->place);
+	config__set(&alone, setting->key, setting->value, setting->origin);
 	TRY(commands__try_config(&alone));
 	if (!alone.settings.at[0].is_used)
 		log__error(log, LOG_LEVEL_WARNING, setting__explain_unused(setting));

@@ -56,7 +56,7 @@ static void inject_args__exit(struct inject_args *args)
 	string_vec__exit(&args->inject.known_ids);
 }
 
-static struct error *inject_args__settle(struct inject_args *args)
+static struct error *inject_args__check(struct inject_args *args)
 {
 	struct inject_config *config = &args->inject;
 	struct stat st;
@@ -97,7 +97,7 @@ struct error *cmd_inject(struct invocation *run)
 	struct session *session __cleanup(session__putp) = NULL;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
-	TRY(inject_args__settle(&args));
+	TRY(inject_args__check(&args));
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 
 	TRY(session__open(&args.session, run->log, &session));

@@ -228,8 +228,8 @@ static struct error *dispatch(struct invocation *run, struct preferences *prefer
 
 static __noreturn void out_of_memory(size_t size)
 {
-	terminal__rescue();
-	console__rescue();
+	terminal__emergency_cleanup();
+	console__emergency_cleanup();
 	fprintf(stderr, "perf: out of memory, asking for %zu bytes\n", size);
 	_exit(EXIT_STATUS_FAILED);
 }
@@ -244,8 +244,8 @@ static void on_bus_error(int number, siginfo_t *info, void *context __maybe_unus
 		raise(number);
 		return;
 	}
-	terminal__rescue();
-	console__rescue();
+	terminal__emergency_cleanup();
+	console__emergency_cleanup();
 	file__write_all(STDERR_FILENO, message, strlen(message));
 	_exit(EXIT_STATUS_FAILED);
 }

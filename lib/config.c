@@ -7,7 +7,7 @@ static void setting__exit(struct setting *setting)
 {
 	free(setting->key);
 	free(setting->value);
-	free(setting->place);
+	free(setting->origin);
 }
 
 void config__exit(struct config *config)
@@ -40,22 +40,22 @@ struct setting *config__find(const struct config *config, const char *key)
 	return NULL;
 }
 
-void config__set(struct config *config, const char *key, const char *value, const char *place)
+void config__set(struct config *config, const char *key, const char *value, const char *origin)
 {
 	struct setting *setting = config__find(config, key) ?: vec__add(&config->settings);
 
 	setting__exit(setting);
 	*setting = (struct setting){ .key = xstrdup(key),
 				     .value = value ? xstrdup(value) : NULL,
-				     .place = place ? xstrdup(place) : NULL };
+				     .origin = origin ? xstrdup(origin) : NULL };
 }
 
-struct error *setting__blame(const struct setting *setting, struct error *err)
+struct error *setting__prefix_error(const struct setting *setting, struct error *err)
 {
 	if (err)
 		err->exit_status = EXIT_STATUS_FAILED;
 	err = error__prefix(err, "%s", setting->key);
-	return setting->place ? error__prefix(err, "%s", setting->place) : err;
+	return setting->origin ? error__prefix(err, "%s", setting->origin) : err;
 }
 
 void config__tell_skipped(struct log *log, struct error *fault)

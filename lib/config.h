@@ -6,13 +6,13 @@
 #include "lib/vec.h"
 
 struct setting {
-	char *key;   /* "section.name" */
-	char *value; /* NULL asks only whether the key is used */
-	char *place; /* "file:line", or NULL */
+	char *key;    /* "section.name" */
+	char *value;  /* NULL in a setting that is only there to learn whether any command uses the key */
+	char *origin; /* "file:line", or NULL */
 	bool is_used;
 };
 
-/* A zeroed one is empty. It has one setting for each key: the last. */
+/* A zeroed configuration is empty. Where a key is set several times, only the last setting is kept. */
 struct config {
 	VEC(struct setting) settings;
 	struct log
@@ -25,15 +25,15 @@ void config__exit(struct config *config);
 bool config_key__equals(const char *a, const char *b);
 
 /* Copies its arguments. */
-void config__set(struct config *config, const char *key, const char *value, const char *place);
+void config__set(struct config *config, const char *key, const char *value, const char *origin);
 
 struct setting *config__find(const struct config *config, const char *key);
 
-/* Puts the setting's place and key before the message. Passes NULL through. */
-struct error *setting__blame(const struct setting *setting, struct error *err) __must_check;
+/* Puts the setting's origin and key before the message. Passes NULL through. */
+struct error *setting__prefix_error(const struct setting *setting, struct error *err) __must_check;
 
-/* Names a fault that does not stop the command, even under -q, and frees it. Does nothing for NULL. */
+/* Logs a bad setting that is not fatal, even under -q, and frees the error. Does nothing for NULL. */
 void config__tell_skipped(struct log *log, struct error *fault);
 
-/* With a log, does that and returns NULL. Otherwise it returns `fault`. */
+/* If the configuration has a log, logs the fault and returns NULL. Otherwise it returns `fault`. */
 struct error *config__skip(struct config *config, struct error *fault) __must_check;

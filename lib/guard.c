@@ -14,7 +14,7 @@
 
 #include "lib/alloc.h"
 
-#define REHEARSAL_CPU_SEC 3
+#define CHILD_CPU_LIMIT_SEC 3
 
 /* Each is a multiple of any page size. */
 #define FENCED_ROOM (128 * KB)
@@ -22,9 +22,9 @@
 
 static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
 static struct sigaction earlier_actions[NSIG];
-static __thread sigjmp_buf *way_out;
+static __thread sigjmp_buf *recovery_point;
 
-bool guard__survives(void (*work)(void *context), void *context)
+bool guard__try_in_child(void (*work)(void *context), void *context)
 {
 	pid_t child = fork();
 	int status = 0;
@@ -34,7 +34,7 @@ bool guard__survives(void (*work)(void *context), void *context)
 			signal(*fault, SIG_DFL);
 		signal(SIGABRT, SIG_DFL);
 		setrlimit(RLIMIT_CORE, &(struct rlimit){});
-		setrlimit(RLIMIT_CPU, &(struct rlimit){ REHEARSAL_CPU_SEC, REHEARSAL_CPU_SEC });
+		setrlimit(RLIMIT_CPU, &(struct rlimit){ CHILD_CPU_LIMIT_SEC, CHILD_CPU_LIMIT_SEC });
 		dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 		work(context);
 		_exit(0);
@@ -44,11 +44,14 @@ bool guard__survives(void (*work)(void *context), void *context)
 	return !status;
 }
 
-/* Outside guarded work, returning repeats the fault under the earlier action. */
+/*
+ * For a fault outside guarded work, the earlier handler is put back. Returning then repeats the fault under
+ * it.
+ */
 static void on_fault(int number)
 {
-	if (way_out)
-		siglongjmp(*way_out, 1);
+	if (recovery_point)
+		siglongjmp(*recovery_point, 1);
 	sigaction(number, &earlier_actions[number], NULL);
 }
 
@@ -67,12 +70,12 @@ bool guard__run(void (*work)(void *context), void *context)
 
 	pthread_once(&once, catch_faults);
 	if (sigsetjmp(here, false)) {
-		way_out = NULL;
+		recovery_point = NULL;
 		return false;
 	}
-	way_out = &here;
+	recovery_point = &here;
 	work(context);
-	way_out = NULL;
+	recovery_point = NULL;
 	return true;
 }
 

@@ -5,7 +5,7 @@
 
 #define FIRST_SIZE 16
 
-static void hashidx__place(struct hashidx *index, struct hashidx_slot slot)
+static void hashidx__insert(struct hashidx *index, struct hashidx_slot slot)
 {
 	u32 position = slot.hash;
 
@@ -25,7 +25,7 @@ static void hashidx__grow(struct hashidx *index)
 	index->mask = size - 1;
 	for (size_t i = 0; i < old_size; i++) {
 		if (old[i].id_plus_1)
-			hashidx__place(index, old[i]);
+			hashidx__insert(index, old[i]);
 	}
 }
 
@@ -33,7 +33,7 @@ void hashidx__add(struct hashidx *index, u32 hash, u32 id)
 {
 	if (index->nr++ >= index->mask / 8 * 5)
 		hashidx__grow(index);
-	hashidx__place(index, (struct hashidx_slot){ .hash = hash, .id_plus_1 = id + 1 });
+	hashidx__insert(index, (struct hashidx_slot){ .hash = hash, .id_plus_1 = id + 1 });
 }
 
 void hashidx__exit(struct hashidx *index)

@@ -206,16 +206,19 @@ struct error *ini__parse(const char *text, const char *path, struct config *conf
 	while (scanner__has_item(&scanner)) {
 		bool is_heading = *scanner.next == '[';
 		struct error *fault = scanner__item(&scanner);
-		char *place __free = xasprintf("%s:%u", path, scanner.item_line);
+		char *origin __free = xasprintf("%s:%u", path, scanner.item_line);
 
 		if (fault) {
 			TRY(config__skip(config, fault));
 			scanner.next = end_of_line(scanner.next);
-			/* What stands under a bad heading must not join the section before it. */
+			/*
+			 * The settings under a bad heading must not be taken for those of the section before
+			 * it.
+			 */
 			if (is_heading)
 				scanner.section.len = 0;
 		} else if (!is_heading) {
-			config__set(config, outbuf__str(&scanner.key), outbuf__str(&scanner.value), place);
+			config__set(config, outbuf__str(&scanner.key), outbuf__str(&scanner.value), origin);
 		}
 	}
 	return NULL;
@@ -249,7 +252,9 @@ static void put_value(struct outbuf *out, const char *value)
 	outbuf__repeat(out, '"', needs_quotes);
 }
 
-/* Where a key's value is, or may be added. Each is NULL if there is no such place. */
+/*
+ * Where in the text a key's value is, or could be added. A pointer is NULL if the text has no such position.
+ */
 struct spot {
 	const char *value_start, *value_end;
 	bool lacks_equals;

@@ -11,7 +11,7 @@
 
 #include "lib/config.h"
 
-/* Adds the settings of `text` to `config`. `path` is for their places, and for config__skip(). */
+/* Adds the settings of `text` to `config`. `path` names the file in their origins and in messages. */
 struct error *ini__parse(const char *text, const char *path, struct config *config) __must_check;
 
 /* Fails unless it has the form "section.name". */

@@ -15,7 +15,7 @@ static struct error *option__parse_setting(const struct option *row, const char 
 	return row->parse(field, NULL, !is_on);
 }
 
-/* A bad value leaves no trace in the field, and is dropped so that it is named only once. */
+/* After a bad value, the field is restored. The value is dropped, so that it is reported only once. */
 static struct error *setting__apply(struct setting *setting, const struct option *row, void *field)
 {
 	void *earlier __free = xmemdup(field, row->plain_size);
@@ -25,7 +25,7 @@ static struct error *setting__apply(struct setting *setting, const struct option
 		memcpy(field, earlier, row->plain_size);
 		replace_string(&setting->value, NULL);
 	}
-	return setting__blame(setting, err);
+	return setting__prefix_error(setting, err);
 }
 
 struct error *options__configure(const struct option *table, struct config *config, void *target)

@@ -59,9 +59,9 @@ static const char *option_match__remainder(const struct option_match *match, con
 }
 
 void option_rows__match(const option_rows *rows, const char *typed, struct option_match *found,
-			struct option_match *rival)
+			struct option_match *other)
 {
-	*found = *rival = (struct option_match){};
+	*found = *other = (struct option_match){};
 	for (int negated = 0; negated <= 1; negated++) {
 		vec__for_each(row, rows) {
 			struct option_match match = { .row = row, .negated = negated };
@@ -69,11 +69,11 @@ void option_rows__match(const option_rows *rows, const char *typed, struct optio
 
 			if (remainder && !*remainder) {
 				*found = match;
-				*rival = (struct option_match){};
+				*other = (struct option_match){};
 				return;
 			}
 			if (remainder)
-				*(found->row ? rival : found) = match;
+				*(found->row ? other : found) = match;
 		}
 	}
 }

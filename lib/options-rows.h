@@ -17,10 +17,12 @@ struct option_match {
 	bool negated;
 };
 
-/* Finds what a long name, a prefix of one, or an opposite stands for. If that is ambiguous, `rival` has a row
- * too. */
+/*
+ * Finds the option that a long name stands for. The name may be shortened, or negated with "no-". If it is
+ * ambiguous, `other` gets a second match.
+ */
 void option_rows__match(const option_rows *rows, const char *typed, struct option_match *found,
-			struct option_match *rival);
+			struct option_match *other);
 
 /* `topics` ends with NULL. If there are any, it prints only the options that they ask for. */
 void option_rows__print_usage(const option_rows *rows, const struct command_syntax *syntax,
@@ -40,7 +42,7 @@ void option_rows__print_syntax(const option_rows *rows, const struct command_syn
 void usage__subcommands(const char *usage, string_vec *names);
 void usage__print_subcommands(const char *usage, struct outbuf *out);
 
-/* What a command has said of itself when asked with --list-syntax. Its rows can be matched, not applied. */
+/* A command's options, as parsed from its answer to --list-syntax. They can be matched, but not applied. */
 struct syntax_copy {
 	char *text; /* holds the strings */
 	struct command_syntax syntax;

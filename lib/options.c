@@ -33,7 +33,10 @@ static struct error *parser__show_usage(const struct parser *parser)
 	return &error__finished;
 }
 
-/* What every command answers, unless it has an option of that name. Returns NULL for any other word. */
+/*
+ * Handles the options that every command has, such as -h, unless the command defines one of that name.
+ * Returns NULL for any other word.
+ */
 static struct error *parser__answer_query(const struct parser *parser, const char *typed)
 {
 	if (option_rows__find_long(&parser->rows, typed))
@@ -139,7 +142,7 @@ static struct error *parser__short_options(struct parser *parser, const char *wo
 	return NULL;
 }
 
-/* Letters that failed as short options may be a long one that lacks a dash. */
+/* Letters that are no valid short options may be a long option that was typed with one dash. */
 static struct error *parser__suspect_one_dash(const struct parser *parser, const char *word,
 					      struct error *err)
 {
@@ -165,12 +168,12 @@ static struct error *parser__unknown_option(const struct parser *parser, const c
 static struct error *parser__find_long(const struct parser *parser, const char *typed,
 				       struct option_match *found)
 {
-	struct option_match rival;
+	struct option_match other;
 
-	option_rows__match(&parser->rows, typed, found, &rival);
-	if (rival.row) {
+	option_rows__match(&parser->rows, typed, found, &other);
+	if (other.row) {
 		char *first __free = option_match__name(found);
-		char *second __free = option_match__name(&rival);
+		char *second __free = option_match__name(&other);
 
 		return error__usage("'--%s' could be %s or %s", typed, first, second);
 	}

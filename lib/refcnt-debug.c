@@ -16,7 +16,10 @@
 
 #define MAX_DEPTH 12
 
-/* Equal operations from the same place are counted, so a busy object's history stays short. */
+/*
+ * Operations with the same backtrace share one entry and a count, so that the history of a busy object stays
+ * short.
+ */
 struct operation {
 	const char *name;
 	u64 times;

@@ -11,7 +11,7 @@ static void check_settings(const char *text, const char *expected)
 
 	CHECK_OK(ini__parse(text, "f", &config));
 	vec__for_each(setting, &config.settings)
-		outbuf__printf(&listing, "%s %s=%s|", setting->place, setting->key, setting->value);
+		outbuf__printf(&listing, "%s %s=%s|", setting->origin, setting->key, setting->value);
 	CHECK_STR(outbuf__str(&listing), expected);
 }
 

@@ -149,8 +149,8 @@ TEST(guard_faults, "guard: work that runs off its data is abandoned, or only reh
 	int calls = 0;
 
 	CHECK_STR(copy, "12345678");
-	CHECK(!guard__survives(read_on, copy));
-	CHECK(guard__survives(count_call, &calls));
+	CHECK(!guard__try_in_child(read_on, copy));
+	CHECK(guard__try_in_child(count_call, &calls));
 	CHECK(!guard__run(read_on, copy));
 	CHECK(!guard__run(read_on, copy));
 	CHECK(guard__run(count_call, &calls));

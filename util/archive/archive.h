@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Carries the objects of a recording from one machine's build-id cache to another's, through tar. */
+/*
+ * perf archive: takes what a recording needs to another machine.
+ *
+ * To name a recording's samples, perf needs the programs and libraries that they hit. archive__pack() puts
+ * those objects into the build-id cache, and makes a tar file of their entries there. On the other machine,
+ * archive__unpack() adds the entries to that machine's cache. The tar file has the layout of upstream's, and
+ * can also hold the recording itself.
+ */
 #pragma once
 
 #include "util/session/session.h"
 
 #define ARCHIVE_SUFFIX ".tar.bz2"
 
-/* An archive that has the recording too holds that of the objects under this name. */
+/* In an archive that holds the recording too, the objects are in an inner archive with this name. */
 #define ARCHIVE_INNER_NAME "perf.symbols.tar.bz2"
 
 struct archive_config {
@@ -22,7 +29,10 @@ struct archive_result {
 
 void archive_result__exit(struct archive_result *result);
 
-/* Reads the whole recording, and writes an archive: beside it, or with it in the current directory. */
+/*
+ * Reads the whole recording. The archive is written beside it or, if it is to hold the recording, in the
+ * current directory.
+ */
 struct error *archive__pack(const struct archive_config *config, struct session *session,
 			    struct archive_result *result) __must_check;
 

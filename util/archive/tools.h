@@ -4,7 +4,9 @@
 
 #include "lib/error.h"
 
-/* Runs a program of the system's to its end. -1 leaves it our own input or output. */
+/*
+ * Runs a program and waits for it. With a descriptor of -1, it inherits perf's own standard input or output.
+ */
 struct error *program__run(const char *const *argv, int input_fd, int output_fd) __must_check;
 
 /* Makes a private folder below `parent`, for __scratch to remove. */

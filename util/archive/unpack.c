@@ -41,7 +41,7 @@ static struct error *extract(const char *path, const char *root, char **scratch)
 			    fd, -1);
 }
 
-static struct error *adopt_objects(const char *scratch, const char *root, struct archive_result *result)
+static struct error *install_objects(const char *scratch, const char *root, struct archive_result *result)
 {
 	struct cache_listing listing __cache_listing = {};
 
@@ -64,7 +64,7 @@ static bool is_recording(const char *path)
 	       !error__discard(reader__open(&reader, path, NULL));
 }
 
-static struct error *adopt_recording(const char *path, struct archive_result *result)
+static struct error *install_recording(const char *path, struct archive_result *result)
 {
 	const char *name = path__basename(path);
 	struct stat st;
@@ -80,7 +80,7 @@ static struct error *adopt_recording(const char *path, struct archive_result *re
 	return NULL;
 }
 
-static struct error *adopt_recordings(const char *scratch, struct log *log, struct archive_result *result)
+static struct error *install_recordings(const char *scratch, struct log *log, struct archive_result *result)
 {
 	struct dirent **entries;
 	int nr = scandir(scratch, &entries, NULL, alphasort);
@@ -97,7 +97,7 @@ static struct error *adopt_recordings(const char *scratch, struct log *log, stru
 		    text__equals(name, ARCHIVE_INNER_NAME))
 			continue;
 		if (name[0] != '.' && is_recording(path))
-			err = error__first(err, adopt_recording(path, result));
+			err = error__first(err, install_recording(path, result));
 		else
 			log__warning(log, "passed over %s, which is not a recording", name);
 	}
@@ -117,11 +117,11 @@ static struct error *unpack(const char *path, struct log *log, struct archive_re
 
 	inner = xasprintf("%s/" ARCHIVE_INNER_NAME, outer_scratch);
 	if (lstat(inner, &st) || !S_ISREG(st.st_mode))
-		return adopt_objects(outer_scratch, root, result);
+		return install_objects(outer_scratch, root, result);
 
 	TRY(extract(inner, root, &inner_scratch));
-	TRY(adopt_objects(inner_scratch, root, result));
-	return adopt_recordings(outer_scratch, log, result);
+	TRY(install_objects(inner_scratch, root, result));
+	return install_recordings(outer_scratch, log, result);
 }
 
 struct error *archive__unpack(const char *path, struct log *log, struct archive_result *result)

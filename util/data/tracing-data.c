@@ -120,7 +120,7 @@ static void rehearse(void *blob)
 /* The library is written for the kernel's own text, and some damage crashes or hangs it. */
 struct error *tracing_data__parse(struct cursor blob, struct tracepoints **tracepoints)
 {
-	if (!guard__survives(rehearse, &blob))
+	if (!guard__try_in_child(rehearse, &blob))
 		return error__new("the tracepoint formats are damaged");
 	return parse_blob(blob, tracepoints);
 }

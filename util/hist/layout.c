@@ -165,8 +165,8 @@ static struct error *check_keys(const struct layout_builder *builder, const char
 static bool default_keys_fit(const struct layout_builder *builder, const struct hist_config *config)
 {
 	if (config->keys_setting)
-		builder->layout->unfit_setting =
-			setting__blame(config->keys_setting, check_keys(builder, config->default_keys));
+		builder->layout->unfit_setting = setting__prefix_error(
+			config->keys_setting, check_keys(builder, config->default_keys));
 	return !builder->layout->unfit_setting;
 }
 

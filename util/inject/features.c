@@ -4,7 +4,7 @@
 
 #define PIPE_FEATURE_MAX_SIZE (RECORD_MAX_SIZE - RECORD_HEADER_SIZE - sizeof(u64))
 
-bool feature__is_carried(unsigned int feature, struct cursor body)
+bool feature__is_kept(unsigned int feature, struct cursor body)
 {
 	switch (feature) {
 	case FEATURE_COMPRESSED: /* no longer true */
@@ -104,7 +104,7 @@ void inject_output__update_features(struct inject_output *output)
 		struct cursor body = features__body(given, feature);
 		size_t size = cursor__left(&body);
 
-		if (!features__has(given, feature) || !feature__is_carried(feature, body))
+		if (!features__has(given, feature) || !feature__is_kept(feature, body))
 			continue;
 		if (output->writer.is_pipe && feature != FEATURE_TRACING_DATA && size > PIPE_FEATURE_MAX_SIZE)
 			log__warning(output->log,

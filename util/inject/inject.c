@@ -56,7 +56,7 @@ static void inject__carry_build_ids(struct inject *inject, struct cursor entries
 	}
 }
 
-void inject__carry_events(struct inject *inject)
+void inject__copy_new_events(struct inject *inject)
 {
 	for (struct evsel *evsel; (evsel = inject_output__next_event(&inject->output));) {
 		inject__for_each_hook(pass, inject, edit_event)
@@ -125,7 +125,7 @@ static void inject__copy(struct inject *inject, const struct record *rec)
 static struct error *inject__see_record(struct tool *tool, const struct record *rec)
 {
 	if (unlikely(rec->type == USER_RECORD_HEADER_ATTR))
-		inject__carry_events(container_of(tool, struct inject, tool));
+		inject__copy_new_events(container_of(tool, struct inject, tool));
 	return NULL;
 }
 
@@ -186,7 +186,7 @@ struct error *inject__run(const struct inject_config *config, struct session *se
 	TRY(inject__add_passes(&inject));
 	TRY(inject_output__open(&inject.output, config->output, session->reader, session->log));
 
-	inject__carry_events(&inject);
+	inject__copy_new_events(&inject);
 	TRY(inject_output__begin(&inject.output));
 	inject__carry_build_ids(&inject, features__body(&session->reader->features, FEATURE_BUILD_ID));
 	TRY(session__run(session, &inject.tool));

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --itrace: the samples that are decoded from a hardware trace take its place. */
+/* --itrace: replaces a hardware trace by the samples that are decoded from it. */
 #include "util/inject/pass.h"
 
-/* A pipe's events have no other way to tell their names. */
+/* In a pipe, this record is the only way to give an event its name. */
 static void inject_output__put_name(struct inject_output *output, const struct evsel *evsel)
 {
 	size_t start = record__begin(&output->records, USER_RECORD_EVENT_UPDATE, 0);
@@ -20,7 +20,7 @@ static void inject__announce_decoded_events(struct inject *inject)
 	size_t nr_known = evlist__nr(&output->evlist);
 
 	output->has_no_trace = true;
-	inject__carry_events(inject);
+	inject__copy_new_events(inject);
 	if (!output->writer.is_pipe)
 		return;
 	inject_output__put_late_events(output);
@@ -64,7 +64,10 @@ static bool itrace__intercept(struct inject_pass *pass, const struct record *rec
 	}
 }
 
-/* One that the input has is copied like any other record; only the decoder's lie in no chunk. */
+/*
+ * An error record of the input is copied like any other. Only those that the decoder makes, which belong to
+ * no chunk of the input, are written here.
+ */
 static void itrace__record(struct inject_pass *pass, const struct record *rec)
 {
 	if (rec->type == USER_RECORD_AUXTRACE_ERROR && !rec->chunk)

@@ -89,7 +89,7 @@ static void jit__sample(struct inject_pass *pass, const struct resolved_sample *
 		struct mmap_record mmap;
 
 		if (!inject->failure && frame->map && object__jit_dump(frame->map->object) &&
-		    written_maps__claim(&self->written, frame, resolved->task, &mmap))
+		    written_maps__add_missing(&self->written, frame, resolved->task, &mmap))
 			inject->failure = jit_pass__put_function(self, frame->map, &mmap, resolved->sample);
 	}
 }

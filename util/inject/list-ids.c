@@ -46,7 +46,10 @@ static void list_ids__catch_up(struct list_ids *self)
 		list_ids__list(self, self->set.objects.at[self->nr_listed++]);
 }
 
-/* A pipe's reader needs each id before the first sample. A file can wait for what the input may yet tell. */
+/*
+ * The reader of a pipe needs each id before the first sample. In a file, the ids can wait until the end, by
+ * when the input may have supplied more of them.
+ */
 static void list_ids__record(struct inject_pass *pass, const struct record *rec __maybe_unused)
 {
 	if (pass->inject->output.writer.is_pipe)
@@ -69,7 +72,7 @@ static void list_ids__finish(struct inject_pass *pass)
 		log__warning(log, "found no build id for %zu object%s, such as %s", self->nr_unknown,
 			     text__plural(self->nr_unknown), self->first_unknown);
 
-	/* A file is for later, when the objects may have been rebuilt. */
+	/* A file may be read when the objects have been rebuilt, so they are put into the build-id cache. */
 	vec__for_each(object, &self->set.objects) {
 		if (!pass->inject->output.writer.is_pipe)
 			log__error(log, LOG_LEVEL_DEBUG, object__cache(*object));

@@ -59,9 +59,9 @@ static struct mmap_record map__visible_part(const struct map *map, const struct 
 	};
 }
 
-/* No record tells that a JIT has reused an address, so what is there is compared too. */
-bool written_maps__claim(struct written_maps *written, const struct frame *frame,
-			 const struct task_view *task, struct mmap_record *mmap)
+/* No record shows that a JIT has reused an address, so the code that is mapped there is compared too. */
+bool written_maps__add_missing(struct written_maps *written, const struct frame *frame,
+			       const struct task_view *task, struct mmap_record *mmap)
 {
 	u64 address = frame__code_address(frame->address, frame->kind);
 	struct maps *maps = intmap__find(&written->by_pid, (u32)task->pid);

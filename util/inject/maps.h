@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For the passes that write a mapping only when a sample needs it: what the output's reader will have so far.
+/*
+ * Some passes write a mapping only when a sample needs it. This tracks which mappings the output has so far,
+ * so that each is written once.
  */
 #pragma once
 
@@ -16,9 +18,12 @@ void written_maps__exit(struct written_maps *written);
 /* Takes every record in time order, and forgets what no longer holds. */
 void written_maps__follow(struct written_maps *written, const struct record *rec);
 
-/* If the reader lacks the frame's mapping, describes that, and counts it as written. */
-bool written_maps__claim(struct written_maps *written, const struct frame *frame,
-			 const struct task_view *task, struct mmap_record *mmap);
+/*
+ * If the output lacks the frame's mapping, fills in `mmap` for the caller to write, notes it as written, and
+ * returns true.
+ */
+bool written_maps__add_missing(struct written_maps *written, const struct frame *frame,
+			       const struct task_view *task, struct mmap_record *mmap);
 
 /* Writes it with a time just before the sample's. */
 void inject__put_mmap(struct inject *inject, const struct mmap_record *mmap, const struct sample *sample);

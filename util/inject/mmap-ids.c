@@ -21,7 +21,10 @@ static bool inject__defers_mmaps(const struct inject *inject)
 	return inject->config->mmap_ids == INJECT_HIT && !session__has_trace(inject->session);
 }
 
-/* JIT code is named after the process that mapped it, and a jitdump plays from the moment it is mapped. */
+/*
+ * These mappings are always kept: JIT code is named after the process that mapped it, and the records of a
+ * jitdump apply from the time at which it is mapped.
+ */
 static bool mapping__can_wait(const struct object *object, u32 prot)
 {
 	bool is_for_jit =
@@ -67,7 +70,7 @@ static void mmap_ids__sample(struct inject_pass *pass, const struct resolved_sam
 		struct mmap_record mmap;
 
 		if (frame->map && mapping__can_wait(frame->map->object, frame->map->prot) &&
-		    written_maps__claim(written, frame, resolved->task, &mmap)) {
+		    written_maps__add_missing(written, frame, resolved->task, &mmap)) {
 			mmap.build_id = inject__build_id(pass->inject, frame->map->object);
 			inject__put_mmap(pass->inject, &mmap, resolved->sample);
 		}

@@ -98,8 +98,8 @@ struct evsel *inject_output__next_event(struct inject_output *output)
 }
 
 /*
- * How much an old CPU_TOPOLOGY has to say is told by its length alone, so the padding that the writer gives
- * a pipe's features would read as more. Its record may have any size.
+ * A reader infers which parts an old CPU_TOPOLOGY feature has from its length alone. The padding that the
+ * writer adds to a pipe's features would be read as another part, so this one is written without padding.
  */
 static void inject_output__put_exact_topology(struct inject_output *output)
 {
@@ -119,7 +119,7 @@ struct error *inject_output__begin(struct inject_output *output)
 {
 	inject_output__update_features(output);
 	array__for_each(body, output->features.bodies)
-		output->has_told[body - output->features.bodies] = *body;
+		output->has_written_feature[body - output->features.bodies] = *body;
 	if (output->writer.is_pipe)
 		inject_output__put_exact_topology(output);
 	output->nr_events_written = evlist__nr(&output->evlist);
@@ -171,10 +171,10 @@ static void inject_output__put_late_feature(struct inject_output *output, const 
 	struct cursor in = record__body(rec);
 	u64 feature = rec->type == USER_RECORD_HEADER_FEATURE ? cursor__u64(&in) : FEATURE_TRACING_DATA;
 
-	if (feature >= MAX_FEATURES || output->has_told[feature] ||
-	    !features__has(&output->reader->features, feature) || !feature__is_carried(feature, in))
+	if (feature >= MAX_FEATURES || output->has_written_feature[feature] ||
+	    !features__has(&output->reader->features, feature) || !feature__is_kept(feature, in))
 		return;
-	output->has_told[feature] = true;
+	output->has_written_feature[feature] = true;
 	outbuf__write(&output->records, rec->data, rec->size + rec->payload_size);
 }
 

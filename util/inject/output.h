@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The recording that inject writes. It describes the input's events and has its features, whenever the
- * input tells of them, in the way of its own form: a header for a file, records for a pipe.
+ * The recording that inject writes. It has the input's events and header features. A file keeps those in its
+ * header, and a pipe sends them as records, so the input may reveal some late, and the output may need them
+ * in the other form.
  */
 #pragma once
 
@@ -19,9 +20,9 @@ struct inject_output {
 	const struct reader *reader;
 	struct log *log;
 	struct writer writer;
-	bool has_no_trace; /* whatever the input has */
+	bool has_no_trace; /* even if the input has a hardware trace */
 	size_t nr_events_written;
-	bool has_told[MAX_FEATURES]; /* a pipe's reader */
+	bool has_written_feature[MAX_FEATURES]; /* to a pipe */
 
 	struct strpool build_id_keys;
 	struct outbuf build_ids;	    /* of a file */
@@ -42,7 +43,7 @@ struct error *inject_output__begin(struct inject_output *output) __must_check;
 
 void inject_output__copy(struct inject_output *output, const struct record *rec);
 
-/* A pipe has had its opening, so the events that it learns of later go out as they come. */
+/* A pipe's header is already written, so the events that appear later are written as records of their own. */
 void inject_output__put_late_events(struct inject_output *output);
 
 /* Call it for each sample. */
@@ -62,6 +63,6 @@ struct error *inject_output__drain(struct inject_output *output, bool round_is_o
 
 struct error *inject_output__finish(struct inject_output *output) __must_check;
 
-/* inject-features.c: brings the output's features up to date with the input's. */
+/* In features.c: brings the output's features up to date with the input's. */
 void inject_output__update_features(struct inject_output *output);
-bool feature__is_carried(unsigned int feature, struct cursor body);
+bool feature__is_kept(unsigned int feature, struct cursor body);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A pass is one way of editing a recording: a file of its own, and a row in inject.c.
+ * A pass is one kind of edit to a recording. Each has a file of its own, and a row in inject.c.
  *
- * Records are copied in file order, unless a pass intercepts them. Each goes through the session first, so
- * whatever a pass writes when the session delivers in time order still comes before the FINISHED_ROUND
- * that released it, and a reader will put it in its place.
+ * Records are copied in the order in which the file has them, unless a pass intercepts them. But each record
+ * is given to the session before it is copied, and the session calls the passes' other hooks in time order.
+ * It does so when a FINISHED_ROUND record shows that no earlier record can follow. So whatever those hooks
+ * write comes before that FINISHED_ROUND in the output, and a reader can still sort it by its time.
  */
 #pragma once
 
@@ -21,7 +22,10 @@ struct inject_pass {
 	/* Changes how the output describes an event. */
 	void (*edit_event)(struct inject_pass *pass, struct evsel *evsel);
 
-	/* In file order. Returns true if the record must not be copied. `sample` is NULL for perf's own. */
+	/*
+	 * Called in file order. Returns true if the record must not be copied. `sample` is NULL for a record
+	 * that perf wrote, and not the kernel.
+	 */
 	bool (*intercept)(struct inject_pass *pass, const struct record *rec, const struct sample *sample);
 
 	/* In time order, as for a tool. */
@@ -50,7 +54,7 @@ inject_pass_maker inject_pass__new_list_ids, inject_pass__new_mmap_ids, inject_p
 	inject_pass__new_callchain, inject_pass__new_itrace, inject_pass__new_sched_stat;
 
 /* Gives the output the events that it does not have yet, as the passes edit them. */
-void inject__carry_events(struct inject *inject);
+void inject__copy_new_events(struct inject *inject);
 
 /* The id that --known-build-ids gives a path; NULL if none. */
 const struct build_id *inject__known_id(struct inject *inject, const char *path);

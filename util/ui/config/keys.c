@@ -6,7 +6,7 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 
-/* Upstream's, whether we use them or not: that follows from the SETTING() rows of the option tables. */
+/* All of upstream's keys. Which of them perf uses follows from the SETTING() rows of the option tables. */
 static const char *const known_keys[] = {
 	/* clang-format off */
 	"annotate.addr2line", "annotate.demangle", "annotate.demangle_kernel",
@@ -33,7 +33,7 @@ static const char *const known_keys[] = {
 	/* clang-format on */
 };
 
-/* Where the user makes up the names. */
+/* In these sections, the user chooses the names of the keys. */
 static const char *const known_patterns[] = { "alias.*", "man.*", "scripts.*", "session-*.run" };
 
 void config__add_known_keys(struct config *config)
@@ -69,14 +69,14 @@ struct error *setting__explain_unused(const struct setting *setting)
 	struct suggestion suggestion = suggest_key(setting->key);
 
 	if (config_key__is_known(setting->key))
-		return setting__blame(
+		return setting__prefix_error(
 			setting, error__new("this key of upstream's is not supported, and has no effect"));
 	return suggestion__hint(
 		&suggestion, "",
-		setting__blame(setting, error__new("this key is unknown, and has no effect")));
+		setting__prefix_error(setting, error__new("this key is unknown, and has no effect")));
 }
 
-/* To turn off what we lack asks for nothing. */
+/* A setting that turns off a feature that we lack needs no warning. */
 static bool setting__is_off(const struct setting *setting)
 {
 	bool is_on;

@@ -27,7 +27,7 @@ static int console__message_fd(const struct console *console, enum log_level lev
 {
 	if (level >= LOG_LEVEL_DEBUG && console->debug_fd >= 0)
 		return console->debug_fd;
-	/* What -v says of work in progress is of no use afterwards. */
+	/* Debug messages describe work in progress, so only a running pager holds them back. */
 	return level >= LOG_LEVEL_DEBUG && !pager__is_running() ? STDERR_FILENO : pager__message_fd();
 }
 
@@ -36,7 +36,7 @@ static void console__emit(struct log *log, enum log_level level, const char *mes
 	struct console *console = container_of(log, struct console, log);
 	struct outbuf text __outbuf = {};
 
-	/* Where both go to one place, a message follows the output that came before it. */
+	/* Where both streams go to one file, a message must follow the output that came before it. */
 	if (pthread_equal(pthread_self(), console->owner))
 		outbuf__drain(&console->out);
 
@@ -44,12 +44,13 @@ static void console__emit(struct log *log, enum log_level level, const char *mes
 	outbuf__escaped(&text, message);
 	outbuf__putc(&text, '\n');
 	put_hint(&text, hint ?: "");
-	meter__interject(&console->meter, console__message_fd(console, level), text.data, text.len);
+	progress_line__write_message(&console->progress, console__message_fd(console, level), text.data,
+				     text.len);
 }
 
 static void console__progress(struct log *log, const char *what, u64 done, u64 total)
 {
-	meter__update(&container_of(log, struct console, log)->meter, what, done, total);
+	progress_line__update(&container_of(log, struct console, log)->progress, what, done, total);
 }
 
 static void console__before_write(struct outbuf *out)
@@ -57,7 +58,7 @@ static void console__before_write(struct outbuf *out)
 	struct console *console = container_of(out, struct console, out);
 
 	if (console->is_terminal) {
-		meter__stop(&console->meter);
+		progress_line__stop(&console->progress);
 		pager__start();
 	}
 }
@@ -71,7 +72,7 @@ void console__init(struct console *console)
 	outbuf__init_fd(&console->out, STDOUT_FILENO);
 	console->out.before_write = console__before_write;
 	console__set_color_mode(console, COLOR_MODE_AUTO);
-	meter__init(&console->meter);
+	progress_line__init(&console->progress);
 }
 
 void console__exit(struct console *console)
@@ -86,17 +87,17 @@ void console__set_color_mode(struct console *console, enum color_mode mode)
 	console->out.has_colors = color_mode__applies(mode, STDOUT_FILENO);
 }
 
-void console__rescue(void)
+void console__emergency_cleanup(void)
 {
-	meter__rescue();
-	pager__rescue();
+	progress_line__emergency_cleanup();
+	pager__emergency_cleanup();
 }
 
 static void on_fatal_signal(int number)
 {
 	if (pager__takes_signal(number))
 		return;
-	console__rescue();
+	console__emergency_cleanup();
 	signal(number, SIG_DFL);
 	raise(number);
 }
@@ -115,7 +116,7 @@ static void catch_fatal_signals(void)
 
 void console__allow_progress(struct console *console)
 {
-	if (meter__is_welcome()) {
+	if (progress_line__is_visible()) {
 		console->log.progress = console__progress;
 		catch_fatal_signals();
 	}
@@ -130,9 +131,12 @@ void console__page(struct console *console)
 int console__conclude(struct console *console, struct error *err, int status)
 {
 	err = error__first(err, outbuf__flush(&console->out));
-	meter__stop(&console->meter);
+	progress_line__stop(&console->progress);
 
-	/* The reader has had enough. Where SIGPIPE is not ignored, it has ended us as quietly. */
+	/*
+	 * The reader has closed the pipe, as head does. That is no failure: unless SIGPIPE is ignored, it
+	 * ends perf without a message too.
+	 */
 	if (err && err->errnum == EPIPE && file__has_no_reader(STDOUT_FILENO)) {
 		error__delete(take(err));
 		if (!pager__is_running())

@@ -52,7 +52,7 @@ static int wait_and_show_messages(void)
 	return status;
 }
 
-void pager__rescue(void)
+void pager__emergency_cleanup(void)
 {
 	wait_and_show_messages();
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The program that standard output goes through. Signal handlers must reach it, so this state is static.
- * Between pager__prepare() and pager__finish(), whatever ends the process must first call pager__rescue().
+ * Between pager__prepare() and pager__finish(), whatever ends the process must first call
+ * pager__emergency_cleanup().
  */
 #pragma once
 
@@ -22,7 +23,7 @@ int pager__message_fd(void);
 struct error *pager__finish(void) __must_check;
 
 /* The same, for a process that is about to die. It is safe in a signal handler, and without a pager. */
-void pager__rescue(void);
+void pager__emergency_cleanup(void);
 
 /* For the handler of a fatal signal. Once all is written, a key that interrupts is meant for the pager alone.
  */

@@ -97,7 +97,9 @@ static void dumper__follow_trace(struct dumper *dumper, const struct record *rec
 		dump_hex("AUX data", trace, rec->payload_size, dumper->out);
 }
 
-/* Shows at once the records that have no place in time: perf's own, and those that make no sense. */
+/*
+ * Prints at once the records that cannot be sorted by time: those that perf wrote itself, and damaged ones.
+ */
 static struct error *dumper__raw(struct tool *tool, const struct record *rec)
 {
 	struct dumper *dumper = container_of(tool, struct dumper, tool);

@@ -77,7 +77,7 @@ void feature__print_bpf_programs(struct feature_view *view)
 
 	if (!nr)
 		outbuf__puts(view->out, "# bpf_prog_info empty\n");
-	for (u64 i = 0; cursor__goes_on(&view->in, i, nr); i++)
+	for (u64 i = 0; cursor__has_more(&view->in, i, nr); i++)
 		print_program(&view->in, view->out);
 }
 
@@ -88,7 +88,7 @@ void feature__print_btf(struct feature_view *view)
 
 	if (!nr)
 		outbuf__puts(view->out, "# btf info empty\n");
-	for (u64 i = 0; cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0; cursor__has_more(in, i, nr); i++) {
 		outbuf__printf(view->out, "# btf info of id %u\n", cursor__u32(in));
 		cursor__skip(in, cursor__u32(in));
 	}

@@ -11,7 +11,7 @@ static struct cursor skip_list(struct cursor *in)
 {
 	struct cursor list = *in;
 
-	for (u64 i = 0, nr = cursor__u32(in); cursor__goes_on(in, i, nr); i++)
+	for (u64 i = 0, nr = cursor__u32(in); cursor__has_more(in, i, nr); i++)
 		feature__string(in);
 	return list;
 }
@@ -20,7 +20,7 @@ static void print_siblings(struct cursor list, const char *prefix, struct outbuf
 {
 	struct feature_view view = { .in = list, .out = out };
 
-	for (u64 i = 0, nr = cursor__u32(&view.in); cursor__goes_on(&view.in, i, nr); i++)
+	for (u64 i = 0, nr = cursor__u32(&view.in); cursor__has_more(&view.in, i, nr); i++)
 		feature_view__string(&view, prefix, "\n");
 }
 
@@ -34,7 +34,10 @@ static void print_cpu_ids(struct cursor ids, struct cursor dies, struct outbuf *
 	}
 }
 
-/* The body has grown twice over the years: by each CPU's core and socket, and then by the dies. */
+/*
+ * Older recordings have a shorter body: each CPU's core and socket were added to it later, and the dies later
+ * still.
+ */
 void feature__print_cpu_topology(struct feature_view *view)
 {
 	struct cursor *in = &view->in, none = cursor__over(NULL, 0);
@@ -61,7 +64,7 @@ void feature__print_numa_topology(struct feature_view *view)
 {
 	struct cursor *in = &view->in;
 
-	for (u64 i = 0, nr = cursor__u32(in); cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u32(in); cursor__has_more(in, i, nr); i++) {
 		u32 node = cursor__u32(in);
 		u64 total = cursor__u64(in), unused = cursor__u64(in);
 
@@ -80,7 +83,7 @@ void feature__print_caches(struct feature_view *view)
 	if (cursor__u32(in) != CACHE_VERSION)
 		cursor__fail(in);
 	outbuf__puts(view->out, "# CPU cache info:\n");
-	for (u64 i = 0, nr = cursor__u32(in); cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u32(in); cursor__has_more(in, i, nr); i++) {
 		char *type __free = NULL, *size __free = NULL;
 		u32 level = cursor__u32(in);
 
@@ -144,7 +147,7 @@ void feature__print_memory_topology(struct feature_view *view)
 		cursor__fail(in);
 	outbuf__printf(view->out, "# memory nodes (nr %" PRIu64 ", block size 0x%" PRIx64 "):\n", nr,
 		       block_size);
-	for (u64 i = 0; cursor__goes_on(in, i, nr); i++)
+	for (u64 i = 0; cursor__has_more(in, i, nr); i++)
 		print_memory_node(in, block_size, view->out);
 }
 
@@ -154,7 +157,7 @@ void feature__print_memory_ranges(struct feature_view *view)
 	u32 nr = cursor__u32(in);
 
 	outbuf__printf(view->out, "# memory ranges (nr %u):\n", nr);
-	for (u64 i = 0; cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0; cursor__has_more(in, i, nr); i++) {
 		u64 base = cursor__u64(in), len = cursor__u64(in);
 		s32 node = (s32)cursor__u32(in);
 		u8 local = cursor__u8(in), remote = cursor__u8(in);
@@ -169,7 +172,7 @@ void feature__print_memory_ranges(struct feature_view *view)
 void feature__print_hybrid_topology(struct feature_view *view)
 {
 	outbuf__puts(view->out, "# hybrid cpu system:\n");
-	for (u64 i = 0, nr = cursor__u32(&view->in); cursor__goes_on(&view->in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u32(&view->in); cursor__has_more(&view->in, i, nr); i++) {
 		feature_view__string(view, "# ", " cpu list : ");
 		feature_view__string(view, "", "\n");
 	}
@@ -186,7 +189,7 @@ void feature__print_cpu_domains(struct feature_view *view)
 		u32 cpu = cursor__u32(in), nr = cursor__u32(in);
 
 		outbuf__printf(view->out, "# cpu\t\t: %u\n# nr_domains\t: %u\n", cpu, nr);
-		for (u64 i = 0; cursor__goes_on(in, i, nr); i++) {
+		for (u64 i = 0; cursor__has_more(in, i, nr); i++) {
 			outbuf__printf(view->out, "# Domain\t\t: %u\n", cursor__u32(in));
 			if (version >= FIRST_SCHEDSTAT_WITH_NAMES)
 				feature_view__string(view, "# Domain name      : ", "\n");

@@ -6,7 +6,7 @@
 #include "lib/escape.h"
 
 /* The condition of a loop up to a count that the input claims: it ends early where the input does. */
-static inline bool cursor__goes_on(const struct cursor *in, u64 index, u64 count)
+static inline bool cursor__has_more(const struct cursor *in, u64 index, u64 count)
 {
 	return index < count && !in->overrun;
 }

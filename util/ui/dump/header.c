@@ -66,7 +66,7 @@ static void print_total_memory(struct feature_view *view)
 static void print_command_line(struct feature_view *view)
 {
 	outbuf__puts(view->out, "# cmdline : ");
-	for (u64 i = 0, nr = cursor__u32(&view->in); cursor__goes_on(&view->in, i, nr); i++)
+	for (u64 i = 0, nr = cursor__u32(&view->in); cursor__has_more(&view->in, i, nr); i++)
 		feature_view__string(view, "", " ");
 	outbuf__putc(view->out, '\n');
 }
@@ -76,12 +76,12 @@ static void print_events(struct feature_view *view)
 	struct cursor *in = &view->in;
 	u32 nr_events = cursor__u32(in), attr_size = cursor__u32(in);
 
-	for (u64 event = 0; cursor__goes_on(in, event, nr_events); event++) {
+	for (u64 event = 0; cursor__has_more(in, event, nr_events); event++) {
 		struct cursor attr = cursor__slice(in, attr_size);
 		u32 nr_ids = cursor__u32(in);
 
 		feature_view__string(view, "# event : name = ", ", , ");
-		for (u64 i = 0; cursor__goes_on(in, i, nr_ids); i++)
+		for (u64 i = 0; cursor__has_more(in, i, nr_ids); i++)
 			outbuf__printf(view->out, "%s %" PRIu64, i ? "," : "id = {", cursor__u64(in));
 		if (nr_ids)
 			outbuf__puts(view->out, " }, ");
@@ -95,7 +95,7 @@ static void print_pmus(struct feature_view *view)
 	u32 nr = cursor__u32(&view->in);
 
 	outbuf__puts(view->out, nr ? "# pmu mappings: " : "# pmu mappings: not available");
-	for (u64 i = 0; cursor__goes_on(&view->in, i, nr); i++) {
+	for (u64 i = 0; cursor__has_more(&view->in, i, nr); i++) {
 		u32 type = cursor__u32(&view->in);
 
 		feature_view__string(view, i ? ", " : "", " = ");
@@ -109,7 +109,7 @@ static void print_groups(struct feature_view *view)
 {
 	struct cursor *in = &view->in;
 
-	for (u64 i = 0, nr = cursor__u32(in); cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u32(in); cursor__has_more(in, i, nr); i++) {
 		feature__string(in);
 		cursor__skip(in, 2 * sizeof(u32));
 	}
@@ -168,7 +168,7 @@ static void print_capabilities(struct feature_view *view, const char *pmu)
 	struct outbuf list __outbuf = {};
 	struct feature_view pairs = { .in = view->in, .out = &list };
 
-	for (u64 i = 0, nr = cursor__u32(&pairs.in); cursor__goes_on(&pairs.in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u32(&pairs.in); cursor__has_more(&pairs.in, i, nr); i++) {
 		feature_view__string(&pairs, i ? ", " : "", "=");
 		feature_view__string(&pairs, "", "");
 	}
@@ -185,7 +185,7 @@ static void print_cpu_capabilities(struct feature_view *view)
 
 static void print_pmu_capabilities(struct feature_view *view)
 {
-	for (u64 i = 0, nr = cursor__u32(&view->in); cursor__goes_on(&view->in, i, nr); i++)
+	for (u64 i = 0, nr = cursor__u32(&view->in); cursor__has_more(&view->in, i, nr); i++)
 		print_capabilities(view, NULL);
 }
 

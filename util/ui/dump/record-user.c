@@ -119,7 +119,7 @@ void record__print_thread_map(struct record_view *view)
 	u64 nr = cursor__u64(in);
 
 	outbuf__printf(view->out, " nr: %" PRIu64 " thread%s: ", nr, text__plural(nr));
-	for (u64 i = 0; cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0; cursor__has_more(in, i, nr); i++) {
 		outbuf__printf(view->out, "%s%d", i ? ", " : "", (s32)cursor__u64(in));
 		cursor__skip(in, THREAD_MAP_COMM_SIZE);
 	}
@@ -134,7 +134,7 @@ static void cpu_map__read_mask(struct cpu_map *map, struct cursor *in)
 		cursor__skip(in, sizeof(u32));
 	else if (word_size != sizeof(u32))
 		cursor__fail(in);
-	for (u64 i = 0; cursor__goes_on(in, i, nr_words); i++) {
+	for (u64 i = 0; cursor__has_more(in, i, nr_words); i++) {
 		u64 word = word_size == sizeof(u64) ? cursor__u64(in) : cursor__u32(in);
 
 		for (; word; word &= word - 1)
@@ -157,7 +157,7 @@ static void print_cpus(struct cursor *in, struct outbuf *out)
 
 	switch (cursor__u16(in)) {
 	case CPU_MAP_LIST:
-		for (u64 i = 0, nr = cursor__u16(in); cursor__goes_on(in, i, nr); i++) {
+		for (u64 i = 0, nr = cursor__u16(in); cursor__has_more(in, i, nr); i++) {
 			u16 cpu = cursor__u16(in);
 
 			cpu_map__add(&map, cpu > CPU_MAX ? CPU_ANY : cpu);
@@ -186,7 +186,7 @@ void record__print_stat_config(struct record_view *view)
 {
 	u64 settings[NR_STAT_SETTINGS] = {};
 
-	for (u64 i = 0, nr = cursor__u64(&view->in); cursor__goes_on(&view->in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u64(&view->in); cursor__has_more(&view->in, i, nr); i++) {
 		u64 tag = cursor__u64(&view->in), value = cursor__u64(&view->in);
 
 		if (tag < NR_STAT_SETTINGS)
@@ -282,7 +282,7 @@ void record__print_bpf_metadata(struct record_view *view)
 	outbuf__puts(view->out, " prog ");
 	cursor__print_text(in, BPF_NAME_SIZE, view->out);
 	outbuf__putc(view->out, '\n');
-	for (u64 i = 0, nr = cursor__u64(in); cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0, nr = cursor__u64(in); cursor__has_more(in, i, nr); i++) {
 		struct outbuf key __outbuf = {};
 
 		cursor__print_text(in, BPF_KEY_SIZE, &key);

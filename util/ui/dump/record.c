@@ -173,7 +173,7 @@ static void print_namespaces(struct record_view *view)
 	u64 nr = cursor__u64(in);
 
 	outbuf__printf(view->out, " %d/%d - nr_namespaces: %" PRIu64 "\n\t\t[", pid, tid, nr);
-	for (u64 i = 0; cursor__goes_on(in, i, nr); i++) {
+	for (u64 i = 0; cursor__has_more(in, i, nr); i++) {
 		u64 device = cursor__u64(in), inode = cursor__u64(in);
 
 		if (i)
@@ -214,7 +214,7 @@ static void print_cgroup(struct record_view *view)
 
 static void print_poked_bytes(struct record_view *view, const char *label, u16 len)
 {
-	for (u64 i = 0; cursor__goes_on(&view->in, i, len); i++) {
+	for (u64 i = 0; cursor__has_more(&view->in, i, len); i++) {
 		if (i % POKED_BYTES_PER_LINE == 0)
 			outbuf__printf(view->out, "\n            %s bytes:", label);
 		outbuf__printf(view->out, " %02x", cursor__u8(&view->in));

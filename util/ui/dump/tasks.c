@@ -10,7 +10,7 @@
 #define NO_TASK 0
 
 /* The links are indices into the tree's tasks. */
-struct task {
+struct task_node {
 	struct thread *thread; /* held, since the machine forgets those that have exited */
 	u64 parent, first_child, next_sibling;
 };
@@ -18,13 +18,13 @@ struct task {
 struct task_tree {
 	struct tool tool;
 	struct machine *machine;
-	VEC(struct task) tasks; /* item NO_TASK is the parent of those that have none */
-	struct intmap latest;	/* the index of the last task with each tid */
+	VEC(struct task_node) tasks; /* item NO_TASK is the parent of those that have none */
+	struct intmap latest;	     /* the index of the last task with each tid */
 };
 
 /* A task that starts while the recorder does is forked twice: by the kernel's record and by a synthesized
  * one. */
-static bool task__is(const struct task *task, const struct thread *thread)
+static bool task__is(const struct task_node *task, const struct thread *thread)
 {
 	return task->thread == thread || (!task->thread->has_exited && task->thread->pid == thread->pid);
 }
@@ -69,8 +69,8 @@ static struct error *task_tree__record(struct tool *tool, const struct record *r
 
 static int task__compare(const void *left, const void *right)
 {
-	const struct thread *a = (*(const struct task *const *)left)->thread;
-	const struct thread *b = (*(const struct task *const *)right)->thread;
+	const struct thread *a = (*(const struct task_node *const *)left)->thread;
+	const struct thread *b = (*(const struct task_node *const *)right)->thread;
 
 	return COMPARE(a->tid, b->tid) ?: COMPARE(a->serial, b->serial);
 }
@@ -95,7 +95,7 @@ static void task_tree__cut_loops(struct task_tree *tree)
 /* Links the children of each task in the order of their tids. */
 static void task_tree__link(struct task_tree *tree)
 {
-	VEC(struct task *) sorted __cleanup(vec__exit) = {};
+	VEC(struct task_node *) sorted __cleanup(vec__exit) = {};
 
 	vec__for_each(task, &tree->tasks) {
 		if (task->thread)
@@ -103,7 +103,7 @@ static void task_tree__link(struct task_tree *tree)
 	}
 	vec__sort(&sorted, task__compare);
 	while (sorted.nr) {
-		struct task *task = sorted.at[--sorted.nr], *parent = &tree->tasks.at[task->parent];
+		struct task_node *task = sorted.at[--sorted.nr], *parent = &tree->tasks.at[task->parent];
 
 		task->next_sibling = parent->first_child;
 		parent->first_child = task - tree->tasks.at;
@@ -140,7 +140,7 @@ static void thread__print(const struct thread *thread, s64 depth, bool with_maps
 
 static void task_tree__print(const struct task_tree *tree, bool with_maps, struct outbuf *out)
 {
-	const struct task *tasks = tree->tasks.at;
+	const struct task_node *tasks = tree->tasks.at;
 	s64 depth = 1;
 
 	outbuf__puts(out, "#      pid      tid     ppid  comm\n");

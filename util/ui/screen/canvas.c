@@ -108,11 +108,11 @@ void canvas__open(struct canvas *canvas)
 {
 	/* Plain text, a visible cursor, the usual keypad and the usual screen. */
 	static const char *const capabilities[] = { "me", "ve", "ke", "te" };
-	struct outbuf farewell __outbuf = {};
+	struct outbuf reset_sequence __outbuf = {};
 
 	array__for_each(name, capabilities)
-		outbuf__puts(&farewell, SLtt_tgetstr(*name) ?: "");
-	terminal__take(outbuf__str(&farewell));
+		outbuf__puts(&reset_sequence, SLtt_tgetstr(*name) ?: "");
+	terminal__take(outbuf__str(&reset_sequence));
 
 	SLutf8_enable(canvas->is_utf8);
 	define_styles(canvas);

@@ -22,7 +22,7 @@ static bool list__shows_cursor(const struct list *list)
 	return list->cursor >= list->top && list->cursor < list->top + list->height;
 }
 
-static void list__settle(struct list *list, int height)
+static void list__scroll_to_cursor(struct list *list, int height)
 {
 	bool is_new = !list->height;
 
@@ -56,7 +56,7 @@ void list__draw(struct list *list, const struct screen *screen, struct area area
 {
 	bool has_bar = area.height > 0 && list->nr > (size_t)area.height;
 
-	list__settle(list, area.height);
+	list__scroll_to_cursor(list, area.height);
 	list->hidden_width = 0;
 	for (int i = 0; i < area.height && list->top + i < list->nr; i++) {
 		struct pen pen = { &screen->canvas, area.row + i, area.column, area.width - has_bar,
@@ -110,7 +110,7 @@ bool list__handle_key(struct list *list, int key)
 	default:
 		return false;
 	}
-	list__settle(list, list->height);
+	list__scroll_to_cursor(list, list->height);
 	return true;
 }
 

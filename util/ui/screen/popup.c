@@ -7,7 +7,7 @@
 #define INPUT_WIDTH 50
 #define MAX_INPUT_LEN 1000
 
-struct span {
+struct wrapped_line {
 	const char *text;
 	size_t len;
 };
@@ -16,7 +16,7 @@ struct popup {
 	struct view view, *under;
 	const char *title;
 	const char *text; /* of a message, or as typed so far */
-	VEC(struct span) lines;
+	VEC(struct wrapped_line) lines;
 	struct list list;
 };
 
@@ -72,7 +72,7 @@ static struct area popup__draw_box(const struct popup *popup, int height, int wi
 
 static void draw_line(void *context, size_t index, struct pen *pen)
 {
-	const struct span *line = &((struct popup *)context)->lines.at[index];
+	const struct wrapped_line *line = &((struct popup *)context)->lines.at[index];
 
 	pen__write(pen, STYLE_NORMAL, line->text, line->len);
 }
@@ -104,7 +104,7 @@ static void popup__wrap(struct popup *popup)
 
 		if (blank)
 			len = blank - text;
-		vec__push(&popup->lines, (struct span){ text, len });
+		vec__push(&popup->lines, (struct wrapped_line){ text, len });
 		text += len + (text[len] == '\n' || text[len] == ' ');
 	}
 }
@@ -172,7 +172,7 @@ int popup__menu(struct view *under, const char *title, const char *const *items,
 	struct popup popup __cleanup(popup__exit) = POPUP(under, title, draw_lines);
 
 	for (size_t i = 0; i < nr; i++)
-		vec__push(&popup.lines, (struct span){ items[i], strlen(items[i]) });
+		vec__push(&popup.lines, (struct wrapped_line){ items[i], strlen(items[i]) });
 	popup.list.cursor = first_choice;
 
 	for (;;) {

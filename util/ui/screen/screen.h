@@ -1,6 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A full-screen program is a loop over a *view*, which draws everything afresh before each key:
+ * The screen: what the browsers of report, annotate and top draw on.
+ *
+ * A screen takes over the terminal (terminal.h), and keeps a grid of characters, the canvas (canvas.h). Text
+ * is drawn into a row of it with a pen (pen.h), which clips what does not fit. list.h adds rows that scroll,
+ * and popup.h adds menus and messages.
+ *
+ * A view is one page of a browser. It has a function that draws all of it afresh, which is called before each
+ * key is read:
  *
  *	struct screen screen __cleanup(screen__exit);
  *
@@ -10,7 +17,7 @@
  *	while ((key = view__next_key(&thing.view)) != 'q' && key != KEY_CLOSE)
  *		...
  *
- * The first row is for the title and the last for the status. Resizing and Ctrl-Z need nothing of a view.
+ * The first row is for the title and the last for the status. A view need not handle resizing or Ctrl-Z.
  */
 #pragma once
 
@@ -40,7 +47,9 @@ struct screen {
 	struct ticker *ticker; /* or NULL */
 	char *flash;
 
-	/* While the screen is up, messages are kept: the status line counts them. They are shown at its end.
+	/*
+	 * While the screen is up, messages are kept and the status line counts them. They are printed when it
+	 * ends.
 	 */
 	struct log log;
 	struct log *console;
@@ -58,7 +67,7 @@ struct view {
 void screen__init(struct screen *screen, struct log *console, const struct palette *palette);
 void screen__exit(struct screen *screen);
 
-/* Settles --stdio and --tui. With neither, the screen is used where it is available. */
+/* Decides between --stdio and --tui. With neither, the screen is used where it is available. */
 struct error *screen__choose(bool wants_text, bool wants_screen, bool *uses_screen) __must_check;
 
 struct error *screen__start(struct screen *screen) __must_check;
@@ -80,11 +89,11 @@ static inline struct pen screen__pen(const struct screen *screen, int row)
 
 void screen__draw_title(const struct screen *screen, const char *format, ...) __printf(2, 3);
 
-/* A flash takes the place of this text. */
+/* While there is a remark from screen__flash(), that is shown and not this text. */
 void screen__draw_status(struct screen *screen, const char *format, ...) __printf(2, 3);
 
 /* Shows a remark in the status line until the next key. */
 void screen__flash(struct screen *screen, const char *format, ...) __printf(2, 3);
 
-/* Puts the kept messages, which then count as read. */
+/* Writes the kept messages to `out`. They then count as read. */
 void screen__read_notes(struct screen *screen, struct outbuf *out);

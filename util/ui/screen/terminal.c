@@ -23,7 +23,7 @@ static struct {
 	int wakeup_fd; /* any thread may get the signal */
 	int unread;    /* a byte, or 0 */
 	struct termios modes;
-	char farewell[256];
+	char reset_sequence[256];
 	struct sigaction actions[NSIG];
 	char signal_stack[64 * KB]; /* for a crash that has used up the stack */
 } terminal;
@@ -34,7 +34,7 @@ static void set_modes(void)
 
 	modes.c_lflag &= ~(ECHO | ICANON | IEXTEN);
 	modes.c_iflag &= ~(ICRNL | INLCR | IXON);
-	if (terminal.farewell[0])
+	if (terminal.reset_sequence[0])
 		modes.c_oflag &= ~OPOST;
 	modes.c_cc[VMIN] = 1;
 	modes.c_cc[VTIME] = 0;
@@ -48,15 +48,17 @@ static void restore_modes(void)
 	tcsetattr(STDIN_FILENO, TCSANOW, &terminal.modes);
 }
 
-void terminal__rescue(void)
+void terminal__emergency_cleanup(void)
 {
 	if (!terminal.is_taken)
 		return;
-	file__write_all(STDOUT_FILENO, terminal.farewell, strlen(terminal.farewell));
+	file__write_all(STDOUT_FILENO, terminal.reset_sequence, strlen(terminal.reset_sequence));
 	restore_modes();
 }
 
-/* A second interrupt, before the first is read, ends a program that has stopped listening. */
+/*
+ * If a second interrupt comes before the first was read, the program has stopped reading keys, and is ended.
+ */
 static bool note_signal(int number)
 {
 	if (number == SIGWINCH)
@@ -76,10 +78,10 @@ static void on_signal(int number, siginfo_t *info, void *context)
 	if (note_signal(number)) {
 		eventfd_write(terminal.wakeup_fd, 1);
 	} else if (previous->sa_flags & SA_SIGINFO) {
-		terminal__rescue();
+		terminal__emergency_cleanup();
 		previous->sa_sigaction(number, info, context);
 	} else {
-		terminal__rescue();
+		terminal__emergency_cleanup();
 		sigaction(number, previous, NULL);
 		raise(number);
 	}
@@ -109,9 +111,9 @@ bool terminal__is_ours(void)
 	return isatty(STDOUT_FILENO) && tcgetpgrp(STDIN_FILENO) == getpgrp();
 }
 
-void terminal__take(const char *farewell)
+void terminal__take(const char *reset_sequence)
 {
-	snprintf(terminal.farewell, sizeof(terminal.farewell), "%s", farewell);
+	snprintf(terminal.reset_sequence, sizeof(terminal.reset_sequence), "%s", reset_sequence);
 	terminal.wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	tcgetattr(STDIN_FILENO, &terminal.modes);
 	catch_signals();

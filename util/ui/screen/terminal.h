@@ -19,17 +19,21 @@ enum {
 /* Whether keys can be read from it without stopping the process. */
 bool terminal__is_ours(void);
 
-/* `farewell` is the control sequence that undoes what the drawing will do; "" leaves output as plain text. */
-void terminal__take(const char *farewell);
+/* `reset_sequence` is the control sequence that undoes what the drawing will do; "" leaves output as plain
+ * text. */
+void terminal__take(const char *reset_sequence);
 void terminal__release(void);
 
 /* For a process that is about to die. It is safe in a signal handler, and where nothing was taken. */
-void terminal__rescue(void);
+void terminal__emergency_cleanup(void);
 
 /* Stops the process, and returns when it is continued. */
 void terminal__suspend(void);
 
-/* A negative timeout waits for ever. The second leaves signals for the first to report. */
+/*
+ * A negative timeout waits for ever. terminal__read() also reports signals; terminal__read_byte() leaves them
+ * pending.
+ */
 int terminal__read(int timeout_msec);
 int terminal__read_byte(int timeout_msec);
 

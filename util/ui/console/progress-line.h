@@ -4,29 +4,29 @@
 
 #include "lib/parallel.h"
 
-struct meter {
+struct progress_line {
 	pthread_mutex_t lock;
 	pthread_cond_t stopping;
-	struct job painter;
+	struct job redrawing;
 	bool is_stopped;
 	u64 start, due; /* the times of the first update, or 0, and of the next drawing */
 	const char *what;
 	u64 done, total;
 };
 
-void meter__init(struct meter *meter);
+void progress_line__init(struct progress_line *progress);
 
 /* Whether the line would be seen, and cannot land among what another program prints. */
-bool meter__is_welcome(void);
+bool progress_line__is_visible(void);
 
 /* As log__progress(). */
-void meter__update(struct meter *meter, const char *what, u64 done, u64 total);
+void progress_line__update(struct progress_line *progress, const char *what, u64 done, u64 total);
 
 /* Erases the line for good. */
-void meter__stop(struct meter *meter);
+void progress_line__stop(struct progress_line *progress);
 
 /* The same, for a process that is about to die. It is safe in a signal handler. */
-void meter__rescue(void);
+void progress_line__emergency_cleanup(void);
 
-/* Writes to `fd` in place of the line, which comes back below. */
-void meter__interject(struct meter *meter, int fd, const char *text, size_t len);
+/* Erases the line and writes the text to `fd`. The line is drawn again below the text. */
+void progress_line__write_message(struct progress_line *progress, int fd, const char *text, size_t len);
