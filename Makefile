@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all deps demo test test-plain test-checked test-threads test-builds test-builds-gcc test-builds-clang \
 	test-install test-headers test-distros test-large test-guests test-arm64 \
-	lint format bench fuzz man install uninstall dist deb clean help FORCE
+	build-checked build-threads lint lint-c lint-shell lint-python lint-web format bench fuzz man install uninstall dist deb clean help FORCE
 
 JOBS ?= $(shell nproc)
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
@@ -37,9 +37,9 @@ Targets:
                 ThreadSanitizer (test-threads); TESTS='...' picks tests
   lint          check formatting, layers, C, shell, Python (needs ruff) and JavaScript (needs Node.js 20);
                 'make format' mends the formatting of C
-  bench         time this perf against $$UPSTREAM_PERF; BENCH='...' picks benchmarks
+  bench         time this perf against $$UPSTREAM_PERF and the first release; BENCH='...' picks benchmarks
   fuzz          run each libFuzzer target for FUZZ_SECONDS (60); FUZZ='...' picks targets
-  test-builds   build with gcc and clang, with and without each optional library
+  test-builds   build with gcc, without each optional library in turn; and with clang, with all and with none
   test-install  check dist, install, uninstall and deb, in a temporary folder
   test-headers  check that the sources compile with the old C library and kernel headers in SYSROOT=dir
   test-distros  run 'make deps demo' on the tarball in fresh roots of Debian 11 and 13; DISTROS='...' picks
@@ -261,13 +261,17 @@ test: $(PERF)
 test-plain: $(PERF)
 	$(Q)$(PERF) $(RUN_TESTS)
 
-test-checked:
+build-checked:
 	+$(Q)$(MAKE) O=$(CHECKED) SANITIZE=1 REFCNT_DEBUG=1
+
+build-threads:
+	+$(Q)$(MAKE) O=$(OUT)/threads SANITIZE=thread
+
+test-checked: build-checked
 	$(Q)$(CHECKED)/perf $(RUN_TESTS)
 
 # PERF_THREADS gives the workers a chance to race even on a machine with one CPU.
-test-threads:
-	+$(Q)$(MAKE) O=$(OUT)/threads SANITIZE=thread
+test-threads: build-threads
 	$(Q)$(if $(TESTS),,grep '^[a-z]' tests/build/threads.txt | xargs -d '\n') env PERF_THREADS=4 $(OUT)/threads/perf $(RUN_TESTS)
 
 test-builds: test-builds-gcc test-builds-clang
@@ -275,9 +279,10 @@ test-builds: test-builds-gcc test-builds-clang
 test-builds-gcc: $(PERF)
 	+$(Q)tests/build/matrix.sh $(OUT) gcc $(OPTIONAL_LIBS)
 
-# Unlike gcc, clang finds what it warns of without optimising.
+# Unlike gcc, clang finds what it warns of without optimising. gcc's run tries the libraries one by one, and the build
+# without any of them shows clang every other branch of their #ifdefs.
 test-builds-clang: $(PERF)
-	+$(Q)DEBUG=1 tests/build/matrix.sh $(OUT) $(CLANG) $(OPTIONAL_LIBS)
+	+$(Q)DEBUG=1 EXTRA_CFLAGS=-g0 ALL_OR_NONE=1 tests/build/matrix.sh $(OUT) $(CLANG) $(OPTIONAL_LIBS)
 
 test-install: $(PERF) man dist
 	+$(Q)tests/build/install.sh $(OUT) $(TARBALL) $(TESTS)
@@ -289,7 +294,8 @@ test-distros: dist
 	$(Q)tests/build/distros.sh $(TARBALL) $(DISTROS)
 
 bench: $(PERF)
-	$(Q)PERF=$(abspath $(PERF)) tests/bench/run.sh $(BENCH)
+	$(Q)$(if $(RELEASED_PERF),,tests/build/released.sh $(OUT)/released)
+	$(Q)PERF=$(abspath $(PERF)) RELEASED_PERF=$(or $(RELEASED_PERF),$(OUT)/released/perf) tests/bench/run.sh $(BENCH)
 
 FUZZ_SECONDS ?= 60
 
@@ -320,16 +326,24 @@ C_FILES = $(SOURCES) $(BPF_SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h u
 				tests/fuzz/main.c tests/programs/*.c tests/programs/*.cc)
 SHELL_FILES = .ci/run $(wildcard packaging/*.sh completion/*.bash tests/*/*.sh tests/*/*/*.sh)
 
-lint: $(SOURCES:%.c=$(OUT)/%.tidy)
+lint: lint-c lint-shell lint-python lint-web $(SOURCES:%.c=$(OUT)/%.tidy)
+
+lint-c:
 	$(call say,FORMAT,'*.[ch]')
 	$(Q)clang-format --dry-run -Werror $(C_FILES)
 	$(call say,LAYERS,'*.[ch]')
 	$(Q)tests/lint/layers.sh $(C_FILES)
+
+lint-shell:
 	$(call say,SHELL,'*.sh')
 	$(Q)shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
+
+lint-python:
 	$(call say,PYTHON,'*.py')
 	$(Q)ruff check --quiet --no-cache --line-length 130 $(wildcard tests/*/*.py tests/*/*/*.py)
 	$(Q)mypy --strict --no-error-summary --cache-dir $(OUT)/mypy $(wildcard tests/bench/*.py tests/shell/lib/*.py)
+
+lint-web:
 	$(call say,WEB,'*.js')
 	$(Q)tests/lint/web.sh $(OUT)
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # matrix.sh BUILD_DIR COMPILER LIBRARY...: the compiler builds without a warning: with all the optional libraries,
-# without each of them, and without any. Each binary must work, and know what it lacks.
+# without each of them (unless ALL_OR_NONE is set), and without any. Each binary must work, and know what it lacks.
 # It builds everything once, or takes BUILD_DIR's objects if they are its own. After that, only the objects
 # whose source or headers mention HAVE_LIBRARY are compiled again.
 # shellcheck source=lib.sh
@@ -49,6 +49,7 @@ always_off=$(nr_options_off)
 check
 
 for library in "${libraries[@]}"; do
+	[[ -z ${ALL_OR_NONE:-} ]] || break
 	step "$compiler without $library"
 	check "$library"
 done
