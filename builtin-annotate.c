@@ -182,7 +182,10 @@ static struct error *annotate(const struct annotate_args *args, struct screen *s
 
 struct error *cmd_annotate(struct invocation *run)
 {
-	struct annotate_args args __cleanup(annotate_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct annotate_args args __cleanup(annotate_args__exit) = {
+		.hist = HIST_CONFIG_DEFAULTS,
+		.session.symbols.cache = run->cache,
+	};
 	struct screen screen __cleanup(screen__exit) = {};
 
 	TRY(parse_args(run, &args));

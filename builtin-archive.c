@@ -56,7 +56,7 @@ static struct error *unpack(const char *archive, struct invocation *run)
 {
 	struct archive_result result __cleanup(archive_result__exit) = {};
 
-	TRY(archive__unpack(archive, run->log, &result));
+	TRY(archive__unpack(run->cache, archive, run->log, &result));
 	outbuf__printf(run->out, "Unpacked %zu object%s into the build-id cache.\n", result.nr_objects,
 		       text__plural(result.nr_objects));
 	vec__for_each(name, &result.recordings) {
@@ -69,7 +69,7 @@ static struct error *unpack(const char *archive, struct invocation *run)
 
 struct error *cmd_archive(struct invocation *run)
 {
-	struct archive_args args = {};
+	struct archive_args args = { .archive.cache = run->cache, .session.symbols.cache = run->cache };
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, false, args.verbose);

@@ -46,54 +46,62 @@ static void buildid_cache_args__exit(struct buildid_cache_args *args)
 	string_vec__exit(&args->purge);
 }
 
-static struct error *store(const char *path, bool replace, struct log *log)
+static struct error *list_cache(struct cache_listing *listing, const struct invocation *run)
+{
+	char *root __free = NULL;
+
+	TRY(build_id_cache__root(run->cache, &root));
+	return cache_listing__read(listing, root);
+}
+
+static struct error *store(const char *path, bool replace, struct invocation *run)
 {
 	struct build_id id;
 
-	TRY(build_id_cache__add_path(path, replace, &id));
-	log__debug(log, "%s %s %s: Ok", replace ? "Updating" : "Adding", build_id__text(&id).hex, path);
+	TRY(build_id_cache__add_path(run->cache, path, replace, &id));
+	log__debug(run->log, "%s %s %s: Ok", replace ? "Updating" : "Adding", build_id__text(&id).hex, path);
 	return NULL;
 }
 
-static struct error *add_file(const char *path, struct log *log)
+static struct error *add_file(const char *path, struct invocation *run)
 {
-	return store(path, false, log);
+	return store(path, false, run);
 }
 
-static struct error *update_file(const char *path, struct log *log)
+static struct error *update_file(const char *path, struct invocation *run)
 {
-	return store(path, true, log);
+	return store(path, true, run);
 }
 
 /* Removes the objects that have the id and the path; NULL matches any. `asked` is the user's word for them.
  */
 static struct error *remove_matches(const struct build_id *id, const char *path, const char *asked,
-				    struct log *log)
+				    struct invocation *run)
 {
 	struct cache_listing listing __cache_listing = {};
 	bool any = false;
 
-	TRY(cache_listing__read(&listing, NULL));
+	TRY(list_cache(&listing, run));
 	vec__for_each(object, &listing.objects) {
 		if ((id && !build_id__equals(id, &object->id)) || (path && !text__equals(path, object->path)))
 			continue;
 		TRY(cache_listing__remove(&listing, object));
-		log__debug(log, "Removing %s %s: Ok", build_id__text(&object->id).hex, object->path);
+		log__debug(run->log, "Removing %s %s: Ok", build_id__text(&object->id).hex, object->path);
 		any = true;
 	}
 	if (!asked)
 		return cache_listing__remove_links(&listing);
 	if (!any)
-		log__warning(log, "%s is not in the cache", asked);
+		log__warning(run->log, "%s is not in the cache", asked);
 	return NULL;
 }
 
-static struct error *remove_file(const char *path, struct log *log)
+static struct error *remove_file(const char *path, struct invocation *run)
 {
 	struct build_id id;
 
 	TRY(error__hint(build_id__of_file(path, &id), "--purge removes by path, and needs no file."));
-	return remove_matches(&id, NULL, path, log);
+	return remove_matches(&id, NULL, path, run);
 }
 
 /* The cache has absolute paths without links. The file may be gone, and its folder too. */
@@ -108,19 +116,20 @@ static char *cached_name(const char *path)
 	return xasprintf("%s/%s", text__equals(real_parent, "/") ? "" : real_parent, path__basename(path));
 }
 
-static struct error *purge_path(const char *path, struct log *log)
+static struct error *purge_path(const char *path, struct invocation *run)
 {
 	char *name __free = cached_name(path);
 
-	return remove_matches(NULL, name, path, log);
+	return remove_matches(NULL, name, path, run);
 }
 
 /* One file's failure does not stop the others. */
-static void for_each_file(const string_vec *paths, struct error *(*act)(const char *path, struct log *log),
+static void for_each_file(const string_vec *paths,
+			  struct error *(*act)(const char *path, struct invocation *run),
 			  struct invocation *run)
 {
 	vec__for_each(path, paths) {
-		struct error *err = act(*path, run->log);
+		struct error *err = act(*path, run);
 
 		if (err)
 			run->exit_status = err->exit_status;
@@ -128,14 +137,14 @@ static void for_each_file(const string_vec *paths, struct error *(*act)(const ch
 	}
 }
 
-static struct error *print_cached(struct outbuf *out)
+static struct error *print_cached(struct invocation *run)
 {
 	struct cache_listing listing __cache_listing = {};
 
-	TRY(cache_listing__read(&listing, NULL));
+	TRY(list_cache(&listing, run));
 	vec__for_each(object, &listing.objects) {
 		if (object->is_linked)
-			listed_object__print(&(struct listed_object){ object->id, object->path }, out);
+			listed_object__print(&(struct listed_object){ object->id, object->path }, run->out);
 	}
 	return NULL;
 }
@@ -146,7 +155,7 @@ static struct error *print_missing(const struct session_config *config, struct i
 	listed_objects list __cleanup(vec__exit) = {};
 	char *root __free = NULL;
 
-	TRY(build_id_cache__root(&root));
+	TRY(build_id_cache__root(run->cache, &root));
 	TRY(session__open(config, run->log, &session));
 	TRY(session__list_objects(session, false, &list));
 	vec__for_each(listed, &list) {
@@ -160,7 +169,8 @@ static struct error *print_missing(const struct session_config *config, struct i
 
 struct error *cmd_buildid_cache(struct invocation *run)
 {
-	struct buildid_cache_args args __cleanup(buildid_cache_args__exit) = {};
+	struct buildid_cache_args args __cleanup(buildid_cache_args__exit) = { .missing.symbols.cache =
+										       run->cache };
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, false, args.verbose);
@@ -172,7 +182,7 @@ struct error *cmd_buildid_cache(struct invocation *run)
 
 	/* Removing comes first, so that one command can replace the old versions by the new. */
 	if (args.purge_all)
-		TRY(remove_matches(NULL, NULL, NULL, run->log));
+		TRY(remove_matches(NULL, NULL, NULL, run));
 	for_each_file(&args.purge, purge_path, run);
 	for_each_file(&args.remove, remove_file, run);
 	for_each_file(&args.add, add_file, run);
@@ -180,6 +190,6 @@ struct error *cmd_buildid_cache(struct invocation *run)
 
 	invocation__page(run);
 	if (args.list)
-		TRY(print_cached(run->out));
+		TRY(print_cached(run));
 	return args.missing.input ? print_missing(&args.missing, run) : NULL;
 }

@@ -96,7 +96,7 @@ static struct error *print_recording(const struct buildid_list_args *args, struc
 
 struct error *cmd_buildid_list(struct invocation *run)
 {
-	struct buildid_list_args args = {};
+	struct buildid_list_args args = { .session.symbols.cache = run->cache };
 	struct build_id id;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));

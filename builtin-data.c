@@ -101,7 +101,7 @@ static struct error *convert(struct session *session, const struct data_args *ar
 
 struct error *cmd_data(struct invocation *run)
 {
-	struct data_args args __cleanup(data_args__exit) = {};
+	struct data_args args __cleanup(data_args__exit) = { .session.symbols.cache = run->cache };
 	struct session *session __cleanup(session__putp) = NULL;
 	int format = 0;
 

@@ -141,7 +141,11 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, s
 
 struct error *cmd_diff(struct invocation *run)
 {
-	struct diff_args args __cleanup(diff_args__exit) = { .hist = HIST_CONFIG_DEFAULTS, .order = 1 };
+	struct diff_args args __cleanup(diff_args__exit) = {
+		.hist = HIST_CONFIG_DEFAULTS,
+		.order = 1,
+		.session.symbols.cache = run->cache,
+	};
 	struct error *damage __cleanup(error__deletep) = NULL;
 	struct diff diff __cleanup(diff__exit) = {};
 

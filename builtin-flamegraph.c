@@ -184,7 +184,10 @@ static struct error *draw(const struct flamegraph_args *args, struct output_file
 
 struct error *cmd_flamegraph(struct invocation *run)
 {
-	struct flamegraph_args args __cleanup(flamegraph_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct flamegraph_args args __cleanup(flamegraph_args__exit) = {
+		.hist = HIST_CONFIG_DEFAULTS,
+		.session.symbols.cache = run->cache,
+	};
 	struct output_file file __cleanup(output_file__exit) = {};
 	struct error *damage = NULL, *err;
 	int fatal_signal = 0;

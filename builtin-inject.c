@@ -93,7 +93,7 @@ static void outlast_first_interrupt(void)
 
 struct error *cmd_inject(struct invocation *run)
 {
-	struct inject_args args __cleanup(inject_args__exit) = {};
+	struct inject_args args __cleanup(inject_args__exit) = { .session.symbols.cache = run->cache };
 	struct session *session __cleanup(session__putp) = NULL;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));

@@ -95,8 +95,9 @@ static bool is_wanted(const struct catalog_entry *entry, const struct list_args 
 
 static struct error *list(const struct list_args *args, struct invocation *run, struct outbuf *out)
 {
-	struct event_catalog catalog __cleanup(
-		event_catalog__exit) = { .with_encodings = args->style.has_encodings || args->style.is_json };
+	struct event_catalog catalog __cleanup(event_catalog__exit) = {
+		.tracefs = run->tracefs, .with_encodings = args->style.has_encodings || args->style.is_json
+	};
 	entry_selection selection __cleanup(vec__exit) = {};
 	struct pmus pmus __cleanup(pmus__exit) = {};
 	bool is_text = !args->style.is_json && !args->style.is_raw;

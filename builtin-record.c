@@ -206,7 +206,11 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 {
 	struct run_news news = run_news__make(run->log);
 	struct record_args args __cleanup(record_args__exit) = {
-		.recorder = { .command_line = command_line, .listener = &news.listener },
+		.recorder = { .command_line = command_line,
+			      .listener = &news.listener,
+			      .cache = run->cache,
+			      .capture.evlist.tracefs = run->tracefs,
+			      .triggers.tracefs = run->tracefs },
 	};
 	const struct command_syntax syntax = {
 		.name = call->name,

@@ -293,7 +293,10 @@ static struct error *show(struct session *session, const struct report_args *arg
 
 struct error *cmd_report(struct invocation *run)
 {
-	struct report_args args __cleanup(report_args__exit) = { .hist = HIST_CONFIG_DEFAULTS };
+	struct report_args args __cleanup(report_args__exit) = {
+		.hist = HIST_CONFIG_DEFAULTS,
+		.session.symbols.cache = run->cache,
+	};
 	struct screen screen __cleanup(screen__exit) = {};
 	struct session *session __cleanup(session__putp) = NULL;
 

@@ -76,11 +76,11 @@ static const struct command_syntax syntax = {
 };
 
 static struct error *demand_tracefs(struct capture_extension *self __maybe_unused,
-				    struct capture_config *config __maybe_unused)
+				    struct capture_config *config)
 {
 	const char *root;
 
-	return tracefs__find(&root);
+	return tracefs__find(config->evlist.tracefs, &root);
 }
 
 static struct error *sched__record(struct invocation *run, struct sched_args *args)
@@ -93,7 +93,7 @@ static struct error *sched__record(struct invocation *run, struct sched_args *ar
 				   "Name the one to write with -o, after 'record'.");
 
 	/* The events cannot be named then, and -h should still work. */
-	if (error__discard(tracefs__find(&root)))
+	if (error__discard(tracefs__find(run->tracefs, &root)))
 		return record__run_extended(run, "perf sched record",
 					    &(struct capture_extension){ .configure = demand_tracefs });
 	if (error__discard(tracefs__id(root, "sched/sched_waking", &id)))
@@ -233,6 +233,7 @@ struct error *cmd_sched(struct invocation *run)
 		.timehist.max_stack = TIMEHIST_DEFAULT_MAX_STACK,
 		.timeline.output = TIMELINE_DEFAULT_OUTPUT,
 		.replay.repeat = REPLAY_DEFAULT_REPEAT,
+		.session.symbols.cache = run->cache,
 	};
 	struct suggestion suggestion = {};
 

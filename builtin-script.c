@@ -136,7 +136,7 @@ static struct error *refuse_script(struct args words)
 
 struct error *cmd_script(struct invocation *run)
 {
-	struct script_args args __cleanup(script_args__exit) = {};
+	struct script_args args __cleanup(script_args__exit) = { .session.symbols.cache = run->cache };
 	struct session *session __cleanup(session__putp) = NULL;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));

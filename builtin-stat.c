@@ -228,7 +228,10 @@ static bool names_subcommand(const char *word, const char *name)
 
 struct error *cmd_stat(struct invocation *run)
 {
-	struct stat_args args __cleanup(stat_args__exit) = { .nr_runs = 1 };
+	struct stat_args args __cleanup(stat_args__exit) = {
+		.nr_runs = 1,
+		.counting.evlist.tracefs = run->tracefs,
+	};
 	bool records;
 
 	vec__push(&args.command_line, path__of_program());

@@ -211,7 +211,10 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 struct error *cmd_top(struct invocation *run)
 {
 	struct top_args args __cleanup(
-		top_args__exit) = { .top = { .hist = HIST_CONFIG_DEFAULTS, .delay = DEFAULT_DELAY } };
+		top_args__exit) = { .top = { .hist = HIST_CONFIG_DEFAULTS,
+					     .delay = DEFAULT_DELAY,
+					     .session.symbols.cache = run->cache,
+					     .capture.evlist.tracefs = run->tracefs } };
 	struct screen screen __cleanup(screen__exit) = {};
 	struct top top __cleanup(top__exit) = {};
 

@@ -406,8 +406,11 @@ static struct error *trace_record(struct trace_args *args, struct trace_source *
 
 struct error *cmd_trace(struct invocation *run)
 {
-	struct trace_args args __cleanup(trace_args__exit) = { .tracer.style.call_width =
-								       DEFAULT_CALL_WIDTH };
+	struct trace_args args __cleanup(trace_args__exit) = {
+		.tracer.style.call_width = DEFAULT_CALL_WIDTH,
+		.session.symbols.cache = run->cache,
+		.capture.evlist.tracefs = run->tracefs,
+	};
 	struct trace_source source __cleanup(trace_source__exit) = {};
 	bool is_recording;
 

@@ -5,6 +5,7 @@
 #include "lib/log.h"
 #include "lib/options.h"
 
+struct build_id_cache;
 struct command;
 struct console;
 struct palette;
@@ -17,6 +18,12 @@ struct invocation {
 	struct config *config;	       /* the user's and the system's settings */
 	struct console *console;       /* what `out` and `log` belong to; NULL without a user */
 	const struct palette *palette; /* for screen__init(); or NULL */
+
+	/* What perf's own options, the environment and the settings have chosen. A command passes these on.
+	 */
+	const struct build_id_cache *cache; /* for its struct symbol_config */
+	const char
+		*tracefs; /* for each struct evlist that it parses events into; NULL for the usual places */
 };
 
 /* Applies the SETTING() rows of a command's table. Call it once, before options__parse(), which then wins. */

@@ -11,6 +11,7 @@
 #include "lib/output-file.h"
 #include "lib/refcnt.h"
 #include "lib/text.h"
+#include "util/symbol/cache.h"
 #include "util/ui/config/files.h"
 #include "util/ui/config/keys.h"
 #include "util/ui/config/preferences.h"
@@ -131,19 +132,29 @@ static void print_exec_path(struct outbuf *out)
 	outbuf__printf(out, "%s\n", installed ?: home);
 }
 
-/* The layers below learn of these folders from the environment. */
-static void choose_folders(const struct main_args *args, const struct preferences *preferences)
+/* The command line comes first, then the environment, then the settings. */
+static void choose_cache(struct build_id_cache *cache, const struct main_args *args,
+			 const struct preferences *preferences)
 {
-	const char *debugfs_dir = args->debugfs_dir ?: getenv("PERF_DEBUGFS_DIR");
 	char *configured __free = preferences__buildid_dir(preferences);
+	const char *folder = args->buildid_dir ?: getenv("PERF_BUILDID_DIR") ?: configured;
 
+	build_id_cache__init(cache, folder);
+
+	/* This is for the programs that perf starts, as upstream has it. Nothing in perf reads it back. */
 	if (args->buildid_dir || configured)
 		setenv("PERF_BUILDID_DIR", args->buildid_dir ?: configured, args->buildid_dir != NULL);
-	if (debugfs_dir) {
-		char *tracing __free = xasprintf("%s/tracing", debugfs_dir);
+}
 
-		setenv("TRACEFS_PATH", tracing, args->debugfs_dir != NULL);
-	}
+/* NULL for the usual places. The caller frees it. */
+static char *choose_tracefs(const struct main_args *args)
+{
+	const char *tracefs = getenv("TRACEFS_PATH"),
+		   *debugfs = args->debugfs_dir ?: getenv("PERF_DEBUGFS_DIR");
+
+	if (tracefs && !args->debugfs_dir)
+		return xstrdup(tracefs);
+	return debugfs ? xasprintf("%s/tracing", debugfs) : NULL;
 }
 
 static struct error *set_up_console(struct console *console, const struct main_args *args,
@@ -168,6 +179,9 @@ static bool starts_with_word(const struct args *words, const char *word)
 static struct error *run_command(const struct command *command, const struct main_args *args,
 				 struct invocation *run, struct preferences *preferences)
 {
+	struct build_id_cache cache __cleanup(build_id_cache__exit) = {};
+	char *tracefs __free = choose_tracefs(args);
+
 	if (!command->ignores_config)
 		config__load(run->config, CONFIG_SCOPE_USUAL, run->log);
 	TRY(preferences__read(preferences, run->config, command->name));
@@ -176,7 +190,9 @@ static struct error *run_command(const struct command *command, const struct mai
 		console__allow_progress(run->console);
 	if (starts_with_word(&run->args, "-h"))
 		console__page(run->console);
-	choose_folders(args, preferences);
+	choose_cache(&cache, args, preferences);
+	run->cache = &cache;
+	run->tracefs = tracefs;
 
 	TRY(command->run(run));
 	config__warn_of_unused(run->config, command->name, run->log);

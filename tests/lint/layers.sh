@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Checks the rules of Documentation/design.md on all the C files, which are the arguments: a folder includes from
-# the folders that layers.txt gives it, only commands and util/ui talk to the user, only perf.c exits,
-# and only lib/output-file.c creates files.
+# the folders that layers.txt gives it, only commands and util/ui talk to the user, only perf.c exits
+# or sets the environment, and only lib/output-file.c creates files.
 set -euo pipefail
 
 awk '
@@ -44,6 +44,9 @@ FNR == 1 {
 }
 /[^_>.[:alnum:]]exit\(/ && FILENAME != "perf.c" {
 	complain("only perf.c exits")
+}
+/[^_[:alnum:]](setenv|putenv)\(/ && FILENAME != "perf.c" {
+	complain("options travel in structs, not in the environment")
 }
 /O_CREAT|O_TMPFILE|mko?stemp|[^_[:alnum:]]creat\(|fopen\(.*"[wa]/ && FILENAME != "lib/output-file.c" {
 	complain("only output_file__open() creates files")

@@ -61,9 +61,12 @@ static void check_parse(const char *text, const char *expected)
 	CHECK_STR(outbuf__str(&out), expected);
 }
 
+/* A name with a colon is first tried as a tracepoint, which could mount the real one. */
+static const char *tracefs;
+
 static struct perf_event_attr attr_of(const char *text)
 {
-	struct evlist evlist __cleanup(evlist__exit) = {};
+	struct evlist evlist __cleanup(evlist__exit) = { .tracefs = tracefs };
 
 	CHECK_OK(evlist__parse(&evlist, text));
 	return evlist__at(&evlist, 0)->attr;
@@ -213,7 +216,7 @@ TEST(event_vendor, "events: libpfm4 supplies the vendor's names")
 	make_machine("0");
 	make_pmu("cpu", "4", "cpus", "0");
 	setenv("LIBPFM_FORCE_PMU", "skl", 1);
-	setenv("TRACEFS_PATH", "absent", 1);
+	tracefs = "absent";
 	CHECK_EQ(attr_of("uops_issued.any").config & 0xffff, 0x010e);
 	CHECK_EQ(attr_of("cpu/uops_issued.any,umask=2/").config & 0xffff, 0x020e);
 	CHECK_EQ(attr_of("UOPS_ISSUED:ANY").config & 0xffff, 0x010e);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/inject/inject.h"
+#include "tests/unit/symbol-fixture.h"
 
 #include "lib/file.h"
 #include "tests/fake.h"
@@ -19,10 +20,11 @@ static const struct session_config input = { .input = "in" }, output = { .input 
 /* From "in" to "out". Returns what was wrong with the input. */
 static struct error *run_inject(struct inject_config config)
 {
+	const struct session_config cached = { .input = input.input, .symbols.cache = fixture__cache() };
 	struct session *session __session = NULL;
 
 	config.output = "out";
-	CHECK_OK(session__open(&input, NULL, &session));
+	CHECK_OK(session__open(&cached, NULL, &session));
 	CHECK_OK(inject__run(&config, session));
 	return session__conclude(session);
 }

@@ -308,7 +308,7 @@ TEST(print_format_kernel, "print formats: those of the running kernel print what
 	u32 nr_parsed = 0, nr_compiled = 0, nr_printed = 0;
 	const char *root;
 
-	if (error__discard(tracefs__find(&root)))
+	if (error__discard(tracefs__find(NULL, &root)))
 		test__skip("tracefs cannot be read");
 	tracefs__match(root, "*", "*", &names);
 	vec__for_each(name, &names) {

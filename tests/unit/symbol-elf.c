@@ -211,17 +211,17 @@ TEST(symbol_cache, "symbols: a cached object outlives its original, and no path 
 	build("-Wl,--build-id=0xabcdef0123", "true");
 	id = id_of("app");
 	CHECK_OK(elf_file__open("app", &file));
-	CHECK_FAILS(build_id_cache__add_elf("/bin/app", file, &other, CACHED_ELF, false),
+	CHECK_FAILS(build_id_cache__add_elf(fixture__cache(), "/bin/app", file, &other, CACHED_ELF, false),
 		    "its build id is not");
-	CHECK_OK(build_id_cache__add_elf("/../bin/app", file, &id, CACHED_ELF, false));
+	CHECK_OK(build_id_cache__add_elf(fixture__cache(), "/../bin/app", file, &id, CACHED_ELF, false));
 
 	/* Under another path it joins the first folder, and so hides nothing that is there. */
 	run_shell("rm .debug/bin/app/abcdef0123/elf");
-	CHECK_OK(build_id_cache__add_elf("/opt/app", file, &id, CACHED_ELF, false));
+	CHECK_OK(build_id_cache__add_elf(fixture__cache(), "/opt/app", file, &id, CACHED_ELF, false));
 	run_shell(
 		"test ! -e bin && test $(readlink .debug/.build-id/ab/cdef0123) = ../../bin/app/abcdef0123");
 	run_shell("cmp app .debug/bin/app/abcdef0123/elf && echo gone >app");
-	CHECK_OK(build_id_cache__add_elf("/bin/app", file, &id, CACHED_ELF, false));
+	CHECK_OK(build_id_cache__add_elf(fixture__cache(), "/bin/app", file, &id, CACHED_ELF, false));
 	check_names(fixture__map_file(&fixture, "app", &id), "offsets");
 }
 

@@ -10,8 +10,17 @@ static void keep_warning(struct log *log, enum log_level level __maybe_unused, c
 	outbuf__printf(&container_of(log, struct fixture, log)->warnings, "%s: %s\n", message, hint ?: "");
 }
 
+const struct build_id_cache *fixture__cache(void)
+{
+	static char root[] = ".debug";
+	static const struct build_id_cache cache = { .root = root };
+
+	return &cache;
+}
+
 struct objects *fixture__objects(struct fixture *fixture)
 {
+	fixture->config.cache = fixture__cache();
 	fixture->log = (struct log){ keep_warning, LOG_LEVEL_DEBUG };
 	if (!fixture->objects)
 		CHECK_OK(objects__new(&fixture->config, &fixture->log, &fixture->objects));

@@ -18,6 +18,9 @@ struct fixture {
 void fixture__exit(struct fixture *fixture);
 #define __fixture __cleanup(fixture__exit)
 
+/* The cache in the test's own folder, which every fixture uses. */
+const struct build_id_cache *fixture__cache(void);
+
 struct objects *fixture__objects(struct fixture *fixture);
 
 /* These borrow. A file's name is relative to the test's directory, and its id may be NULL. */

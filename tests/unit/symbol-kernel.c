@@ -110,7 +110,7 @@ TEST(symbol_vdso, "symbols: the vdso is this process's only if the build id is")
 	if (!mmap.build_id.size)
 		test__skip("there is no vdso with a build id");
 	CHECK(object__bytes(fixture__map(&fixture, mmap), 0, &available));
-	CHECK_OK(build_id_cache__add_vdso());
+	CHECK_OK(build_id_cache__add_vdso(fixture__cache()));
 	run_shell("test -s .debug/.build-id/*/*/vdso");
 	mmap.build_id.bytes[0]++;
 	CHECK_EQ(object__trouble(fixture__map(&fixture, mmap)), OBJECT_MISSING);
@@ -135,7 +135,7 @@ TEST(symbol_damaged_kallsyms, "symbols: a damaged kallsyms yields only symbols t
 
 static void add_kallsyms(void *context __maybe_unused, size_t i __maybe_unused)
 {
-	CHECK_OK(build_id_cache__add_kallsyms());
+	CHECK_OK(build_id_cache__add_kallsyms(fixture__cache()));
 }
 
 TEST(symbol_cache_kallsyms, "symbols: racing writers leave one whole kallsyms in the cache")

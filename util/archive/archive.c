@@ -189,7 +189,7 @@ struct error *archive__pack(const struct archive_config *config, struct session 
 	for (size_t len = strlen(recording); len > 1 && recording[len - 1] == '/';)
 		recording[--len] = '\0';
 
-	TRY(build_id_cache__root(&packer.root));
+	TRY(build_id_cache__root(config->cache, &packer.root));
 	if (config->excluded)
 		TRY(packer__exclude(&packer, config->excluded));
 	TRY(packer__gather(&packer, session));

@@ -17,6 +17,7 @@
 #define ARCHIVE_INNER_NAME "perf.symbols.tar.bz2"
 
 struct archive_config {
+	const struct build_id_cache *cache;
 	bool with_recording;
 	const char *excluded; /* a file whose lines start with the build ids to leave out, or NULL */
 };
@@ -37,4 +38,5 @@ struct error *archive__pack(const struct archive_config *config, struct session 
 			    struct archive_result *result) __must_check;
 
 /* Fills the cache, and puts a recording in the current directory. With no path, finds the archive there. */
-struct error *archive__unpack(const char *path, struct log *log, struct archive_result *result) __must_check;
+struct error *archive__unpack(const struct build_id_cache *cache, const char *path, struct log *log,
+			      struct archive_result *result) __must_check;

@@ -105,13 +105,14 @@ static struct error *install_recordings(const char *scratch, struct log *log, st
 	return err;
 }
 
-static struct error *unpack(const char *path, struct log *log, struct archive_result *result)
+static struct error *unpack(const struct build_id_cache *cache, const char *path, struct log *log,
+			    struct archive_result *result)
 {
 	char *root __free = NULL, *inner __free = NULL;
 	char *outer_scratch __scratch = NULL, *inner_scratch __scratch = NULL;
 	struct stat st;
 
-	TRY(build_id_cache__root(&root));
+	TRY(build_id_cache__root(cache, &root));
 	TRY(file__make_directories(root, CACHE_MODE));
 	TRY(extract(path, root, &outer_scratch));
 
@@ -124,11 +125,12 @@ static struct error *unpack(const char *path, struct log *log, struct archive_re
 	return install_recordings(outer_scratch, log, result);
 }
 
-struct error *archive__unpack(const char *path, struct log *log, struct archive_result *result)
+struct error *archive__unpack(const struct build_id_cache *cache, const char *path, struct log *log,
+			      struct archive_result *result)
 {
 	if (path)
 		result->path = xstrdup(path);
 	else
 		TRY(find_archive(&result->path));
-	return error__prefix(unpack(result->path, log, result), "cannot unpack %s", result->path);
+	return error__prefix(unpack(cache, result->path, log, result), "cannot unpack %s", result->path);
 }

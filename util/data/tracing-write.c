@@ -77,12 +77,10 @@ static void put_printk_formats(struct outbuf *out, const char *root)
 	outbuf__write(out, contents.data, contents.len);
 }
 
-static struct error *put_tracing_data(struct outbuf *out, const struct evlist *evlist)
+static struct error *put_tracing_data(struct outbuf *out, const char *root, const struct evlist *evlist)
 {
 	static const char *const headers[] = { "header_page", "header_event" };
-	const char *root;
 
-	TRY(tracefs__find(&root));
 	outbuf__puts(out, TRACING_MAGIC);
 	put_cstr(out, TRACING_VERSION);
 	outbuf__putc(out, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
@@ -103,7 +101,8 @@ struct error *features__describe_tracepoints(struct features *features, const st
 {
 	evlist__for_each(evsel, evlist) {
 		if (evsel->request.tracepoint)
-			return put_tracing_data(features__set(features, FEATURE_TRACING_DATA), evlist);
+			return put_tracing_data(features__set(features, FEATURE_TRACING_DATA),
+						evsel->request.tracefs, evlist);
 	}
 	return NULL;
 }

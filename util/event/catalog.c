@@ -133,7 +133,7 @@ static struct error *catalog__add_tracepoints(struct event_catalog *catalog)
 	string_vec tracepoints __cleanup(string_vec__exit) = {};
 	const char *root;
 
-	TRY(tracefs__find(&root));
+	TRY(tracefs__find(catalog->tracefs, &root));
 	tracefs__match(root, "*", "*", &tracepoints);
 	vec__for_each(tracepoint, &tracepoints) {
 		u64 id = 0;

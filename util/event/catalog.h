@@ -28,6 +28,7 @@ struct catalog_entry {
 
 /* Set the first group of fields, and leave the rest zero. */
 struct event_catalog {
+	const char *tracefs; /* as for tracefs__find() */
 	int kinds;	     /* a set of enum event_kind */
 	bool with_absent;    /* also the hardware events that this machine lacks */
 	bool with_encodings; /* for tracepoints and vendors' events, whose encodings are slow to find */

@@ -49,7 +49,7 @@ struct evlist evlist__take_events(struct evlist *evlist)
 {
 	struct evlist old = *evlist;
 
-	*evlist = (struct evlist){ .nr_written = old.nr_written };
+	*evlist = (struct evlist){ .nr_written = old.nr_written, .tracefs = old.tracefs };
 	return old;
 }
 

@@ -16,6 +16,7 @@ struct evlist {
 	struct intmap ids;	    /* to struct event_id */
 	size_t first_of_latest;	    /* where the events of the latest evlist__parse() start */
 	u32 nr_written;		    /* the next request.position */
+	const char *tracefs; /* where evlist__parse() looks for tracepoints; NULL for the usual places */
 };
 
 static inline size_t evlist__nr(const struct evlist *evlist)

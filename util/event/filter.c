@@ -23,12 +23,11 @@ void evsel__add_filter(struct evsel *evsel, const char *filter)
 static struct error *explain_filter(const struct evsel *evsel, int errnum)
 {
 	struct outbuf fields __outbuf = {};
-	const char *root;
 
-	if (errnum != EINVAL || !evsel->request.tracepoint || error__discard(tracefs__find(&root)))
+	if (errnum != EINVAL || !evsel->request.tracepoint)
 		return error__from_errno(errnum, "cannot filter %s by '%s'", evsel->name,
 					 evsel->request.filter);
-	tracefs__print_fields(root, evsel->request.tracepoint, &fields);
+	tracefs__print_fields(evsel->request.tracefs, evsel->request.tracepoint, &fields);
 	return error__hint(
 		error__new("the kernel rejects the filter '%s' for %s", evsel->request.filter, evsel->name),
 		"Compare fields with == != < <= > >= & or ~, and join with && or ||.\nIts fields are: %s.",

@@ -349,7 +349,7 @@ struct error *event_lookup__add_tracepoints(struct event_lookup *lookup, const s
 	char *system __free = xstrndup(spec->name, system_len);
 	const char *root;
 
-	TRY(tracefs__find(&root));
+	TRY(tracefs__find(lookup->evlist->tracefs, &root));
 	tracefs__match(root, system, spec->name + system_len + 1, &tracepoints);
 	if (!tracepoints.nr)
 		return unknown_tracepoint(root, system, spec->name);
@@ -365,6 +365,7 @@ struct error *event_lookup__add_tracepoints(struct event_lookup *lookup, const s
 			lookup, &one,
 			&(struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT, .config = id }));
 		vec__last(&lookup->evlist->evsels)->request.tracepoint = take(*tracepoint);
+		vec__last(&lookup->evlist->evsels)->request.tracefs = root;
 	}
 	return NULL;
 }

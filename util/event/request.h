@@ -6,12 +6,13 @@
 #include "util/event/call-graph.h"
 
 struct event_request {
-	char *tracepoint; /* "system/name", or NULL */
-	char *filter;	  /* or NULL */
-	char *cgroup;	  /* to which it is confined, or NULL */
-	char *pmu;	  /* the PMU that it was found on, or NULL */
-	char *sum_name;	  /* as it was written, if that named several like PMUs, whose counts add up */
-	u32 position;	  /* among the events as they were written, before any was spread over PMUs */
+	char *tracepoint;    /* "system/name", or NULL */
+	const char *tracefs; /* the root in which the tracepoint was found */
+	char *filter;	     /* or NULL */
+	char *cgroup;	     /* to which it is confined, or NULL */
+	char *pmu;	     /* the PMU that it was found on, or NULL */
+	char *sum_name;	     /* as it was written, if that named several like PMUs, whose counts add up */
+	u32 position;	     /* among the events as they were written, before any was spread over PMUs */
 
 	/* These override the command's options; zero leaves the choice to those. */
 	u64 period, frequency;

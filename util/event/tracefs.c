@@ -36,9 +36,8 @@ static struct error *mount_tracefs(void)
 		"Run as root, or have root run: mount -t tracefs -o mode=755 nodev " USUAL_ROOT);
 }
 
-struct error *tracefs__find(const char **root)
+struct error *tracefs__find(const char *chosen, const char **root)
 {
-	const char *chosen = getenv("TRACEFS_PATH");
 	int errnum;
 
 	*root = chosen ?: USUAL_ROOT;

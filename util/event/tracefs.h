@@ -5,8 +5,11 @@
 #include "lib/outbuf.h"
 #include "lib/vec.h"
 
-/* Finds it, or mounts it if it is absent and we may. Fails unless its events can be read. */
-struct error *tracefs__find(const char **root) __must_check;
+/*
+ * Finds it, or mounts it if it is absent and we may. Fails unless its events can be read. `chosen` is where
+ * the user says that it is, or NULL; `*root` may borrow it.
+ */
+struct error *tracefs__find(const char *chosen, const char **root) __must_check;
 
 /* Appends "system/name", sorted, for each tracepoint that matches the two globs. */
 void tracefs__match(const char *root, const char *system_glob, const char *name_glob,

@@ -59,7 +59,7 @@ static bool recorded_objects__reach(struct recorded_objects *objects, struct rec
 		object->file = elf_file__of_mapping(&mmap);
 		if (object->file) {
 			object->mmap.build_id = object->file->build_id;
-			if (objects->config.fill_cache && object->file->build_id.size)
+			if (objects->config.cache && object->file->build_id.size)
 				object->debug =
 					elf_file__private_debug_file(object->file, mmap.pid, mmap.path);
 			return true;
@@ -151,34 +151,36 @@ void recorded_objects__note_mmap(struct recorded_objects *objects, const struct 
 		recorded_objects__want(objects, object);
 }
 
-static struct error *recorded_object__cache_files(struct recorded_object *object, bool fill_cache)
+static struct error *recorded_object__cache_files(struct recorded_object *object,
+						  const struct build_id_cache *cache)
 {
 	struct elf_file *file __elf_file = object->mmap.build_id.size ? take(object->file) : NULL;
 	struct elf_file *debug __elf_file = take(object->debug);
 
-	if (!file || !fill_cache)
+	if (!file || !cache)
 		return NULL;
-	TRY(build_id_cache__add_elf(object->mmap.path, file, &file->build_id, CACHED_ELF, false));
+	TRY(build_id_cache__add_elf(cache, object->mmap.path, file, &file->build_id, CACHED_ELF, false));
 	if (debug && debug->build_id.size)
-		TRY(build_id_cache__add_elf(object->mmap.path, debug, &file->build_id, CACHED_DEBUG, false));
+		TRY(build_id_cache__add_elf(cache, object->mmap.path, debug, &file->build_id, CACHED_DEBUG,
+					    false));
 	return NULL;
 }
 
-static struct error *recorded_object__take(struct recorded_object *object, bool fill_cache)
+static struct error *recorded_object__take(struct recorded_object *object, const struct build_id_cache *cache)
 {
 	struct mmap_record *mmap = &object->mmap;
 
 	if (mmap__is_kernel_image(mmap)) {
 		build_id__of_running_kernel(&mmap->build_id);
-		return fill_cache ? build_id_cache__add_kallsyms() : NULL;
+		return cache ? build_id_cache__add_kallsyms(cache) : NULL;
 	}
 	if (text__equals(mmap->path, VDSO_NAME)) {
 		build_id__of_running_vdso(&mmap->build_id);
-		return fill_cache ? build_id_cache__add_vdso() : NULL;
+		return cache ? build_id_cache__add_vdso(cache) : NULL;
 	}
 
 	/* A module has no file: its symbols are in kallsyms. */
-	return recorded_object__cache_files(object, fill_cache);
+	return recorded_object__cache_files(object, cache);
 }
 
 static void take_objects_of_job(void *context)
@@ -186,7 +188,7 @@ static void take_objects_of_job(void *context)
 	struct recorded_objects *objects = context;
 
 	vec__for_each(object, &objects->in_job)
-		(*object)->failure = recorded_object__take(*object, objects->config.fill_cache);
+		(*object)->failure = recorded_object__take(*object, objects->config.cache);
 	objects->in_job.nr = 0;
 	objects->is_busy = false;
 }
@@ -210,12 +212,13 @@ int recorded_objects__timeout_ms(const struct recorded_objects *objects, int lim
 	return min(limit_ms, (int)min(MIN_PATIENCE_MS + quiet_ms / 4, MAX_PATIENCE_MS));
 }
 
-static struct error *recorded_object__failure(struct recorded_object *object, bool fill_cache)
+static struct error *recorded_object__failure(struct recorded_object *object,
+					      const struct build_id_cache *cache)
 {
 	const struct mmap_record *mmap = &object->mmap;
 
-	if (object->is_reached || !object->is_wanted || !fill_cache || !mmap->build_id.size ||
-	    build_id_cache__has(&mmap->build_id))
+	if (object->is_reached || !object->is_wanted || !cache || !mmap->build_id.size ||
+	    build_id_cache__has(cache, &mmap->build_id))
 		return take(object->failure);
 	return error__new("%s was gone before it could be read", mmap->path);
 }
@@ -226,7 +229,7 @@ static void recorded_objects__report_failures(struct recorded_objects *objects)
 	size_t nr = 0;
 
 	vec__for_each(object, &objects->all) {
-		struct error *failure = recorded_object__failure(*object, objects->config.fill_cache);
+		struct error *failure = recorded_object__failure(*object, objects->config.cache);
 
 		nr += !!failure;
 		first = error__first(first, failure);
@@ -274,7 +277,7 @@ static void recorded_objects__keep_files(struct recorded_objects *objects, struc
 	struct outbuf *feature = features__set(features, FEATURE_JIT_FILES);
 
 	vec__for_each(object, &objects->all) {
-		if (objects->config.fill_cache)
+		if (objects->config.cache)
 			recorded_object__keep_if_gone(*object, feature, objects->log);
 	}
 	recorded_jits__save(&objects->jits, objects->config.evsel, feature, process_is_wanted, objects);

@@ -13,11 +13,13 @@
 #include "util/data/features.h"
 #include "util/record/objects-jit.h"
 
+struct build_id_cache;
+
 struct recorded_objects_config {
-	bool fill_cache;
-	bool only_sampled;	   /* pass over the objects of processes that have no samples */
-	bool has_kernel;	   /* some event samples the kernel */
-	const struct evsel *evsel; /* any of the events, for its clock */
+	const struct build_id_cache *cache; /* to fill; or NULL */
+	bool only_sampled;		    /* pass over the objects of processes that have no samples */
+	bool has_kernel;		    /* some event samples the kernel */
+	const struct evsel *evsel;	    /* any of the events, for its clock */
 };
 
 struct recorded_object;

@@ -115,6 +115,7 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 		.evlist = evlist,
 		.backlog = &recorder->backlog,
 		.next = &recorder->output.sink,
+		.cache = recorder->config->cache,
 		.keeps_user_regs = recorder->config->capture.sampling.user_regs,
 	};
 
@@ -199,7 +200,7 @@ static struct error *recorder__start(struct recorder *recorder)
 
 	recorder->objects.log = recorder->log;
 	recorder->objects.config = (struct recorded_objects_config){
-		.fill_cache = !config->no_cache && !build_id_cache__is_off(),
+		.cache = config->no_cache || !config->cache || config->cache->is_off ? NULL : config->cache,
 		.only_sampled = !config->all_build_ids && !recorder->aux.evsel &&
 				target__is_system_wide(&config->capture.target),
 		.evsel = evlist__at(recorder->capture.evlist, 0),

@@ -11,6 +11,8 @@
 #include "util/record/output.h"
 #include "util/record/rotation.h"
 
+struct build_id_cache;
+
 struct recorder_config {
 	struct capture_config capture;
 	struct output_config output;
@@ -18,6 +20,7 @@ struct recorder_config {
 	struct evlist triggers; /* of a switch */
 	struct aux_config aux;
 	const char *control; /* or NULL */
+	const struct build_id_cache *cache;
 	bool no_build_ids, no_cache, all_build_ids;
 	u32 nr_aio_blocks;		/* 0 without --aio */
 	const string_vec *command_line; /* for the header */

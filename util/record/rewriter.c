@@ -189,6 +189,7 @@ struct error *rewriter__new(const struct rewriter_config *config, struct rewrite
 
 	*self = (struct rewriter){
 		.config = *config,
+		.session_config.symbols.cache = config->cache,
 		.off_cpu = evlist__off_cpu_event(config->evlist),
 		.sink.deliver_span = rewriter__deliver_span,
 		.tool = { .record = rewriter__take_record,

@@ -17,11 +17,14 @@
 struct backlog;
 struct rewriter;
 
+struct build_id_cache;
+
 struct rewriter_config {
 	struct evlist *evlist;	       /* the open events */
 	const struct backlog *backlog; /* that feeds it */
 	struct record_sink *next;
-	bool keeps_user_regs; /* which otherwise go with the dumps */
+	const struct build_id_cache *cache; /* for the unwind tables of a program that is gone */
+	bool keeps_user_regs;		    /* which otherwise go with the dumps */
 };
 
 bool rewriter__is_needed(const struct evlist *evlist);

@@ -98,10 +98,7 @@ struct error *cache_listing__read(struct cache_listing *listing, const char *roo
 {
 	string_vec todo __cleanup(string_vec__exit) = {};
 
-	if (root)
-		listing->root = xstrdup(root);
-	else
-		TRY(build_id_cache__root(&listing->root));
+	listing->root = xstrdup(root);
 
 	/* Without the links it is some other folder, and nothing in it is ours. */
 	if (type_of("%s/" CACHE_LINKS, listing->root) != S_IFDIR)

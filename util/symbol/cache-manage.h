@@ -41,7 +41,8 @@ struct error *cache_listing__move(const struct cache_listing *listing, const str
 				  const char *root) __must_check;
 
 /* Stores an ELF file and its debug files. With `replace`, a cached file of the same build id gives way. */
-struct error *build_id_cache__add_path(const char *path, bool replace, struct build_id *id) __must_check;
+struct error *build_id_cache__add_path(const struct build_id_cache *cache, const char *path, bool replace,
+				       struct build_id *id) __must_check;
 
 /* The recorded build id or, lacking one, that of the file or kernel that a report here would use. */
 struct build_id object__identify(struct object *object);

@@ -27,20 +27,20 @@ struct cache_entry {
 	bool is_linked; /* the link is there, and stays */
 };
 
-bool build_id_cache__is_off(void)
+void build_id_cache__init(struct build_id_cache *cache, const char *folder)
 {
-	return text__equals(getenv("PERF_BUILDID_DIR") ?: "", "/dev/null");
+	const char *home = getenv("HOME");
+
+	*cache = (struct build_id_cache){ .is_off = folder && text__equals(folder, "/dev/null") };
+	if (folder && *folder)
+		cache->root = cache->is_off ? NULL : xstrdup(folder);
+	else if (home && *home)
+		cache->root = xasprintf("%s/.debug", home);
 }
 
-char *build_id_cache__directory(void)
+void build_id_cache__exit(struct build_id_cache *cache)
 {
-	const char *setting = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
-
-	if (build_id_cache__is_off())
-		return NULL;
-	if (setting && *setting)
-		return xstrdup(setting);
-	return home && *home ? xasprintf("%s/.debug", home) : NULL;
+	free(take(cache->root));
 }
 
 char *build_id__path(const struct build_id *id, const char *root, const char *suffix)
@@ -50,9 +50,9 @@ char *build_id__path(const struct build_id *id, const char *root, const char *su
 	return xasprintf("%s/.build-id/%.2s/%s%s", root, text.hex, text.hex + 2, suffix);
 }
 
-struct error *build_id_cache__root(char **root)
+struct error *build_id_cache__root(const struct build_id_cache *cache, char **root)
 {
-	*root = build_id_cache__directory();
+	*root = cache && cache->root ? xstrdup(cache->root) : NULL;
 	return *root ? NULL :
 		       error__hint(error__new("there is no build-id cache"),
 				   "Set HOME, PERF_BUILDID_DIR or buildid.dir to a folder.");
@@ -87,10 +87,9 @@ static bool has_build_id(const char *path, const struct build_id *id)
 	return !error__discard(build_id__of_file(path, &found)) && build_id__equals(&found, id);
 }
 
-bool build_id_cache__has(const struct build_id *id)
+bool build_id_cache__has(const struct build_id_cache *cache, const struct build_id *id)
 {
-	char *root __free = build_id_cache__directory();
-	char *path __free = root ? build_id__path(id, root, "/" CACHED_ELF) : NULL;
+	char *path __free = cache && cache->root ? build_id__path(id, cache->root, "/" CACHED_ELF) : NULL;
 
 	return path && has_build_id(path, id);
 }
@@ -110,15 +109,15 @@ static char *folder_for(const char *path, const struct build_id *id)
 	return outbuf__detach(&folder);
 }
 
-static struct error *cache_entry__init(struct cache_entry *entry, const char *path, const struct build_id *id,
-				       const char *name)
+static struct error *cache_entry__init(struct cache_entry *entry, const struct build_id_cache *cache,
+				       const char *path, const struct build_id *id, const char *name)
 {
 	struct stat st;
 
 	if (!id->size)
 		return error__new("cannot cache %s: it has no build id", path);
 
-	TRY(build_id_cache__root(&entry->root));
+	TRY(build_id_cache__root(cache, &entry->root));
 	entry->link = build_id__path(id, entry->root, "");
 
 	/* The object may be there under another path. A second folder would hide the files of the first. */
@@ -212,12 +211,13 @@ static struct error *cache_entry__store_elf(struct cache_entry *entry, const str
 	return cache_entry__commit(entry);
 }
 
-struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file,
-				      const struct build_id *id, const char *name, bool replace)
+struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const char *path,
+				      const struct elf_file *file, const struct build_id *id,
+				      const char *name, bool replace)
 {
 	struct cache_entry entry __cache_entry = {};
 
-	TRY(cache_entry__init(&entry, path, id, name));
+	TRY(cache_entry__init(&entry, cache, path, id, name));
 	return !replace && has_build_id(entry.linked_file, id) ? NULL :
 								 cache_entry__store_elf(&entry, file, id);
 }
@@ -229,7 +229,7 @@ static struct error *cache_entry__store(struct cache_entry *entry, const void *d
 	return cache_entry__commit(entry);
 }
 
-struct error *build_id_cache__add_kallsyms(void)
+struct error *build_id_cache__add_kallsyms(const struct build_id_cache *cache)
 {
 	struct cache_entry entry __cache_entry = {};
 	struct outbuf text __outbuf = {};
@@ -240,14 +240,14 @@ struct error *build_id_cache__add_kallsyms(void)
 	if (!id.size || !kallsyms__shows_addresses(RUNNING_KALLSYMS))
 		return NULL;
 
-	TRY(cache_entry__init(&entry, KERNEL_NAME, &id, CACHED_KALLSYMS));
+	TRY(cache_entry__init(&entry, cache, KERNEL_NAME, &id, CACHED_KALLSYMS));
 	if (kallsyms__shows_addresses(entry.linked_file))
 		return NULL;
 	TRY(file__read(RUNNING_KALLSYMS, &text));
 	return cache_entry__store(&entry, text.data, text.len);
 }
 
-struct error *build_id_cache__add_vdso(void)
+struct error *build_id_cache__add_vdso(const struct build_id_cache *cache)
 {
 	struct elf_file *vdso __elf_file = elf_file__of_running_vdso();
 	struct cache_entry entry __cache_entry = {};
@@ -255,7 +255,7 @@ struct error *build_id_cache__add_vdso(void)
 	if (!vdso || !vdso->build_id.size)
 		return NULL;
 
-	TRY(cache_entry__init(&entry, VDSO_NAME, &vdso->build_id, CACHED_VDSO));
+	TRY(cache_entry__init(&entry, cache, VDSO_NAME, &vdso->build_id, CACHED_VDSO));
 	return has_build_id(entry.linked_file, &vdso->build_id) ?
 		       NULL :
 		       cache_entry__store(&entry, vdso->image, vdso->size);

@@ -1,10 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The build-id cache, in $PERF_BUILDID_DIR or ~/.debug, laid out as upstream lays it out. */
+/* The build-id cache, usually in ~/.debug, laid out as upstream lays it out. */
 #pragma once
 
 #include "util/data/build-id.h"
 
 struct elf_file;
+
+/* Where the cache is. A NULL pointer to one stands for a cache that is off. */
+struct build_id_cache {
+	char *root;  /* NULL if it is off, or if there is no home folder to keep it in */
+	bool is_off; /* the user has named /dev/null, which is upstream's way to want none */
+};
+
+/* `folder` is the user's choice; NULL or "" stands for ~/.debug. */
+void build_id_cache__init(struct build_id_cache *cache, const char *folder);
+void build_id_cache__exit(struct build_id_cache *cache);
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define VDSO_NAME "[vdso]"
@@ -19,15 +29,16 @@ void build_id__of_running_vdso(struct build_id *id);
  * Stores the file, which may be gone from its path, for the object that recordings call `path`. `name` is
  * CACHED_ELF or CACHED_DEBUG. Fails if its build id is not `id`. Only `replace` overwrites a sound copy.
  */
-struct error *build_id_cache__add_elf(const char *path, const struct elf_file *file,
-				      const struct build_id *id, const char *name, bool replace) __must_check;
+struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const char *path,
+				      const struct elf_file *file, const struct build_id *id,
+				      const char *name, bool replace) __must_check;
 
 /* Whether a program or library is there. */
-bool build_id_cache__has(const struct build_id *id);
+bool build_id_cache__has(const struct build_id_cache *cache, const struct build_id *id);
 
 /* Store the running kernel's symbols, and this process's vdso. Quick when they are there already. */
-struct error *build_id_cache__add_kallsyms(void) __must_check;
-struct error *build_id_cache__add_vdso(void) __must_check;
+struct error *build_id_cache__add_kallsyms(const struct build_id_cache *cache) __must_check;
+struct error *build_id_cache__add_vdso(const struct build_id_cache *cache) __must_check;
 
 /* The names that an object's files have in its folder. */
 #define CACHED_ELF "elf"
@@ -35,14 +46,8 @@ struct error *build_id_cache__add_vdso(void) __must_check;
 #define CACHED_VDSO "vdso"
 #define CACHED_KALLSYMS "kallsyms"
 
-/* The user has named /dev/null as the cache, which is upstream's way to want none. */
-bool build_id_cache__is_off(void);
-
-/* The caller frees it. NULL if the environment names none. */
-char *build_id_cache__directory(void) __must_check;
-
-/* The same, for those who cannot do without it. */
-struct error *build_id_cache__root(char **root) __must_check;
+/* A copy of the root, which the caller frees; or an error that says how to get a cache. */
+struct error *build_id_cache__root(const struct build_id_cache *cache, char **root) __must_check;
 
 /* Where the id's link leads, relative to the root; NULL if that is nowhere, or out of the cache. */
 char *build_id_cache__folder(const char *root, const struct build_id *id) __must_check;

@@ -63,7 +63,6 @@ void symbol_context__put(struct symbol_context *self)
 static struct symbol_context *symbol_context__new(const struct symbol_config *config, struct log *log)
 {
 	struct symbol_context *context = xnew(struct symbol_context);
-	char *cache = build_id_cache__directory();
 
 	refcnt__init(&context->refcnt, "symbol_context");
 	context->config = config;
@@ -72,8 +71,8 @@ static struct symbol_context *symbol_context__new(const struct symbol_config *co
 	context->kernel = kernel__new(NULL, &(struct build_id){}, NULL);
 	context->debuginfod = debuginfod__new(log);
 	background__init(&context->background);
-	if (cache)
-		vec__push(&context->caches, cache);
+	if (config->cache && config->cache->root)
+		vec__push(&context->caches, xstrdup(config->cache->root));
 	if (*context->symfs)
 		vec__push(&context->caches, xasprintf("%s/.debug", context->symfs));
 	return context;

@@ -9,9 +9,12 @@
 #include "util/symbol/object.h"
 
 /* Where to look, and how to spell names. All zero is the default. */
+struct build_id_cache;
+
 struct symbol_config {
-	const char *symfs;    /* the root under which the recording's paths lie */
-	const char *kallsyms; /* a file to take the kernel's symbols from */
+	const struct build_id_cache *cache; /* or NULL */
+	const char *symfs;		    /* the root under which the recording's paths lie */
+	const char *kallsyms;		    /* a file to take the kernel's symbols from */
 	const char *vmlinux;
 	bool ignores_vmlinux;
 	bool no_demangle, no_kernel_demangle;

@@ -54,7 +54,7 @@ static struct error *trace_source__add_syscalls(struct trace_source *source, str
 	struct error *no_bpf __cleanup(error__deletep) = NULL;
 	const char *tracefs;
 
-	TRY(tracefs__find(&tracefs));
+	TRY(tracefs__find(config->evlist.tracefs, &tracefs));
 
 	/* The first event tracks tasks, and for running ones starts early: entries would then lack their
 	 * exits. */
