@@ -65,7 +65,7 @@ check_profile() {
 	EOF
 	[[ $(uname -m) == x86_64 ]] || sed -i 's/imul %0, %0/mul %0, %0, %0/' "$tree/app.c"
 	in_root 'gcc -O2 -g -fomit-frame-pointer app.c -o app
-		./perf record -q -F 2000 --call-graph auto ./app
+		./perf record -q -o perf.data -F 2000 --call-graph auto ./app
 		./perf report --stdio --no-children -g none >self.txt
 		./perf report --stdio --children -g none >children.txt
 		./perf script -F ip,sym,srcline >script.txt
