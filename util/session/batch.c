@@ -4,6 +4,12 @@
 /* Merging takes records from a chunk for each ring in turn. Further back, a second reference does no harm. */
 #define NR_CHUNKS_SEARCHED 4
 
+/* A record may lie in another core's cache, and take as long to come as dozens of small ones take to parse.
+ */
+#define SMALL_RECORD_SIZE 256
+#define SMALL_RECORDS_AHEAD 40
+#define LARGE_RECORDS_AHEAD 8
+
 /* The samples of a thread share one view for as long as the thread stays the same. */
 static u16 batch__keep_view(struct batch *batch, const struct task_view *view)
 {
@@ -47,6 +53,7 @@ void batch__add(struct batch *batch, const struct batch_item *item)
 
 	vec__reserve(&batch->items, 1);
 	packed = &batch->items.at[batch->items.nr++];
+	batch__expect_write(packed, SMALL_RECORDS_AHEAD * sizeof(*packed), 1);
 	packed->data = item->rec.data;
 	packed->offset = item->rec.offset;
 	packed->event = item->sampled ? item->sampled->index + 1 : 0;
@@ -71,11 +78,13 @@ static void batch_item__add_extras(struct batch_item *item, const struct item_ex
 void batch__unpack(const struct batch *batch, size_t index, struct batch_item *item)
 {
 	const struct packed_item *packed = &batch->items.at[index];
+	size_t ahead;
 
 	record__point_at(&item->rec, packed->data);
-	prefetch(packed, 4 * ITEMS_AHEAD * sizeof(*packed), 1);
-	if (index + ITEMS_AHEAD < batch->items.nr)
-		record__prefetch_like(&item->rec, packed[ITEMS_AHEAD].data);
+	ahead = item->rec.size <= SMALL_RECORD_SIZE ? SMALL_RECORDS_AHEAD : LARGE_RECORDS_AHEAD;
+	prefetch(packed, 3 * ahead * sizeof(*packed), 1);
+	if (index + ahead < batch->items.nr)
+		record__prefetch_like(&item->rec, packed[ahead].data);
 
 	item->rec.offset = packed->offset;
 	item->task = packed->view ? &batch->views.at[packed->view - 1] : NULL;

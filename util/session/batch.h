@@ -16,9 +16,6 @@
 
 #define NR_RECENT_VIEWS 64
 
-/* How far ahead of its work a loop asks for memory. */
-#define ITEMS_AHEAD 8
-
 /* The user part of a callchain, which came in a record of its own; or all zero. */
 struct deferred_callchain {
 	struct sample_words words;
@@ -103,6 +100,24 @@ struct batch {
 	struct object_warnings warnings;
 	CACHE_LINE_GAP(gap);
 };
+
+/*
+ * Says that `len` bytes of a batch's buffer will be written soon. Another core has read them last, and must
+ * first give them up; a processor waits for that one cache line at a time, unless it is asked early.
+ */
+static inline void batch__expect_write(const void *base, size_t offset, size_t len)
+{
+	for (size_t line = 0; line < len; line += CACHE_LINE_SIZE) {
+		const char *byte = (const char *)((uintptr_t)base + offset + line);
+
+#ifdef __x86_64__
+		/* Without -mprfchw, the builtin asks only to read. */
+		__asm__("prefetchw (%0)" : : "r"(byte));
+#else
+		__builtin_prefetch(byte, 1);
+#endif
+	}
+}
 
 /* Adds the item, and keeps what it points to while the reader and the machine move on. It needs a chunk. */
 void batch__add(struct batch *batch, const struct batch_item *item);

@@ -8,6 +8,10 @@
 /* A worker unpacks this many items at a time, which then stay in its processor's nearest caches. */
 #define ITEMS_AT_A_TIME MAX_UPCOMING_SAMPLES
 
+/* How far ahead of its writing a worker asks for a batch's buffers, in bytes. */
+#define CHAINS_AHEAD 256
+#define OUTPUT_AHEAD (4 * KB)
+
 struct worker *session__worker(struct session *session, unsigned int index)
 {
 	struct worker *worker = session->state->workers[index];
@@ -122,6 +126,8 @@ static struct error *worker__intern_items(struct worker *worker, struct batch *b
 {
 	struct resolved_sample resolved = { .frames = worker->frames };
 
+	batch__expect_write(batch->results.at, batch->results.nr * sizeof(*batch->results.at),
+			    2 * nr * sizeof(*batch->results.at));
 	for (size_t i = 0; i < nr; i++, batch->results.nr++) {
 		struct item_result *result = &batch->results.at[batch->results.nr];
 		const struct batch_item *item = &worker->items.at[i];
@@ -133,6 +139,8 @@ static struct error *worker__intern_items(struct worker *worker, struct batch *b
 			*result = result[-1];
 		} else {
 			TRY(worker__resolve(worker, item, &batch->chains, &resolved));
+			batch__expect_write(batch->chains.at, batch->chains.nr * sizeof(u32) + CHAINS_AHEAD,
+					    resolved.chain_length * sizeof(u32));
 			*result =
 				(struct item_result){ resolved.leaf, batch->chains.nr - resolved.chain_length,
 						      resolved.chain_length, resolved.stack_end };
@@ -151,8 +159,12 @@ static struct error *worker__format_items(struct worker *worker, struct batch *b
 	for (const struct batch_item *item = worker->items.at; batch->nr_resolved < batch->results.nr;
 	     item++) {
 		if (likely(item->task)) {
+			size_t start = batch->output.len;
+
 			batch__describe(batch, batch->nr_resolved, item, &resolved);
 			TRY(tool->format(tool, worker, &resolved, &batch->output));
+			batch__expect_write(batch->output.data, start + OUTPUT_AHEAD,
+					    batch->output.len - start);
 			if (counts_here && !item->is_further_member)
 				diagnosis__count_for(&worker->diagnosis, tool, item, &resolved);
 		}
