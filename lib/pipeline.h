@@ -65,6 +65,12 @@ static inline unsigned int pipeline__slot(const struct pipeline *pipeline)
 	return pipeline->nr_submitted % pipeline->nr_slots;
 }
 
+/* For the producer: whether it runs on another thread than the owner's. */
+static inline bool pipeline__produces_apart(const struct pipeline *pipeline)
+{
+	return pipeline->producer;
+}
+
 /* False once a commit has failed: the slot is then not free. */
 bool pipeline__is_running(struct pipeline *pipeline);
 

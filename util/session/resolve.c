@@ -5,6 +5,9 @@
 /* Each new process brings new frames, which keep its mappings alive. At this many, a worker starts afresh. */
 #define MAX_WORKER_FRAMES (64 * 1024)
 
+/* Locations outlast that, with their unwind rules. But a JIT can make new ones for as long as it runs. */
+#define MAX_WORKER_LOCATIONS (256 * 1024)
+
 /* A worker unpacks this many items at a time, which then stay in its processor's nearest caches. */
 #define ITEMS_AT_A_TIME MAX_UPCOMING_SAMPLES
 
@@ -35,6 +38,19 @@ static void worker__forget_frames(struct worker *worker)
 {
 	diagnosis__sum_up(&worker->diagnosis, &worker->own_frames, worker->session->log);
 	frames__forget(&worker->own_frames);
+}
+
+/* A tool that formats the leaf keeps its texts by location. */
+static void worker__keep_bounded(struct worker *worker, const struct tool *tool)
+{
+	if (worker->frames->frames.nr <= MAX_WORKER_FRAMES)
+		return;
+	worker__forget_frames(worker);
+	if (worker->frames->locations.nr <= MAX_WORKER_LOCATIONS || (tool->format && !tool->ignores_leaf))
+		return;
+	unwinder__delete(take(worker->unwinder));
+	frames__exit(worker->frames);
+	frames__init(worker->frames);
 }
 
 void session__forget_workers_frames(struct session *session)
@@ -199,8 +215,7 @@ void worker__resolve_batch(struct worker *worker, struct batch *batch)
 	struct frames *frames = worker->frames;
 
 	object_warnings__hold(&batch->warnings);
-	if (frames->frames.nr > MAX_WORKER_FRAMES)
-		worker__forget_frames(worker);
+	worker__keep_bounded(worker, tool);
 	frames->prefetch = tool->wants_symbols ? PREFETCH_OBJECT : PREFETCH_NOTHING;
 	frames->prefetch_detail = tool->detail;
 

@@ -4,6 +4,9 @@
 
 #define RECORDS_PER_PROGRESS 256
 
+/* Progress travels with the batches, so one is sent this often even if the filters have left it empty. */
+#define RECORDS_PER_EMPTY_BATCH 8192
+
 static struct session *pipeline__session(struct pipeline *pipeline)
 {
 	return container_of(pipeline, struct session_state, pipeline)->session;
@@ -42,6 +45,22 @@ static struct error *commit_slot(struct pipeline *pipeline, unsigned int slot)
 
 	batch__clear(batch);
 	return err ?: session__show_progress(session, batch->progress);
+}
+
+struct error *session__open_batch(struct session *session)
+{
+	struct session_state *state = session->state;
+	struct batch **batch = &state->batches[pipeline__slot(&state->pipeline)];
+
+	/* After a failure, the slot may never have been emptied. */
+	if (!pipeline__is_running(&state->pipeline))
+		return &error__finished;
+	if (!*batch) {
+		*batch = xnew(struct batch);
+		(*batch)->evlist = session->evlist;
+	}
+	state->open_batch = *batch;
+	return NULL;
 }
 
 struct error *session__submit(struct session *session)
@@ -153,6 +172,18 @@ struct error *session__end(struct session *session)
 	return tool && tool->end ? tool->end(tool, session) : NULL;
 }
 
+static struct error *session__note_progress(struct session *session)
+{
+	struct session_state *state = session->state;
+
+	if (state->tool->may_lag && session->stats.nr_records % RECORDS_PER_EMPTY_BATCH == 0) {
+		if (!state->open_batch)
+			TRY(session__open_batch(session));
+		TRY(session__submit(session));
+	}
+	return pipeline__produces_apart(&state->pipeline) ? NULL : session__show_progress(session, session__progress(session));
+}
+
 static struct error *session__read(struct session *session)
 {
 	struct session_state *state = session->state;
@@ -171,9 +202,8 @@ static struct error *session__read(struct session *session)
 			TRY(session__drain(session));
 			TRY(session__show_progress(session, session__progress(session)));
 		}
-		if (unlikely(session->stats.nr_records % RECORDS_PER_PROGRESS == 0) &&
-		    !state->pipeline.producer)
-			TRY(session__show_progress(session, session__progress(session)));
+		if (unlikely(session->stats.nr_records % RECORDS_PER_PROGRESS == 0))
+			TRY(session__note_progress(session));
 	}
 	TRY(session__release_all(session));
 	return session__submit(session);

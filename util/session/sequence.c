@@ -13,22 +13,6 @@ static bool session__lets_tool_lag(const struct session *session)
 	return session->state->tool->may_lag && !session->state->traces.decoder;
 }
 
-static struct error *session__open_batch(struct session *session)
-{
-	struct session_state *state = session->state;
-	struct batch **batch = &state->batches[pipeline__slot(&state->pipeline)];
-
-	/* After a failure, the slot may never have been emptied. */
-	if (!pipeline__is_running(&state->pipeline))
-		return &error__finished;
-	if (!*batch) {
-		*batch = xnew(struct batch);
-		(*batch)->evlist = session->evlist;
-	}
-	state->open_batch = *batch;
-	return NULL;
-}
-
 static inline struct error *session__pass(struct session *session, const struct batch_item *item)
 {
 	struct session_state *state = session->state;

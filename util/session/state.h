@@ -72,6 +72,7 @@ void session__skip_damaged(struct session *session, struct error *why);
  * run.c. Where the pipeline has failed these return &error__finished, which the public functions replace
  * with the reason.
  */
+struct error *session__open_batch(struct session *session) __must_check;
 struct error *session__submit(struct session *session) __must_check;
 struct error *session__drain(struct session *session) __must_check;
 
