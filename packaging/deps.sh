@@ -52,7 +52,7 @@ is_installed() {
 
 is_available() {
 	case $manager in
-	apt) [[ $(apt-cache policy "$1") =~ Candidate:\ [0-9] ]] ;;
+	apt) grep -qxF "$1" <<<"$apt_candidates" ;;
 	dnf) [[ $(dnf -q repoquery --whatprovides "$1" </dev/null) ]] ;;
 	pacman) pacman -Si "$1" &>/dev/null ;;
 	zypper) zypper -q -n search --provides --match-exact "$1" &>/dev/null ;;
@@ -87,6 +87,10 @@ find_missing() {
 
 	all_required=$(names required)
 	required=() wanted=() unavailable=()
+
+	# apt takes a second to start, so it is asked about all the packages at once.
+	[[ $manager != apt ]] ||
+		apt_candidates=$(names "$@" | xargs apt-cache policy | grep -B2 '^  Candidate: [0-9]' | sed -n 's/^\([^ ]*\):$/\1/p')
 	for name in $(names "$@"); do
 		if is_installed "$name"; then
 			continue
