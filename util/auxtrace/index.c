@@ -59,7 +59,7 @@ u8 *reader__copy_opening_record(const struct reader *reader, int fd, u32 type)
 /* False unless a whole AUXTRACE record lies at the offset. */
 static bool aux_piece__read(struct aux_piece *piece, const struct reader *reader, int fd, u64 offset, u64 end)
 {
-	u8 bytes[RECORD_HEADER_SIZE + sizeof(struct aux_header)];
+	u8 bytes[RECORD_HEADER_SIZE + sizeof(struct aux_header)] = {};
 	struct cursor in = cursor__over(bytes, sizeof(bytes));
 	u16 size;
 

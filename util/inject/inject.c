@@ -134,13 +134,11 @@ static struct error *inject__pass_on_record(struct tool *tool, const struct reco
 {
 	struct inject *inject = container_of(tool, struct inject, tool);
 
-	if (likely(record_type__name(rec->type))) {
+	/* A type that we do not know may mean something to the next reader. */
+	if (likely(record_type__name(rec->type)))
 		inject__copy(inject, rec);
-	} else {
-		/* A type that we do not know may mean something to the next reader, and is no loss here. */
-		inject->session->stats.nr_unknown_types = 0;
+	else
 		inject_output__copy(&inject->output, rec);
-	}
 	return inject_output__drain(&inject->output, rec->type == USER_RECORD_FINISHED_ROUND);
 }
 
@@ -176,7 +174,8 @@ struct error *inject__run(const struct inject_config *config, struct session *se
 	struct inject inject __cleanup(inject__exit) = {
 		.tool = { .raw = inject__see_record,
 			  .after_raw = inject__pass_on_record,
-			  .record = inject__deliver_record },
+			  .record = inject__deliver_record,
+			  .keeps_unknown = true },
 		.config = config,
 		.session = session,
 	};

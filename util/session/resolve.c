@@ -140,6 +140,7 @@ static void worker__look_ahead(struct worker *worker, const struct batch_item *i
 /* Makes the results of the unpacked items, which are the next `nr` of the batch. */
 static struct error *worker__intern_items(struct worker *worker, struct batch *batch, size_t nr)
 {
+	bool wants_stacks = worker->session->state->tool->wants_stacks;
 	struct resolved_sample resolved = { .frames = worker->frames };
 
 	batch__expect_write(batch->results.at, batch->results.nr * sizeof(*batch->results.at),
@@ -148,7 +149,8 @@ static struct error *worker__intern_items(struct worker *worker, struct batch *b
 		struct item_result *result = &batch->results.at[batch->results.nr];
 		const struct batch_item *item = &worker->items.at[i];
 
-		worker__look_ahead(worker, item, nr - i);
+		if (wants_stacks)
+			worker__look_ahead(worker, item, nr - i);
 		if (unlikely(!item->task)) {
 			*result = (struct item_result){};
 		} else if (unlikely(item->is_further_member) && batch->results.nr) {
@@ -174,6 +176,9 @@ static struct error *worker__format_items(struct worker *worker, struct batch *b
 
 	for (const struct batch_item *item = worker->items.at; batch->nr_resolved < batch->results.nr;
 	     item++) {
+		/* Such a tool unwinds by itself. */
+		if (!tool->wants_stacks && worker->unwinder)
+			worker__look_ahead(worker, item, batch->results.nr - batch->nr_resolved);
 		if (likely(item->task)) {
 			size_t start = batch->output.len;
 

@@ -270,7 +270,7 @@ static struct error *session__take_at_once(struct session *session, const struct
 {
 	bool needs_copy = !rec->chunk && session__lets_tool_lag(session);
 	struct batch_item item = { .rec = needs_copy ? record__copy(rec) : *rec };
-	struct chunk *copy __cleanup(chunk__putp) = needs_copy ? item.rec.chunk : NULL;
+	struct chunk *copy __maybe_unused __cleanup(chunk__putp) = needs_copy ? item.rec.chunk : NULL;
 
 	if (record__is_from_kernel(rec))
 		return session__take_turn(session, &item, evlist__event_of(session->evlist, rec));
@@ -300,7 +300,7 @@ static bool session__count(struct session *session, const struct record *rec)
 	session->stats.nr_records++;
 	if (likely(is_known))
 		session->stats.nr_by_type[rec->type]++;
-	else
+	else if (!session->state->tool->keeps_unknown)
 		session->stats.nr_unknown_types++;
 	return is_known;
 }

@@ -30,12 +30,14 @@ struct resolved_sample {
 	const struct record *record;
 	const struct sample *sample;
 	const struct task_view *task;
-	const struct traced
-		*traced; /* NULL unless it was decoded from a trace; `record` is then a bare header */
+
+	/* NULL unless the sample was decoded from a hardware trace. `record` is then a bare header. */
+	const struct traced *traced;
 
 	/*
-	 * The table that the ids below belong to. For `format` it is a worker's, whose ids last until its
-	 * generation changes. For the other hooks it is the session's, whose ids outlive the call.
+	 * The table that the ids below belong to. For `format` it is a worker's: its frames' ids last until
+	 * its generation changes, and its locations' ids for the whole run, unless the tool ignores the leaf.
+	 * For the other hooks it is the session's, whose ids all outlive the call.
 	 */
 	struct frames *frames;
 	u32 leaf;	  /* the frame of sample->ip */
@@ -81,12 +83,10 @@ struct tool {
 	struct error *(*begin)(struct tool *tool, struct session *session);
 	struct error *(*end)(struct tool *tool, struct session *session);
 
-	/* Every record as it is read, before ordering, and whether or not it makes sense. Not with may_lag.
-	 */
+	/* Every record as it is read, before ordering, even a damaged one. Not with may_lag. */
 	struct error *(*raw)(struct tool *tool, const struct record *rec);
 
-	/* The same, but only for session__run(), and after all that the record has made the session deliver.
-	 */
+	/* The same, after all that the record has made the session deliver. Only for session__run(). */
 	struct error *(*after_raw)(struct tool *tool, const struct record *rec);
 
 	/*
@@ -120,10 +120,10 @@ struct tool {
 	bool may_lag;
 	bool keeps_exited_names; /* otherwise a task is ":TID" after its EXIT record, as upstream has it */
 	bool ignores_leaf;	 /* it is then NO_FRAME */
-	bool ignores_tasks;  /* with ignores_leaf and no stacks: a sample may then come with the idle task's
-				view */
-	bool ignores_traces; /* it gets the samples that were recorded, and none that are decoded */
-	bool ignores_reads;  /* it gets a sample that reads counters once, as it was recorded */
+	bool ignores_tasks;	 /* with ignores_leaf and no stacks: a sample's task may be the idle one */
+	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */
+	bool ignores_reads;	 /* it gets a sample that reads counters once, as it was recorded */
+	bool keeps_unknown;	 /* it passes records of unknown type on, so they draw no warning */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */
