@@ -89,7 +89,7 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 	if (args->annotate.prefix_strip && !args->annotate.prefix)
 		return error__usage("--prefix-strip needs --prefix");
 	args->screen.stdio |= args->listing.is_compact;
-	TRY(screen_choice__settle(&args->screen, false, &args->browses));
+	TRY(screen_choice__decide(&args->screen, false, &args->browses));
 
 	if (args->symbol)
 		vec__push(&args->hist.filter.symbols, xstrdup(args->symbol));

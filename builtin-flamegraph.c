@@ -62,7 +62,7 @@ static void flamegraph_args__exit(struct flamegraph_args *args)
 	filter__exit(&args->hist.filter);
 }
 
-static struct error *settle_output(struct flamegraph_args *args)
+static struct error *choose_output(struct flamegraph_args *args)
 {
 	if (args->format_name)
 		TRY(option__choose(args->format_name, format_names, "format", &args->format));
@@ -93,7 +93,7 @@ static struct error *parse_args(struct invocation *run, struct flamegraph_args *
 	if (run->args.argc && args->baseline && text__equals(args->baseline, DEFAULT_DATA_FILE))
 		return error__hint(error__usage("the new recording would replace the baseline"),
 				   "Rename " DEFAULT_DATA_FILE " first.");
-	return settle_output(args);
+	return choose_output(args);
 }
 
 static struct error *record_command(struct invocation *run, struct flamegraph_args *args, int *fatal_signal)

@@ -149,7 +149,7 @@ static void record_args__exit(struct record_args *args)
 	evlist__exit(&args->recorder.triggers);
 }
 
-static struct error *settle_output(struct recorder_config *config)
+static struct error *choose_output(struct recorder_config *config)
 {
 	struct output_config *output = &config->output;
 
@@ -157,11 +157,11 @@ static struct error *settle_output(struct recorder_config *config)
 	if (output->max_files && !config->rotation.is_wanted)
 		return error__usage("--switch-max-files needs --switch-output");
 	output->timestamped |= config->rotation.is_wanted;
-	return output_config__settle_path(output);
+	return output_config__choose_path(output);
 }
 
 /* A wait says little without its stack, and the last ones are timed by a clock that we can read too. */
-static void settle_off_cpu(struct sampling *sampling)
+static void prepare_off_cpu(struct sampling *sampling)
 {
 	if (!sampling->off_cpu)
 		return;
@@ -171,7 +171,7 @@ static void settle_off_cpu(struct sampling *sampling)
 }
 
 /* How many threads run at once says nothing about latency unless they are all one program's. */
-static struct error *settle_latency(struct capture_config *capture)
+static struct error *prepare_latency(struct capture_config *capture)
 {
 	if (!target__has_tasks(&capture->target) &&
 	    !(target__is_command(&capture->target) && capture->command[0]))
@@ -204,10 +204,10 @@ static struct error *run_recorder(struct record_args *args, struct log *log, str
 static struct error *record(struct invocation *run, const struct record_call *call, struct args *words,
 			    const string_vec *command_line)
 {
-	struct run_news news = run_news__make(run->log);
+	struct run_messages messages = run_messages__make(run->log);
 	struct record_args args __cleanup(record_args__exit) = {
 		.recorder = { .command_line = command_line,
-			      .listener = &news.listener,
+			      .listener = &messages.listener,
 			      .cache = run->cache,
 			      .capture.evlist.tracefs = run->tracefs,
 			      .triggers.tracefs = run->tracefs },
@@ -227,19 +227,19 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	TRY(options__parse(&syntax, words, &args, run->out));
 	log__set_verbosity(run->log, args.quiet, args.verbose);
 	args.recorder.capture.command = words->argv;
-	TRY(settle_output(&args.recorder));
+	TRY(choose_output(&args.recorder));
 	if (call->preset && target__has_tasks(&args.recorder.capture.target))
 		args.recorder.capture.target.all_cpus = false; /* a preset's -a is only a default */
-	settle_off_cpu(&args.recorder.capture.sampling);
+	prepare_off_cpu(&args.recorder.capture.sampling);
 	if (args.for_latency)
-		TRY(settle_latency(&args.recorder.capture));
+		TRY(prepare_latency(&args.recorder.capture));
 	if (args.copies_kcore)
 		TRY(check_kcore(&args.recorder));
 	if (args.dry_run)
 		return NULL;
 
 	err = run_recorder(&args, run->log, &result);
-	run_news__sum_up(&news, &args.recorder, &result);
+	run_messages__sum_up(&messages, &args.recorder, &result);
 	run->exit_status = result.exit_status;
 	if (call->fatal_signal)
 		*call->fatal_signal = result.fatal_signal;

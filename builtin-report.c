@@ -171,7 +171,7 @@ static struct error *choose_screen(struct report_args *args)
 {
 	bool shapes_text = args->header || args->shows_threads || args->report.table.separator;
 
-	TRY(screen_choice__settle(&args->screen, shapes_text, &args->browses));
+	TRY(screen_choice__decide(&args->screen, shapes_text, &args->browses));
 	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->header_only);
 	return NULL;
 }

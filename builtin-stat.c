@@ -173,12 +173,12 @@ static struct error *count(struct stat_args *args, struct invocation *run)
 {
 	struct stat_view view __cleanup(stat_view__exit) = {};
 	struct counting counting __cleanup(counting__exit) = {};
-	struct run_news news = run_news__make(run->log);
+	struct run_messages messages = run_messages__make(run->log);
 	int fatal_signal;
 
 	log__set_verbosity(run->log, args->quiet, args->verbose);
 	args->counting.command = run->args.argv;
-	args->counting.listener = &news.listener;
+	args->counting.listener = &messages.listener;
 	TRY(set_up_counting(args, &view, run->log));
 	TRY(counting__init(&counting, &args->counting, run->log));
 	TRY(count_and_print(args, &counting, &view));
@@ -198,7 +198,7 @@ static struct error *record(struct stat_args *args, struct invocation *run)
 
 	TRY(options__parse(&record_syntax, &run->args, args, run->out));
 	output.path = args->recording.path;
-	TRY(output_config__settle_path(&output));
+	TRY(output_config__choose_path(&output));
 	args->recording.path = output.path;
 	args->recording.command_line = &args->command_line;
 	args->counting.stdout_is_taken = text__equals(args->recording.path, "-");

@@ -190,7 +190,7 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 	TRY(invocation__configure(run, &syntax, args));
 	TRY(options__parse(&syntax, &run->args, args, run->out));
 	args->screen.stdio |= !!args->view.annotated;
-	TRY(screen_choice__settle(&args->screen, false, &args->browses));
+	TRY(screen_choice__decide(&args->screen, false, &args->browses));
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 

@@ -187,7 +187,7 @@ void output__exit(struct output *output)
 	string_vec__exit(&output->finished);
 }
 
-struct error *output_config__settle_path(struct output_config *config)
+struct error *output_config__choose_path(struct output_config *config)
 {
 	struct stat st;
 

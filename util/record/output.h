@@ -17,7 +17,7 @@ struct output_config {
 };
 
 /* Chooses the path if none is set, and refuses a terminal. */
-struct error *output_config__settle_path(struct output_config *config) __must_check;
+struct error *output_config__choose_path(struct output_config *config) __must_check;
 
 /* Over all files. */
 struct output_totals {

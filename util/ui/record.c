@@ -11,7 +11,7 @@
 
 static bool listener__is_heard(struct run_listener *listener)
 {
-	return log__shows(container_of(listener, struct run_news, listener)->log, LOG_LEVEL_WARNING);
+	return log__shows(container_of(listener, struct run_messages, listener)->log, LOG_LEVEL_WARNING);
 }
 
 static void tell_toggle(struct run_listener *listener, bool enabled)
@@ -54,9 +54,9 @@ static void list_events(struct run_listener *listener __maybe_unused, const stru
 	fputs(outbuf__str(&out), stderr);
 }
 
-struct run_news run_news__make(struct log *log)
+struct run_messages run_messages__make(struct log *log)
 {
-	return (struct run_news){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
+	return (struct run_messages){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
 }
 
 static struct error *explain_loss(const struct recorder_result *result)
@@ -83,13 +83,13 @@ static void warn_of_loss(const struct recorder_result *result, struct log *log)
 				 text__plural(nr_lost), share));
 }
 
-void run_news__sum_up(const struct run_news *news, const struct recorder_config *config,
-		      const struct recorder_result *result)
+void run_messages__sum_up(const struct run_messages *messages, const struct recorder_config *config,
+			  const struct recorder_result *result)
 {
 	const struct output_totals *totals = &result->totals;
 	char *path __free = escape__dup(config->output.path);
 
-	if (!result->has_recording || !log__shows(news->log, LOG_LEVEL_WARNING))
+	if (!result->has_recording || !log__shows(messages->log, LOG_LEVEL_WARNING))
 		return;
 	if (result->hit_max_size)
 		fprintf(stderr,
@@ -97,9 +97,9 @@ void run_news__sum_up(const struct run_news *news, const struct recorder_config 
 			config->output.max_size / KB);
 	fprintf(stderr, "[ perf record: Woken up %" PRIu64 " times to write data ]\n", result->nr_wakeups);
 	if (totals->nr_lost)
-		warn_of_loss(result, news->log);
+		warn_of_loss(result, messages->log);
 	if (result->fatal_signal && result->fatal_signal != SIGINT)
-		log__warning(news->log, "%s: %s", config->capture.command[0],
+		log__warning(messages->log, "%s: %s", config->capture.command[0],
 			     strsignal(result->fatal_signal));
 
 	fprintf(stderr, "[ perf record: Captured and wrote %.3f MB %s%s (%" PRIu64 " samples)",

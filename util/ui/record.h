@@ -4,11 +4,11 @@
 
 #include "util/record/recorder.h"
 
-struct run_news {
+struct run_messages {
 	struct run_listener listener;
 	struct log *log; /* says whether to be quiet */
 };
 
-struct run_news run_news__make(struct log *log);
-void run_news__sum_up(const struct run_news *news, const struct recorder_config *config,
-		      const struct recorder_result *result);
+struct run_messages run_messages__make(struct log *log);
+void run_messages__sum_up(const struct run_messages *messages, const struct recorder_config *config,
+			  const struct recorder_result *result);

@@ -10,7 +10,7 @@ const struct option screen_choice_options[] = {
 	OPT_END(),
 };
 
-struct error *screen_choice__settle(const struct screen_choice *choice, bool prefers_text, bool *browses)
+struct error *screen_choice__decide(const struct screen_choice *choice, bool prefers_text, bool *browses)
 {
 	prefers_text |= choice->is_default == TRISTATE_OFF;
 	return screen__choose(choice->stdio || (prefers_text && !choice->tui), choice->tui, browses);

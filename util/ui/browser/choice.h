@@ -13,5 +13,5 @@ struct screen_choice {
 extern const struct option screen_choice_options[];
 
 /* `prefers_text`: some other option only has an effect on text. */
-struct error *screen_choice__settle(const struct screen_choice *choice, bool prefers_text, bool *browses)
+struct error *screen_choice__decide(const struct screen_choice *choice, bool prefers_text, bool *browses)
 	__must_check;
