@@ -181,7 +181,9 @@ static struct error *session__note_progress(struct session *session)
 			TRY(session__open_batch(session));
 		TRY(session__submit(session));
 	}
-	return pipeline__produces_apart(&state->pipeline) ? NULL : session__show_progress(session, session__progress(session));
+	return pipeline__produces_apart(&state->pipeline) ?
+		       NULL :
+		       session__show_progress(session, session__progress(session));
 }
 
 static struct error *session__read(struct session *session)
