@@ -333,6 +333,8 @@ lint-c:
 	$(Q)clang-format --dry-run -Werror $(C_FILES)
 	$(call say,LAYERS,'*.[ch]')
 	$(Q)tests/lint/layers.sh $(C_FILES)
+	$(call say,TAGS,'*.[ch]')
+	$(Q)tests/lint/tags.sh $(C_FILES)
 
 lint-shell:
 	$(call say,SHELL,'*.sh')

@@ -30,7 +30,7 @@ struct evidence {
 	double amount;	       /* the workload's argument */
 };
 
-struct measure {
+struct hardware_measure {
 	const char *fields; /* what 'perf script' is to print of the recording; NULL for counts */
 
 	/* Appends to `remark` what the value rests on. Fails if the evidence gives no value. */
@@ -39,20 +39,20 @@ struct measure {
 
 /* The sum of the counts, and of the periods of the samples in known functions, for each unit of the amount.
  */
-extern const struct measure measure_count, measure_periods;
+extern const struct hardware_measure measure_count, measure_periods;
 
 /* By how many percentage points the worst of the shares of known_shares is off. */
-extern const struct measure measure_shares;
+extern const struct hardware_measure measure_shares;
 
 /* The percentage of the samples in the leaves of known_calls that have exactly their callers. */
-extern const struct measure measure_stacks;
+extern const struct hardware_measure measure_stacks;
 
 /* The percentage of branches that start in the function where the one before ended, and not above that spot.
  */
-extern const struct measure measure_branch_order;
+extern const struct hardware_measure measure_branch_order;
 
 /* The percentage of the calls by known_branches that go to known_often(). */
-extern const struct measure measure_branch_calls;
+extern const struct hardware_measure measure_branch_calls;
 
 struct hardware_check {
 	const char *name, *description;
@@ -60,7 +60,7 @@ struct hardware_check {
 	const char *options; /* of stat or record, whichever the measure needs */
 	const char *workload;
 	double amount;
-	const struct measure *measure;
+	const struct hardware_measure *measure;
 	double low, high;
 	const char *unit;
 };

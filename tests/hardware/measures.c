@@ -50,7 +50,7 @@ static struct error *reduce_count(const struct evidence *evidence, double *value
 	return NULL;
 }
 
-const struct measure measure_count = { NULL, reduce_count };
+const struct hardware_measure measure_count = { NULL, reduce_count };
 
 #define SAMPLE_FIELDS "period,event,ip,sym"
 
@@ -134,7 +134,7 @@ static struct error *reduce_periods(const struct evidence *evidence, double *val
 	return require_enough(nr, "samples lie");
 }
 
-const struct measure measure_periods = { SAMPLE_FIELDS, reduce_periods };
+const struct hardware_measure measure_periods = { SAMPLE_FIELDS, reduce_periods };
 
 static struct error *reduce_shares(const struct evidence *evidence, double *value, struct outbuf *remark)
 {
@@ -167,7 +167,7 @@ static struct error *reduce_shares(const struct evidence *evidence, double *valu
 	return NULL;
 }
 
-const struct measure measure_shares = { SAMPLE_FIELDS, reduce_shares };
+const struct hardware_measure measure_shares = { SAMPLE_FIELDS, reduce_shares };
 
 static struct error *reduce_stacks(const struct evidence *evidence, double *value, struct outbuf *remark)
 {
@@ -195,7 +195,7 @@ static struct error *reduce_stacks(const struct evidence *evidence, double *valu
 	return NULL;
 }
 
-const struct measure measure_stacks = { SAMPLE_FIELDS, reduce_stacks };
+const struct hardware_measure measure_stacks = { SAMPLE_FIELDS, reduce_stacks };
 
 struct branch_end {
 	const char *function; /* NULL unless it is a known one */
@@ -270,7 +270,7 @@ static struct error *reduce_branch_order(const struct evidence *evidence, double
 	return NULL;
 }
 
-const struct measure measure_branch_order = { "brstacksym", reduce_branch_order };
+const struct hardware_measure measure_branch_order = { "brstacksym", reduce_branch_order };
 
 static struct error *reduce_branch_calls(const struct evidence *evidence, double *value,
 					 struct outbuf *remark)
@@ -283,4 +283,4 @@ static struct error *reduce_branch_calls(const struct evidence *evidence, double
 	return NULL;
 }
 
-const struct measure measure_branch_calls = { "brstacksym", reduce_branch_calls };
+const struct hardware_measure measure_branch_calls = { "brstacksym", reduce_branch_calls };

@@ -6,19 +6,19 @@
 #define AREA_SIZE 256
 
 /* Stands in for the hardware. `history` is the naive twin: all that was ever written. */
-struct area {
+struct fake_area {
 	struct perf_event_mmap_page control;
 	u8 data[AREA_SIZE];
 	struct aux_ring ring;
 	struct outbuf history;
 };
 
-static void area__exit(struct area *area)
+static void fake_area__exit(struct fake_area *area)
 {
 	outbuf__exit(&area->history);
 }
 
-static void area__fill(struct area *area, size_t size)
+static void fake_area__fill(struct fake_area *area, size_t size)
 {
 	area->ring.control = &area->control;
 	area->ring.data = area->data;
@@ -34,13 +34,13 @@ static void area__fill(struct area *area, size_t size)
 
 TEST(aux_ring_drain, "aux: draining an area yields every byte once, across its end and when it is full")
 {
-	struct area area __cleanup(area__exit) = {};
+	struct fake_area area __cleanup(fake_area__exit) = {};
 	struct outbuf got __outbuf = {};
 
 	for (int round = 0; round < 2000; round++) {
 		size_t before = got.len;
 
-		area__fill(&area, round % 10 ? test__random(AREA_SIZE) : AREA_SIZE);
+		fake_area__fill(&area, round % 10 ? test__random(AREA_SIZE) : AREA_SIZE);
 		CHECK_EQ(aux_ring__drain(&area.ring, &got), before);
 		CHECK_EQ(area.control.aux_tail, area.control.aux_head);
 	}
@@ -51,13 +51,13 @@ TEST(aux_ring_snapshot,
      "aux: a snapshot is the latest bytes, whether the head counts on or is only an offset")
 {
 	for (int run = 0; run < 200; run++) {
-		struct area area __cleanup(area__exit) = {};
+		struct fake_area area __cleanup(fake_area__exit) = {};
 
 		for (int round = 0; round < 8; round++) {
 			size_t limit = round % 2 ? 1 + test__random(AREA_SIZE) : AREA_SIZE;
 			struct outbuf got __outbuf = {};
 
-			area__fill(&area, test__random(AREA_SIZE / 2));
+			fake_area__fill(&area, test__random(AREA_SIZE / 2));
 			area.control.aux_head %= run % 2 ? AREA_SIZE : UINT64_MAX;
 			aux_ring__snapshot(&area.ring, limit, &got);
 			CHECK_EQ(got.len, min(limit, area.history.len));

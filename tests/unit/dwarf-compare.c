@@ -8,7 +8,7 @@
  * GNU addr2line 2.40 cannot read split units, misses the inlined calls that clang gives indexed ranges, and
  * starts each sequence of a DWARF 5 line table in the wrong file. libdw 0.188 cannot read zstd.
  */
-enum reader { LIBDW = 1, GNU = 2, LLVM = 4 };
+enum dwarf_reader { LIBDW = 1, GNU = 2, LLVM = 4 };
 
 #define FOREIGN " -fPIC -shared -nostdlib -fuse-ld=lld"
 

@@ -145,22 +145,23 @@ TEST(inject_damaged, "inject: a damaged record is left out and reported")
 	CHECK_EQ(count_output(PERF_RECORD_SAMPLE), 2);
 }
 
-struct tracer {
+struct stack_printer {
 	struct tool tool;
 	struct session *session;
 	struct outbuf *text;
 };
 
-static struct error *tracer__sample(struct tool *tool, const struct resolved_sample *resolved)
+static struct error *stack_printer__sample(struct tool *tool, const struct resolved_sample *resolved)
 {
-	struct tracer *tracer = container_of(tool, struct tracer, tool);
-	const struct frames *frames = &tracer->session->frames;
+	struct stack_printer *printer = container_of(tool, struct stack_printer, tool);
+	const struct frames *frames = &printer->session->frames;
 
 	stack__for_each_frame(id, frames, resolved->stack) {
-		const struct location *place = frames__location(frames, frames__frame(frames, id)->location);
+		const struct location *location =
+			frames__location(frames, frames__frame(frames, id)->location);
 
-		outbuf__printf(tracer->text, "%s+%" PRIx64 " ", place->object ? place->object->name : "?",
-			       place->offset);
+		outbuf__printf(printer->text, "%s+%" PRIx64 " ",
+			       location->object ? location->object->name : "?", location->offset);
 	}
 	return NULL;
 }
@@ -169,11 +170,12 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 static const char *trace_frames(const struct session_config *config, struct outbuf *text)
 {
 	struct session *session __session = NULL;
-	struct tracer tracer = { { .sample = tracer__sample, .wants_stacks = true }, .text = text };
+	struct stack_printer printer = { { .sample = stack_printer__sample, .wants_stacks = true },
+					 .text = text };
 
 	CHECK_OK(session__open(config, NULL, &session));
-	tracer.session = session;
-	CHECK_OK(session__run(session, &tracer.tool));
+	printer.session = session;
+	CHECK_OK(session__run(session, &printer.tool));
 	CHECK_EQ(session->stats.nr_late, 0);
 	return outbuf__str(text);
 }

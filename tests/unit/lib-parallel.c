@@ -25,7 +25,7 @@ TEST(parallel_for, "parallel: each item is worked on once, at any number of thre
 	}
 }
 
-struct list {
+struct text_list {
 	struct parallel_text text;
 	u32 lengths[NR_ITEMS];
 	struct outbuf out;
@@ -35,12 +35,13 @@ static void format_item(struct parallel_text *text, size_t item, unsigned int wo
 			struct outbuf *out)
 {
 	outbuf__unsigned(out, item, 0);
-	outbuf__repeat(out, (char)('a' + item % 26), container_of(text, struct list, text)->lengths[item]);
+	outbuf__repeat(out, (char)('a' + item % 26),
+		       container_of(text, struct text_list, text)->lengths[item]);
 }
 
 TEST(parallel_text, "parallel: a list's text is in order, at any number of threads")
 {
-	struct list list = { .text = { NR_ITEMS, format_item } };
+	struct text_list list = { .text = { NR_ITEMS, format_item } };
 	char *expected __free = NULL;
 
 	/* Some are empty, and a few are too large for their buffers to be kept. */

@@ -34,7 +34,7 @@ struct payload {
 	u32 end_padding;
 } __packed;
 
-static const struct format {
+static const struct fake_format {
 	const char *name, *old_name, *comm, *fields;
 } formats[NR_SCHED_EVENT_KINDS] = {
 	[SCHED_EVENT_SWITCH] = { "sched_switch", NULL, "next_comm",
@@ -55,7 +55,7 @@ static const struct format {
 
 static void fake_sched__add_event(struct fake_sched *sched, enum sched_event_kind kind, struct outbuf *blob)
 {
-	const struct format *format = &formats[kind];
+	const struct fake_format *format = &formats[kind];
 	bool is_old = sched->kernel == KERNEL_OLD;
 	const char *name = is_old && format->old_name ? format->old_name : format->name;
 	char *full_name __free = xasprintf("sched:%s", name);

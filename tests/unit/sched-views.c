@@ -51,7 +51,7 @@ TEST(sched_timehist_lines, "sched: timehist's times and states, from old and new
 }
 
 /* What a command prints for the story: each of `present`, and not `absent`. */
-static const struct view {
+static const struct expected_view {
 	const char *command;
 	const char *present[3];
 	const char *absent;

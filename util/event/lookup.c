@@ -13,7 +13,7 @@
 #define LIST_HINT "'perf list' shows the events that this machine has."
 
 /* How one PMU encodes a name: an alias if it has terms, and otherwise the attr. */
-struct encoding {
+struct pmu_encoding {
 	struct perf_event_attr attr;
 	struct pmu_alias alias;
 };
@@ -21,7 +21,7 @@ struct encoding {
 /* Where names are sought. The vendor's tables take time to set up, so they come last. */
 enum name_source { KERNEL_NAMES, VENDOR_NAMES, NR_NAME_SOURCES };
 
-static void encoding__exit(struct encoding *encoding)
+static void pmu_encoding__exit(struct pmu_encoding *encoding)
 {
 	pmu_alias__exit(&encoding->alias);
 }
@@ -69,8 +69,8 @@ static bool pmu__find_generic_alias(const struct pmu *pmu, const struct generic_
 }
 
 /* The PMU's own encoding comes first: unlike a generic one, it selects this PMU on every kernel. */
-static bool encoding__find(struct encoding *encoding, const struct pmu *pmu, const char *name,
-			   enum name_source source)
+static bool pmu_encoding__find(struct pmu_encoding *encoding, const struct pmu *pmu, const char *name,
+			       enum name_source source)
 {
 	const struct generic_event *generic = generic_event__find(name);
 	struct perf_event_attr *attr = &encoding->attr;
@@ -161,7 +161,7 @@ static char *event_spec__text(const struct event_spec *spec, const char *name)
 
 /* The PMU may be NULL. An error leaves the list as it was. */
 static struct error *lookup__add_one(struct event_lookup *lookup, const struct event_spec *spec,
-				     const struct pmu *pmu, const struct encoding *encoding,
+				     const struct pmu *pmu, const struct pmu_encoding *encoding,
 				     const struct event_term *naming)
 {
 	struct evsel *evsel __cleanup(evsel__deletep) = evsel__new(&encoding->attr, sizeof(encoding->attr));
@@ -192,23 +192,23 @@ struct error *event_lookup__add_attr(struct event_lookup *lookup, const struct e
 	/* The core PMU's fields are terms of the hardware events, as in cycles/cmask=1/. */
 	const struct pmu *pmu = attr__is_of_core(attr) ? pmus__core(pmus__load(&lookup->pmus)) : NULL;
 
-	TRY(lookup__add_one(lookup, spec, pmu, &(struct encoding){ .attr = *attr }, NULL));
+	TRY(lookup__add_one(lookup, spec, pmu, &(struct pmu_encoding){ .attr = *attr }, NULL));
 	lookup->evlist->nr_written++;
 	return NULL;
 }
 
 /* Of the terms that have no value and are not fields, the first that names an event. */
 static const struct event_term *find_naming_term(const struct event_spec *spec, const struct pmu *pmu,
-						 enum name_source source, struct encoding *encoding)
+						 enum name_source source, struct pmu_encoding *encoding)
 {
 	struct pmu_field field;
 
 	vec__for_each(term, &spec->terms) {
 		if (!term->value && !pmu__find_field(pmu, term->name, &field) &&
-		    encoding__find(encoding, pmu, term->name, source))
+		    pmu_encoding__find(encoding, pmu, term->name, source))
 			return term;
 	}
-	*encoding = (struct encoding){ .attr.type = pmu->type };
+	*encoding = (struct pmu_encoding){ .attr.type = pmu->type };
 	return NULL;
 }
 
@@ -223,7 +223,7 @@ struct pmu_search {
 static void lookup__try_pmu(struct event_lookup *lookup, const struct event_spec *spec, const struct pmu *pmu,
 			    struct pmu_search *search)
 {
-	struct encoding encoding __cleanup(encoding__exit) = {};
+	struct pmu_encoding encoding __cleanup(pmu_encoding__exit) = {};
 	const struct event_term *naming = NULL;
 	struct perf_event_attr attr;
 	struct error *err;
@@ -233,7 +233,7 @@ static void lookup__try_pmu(struct event_lookup *lookup, const struct event_spec
 	if (search->names_pmu)
 		naming = find_naming_term(spec, pmu, search->source, &encoding);
 	else if ((!pmu->is_core && attr__from_name(&attr, spec->name)) ||
-		 !encoding__find(&encoding, pmu, spec->name, search->source))
+		 !pmu_encoding__find(&encoding, pmu, spec->name, search->source))
 		return;
 	err = lookup__add_one(lookup, spec, pmu, &encoding, naming);
 	if (!search->failure)

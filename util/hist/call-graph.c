@@ -6,7 +6,7 @@
 
 enum call_graph_setting { STYLE, ORDER, KEY, VALUE };
 
-static const struct word {
+static const struct call_graph_word {
 	const char *name;
 	enum call_graph_setting setting;
 	int value;
@@ -25,7 +25,7 @@ const char *call_graph_config__word(size_t index)
 	return index < ARRAY_SIZE(words) ? words[index].name : NULL;
 }
 
-static void apply_word(struct call_graph_config *config, const struct word *word)
+static void apply_word(struct call_graph_config *config, const struct call_graph_word *word)
 {
 	switch (word->setting) {
 	case STYLE:

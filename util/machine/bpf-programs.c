@@ -13,7 +13,7 @@
 /* The kernel's limit. */
 #define MAX_FUNCTIONS 256
 
-struct program {
+struct loaded_program {
 	struct kernel_bpf_prog_info info;
 	u64 starts[MAX_FUNCTIONS];
 	u32 sizes[MAX_FUNCTIONS];
@@ -43,7 +43,7 @@ static bool next_program_id(u32 *id)
 	return true;
 }
 
-static bool program__read(struct program *program, u32 id)
+static bool loaded_program__read(struct loaded_program *program, u32 id)
 {
 	struct kernel_bpf_prog_info *info = &program->info;
 	int fd __close = -1;
@@ -67,7 +67,7 @@ static bool program__read(struct program *program, u32 id)
 }
 
 /* Only BTF has the names of inner functions, and more than 15 bytes of the program's own. */
-static void program__list_names(const struct program *program, string_vec *names)
+static void loaded_program__list_names(const struct loaded_program *program, string_vec *names)
 {
 #ifdef HAVE_LIBBPF
 	struct btf *btf = program->info.btf_id ? btf__load_from_kernel_by_id(program->info.btf_id) : NULL;
@@ -84,12 +84,12 @@ static void program__list_names(const struct program *program, string_vec *names
 }
 
 /* The names are those that the kernel gives: "bpf_prog_TAG_NAME". */
-static void synth__put_program(struct synth *synth, const struct program *program)
+static void synth__put_program(struct synth *synth, const struct loaded_program *program)
 {
 	string_vec names __cleanup(string_vec__exit) = {};
 	struct sample id = synth__sample_id(synth);
 
-	program__list_names(program, &names);
+	loaded_program__list_names(program, &names);
 	for (u32 i = 0; i < min(program->info.nr_jited_ksyms, MAX_FUNCTIONS) && program->starts[i]; i++) {
 		struct build_id tag = build_id__from(program->tags[i], BPF_TAG_SIZE);
 		const char *own = i < names.nr ? names.at[i] : "F";
@@ -108,10 +108,10 @@ static void synth__put_program(struct synth *synth, const struct program *progra
 
 struct error *synth__bpf_programs(struct synth *synth)
 {
-	struct program program;
+	struct loaded_program program;
 
 	for (u32 id = 0; evlist__watches_kernel(synth->evlist) && next_program_id(&id);) {
-		if (program__read(&program, id))
+		if (loaded_program__read(&program, id))
 			synth__put_program(synth, &program);
 	}
 	return synth__flush(synth);
