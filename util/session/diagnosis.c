@@ -123,8 +123,7 @@ void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *fr
 			return;
 		if (!frame->map)
 			continue;
-		counts = vec__slot(&diagnosis->frames, ids[i]);
-		counts->has_earlier_pc |= sample__has_earlier_pc(sample);
+		counts = vec__slot(&diagnosis->frames[sample__has_earlier_pc(sample)], ids[i]);
 		if (end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
 			counts->as_last_before_gap++;
 		else
@@ -222,22 +221,21 @@ static u32 nr_broken_chains(const struct frame_counts *counts, struct frames *fr
 
 /* A wrong first step can lead anywhere. But tables are truly lacking for the sampled code, and for generated
  * code. */
-static enum cause cause_of_no_rule(const struct frame_counts *counts, const struct frame *last)
+static enum cause cause_of_no_rule(const struct frame *last, bool has_earlier_pc)
 {
 	bool is_anonymous = last->map->object->kind == OBJECT_ANON;
 
-	if (counts->has_earlier_pc && last->kind != FRAME_EXACT &&
-	    !(is_anonymous && (last->map->prot & PROT_EXEC)))
+	if (has_earlier_pc && last->kind != FRAME_EXACT && !(is_anonymous && (last->map->prot & PROT_EXEC)))
 		return STACKS_PRECISE_PC;
 	return is_anonymous ? STACKS_NO_JIT_FRAMES : STACKS_NO_TABLES;
 }
 
 static void findings__add_stacks(struct finding *findings, const struct frame_counts *counts,
-				 struct frames *frames, const struct frame *last)
+				 struct frames *frames, const struct frame *last, bool has_earlier_pc)
 {
 	struct object *object = last->map->object;
 	bool is_jit = object->kind == OBJECT_ANON;
-	enum cause astray = counts->has_earlier_pc ? STACKS_PRECISE_PC : STACKS_BAD_FRAME;
+	enum cause astray = has_earlier_pc ? STACKS_PRECISE_PC : STACKS_BAD_FRAME;
 
 	findings__add(findings, is_jit ? STACKS_NO_JIT_FRAMES : STACKS_NO_FRAME_POINTERS, object,
 		      nr_broken_chains(counts, frames, last));
@@ -254,7 +252,7 @@ static void findings__add_stacks(struct finding *findings, const struct frame_co
 	findings__add(findings, STACKS_DUMP_HAS_GAP, NULL, counts->as_last_before_gap);
 	findings__add(findings, STACKS_TOO_DEEP, NULL, counts->as_last[STACK_AT_KERNEL_LIMIT]);
 	if (counts->as_last[STACK_NO_CFI] && !symbol__starts_thread(frames__symbol(frames, last->location)))
-		findings__add(findings, cause_of_no_rule(counts, last), object,
+		findings__add(findings, cause_of_no_rule(last, has_earlier_pc), object,
 			      counts->as_last[STACK_NO_CFI]);
 	findings__add(findings, astray, object, counts->as_last[STACK_BAD_FRAME]);
 }
@@ -298,13 +296,18 @@ static void finding__tell(const struct finding *finding, enum cause cause, u64 o
 			    "%s", text->remedy));
 }
 
+static void diagnosis__clear_counts(struct diagnosis *diagnosis)
+{
+	diagnosis->leaves.nr = diagnosis->frames[false].nr = diagnosis->frames[true].nr = 0;
+}
+
 void diagnosis__sum_up(struct diagnosis *diagnosis, struct frames *frames, const struct log *log)
 {
 	struct finding *findings = diagnosis->findings ?: xcalloc(NR_CAUSES, sizeof(*findings));
 
 	diagnosis->findings = findings;
 	if (!log__shows(log, LOG_LEVEL_WARNING))
-		diagnosis->leaves.nr = diagnosis->frames.nr = 0;
+		diagnosis__clear_counts(diagnosis);
 
 	vec__for_each(count, &diagnosis->leaves) {
 		const struct frame *frame = frames__frame(frames, count - diagnosis->leaves.at);
@@ -313,13 +316,16 @@ void diagnosis__sum_up(struct diagnosis *diagnosis, struct frames *frames, const
 			findings__add(findings, cause_of_no_name(frame),
 				      frame->map ? frame->map->object : NULL, *count);
 	}
-	vec__for_each(counts, &diagnosis->frames) {
-		const struct frame *frame = frames__frame(frames, counts - diagnosis->frames.at);
+	array__for_each(table, diagnosis->frames) {
+		vec__for_each(counts, table) {
+			const struct frame *frame = frames__frame(frames, counts - table->at);
 
-		if (frame->map)
-			findings__add_stacks(findings, counts, frames, frame);
+			if (frame->map)
+				findings__add_stacks(findings, counts, frames, frame,
+						     table != diagnosis->frames);
+		}
 	}
-	diagnosis->leaves.nr = diagnosis->frames.nr = 0;
+	diagnosis__clear_counts(diagnosis);
 }
 
 void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *part)
@@ -368,6 +374,7 @@ void diagnosis__exit(struct diagnosis *diagnosis)
 	}
 	free(diagnosis->findings);
 	vec__exit(&diagnosis->leaves);
-	vec__exit(&diagnosis->frames);
+	array__for_each(table, diagnosis->frames)
+		vec__exit(table);
 	*diagnosis = (struct diagnosis){};
 }

@@ -12,15 +12,14 @@ struct frame_counts {
 	u32 as_last[NR_STACK_ENDS]; /* as the outermost user frame that lies in a mapping */
 	u32 as_last_of_few;	    /* of those STACK_AS_RECORDED, with at most one frame within it */
 	u32 as_last_before_gap; /* apart from those of STACK_DUMP_TOO_SHORT: a larger dump would not help */
-	bool has_earlier_pc;	/* some stack that ends here began at a pc that is older than its dump */
 };
 
 struct finding;
 
 struct diagnosis {
-	u32_vec leaves; /* the samples of each frame */
-	VEC(struct frame_counts) frames;
-	struct finding *findings; /* by cause, of the frames that have been summed up; or NULL */
+	u32_vec leaves;			    /* the samples of each frame */
+	VEC(struct frame_counts) frames[2]; /* the second for stacks whose pc is older than their dump */
+	struct finding *findings;	    /* by cause, of the frames that have been summed up; or NULL */
 	u64 nr_samples, nr_stacks;
 	u64 nr_blind_waits; /* for which the kernel gave no registers */
 };
