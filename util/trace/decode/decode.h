@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * For the decoders. Each defines an arg_NAME, which rows call NAME. Numbers come from the kernel's UAPI
- * headers, and are written out since the recording's architecture need not be the one we are built for.
+ * This folder turns the arguments of system calls into text, and this header has what its files share.
+ *
+ * Each type of argument is a `struct arg_type` called arg_NAME. It is declared in types.h, and the rows of
+ * util/trace/syscall-rows.c refer to it as NAME. The numbers come from the kernel's UAPI headers. They are
+ * written out, since the recording's architecture need not be the one that we are built for.
  */
 #pragma once
 

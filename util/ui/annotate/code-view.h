@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The parts of an annotation's lines as text, for the browser and for both plain layouts. */
+/*
+ * This folder shows the annotations that util/annotate works out. Commands call browser.h for the screen, or
+ * stdio.h for the two plain layouts.
+ *
+ * All three build their lines from the functions here, each of which prints one part of a line: its samples,
+ * its label, its arrow or its text. A `struct code_style` holds the user's choices of how.
+ */
 #pragma once
 
 #include "util/annotate/annotation.h"

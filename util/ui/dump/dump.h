@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The views of a recording's own structure, in upstream's layouts. */
+/*
+ * The views of a recording's own structure, in upstream's layouts: its header, its records, their statistics
+ * and its tasks.
+ *
+ * A command opens a session, and calls one of the functions below. To print a new kind of record, add a
+ * printer to the table in record.c; for a new feature, to the one in header.c.
+ */
 #pragma once
 
 #include "util/session/session.h"

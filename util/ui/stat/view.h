@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The output of perf stat: takes counts as they come, live or from a recording, and prints them. */
+/*
+ * The output of perf stat. A view takes counts as they come, live or from a recording (replay.h), and prints
+ * them as text, CSV or JSON. The arithmetic is util/stat's; rows.h and line.h only lay its results out.
+ *
+ * Call stat_view__init() and stat_view__aggregate(), add each interval or run, and end with
+ * stat_view__print_runs().
+ */
 #pragma once
 
 #include <locale.h>

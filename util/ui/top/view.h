@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two views of perf top: the browser, and text that is printed again at each refresh. */
+/*
+ * The two views of perf top: the browser, and text that is printed again at each refresh.
+ *
+ * The command starts the engine of util/top/top.h, and passes it to one of the functions below. That function
+ * advances the engine, shows its profile whenever a refresh is due, and handles the user's keys.
+ */
 #pragma once
 
 #include "util/annotate/config.h"
