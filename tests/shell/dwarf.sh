@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 # From script's samples, prints "ADDRESS FILE:LINE..." for the place where each was taken, innermost first.
-sampled_places() {
+sampled_lines() {
 	awk -v RS= -F '\n' '{
 		split($1, leaf, " ")
 		printf "%s", leaf[1]
@@ -17,7 +17,7 @@ sampled_places() {
 }
 
 # The same, from the output of addr2line -a -i -s.
-addr2line_places() {
+addr2line_lines() {
 	awk '/^0x/ { sub(/^0x0*/, ""); printf "%s%s", (NR > 1 ? "\n" : ""), $0; next } { printf " %s", $1 } END { print "" }'
 }
 
@@ -49,8 +49,8 @@ test_dwarf_script_equals_addr2line() {
 	perf script -F ip,sym,srcline >samples
 	expect_line samples ' std::vector<.*>::'
 
-	sampled_places <samples | grep -E '^[0-9a-f]{6} [^ ]+:[1-9]' | sort -u >ours
+	sampled_lines <samples | grep -E '^[0-9a-f]{6} [^ ]+:[1-9]' | sort -u >ours
 	expect_line ours '^[0-9a-f]+( [^ ]+:[0-9]+){5}'
-	cut -d ' ' -f 1 ours | addr2line -a -i -s -e templates | addr2line_places >theirs
+	cut -d ' ' -f 1 ours | addr2line -a -i -s -e templates | addr2line_lines >theirs
 	expect_same ours theirs
 }

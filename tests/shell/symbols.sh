@@ -92,8 +92,8 @@ is_cached() {
 	[[ -e .debug/.build-id/${1:0:2}/${1:2}/${2:-elf} ]]
 }
 
-# expect_place NAME [SCRIPT_OPTION...]: the waiter's fault has its name and its line.
-expect_place() {
+# expect_name_and_line NAME [SCRIPT_OPTION...]: the waiter's fault has its name and its line.
+expect_name_and_line() {
 	perf script -F ip,sym,srcline "${@:2}" >out
 	grep -A 1 " $1\$" out >found || fail "no sample is in $1"
 	expect_line found '<stdin>:3$'
@@ -124,7 +124,7 @@ test_symbols_namespace() {
 		wait_until is_cached "$id" debug
 		touch 'done'
 		wait $!
-		expect_place inside
+		expect_name_and_line inside
 	done
 }
 
@@ -140,7 +140,7 @@ test_symbols_deleted() {
 	wait_until is_cached "$id"
 	touch 'done'
 	wait $!
-	expect_place vanished -f
+	expect_name_and_line vanished -f
 }
 
 # symbols: a program without a build id that is replaced during the recording keeps its names
@@ -153,7 +153,7 @@ test_symbols_replaced_without_id() {
 	build_waiter latter -Wl,--build-id=none
 	touch 'done'
 	wait $!
-	expect_place former
+	expect_name_and_line former
 }
 
 # symbols: a program without a build id that is rebuilt after the recording is not used in silence
@@ -182,7 +182,7 @@ test_symbols_debug_file_alone() {
 		split_app
 		perf record "${FAULTS[@]}" -N ./app
 		rm app
-		expect_place lonely
+		expect_name_and_line lonely
 	done
 }
 
@@ -289,9 +289,9 @@ test_debuginfod() {
 	DEBUGINFOD_URLS='' perf script -F ip,sym >out
 	expect_no_line out remote
 	[[ ! -e asked ]] || fail "the server was asked"
-	expect_place remote
+	expect_name_and_line remote
 	rm -r app downloads
-	expect_place remote
+	expect_name_and_line remote
 	expect_line asked /executable
 	kill "$server"
 }

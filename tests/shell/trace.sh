@@ -389,7 +389,7 @@ test_trace_loss() {
 	local carrier total
 
 	need_tracepoints
-	# Calls come by lanes, unless stacks need events.
+	# Calls come through BPF's rings, unless stacks need perf events.
 	for carrier in --syscalls --call-graph=fp; do
 		# The command stops perf, overflows the small rings, and goes on once perf has caught up.
 		# shellcheck disable=SC2016 # for the command to expand

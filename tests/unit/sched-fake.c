@@ -27,7 +27,7 @@ struct payload {
 	u16 type;
 	u8 flags, preempt_count;
 	s32 current;
-	u32 comm_place, prev_comm_place;
+	u32 comm_data_loc, prev_comm_data_loc;
 	char comm[COMM_SIZE], prev_comm[COMM_SIZE];
 	s32 tid, prev_tid, prio, from_cpu, to_cpu, padding;
 	u64 value;
@@ -154,8 +154,8 @@ static void fake_sched__add(struct fake_sched *sched, enum sched_event_kind kind
 	payload.type = kind;
 	payload.current = payload.prev_tid = sched->current[cpu];
 	payload.prio = PRIO;
-	payload.comm_place = COMM_SIZE << 16 | offsetof(struct payload, comm);
-	payload.prev_comm_place = COMM_SIZE << 16 | offsetof(struct payload, prev_comm);
+	payload.comm_data_loc = COMM_SIZE << 16 | offsetof(struct payload, comm);
+	payload.prev_comm_data_loc = COMM_SIZE << 16 | offsetof(struct payload, prev_comm);
 	fake_sched__put_name(sched, payload.tid, payload.comm);
 	fake_sched__put_name(sched, payload.prev_tid, payload.prev_comm);
 

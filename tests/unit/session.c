@@ -66,7 +66,7 @@ TEST(session_fork_exec, "session: threads share mappings, a fork copies them, an
 		     "child 20 2001 ([unknown])|parent 10 1001 (/a+0x1)|");
 }
 
-TEST(session_same_place, "session: processes share the frames of a mapping only where it is the very same")
+TEST(session_same_mapping, "session: processes share the frames of a mapping only where it is the very same")
 {
 	struct fake fake __cleanup(fake__exit) = {};
 

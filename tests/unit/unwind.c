@@ -8,7 +8,7 @@
 
 #define BASE 0x10000000
 #define DUMP_WORDS 256
-#define NR_PLACES 400
+#define NR_ADDRESSES 400
 #define NR_WALKS 10000
 #define SIGNATURE (UINT64_C(0x5a) << 48)
 
@@ -71,12 +71,12 @@ static struct walk process__walk(struct process *process, const u64 *dump, u64 s
 }
 
 /* Mostly what a stack holds: return addresses, and pointers into itself. */
-static u64 random_word(const struct process *process, const u64 *places, u64 near)
+static u64 random_word(const struct process *process, const u64 *addresses, u64 near)
 {
 	u64 choice = test__random(100);
 
 	if (choice < 60)
-		return places[test__random(NR_PLACES)] |
+		return addresses[test__random(NR_ADDRESSES)] |
 		       (choice % 2 ? SIGNATURE & ~process->arch->code_address_mask : 0);
 	if (choice < 97)
 		return near + (test__random(24) - 4) * sizeof(u64);
@@ -87,27 +87,27 @@ static void check_shortcuts(const struct arch *arch, const char *path)
 {
 	struct process process __cleanup(process__exit);
 	struct rules rules __cleanup(rules__exit) = {};
-	u64 places[NR_PLACES], dump[DUMP_WORDS], nr_by_end[NR_STACK_ENDS] = {}, nr_deep = 0;
+	u64 addresses[NR_ADDRESSES], dump[DUMP_WORDS], nr_by_end[NR_STACK_ENDS] = {}, nr_deep = 0;
 
 	process__init(&process, arch, path);
-	array__for_each(place, places)
-		*place = process.text_start + test__random(process.text_end - process.text_start);
+	array__for_each(address, addresses)
+		*address = process.text_start + test__random(process.text_end - process.text_start);
 
 	for (int i = 0; i < NR_WALKS; i++) {
 		static const u64 starts[] = { 0x7ffc0000, 0x7ffc0003, 0, -(u64)sizeof(dump),
 					      -(u64)sizeof(dump) / 2 };
 		u32_vec ids __cleanup(vec__exit) = {}, plain_ids __cleanup(vec__exit) = {};
 		u64 start = starts[test__random(ARRAY_SIZE(starts))];
-		struct walk walk = process__walk(&process, dump, start, places[test__random(NR_PLACES)],
+		struct walk walk = process__walk(&process, dump, start, addresses[test__random(NR_ADDRESSES)],
 						 &ids),
 			    twin;
 		enum stack_end end;
 
 		array__for_each(word, dump)
-			*word = random_word(&process, places, start + (word - dump) * sizeof(u64));
+			*word = random_word(&process, addresses, start + (word - dump) * sizeof(u64));
 		for (int reg = 0; reg < arch->pc; reg++) {
 			if (reg != arch->sp && test__random(20))
-				unwind_state__set(&walk.state, reg, random_word(&process, places, start));
+				unwind_state__set(&walk.state, reg, random_word(&process, addresses, start));
 		}
 		walk.state.dump_size -= test__random(2) ? test__random(sizeof(dump)) : 0;
 		walk.max_frames = test__random(4) ? 1000 : test__random(6);
@@ -158,7 +158,7 @@ static void write_random_tables(const struct arch *arch, const char *path)
 	int return_reg = arch->link == NO_DWARF_REG ? arch->pc : arch->link;
 	struct outbuf text __outbuf = {};
 
-	for (int i = 0; i < NR_PLACES; i++) {
+	for (int i = 0; i < NR_ADDRESSES; i++) {
 		outbuf__printf(&text, ".cfi_startproc\n.cfi_def_cfa %d, %d\n.cfi_offset %d, -8\n",
 			       test__random(6) ? arch->sp : arch->fp, 8 + 8 * (int)test__random(6),
 			       return_reg);

@@ -174,7 +174,7 @@ static void mmap_record__mend_kernel(struct mmap_record *mmap)
 	}
 }
 
-/* Processes that map an object in the same place then share its frames, as a build's compilers do. */
+/* Processes that map an object at the same address then share its frames, as a build's compilers do. */
 static void machine__map(struct machine *machine, struct maps *maps, const struct mmap_record *mmap,
 			 struct object *object)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A flame graph's tables, as page/flame-tree.js reads them. */
+/* A flame graph's tables, as flame-tree.js reads them. */
 #include "util/pages/flame-graph.h"
 #include "util/pages/page.h"
 
@@ -76,7 +76,7 @@ void flame_graph__write_page(const struct flame_graph *graph, const struct flame
 		json__unsigned(&json, NULL, *caption);
 	json__end_array(&json);
 	put_tuples(&json, "functions", &graph->functions);
-	put_tuples(&json, "places", &graph->lines);
+	put_tuples(&json, "lines", &graph->lines);
 	put_stacks(&json, graph);
 	put_tuples(&json, "threads", &graph->threads);
 

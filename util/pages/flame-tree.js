@@ -21,8 +21,8 @@
  * @property {string[]} strings
  * @property {number[]} captions by function: the string to put in its frames
  * @property {number[]} functions name, object, kind, is inlined
- * @property {number[]} places function, file, line
- * @property {number[]} stacks how many rows back the caller is, place
+ * @property {number[]} lines function, file, line
+ * @property {number[]} stacks how many rows back the caller is, line
  * @property {number[]} threads name, pid, tid
  * @property {Recording[]} recordings the baseline is the second
  *
@@ -80,22 +80,22 @@ export class Profile {
 	}
 
 	/** @param {number} stack */
-	placeOf(stack) {
+	lineOf(stack) {
 		return this.data.stacks[2 * stack + 1];
 	}
 
 	/** @param {number} stack */
 	labelOf(stack) {
-		return this.data.places[3 * this.placeOf(stack)];
+		return this.data.lines[3 * this.lineOf(stack)];
 	}
 
 	/**
-	 * @param {number} place
+	 * @param {number} line a row of `lines`
 	 * @returns {string} "file:line", or "" if that is not known
 	 */
-	sourceOf(place) {
-		const { places, strings } = this.data;
-		return places[3 * place + 1] ? `${strings[places[3 * place + 1]]}:${places[3 * place + 2]}` : "";
+	sourceOf(line) {
+		const { lines, strings } = this.data;
+		return lines[3 * line + 1] ? `${strings[lines[3 * line + 1]]}:${lines[3 * line + 2]}` : "";
 	}
 }
 
@@ -140,8 +140,11 @@ class PairIndex {
 	}
 }
 
-/** A tree as it grows. Most nodes have one child, so only the later ones are looked up by hash. */
-class Sprouts {
+/**
+ * A prefix tree of labels, whose entries are numbered as they are added. Most entries have one child, so only the
+ * later ones are looked up by hash.
+ */
+class PrefixTree {
 	size = 1;
 	parents = new Int32Array(1024);
 	labels = new Int32Array(1024);
@@ -242,24 +245,24 @@ export class Tree {
 		this.inverted = inverted;
 		this.byThread = byThread;
 
-		const sprouts = new Sprouts();
-		const tips = profile.data.recordings.map(({ cells }) => this.grow(sprouts, cells));
-		this.size = sprouts.size;
+		const prefixes = new PrefixTree();
+		const tips = profile.data.recordings.map(({ cells }) => this.grow(prefixes, cells));
+		this.size = prefixes.size;
 		this.parents = new Int32Array(this.size);
 		this.labels = new Int32Array(this.size);
 		this.depths = new Int32Array(this.size);
 		this.ends = new Int32Array(this.size);
-		const nodes = this.arrange(sprouts);
+		const nodes = this.arrange(prefixes);
 
 		/** By recording and cell: the node where its stack ends. */
-		this.tips = tips.map((each) => each.map((sprout) => nodes[sprout]));
+		this.tips = tips.map((each) => each.map((entry) => nodes[entry]));
 	}
 
 	/**
-	 * @param {Sprouts} sprouts
+	 * @param {PrefixTree} prefixes
 	 * @param {number[]} cells
 	 */
-	grow(sprouts, cells) {
+	grow(prefixes, cells) {
 		const { profile } = this;
 		const tips = new Int32Array(cells.length / CELL_SIZE);
 		const seen = new PairIndex();
@@ -273,12 +276,12 @@ export class Tree {
 			const thread = this.byThread ? profile.threadLabels[cells[cell * CELL_SIZE + 1]] : 0;
 			const id = seen.id(innermost, thread);
 			if (id === tipsSeen.length) {
-				let sprout = thread ? sprouts.below(ROOT, thread) : ROOT;
+				let entry = thread ? prefixes.below(ROOT, thread) : ROOT;
 				let depth = 0;
 				for (let stack = innermost; stack; stack = profile.callerOf(stack))
 					path[depth++] = profile.labelOf(stack);
-				for (let i = 0; i < depth; i++) sprout = sprouts.below(sprout, path[this.inverted ? i : depth - 1 - i]);
-				tipsSeen.push(sprout);
+				for (let i = 0; i < depth; i++) entry = prefixes.below(entry, path[this.inverted ? i : depth - 1 - i]);
+				tipsSeen.push(entry);
 			}
 			tips[cell] = tipsSeen[id];
 		}
@@ -286,26 +289,26 @@ export class Tree {
 	}
 
 	/**
-	 * Fills the arrays in. A sprout comes after its parent.
-	 * @param {Sprouts} sprouts
-	 * @returns {Int32Array} the node of each sprout
+	 * Numbers the nodes in preorder, and fills the arrays in. An entry of the prefix tree comes after its parent.
+	 * @param {PrefixTree} prefixes
+	 * @returns {Int32Array} the node of each entry
 	 */
 	arrange({ parents, labels }) {
 		const { size } = this;
 		const spans = new Int32Array(size).fill(1);
-		for (let sprout = size - 1; sprout > ROOT; sprout--) spans[parents[sprout]] += spans[sprout];
+		for (let entry = size - 1; entry > ROOT; entry--) spans[parents[entry]] += spans[entry];
 
 		const nodes = new Int32Array(size);
 		const taken = new Int32Array(size);
 		this.ends[ROOT] = size;
-		for (let sprout = 1; sprout < size; sprout++) {
-			const parent = nodes[parents[sprout]];
-			const node = (nodes[sprout] = parent + 1 + taken[parent]);
-			taken[parent] += spans[sprout];
+		for (let entry = 1; entry < size; entry++) {
+			const parent = nodes[parents[entry]];
+			const node = (nodes[entry] = parent + 1 + taken[parent]);
+			taken[parent] += spans[entry];
 			this.parents[node] = parent;
-			this.labels[node] = labels[sprout];
+			this.labels[node] = labels[entry];
 			this.depths[node] = this.depths[parent] + 1;
-			this.ends[node] = node + spans[sprout];
+			this.ends[node] = node + spans[entry];
 		}
 		return nodes;
 	}
@@ -354,11 +357,11 @@ export class Tree {
 				? this.depths[node] - (this.byThread ? 2 : 1)
 				: this.depths[tip] - this.depths[node];
 			while (steps--) stack = profile.callerOf(stack);
-			const place = profile.placeOf(stack);
-			periods.set(place, (periods.get(place) ?? 0) + weights.periodOf(cell));
+			const line = profile.lineOf(stack);
+			periods.set(line, (periods.get(line) ?? 0) + weights.periodOf(cell));
 		});
 		return [...periods]
-			.map(([place, period]) => ({ source: profile.sourceOf(place), period }))
+			.map(([line, period]) => ({ source: profile.sourceOf(line), period }))
 			.filter(({ source, period }) => source && period)
 			.sort((a, b) => b.period - a.period);
 	}

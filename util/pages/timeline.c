@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tasks' intervals and wakeups, as page/timeline-lanes.js reads them. */
+/* The tasks' intervals and wakeups, as timeline-lanes.js reads them. */
 #include "util/pages/timeline.h"
 
 #include "lib/text.h"

@@ -9,8 +9,8 @@
 #include "util/symbol/mapped-file.h"
 
 #define MAX_KEPT_BYTES (256 * MB)
-#define MIN_PATIENCE_MS 10
-#define MAX_PATIENCE_MS 100
+#define MIN_TIMEOUT_MS 10
+#define MAX_TIMEOUT_MS 100
 
 /* Reused pids can make a circle of parents. */
 #define MAX_ANCESTORS 16
@@ -209,7 +209,7 @@ int recorded_objects__timeout_ms(const struct recorded_objects *objects, int lim
 {
 	u64 quiet_ms = objects->last_mmap_time ? (clock__now() - objects->last_mmap_time) / NSEC_PER_MSEC : 0;
 
-	return min(limit_ms, (int)min(MIN_PATIENCE_MS + quiet_ms / 4, MAX_PATIENCE_MS));
+	return min(limit_ms, (int)min(MIN_TIMEOUT_MS + quiet_ms / 4, MAX_TIMEOUT_MS));
 }
 
 static struct error *recorded_object__failure(struct recorded_object *object,

@@ -125,7 +125,8 @@ void workload__finish(struct workload *workload, struct signals *signals)
 		}
 		poll(&wakeup, 1, GRACE_MS);
 
-		/* One signal can come twice, as from timeout(1): only a late one means impatience. */
+		/* One signal can come twice, as from timeout(1): only a late one means that the user will not
+		 * wait. */
 		if (signals__next(signals, &again) && terminated)
 			kill(workload->pid, SIGKILL);
 	}
