@@ -155,3 +155,28 @@ TEST(session_pipeline, "threads: a tool that lags behind a session sees what one
 		}
 	}
 }
+
+#define LONG_TEXT (8 * KB)
+
+static struct error *write_long_text(struct tool *tool __maybe_unused, struct worker *worker __maybe_unused,
+				     const struct resolved_sample *resolved __maybe_unused,
+				     struct outbuf *out)
+{
+	static const char text[LONG_TEXT];
+
+	outbuf__write(out, text, sizeof(text));
+	return out->len > MB ? error__new("one batch holds %zu bytes of text", out->len) : NULL;
+}
+
+static struct error *expect_long_text(struct tool *tool __maybe_unused,
+				      const struct resolved_sample *resolved)
+{
+	CHECK_EQ(resolved->formatted.size, LONG_TEXT);
+	return NULL;
+}
+
+TEST(session_long_text, "session: samples that print as a lot of text go in small batches")
+{
+	make_recording();
+	free(run((struct tool){ .format = write_long_text, .sample = expect_long_text }, "5"));
+}

@@ -100,8 +100,18 @@ void batch__unpack(const struct batch *batch, size_t index, struct batch_item *i
 		batch_item__add_extras(item, &batch->extras.at[packed->extras - 1]);
 }
 
+/* It grows by steps, since the few items that it had may not be typical. */
+static void batch__fit_to_output(struct batch *batch)
+{
+	u64 nr_fitting = batch->output.len ? (u64)batch->items.nr * BATCH_OUTPUT_BYTES / batch->output.len :
+					     UINT64_MAX;
+
+	batch->max_items = max(min(nr_fitting, min(4 * batch->max_items, BATCH_MAX_ITEMS)), BATCH_MIN_ITEMS);
+}
+
 void batch__clear(struct batch *batch)
 {
+	batch__fit_to_output(batch);
 	vec__for_each(view, &batch->views)
 		task_view__exit(view);
 	vec__for_each(chunk, &batch->chunks)

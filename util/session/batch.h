@@ -14,6 +14,13 @@
 #define BATCH_MAX_ITEMS 1024
 #define BATCH_MAX_BYTES (512 * KB)
 
+/*
+ * A deep stack of C++ functions prints as many kilobytes. So for a tool that formats, a batch starts with few
+ * items, and then takes as many as are likely to give this much output.
+ */
+#define BATCH_MIN_ITEMS 32
+#define BATCH_OUTPUT_BYTES (512 * KB)
+
 #define NR_RECENT_VIEWS 64
 
 /* The user part of a callchain, which came in a record of its own; or all zero. */
@@ -81,6 +88,7 @@ struct batch {
 	const struct evlist *evlist;
 	VEC(struct packed_item) items;
 	VEC(struct item_extras) extras;
+	size_t max_items;
 	size_t nr_bytes;	      /* of the records */
 	struct run_progress progress; /* when the batch was submitted */
 
@@ -124,7 +132,7 @@ void batch__add(struct batch *batch, const struct batch_item *item);
 
 static inline bool batch__is_full(const struct batch *batch)
 {
-	return batch->items.nr == BATCH_MAX_ITEMS || batch->nr_bytes >= BATCH_MAX_BYTES;
+	return batch->items.nr >= batch->max_items || batch->nr_bytes >= BATCH_MAX_BYTES;
 }
 
 /* `item` is zeroed, or has been filled by this function. Its record then has no chunk. */
@@ -146,5 +154,6 @@ static inline void batch__describe(const struct batch *batch, size_t index, cons
 	resolved->stack_end = result->stack_end;
 }
 
+/* Empties the batch, and chooses how many items it takes next time. */
 void batch__clear(struct batch *batch);
 void batch__delete(struct batch *batch);

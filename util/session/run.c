@@ -58,6 +58,7 @@ struct error *session__open_batch(struct session *session)
 	if (!*batch) {
 		*batch = xnew(struct batch);
 		(*batch)->evlist = session->evlist;
+		(*batch)->max_items = state->tool->format ? BATCH_MIN_ITEMS : BATCH_MAX_ITEMS;
 	}
 	state->open_batch = *batch;
 	return NULL;
