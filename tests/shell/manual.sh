@@ -230,7 +230,7 @@ test_manual_links() {
 
 # manual: the functions and files that the contributors' page names exist
 test_manual_contributing() {
-	local name
+	local name functions files
 
 	need_manual
 	[[ -e $manual/perf.c ]] || skip "needs the source tree"
@@ -244,4 +244,14 @@ test_manual_contributing() {
 		*/*) [[ -e $manual/$name || $name == ./perf ]] || fail "there is no $name" ;;
 		esac
 	done <names
+
+	# A row of the tables that follow a sample names functions, and then the files that define them.
+	tr -d '`,' <"$manual/Documentation/contributing.md" | grep -F '() | util/' >rows
+	while IFS='|' read -r _ _ functions files; do
+		read -ra files <<<"${files%|}"
+		cat "${files[@]/#/$manual/}" >definitions
+		for name in $functions; do
+			expect_line definitions "^[a-z].*[ *]${name%()}\("
+		done
+	done <rows
 }
