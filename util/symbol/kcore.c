@@ -54,10 +54,10 @@ bool kcore__read(const struct kcore *kcore, u64 address, void *to, size_t len)
 	return false;
 }
 
-static void add_code(const struct symbol_table *table, struct span_map *code)
+static void add_code(const struct symbol_table *table, u64 end, struct span_map *code)
 {
 	vec__for_each(entry, &table->entries) {
-		if (entry->flags & SYMBOL_TYPED)
+		if (entry->flags & SYMBOL_TYPED && entry->start < end)
 			span_map__add(code, entry->start, entry->start + min(entry->size, MAX_GAP), 0);
 	}
 }
@@ -66,11 +66,14 @@ static void add_code(const struct symbol_table *table, struct span_map *code)
 static void kcore__choose_segments(const struct kcore *kcore, const struct kallsyms *kallsyms,
 				   struct kcore *copy)
 {
+	const struct symbol_entry *text_end = symbol_table__find_by_name(&kallsyms->core, "_etext");
 	struct span_map code __cleanup(span_map__exit) = {};
 
-	add_code(&kallsyms->core, &code);
+	/* The init code, beyond _etext, was freed after the boot: its pages may hold anybody's data by now.
+	 */
+	add_code(&kallsyms->core, text_end ? text_end->start : UINT64_MAX, &code);
 	vec__for_each(module, &kallsyms->modules)
-		add_code(module, &code);
+		add_code(module, UINT64_MAX, &code);
 	span_map__finish(&code);
 
 	vec__for_each(segment, &kcore->segments) {
