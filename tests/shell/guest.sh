@@ -99,6 +99,53 @@ test_guest_kernel_names() {
 	expect_no_line frames ' (p9|v9fs)_[a-z_]* \(\[kernel'
 }
 
+# expect_own_modules FILE: the functions of ext4 and fat are there, and each module has only its own.
+expect_own_modules() {
+	perf script -i "$1" -F ip,sym,dso >frames 2>err
+	expect_line frames ' ext4_create \(.*ext4(\]|\.ko)'
+	expect_line frames ' fat_fill_super \(.*[[/]fat(\]|\.ko)'
+	expect_no_line frames 'kvm(\]|\.ko)'
+	expect_no_line frames '\[unknown\] \(.*(ext4|fat)(\]|\.ko)'
+}
+
+# guest: modules keep their own samples, even if they overlap or are loaded late, and kcore has their code
+test_guest_modules() {
+	# Mounting fails, but only after fat has allocated.
+	local work='touch mounted/$$; mount -t msdos /dev/ram1 empty 2>/dev/null || true'
+
+	need_guest 5.10 6.1 6.12 newest
+	need_programs mkfs.ext4
+	need_modules brd kvm ext4
+	mkfs.ext4 -q /dev/ram0
+	mkdir mounted empty
+	mount /dev/ram0 mounted
+	trap 'umount /dev/ram0; finish' EXIT
+	modprobe -r vfat msdos
+
+	perf record -q -g -e kmem:kmem_cache_alloc,kmem:kmalloc -o late.data sh -c "modprobe msdos; $work"
+	expect_own_modules late.data
+	perf record -q -g -e kmem:kmem_cache_alloc,kmem:kmalloc --kcore -o whole.data sh -c "$work"
+	expect_own_modules whole.data
+
+	# The running kernel and the copy give the same code.
+	# shellcheck disable=SC2016 # for that shell to expand
+	perf record -q -e cpu-clock:k -F 1000 -o running.data sh -c 'for i in $(seq 300); do echo >mounted/file; done'
+	perf annotate -i running.data --stdio -d '[ext4]' >running 2>err
+	expect_line running 'call.* <(__)?ext4_'
+	mv running.data whole.data/data
+	perf annotate -i whole.data --stdio -d '[ext4]' >copied 2>err
+	expect_same copied running
+}
+
+# guest: the idle task's stack has names down to the kernel's init code
+test_guest_idle_stack() {
+	need_guest 5.10 6.1 6.12 newest
+	need_tracepoints
+	perf record -q -g -C 0 -e sched:sched_switch --filter 'prev_pid == 0' taskset -c 0 sh -c 'sleep 0.1; sleep 0.1'
+	perf script -F ip,sym,dso >frames
+	expect_line frames ' start_kernel \(\[kernel.kallsyms\]\)'
+}
+
 # guest: stat counts page faults and time, and cycles and instructions where there is a PMU
 test_guest_stat() {
 	need_guest

@@ -54,6 +54,30 @@ TEST(modules_overlap, "modules: whose sizes overlap each keep their samples, in 
 	}
 }
 
+TEST(kernel_init_code, "modules: the kernel's init code has names, and the modules' area is not the kernel's")
+{
+	static const u64 addresses[] = { 0xffffffffbe000010, 0xffffffffbf800010, MODULE };
+	struct fake fake __cleanup(fake__exit) = {};
+
+	test__write_text("list", "ffffffffbe000000 T _text\nffffffffbf000000 T _etext\n"
+				 "ffffffffbf800000 T start_kernel\nffffffffbf801000 T _einittext\n");
+	test__write_text(
+		"expected",
+		"_text ([kernel.kallsyms])\nstart_kernel ([kernel.kallsyms])\n[unknown] ([unknown])\n");
+	fake__add_event(&fake, "cpu-clock", 0);
+	fake__kernel_mmap(&fake, KERNEL_NAME, 0xffffffffbe000000, 16 * MB);
+	array__for_each(address, addresses) {
+		struct sample sample = fake__next_sample(&fake, 1, 1);
+
+		sample.ip = *address;
+		sample.cpumode = PERF_RECORD_MISC_KERNEL;
+		sample__put_record(&sample, &fake.records);
+	}
+	fake__write(&fake, "perf.data");
+	run_shell(
+		"\"$PERF\" script -i perf.data --kallsyms list -F ip,sym,dso | awk '{ print $2, $3 }' | diff expected -");
+}
+
 #define MODULE_SOURCE                                                                                    \
 	"static inline __attribute__((always_inline)) int inner(volatile int *p) { return *p * 7; }\n"   \
 	"__attribute__((section(\".init.text\"))) int setup(volatile int *p) { return *p + *p + *p; }\n" \
@@ -132,7 +156,8 @@ TEST(kcore_copy, "kcore: a recording's copy has the code of the kernel and its m
 		".section .private, \"aw\"\n.ascii \"secret\"\n");
 	test__write_text(
 		"proc/kallsyms",
-		"ffffffff81000000 T _text\nffffffffa0000000 D secret\nffffffffc0010000 t first\t[fat]\n");
+		"ffffffff81000000 T _text\nffffffff81004000 T _etext\nffffffffa0000000 t freed_init_code\n"
+		"ffffffffa0000004 D secret\nffffffffc0010000 t first\t[fat]\n");
 	test__write_text("proc/modules", "fat 4096 0 - Live 0xffffffffc0010000\n");
 	test__write_text("out", "records");
 	run_shell(

@@ -13,6 +13,10 @@
 /* At least this many of the latest tasks to exit stay known. */
 #define NR_EXITED_KEPT 1024
 
+/* A distribution's kernel has 10 to 30 MB of text, and its whole image is about three times that. */
+#define MAX_KERNEL_TEXT_SIZE (256 * MB)
+#define KERNEL_IMAGE_PER_TEXT 4
+
 static void machine__name_thread(struct machine *machine, struct thread *thread, const char *comm)
 {
 	thread->comm = thread->own_comm = strpool__intern_escaped(&machine->names, comm);
@@ -174,6 +178,27 @@ static void mmap_record__mend_kernel(struct mmap_record *mmap)
 	}
 }
 
+/*
+ * Recorders end the kernel's mapping at _etext. The init code lies beyond that and beyond the data, and the
+ * first CPU's idle task has it on its stack for ever. So the mapping is extended over the likely size of the
+ * image, but not into the next gigabyte, where x86-64 has its modules, nor over anything that is mapped.
+ */
+static void maps__extend_kernel_to_init_code(const struct maps *maps, struct mmap_record *mmap)
+{
+	u64 end = mmap->start + mmap->len, limit = (end - 1) | (1024 * (u64)MB - 1);
+	const struct map_range *range;
+
+	if (mmap->len > MAX_KERNEL_TEXT_SIZE || end <= mmap->start || end > limit)
+		return;
+	for (u64 address = end; (range = maps__next(maps, address)); address = range->end) {
+		if (range->map->object->kind != OBJECT_KERNEL) {
+			limit = min(limit, max(range->start, end));
+			break;
+		}
+	}
+	mmap->len = min(mmap->len * KERNEL_IMAGE_PER_TEXT, limit - mmap->start);
+}
+
 /* Processes that map an object at the same address then share its frames, as a build's compilers do. */
 static void machine__map(struct machine *machine, struct maps *maps, const struct mmap_record *mmap,
 			 struct object *object)
@@ -247,6 +272,8 @@ static struct error *machine__apply_mmap(struct machine *machine, const struct r
 	object = objects__findnew(machine->objects, &mmap);
 	if (object->kind == OBJECT_MODULE)
 		maps__make_room_for_module(maps, &mmap);
+	else if (object->kind == OBJECT_KERNEL && text__starts_with(mmap.path, KERNEL_NAME))
+		maps__extend_kernel_to_init_code(maps, &mmap);
 	machine__map(machine, maps, &mmap, object);
 	return NULL;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "lib/file.h"
+#include "lib/hash.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 #include "util/machine/synth.h"
@@ -71,6 +72,13 @@ struct loaded_module {
 
 typedef VEC(struct loaded_module) loaded_modules;
 
+static void loaded_modules__exit(loaded_modules *modules)
+{
+	vec__for_each(module, modules)
+		free(module->name);
+	vec__exit(modules);
+}
+
 /* A line of /proc/modules has: name, size, users, dependants, state, address. */
 static void loaded_modules__add(loaded_modules *modules, const char *line)
 {
@@ -83,6 +91,16 @@ static void loaded_modules__add(loaded_modules *modules, const char *line)
 		return;
 	module.name = xstrdup(fields.at[0]);
 	vec__push(modules, module);
+}
+
+static void loaded_modules__read(loaded_modules *modules)
+{
+	string_vec lines __cleanup(string_vec__exit) = {};
+	char *text __free = file__read_text("/proc/modules");
+
+	text__split(text ?: "", "\n", &lines);
+	vec__for_each(line, &lines)
+		loaded_modules__add(modules, *line);
 }
 
 /*
@@ -100,19 +118,14 @@ static u64 loaded_modules__size_of(const loaded_modules *modules, const struct l
 	return size;
 }
 
-static void synth__put_modules(struct synth *synth)
+struct error *synth__modules(struct synth *synth)
 {
-	string_vec lines __cleanup(string_vec__exit) = {};
-	char *text __free = file__read_text("/proc/modules");
-	loaded_modules modules __cleanup(vec__exit) = {};
+	loaded_modules modules __cleanup(loaded_modules__exit) = {};
 	struct sample id = synth__sample_id(synth);
 
-	text__split(text ?: "", "\n", &lines);
-	vec__for_each(line, &lines)
-		loaded_modules__add(&modules, *line);
-
+	loaded_modules__read(&modules);
 	vec__for_each(module, &modules) {
-		char *name __free = take(module->name), *path __free = xasprintf("[%s]", name);
+		char *path __free = xasprintf("[%s]", module->name);
 		struct mmap_record mmap = {
 			.pid = -1,
 			.cpumode = PERF_RECORD_MISC_KERNEL,
@@ -122,9 +135,26 @@ static void synth__put_modules(struct synth *synth)
 		};
 
 		if (synth->build_ids)
-			build_id__of_running_module(name, &mmap.build_id);
+			build_id__of_running_module(module->name, &mmap.build_id);
 		mmap_record__put(&mmap, &id, &synth->pending);
 	}
+	return synth__flush(synth);
+}
+
+/* Loading a module sends a uevent, and their number is much quicker to read than the list of modules. */
+bool module_watch__has_changed(struct module_watch *watch)
+{
+	loaded_modules modules __cleanup(loaded_modules__exit) = {};
+	struct module_watch before = *watch;
+
+	if (!file__read_number(&watch->nr_uevents, "/sys/kernel/uevent_seqnum") ||
+	    watch->nr_uevents == before.nr_uevents)
+		return false;
+	loaded_modules__read(&modules);
+	watch->hash = 0;
+	vec__for_each(module, &modules)
+		watch->hash += hash__pair(module->start, hash__bytes(module->name, strlen(module->name)));
+	return watch->hash != before.hash;
 }
 
 static struct error *explain_hidden_kernel(void)
@@ -149,6 +179,5 @@ struct error *synth__kernel(struct synth *synth)
 	if (synth->build_ids)
 		build_id__of_running_kernel(&mmap.build_id);
 	mmap_record__put(&mmap, &id, &synth->pending);
-	synth__put_modules(synth);
-	return synth__flush(synth);
+	return synth__modules(synth);
 }

@@ -46,6 +46,16 @@ struct error *synth__lost_samples(struct synth *synth, u64 *total) __must_check;
 /* The mappings of the kernel and its modules, if this user may know their addresses. */
 struct error *synth__kernel(struct synth *synth) __must_check;
 
+/* The kernel writes no record when it loads a module. So a recorder watches for that, and maps them again. */
+struct module_watch {
+	s64 nr_uevents;
+	u64 hash; /* of the modules' names and addresses */
+};
+
+/* Whether modules have come or gone since the last call. */
+bool module_watch__has_changed(struct module_watch *watch);
+struct error *synth__modules(struct synth *synth) __must_check;
+
 /* Sets the path and the addresses of the kernel's own mapping, unless the listing hides them. */
 bool kallsyms__find_code(const char *path, struct mmap_record *mmap);
 

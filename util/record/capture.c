@@ -8,7 +8,6 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/machine/bpf-programs.h"
-#include "util/machine/synth.h"
 
 #define USUAL_WAKEUP_SIZE (256 * KB)
 #define WAKEUPS_PER_FILL 8
@@ -140,7 +139,22 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 
 static struct synth capture__synth(const struct capture *capture)
 {
-	return (struct synth){ .sink = capture->sink, .evlist = capture->evlist, .log = capture->log };
+	return (struct synth){ .sink = capture->sink,
+			       .evlist = capture->evlist,
+			       .log = capture->log,
+			       .build_ids = tristate__or(capture->config->sampling.mmap_build_ids, true) };
+}
+
+static bool capture__modules_have_changed(struct capture *capture)
+{
+	return !capture->config->omits_kernel && module_watch__has_changed(&capture->modules);
+}
+
+static struct error *capture__describe_new_modules(struct capture *capture)
+{
+	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
+
+	return capture__modules_have_changed(capture) ? synth__modules(&synth) : NULL;
 }
 
 /* With `processes` NULL, the only one is the command, which is still held. */
@@ -149,7 +163,6 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
 
 	synth.data_maps = evlist__tracker(capture->evlist)->attr.mmap_data;
-	synth.build_ids = tristate__or(capture->config->sampling.mmap_build_ids, true);
 	synth.omits_maps = capture->config->sampling.omits.maps;
 	synth.maps_timeout_ms = capture->config->sampling.maps_timeout_ms;
 	synth.namespaces = capture->config->sampling.namespaces;
@@ -216,6 +229,7 @@ struct error *capture__start(struct capture *capture, struct record_sink *sink)
 	/* Tracking comes first, so that nothing can change unseen after /proc has been read. */
 	if (!by_exec)
 		evsel__set_enabled(evlist__tracker(capture->evlist), true);
+	capture__modules_have_changed(capture);
 	TRY(capture__describe(capture, by_exec ? NULL : &capture->scope.threads));
 	if (!by_exec && capture->is_enabled)
 		evlist__set_enabled(capture->evlist, true);
@@ -276,6 +290,7 @@ static struct error *capture__drain(struct capture *capture)
 	u64 drained = 0;
 
 	capture->round_is_unfinished = false;
+	TRY(capture__describe_new_modules(capture));
 	TRY(rings__drain(&capture->rings, RINGS_FIRST_READER, capture->sink, &drained));
 	TRY(drainers__collect(&capture->drainers, capture->sink, &drained));
 	TRY_EXTENSIONS(capture->config, drain, capture);
@@ -316,6 +331,7 @@ struct error *capture__step(struct capture *capture, struct pollfd *others, size
 
 struct error *capture__dump(struct capture *capture)
 {
+	TRY(capture__describe_new_modules(capture));
 	TRY(rings__dump(&capture->rings, capture->sink));
 	TRY(capture__drain(capture));
 	return capture->rings.any_overwritten ? capture__end_round(capture) : NULL;

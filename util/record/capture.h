@@ -21,6 +21,7 @@
  */
 #pragma once
 
+#include "util/machine/synth.h"
 #include "util/record/drainers.h"
 #include "util/record/sampling.h"
 #include "util/record/schedule.h"
@@ -79,6 +80,7 @@ struct capture {
 	struct event_scope scope;
 	struct rings rings;
 	struct drainers drainers;
+	struct module_watch modules;
 	VEC(int) marker_fds; /* events that only set the target's tasks apart from their children */
 	size_t wakeup_size;  /* what a ring gathers before it wakes us; 0 for half of it */
 
