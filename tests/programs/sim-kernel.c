@@ -182,8 +182,12 @@ ssize_t read(int fd, void *buffer, size_t size)
 	const struct sim_event *event = event_of(fd);
 	uint64_t *count = buffer; /* the value, the time enabled and the time running */
 
-	if (length > 0 && event && event->is_starved && event->attr.read_format == times)
+	if (length <= 0 || !event || (event->attr.read_format & times) != times)
+		return length;
+	if (event->is_starved && !(event->attr.read_format & PERF_FORMAT_GROUP))
 		count[0] = count[2] = 0;
+	if (event->pmu->driver != DRIVER_SOFTWARE)
+		count[2] -= count[2] / 100 * sim_sysctl("percent_without_counter");
 	return length;
 }
 

@@ -122,6 +122,30 @@ test_machines_group_counts() {
 	expect_line err 'sysctl kernel.nmi_watchdog=0'
 }
 
+# machines: record tells of events that took turns on the counters, or never got one
+test_machines_record_multiplexing() {
+	local machine
+
+	for machine in alder-lake zen4; do
+		use_machine $machine
+		perf record -N -o data -e cycles:u,instructions:u ./on-both 2>err
+		expect_no_line err 'counter'
+		set_sysctl percent_without_counter 50
+		perf record -N -o data -e cycles:u,instructions:u "$PERF" test -w noploop 0.2 2>err
+		expect_line err '(cycles|instructions):u has the samples of at most (4[0-9]|5[0-5])% of the run'
+	done
+	set_sysctl percent_without_counter 0
+	set_sysctl nmi_watchdog 1
+	perf record -N -o data -e '{r1,r2,r3,r4,r5,r6}:u' ./on-both 2>err
+	expect_line err 'r1.* never got a counter'
+	expect_line err 'sysctl kernel.nmi_watchdog=0'
+
+	# A thread that runs on the other kind of core is not waiting for a counter.
+	use_machine big-little
+	perf record -N -o data -e 'cycles/cpu=0/u,instructions/cpu=0/u' ./on-both 2>err
+	expect_no_line err 'counter'
+}
+
 # machines: a CPU that goes offline is left out, and one that comes online is told
 test_machines_hotplug() {
 	local cpus

@@ -48,3 +48,9 @@ void evlist__set_enabled(const struct evlist *evlist, bool enabled);
 /* The bare system call. For an event with a cgroup, `tid` is the group's descriptor.
  * Returns a descriptor, or -1 with errno set. */
 int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd);
+
+/* Room for what read() gives: a count and two times, then a value, an id and a loss for each member. */
+static inline size_t evsel__read_size(const struct evsel *evsel)
+{
+	return (3 + 3 * (size_t)evsel->leader->nr_members) * sizeof(u64);
+}

@@ -3,14 +3,12 @@
 #include "util/machine/synth.h"
 
 #include "lib/file.h"
+#include "util/event/open.h"
 #include "util/event/system.h"
 
 #define COMM_SIZE 16
 #define ID_INDEX_MAX_ENTRIES ((RECORD_MAX_SIZE - RECORD_HEADER_SIZE - sizeof(u64)) / (4 * sizeof(u64)))
 #define CPU_MAP_AS_LIST 0
-
-/* Room for what read() gives: a count and two times, then a value, an id and a loss for each member. */
-#define READ_SIZE(nr_members) ((3 + 3 * (size_t)(nr_members)) * sizeof(u64))
 
 _Static_assert(RECORD_FINISHED_ROUND == USER_RECORD_FINISHED_ROUND, "the rings' marker has the wrong type");
 
@@ -159,7 +157,7 @@ struct error *synth__finished_init(struct synth *synth)
 
 static u64 read_nr_lost(const struct evsel *evsel, const struct event_fd *descriptor)
 {
-	size_t room = READ_SIZE(evsel->leader->nr_members);
+	size_t room = evsel__read_size(evsel);
 	void *bytes __free = xmalloc(room);
 	ssize_t size = read(descriptor->fd, bytes, room);
 	struct cursor in = cursor__over(bytes, max(size, 0));

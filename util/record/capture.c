@@ -8,6 +8,7 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/machine/bpf-programs.h"
+#include "util/record/multiplexing.h"
 
 #define USUAL_WAKEUP_SIZE (256 * KB)
 #define WAKEUPS_PER_FILL 8
@@ -348,6 +349,7 @@ struct error *capture__stop(struct capture *capture)
 
 	if (!capture->config->target.cpus)
 		event_scope__check_new_cpus(&capture->scope, capture->log);
+	multiplexing__report(capture->evlist, capture->log);
 
 	/* The events' totals would blame the last recording for what all of them have lost. */
 	return capture->is_split ? NULL : synth__lost_samples(&synth, &capture->nr_lost);

@@ -6,6 +6,7 @@
 #include "util/event/leaders.h"
 #include "util/event/parse.h"
 #include "util/event/system.h"
+#include "util/record/multiplexing.h"
 
 #define TRACKING_EVENT "dummy:u"
 #define SWITCH_EVENT "context-switches/period=1,time,name=" OFF_CPU_EVENT "/"
@@ -18,6 +19,7 @@ struct setup {
 	struct log *log;
 	u64 max_frequency;
 	bool has_slowed_down;
+	bool may_multiplex;
 };
 
 /* Under --strict-freq the kernel gets the wish as it is, and its refusal is explained. */
@@ -183,7 +185,7 @@ static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 	attr->read_format = PERF_FORMAT_ID | PERF_FORMAT_LOST;
 	if (evsel->leader->request.reads_group && evsel->leader->nr_members > 1)
 		attr->read_format |= PERF_FORMAT_GROUP;
-	if (sampling->with_running_time || sampling->thread_counts)
+	if (sampling->with_running_time || sampling->thread_counts || setup->may_multiplex)
 		attr->read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	attr->use_clockid = sampling->clock.is_set;
 	attr->clockid = sampling->clock.id;
@@ -331,6 +333,7 @@ struct error *sampling__configure(const struct sampling *sampling, const struct 
 	if (setup__needs_dummy(&setup))
 		TRY(setup__add_dummy(&setup, &tracker));
 
+	setup.may_multiplex = evlist__may_multiplex(evlist);
 	evlist__for_each(evsel, evlist)
 		TRY(setup__event(&setup, evsel));
 	setup__tracker(&setup, tracker);
