@@ -90,7 +90,7 @@ find_missing() {
 
 	# apt takes a second to start, so it is asked about all the packages at once.
 	[[ $manager != apt ]] ||
-		apt_candidates=$(names "$@" | xargs apt-cache policy | grep -B2 '^  Candidate: [0-9]' | sed -n 's/^\([^ ]*\):$/\1/p')
+		apt_candidates=$(names "$@" | xargs apt-cache policy | sed -n '/^[^ ]*:$/h; /^  Candidate: [0-9]/{g; s/:$//p}')
 	for name in $(names "$@"); do
 		if is_installed "$name"; then
 			continue

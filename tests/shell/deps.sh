@@ -18,7 +18,11 @@ use_stand_ins() {
 		sudo\ *) echo "${*:1:3}" >>as-root && AS_ROOT=1 exec "$@" ;;
 		dpkg-query\ -W*) has installed "$name" && echo 'ii ' ;;
 		rpm\ -q\ * | pacman\ -T\ *) has installed "$name" ;;
-		apt-cache\ policy\ *) if has offered "$name" && [[ -e lists ]]; then echo '  Candidate: 1.0'; else echo '  Candidate: (none)'; fi ;;
+		apt-cache\ policy\ *)
+			for name in "${@:2}"; do
+				printf '%s:\n  Installed: (none)\n' "$name"
+				if has offered "$name" && [[ -e lists ]]; then echo '  Candidate: 1.0'; else echo '  Candidate: (none)'; fi
+			done ;;
 		apt-get\ indextargets\ *) [[ ! -e lists ]] || echo 'Identifier: Packages' ;;
 		apt-get\ update\ *) touch lists ;;
 		dnf\ *repoquery\ *) ! has offered "$name" || echo "$name-1.0" ;;
