@@ -98,7 +98,8 @@ void section__init(struct section *section, Elf *elf, Elf_Scn *scn, bool is_zdeb
 		section__init_compressed(section, in, ELFCOMPRESS_ZLIB, size, is_mapped);
 	} else {
 		section->data = raw->d_buf;
-		section->size = section->ready = raw->d_size;
+		section->size = raw->d_size;
+		section->ready = raw->d_size;
 	}
 }
 

@@ -33,7 +33,7 @@ static inline size_t frame__text_key(const struct frame *frame)
 	return (size_t)frame->location * 2 + (frame->kind == FRAME_RETURN);
 }
 
-const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 frame);
+const struct text_span *frame_texts__format(struct frame_texts *texts, struct frames *frames, u32 id);
 
 /* Returns whether the frame's callers are to be printed. */
 static inline bool frame_texts__print(struct frame_texts *texts, struct frames *frames, u32 id,
