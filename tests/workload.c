@@ -8,6 +8,18 @@
 
 extern const struct workload_spec *const __start_workloads[], *const __stop_workloads[];
 
+static bool has_run_workload;
+
+/*
+ * LeakSanitizer asks this at exit. Its check would add a thread, and code without unwind tables, to what a
+ * test sees of the workload.
+ */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+	return has_run_workload;
+}
+
 static struct error *workload_spec__check(const struct workload_spec *spec, const struct args *args)
 {
 	const char *parameter = spec->usage;
@@ -30,6 +42,7 @@ static struct error *workload_spec__run(const struct workload_spec *spec, const 
 
 	if (err)
 		return error__hint(err, "Usage: perf test -w %s %s", spec->name, spec->usage);
+	has_run_workload = true;
 	*exit_status = spec->run(args);
 	return NULL;
 }

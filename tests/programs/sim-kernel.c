@@ -71,6 +71,9 @@ static void log_call(const struct sim_event *event, const struct perf_event_attr
 	int fd = sim_sysfs__open("opens", O_WRONLY | O_APPEND);
 	char rate[32] = "counting";
 
+	/* The program may have run out of descriptors. */
+	if (fd < 0)
+		return;
 	if (attr->sample_period)
 		snprintf(rate, sizeof(rate), "%s=%llu", attr->freq ? "freq" : "period",
 			 attr->sample_period + 0ULL);
