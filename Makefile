@@ -142,7 +142,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wun
 	    -Wpointer-arith -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERF_VERSION='"$(VERSION)"' $(if $(REFCNT_DEBUG),-DREFCNT_DEBUG)
 SANITIZERS := $(if $(filter thread,$(SANITIZE)),-fsanitize=thread,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-CODEGEN := -g -pthread $(if $(DEBUG),-O0,$(if $(SANITIZE),-O1,-O2)) -fno-omit-frame-pointer \
+
+# Under the sanitizers, tracking variables is a sixth of the compiler's time, and relocation a quarter of perf's start.
+CODEGEN := -g -pthread $(if $(DEBUG),-O0,$(if $(SANITIZE),-O1 -fno-var-tracking,-O2)) -fno-omit-frame-pointer \
 	   $(if $(SANITIZE),$(SANITIZERS))
 
 BUILDING := $(filter-out clean help format man dist uninstall,$(or $(MAKECMDGOALS),all))
@@ -183,7 +185,7 @@ DEFINES += $(strip $(patsubst %,-DHAVE_%,$(filter $(OPTIONAL_LIBS),$(USED_LIBS))
 
 LANGUAGE := -std=gnu11 -I. $(DEFINES)
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(EXTRA_CFLAGS)
-LINK := $(CC) $(CODEGEN) $(EXTRA_CFLAGS) $(LDFLAGS)
+LINK := $(CC) $(CODEGEN) $(if $(SANITIZE),-no-pie) $(EXTRA_CFLAGS) $(LDFLAGS)
 
 # libgcc comes first so that libunwind does not stand in for its _Unwind_*() functions.
 LDLIBS := -lgcc_s -Wl,--as-needed $(foreach lib,$(USED_LIBS),$(call lib_flags,$(lib))) -lm
@@ -250,7 +252,8 @@ demo: $(PERF)
 	$(PERF) record --call-graph auto -o $(OUT)/demo.data -- $(PERF) test -w profile
 	$(PERF) report --stdio --no-children -g caller --percent-limit 5 -i $(OUT)/demo.data
 
-RUN_TESTS = test --jobs $(JOBS) $(TESTS)
+# Tests spend a part of their time waiting, so one more runs than there are CPUs.
+RUN_TESTS = test --jobs $(if $(filter 1,$(JOBS)),1,$(shell expr $(JOBS) + 1)) $(TESTS)
 CHECKED := $(OUT)/checked
 
 test: $(PERF)
