@@ -11,6 +11,7 @@
 #include "util/event/parse.h"
 #include "util/hist/profile.h"
 #include "util/session/time-ranges.h"
+#include "util/symbol/dwarf/globals.h"
 #include "util/symbol/jit-dump.h"
 #include "util/symbol/listing.h"
 #include "util/ui/dump/dump.h"
@@ -81,6 +82,21 @@ static void fuzz_recording(const char *path)
 	}
 }
 
+static void fuzz_globals(struct object *object, u64 size)
+{
+	struct globals *globals __cleanup(globals__deletep) = object__new_globals(object);
+	struct outbuf text __outbuf = {};
+	struct type_field field;
+	struct global variable;
+
+	for (u64 address = 0; globals && address < size; address += sizeof(u32)) {
+		if (!globals__find_at(globals, address, &variable))
+			continue;
+		type__print(type__find_part(variable.type, address - variable.address, &text).type, &text);
+		type__find_field(globals__complete(globals, variable.type), "next", &field);
+	}
+}
+
 /* Symbols, DWARF and unwind tables, at offsets all over the file. */
 static void fuzz_elf(const char *path)
 {
@@ -108,6 +124,7 @@ static void fuzz_elf(const char *path)
 		frames__source(&frames, location, DETAIL_LINES);
 		rules__find(&rules, &arch_x86_64, &frames, location);
 	}
+	fuzz_globals(map->object, st.st_size);
 }
 
 static void fuzz_kallsyms(const char *path)

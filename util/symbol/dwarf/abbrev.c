@@ -62,6 +62,7 @@ static struct abbrev *abbrev_table__parse_one(struct abbrev_table *table, struct
 	struct abbrev head = { .tag = leb128__unsigned(in) };
 
 	head.has_children = cursor__u8(in);
+	head.layout = *in;
 	for (int i = 0; i < MAX_ATTRIBUTES && !in->overrun; i++) {
 		u64 name = leb128__unsigned(in);
 		struct abbrev_step step = { .form = leb128__unsigned(in), .skip = head.skip };

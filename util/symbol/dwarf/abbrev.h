@@ -48,6 +48,7 @@ struct abbrev {
 	u16 nr_steps;
 	u16 skip; /* bytes after the last step */
 	bool has_children;
+	struct cursor layout; /* the attributes and forms as the file lists them, for entry.h */
 	struct abbrev_step steps[];
 };
 

@@ -231,6 +231,11 @@ u64 debug_info__unit_key(struct debug_info *info, u64 address)
 	return unit_index__find_quickly(&info->units, info->file, address, &claim) ? claim.start : UINT64_MAX;
 }
 
+struct debug_file *debug_info__file(struct debug_info *info)
+{
+	return info->file;
+}
+
 bool debug_info__is_streamed(const struct debug_info *info)
 {
 	return unit_list__is_streamed(&info->file->unit_list);

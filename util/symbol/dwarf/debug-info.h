@@ -53,6 +53,9 @@ const struct source_chain *debug_info__find(struct debug_info *info, u64 address
  */
 u64 debug_info__unit_key(struct debug_info *info, u64 address);
 
+/* For the readers of more than scopes and lines, such as globals.h. */
+struct debug_file *debug_info__file(struct debug_info *info);
+
 /* Whether lookups in any other order cost much more. */
 bool debug_info__is_streamed(const struct debug_info *info);
 
