@@ -20,7 +20,7 @@ root=$scratch/root
 in_root() {
 	local proxies=()
 
-	mapfile -t proxies < <(env | grep -i '^[a-z]*_proxy=')
+	mapfile -t proxies < <(env | sed -n '/^[a-z]*_proxy=/Ip')
 	# shellcheck disable=SC2016
 	unshare --mount --pid --fork --kill-child bash -ec 'mount -t proc proc "$0/proc"; mount --rbind /sys "$0/sys"
 		mount --rbind /dev "$0/dev"; exec chroot "$0" "$@"' "$root" \
@@ -75,7 +75,7 @@ check_profile() {
 	expect_between "$(share_of "$tree/children.txt" main)" 97 100 main
 	expect_line "$tree/script.txt" ' quarter$'
 	expect_line "$tree/script.txt" 'app\.c:4$'
-	expect_between "$(grep -oP '<title>heavy \(.*?\K[0-9.]+(?=%)' "$tree/flame.svg")" 68 82 "the width of heavy"
+	expect_between "$(grep -oP '<title>heavy: \K[0-9.]+(?=%)' "$tree/flame.svg")" 68 82 "the width of heavy"
 }
 
 check_tests() {
