@@ -3,6 +3,7 @@
 #include "builtin-record.h"
 #include "lib/text.h"
 #include "util/data/format.h"
+#include "util/data/runs.h"
 #include "util/pages/flame-graph.h"
 #include "util/pages/page.h"
 #include "util/record/signals.h"
@@ -30,7 +31,8 @@ static const struct option options[] = {
 	OPT_BOOL(0, "wall", hist.wall, "draw running and waiting as one wall-clock profile"),
 	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
 		     "count an event of several kinds of core as one (default)"),
-	OPT_STRING('b', "baseline", baseline, "file", "colour each frame by its change since this recording"),
+	OPT_STRING('b', "baseline", baseline, "file",
+		   "colour each frame by its change since this recording, or folder of them"),
 	OPT_BOOL(0, "inverted", style.inverted, "start from the sampled functions, and show their callers"),
 	OPT_BOOL('T', "threads", style.by_thread, "keep the threads apart"),
 	OPT_STRING(0, "title", style.title, "text", "the heading (default: the recorded command)"),
@@ -98,7 +100,7 @@ static struct error *parse_args(struct invocation *run, struct flamegraph_args *
 
 static struct error *record_command(struct invocation *run, struct flamegraph_args *args, int *fatal_signal)
 {
-	const char *const choices[][2] = {
+	const struct record_choice choices[] = {
 		{ "--output=", DEFAULT_DATA_FILE },
 		{ "--call-graph=", args->call_graph ?: "auto" },
 		{ "--event=", args->event },
@@ -106,18 +108,12 @@ static struct error *record_command(struct invocation *run, struct flamegraph_ar
 		{ "--off-cpu", args->hist.wall ? "" : NULL },
 		{ "--sample-cpu", args->session.cpus ? "" : NULL },
 		{ "--quiet", args->quiet ? "" : NULL },
-		{ "--", "" },
+		{},
 	};
-	string_vec preset __cleanup(string_vec__exit) = {};
 
-	array__for_each(choice, choices) {
-		if ((*choice)[1])
-			vec__push(&preset, xasprintf("%s%s", (*choice)[0], (*choice)[1]));
-	}
-	vec__push(&preset, NULL);
 	args->session.input = DEFAULT_DATA_FILE;
 	args->event = NULL;
-	return record__run_first(run, syntax.name, (const char *const *)preset.at, fatal_signal);
+	return record__run_chosen(run, syntax.name, choices, fatal_signal);
 }
 
 static void tell_what_is_left_out(const struct flame_samples *samples, u32 event_index,
@@ -163,15 +159,31 @@ static struct error *add_recording(struct flame_graph *graph, const struct flame
 	return error__prefix(err, "%s", reader__name(session->reader));
 }
 
+static struct error *add_side(struct flame_graph *graph, const struct flamegraph_args *args, const char *path,
+			      struct log *log, struct error **damage)
+{
+	string_vec runs __cleanup(string_vec__exit) = {};
+
+	if (!path)
+		return add_recording(graph, args, NULL, log, damage);
+	TRY(runs__list(path, &runs, log));
+	vec__for_each(run, &runs) {
+		TRY(add_recording(graph, args, *run, log, damage));
+		if (run > runs.at)
+			TRY(error__prefix(flame_graph__join_run(graph), "%s", *run));
+	}
+	return NULL;
+}
+
 static struct error *draw(const struct flamegraph_args *args, struct output_file *file, struct log *log,
 			  struct error **damage)
 {
 	struct flame_graph graph __cleanup(flame_graph__exit) = {};
 
 	flame_graph__init(&graph, args->baseline);
-	TRY(add_recording(&graph, args, args->session.input, log, damage));
+	TRY(add_side(&graph, args, args->session.input, log, damage));
 	if (args->baseline) {
-		TRY(add_recording(&graph, args, args->baseline, log, damage));
+		TRY(add_side(&graph, args, args->baseline, log, damage));
 		if (!text__equals(graph.recordings.at[0].event, graph.recordings.at[1].event))
 			log__warning(log, "comparing %s with a baseline of %s", graph.recordings.at[0].event,
 				     graph.recordings.at[1].event);

@@ -285,6 +285,20 @@ struct error *record__run_first(struct invocation *run, const char *name, const 
 		run, &(struct record_call){ .name = name, .preset = preset, .fatal_signal = fatal_signal });
 }
 
+struct error *record__run_chosen(struct invocation *run, const char *name,
+				 const struct record_choice *choices, int *fatal_signal)
+{
+	string_vec preset __cleanup(string_vec__exit) = {};
+
+	for (; choices->option; choices++) {
+		if (choices->value)
+			vec__push(&preset, xasprintf("%s%s", choices->option, choices->value));
+	}
+	vec__push(&preset, xstrdup("--"));
+	vec__push(&preset, NULL);
+	return record__run_first(run, name, (const char *const *)preset.at, fatal_signal);
+}
+
 struct error *cmd_record(struct invocation *run)
 {
 	return record__run(run, "perf record", NULL);

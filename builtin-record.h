@@ -22,3 +22,12 @@ struct error *record__run_extended(struct invocation *run, const char *name,
  */
 struct error *record__run_first(struct invocation *run, const char *name, const char *const *preset,
 				int *fatal_signal) __must_check;
+
+/* A word for record's command line, in two parts. It is left out if the second is NULL. */
+struct record_choice {
+	const char *option, *value;
+};
+
+/* The same, where run->args is only the command. The choices end with an empty one. */
+struct error *record__run_chosen(struct invocation *run, const char *name,
+				 const struct record_choice *choices, int *fatal_signal) __must_check;

@@ -3,12 +3,6 @@
 # shellcheck source=lib/pages.sh
 source "$PERF_TESTS/shell/lib/pages.sh"
 
-# write_stacks FILE <SAMPLES
-write_stacks() {
-	need_programs python3
-	python3 "$PERF_TESTS/programs/write-stacks.py" >"$1"
-}
-
 # Of 1000, parse has 600 in all. It is recursive, and has all its samples in the first half second.
 write_small() {
 	write_stacks perf.data <<-EOF

@@ -122,7 +122,14 @@ test_guide_hot_code() {
 	follow_guide hot-code 'libc\.so|%rbx'
 	expect_equal "$(first_entry "$(printed_by '-g caller')")" count_word
 	[[ $(first_entry "$(printed_by srcline)") == words.c:3[34] ]] || fail "the hot line is not in the loop"
-	expect_line "$(printed_by 'perf diff')" ' -[0-9]{2}\.[0-9]+% .* count_word$'
+}
+
+# guides: a regression fails the gate, and its function comes first
+test_guide_regressions() {
+	set_up
+	follow_guide regressions ' ms '
+	grep -A 1 -F '[total]' "$(printed_by 'perf diff --runs')" >first
+	expect_line first ' count_word$'
 }
 
 # guides: each kind of broken stack is diagnosed, and its remedy works

@@ -87,7 +87,7 @@ struct error *conversion__run(struct conversion *conversion,
 
 bool conversion__weighs_time(const struct conversion *conversion, const struct evsel *evsel)
 {
-	return evsel == conversion->merge.wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel);
+	return merge__counts_time(&conversion->merge, evsel);
 }
 
 const char *conversion__event_name(const struct conversion *conversion)

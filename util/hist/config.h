@@ -23,7 +23,9 @@ struct hist_config {
 	enum tristate branches; /* count the samples' last branches; on by default, where there are any */
 	enum tristate children; /* on by default, where there are stacks */
 	enum tristate inlines;	/* on by default */
-	bool wants_lines;	/* look up source lines, even if no column needs them */
+	bool goes_by_name; /* for a comparison: a function's copies are one, and so is an object's nameless
+			      code */
+	bool wants_lines;  /* look up source lines, even if no column needs them */
 	struct call_graph_config call_graph;
 
 	struct toggle_config toggle;

@@ -42,11 +42,6 @@ struct error *option__diff_method(void *field, const char *arg, bool negated __m
 	return NULL;
 }
 
-static bool diff_method__compares_shares(const struct diff_method *method)
-{
-	return method->kind == DIFF_DELTA || method->kind == DIFF_DELTA_ABS;
-}
-
 double diff_method__compare(const struct diff_method *method, struct diff_side base, struct diff_side other)
 {
 	if (diff_method__compares_shares(method))

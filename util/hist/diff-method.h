@@ -16,6 +16,11 @@ struct diff_method {
 	u32 base_weight, other_weight; /* for DIFF_WEIGHTED */
 };
 
+static inline bool diff_method__compares_shares(const struct diff_method *method)
+{
+	return method->kind == DIFF_DELTA || method->kind == DIFF_DELTA_ABS;
+}
+
 /* For OPT_CALLBACK() on a struct diff_method. */
 option_parser option__diff_method;
 

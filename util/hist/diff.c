@@ -6,6 +6,9 @@
 #include "lib/text.h"
 #include "util/event/hybrid.h"
 #include "util/hist/clones.h"
+#include "util/hist/event-choice.h"
+
+#define MISLEADING_CHANGE_PERCENT 10
 
 /* How well an event of a later file stands for one of the baseline's. */
 enum likeness { UNLIKE, BOTH_CLOCKS, SAME_COUNTER, SAME_NAME };
@@ -55,6 +58,7 @@ static void diff__add_table(struct diff *diff, const struct profile *profile, co
 		.type = evsel->attr.type,
 		.config = evsel->attr.config,
 		.is_clock = evsel__is_clock(evsel),
+		.counts_time = merge__counts_time(&profile->merge, evsel),
 		.rows.width = keys.nr,
 		.totals = xcalloc(diff->nr_files, sizeof(*table->totals)),
 	};
@@ -62,8 +66,9 @@ static void diff__add_table(struct diff *diff, const struct profile *profile, co
 		const char *header = strpool__intern_escaped(&diff->texts, (*key)->header);
 
 		vec__push(&table->keys,
-			  (struct diff_key){ header, max((*key)->min_width, (int)strlen(header)),
-					     (*key)->is_ragged, (*key)->aligns_right });
+			  (struct diff_key){ strpool__intern(&diff->texts, (*key)->name), header,
+					     max((*key)->min_width, (int)strlen(header)), (*key)->is_ragged,
+					     (*key)->aligns_right });
 	}
 }
 
@@ -87,6 +92,17 @@ static void diff_table__label(struct diff_table *table, u32 row, const char *con
 		else
 			*label = texts[i];
 	}
+}
+
+/* Only the periods of callees are added up, so the number of their samples is taken to be in proportion. */
+static struct counts counts_of(const struct hists *hists, const struct hist_entry *entry)
+{
+	const struct hist_stats *stats = hists__stats(hists, entry);
+	double share = percent_of(stats->children, hists->totals->period) / 100;
+
+	if (!hists->profile->children)
+		return stats->self;
+	return (struct counts){ stats->children, (u64)ceil(share * (double)hists->totals->nr_samples) };
 }
 
 static struct error *diff__fill(struct diff *diff, struct diff_table *table, struct profile *profile,
@@ -122,15 +138,20 @@ static struct error *diff__fill(struct diff *diff, struct diff_table *table, str
 		diff_table__label(table, row, texts, &diff->texts);
 		first = (size_t)row * diff->nr_files;
 		vec__slot(&table->counts, first + diff->nr_files - 1);
-		counts__add(&table->counts.at[first + diff->nr_added], hists__stats(&hists, entry)->self);
+		counts__add(&table->counts.at[first + diff->nr_added], counts_of(&hists, entry));
 	}
 	return NULL;
 }
 
 static struct error *diff__add_baseline(struct diff *diff, struct profile *profile, const char *path)
 {
+	const struct evsel *chosen = NULL;
+
+	if (diff->event)
+		TRY(error__prefix(evlist__choose(profile->evlist, &profile->merge, diff->event, &chosen),
+				  "%s", path));
 	evlist__for_each(evsel, profile->evlist) {
-		if (profile__has_samples(profile, evsel->index, 1)) {
+		if ((!chosen || evsel == chosen) && profile__has_samples(profile, evsel->index, 1)) {
 			diff__add_table(diff, profile, evsel);
 			TRY(diff__fill(diff, &vec__last(&diff->tables), profile, evsel));
 		}
@@ -178,7 +199,8 @@ static struct error *diff__add_other(struct diff *diff, struct profile *profile,
 			log__warning(log, "%s has no samples of %s", path, table->event);
 	}
 	evlist__for_each(evsel, profile->evlist) {
-		if (!is_paired[evsel->index] && profile__has_samples(profile, evsel->index, 1))
+		if (!diff->event && !is_paired[evsel->index] &&
+		    profile__has_samples(profile, evsel->index, 1))
 			log__warning(log, "%s of %s is left out: the baseline has no samples of it",
 				     merge__name(&profile->merge, evsel), path);
 	}
@@ -225,18 +247,56 @@ static int compare_rows(const void *first, const void *second, void *context)
 	return COMPARE(value_b, value_a) ?: COMPARE(a, b);
 }
 
-void diff__sort(struct diff *diff, u32 file, bool baseline_only)
+static bool diff__reaches(const struct diff *diff, const struct diff_table *table, u32 row, double percent)
+{
+	for (u32 file = 0; file < diff->nr_files; file++) {
+		if (diff_side__percent(diff__side(diff, table, row, file)) >= percent)
+			return true;
+	}
+	return false;
+}
+
+void diff__sort(struct diff *diff, u32 file, bool baseline_only, double percent_limit)
 {
 	vec__for_each(table, &diff->tables) {
 		struct ranking ranking = { diff, table, file };
 
 		table->order.nr = 0;
 		for (u32 row = 0; row < table->rows.nr; row++) {
-			if (!baseline_only || diff__side(diff, table, row, 0).entry.nr_samples)
+			if ((!baseline_only || diff__side(diff, table, row, 0).entry.nr_samples) &&
+			    diff__reaches(diff, table, row, percent_limit))
 				vec__push(&table->order, row);
 		}
 		if (table->order.nr)
 			qsort_r(table->order.at, table->order.nr, sizeof(u32), compare_rows, &ranking);
+	}
+}
+
+void diff__warn_of_totals(const struct diff *diff, char *const *paths, struct log *log)
+{
+	const struct diff_method by_ratio = { DIFF_RATIO };
+
+	if (!diff_method__compares_shares(&diff->method))
+		return;
+	vec__for_each(table, &diff->tables) {
+		struct diff_side base = { table->totals->counts, table->totals->counts };
+
+		for (u32 file = 1; file < diff->nr_files; file++) {
+			struct diff_side other = { table->totals[file].counts, table->totals[file].counts };
+			double change = 100 * (diff_method__compare(&by_ratio, base, other) - 1);
+
+			if (!other.total.period || !(fabs(change) >= MISLEADING_CHANGE_PERCENT) ||
+			    diff_method__is_noise(&by_ratio, base, other))
+				continue;
+			log__error(
+				log, LOG_LEVEL_WARNING,
+				error__hint(
+					error__new(
+						"%s has %.0f%% %s %s than the baseline, so the share of an unchanged function %s",
+						paths[file], fabs(change), change > 0 ? "more" : "less",
+						table->event, change > 0 ? "falls" : "rises"),
+					"The table compares shares. --gate PERCENT compares the costs themselves."));
+		}
 	}
 }
 

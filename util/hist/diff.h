@@ -10,7 +10,7 @@
 #include "util/hist/hists.h"
 
 struct diff_key {
-	const char *header;
+	const char *name, *header;
 	int width;
 	bool is_ragged, aligns_right;
 };
@@ -26,7 +26,7 @@ struct diff_table {
 	const char *plain_name; /* without the kind of core, if those were merged */
 	u32 type;
 	u64 config;
-	bool is_clock;
+	bool is_clock, counts_time;
 
 	VEC(struct diff_key) keys;
 	struct tuples rows;	   /* the ids of the texts that their keys match by */
@@ -36,10 +36,11 @@ struct diff_table {
 	u32_vec order;		   /* the rows to show, after diff__sort() */
 };
 
-/* Set the first two members, and leave the rest zero. File 0 is the baseline. */
+/* Set the first three members, and leave the rest zero. File 0 is the baseline. */
 struct diff {
 	struct diff_method method;
 	u32 nr_files;
+	const char *event; /* the only one to compare, as evlist__choose() takes it; or NULL */
 
 	u32 nr_added;
 	VEC(struct diff_table) tables;
@@ -51,8 +52,15 @@ struct diff {
 struct error *diff__add(struct diff *diff, struct profile *profile, const char *path, struct log *log)
 	__must_check;
 
-/* By how `file` compares with the baseline; for 0, by the baseline's own shares. */
-void diff__sort(struct diff *diff, u32 file, bool baseline_only);
+/*
+ * By how `file` compares with the baseline; for 0, by the baseline's own shares. It leaves out the rows whose
+ * share is below the limit in every file.
+ */
+void diff__sort(struct diff *diff, u32 file, bool baseline_only, double percent_limit);
+
+/* Warns where shares are compared, and the totals differ so much that an unchanged entry would seem changed.
+ */
+void diff__warn_of_totals(const struct diff *diff, char *const *paths, struct log *log);
 
 void diff__exit(struct diff *diff);
 

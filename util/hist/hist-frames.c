@@ -2,11 +2,13 @@
 #include "util/hist/hist-frames.h"
 
 #include "lib/file.h"
+#include "util/hist/clones.h"
+#include "util/hist/code-kind.h"
 
 #define INLINED_MARK " (inlined)"
 
 /* What starts an identity; that of a function starts with its object. */
-enum { INLINED_IDENTITY = 1, INSTRUCTION_IDENTITY, LINE_IDENTITY };
+enum { INLINED_IDENTITY = 1, INSTRUCTION_IDENTITY, LINE_IDENTITY, NAME_IDENTITY };
 
 void hist_frames__init(struct hist_frames *table, const struct hist_frames_setup *setup)
 {
@@ -48,8 +50,20 @@ static u32 identify(struct hist_frames *table, u64 kind, u64 first, u64 second)
 	return tuples__id(&table->identities, (u64[]){ kind, first, second });
 }
 
+/* The name by which the frames of two builds match. */
+static const char *lasting_name(struct hist_frames *table, const struct hist_frame *frame)
+{
+	enum code_kind kind = code_kind__of(table->setup.frames, table->setup.merge, frame->session_frame);
+	char *name __free =
+		frame->name ? clone__origin(frame->name) : code_kind__stand_in(kind, frame->object);
+
+	return strpool__intern(&table->names, name);
+}
+
 static u32 function_of(struct hist_frames *table, const struct hist_frame *frame)
 {
+	if (table->setup.config->goes_by_name)
+		return identify(table, NAME_IDENTITY, (uintptr_t)frame->name, (uintptr_t)frame->object);
 	return identify(table, (uintptr_t)frame->object, frame->symbol ? frame->symbol->start : frame->offset,
 			frame->inlined ? (uintptr_t)frame->name : !!frame->symbol);
 }
@@ -131,6 +145,8 @@ static u32 add_named(struct hist_frames *table, struct hist_frame frame, struct 
 	frame.inlined = named.is_inlined;
 	frame.file = named.file;
 	frame.line = named.line;
+	if (table->setup.config->goes_by_name)
+		frame.name = lasting_name(table, &frame);
 
 	frame.function = function_of(table, &frame);
 	frame.label = label_of(table, &frame);

@@ -103,6 +103,11 @@ void merge__exit(struct merge *merge)
 	running_time__exit(&merge->running);
 }
 
+bool merge__counts_time(const struct merge *merge, const struct evsel *evsel)
+{
+	return evsel == merge->wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel);
+}
+
 u32 merge__apply(struct merge *merge, struct frames *frames, struct resolved_sample *resolved, u64 *period)
 {
 	const struct sample *sample = resolved->sample;

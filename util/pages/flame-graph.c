@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/pages/flame-graph.h"
 
-#include "util/data/marks.h"
+#include "lib/text.h"
 #include "util/hist/clones.h"
 #include "util/hist/short-name.h"
 #include "util/session/whole-stack.h"
@@ -47,13 +47,17 @@ void flame_graph__init(struct flame_graph *graph, bool is_differential)
 	prefix_tree__init(&graph->stacks);
 }
 
+static void flame_recording__exit(struct flame_recording *recording)
+{
+	free(recording->subject);
+	free(recording->event);
+	vec__exit(&recording->cells);
+}
+
 void flame_graph__exit(struct flame_graph *graph)
 {
-	vec__for_each(recording, &graph->recordings) {
-		free(recording->subject);
-		free(recording->event);
-		vec__exit(&recording->cells);
-	}
+	vec__for_each(recording, &graph->recordings)
+		flame_recording__exit(recording);
 	vec__exit(&graph->recordings);
 	strpool__exit(&graph->strings);
 	vec__exit(&graph->captions);
@@ -182,17 +186,16 @@ const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct
 		.graph = graph, .profile = profile, .hist_frames = &profile->state.hist_frames
 	};
 	const struct evsel *evsel = evlist__at(profile->evlist, event_index);
-	bool is_wall = evsel == profile->merge.wall;
 
-	vec__push(&graph->recordings,
-		  (struct flame_recording){
-			  .subject = subject,
-			  .event = xstrdup(merge__name(&profile->merge, evsel)),
-			  .counts_time = is_wall || evsel__is_clock(evsel) || evsel__is_off_cpu(evsel),
-			  .start = samples->first_slice * samples->slice_nsec,
-			  .slice_nsec = samples->slice_nsec,
-			  .nr_slices = samples->last_slice - samples->first_slice + 1,
-		  });
+	vec__push(&graph->recordings, (struct flame_recording){
+					      .subject = subject,
+					      .event = xstrdup(merge__name(&profile->merge, evsel)),
+					      .counts_time = merge__counts_time(&profile->merge, evsel),
+					      .start = samples->first_slice * samples->slice_nsec,
+					      .nr_runs = 1,
+					      .slice_nsec = samples->slice_nsec,
+					      .nr_slices = samples->last_slice - samples->first_slice + 1,
+				      });
 
 	frames__resolve_all(profile->frames, naming__detail(profile->naming));
 	vec__for_each(cell, &samples->cells) {
@@ -200,4 +203,36 @@ const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct
 			add_cell(&translator, samples, cell);
 	}
 	return &vec__last(&graph->recordings);
+}
+
+/* Every length of a slice is a multiple of the shorter ones. */
+static void flame_recording__lengthen_slices(struct flame_recording *recording, u64 slice_nsec)
+{
+	u64 factor = max(slice_nsec / recording->slice_nsec, 1);
+
+	vec__for_each(cell, &recording->cells) {
+		cell->first_slice /= factor;
+		cell->last_slice /= factor;
+	}
+	recording->nr_slices = (recording->nr_slices - 1) / factor + 1;
+	recording->slice_nsec *= factor;
+}
+
+struct error *flame_graph__join_run(struct flame_graph *graph)
+{
+	struct flame_recording run __cleanup(flame_recording__exit) =
+		graph->recordings.at[--graph->recordings.nr];
+	struct flame_recording *sum = &vec__last(&graph->recordings);
+
+	if (!text__equals(run.event, sum->event))
+		return error__new("it has %s, and the runs before it have %s", run.event, sum->event);
+	flame_recording__lengthen_slices(sum, run.slice_nsec);
+	flame_recording__lengthen_slices(&run, sum->slice_nsec);
+	vec__for_each(cell, &run.cells)
+		vec__push(&sum->cells, *cell);
+	counts__add(&sum->shown, run.shown);
+	counts__add(&sum->hidden, run.hidden);
+	sum->nr_slices = max(sum->nr_slices, run.nr_slices);
+	sum->nr_runs++;
+	return NULL;
 }

@@ -26,6 +26,7 @@ struct flame_recording {
 	struct counts shown, hidden;
 	u64 start, slice_nsec;
 	u32 nr_slices;
+	u32 nr_runs; /* that the counts are the sums of */
 	VEC(struct flame_cell) cells;
 };
 
@@ -49,6 +50,9 @@ void flame_graph__exit(struct flame_graph *graph);
 /* Adds the samples of one event that pass the filters. Takes over the subject. */
 const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,
 					       u32 event_index, char *subject);
+
+/* Makes the last recording one more run of the one before it. Their starts are laid on each other. */
+struct error *flame_graph__join_run(struct flame_graph *graph) __must_check;
 
 /* As a page to explore, and as a still picture. */
 void flame_graph__write_page(const struct flame_graph *graph, const struct flame_style *style,

@@ -5,6 +5,7 @@
 
 DECLARE_EMBEDDED(flame_html);
 DECLARE_EMBEDDED(flame_css);
+DECLARE_EMBEDDED(prefix_tree_js);
 DECLARE_EMBEDDED(flame_tree_js);
 DECLARE_EMBEDDED(flame_canvas_js);
 DECLARE_EMBEDDED(flame_panels_js);
@@ -35,6 +36,7 @@ static void put_recording(struct json *json, const struct flame_recording *recor
 	json__string(json, "subject", recording->subject);
 	json__string(json, "event", recording->event);
 	json__bool(json, "countsTime", recording->counts_time);
+	json__unsigned(json, "runs", recording->nr_runs);
 	json__unsigned(json, "period", recording->shown.period);
 	json__unsigned(json, "samples", recording->shown.nr_samples);
 	json__unsigned(json, "hiddenPeriod", recording->hidden.period);
@@ -57,8 +59,9 @@ static void put_recording(struct json *json, const struct flame_recording *recor
 void flame_graph__write_page(const struct flame_graph *graph, const struct flame_style *style,
 			     struct outbuf *out)
 {
-	static const char *const modules[] = { EMBEDDED(flame_tree_js), EMBEDDED(flame_canvas_js),
-					       EMBEDDED(flame_panels_js), EMBEDDED(flame_js), NULL };
+	static const char *const modules[] = { EMBEDDED(prefix_tree_js),  EMBEDDED(flame_tree_js),
+					       EMBEDDED(flame_canvas_js), EMBEDDED(flame_panels_js),
+					       EMBEDDED(flame_js),	  NULL };
 	static const struct page page = { EMBEDDED(flame_html), EMBEDDED(flame_css), modules };
 	struct json json;
 

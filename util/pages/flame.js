@@ -18,9 +18,10 @@ let matchedNodes = [];
 
 function introduce() {
 	const { title, recordings } = profile.data;
-	const summaries = recordings.map(({ samples, event, period, hiddenPeriod }) => {
+	const summaries = recordings.map(({ samples, event, period, hiddenPeriod, runs }) => {
 		const hidden = hiddenPeriod ? ` · filters hide ${formatShare(hiddenPeriod, period + hiddenPeriod)}` : "";
-		return `${formatCount(samples, "sample")} of ${event} · ${formatPeriod(view, period)}${hidden}`;
+		const mean = runs > 1 ? ` a run, of ${runs}` : "";
+		return `${formatCount(samples, "sample")} of ${event} · ${formatPeriod(view, period)}${mean}${hidden}`;
 	});
 	showHeading(title, "flame graph", summaries.join(" — baseline: "));
 	element("baselineWidths").hidden = element("absolute").hidden = !profile.isDifferential;

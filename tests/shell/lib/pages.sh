@@ -2,6 +2,12 @@
 # shellcheck shell=bash
 # For the tests of pages and pictures.
 
+# write_stacks FILE <SAMPLES
+write_stacks() {
+	need_programs python3
+	python3 "$PERF_TESTS/programs/write-stacks.py" >"$1"
+}
+
 need_chromium() {
 	need_programs python3
 	type -P chromium >/dev/null || type -P chromium-browser >/dev/null || skip "needs chromium"

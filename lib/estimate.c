@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/estimate.h"
+
+#include <math.h>
+
+void mean__add(struct mean *mean, double value)
+{
+	double distance = value - mean->value;
+
+	mean->value += distance / ++mean->nr;
+	mean->squares += distance * (value - mean->value);
+}
+
+/* Of the mean itself. A count of whole steps is off by up to one at either end, which is a variance of 1/6.
+ */
+static double mean__variance(const struct mean *mean)
+{
+	return fmax(mean->squares / (mean->nr - 1), mean->resolution * mean->resolution / 6) / mean->nr;
+}
+
+/* Between the rows of the table, the quantile is nearly a straight line in 1 / degrees, but below 2 in none.
+ */
+double student__quantile_95(double degrees_of_freedom)
+{
+	static const struct {
+		double degrees, quantile;
+	} rows[] = { { 1, 6.3138 }, { 1.5, 3.7052 }, { 2, 2.9200 },  { 3, 2.3534 },	  { 4, 2.1318 },
+		     { 6, 1.9432 }, { 10, 1.8125 },  { 20, 1.7247 }, { INFINITY, 1.6449 } };
+	size_t i = 1;
+	double part;
+
+	while (rows[i].degrees < degrees_of_freedom)
+		i++;
+	part = (1 / degrees_of_freedom - 1 / rows[i].degrees) /
+	       (1 / rows[i - 1].degrees - 1 / rows[i].degrees);
+	return rows[i].quantile + part * (rows[i - 1].quantile - rows[i].quantile);
+}
+
+/* For after - scale * before. */
+static double welch_quantile(const struct mean *before, const struct mean *after, double scale)
+{
+	double b = scale * scale * mean__variance(before), a = mean__variance(after);
+
+	if (!(a + b))
+		return student__quantile_95(before->nr - 1);
+	return student__quantile_95((a + b) * (a + b) / (b * b / (before->nr - 1) + a * a / (after->nr - 1)));
+}
+
+struct interval means__difference(const struct mean *before, const struct mean *after)
+{
+	double value = after->value - before->value, margin = INFINITY;
+
+	if (before->nr > 1 && after->nr > 1)
+		margin = welch_quantile(before, after, 1) *
+			 sqrt(mean__variance(before) + mean__variance(after));
+	return (struct interval){ value, value - margin, value + margin };
+}
+
+/* The ends are the ratios r for which after - r * before is just as far from 0 as chance allows. */
+struct interval means__ratio(const struct mean *before, const struct mean *after)
+{
+	double b = before->value, a = after->value, t, b_clearance, a_clearance, root;
+	struct interval ratio = { b ? a / b : a ? INFINITY : 1, -INFINITY, INFINITY };
+
+	if (before->nr < 2 || after->nr < 2)
+		return ratio;
+	t = welch_quantile(before, after, b ? a / b : 1);
+	b_clearance = b * b - t * t * mean__variance(before);
+	a_clearance = a * a - t * t * mean__variance(after);
+	root = sqrt(fmax(a * a * b * b - a_clearance * b_clearance, 0));
+
+	ratio.low = 0;
+	if (a_clearance > 0)
+		ratio.low = a * b + root ? a_clearance / (a * b + root) : INFINITY;
+	if (b_clearance > 0)
+		ratio.high = (a * b + root) / b_clearance;
+	return ratio;
+}

@@ -1,0 +1,107 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck source=lib/annotate.sh
+source "$PERF_TESTS/shell/lib/annotate.sh"
+# shellcheck source=lib/pages.sh
+source "$PERF_TESTS/shell/lib/pages.sh"
+
+# write_runs FOLDER MILLISECONDS...: in each run, parse takes that long, and emit 600 ms.
+write_runs() {
+	local folder=$1 parse run=1
+
+	mkdir "$folder"
+	for parse in "${@:2}"; do
+		awk -v parse="$parse" 'BEGIN {
+			for (i = 0; i < 600 + parse; i++)
+				print "app 1", i, 1000000, i < 600 ? "main;emit" : "main;parse.part.0;parse"
+		}' | write_stacks "$folder/$run.data"
+		run=$((run + 1))
+	done
+}
+
+# gate STATUS OPTION...: leaves the output in the file out, with single blanks.
+gate() {
+	local status=0
+
+	perf diff "${@:2}" >raw 2>err || status=$?
+	expect_equal "$status" "$1" "the status of diff ${*:2}"
+	sed 's/  */ /g; s/^ //; /^$/d' raw >out
+}
+
+# diff costs: the gate goes by the interval of the total, and the function that changed comes first
+test_gate() {
+	write_runs before 190 200 210
+	write_runs after 390 400 410
+	gate 1 -q --gate 10 before after
+	expect_same out - <<-EOF
+		800.00 ms 1000.00 ms +200.00 ms +25.0% +22.5% to +27.5% [total]
+		200.00 ms 400.00 ms +200.00 ms +100.0% +85.5% to +116.3% [k] parse
+		600.00 ms 600.00 ms +0.00 ms +0.0%~ -0.1% to +0.1% [k] emit
+		Failed: cpu-clock is worse by more than 10% (+22.5% to +27.5%).
+	EOF
+	gate 0 --gate 24% before after
+	expect_line out '^Too few runs to tell whether cpu-clock is worse by more than 24%'
+	gate 0 --gate 30 before after
+	expect_line out '^Passed'
+	gate 0 --gate 0 after before
+	gate 1 --gate 50 -S parse before after
+	gate 0 --gate 10 before/1.data after
+	expect_line out '^Too few runs .* two a side'
+	gate 0 before after
+	expect_no_line out 'Passed|Failed|Too few'
+
+	gate 1 --gate 10 --children --percent-limit 5 --json before after
+	expect_equal "$(python3 -c 'import json
+answer = json.load(open("raw"))
+print(answer["verdict"], *((row["keys"]["symbol"], round(row["percent"]["value"])) for row in answer["events"][0]["entries"]))')" \
+		"failed ('[k] main', 25) ('[k] parse', 100)"
+
+	perf flamegraph -q -b before -i after
+	expect_equal "$(page_data flamegraph.html '[r["period"] // r["runs"] // 10**6 for r in data["recordings"]]')" '[1000, 800]'
+
+	gate 0 before/2.data after/2.data
+	expect_line err 'after/2.data has 25% more cpu-clock than the baseline'
+	gate 0 --percent-limit 50 before/1.data before/2.data
+	expect_same err /dev/null
+	expect_no_line out parse
+}
+
+# diff costs: under a gate, every error has the status 2
+test_gate_errors() {
+	write_runs before 1 2
+	mkdir after
+	gate 2 --gate 10 before after
+	expect_line err 'after holds no recordings'
+	cp before/* after
+	cp before/1.data after/1.data.old
+	echo notes >after/README
+	gate 0 --gate 10 before after
+	expect_line err '1.data.old is left out'
+	expect_line out 'from 2 runs before and 2 after'
+	gate 2 --bogus --gate 10 before after
+	gate 2 --gate -1 before after
+	gate 2 --gate 10 -c ratio before after
+	gate 2 --gate 10 before after after
+	gate 2 --gate 10 --wall before after
+	gate 2 --gate 10 -S absent before after
+	truncate -s -8 after/2.data
+	gate 2 --gate 10 before after
+}
+
+# diff costs: two commands are recorded in turn
+test_gate_commands() {
+	build_faults -O0
+	mkdir tmp
+	export TMPDIR=$PWD/tmp
+	gate 1 --gate 10 --runs 2 -e page-faults/period=1/u --json --keep runs \
+		'echo old; cat; ./faults 600 400 0' 'echo new; ./faults 600 1400 0' <<<input
+	expect_equal "$(xargs <err) $(echo runs/*/*)" 'old new old new runs/after/1.data runs/after/2.data runs/before/1.data runs/before/2.data'
+	expect_line raw '^\{.*"entries":\[\{"keys":\{"symbol":"\[\.\] plain"\},"before":400,"after":1400,'
+	gate 2 --gate 10 --runs 2 --keep runs true true
+	expect_line err 'runs/before exists already'
+	gate 2 --gate 10 --runs 2 true 'exit 3'
+	expect_line err "'exit 3' ended with status 3"
+	expect_equal "$(ls tmp)" ''
+	gate 0 --runs 2 --wall 'sleep 0.01' 'sleep 0.02'
+	expect_line out ' ms .*\[blocked\]$'
+}

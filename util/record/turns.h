@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Records two shell commands in turn, several times each, so that a change in the machine's speed touches
+ * both alike. The recordings go into the folders "before" and "after". The commands read nothing and print to
+ * standard error: each run must get the same input, and standard output is for the comparison.
+ */
+#pragma once
+
+#include "lib/error.h"
+
+/* Set the first group of members, and leave the rest zero. */
+struct turns {
+	u32 nr_runs;
+	const char *kept_in; /* NULL for a temporary folder */
+
+	/* Makes one recording. It fails if the command does, since a run that ends early looks fast. */
+	struct error *(*record)(void *context, const char *command, const char *output);
+	void *context;
+
+	char *sides[2]; /* the two folders */
+	char *temporary;
+};
+
+struct error *turns__record(struct turns *turns, char *const commands[2]) __must_check;
+
+/* Removes the recordings, unless they are to be kept. */
+void turns__exit(struct turns *turns);
