@@ -278,6 +278,13 @@ struct error *record__run_extended(struct invocation *run, const char *name,
 	return record_with(run, &(struct record_call){ .name = name, .extension = extension });
 }
 
+struct error *record__run_with(struct invocation *run, const char *name, const char *const *preset,
+			       struct capture_extension *extension)
+{
+	return record_with(run,
+			   &(struct record_call){ .name = name, .preset = preset, .extension = extension });
+}
+
 struct error *record__run_first(struct invocation *run, const char *name, const char *const *preset,
 				int *fatal_signal)
 {

@@ -16,6 +16,10 @@ struct error *record__run(struct invocation *run, const char *name, const char *
 struct error *record__run_extended(struct invocation *run, const char *name,
 				   struct capture_extension *extension) __must_check;
 
+/* With both a preset and an extension. */
+struct error *record__run_with(struct invocation *run, const char *name, const char *const *preset,
+			       struct capture_extension *extension) __must_check;
+
 /*
  * As record__run(), for a command that goes on to use the recording. If a signal ended the user's command,
  * `*fatal_signal` is set, and the caller gives it to signals__pass_on_death() when it is done.

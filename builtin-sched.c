@@ -5,9 +5,9 @@
 #include "lib/text.h"
 #include "util/event/tracefs.h"
 #include "util/pages/timeline.h"
-#include "util/record/capture.h"
 #include "util/sched/latency.h"
 #include "util/sched/map.h"
+#include "util/sched/recording.h"
 #include "util/sched/replay.h"
 #include "util/sched/timehist.h"
 
@@ -19,6 +19,7 @@ struct sched_args {
 	bool quiet, dumps;
 	int verbose;
 
+	struct sched_recording recording;
 	struct latency_config latency;
 	struct sched_map_config map;
 	struct timehist_config timehist;
@@ -34,6 +35,13 @@ static const struct option options[] = {
 	OPT_BOOL('D', "dump-raw-trace", dumps, "dump every record instead"),
 	OPT_BOOL('q', "quiet", quiet, "print no warnings"),
 	OPT_COUNT('v', "verbose", verbose, "say more"),
+	OPT_END(),
+};
+
+static const struct option leading_options[] = {
+	{ .table = options },
+	OPT_TRISTATE(0, "calls", recording.calls,
+		     "record all tasks' system calls, or none (default: the command's)"),
 	OPT_END(),
 };
 
@@ -71,17 +79,9 @@ static const struct option options_of_replay[] = {
 static const struct command_syntax syntax = {
 	.name = "perf sched",
 	.usage = "[<options>] {record|latency|timehist|timeline|map|replay|script} [<args>]",
-	.options = options,
+	.options = leading_options,
 	.operands = OPERANDS_COMMAND,
 };
-
-static struct error *demand_tracefs(struct capture_extension *self __maybe_unused,
-				    struct capture_config *config)
-{
-	const char *root;
-
-	return tracefs__find(config->evlist.tracefs, &root);
-}
 
 static struct error *sched__record(struct invocation *run, struct sched_args *args)
 {
@@ -94,20 +94,21 @@ static struct error *sched__record(struct invocation *run, struct sched_args *ar
 
 	/* The events cannot be named then, and -h should still work. */
 	if (error__discard(tracefs__find(run->tracefs, &root)))
-		return record__run_extended(run, "perf sched record",
-					    &(struct capture_extension){ .configure = demand_tracefs });
+		return record__run_extended(run, "perf sched record", &args->recording.extension);
 	if (error__discard(tracefs__id(root, "sched/sched_waking", &id)))
 		wakeups = "sched:sched_wakeup";
 
-	return record__run(run, "perf sched record",
-			   (const char *const[]){ "-a", "-m1024", "-c1", "-esched:sched_switch",
-						  "-esched:sched_stat_runtime", "-esched:sched_process_fork",
-						  "-esched:sched_wakeup_new", "-esched:sched_migrate_task",
-						  "-e", wakeups,
-						  args->quiet	? "-q" :
-						  args->verbose ? "-v" :
-								  NULL,
-						  NULL });
+	return record__run_with(run, "perf sched record",
+				(const char *const[]){ "-a", "-m1024", "-c1", "-esched:sched_switch",
+						       "-esched:sched_stat_runtime",
+						       "-esched:sched_process_fork",
+						       "-esched:sched_wakeup_new",
+						       "-esched:sched_migrate_task", "-e", wakeups,
+						       args->quiet   ? "-q" :
+						       args->verbose ? "-v" :
+								       NULL,
+						       NULL },
+				&args->recording.extension);
 }
 
 /* The options that came before the subcommand are script's too. */
@@ -230,6 +231,7 @@ static void sched_args__exit(struct sched_args *args)
 struct error *cmd_sched(struct invocation *run)
 {
 	struct sched_args args __cleanup(sched_args__exit) = {
+		.recording.extension.configure = sched_recording__configure,
 		.timehist.max_stack = TIMEHIST_DEFAULT_MAX_STACK,
 		.timeline.output = TIMELINE_DEFAULT_OUTPUT,
 		.replay.repeat = REPLAY_DEFAULT_REPEAT,

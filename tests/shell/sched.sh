@@ -119,3 +119,31 @@ test_sched_replay_limits() {
 	ASAN_OPTIONS=detect_leaks=0 expect_error 'too many tasks' as_nobody prlimit --nproc=2 ./perf sched replay --comms "$STAGES"
 	expect_line err 'ulimit -u'
 }
+
+# predicted KEY OPTION...: a member of the object that a replay prints.
+predicted() {
+	perf sched replay -q --json "${@:2}" | python3 -c 'import json, sys; print(json.load(sys.stdin)[sys.argv[1]])' "$1"
+}
+
+# sched: a client and a server that ran on one CPU are predicted on two, and with a faster server
+test_sched_predict() {
+	local work
+
+	need_tracepoints
+	need_programs python3
+	perf test -w server 1 || skip "needs the loopback device"
+	perf sched record -q -- taskset -c "$(python3 -c 'import os; print(min(os.sched_getaffinity(0)))')" "$PERF" test -w server 40
+	perf sched replay --simulate >out
+	expect_line out '^simulated [0-9]+ tasks of the command perf:[0-9]+ on [0-9]+ CPUs?, '
+	perf sched replay --simulate | expect_same out -
+
+	# The server takes 40 ms and the client as long, of which it spends half beside the server.
+	work=$(predicted cpu_ms --cpus 1)
+	expect_between "$(predicted wall_ms --cpus 1)" "$work" $((${work%.*} + 30)) "the time on one CPU"
+	expect_between "$(predicted wall_ms --cpus 2 --speedup tuned=0.1 --comms tuned,client)" 415 600 "that with a slow server"
+	expect_between "$(predicted cpu_ms -r 1 --speedup tuned=4 --comms tuned --priorities --affinity)" 9 25 "the threads' time"
+
+	perf sched --no-calls record -q -- true
+	perf evlist >events
+	expect_no_line events raw_syscalls
+}

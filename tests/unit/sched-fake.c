@@ -8,6 +8,7 @@
 
 #define COMM_SIZE 16
 #define HARDIRQ_FLAG 0x08
+#define SOFTIRQ_FLAG 0x10
 #define PRIO 120
 
 #define FIELD(declaration, offset, size) \
@@ -31,6 +32,7 @@ struct payload {
 	char comm[COMM_SIZE], prev_comm[COMM_SIZE];
 	s32 tid, prev_tid, prio, from_cpu, to_cpu, padding;
 	u64 value;
+	u64 args[6];
 	u32 end_padding;
 } __packed;
 
@@ -51,6 +53,10 @@ static const struct fake_format {
 					    FIELD("int dest_cpu", 64, 4) },
 	[SCHED_EVENT_RUNTIME] = { "sched_stat_runtime", NULL, "comm",
 				  FIELD("int pid", 48, 4) FIELD("u64 runtime", 72, 8) },
+	[SCHED_EVENT_PACKET] = { "netif_rx", NULL, "comm", "" },
+	[SCHED_EVENT_CALL] = { "sys_enter", NULL, "comm",
+			       FIELD("long id", 72, 8) FIELD("unsigned long args[6]", 80, 48) },
+	[SCHED_EVENT_RETURN] = { "sys_exit", NULL, "comm", FIELD("long id", 72, 8) FIELD("long ret", 80, 8) },
 };
 
 static void fake_sched__add_event(struct fake_sched *sched, enum sched_event_kind kind, struct outbuf *blob)
@@ -90,7 +96,8 @@ void fake_sched__init(struct fake_sched *sched, enum fake_kernel kernel)
 	static const char magic[] = "\x17\x08\x44tracing0.6";
 	struct outbuf *blob;
 
-	*sched = (struct fake_sched){ .kernel = kernel };
+	*sched = (struct fake_sched){ .kernel = kernel, .special_tid = -1 };
+	feature__put_string(features__set(&sched->fake.features, FEATURE_ARCH), "x86_64");
 	blob = features__set(&sched->fake.features, FEATURE_NRCPUS);
 	outbuf__put_u32(blob, 2);
 	outbuf__put_u32(blob, 2);
@@ -107,7 +114,7 @@ void fake_sched__init(struct fake_sched *sched, enum fake_kernel kernel)
 	outbuf__put_u32(blob, 0); /* ftrace's own formats */
 	outbuf__put_u32(blob, 1);
 	outbuf__write(blob, "sched", sizeof("sched"));
-	outbuf__put_u32(blob, 6);
+	outbuf__put_u32(blob, 9);
 	for (int kind = 0; kind < NR_SCHED_EVENT_KINDS; kind++) {
 		if (formats[kind].name)
 			fake_sched__add_event(sched, kind, blob);
@@ -153,7 +160,7 @@ static void fake_sched__add(struct fake_sched *sched, enum sched_event_kind kind
 
 	payload.type = kind;
 	payload.current = payload.prev_tid = sched->current[cpu];
-	payload.prio = PRIO;
+	payload.prio = payload.prev_tid == sched->special_tid ? sched->special_prio : PRIO;
 	payload.comm_data_loc = COMM_SIZE << 16 | offsetof(struct payload, comm);
 	payload.prev_comm_data_loc = COMM_SIZE << 16 | offsetof(struct payload, prev_comm);
 	fake_sched__put_name(sched, payload.tid, payload.comm);
@@ -178,6 +185,7 @@ void fake_sched__switch(struct fake_sched *sched, u64 usec, s32 cpu, char state,
 			(struct payload){ .tid = next,
 					  .value = bits[sched->kernel][strchr(states, state) - states] });
 	sched->current[cpu] = next;
+	sched->last_switch[cpu] = usec;
 }
 
 void fake_sched__wake(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid, s32 to_cpu, bool in_interrupt)
@@ -205,6 +213,33 @@ void fake_sched__charge(struct fake_sched *sched, u64 usec, s32 cpu, u64 runtime
 	fake_sched__add(
 		sched, SCHED_EVENT_RUNTIME, usec, cpu,
 		(struct payload){ .tid = sched->current[cpu], .value = runtime_usec * NSEC_PER_USEC });
+}
+
+void fake_sched__send(struct fake_sched *sched, u64 usec, s32 cpu)
+{
+	fake_sched__add(sched, SCHED_EVENT_PACKET, usec, cpu, (struct payload){});
+}
+
+void fake_sched__deliver(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid)
+{
+	fake_sched__add(sched, SCHED_EVENT_WAKING, usec, cpu,
+			(struct payload){ .tid = tid, .to_cpu = cpu, .flags = SOFTIRQ_FLAG });
+}
+
+void fake_sched__call(struct fake_sched *sched, u64 usec, s32 cpu, struct sched_call call)
+{
+	fake_sched__add(sched, SCHED_EVENT_CALL, usec, cpu,
+			(struct payload){ .value = call.number,
+					  .args = { call.args[0], call.args[1], call.args[2] } });
+	if (call.has_returned)
+		fake_sched__add(sched, SCHED_EVENT_RETURN, usec, cpu,
+				(struct payload){ .value = call.number, .args = { call.result } });
+}
+
+void fake_sched__run_until(struct fake_sched *sched, u64 usec, s32 cpu, char state, s32 next)
+{
+	fake_sched__charge(sched, usec, cpu, usec - sched->last_switch[cpu]);
+	fake_sched__switch(sched, usec, cpu, state, next);
 }
 
 void fake_sched__lose(struct fake_sched *sched, u64 usec, s32 cpu, u64 nr)

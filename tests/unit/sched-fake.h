@@ -19,6 +19,8 @@ struct fake_sched {
 	struct evsel *events[NR_SCHED_EVENT_KINDS];
 	struct intmap names;
 	s32 current[4]; /* by CPU */
+	u64 last_switch[4];
+	s32 special_tid, special_prio; /* of one task that has another priority than the rest */
 };
 
 void fake_sched__init(struct fake_sched *sched, enum fake_kernel kernel);
@@ -36,6 +38,16 @@ void fake_sched__wake(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid, s32 
 void fake_sched__fork(struct fake_sched *sched, u64 usec, s32 cpu, s32 child);
 void fake_sched__migrate(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid, s32 from_cpu, s32 to_cpu);
 void fake_sched__charge(struct fake_sched *sched, u64 usec, s32 cpu, u64 runtime_usec);
+
+/* A switch, after a charge for all of the run. */
+void fake_sched__run_until(struct fake_sched *sched, u64 usec, s32 cpu, char state, s32 next);
+
+/* A packet for the loopback device, and a wakeup by a soft interrupt. */
+void fake_sched__send(struct fake_sched *sched, u64 usec, s32 cpu);
+void fake_sched__deliver(struct fake_sched *sched, u64 usec, s32 cpu, s32 tid);
+
+/* The start of a call of x86-64's, and at the same time its end if it has returned. */
+void fake_sched__call(struct fake_sched *sched, u64 usec, s32 cpu, struct sched_call call);
 void fake_sched__lose(struct fake_sched *sched, u64 usec, s32 cpu, u64 nr);
 
 /* A transcript of `perf sched COMMAND` on what has been added so far. */

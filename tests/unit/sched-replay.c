@@ -2,6 +2,7 @@
 /* The task model's promises, the plan of a replay, and its playing. */
 #include "tests/unit/sched-fake.h"
 #include "util/sched/player.h"
+#include "util/sched/simulator.h"
 
 #define NR_CPUS 4
 
@@ -124,7 +125,8 @@ static void plan__play(const struct plan *plan, u32 nr_rounds)
 
 	/* A hypervisor can take slivers of time that a spinning thread does not notice. */
 	vec__for_each(task, &plan->tasks)
-		CHECK(player__cpu_time(player, task - plan->tasks.at) >= task->cpu_time * nr_rounds * 9 / 10);
+		CHECK(player__totals(player, task - plan->tasks.at).cpu_time >=
+		      task->cpu_time * nr_rounds * 9 / 10);
 }
 
 TEST(sched_thousands, "sched: a replay of thousands of tasks uses the CPU time of each")
@@ -152,7 +154,7 @@ static void fake_sched__init_nonsense(struct fake_sched *sched)
 	for (u64 usec = 0; usec < 3000; usec += test__random(6)) {
 		s32 cpu = (s32)test__random(NR_CPUS), other_cpu = (s32)test__random(NR_CPUS);
 		s32 tid = (s32)test__random(12);
-		u64 choice = test__random(40);
+		u64 choice = test__random(52);
 
 		if (choice < 16)
 			fake_sched__switch(sched, usec, cpu, "R+SSSSSDIZ"[test__random(10)], tid);
@@ -164,6 +166,12 @@ static void fake_sched__init_nonsense(struct fake_sched *sched)
 			fake_sched__migrate(sched, usec, cpu, tid, cpu, other_cpu);
 		else if (choice == 36)
 			fake_sched__fork(sched, usec, cpu, tid);
+		else if (choice >= 40)
+			fake_sched__call(sched, usec, cpu,
+					 (struct sched_call){ (u64[]){ 0, 1, 61, 202, 203 }[test__random(5)],
+							      test__random(4),
+							      { test__random(2), test__random(2), INT32_MAX },
+							      tid });
 		else if (choice == 37)
 			fake_sched__lose(sched, usec, cpu, 1);
 		else
@@ -214,7 +222,20 @@ TEST(sched_nonsense_model, "sched: whatever the events, a task's intervals adjoi
 	}
 }
 
-TEST(sched_nonsense_replay, "sched: whatever the events, a replay comes to its end")
+static void plan__check_simulation(const struct plan *plan, u32 nr_cpus)
+{
+	struct task_figures *tasks __free = xcalloc(plan->tasks.nr, sizeof(*tasks));
+	struct run_figures figures;
+
+	plan__simulate(plan, nr_cpus, &figures, tasks);
+	CHECK(figures.wall_time * nr_cpus >= plan->recorded.cpu_time);
+	for (size_t i = 0; i < plan->tasks.nr; i++) {
+		CHECK_EQ(tasks[i].cpu_time, plan->tasks.at[i].cpu_time);
+		CHECK(tasks[i].end && tasks[i].end >= tasks[i].cpu_time + tasks[i].wait_time);
+	}
+}
+
+TEST(sched_nonsense_replay, "sched: whatever the events, a replay and a simulation come to their end")
 {
 	for (int i = 0; i < 8; i++) {
 		struct planned planned __cleanup(planned__exit) = {};
@@ -224,5 +245,6 @@ TEST(sched_nonsense_replay, "sched: whatever the events, a replay comes to its e
 		planned__init(&planned, &sched, &(struct plan_choice){});
 		CHECK(planned.plan.nr_bridged && planned.plan.nr_handoffs);
 		plan__play(&planned.plan, 2);
+		plan__check_simulation(&planned.plan, 1 + i);
 	}
 }

@@ -66,16 +66,15 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 
 	cpu_map__for_each(cpu, &evsel->cpus) {
 		thread_map__for_each(thread, &scope->threads) {
-			const struct event_fd *leader =
-				intmap__find(&leaders, descriptor_key(*cpu, thread->tid));
-			struct event_fd opened = { .cpu = *cpu, .tid = thread->tid };
+			pid_t tid = evsel->request.follows_command ? scope->command : thread->tid;
+			const struct event_fd *leader = intmap__find(&leaders, descriptor_key(*cpu, tid));
+			struct event_fd opened = { .cpu = *cpu, .tid = tid };
 
 			if (!leader && !evsel__is_leader(evsel))
 				continue;
 			*culprit = opened;
-			opened.fd = (scope->open_at ?:
-					     evsel__open_at)(evsel, cgroup_fd >= 0 ? cgroup_fd : thread->tid,
-							     *cpu, leader ? leader->fd : -1);
+			opened.fd = (scope->open_at ?: evsel__open_at)(
+				evsel, cgroup_fd >= 0 ? cgroup_fd : tid, *cpu, leader ? leader->fd : -1);
 			errnum = errno;
 			if (opened.fd >= 0)
 				vec__push(&evsel->fds, opened);

@@ -10,6 +10,7 @@
 struct event_scope {
 	struct cpu_map cpus;	   /* or CPU_ANY alone */
 	struct thread_map threads; /* or THREAD_ANY alone */
+	pid_t command;		   /* for the events that follow it */
 	string_vec cgroups;	   /* one for all events, or one for each in turn, where "" is none */
 	bool skip_refused;	   /* a thread that we may not watch is left out, like one that has exited */
 

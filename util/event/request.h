@@ -32,6 +32,7 @@ struct event_request {
 	bool is_snapshot;     /* reads as a present level, rather than as a running total */
 	bool has_cpus;	      /* is limited to the evsel's `cpus`, even if none of them is left */
 	bool on_all_cpus;     /* is opened on its own CPUs, whichever the target names */
+	bool follows_command; /* watches only the command and its children, though the target is whole CPUs */
 	bool only_counts;     /* never takes samples itself, though those of its group may read it */
 	bool replaces_cycles; /* is a clock, because the machine cannot sample cycles */
 };

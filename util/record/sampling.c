@@ -192,7 +192,8 @@ static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 
 	/* The kernel does not let a thread's children write to its ring. */
 	attr->inherit =
-		!target__is_system_wide(target) && !sampling->per_thread &&
+		(!target__is_system_wide(target) || evsel->request.follows_command) &&
+		!sampling->per_thread &&
 		tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
 	attr->disabled = evsel__is_leader(evsel);
 	attr->enable_on_exec = attr->disabled && target__is_command(target) && !sampling->starts_disabled;

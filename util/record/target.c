@@ -110,6 +110,7 @@ struct error *target__resolve(const struct target *target, pid_t command, struct
 		return error__usage("-G cannot be combined with -p, -t or -u");
 	vec__for_each(cgroup, &target->cgroups)
 		vec__push(&scope->cgroups, xstrdup(*cgroup));
+	scope->command = command;
 	TRY(target__resolve_cpus(target, &scope->cpus));
 	if (!target__has_tasks(target)) {
 		pid_t pid = target__is_command(target) ? command : THREAD_ANY;

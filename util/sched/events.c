@@ -6,9 +6,15 @@
 #include "lib/text.h"
 
 /* In common_flags: a hard interrupt, a soft one, or an NMI. */
-#define INTERRUPT_FLAGS (0x08 | 0x10 | 0x40)
+#define SOFTIRQ_FLAG 0x10
+#define INTERRUPT_FLAGS (0x08 | SOFTIRQ_FLAG | 0x40)
+
+/* A packet is delivered before its sender returns, or else when ksoftirqd gets the CPU. */
+#define MAX_DELIVERY_NSEC NSEC_PER_MSEC
+#define MAX_DEFERRED_DELIVERY_NSEC (20 * NSEC_PER_MSEC)
 
 #define NR_STATE_BITS 16
+#define NR_CALL_ARGS 6
 
 /* The letters of prev_state's bits since Linux 4.14, for a format that does not list its own. */
 #define USUAL_STATES "SDTtXZPI"
@@ -25,6 +31,9 @@ enum sched_field {
 	FIELD_PREV_COMM,
 	FIELD_PREV_PRIO,
 	FIELD_PREV_STATE,
+	FIELD_CALL,
+	FIELD_ARGS,
+	FIELD_RESULT,
 	FIELD_CURRENT,
 	FIELD_FLAGS,
 	NR_FIELDS,
@@ -44,6 +53,9 @@ static const struct sched_tracepoint {
 	[SCHED_EVENT_FORK] = { "sched_process_fork", { "child_pid", "child_comm" } },
 	[SCHED_EVENT_MIGRATION] = { "sched_migrate_task", { "pid", "comm", "prio", "dest_cpu", "orig_cpu" } },
 	[SCHED_EVENT_RUNTIME] = { "sched_stat_runtime", { "pid", "comm", [FIELD_RUNTIME] = "runtime" } },
+	[SCHED_EVENT_PACKET] = { "netif_rx", { "common_pid" } },
+	[SCHED_EVENT_CALL] = { "sys_enter", { "common_pid", [FIELD_CALL] = "id", "args" } },
+	[SCHED_EVENT_RETURN] = { "sys_exit", { "common_pid", [FIELD_CALL] = "id", [FIELD_RESULT] = "ret" } },
 };
 
 static const char *const common_fields[NR_FIELDS] = {
@@ -203,10 +215,26 @@ static inline struct sched_task_ref sched_format__task(const struct sched_format
 	};
 }
 
+/* The arguments are taken only from a 64-bit kernel of our own byte order. */
+static bool sched_format__call(const struct sched_format *format, const struct sample *sample,
+			       struct sched_call *call)
+{
+	const struct field_layout *args = &format->fields[FIELD_ARGS];
+
+	call->number = sched_format__number(format, sample, FIELD_CALL);
+	call->result = sched_format__number(format, sample, FIELD_RESULT);
+	call->has_returned = format->kind == SCHED_EVENT_RETURN;
+	if (args->direct_size != NR_CALL_ARGS * sizeof(u64))
+		return call->has_returned;
+	memcpy(call->args, sample->raw.data + args->offset, sizeof(call->args));
+	return true;
+}
+
 bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sample *sample,
 			   struct sched_event *event)
 {
 	const struct sched_format *format = &decoder->formats.at[sample->evsel->index];
+	s64 interrupt;
 
 	if (format->kind == SCHED_EVENT_NONE || sample->raw.size < format->size)
 		return false;
@@ -226,6 +254,9 @@ bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sam
 		return true;
 	case SCHED_EVENT_RUNTIME:
 		return true;
+	case SCHED_EVENT_CALL:
+	case SCHED_EVENT_RETURN:
+		return sched_format__call(format, sample, &event->call);
 	case SCHED_EVENT_WAKEUP:
 		if (decoder->has[SCHED_EVENT_WAKING] ||
 		    (format->fields[FIELD_SUCCESS].field &&
@@ -233,9 +264,31 @@ bool sched_decoder__decode(const struct sched_decoder *decoder, const struct sam
 			return false;
 		__fallthrough;
 	default:
-		event->in_interrupt = sched_format__number(format, sample, FIELD_FLAGS) & INTERRUPT_FLAGS;
+		interrupt = sched_format__number(format, sample, FIELD_FLAGS) & INTERRUPT_FLAGS;
+		event->in_interrupt = interrupt;
+		event->in_softirq = interrupt == SOFTIRQ_FLAG;
 		event->from_cpu = (s32)sched_format__number(format, sample, FIELD_FROM_CPU);
 		event->to_cpu = (s32)sched_format__number(format, sample, FIELD_TO_CPU);
 		return true;
 	}
+}
+
+void sched_packet__note(struct sched_packet *packet, const struct sched_event *event, u64 time)
+{
+	if (!event->in_interrupt)
+		*packet = (struct sched_packet){ event->current, time };
+}
+
+s32 sched_event__waker(const struct sched_event *event, const char *comm, const struct sched_packet *packet,
+		       u64 time)
+{
+	if (!event->in_interrupt)
+		return event->current;
+	if (!event->in_softirq)
+		return 0;
+	if (event->current == packet->sender)
+		return time - packet->time < MAX_DELIVERY_NSEC ? packet->sender : 0;
+	return time - packet->time < MAX_DEFERRED_DELIVERY_NSEC && text__starts_with(comm, "ksoftirqd/") ?
+		       packet->sender :
+		       0;
 }

@@ -14,7 +14,7 @@ void gate__open(struct gate *gate, u32 round)
 {
 	atomic_store_explicit(&gate->opened_at, clock__now(), memory_order_relaxed);
 	if (atomic_exchange(&gate->word, round << 1) & HAS_WAITER)
-		syscall(SYS_futex, &gate->word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+		syscall(SYS_futex, &gate->word, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL, NULL, 0);
 }
 
 bool gate__pass(struct gate *gate, u32 round, u64 deadline)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where one thread waits for another, once in each round of a replay. A zeroed gate is shut. */
+/* Where threads wait for another, once in each round of a replay. A zeroed gate is shut. */
 #pragma once
 
 #include <stdatomic.h>

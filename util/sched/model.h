@@ -17,8 +17,8 @@
  *	TRY(sched_model__run(&model, &consumer));
  *
  * Time never runs backwards here. Missing events never lengthen an interval unnoticed: what they leave open
- *is SCHED_UNKNOWN, or is marked as guessed. Tasks and their names live as long as the model. The session
- *reads ahead on another thread, so the hooks obey the rules for a tool that may lag (util/session/tool.h).
+ * is SCHED_UNKNOWN, or is marked as guessed. Tasks and their names live as long as the model. The session
+ * reads ahead on another thread, so the hooks obey the rules for a tool that may lag (util/session/tool.h).
  */
 #pragma once
 
@@ -61,7 +61,8 @@ struct sched_switch {
 struct sched_wakeup {
 	struct sched_moment at;
 	const struct sched_task *task;
-	const struct sched_task *waker; /* at.current; NULL for a timer or another interrupt */
+	const struct sched_task *waker; /* at.current, or a packet's sender; NULL for a timer or a device */
+	bool in_softirq;
 };
 
 struct sched_migration {
@@ -78,6 +79,8 @@ struct sched_consumer {
 	void (*migration)(struct sched_consumer *consumer, const struct sched_migration *migration);
 	void (*fork)(struct sched_consumer *consumer, const struct sched_moment *at,
 		     const struct sched_task *child);
+	void (*call)(struct sched_consumer *consumer, const struct sched_moment *at,
+		     const struct sched_call *call);
 
 	/* CPU time as the kernel accounts it or, where the recording lacks that, the length of a run. */
 	void (*charge)(struct sched_consumer *consumer, const struct sched_task *task, u64 time, u64 nsec);
@@ -92,6 +95,7 @@ struct sched_cpu {
 	u64 last_event, last_switch; /* 0 before the first */
 	u64 nr_missed_switches;	     /* since last_switch: times that it turned out to run another task */
 	u64 first_miss;		     /* the time of the first of those */
+	struct sched_packet packet;
 };
 
 struct sched_model {

@@ -5,6 +5,8 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
@@ -34,7 +36,9 @@ struct replay_thread {
 	u32 round;
 	u64 cpu_base; /* the thread's CPU clock when its round began */
 	u64 cpu_used; /* since then, at least */
-	u64 finished_at, cpu_total;
+	u64 finished_at;
+	u64 blocked_time; /* in which it did not want a CPU, from the start of the round */
+	struct task_figures totals;
 	struct delays wakeups;
 };
 
@@ -51,6 +55,7 @@ struct player {
 	u64 epoch; /* when the round begins */
 	_Atomic size_t nr_busy;
 	_Atomic bool is_stopping;
+	_Atomic u32 nr_refused_priorities, nr_refused_cpu_sets;
 };
 
 static u64 thread_cpu_time(void)
@@ -96,21 +101,26 @@ static void replay_thread__burn_until(struct replay_thread *thread, u64 cpu_time
 	}
 }
 
-static void replay_thread__note_wakeup(struct replay_thread *thread, u64 due)
+/* The thread had stopped at `since`, and should have gone on at `due`. */
+static void replay_thread__note_wakeup(struct replay_thread *thread, u64 since, u64 due)
 {
+	thread->blocked_time += max(due, since) - since;
 	delays__add(&thread->wakeups, max(clock__now(), due) - due);
 }
 
 /* A recorded sleep includes the lateness of its timer, which must not be added again. */
-static void replay_thread__sleep_until(struct replay_thread *thread, u64 due)
+static void replay_thread__sleep(struct replay_thread *thread, u64 since, u64 duration)
 {
+	u64 due = since + duration;
+
 	gate__pass(&thread->alarm, ALL_ROUNDS, due - thread->player->timer_lateness);
-	replay_thread__note_wakeup(thread, due);
+	replay_thread__note_wakeup(thread, since, due);
 }
 
 static void replay_thread__take_step(struct replay_thread *thread, const struct plan_step *step)
 {
 	struct gate *handoff = &thread->player->handoffs[step->handoff];
+	u64 now = step->kind == STEP_WAKE ? 0 : clock__now();
 
 	switch ((enum step_kind)step->kind) {
 	case STEP_WAKE:
@@ -118,10 +128,10 @@ static void replay_thread__take_step(struct replay_thread *thread, const struct 
 		break;
 	case STEP_WAIT:
 		if (gate__pass(handoff, thread->round, NO_DEADLINE))
-			replay_thread__note_wakeup(thread, handoff->opened_at);
+			replay_thread__note_wakeup(thread, now, handoff->opened_at);
 		break;
 	case STEP_SLEEP:
-		replay_thread__sleep_until(thread, clock__now() + step->duration);
+		replay_thread__sleep(thread, now, step->duration);
 		break;
 	}
 }
@@ -130,12 +140,12 @@ static void replay_thread__play(struct replay_thread *thread)
 {
 	const struct plan_task *planned = thread->planned;
 
-	thread->cpu_used = 0;
+	thread->cpu_used = thread->blocked_time = 0;
 	thread->wakeups = (struct delays){};
 	if (planned->start_handoff == NO_HANDOFF)
-		replay_thread__sleep_until(thread, thread->player->epoch + planned->start);
+		replay_thread__sleep(thread, thread->player->epoch, planned->start);
 	else
-		replay_thread__note_wakeup(thread, thread->start->opened_at);
+		replay_thread__note_wakeup(thread, thread->player->epoch, thread->start->opened_at);
 
 	vec__for_each(step, &planned->steps) {
 		replay_thread__burn_until(thread, step->cpu_time);
@@ -148,11 +158,36 @@ static void replay_thread__play(struct replay_thread *thread)
 	thread->cpu_used = thread_cpu_time() - thread->cpu_base;
 }
 
+/* These two change the calling thread, and tell whether they could. A deadline task becomes a real-time one.
+ */
+static bool take_priority(s32 prio)
+{
+	struct sched_param realtime = { .sched_priority = FIRST_FAIR_PRIO - 1 - max(prio, 0) };
+
+	if (prio < FIRST_FAIR_PRIO)
+		return !pthread_setschedparam(pthread_self(), SCHED_FIFO, &realtime);
+	return !pthread_setschedparam(pthread_self(), SCHED_OTHER, &(struct sched_param){}) &&
+	       !setpriority(PRIO_PROCESS, (id_t)syscall(SYS_gettid), prio - DEFAULT_PRIO);
+}
+
+static bool take_cpu_set(const struct cpu_map *cpus)
+{
+	cpu_set_t set = {};
+
+	cpu_map__for_each(cpu, cpus)
+		CPU_SET(*cpu, &set);
+	return !sched_setaffinity(0, sizeof(set), &set);
+}
+
 static void replay_thread__main(void *arg)
 {
 	struct replay_thread *thread = arg;
 	struct player *player = thread->player;
+	const struct cpu_map *cpus = plan__cpu_set(player->plan, thread->planned);
 
+	player->nr_refused_priorities +=
+		player->plan->keeps_priorities && !take_priority(thread->planned->prio);
+	player->nr_refused_cpu_sets += cpus && !take_cpu_set(cpus);
 	for (;;) {
 		thread->cpu_base = thread_cpu_time();
 		if (!--player->nr_busy)
@@ -177,7 +212,7 @@ static void player__calibrate(struct player *player, struct calibration *calibra
 		calibration->run_overhead = min(calibration->run_overhead, thread_cpu_time() - start);
 
 		thread.wakeups = (struct delays){};
-		replay_thread__sleep_until(&thread, clock__now() + NSEC_PER_MSEC / 2);
+		replay_thread__sleep(&thread, clock__now(), NSEC_PER_MSEC / 2);
 		calibration->sleep_overhead = min(calibration->sleep_overhead, thread.wakeups.worst);
 	}
 	player->timer_lateness = calibration->sleep_overhead;
@@ -187,7 +222,7 @@ static void player__calibrate(struct player *player, struct calibration *calibra
 	calibration->run_test = thread_cpu_time() - thread.cpu_base;
 
 	start = clock__now();
-	replay_thread__sleep_until(&thread, start + NSEC_PER_MSEC);
+	replay_thread__sleep(&thread, start, NSEC_PER_MSEC);
 	calibration->sleep_test = clock__now() - start;
 }
 
@@ -305,16 +340,28 @@ int player__play(struct player *player, struct run_figures *figures)
 	}
 	*figures = (struct run_figures){};
 	for (struct replay_thread *thread = player->threads; thread < player->threads + nr; thread++) {
-		figures->wall_time =
-			max(figures->wall_time, max(thread->finished_at, player->epoch) - player->epoch);
+		u64 end = max(thread->finished_at, player->epoch) - player->epoch;
+
+		figures->wall_time = max(figures->wall_time, end);
 		figures->cpu_time += thread->cpu_used;
 		delays__merge(&figures->wakeups, thread->wakeups);
-		thread->cpu_total += thread->cpu_used;
+		thread->totals.cpu_time += thread->cpu_used;
+		thread->totals.wait_time += end - min(end, thread->cpu_used + thread->blocked_time);
+		thread->totals.end += end;
 	}
 	return 0;
 }
 
-u64 player__cpu_time(const struct player *player, size_t index)
+struct task_figures player__totals(const struct player *player, size_t index)
 {
-	return player->threads[index].cpu_total;
+	return player->threads[index].totals;
+}
+
+struct error *player__refusals(const struct player *player)
+{
+	if (!player->nr_refused_priorities && !player->nr_refused_cpu_sets)
+		return NULL;
+	return error__hint(error__new("the kernel refused %u of the priorities and %u of the CPU sets",
+				      player->nr_refused_priorities, player->nr_refused_cpu_sets),
+			   "--simulate needs neither the rights nor the CPUs.");
 }

@@ -22,8 +22,11 @@ DEFINE_CLEANUP(struct player, player__delete)
 /* Fails if the user may not have that many threads. */
 struct error *player__start_threads(struct player *player) __must_check;
 
+/* Tells of the threads that could not have their recorded priority or CPU set; NULL if all could. */
+struct error *player__refusals(const struct player *player) __must_check;
+
 /* Plays the plan once. Returns 0, or the signal that cut it short: then it cannot be played again. */
 int player__play(struct player *player, struct run_figures *figures);
 
 /* Of the plan's task at that index, in all the rounds that were played to the end. */
-u64 player__cpu_time(const struct player *player, size_t index);
+struct task_figures player__totals(const struct player *player, size_t index);

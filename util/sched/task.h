@@ -7,6 +7,11 @@
 
 #define TASK_COMM_SIZE 16
 
+/* The kernel's priorities. Those below the first are real-time ones, and the second is nice 0. */
+#define FIRST_FAIR_PRIO 100
+#define DEFAULT_PRIO 120
+#define LAST_PRIO 139
+
 enum sched_phase {
 	SCHED_UNKNOWN, /* not seen yet, or its events are missing */
 	SCHED_RUNNING,

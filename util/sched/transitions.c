@@ -7,9 +7,6 @@
 /* The kernel charges a running task at least this often, even on a CPU without a tick. */
 #define MAX_CHARGE_NSEC (2 * NSEC_PER_SEC)
 
-/* The priorities below are real-time ones. */
-#define FIRST_FAIR_PRIO 100
-
 #define NOTIFY(model, hook, ...)                                                 \
 	do {                                                                     \
 		if ((model)->consumer->hook)                                     \
@@ -228,9 +225,11 @@ static void sched_model__wake(struct sched_model *model, const struct sched_even
 			      const struct sched_moment *at)
 {
 	struct sched_task *task = sched_model__task(model, &event->task, at->cpu);
-	bool has_waker = !event->in_interrupt && !sched_task__is_idle(at->current);
+	s32 tid = sched_event__waker(event, at->current->comm, &model->cpus.at[at->cpu].packet, at->time);
+	const struct sched_task *waker =
+		tid == at->current->tid ? at->current : sched_tasks__find(&model->tasks, tid);
 
-	NOTIFY(model, wakeup, &(struct sched_wakeup){ *at, task, has_waker ? at->current : NULL });
+	NOTIFY(model, wakeup, &(struct sched_wakeup){ *at, task, tid ? waker : NULL, event->in_softirq });
 	if (task->phase == SCHED_RUNNING) {
 		/* A wakeup that interrupts the task itself keeps it from sleeping. */
 		if (task != at->current)
@@ -290,6 +289,18 @@ static void sched_model__account(struct sched_model *model, const struct sched_e
 	sched_model__charge(model, task, at->time, min(event->runtime, elapsed + MAX_CHARGE_NSEC));
 }
 
+static void sched_model__send(struct sched_model *model, const struct sched_event *event,
+			      const struct sched_moment *at)
+{
+	sched_packet__note(&model->cpus.at[at->cpu].packet, event, at->time);
+}
+
+static void sched_model__call(struct sched_model *model, const struct sched_event *event,
+			      const struct sched_moment *at)
+{
+	NOTIFY(model, call, at, &event->call);
+}
+
 void sched_model__apply(struct sched_model *model, const struct sched_event *event, s32 cpu, u32 stack)
 {
 	static void (*const handlers[NR_SCHED_EVENT_KINDS])(struct sched_model *, const struct sched_event *,
@@ -297,7 +308,8 @@ void sched_model__apply(struct sched_model *model, const struct sched_event *eve
 		[SCHED_EVENT_SWITCH] = sched_model__switch,   [SCHED_EVENT_WAKING] = sched_model__wake,
 		[SCHED_EVENT_WAKEUP] = sched_model__wake,     [SCHED_EVENT_WAKEUP_NEW] = sched_model__wake,
 		[SCHED_EVENT_FORK] = sched_model__fork,	      [SCHED_EVENT_MIGRATION] = sched_model__migrate,
-		[SCHED_EVENT_RUNTIME] = sched_model__account,
+		[SCHED_EVENT_RUNTIME] = sched_model__account, [SCHED_EVENT_PACKET] = sched_model__send,
+		[SCHED_EVENT_CALL] = sched_model__call,	      [SCHED_EVENT_RETURN] = sched_model__call,
 	};
 	struct sched_cpu *slot = vec__slot(&model->cpus, cpu);
 	bool is_switch = event->kind == SCHED_EVENT_SWITCH;
