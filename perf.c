@@ -27,6 +27,8 @@ const struct command commands[] = {
 	  .shows_progress = true },
 	{ "archive", cmd_archive, "Pack the objects that a recording needs, for another machine",
 	  .shows_progress = true },
+	{ "bench", cmd_bench, "Time the scheduler, system calls, memory, futexes and epoll",
+	  .ignores_config = true },
 	{ "buildid-cache", cmd_buildid_cache, "Manage the cache of objects by build id" },
 	{ "buildid-list", cmd_buildid_list, "List the build ids in a recording", .shows_progress = true },
 	{ "check", cmd_check, "Tell whether a feature is built in", .ignores_config = true },
@@ -51,7 +53,6 @@ const struct command commands[] = {
 	{ "trace", cmd_trace, "Show system calls as they are made" },
 	{ "version", cmd_version, "Show the version and the libraries built in", .ignores_config = true },
 
-	{ "bench" },
 	{ "c2c" },
 	{ "daemon" },
 	{ "ftrace" },

@@ -18,6 +18,11 @@ static double mean__variance(const struct mean *mean)
 	return fmax(mean->squares / (mean->nr - 1), mean->resolution * mean->resolution / 6) / mean->nr;
 }
 
+double mean__error_percent(const struct mean *mean)
+{
+	return mean->nr > 1 && mean->value > 0 ? 100 * sqrt(mean__variance(mean)) / mean->value : 0;
+}
+
 /* Between the rows of the table, the quantile is nearly a straight line in 1 / degrees, but below 2 in none.
  */
 double student__quantile_95(double degrees_of_freedom)

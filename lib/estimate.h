@@ -21,6 +21,9 @@ struct mean {
 
 void mean__add(struct mean *mean, double value);
 
+/* The standard error of the mean, as a percentage of the mean; 0 where there is none. */
+double mean__error_percent(const struct mean *mean);
+
 /* With fewer than two measurements on a side, the ends are infinite. */
 struct interval {
 	double value, low, high;

@@ -7,6 +7,7 @@
 #include <ftw.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 #include "lib/alloc.h"
 #include "lib/outbuf.h"
@@ -140,6 +141,16 @@ bool file__has_no_reader(int fd)
 	struct pollfd end = { .fd = fd };
 
 	return poll(&end, 1, 0) > 0 && (end.revents & (POLLERR | POLLHUP));
+}
+
+void file__raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }
 
 struct error *file__make_directories(const char *path, mode_t mode)

@@ -59,6 +59,9 @@ bool file__is_others_terminal(int fd);
 /* Whether `fd` is a pipe or a socket whose other end is closed. */
 bool file__has_no_reader(int fd);
 
+/* Takes all that the hard limit allows. A workload that is already forked keeps the user's limit. */
+void file__raise_descriptor_limit(void);
+
 /* Creates a directory and its missing parents. */
 struct error *file__make_directories(const char *path, mode_t mode) __must_check;
 

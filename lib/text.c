@@ -88,14 +88,15 @@ bool text__to_double(const char *text, double *value)
 
 bool text__to_size(const char *text, u64 *bytes)
 {
-	static const char units[] = "BKMG";
+	static const char units[] = "BKMGT";
 	const char *end = scan_u64(text, 10, bytes), *unit;
 
 	if (!end || !*end)
 		return end;
 
 	unit = strchr(units, toupper((u8)*end));
-	return unit && !end[1] && !__builtin_mul_overflow(*bytes, BIT(10 * (unit - units)), bytes);
+	end += 1 + (unit != units && toupper((u8)end[1]) == 'B');
+	return unit && !*end && !__builtin_mul_overflow(*bytes, BIT(10 * (unit - units)), bytes);
 }
 
 bool text__to_nsec(const char *text, u64 *nsec)

@@ -31,7 +31,7 @@ bool text__to_bool(const char *text, bool *value);
 
 bool text__to_double(const char *text, double *value);
 
-/* A number of bytes, with an optional B, K, M or G in either case. */
+/* A number of bytes, with an optional unit in either case: B, or K, M, G or T with or without a B. */
 bool text__to_size(const char *text, u64 *bytes);
 
 /* Seconds with up to nine decimals, exactly. */

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -35,17 +34,6 @@ int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd)
 
 	memcpy((u8 *)&attr + offsetof(struct perf_event_attr, size), &size, sizeof(size));
 	return (int)syscall(SYS_perf_event_open, &attr, tid, cpu, group_fd, flags);
-}
-
-/* Takes all that the hard limit allows. A workload that is already forked keeps the user's limit. */
-static void raise_descriptor_limit(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
 }
 
 static u64 descriptor_key(int cpu, pid_t tid)
@@ -178,7 +166,7 @@ static struct error *evlist__open_event(struct evlist *evlist, struct evsel *evs
 	int errnum;
 
 	fallback__init(fallback, evsel, scope);
-	raise_descriptor_limit();
+	file__raise_descriptor_limit();
 	evsel__choose_cpus(evsel, scope, log);
 	evsel__choose_cgroup(evsel, &scope->cgroups);
 	if (evsel->request.cgroup)
