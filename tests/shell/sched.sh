@@ -6,6 +6,7 @@ STAGES=read-$$,parse-$$,query-$$,write-$$
 
 record_pipeline() {
 	need_tracepoints
+	[[ $(readlink /proc/self/ns/pid) == 'pid:[4026531836]' ]] || skip "tracepoints give other pids than this namespace has"
 	perf sched record -q -o perf.data -- "$PERF" test -w pipeline "$1" $$
 }
 

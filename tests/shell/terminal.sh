@@ -170,7 +170,7 @@ test_progress_interrupt() {
 
 	need_sampling
 	need_programs gcc
-	perf record -q -N true
+	perf record -q -N -e faults:u -c 1 true
 	# Each look at the clock takes a second, and the program halts as soon as it has drawn the line.
 	gcc -shared -fPIC -xc - -o slow.so <<-'EOF'
 		#define _GNU_SOURCE
