@@ -47,6 +47,23 @@ static inline bool sample__dump_has_gap(const struct sample *sample)
 }
 
 /*
+ * For such an event: the chain has frames of a runtime (util/symbol/runtime-function.h). In it, two more
+ * PERF_CONTEXT_USER than usual come before a native frame where *folding* starts, and where it ends. Folded
+ * frames are the runtime's machinery, which readers leave out unless they are asked not to.
+ */
+#define MISC_HAS_RUNTIME (1 << 3)
+
+/* For such an event: what is in doubt. */
+#define MISC_RUNTIME_UNREAD (1 << 4) /* a runtime's frames are missing */
+#define MISC_FRAMES_GUESSED (1 << 5) /* a runtime's function may be that of another moment */
+#define MISC_LINE_GUESSED (1 << 6)   /* only a line may be, or what a JIT has inlined there */
+
+static inline bool sample__has_mark(const struct sample *sample, u16 mark)
+{
+	return (sample->misc & mark) && evsel__was_unwound(sample->evsel);
+}
+
+/*
  * A sample of this event stands for one wait of its thread. Its time is when the wait ended, its period
  * the nanoseconds waited, and its CPU and stack those with which the thread stopped running. Where the
  * kernel gave no stack, the address is 0 and the callchain is empty.

@@ -14,7 +14,8 @@ enum code_kind code_kind__of(const struct frames *frames, const struct merge *me
 		return CODE_KERNEL;
 
 	/* `perf inject --jit` makes the files. */
-	if (object && (object->kind == OBJECT_ANON || text__starts_with(object->short_name, "jitted-")))
+	if (object && (object->kind == OBJECT_ANON || object->kind == OBJECT_RUNTIME ||
+		       text__starts_with(object->short_name, "jitted-")))
 		return CODE_JIT;
 	return CODE_USER;
 }

@@ -122,8 +122,8 @@ static u64 function_of(struct hist_frames *table __maybe_unused, const struct hi
 static char origin_letter(const struct hist_frame *frame)
 {
 	static const char letters[] = {
-		[OBJECT_FILE] = 'd',   [OBJECT_VDSO] = 'd',   [OBJECT_ANON] = 'j',
-		[OBJECT_KERNEL] = 'k', [OBJECT_MODULE] = 'K', [OBJECT_KSYMBOL] = 'k',
+		[OBJECT_FILE] = 'd',   [OBJECT_VDSO] = 'd',    [OBJECT_ANON] = 'j',    [OBJECT_KERNEL] = 'k',
+		[OBJECT_MODULE] = 'K', [OBJECT_KSYMBOL] = 'k', [OBJECT_RUNTIME] = 'j',
 	};
 
 	if (!frame->object || !frame->symbol)

@@ -172,7 +172,8 @@ static void inject__exit(struct inject *inject)
 struct error *inject__run(const struct inject_config *config, struct session *session)
 {
 	struct inject inject __cleanup(inject__exit) = {
-		.tool = { .raw = inject__see_record,
+		.tool = { .never_folds = true,
+			  .raw = inject__see_record,
 			  .after_raw = inject__pass_on_record,
 			  .record = inject__deliver_record,
 			  .keeps_unknown = true },

@@ -31,13 +31,15 @@ static void close_gap(const struct sample *sample)
 	process_vm_readv(sample->tid, &(struct iovec){ bytes, nr }, 1, pages, nr, 0);
 }
 
-struct error *chain_builder__unwind(struct chain_builder *builder, struct worker *worker,
-				    const struct resolved_sample *resolved, struct sample *sample,
-				    enum stack_end *end)
+struct error *chain_builder__unwind(struct chain_builder *builder, struct runtimes *runtimes,
+				    struct worker *worker, const struct resolved_sample *resolved,
+				    struct sample *sample, enum stack_end *end)
 {
 	size_t room = RECORD_MAX_SIZE - (resolved->record->size - sample->user_stack_room);
 	size_t limit = sample->callchain.nr + room / sizeof(u64);
 	u64_vec *chain = &builder->chain;
+	struct unwind_guide *guide;
+	struct error *err;
 
 	/* A kernel thread has no user part. */
 	*end = STACK_COMPLETE;
@@ -45,24 +47,20 @@ struct error *chain_builder__unwind(struct chain_builder *builder, struct worker
 		return NULL;
 
 	builder->frame_ids.nr = chain->nr = 0;
-	TRY(worker__unwind(worker, resolved, sample->evsel->attr.sample_max_stack ?: UNWIND_MAX_FRAMES,
-			   &builder->frame_ids, end));
+	guide = runtimes__begin_stack(runtimes, &builder->runtime, resolved->task, sample);
+	err = worker__unwind(worker, resolved, sample->evsel->attr.sample_max_stack ?: UNWIND_MAX_FRAMES,
+			     guide, &builder->frame_ids, end);
+	if (guide)
+		runtime_stack__end(&builder->runtime, *end);
+	TRY(err);
 	if (*end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
 		close_gap(sample);
 
 	for (u32 i = 0; i < sample->callchain.nr; i++)
 		vec__push(chain, load_u64(sample->callchain.data, i));
-	vec__for_each(id, &builder->frame_ids) {
-		const struct frame *frame = frames__frame(resolved->frames, *id);
-
-		if (chain->nr + 2 > limit) {
-			*end = STACK_DUMP_TOO_SHORT;
-			break;
-		}
-		if (frame->kind == FRAME_EXACT)
-			vec__push(chain, PERF_CONTEXT_USER);
-		vec__push(chain, frame->address);
-	}
+	if (!runtime_stack__write(&builder->runtime, resolved->frames, &builder->frame_ids, limit, chain))
+		*end = STACK_DUMP_TOO_SHORT;
+	sample->misc |= builder->runtime.marks;
 	sample->callchain = (struct sample_words){ (const u8 *)chain->at, chain->nr };
 	return NULL;
 }
@@ -70,5 +68,6 @@ struct error *chain_builder__unwind(struct chain_builder *builder, struct worker
 void chain_builder__exit(struct chain_builder *builder)
 {
 	vec__exit(&builder->frame_ids);
+	runtime_stack__exit(&builder->runtime);
 	vec__exit(&builder->chain);
 }

@@ -115,6 +115,7 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 		.evlist = evlist,
 		.backlog = &recorder->backlog,
 		.next = &recorder->output.sink,
+		.log = recorder->log,
 		.cache = recorder->config->cache,
 		.keeps_user_regs = recorder->config->capture.sampling.user_regs,
 	};
@@ -312,6 +313,7 @@ static int recorder__timeout_ms(const struct recorder *recorder)
 {
 	int limit_ms = recorded_objects__timeout_ms(&recorder->objects, DRAIN_INTERVAL_MS);
 
+	limit_ms = rewriter__timeout_ms(recorder->rewriter, limit_ms);
 	return rotation__ms_to_next(&recorder->rotation,
 				    proc_sampler__timeout_ms(&recorder->proc_sampler, limit_ms));
 }

@@ -27,7 +27,9 @@ struct rewriter {
 	struct tool tool;
 	struct waits waits;
 	struct chain_builder builders[MAX_WORKERS];
+	struct runtimes runtimes;
 	struct outbuf out;
+	struct outbuf announced; /* the same records, with the mappings of the runtimes' functions */
 	u64 last_pass;
 	bool round_has_records, last_round_was_empty; /* of those that were fed */
 };
@@ -51,8 +53,12 @@ static struct error *rewriter__pass_on(struct rewriter *rewriter)
 	struct record_sink *next = rewriter->config.next;
 	size_t size = rewriter->out.len;
 
-	rewriter->out.len = 0;
-	return size ? next->deliver(next, rewriter->out.data, size) : NULL;
+	rewriter->out.len = rewriter->announced.len = 0;
+	if (!size || !rewriter->runtimes.last_sampled)
+		return size ? next->deliver(next, rewriter->out.data, size) : NULL;
+	runtime_functions__announce(&rewriter->runtimes.functions, &rewriter->stored, rewriter->out.data,
+				    size, &rewriter->announced);
+	return next->deliver(next, rewriter->announced.data, rewriter->announced.len);
 }
 
 /* Writes a sample that has a stack dump as it is to be stored. This runs on any worker. */
@@ -66,8 +72,8 @@ static struct error *rewriter__unwind(struct tool *tool, struct worker *worker,
 	if (!evsel__is_auto(resolved->sample->evsel))
 		return NULL;
 	sample = *resolved->sample;
-	TRY(chain_builder__unwind(&rewriter->builders[worker__index(worker)], worker, resolved, &sample,
-				  &end));
+	TRY(chain_builder__unwind(&rewriter->builders[worker__index(worker)], &rewriter->runtimes, worker,
+				  resolved, &sample, &end));
 
 	/* A sample from /proc lacks most registers, and no larger dump would help. */
 	if (end == STACK_DUMP_TOO_SHORT && sample.evsel == rewriter->off_cpu && sample__is_from_proc(&sample))
@@ -122,6 +128,7 @@ static struct error *rewriter__take_record(struct tool *tool, const struct recor
 	}
 	if (rec->type == USER_RECORD_FINISHED_ROUND)
 		return clock__now() - rewriter->last_pass < BATCH_NSEC ? NULL : rewriter__end_round(rewriter);
+	runtimes__note(&rewriter->runtimes, rec);
 	if (rewriter->off_cpu && id)
 		waits__note_record(&rewriter->waits, rec, id);
 	outbuf__write(&rewriter->out, rec->data, rec->size);
@@ -198,6 +205,7 @@ struct error *rewriter__new(const struct rewriter_config *config, struct rewrite
 			  .may_lag = true,
 			  .ignores_leaf = true,
 			  .ignores_reads = true },
+		.runtimes.log = config->log,
 		.waits.out = &self->out,
 	};
 	rewriter__describe_events(self);
@@ -218,11 +226,13 @@ void rewriter__delete(struct rewriter *rewriter)
 	if (!rewriter)
 		return;
 	session__stop(rewriter->session);
+	runtimes__exit(&rewriter->runtimes);
 	session__put(rewriter->session);
 	waits__exit(&rewriter->waits);
 	array__for_each(builder, rewriter->builders)
 		chain_builder__exit(builder);
 	outbuf__exit(&rewriter->out);
+	outbuf__exit(&rewriter->announced);
 	evlist__exit(&rewriter->stored);
 	free(rewriter);
 }
@@ -237,6 +247,11 @@ const struct evlist *rewriter__evlist(const struct rewriter *rewriter)
 	return &rewriter->stored;
 }
 
+int rewriter__timeout_ms(const struct rewriter *rewriter, int limit_ms)
+{
+	return rewriter ? runtimes__timeout_ms(&rewriter->runtimes, limit_ms) : limit_ms;
+}
+
 struct error *rewriter__flush(struct rewriter *rewriter)
 {
 	TRY(session__flush(rewriter->session));
@@ -249,5 +264,7 @@ struct error *rewriter__cut_waits(struct rewriter *rewriter, bool go_on)
 
 	TRY(rewriter__flush(rewriter));
 	waits__cut(&rewriter->waits, now, go_on);
-	return rewriter__pass_on(rewriter);
+	TRY(rewriter__pass_on(rewriter));
+	runtime_functions__forget_announced(&rewriter->runtimes.functions);
+	return NULL;
 }

@@ -23,6 +23,7 @@ struct rewriter_config {
 	struct evlist *evlist;	       /* the open events */
 	const struct backlog *backlog; /* that feeds it */
 	struct record_sink *next;
+	struct log *log;
 	const struct build_id_cache *cache; /* for the unwind tables of a program that is gone */
 	bool keeps_user_regs;		    /* which otherwise go with the dumps */
 };
@@ -36,6 +37,9 @@ struct record_sink *rewriter__sink(struct rewriter *rewriter);
 
 /* The events as they describe what comes out. */
 const struct evlist *rewriter__evlist(const struct rewriter *rewriter);
+
+/* How long to wait for records, at most. `rewriter` may be NULL. */
+int rewriter__timeout_ms(const struct rewriter *rewriter, int limit_ms);
 
 /* Passes on all that it holds. The backlog must be empty. */
 struct error *rewriter__flush(struct rewriter *rewriter) __must_check;

@@ -27,7 +27,8 @@ static void object_set__add(struct object_set *set, struct object *object)
 	bool *has = vec__slot(&set->has, object->id);
 
 	/* These two kinds have no file. */
-	if (!*has && object->kind != OBJECT_ANON && object->kind != OBJECT_KSYMBOL)
+	if (!*has && object->kind != OBJECT_ANON && object->kind != OBJECT_RUNTIME &&
+	    object->kind != OBJECT_KSYMBOL)
 		vec__push(&set->objects, object);
 	*has = true;
 }
@@ -78,7 +79,10 @@ static struct error *hit_finder__sample(struct tool *tool, const struct resolved
 static struct error *session__list_hits(struct session *session, listed_objects *list)
 {
 	struct hit_finder finder = {
-		.tool = { .sample = hit_finder__sample, .may_lag = true, .wants_stacks = true },
+		.tool = { .sample = hit_finder__sample,
+			  .may_lag = true,
+			  .never_folds = true,
+			  .wants_stacks = true },
 	};
 	struct error *err = session__run(session, &finder.tool);
 

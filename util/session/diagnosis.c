@@ -79,6 +79,22 @@ static const struct cause_text {
 			     "Records of mappings may have been lost: record with larger rings (-m)." },
 };
 
+static const struct doubt_text {
+	u16 mark;
+	enum log_level level;
+	const char *what, *remedy;
+} doubt_texts[NR_DOUBTS] = {
+	[DOUBT_UNREAD] = { MISC_RUNTIME_UNREAD, LOG_LEVEL_WARNING,
+			   "lack frames of their runtime, which could not be read",
+			   "The code or its process was gone by then, or perf record told of another cause." },
+	[DOUBT_GUESSED_FRAME] = { MISC_FRAMES_GUESSED, LOG_LEVEL_WARNING,
+				  "have a Python function that is a guess",
+				  "The calls were too rare or too varied to be sure of; [guessed caller] shows where." },
+	[DOUBT_GUESSED_LINE] = { MISC_LINE_GUESSED, LOG_LEVEL_DEBUG,
+				 "have a line, or an inlined function, that is a guess",
+				 "A Python function makes one call from several lines, or a JIT describes only some instructions." },
+};
+
 struct finding {
 	u64 total;
 	struct intmap shares; /* by object id */
@@ -107,6 +123,10 @@ void diagnosis__count_stack(struct diagnosis *diagnosis, const struct frames *fr
 			    size_t nr, const struct sample *sample, enum stack_end end)
 {
 	diagnosis->nr_stacks++;
+	if (unlikely(sample->misc & (MISC_RUNTIME_UNREAD | MISC_FRAMES_GUESSED | MISC_LINE_GUESSED))) {
+		for (enum doubt doubt = 0; doubt < NR_DOUBTS; doubt++)
+			diagnosis->nr_doubts[doubt] += sample__has_mark(sample, doubt_texts[doubt].mark);
+	}
 	if (end == STACK_COMPLETE || end == STACK_AT_LIMIT)
 		return;
 	if (end == STACK_BAD_FRAME && evsel__is_off_cpu(sample->evsel) &&
@@ -275,12 +295,17 @@ static void finding__print_objects(const struct finding *finding, struct outbuf 
 		outbuf__printf(out, " (and %zu other object%s)", nr_others, text__plural(nr_others));
 }
 
+static bool is_notable(u64 count, u64 out_of)
+{
+	return count >= FEWEST_NOTABLE_SAMPLES && count * 100 >= out_of * NOTABLE_PERCENT;
+}
+
 static void finding__tell(const struct finding *finding, enum cause cause, u64 out_of, struct log *log)
 {
 	const struct cause_text *text = &cause_texts[cause];
 	struct outbuf why __outbuf = {};
 
-	if (finding->total < FEWEST_NOTABLE_SAMPLES || finding->total * 100 < out_of * NOTABLE_PERCENT)
+	if (!is_notable(finding->total, out_of))
 		return;
 
 	outbuf__puts(&why, text->before_object);
@@ -334,6 +359,8 @@ void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *part)
 	diagnosis->nr_samples += part->nr_samples;
 	diagnosis->nr_stacks += part->nr_stacks;
 	diagnosis->nr_blind_waits += part->nr_blind_waits;
+	for (enum doubt doubt = 0; doubt < NR_DOUBTS; doubt++)
+		diagnosis->nr_doubts[doubt] += part->nr_doubts[doubt];
 
 	for (enum cause cause = 0; cause < NR_CAUSES; cause++) {
 		u64 without_object = part->findings[cause].total;
@@ -347,6 +374,16 @@ void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *part)
 		findings__add(diagnosis->findings, cause, NULL, without_object);
 	}
 	diagnosis__exit(part);
+}
+
+/* A share that is not notable is told under -v. */
+static void doubt__tell(const struct doubt_text *text, u64 count, u64 out_of, struct log *log)
+{
+	if (count)
+		log__error(log, is_notable(count, out_of) ? text->level : LOG_LEVEL_DEBUG,
+			   error__hint(error__new("%.0f%% of stacks (%" PRIu64 ") %s", 100.0 * count / out_of,
+						  count, text->what),
+				       "%s", text->remedy));
 }
 
 void diagnosis__tell(struct diagnosis *diagnosis, struct frames *frames, bool knows_kernel, struct log *log)
@@ -363,6 +400,8 @@ void diagnosis__tell(struct diagnosis *diagnosis, struct frames *frames, bool kn
 	for (enum cause cause = 0; cause < NR_CAUSES; cause++)
 		finding__tell(&findings[cause], cause,
 			      cause < FIRST_NAME_CAUSE ? diagnosis->nr_stacks : diagnosis->nr_samples, log);
+	for (enum doubt doubt = 0; doubt < NR_DOUBTS; doubt++)
+		doubt__tell(&doubt_texts[doubt], diagnosis->nr_doubts[doubt], diagnosis->nr_stacks, log);
 }
 
 void diagnosis__exit(struct diagnosis *diagnosis)

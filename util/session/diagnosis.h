@@ -14,6 +14,9 @@ struct frame_counts {
 	u32 as_last_before_gap; /* apart from those of STACK_DUMP_TOO_SHORT: a larger dump would not help */
 };
 
+/* What a stack can be marked for, wherever it ends. */
+enum doubt { DOUBT_UNREAD, DOUBT_GUESSED_FRAME, DOUBT_GUESSED_LINE, NR_DOUBTS };
+
 struct finding;
 
 struct diagnosis {
@@ -22,6 +25,7 @@ struct diagnosis {
 	struct finding *findings;	    /* by cause, of the frames that have been summed up; or NULL */
 	u64 nr_samples, nr_stacks;
 	u64 nr_blind_waits; /* for which the kernel gave no registers */
+	u64 nr_doubts[NR_DOUBTS];
 };
 
 static inline void diagnosis__count_leaf(struct diagnosis *diagnosis, u32 leaf)

@@ -89,9 +89,10 @@ struct error *worker__make_unwinder(struct worker *worker)
 }
 
 struct error *worker__unwind(struct worker *worker, const struct resolved_sample *resolved, size_t max_frames,
-			     u32_vec *ids, enum stack_end *end)
+			     struct unwind_guide *guide, u32_vec *ids, enum stack_end *end)
 {
 	TRY(worker__make_unwinder(worker));
+	unwinder__set_guide(worker->unwinder, guide);
 	*end = unwinder__walk(worker->unwinder, resolved->sample, resolved->task->maps, max_frames, ids);
 	return NULL;
 }

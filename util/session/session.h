@@ -29,7 +29,8 @@ struct session_config {
 	bool force;	  /* read a file that another user owns */
 	const char *time; /* --time and --cpu drop samples altogether */
 	const char *cpus;
-	u32 max_stack; /* 0 for no limit */
+	u32 max_stack;	 /* 0 for no limit */
+	bool all_frames; /* do not fold a runtime's machinery away */
 	enum unwind_style unwind_style;
 	struct itrace itrace;
 	struct symbol_config symbols;

@@ -2,6 +2,7 @@
 /* Gathers a sample's frames from wherever it has them: a callchain, a stack dump, or the LBR. */
 #include "util/data/marks.h"
 #include "util/session/state.h"
+#include "util/symbol/runtime-function.h"
 #include "util/unwind/leaf-caller.h"
 
 #define FIRST_CONTEXT_MARKER ((u64)PERF_CONTEXT_MAX)
@@ -61,6 +62,63 @@ static void builder__add_callchain(struct stack_builder *builder, struct sample_
 	}
 }
 
+/* Reads the callchain of a sample with MISC_HAS_RUNTIME. Set `chain` and `folds`, and leave the rest zero. */
+struct runtime_chain {
+	struct sample_words chain;
+	bool folds;
+	u32 next;
+	u8 cpumode;
+	bool is_folding;
+};
+
+static u32 runtime_chain__next(struct runtime_chain *in, const struct resolved_sample *resolved)
+{
+	for (u32 nr_markers = 0; in->next < in->chain.nr;) {
+		u64 address = load_u64(in->chain.data, in->next++);
+		bool is_native = !address__is_runtime_line(address);
+
+		if (address >= FIRST_CONTEXT_MARKER) {
+			in->cpumode = context__cpumode(address);
+			nr_markers += in->cpumode == PERF_RECORD_MISC_USER;
+			continue;
+		}
+		in->is_folding ^= nr_markers >= 2;
+		if (!is_native || !in->is_folding || !in->folds)
+			return frames__intern(
+				resolved->frames, task_view__maps_for(resolved->task, in->cpumode), address,
+				in->cpumode,
+				is_native && in->cpumode == PERF_RECORD_MISC_USER && nr_markers % 2 == 0 ?
+					FRAME_RETURN :
+					FRAME_EXACT);
+		nr_markers = 0;
+	}
+	return NO_FRAME;
+}
+
+static struct runtime_chain worker__runtime_chain(const struct worker *worker, const struct sample *sample)
+{
+	const struct session *session = worker->session;
+
+	return (struct runtime_chain){ .chain = sample->callchain,
+				       .folds = !session->config->all_frames &&
+						!session->state->tool->never_folds };
+}
+
+void worker__fold_leaf(const struct worker *worker, const struct batch_item *item,
+		       struct resolved_sample *resolved)
+{
+	struct runtime_chain in = worker__runtime_chain(worker, &item->sample);
+	u32 first;
+
+	if (!evsel__was_unwound(item->sampled) || in.chain.nr < 2 || !in.folds ||
+	    item->sample.cpumode != PERF_RECORD_MISC_USER)
+		return;
+	first = runtime_chain__next(&in, resolved);
+	if (first != NO_FRAME &&
+	    frames__frame(resolved->frames, first)->address != load_u64(in.chain.data, 1))
+		resolved->leaf = first;
+}
+
 /* Even after inject. Such a call chain is as long as --itrace allowed, whatever the frame pointers. */
 static bool sample__is_from_trace(const struct sample *sample)
 {
@@ -104,11 +162,17 @@ struct error *worker__gather_chain(struct worker *worker, const struct batch_ite
 
 	if (session->arch && evsel__has_user_stack(sample->evsel) && sample->user_regs.values.nr) {
 		builder__add_callchain(&builder, sample->callchain, 0);
-		TRY(worker__unwind(worker, resolved, builder.end, chains, &resolved->stack_end));
+		TRY(worker__unwind(worker, resolved, builder.end, NULL, chains, &resolved->stack_end));
 	} else if (evsel__has_lbr_stack(sample->evsel) && sample->branches.nr && sample->callchain.nr) {
 		builder__add_callchain(&builder, sample->callchain, 1);
 		builder__add_lbr(&builder, &sample->branches);
 		resolved->stack_end = STACK_AT_LIMIT;
+	} else if (sample__has_mark(sample, MISC_HAS_RUNTIME)) {
+		struct runtime_chain in = worker__runtime_chain(worker, sample);
+
+		for (u32 id; chains->nr < builder.end && (id = runtime_chain__next(&in, resolved));)
+			vec__push(chains, id);
+		resolved->stack_end = builder__recorded_end(&builder, sample);
 	} else {
 		builder__add_callchain(&builder, sample->callchain, SIZE_MAX);
 		builder__add_callchain(&builder, item->user_callchain.words, SIZE_MAX);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/pipeline.h"
+#include "util/data/marks.h"
 #include "util/session/batch.h"
 #include "util/session/diagnosis.h"
 #include "util/session/order.h"
@@ -99,6 +100,10 @@ struct error *worker__make_unwinder(struct worker *worker) __must_check;
 struct error *worker__gather_chain(struct worker *worker, const struct batch_item *item, u32_vec *chains,
 				   struct resolved_sample *resolved) __must_check;
 
+/* Time in a runtime's machinery belongs to the function that it serves, which then becomes the leaf. */
+void worker__fold_leaf(const struct worker *worker, const struct batch_item *item,
+		       struct resolved_sample *resolved);
+
 /*
  * Sets all but the table of frames, `traced` and `formatted`; and the stack's id is still EMPTY_STACK. The
  * chain is appended to `chains`.
@@ -118,6 +123,8 @@ static inline struct error *__must_check worker__resolve(struct worker *worker, 
 	resolved->stack_end = STACK_AS_RECORDED;
 	if (!tool->ignores_leaf)
 		resolved->leaf = batch_item__intern_leaf(item, worker->frames);
+	if (unlikely(item->sample.misc & MISC_HAS_RUNTIME) && !tool->ignores_leaf)
+		worker__fold_leaf(worker, item, resolved);
 	return tool->wants_stacks ? worker__gather_chain(worker, item, chains, resolved) : NULL;
 }
 

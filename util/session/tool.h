@@ -124,6 +124,7 @@ struct tool {
 	bool ignores_traces;	 /* it gets the samples that were recorded, and none that are decoded */
 	bool ignores_reads;	 /* it gets a sample that reads counters once, as it was recorded */
 	bool keeps_unknown;	 /* it passes records of unknown type on, so they draw no warning */
+	bool never_folds;	 /* it needs the frames of a runtime's machinery too */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */
@@ -150,7 +151,7 @@ unsigned int worker__index(const struct worker *worker);
 
 /*
  * For a `format` hook that unwinds by itself: appends the user frames of the sample's stack dump, as ids in
- * resolved->frames, until `ids` holds `max_frames`.
+ * resolved->frames, until `ids` holds `max_frames`. `guide` may be NULL.
  */
 struct error *worker__unwind(struct worker *worker, const struct resolved_sample *resolved, size_t max_frames,
-			     u32_vec *ids, enum stack_end *end) __must_check;
+			     struct unwind_guide *guide, u32_vec *ids, enum stack_end *end) __must_check;

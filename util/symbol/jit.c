@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The symbols and lines of JIT code. */
+/* The symbols and lines of JIT code, and of the functions of runtimes. */
 #include "util/symbol/demangle.h"
+#include "util/symbol/runtime-function.h"
 #include "util/symbol/state.h"
 
 /* The line that a live JIT is in the middle of is left for later. */
@@ -64,8 +65,12 @@ void object__follow_jit_map(struct object *object)
 void object_state__load_jit(struct object_state *state)
 {
 	const struct jit_dump *dump = state->facts.jit_dump;
+	struct runtime_function_path pieces;
 
-	if (dump) {
+	if (state->facts.kind == OBJECT_RUNTIME && runtime_function_path__parse(&pieces, state->facts.path)) {
+		symbol_table__add(&state->own_symbols, 0, RUNTIME_MAX_LINES, pieces.name, SYMBOL_SIZED);
+		symbol_table__finish(&state->own_symbols);
+	} else if (dump) {
 		vec__for_each(function, &dump->functions)
 			symbol_table__add(&state->own_symbols, function->offset, function->size,
 					  function->name, SYMBOL_SIZED);
@@ -75,14 +80,27 @@ void object_state__load_jit(struct object_state *state)
 	}
 }
 
+static bool object_state__find_jit_line(const struct object_state *state, u64 offset, struct jit_line *line)
+{
+	const struct jit_function *function;
+	struct runtime_function_path pieces;
+
+	if (state->facts.kind == OBJECT_RUNTIME) {
+		*line = (struct jit_line){ .file = state->object->name, .line = offset };
+		return offset < RUNTIME_MAX_LINES &&
+		       runtime_function_path__parse(&pieces, state->facts.path) && pieces.has_file;
+	}
+	function = jit_dump__function_at(state->facts.jit_dump, offset);
+	return function && jit_function__find_line(function, offset - function->offset, line);
+}
+
 const struct source_chain *object_state__find_jit_source(struct object_state *state, u64 offset)
 {
-	const struct jit_function *function = jit_dump__function_at(state->facts.jit_dump, offset);
 	struct source_chain *chain;
 	struct jit_line line;
 	const char *name;
 
-	if (!function || !jit_function__find_line(function, offset - function->offset, &line))
+	if (!object_state__find_jit_line(state, offset, &line))
 		return NULL;
 
 	name = object_state__find_symbol(state, offset)->name;

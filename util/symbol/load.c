@@ -159,6 +159,7 @@ void object_state__load_symbols(struct object_state *state)
 		object_state__load_file(state);
 		break;
 	case OBJECT_ANON:
+	case OBJECT_RUNTIME:
 		object_state__load_jit(state);
 		break;
 	case OBJECT_KERNEL:

@@ -53,7 +53,8 @@ struct object *object__new(struct symbol_context *context, const struct object_f
 	};
 	refcnt__init(&object->refcnt, "object");
 	object->state = object__new_state(object, context, facts);
-	object->has_file_offsets = object_state__has_file_offsets(object->state) || facts->jit_dump;
+	object->has_file_offsets = object_state__has_file_offsets(object->state) || facts->jit_dump ||
+				   facts->kind == OBJECT_RUNTIME;
 	return object;
 }
 
@@ -209,7 +210,7 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 
 	if (detail == DETAIL_SYMBOL)
 		return NULL;
-	if (state->facts.jit_dump)
+	if (state->facts.jit_dump || state->facts.kind == OBJECT_RUNTIME)
 		return object_state__find_jit_source(state, offset);
 
 	source = object_state__source_at(state, offset, &address);

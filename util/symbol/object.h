@@ -33,7 +33,8 @@ struct object_state;
 enum object_kind {
 	OBJECT_FILE,
 	OBJECT_VDSO,
-	OBJECT_ANON, /* anonymous memory of one process; executable, it holds JIT code */
+	OBJECT_ANON,	/* anonymous memory of one process; executable, it holds JIT code */
+	OBJECT_RUNTIME, /* one function of Python, Java or JavaScript, whose offsets are its lines */
 	OBJECT_KERNEL,
 	OBJECT_MODULE,
 	OBJECT_KSYMBOL, /* one function that the kernel made, such as a BPF program */

@@ -4,6 +4,7 @@
 #include "lib/text.h"
 #include "util/event/abi.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/runtime-function.h"
 #include "util/symbol/versions.h"
 
 #define OPTION_STRUCT struct symbol_config
@@ -277,9 +278,13 @@ static void objects__name(struct objects *objects, struct object *object, const 
 	const struct object_facts *facts = &object__state(object)->facts;
 	struct strpool *strings = &objects->context->strings;
 	const char *name = facts->path, *short_name = facts->path;
+	struct runtime_function_path pieces;
 	char *text __free = NULL;
 
-	if (facts->jit_map || facts->jit_dump) {
+	if (facts->kind == OBJECT_RUNTIME && runtime_function_path__parse(&pieces, facts->path)) {
+		name = text = xstrndup(pieces.file, pieces.file_len);
+		short_name = path__basename(name);
+	} else if (facts->jit_map || facts->jit_dump) {
 		name = facts->jit_map ?: facts->path;
 		short_name = text = xasprintf("[JIT] tid %d", facts->pid);
 	} else if (facts->kind == OBJECT_KERNEL) {
@@ -409,6 +414,8 @@ struct object *objects__findnew(struct objects *objects, const struct mmap_recor
 			objects__set_kernel_id(objects, &mmap->build_id);
 			facts.build_id = objects->context->kernel->build_id;
 		}
+	} else if (mmap_record__is_runtime_function(mmap)) {
+		facts.kind = OBJECT_RUNTIME;
 	} else if (text__equals(mmap->path, VDSO_NAME)) {
 		facts.kind = OBJECT_VDSO;
 	} else if (mmap_record__is_anonymous(mmap) &&

@@ -29,6 +29,8 @@ void object__prefetch(struct object *object, enum detail detail)
 {
 	struct object_state *state = object__state(object);
 
+	if (object->kind == OBJECT_RUNTIME)
+		return;
 	if (is_first_time(&state->has_prefetched_symbols))
 		background__add(&state->context->background, prepare_symbols, state);
 	if (detail >= DETAIL_INLINES && is_first_time(&state->has_prefetched_source))

@@ -15,6 +15,7 @@ struct unwinder {
 	struct return_slots slots;
 	unsigned int sp_reg; /* perf's number */
 	bool looks_ahead;
+	struct unwind_guide *guide;
 	struct libunwind *libunwind; /* if that is the style */
 };
 
@@ -94,6 +95,11 @@ void unwinder__expect(struct unwinder *unwinder, const struct sample *next, cons
 	unwinder__prefetch_slots(unwinder, next);
 }
 
+void unwinder__set_guide(struct unwinder *unwinder, struct unwind_guide *guide)
+{
+	unwinder->guide = guide;
+}
+
 enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,
 			      size_t max_frames, u32_vec *ids)
 {
@@ -103,6 +109,8 @@ enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sa
 		.maps = maps,
 		.ids = ids,
 		.max_frames = max_frames,
+		.guide = unwinder->guide,
+		.ignores_shortcuts = unwinder->guide,
 	};
 
 	if (!unwinder->looks_ahead) {

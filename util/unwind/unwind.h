@@ -37,8 +37,21 @@ enum stack_end {
 	NR_STACK_ENDS,
 };
 
+/* For a step that has reached the caller. */
+#define STEPPED STACK_AS_RECORDED
+
 struct rule_store;
 struct unwinder;
+struct walk;
+
+/* Lets a runtime take part in a walk. Embed it. */
+struct unwind_guide {
+	/*
+	 * Sees each frame when it has been appended, while the walk has its registers. Returns true if it has
+	 * taken the step to the caller itself, or knows that there is none, and has set `*end` to say which.
+	 */
+	bool (*visit)(struct unwind_guide *guide, struct walk *walk, enum stack_end *end);
+};
 
 /*
  * `arch` is the recording's. The unwinders of several threads may share a store, or it may be NULL. The
@@ -50,6 +63,9 @@ void unwinder__delete(struct unwinder *unwinder);
 
 /* Asks for the memory of the two samples that will be walked after the next call. */
 void unwinder__expect(struct unwinder *unwinder, const struct sample *next, const struct sample *after_next);
+
+/* For the walks from now on; or NULL. */
+void unwinder__set_guide(struct unwinder *unwinder, struct unwind_guide *guide);
 
 /* Appends the user frames, innermost first, until `ids` holds `max_frames`. */
 enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,

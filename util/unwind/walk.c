@@ -3,9 +3,6 @@
 
 #include <sys/mman.h>
 
-/* A step that has reached the caller. */
-#define STEPPED STACK_AS_RECORDED
-
 /* On its way to the dynamic loader, a PLT stub pushes up to two words. */
 #define MAX_PLT_PUSHES 2
 
@@ -233,7 +230,8 @@ enum stack_end walk__by_rules(struct walk *walk, struct rules *rules)
 		from_signal = rule->kind == RULE_SIGNAL_CFI || rule->kind == RULE_SIGNAL_RETURN;
 		if (unlikely(from_signal))
 			walk__mark_trampoline(walk);
-		end = walk__step(walk, rule, kind);
+		if (!walk->guide || !walk->guide->visit(walk->guide, walk, &end))
+			end = walk__step(walk, rule, kind);
 		if (end != STEPPED)
 			return end;
 		if (!state->regs[arch->pc])

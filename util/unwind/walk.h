@@ -21,7 +21,8 @@ struct walk {
 	const struct maps *maps;
 	u32_vec *ids;
 	size_t max_frames;
-	bool ignores_shortcuts; /* the tests compare the two ways */
+	struct unwind_guide *guide; /* or NULL */
+	bool ignores_shortcuts;	    /* and so knows every register at every frame */
 };
 
 /* Appends a frame, and returns it. */

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Runs short functions in turn, for the CPU seconds given, and prints each one's share by its own clock."""
+
+import math
+import os
+import sys
+import threading
+import time
+import zlib
+
+DATA = bytes(20000)
+
+
+def light():
+    total = 0
+    for i in range(300):
+        total += i * i  # light
+    return total
+
+
+def medium():
+    for _ in range(6):
+        zlib.adler32(DATA)  # medium
+
+
+def heavy():
+    total = 0
+    for i in range(700):
+        total += math.sin(i)  # heavy
+    return total
+
+
+def shares(seconds):
+    spent = {light: 0, medium: 0, heavy: 0}
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        for _ in range(10):
+            for function in spent:
+                start = time.thread_time()
+                function()  # shares
+                spent[function] += time.thread_time() - start
+    for function, own in spent.items():
+        print(function.__name__, 100 * own / sum(spent.values()))
+
+
+def größe(item):
+    return light() + item
+
+
+def numbers():
+    while True:
+        yield sorted(range(5), key=größe)
+
+
+def consume(seconds):
+    end = time.thread_time() + seconds
+    for _ in numbers():
+        if time.thread_time() > end:
+            return
+
+
+def in_thread(seconds):
+    consume(seconds)
+
+
+def in_child(seconds):
+    consume(seconds)
+
+
+def nap():
+    time.sleep(0.1)  # nap
+
+
+def tasks(seconds):
+    if not os.fork():
+        in_child(seconds)
+        os._exit(0)
+    thread = threading.Thread(target=in_thread, args=(seconds,))
+    thread.start()
+    thread.join()
+    os.wait()
+    for _ in range(3):
+        nap()
+
+
+def left():
+    light()
+
+
+def right():
+    light()
+
+
+def alike(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        left()
+        right()
+
+
+globals()[sys.argv[1]](float(sys.argv[2]))
