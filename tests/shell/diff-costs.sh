@@ -54,7 +54,7 @@ test_gate() {
 	expect_equal "$(python3 -c 'import json
 answer = json.load(open("raw"))
 print(answer["verdict"], *((row["keys"]["symbol"], round(row["percent"]["value"])) for row in answer["events"][0]["entries"]))')" \
-		"failed ('[k] main', 25) ('[k] parse', 100)"
+		"failed ('[k] parse', 100) ('[k] main', 25)"
 
 	perf flamegraph -q -b before -i after
 	expect_equal "$(page_data flamegraph.html '[r["period"] // r["runs"] // 10**6 for r in data["recordings"]]')" '[1000, 800]'
