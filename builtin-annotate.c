@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf annotate: show the code of functions, with the samples that fell on each instruction. */
+#include <ctype.h>
+
 #include "builtin.h"
 #include "lib/color.h"
 #include "lib/suggest.h"
+#include "lib/text.h"
 #include "util/hist/groups.h"
 #include "util/ui/annotate/browser.h"
+#include "util/ui/annotate/source.h"
 #include "util/ui/annotate/stdio.h"
 #include "util/ui/browser/choice.h"
 #include "util/ui/screen/progress.h"
@@ -21,7 +25,7 @@ struct annotate_args {
 	struct screen_choice screen;
 	bool loads_modules;
 	int verbose;
-	bool quiet, browses, skip_empty;
+	bool quiet, browses, skip_empty, source_only;
 };
 
 #define OPTION_STRUCT struct annotate_args
@@ -39,6 +43,8 @@ static const struct option options[] = {
 
 	OPT_INCLUDE(screen, struct screen_choice, screen_choice_options),
 	OPT_BOOL(0, "stdio2", listing.is_compact, "print text in the browser's layout"),
+	OPT_BOOL(0, "source-only", source_only, "print source lines with their samples, and no instructions"),
+	OPT_OWN_CODE(hist.own_code),
 	OPT_COLOR_MODE("stdio-color", color),
 	OPT_BOOL('n', "show-nr-samples", annotate.shows_nr_samples,
 		 "show numbers of samples, not percentages"),
@@ -88,12 +94,14 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 		return error__usage("the percent limit must be between 0 and 100");
 	if (args->annotate.prefix_strip && !args->annotate.prefix)
 		return error__usage("--prefix-strip needs --prefix");
-	args->screen.stdio |= args->listing.is_compact;
+	args->source_only |= args->hist.own_code.is_set;
+	args->screen.stdio |= args->listing.is_compact || args->source_only;
 	TRY(screen_choice__decide(&args->screen, false, &args->browses));
 
 	if (args->symbol)
 		vec__push(&args->hist.filter.symbols, xstrdup(args->symbol));
-	args->hist.children = TRISTATE_OFF;
+	args->hist.children = args->source_only ? TRISTATE_UNSET : TRISTATE_OFF;
+	args->hist.branches = args->source_only ? TRISTATE_OFF : args->hist.branches;
 	args->hist.call_graph.style = CALL_STYLE_NONE;
 	args->hist.sort = "symbol";
 	args->hist.shows_one_event = args->group != TRISTATE_ON;
@@ -148,13 +156,42 @@ static struct error *choose_symbols(struct session *session, struct profile *pro
 	return NULL;
 }
 
+static struct error *print_sources(struct profile *profile, const struct annotate_args *args,
+				   struct outbuf *out)
+{
+	const struct source_request request = { &args->annotate, args->symbol, args->percent_limit,
+						args->listing.full_paths };
+	size_t nr_printed = 0;
+
+	evlist__for_each(evsel, profile->evlist)
+		nr_printed += profile__print_sources(profile, evsel->index, &request, profile->log, out);
+	return nr_printed ? NULL : source_request__explain(&request);
+}
+
+static void tell_of_inlining(const hot_symbol_vec *symbols, const struct annotate_args *args, struct log *log)
+{
+	size_t nr_callers = 0;
+
+	vec__for_each(hot, symbols)
+		nr_callers += args->symbol && !isdigit((u8)args->symbol[0]) &&
+			      !symbol__is_among(hot->symbol, &args->hist.filter.symbols);
+	if (nr_callers)
+		log__error(log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("%s was inlined, so its samples are shown in %zu caller%s",
+						  args->symbol, nr_callers, text__plural(nr_callers)),
+				       "--source-only shows it as one function."));
+}
+
 /* Without a screen, it prints. */
 static struct error *show(struct session *session, struct profile *profile, const struct annotate_args *args,
 			  struct screen *screen, struct outbuf *out)
 {
 	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
 
+	if (args->source_only)
+		return print_sources(profile, args, out);
 	TRY(choose_symbols(session, profile, args, &symbols));
+	tell_of_inlining(&symbols, args, session->log);
 	if (screen)
 		return hot_symbols__browse(&symbols, profile, &args->annotate, screen);
 	return hot_symbols__print(&symbols, &args->annotate, &args->listing, session->log, out);

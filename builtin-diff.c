@@ -189,7 +189,7 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 	vec__for_each(path, &args->paths)
 		args->compares_costs |= path__holds_runs(*path);
 	args->hist.default_keys = DEFAULT_KEYS;
-	args->hist.branches = args->hist.inlines = TRISTATE_OFF;
+	args->hist.branches = TRISTATE_OFF;
 	args->hist.shows_one_event = true;
 	args->hist.children = args->hist.children ?: TRISTATE_OFF;
 	args->hist.goes_by_name = args->compares_costs || args->hist.children == TRISTATE_ON;

@@ -37,6 +37,7 @@ static const struct option options[] = {
 	OPT_BOOL('T', "threads", style.by_thread, "keep the threads apart"),
 	OPT_STRING(0, "title", style.title, "text", "the heading (default: the recorded command)"),
 	OPT_TRISTATE(0, "inline", hist.inlines, "show inlined functions (default)"),
+	OPT_OWN_CODE(hist.own_code),
 
 	OPT_STRING('F', "freq", frequency, "hz", "sample the command at this frequency"),
 	OPT_STRING(0, "call-graph", call_graph, "method", "record the command's stacks so (default: auto)"),
@@ -45,6 +46,8 @@ static const struct option options[] = {
 	OPT_INCLUDE(hist.filter, struct filter, filter_options),
 	OPT_STRING(0, "symbol-filter", hist.symbol_filter, "text",
 		   "show only the samples in symbols that contain this"),
+	OPT_STRING('p', "parent", hist.parent, "regex",
+		   "show only the samples below a function that matches"),
 	OPT_BOOL('U', "hide-unresolved", hist.hide_unresolved, "drop samples and frames without a symbol"),
 	OPT_INCLUDE(session, struct session_config, session_options),
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),

@@ -5,12 +5,13 @@
 #include "builtin.h"
 #include "lib/color.h"
 #include "util/annotate/config.h"
-#include "util/ui/browser/browser.h"
 #include "util/ui/browser/choice.h"
+#include "util/ui/browser/readings.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/screen/progress.h"
 #include "util/ui/stdio/report.h"
 #include "util/ui/stdio/thread-counts.h"
+#include "util/ui/stdio/wait-times.h"
 
 #define SORT_ORDER_KEY "report.sort_order"
 
@@ -27,7 +28,7 @@ struct report_args {
 	bool header, header_only, full_header;
 	bool shows_threads;
 	int counts_style;
-	bool dump, stats, tasks, mmaps;
+	bool dump, stats, tasks, mmaps, waits;
 };
 
 /* The limit applies to the branches of call trees too, until a later -g sets their own. */
@@ -77,6 +78,8 @@ static const struct option options[] = {
 		     "count the samples' last branches (default, if recorded)"),
 	OPT_BOOL(0, "latency", hist.leads_with_latency, "sort by the share of elapsed time, not of CPU time"),
 	OPT_BOOL(0, "wall", hist.wall, "show running and waiting as one wall-clock profile"),
+	OPT_BOOL(0, "waits", waits, "print how long the waits took: total, count, p99 and maximum"),
+	OPT_OWN_CODE(hist.own_code),
 	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
 		     "count an event of several kinds of core as one (default in the browser)"),
 	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),
@@ -172,7 +175,8 @@ static struct error *choose_screen(struct report_args *args)
 	bool shapes_text = args->header || args->shows_threads || args->report.table.separator;
 
 	TRY(screen_choice__decide(&args->screen, shapes_text, &args->browses));
-	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->header_only);
+	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->waits ||
+			   args->header_only);
 	return NULL;
 }
 
@@ -258,8 +262,8 @@ static struct error *show_profile(struct session *session, const struct report_a
 
 static struct error *browse(struct session *session, const struct report_args *args, struct screen *screen)
 {
-	struct browser_host host = { .reader = session->reader, .annotate = &args->annotate };
 	struct profile profile __cleanup(profile__exit) = {};
+	struct readings readings __cleanup(readings__exit) = {};
 	struct browser browser __cleanup(browser__exit) = {};
 	struct error *damage;
 
@@ -270,7 +274,8 @@ static struct error *browse(struct session *session, const struct report_args *a
 	if (!has_samples(&profile, session, args))
 		return session__conclude(session);
 
-	browser__init(&browser, screen, &host, &profile, &args->report.table, args->report.group);
+	readings__init(&readings, session, &profile, &args->annotate);
+	browser__init(&browser, screen, &readings.host, &profile, &args->report.table, args->report.group);
 	damage = session__conclude(session);
 	if (damage)
 		popup__message(&browser.view, "The recording is damaged", damage->message);
@@ -288,6 +293,8 @@ static struct error *show(struct session *session, const struct report_args *arg
 		return session__print_stats(session, out);
 	if (args->tasks || args->mmaps)
 		return session__print_tasks(session, args->mmaps, out);
+	if (args->waits)
+		return session__print_waits(session, &args->hist, &args->report.table, out);
 	return show_profile(session, args, out);
 }
 

@@ -23,11 +23,12 @@ test_browser_folding() {
 	browse_calls 80 40 --no-children --no-inline -g callee
 	see '^\+ +60.00% +calls +calls +\[\.\] leaf' '^\+ +30.00% .* recursive' '^\+ +10.00% .* host'
 	press +
-	see '^- +60.00% .* leaf' '^  \+ 60.00% leaf'
-	press Down +
+	see '^- +60.00% .* leaf' '^  - 60.00% leaf'
 	see '^    . 34.00% main' '^    \+ 13.00% middle' '^    \+ 7.00% host' '^    \+ 6.00% recursive'
+	press Down +
+	see '^  \+ 60.00% leaf'
 	press C
-	see_no '13.00%'
+	see_no '60.00% leaf'
 	press e
 	see '^    - 13.00% middle' '^\+ +30.00%'
 	press C Down Down o e

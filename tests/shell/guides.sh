@@ -150,7 +150,7 @@ test_guide_waiting() {
 	need_programs tar gzip
 	find /usr/include/linux -type f -exec cat {} + >/dev/null # or tar would wait for the disk
 	follow_guide waiting 'preempted|  sh  |_write'
-	expect_line "$(printed_by '--comms tar')" 'pipe_write$'
+	expect_line "$(printed_by '-g callee')" 'pipe_write$'
 }
 
 # guides: the traces of system calls are as shown

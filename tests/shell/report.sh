@@ -96,7 +96,7 @@ test_inlines() {
 	need_large_rings
 	record_calls --call-graph dwarf,1024 -m 1024
 	report_calls -s sym -g none >out
-	expect_line out '^ +60.00% +0.00%  \[\.\] touch \(inlined\)$'
+	expect_line out '^ +100.00% +0.00%  \[\.\] touch \(inlined\)$'
 	expect_line out '^ +60.00% +60.00%  \[\.\] leaf$'
 	report_calls --no-children -s sym -g folded,count host >out
 	expect_line out '^100 touch \(inlined\);host;recursive;recursive;recursive;main;'

@@ -54,8 +54,10 @@ test_dumps() {
 	record_processes -e cpu-clock:u -c 250000 --call-graph dwarf,4096
 	expect_many_samples perf.data 400
 	compare_each perf.data <<-'END'
-		report --stdio
+		new report --stdio
+		report --stdio --no-inline
 		report --stdio --no-children -s pid,srcline -g graph,0,callee,address
+		new report --stdio --own-code
 		script
 		script --max-stack 3 --comms stacks -F +pid,+srcline,+dsoff
 		script --show-mmap-events --show-task-events --deltatime
@@ -73,7 +75,8 @@ test_callchains() {
 	record_processes -g -d -e '{cpu-clock,task-clock}:Su' -e page-faults/period=2/u -c 250000 -z
 	expect_many_samples perf.data 1500
 	compare_each perf.data <<-'END'
-		report --stdio
+		new report --stdio
+		report --stdio --no-inline
 		report --stdio --group -g none -s tgid,comm,dso
 		script
 		script -G -F comm,tid,period,event,addr,ip,sym,dso
@@ -88,7 +91,8 @@ test_pipe() {
 	output=piped record_processes -e cpu-clock:u -c 100000 -g -o -
 	expect_many_samples piped 1000
 	compare_each piped <<-'END'
-		report --stdio
+		new report --stdio
+		report --stdio --no-inline
 		script
 	END
 	PERF_THREADS=1 perf script -i piped >expected 2>/dev/null

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every address of programs built in many ways, against libdw and addr2line. */
 #include "lib/outbuf.h"
+#include "lib/text.h"
 #include "tests/test.h"
 #include "tests/unit/dwarf-program.h"
 
@@ -36,6 +37,11 @@ static void check_chain(const struct program *program, u64 address, const struct
 	for (u32 i = 0; i < ours->nr; i++) {
 		const struct source_frame *our = &ours->at[i], *their = &theirs->at[i];
 		const char *function = their->function;
+
+		/* They do not add the place of a lambda. */
+		if (function && our->function && strchr(our->function, '@') &&
+		    text__starts_with(our->function, function))
+			function = our->function;
 
 		/* They also put a symbol's name in place of the function's, even of an inlined one. */
 		if (is_tool && function &&

@@ -20,14 +20,15 @@ struct twin_sample {
 	u32_vec chain; /* outermost first */
 };
 
-/* A made-up program. Each function has four instructions, and the last of them is in inlined code. */
+/* A made-up program. Each function has four instructions, and the last of them is in inlined code: that of
+ * one function for the even ones, and of its namesake for the odd ones. */
 struct world {
 	struct symbol_config symbol_config;
 	struct objects *objects;
 	struct maps *maps;
 	struct thread *threads[NR_THREADS];
 	struct symbol *symbols;
-	struct source_chain *inlined;
+	struct source_chain *inlined[2];
 	struct arena names;
 	struct evlist evlist;
 	struct frames frames;
@@ -65,9 +66,11 @@ static void world__init(struct world *world, u32 nr_functions, const struct hist
 
 		world->symbols[i] = (struct symbol){ i * FUNCTION_SIZE, (i + 1) * FUNCTION_SIZE, kept, kept };
 	}
-	world->inlined = xcalloc(1, sizeof(*world->inlined) + 2 * sizeof(struct source_frame));
-	world->inlined->nr = 2;
-	world->inlined->at[0].function = INLINED_NAME;
+	for (u32 i = 0; i < 2; i++) {
+		world->inlined[i] = xcalloc(1, sizeof(struct source_chain) + 2 * sizeof(struct source_frame));
+		world->inlined[i]->nr = 2;
+		world->inlined[i]->at[0] = (struct source_frame){ INLINED_NAME, .declared_line = 1 + i };
+	}
 
 	for (int i = 0; i < NR_EVENTS; i++)
 		evlist__add(&world->evlist, evsel__new(&attr, sizeof(attr)));
@@ -90,7 +93,8 @@ static void world__exit(struct world *world)
 	objects__delete(world->objects);
 	arena__exit(&world->names);
 	free(world->symbols);
-	free(world->inlined);
+	free(world->inlined[0]);
+	free(world->inlined[1]);
 }
 
 static u32 world__frame(struct world *world, u32 function, u32 instruction)
@@ -101,7 +105,7 @@ static u32 world__frame(struct world *world, u32 function, u32 instruction)
 		&world->frames.locations.at[frames__frame(&world->frames, frame)->location];
 
 	location->symbol = &world->symbols[function];
-	location->source = instruction == 3 ? world->inlined : NULL;
+	location->source = instruction == 3 ? world->inlined[function % 2] : NULL;
 	location->known = DETAIL_LINES;
 	return frame;
 }
@@ -136,7 +140,7 @@ static void world__add_random(struct world *world, u32 nr_functions)
 		frames[i] = world__frame(world, function, instruction);
 		vec__push(&sample.chain, function);
 		if (instruction == 3 && world->profile.naming.inlines)
-			vec__push(&sample.chain, function | INLINED);
+			vec__push(&sample.chain, function % 2 | INLINED);
 		if (!i && !skids) {
 			sample.leaf = function;
 			leaf = frames[i];
@@ -150,7 +154,9 @@ static u32 line_of(const struct world *world, u32 id)
 {
 	const struct hist_frame *frame = profile__hist_frame(&world->profile, id);
 
-	return (frame->symbol - world->symbols) | (frame->inlined ? INLINED : 0);
+	u32 function = frame->symbol - world->symbols;
+
+	return frame->inlined ? function % 2 | INLINED : function;
 }
 
 static bool same_label(u32 a, u32 b)

@@ -90,6 +90,13 @@ static struct hot_symbol *gatherer__findnew(struct gatherer *gatherer, struct ob
 	return hot;
 }
 
+/* The profile's own verdict, which knows of inlined functions, costs more. */
+static bool is_hidden(struct profile *profile, u32 leaf)
+{
+	return filter__hides_frame(&profile->config->filter, profile->frames, leaf) &&
+	       hist_frames__expand(&profile->state.hist_frames, leaf).is_hidden;
+}
+
 static void gatherer__add(struct gatherer *gatherer, const struct profile_row *row, u32 member)
 {
 	struct profile *profile = gatherer->profile;
@@ -99,7 +106,7 @@ static void gatherer__add(struct gatherer *gatherer, const struct profile_row *r
 	const struct counted_event *event;
 	struct hot_symbol *hot;
 
-	if (!symbol || filter__hides_frame(&profile->config->filter, profile->frames, row->leaf))
+	if (!symbol || is_hidden(profile, row->leaf))
 		return;
 
 	hot = gatherer__findnew(gatherer, location->object, symbol);

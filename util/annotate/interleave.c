@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts each source line before the instructions that were made from it, as often as the code returns to it.
  */
-#include "lib/escape.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/annotate/annotation.h"
@@ -130,23 +129,13 @@ static struct error *interleaver__caveat(const struct interleaver *interleaver)
 {
 	const struct source_file *file = interleaver->missing ?: interleaver->newest;
 	const struct object *object = interleaver->annotation->object;
-	char *path __free = escape__dup(file ? file->path : "");
-	struct stat st;
 
 	if (!file && text__ends_with(interleaver->annotation->symbol->name, "@plt"))
 		return NULL;
 	if (!file)
 		return error__hint(error__new("no source lines are known for this code of %s", object->name),
 				   "Compile it with -g, or install its debug package.");
-	if (interleaver->missing)
-		return error__hint(
-			error__new("the source file %s was not found", path),
-			"Pass --prefix with the folder that holds the sources, and --prefix-strip with "
-			"the number of folders that it replaces.");
-	if (!interleaver->sources->config->prefix && !stat(object->path, &st) && file->modified > st.st_mtime)
-		return error__new("%s is newer than %s, so its lines may not match the code", path,
-				  object->short_name);
-	return NULL;
+	return sources__caveat(interleaver->sources, file, object);
 }
 
 void annotation__interleave(struct annotation *annotation, struct sources *sources)

@@ -6,6 +6,7 @@
 #include "lib/text.h"
 
 #define MAX_SOURCE_SIZE (256 * MB)
+#define TAB_WIDTH 4
 
 static char *relocate(const struct annotate_config *config, const char *path)
 {
@@ -18,6 +19,17 @@ static char *relocate(const struct annotate_config *config, const char *path)
 		path += strspn(path, "/");
 	}
 	return xasprintf("%s/%s", config->prefix, path);
+}
+
+static void put_line(struct outbuf *out, char *line)
+{
+	char *text = text__trim(line);
+
+	for (; *text && line < text; line++)
+		outbuf__repeat(out, ' ', *line == '\t' ? TAB_WIDTH - (s64)out->len % TAB_WIDTH : 1);
+	for (char *tab = text; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	outbuf__escaped(out, text);
 }
 
 static void source_file__read(struct source_file *file, struct arena *arena)
@@ -33,13 +45,13 @@ static void source_file__read(struct source_file *file, struct arena *arena)
 	file->is_found = true;
 	file->modified = st.st_mtime;
 	for (size_t i = 0; i < contents.len; i++) {
-		if (contents.data[i] == '\t' || !contents.data[i])
+		if (!contents.data[i])
 			contents.data[i] = ' ';
 	}
 	outbuf__putc(&contents, 0);
 	for (char *rest = contents.data; rest && *rest;) {
 		escaped.len = 0;
-		outbuf__escaped(&escaped, text__trim(strsep(&rest, "\n")));
+		put_line(&escaped, strsep(&rest, "\n"));
 		vec__push(&file->lines, arena__strdup(arena, outbuf__str(&escaped)));
 	}
 }
@@ -58,6 +70,24 @@ const struct source_file *sources__find(struct sources *sources, const char *pat
 		vec__push(&sources->files, file);
 	}
 	return sources->files.at[id];
+}
+
+struct error *sources__caveat(const struct sources *sources, const struct source_file *file,
+			      const struct object *object)
+{
+	char *path __free = escape__dup(file->path);
+	struct stat st;
+
+	if (!file->is_found)
+		return error__hint(
+			error__new("the source file %s was not found", path),
+			"Pass --prefix with the folder that holds the sources, and --prefix-strip with "
+			"the number of folders that it replaces.");
+	if (!sources->config->prefix && object && object->kind == OBJECT_FILE && !stat(object->path, &st) &&
+	    file->modified > st.st_mtime)
+		return error__new("%s is newer than %s, so its lines may not match the code", path,
+				  object->short_name);
+	return NULL;
 }
 
 void sources__exit(struct sources *sources)

@@ -4,13 +4,14 @@
 
 #include "lib/strpool.h"
 #include "util/annotate/config.h"
+#include "util/symbol/object.h"
 
 struct source_file {
 	u32 id;
 	const char *path; /* where it was looked for */
 	bool is_found;
 	time_t modified;
-	VEC(const char *) lines; /* escaped, and without their indentation */
+	VEC(const char *) lines; /* escaped, and indented with blanks */
 };
 
 /* Set `config`, and leave the rest zero. */
@@ -25,8 +26,19 @@ struct sources {
 const struct source_file *sources__find(struct sources *sources, const char *path);
 void sources__exit(struct sources *sources);
 
+/* Why the file's lines are missing, or may not be those of the object's code; or NULL. */
+struct error *sources__caveat(const struct sources *sources, const struct source_file *file,
+			      const struct object *object) __must_check;
+
 /* Lines count from 1. NULL if there is no such line. */
-static inline const char *source_file__line(const struct source_file *file, u32 number)
+static inline const char *source_file__indented_line(const struct source_file *file, u32 number)
 {
 	return number && number <= file->lines.nr ? file->lines.at[number - 1] : NULL;
+}
+
+static inline const char *source_file__line(const struct source_file *file, u32 number)
+{
+	const char *line = source_file__indented_line(file, number);
+
+	return line ? line + strspn(line, " ") : NULL;
 }

@@ -6,6 +6,7 @@
 #include "util/event/cpu-map.h"
 #include "util/hist/call-graph.h"
 #include "util/session/filter.h"
+#include "util/session/own-code.h"
 #include "util/session/toggle.h"
 
 struct hist_config {
@@ -27,6 +28,7 @@ struct hist_config {
 			      code */
 	bool wants_lines;  /* look up source lines, even if no column needs them */
 	struct call_graph_config call_graph;
+	struct own_code own_code; /* if set, other code counts for the nearest line of this that called it */
 
 	struct toggle_config toggle;
 	struct filter filter;

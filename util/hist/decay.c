@@ -96,6 +96,7 @@ void profile__compact(struct profile *profile, struct session *session)
 	hist_frames__init(&profile->state.hist_frames, &old.hist_frames.setup);
 	stack_pattern__forget(&profile->parents);
 	stack_pattern__forget(&profile->cuts);
+	stack_pattern__forget(&profile->stack_search);
 
 	vec__for_each(event, &profile->events) {
 		vec__for_each(row, &event->rows)

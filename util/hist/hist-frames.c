@@ -8,7 +8,7 @@
 #define INLINED_MARK " (inlined)"
 
 /* What starts an identity; that of a function starts with its object. */
-enum { INLINED_IDENTITY = 1, INSTRUCTION_IDENTITY, LINE_IDENTITY, NAME_IDENTITY };
+enum { INLINED_IDENTITY = 1, INSTRUCTION_IDENTITY, LINE_IDENTITY, NAME_IDENTITY, DECLARATION_IDENTITY };
 
 void hist_frames__init(struct hist_frames *table, const struct hist_frames_setup *setup)
 {
@@ -50,6 +50,11 @@ static u32 identify(struct hist_frames *table, u64 kind, u64 first, u64 second)
 	return tuples__id(&table->identities, (u64[]){ kind, first, second });
 }
 
+static u32 object_rank(const struct hist_frame *frame)
+{
+	return frame->object ? frame->object->id + 1 : 0;
+}
+
 /* The name by which the frames of two builds match. */
 static const char *lasting_name(struct hist_frames *table, const struct hist_frame *frame)
 {
@@ -60,12 +65,15 @@ static const char *lasting_name(struct hist_frames *table, const struct hist_fra
 	return strpool__intern(&table->names, name);
 }
 
-static u32 function_of(struct hist_frames *table, const struct hist_frame *frame)
+static u32 function_of(struct hist_frames *table, const struct hist_frame *frame, u32 declared_line)
 {
 	if (table->setup.config->goes_by_name)
 		return identify(table, NAME_IDENTITY, (uintptr_t)frame->name, (uintptr_t)frame->object);
+	if (frame->inlined)
+		return identify(table, DECLARATION_IDENTITY, (uintptr_t)frame->name,
+				(u64)object_rank(frame) << 32 | declared_line);
 	return identify(table, (uintptr_t)frame->object, frame->symbol ? frame->symbol->start : frame->offset,
-			frame->inlined ? (uintptr_t)frame->name : !!frame->symbol);
+			!!frame->symbol);
 }
 
 u32 hist_frames__instruction(struct hist_frames *table, const struct hist_frame *frame)
@@ -148,7 +156,7 @@ static u32 add_named(struct hist_frames *table, struct hist_frame frame, struct 
 	if (table->setup.config->goes_by_name)
 		frame.name = lasting_name(table, &frame);
 
-	frame.function = function_of(table, &frame);
+	frame.function = function_of(table, &frame, named.declared_line);
 	frame.label = label_of(table, &frame);
 	key_values = key_values_of(table, &frame);
 	vec__push(&table->ids, (struct hist_frame_ids){ frame.label, key_values,
@@ -198,11 +206,32 @@ static const struct frame_expansion *find_twin(struct hist_frames *table, const 
 	return twin;
 }
 
+/* A frame without any of the user's own code adds no line to a call chain. */
+static struct frame_expansion add_own_code(struct hist_frames *table, const struct hist_frame *code,
+					   const struct named_frames *names)
+{
+	struct frame_expansion expansion = { .is_known = true, .first = table->all.nr };
+
+	for (u32 level = names->nr; level--;) {
+		struct named_frame named = named_frames__at(names, level);
+
+		if (own_code__has(&table->setup.config->own_code, code->object, &named)) {
+			expansion.own = add_named(table, *code, named);
+			expansion.nr++;
+		}
+	}
+	if (!expansion.nr)
+		expansion.own = add_named(table, *code, named_frames__collapse(names));
+	return expansion;
+}
+
 static struct frame_expansion add_expansion(struct hist_frames *table, const struct hist_frame *code,
 					    const struct named_frames *names)
 {
 	struct frame_expansion expansion = { .is_known = true, .nr = names->nr };
 
+	if (table->setup.config->own_code.is_set)
+		return add_own_code(table, code, names);
 	expansion.own = expansion.first = add_named(table, *code, named_frames__collapse(names));
 	if (!code->symbol && table->setup.config->hide_unresolved) {
 		expansion.nr = 0;
@@ -214,6 +243,32 @@ static struct frame_expansion add_expansion(struct hist_frames *table, const str
 	return expansion;
 }
 
+/* A function that -S names gets the samples of its inlined copies too, as its own. */
+static void show_chosen_inline(struct hist_frames *table, const struct hist_frame *code,
+			       struct frame_expansion *expansion)
+{
+	const struct hist_frames_setup *setup = &table->setup;
+	const struct filter *filter = &setup->config->filter;
+	struct named_frames names;
+
+	if (setup->config->inlines == TRISTATE_OFF ||
+	    filter__hides_object(filter, frames__frame(setup->frames, code->session_frame)))
+		return;
+	names = frames__name(setup->frames, code->session_frame,
+			     (struct naming){ .inlines = true, .lines = setup->naming.lines });
+	for (u32 level = 0; level + 1 < names.nr; level++) {
+		struct named_frame named = named_frames__at(&names, level);
+
+		vec__for_each(wanted, &filter->symbols) {
+			if (named.name && function__is_called(named.name, *wanted)) {
+				expansion->own = add_named(table, *code, named);
+				expansion->is_hidden = false;
+				return;
+			}
+		}
+	}
+}
+
 struct frame_expansion hist_frames__add(struct hist_frames *table, u32 session_frame)
 {
 	const struct hist_frames_setup *setup = &table->setup;
@@ -223,12 +278,27 @@ struct frame_expansion hist_frames__add(struct hist_frames *table, u32 session_f
 	struct frame_expansion expansion = twin ? *twin : add_expansion(table, &code, &names);
 
 	expansion.is_hidden = filter__hides_frame(&setup->config->filter, setup->frames, session_frame);
+	if (expansion.is_hidden)
+		show_chosen_inline(table, &code, &expansion);
 
 	/* Entries without a symbol cannot be chosen by it, so their samples are. */
 	if (!setup->has_symbol_key &&
 	    !hist_frame__matches(hist_frames__at(table, expansion.own), setup->config))
 		expansion.is_hidden = true;
 	return *vec__slot(&table->by_frame, session_frame) = expansion;
+}
+
+u32 hist_frames__find_own_code(struct hist_frames *table, u32 leaf, u32 stack)
+{
+	const struct frames *frames = table->setup.frames;
+
+	for (u32 frame = leaf;; stack = frames__callers(frames, stack)) {
+		if (hist_frames__expand(table, frame).nr)
+			return frame;
+		if (stack == EMPTY_STACK)
+			return leaf;
+		frame = frames__innermost(frames, stack);
+	}
 }
 
 bool hist_frame__matches(const struct hist_frame *frame, const struct hist_config *config)
@@ -287,11 +357,6 @@ void hist_frames__print_label(const struct hist_frames *table, const struct hist
 	}
 	if (frame->inlined)
 		outbuf__puts(out, INLINED_MARK);
-}
-
-static u32 object_rank(const struct hist_frame *frame)
-{
-	return frame->object ? frame->object->id + 1 : 0;
 }
 
 int hist_frame__compare_labels(const struct hist_frame *a, const struct hist_frame *b)

@@ -16,7 +16,8 @@
 #define MAX_FRAME_KEYS 32 /* no fewer than there are */
 
 struct hist_frame {
-	u32 function; /* equal within one function, and for one address where there is no symbol */
+	u32 function; /* equal within one function, wherever it was inlined, and for one address where there
+			 is no symbol */
 	u32 label;    /* equal for frames that are one line of a call tree */
 
 	const char *name;	     /* the inlined function's, or the symbol's; or NULL */
@@ -42,7 +43,7 @@ struct hist_frame_ids {
 
 /* The hist frames of one frame of the session. */
 struct frame_expansion {
-	u32 own;       /* what a sample here is charged to: the symbol, with the innermost line */
+	u32 own;       /* what a sample here is charged to: as a rule the symbol, with the innermost line */
 	u32 first, nr; /* the lines that it adds to a call chain, outermost first */
 	bool is_known;
 	bool is_hidden; /* by the object and symbol filters */
@@ -114,6 +115,17 @@ static inline void hist_frames__prefetch(const struct hist_frames *table, u32 se
 static inline const struct hist_frame *hist_frames__own(struct hist_frames *table, u32 session_frame)
 {
 	return hist_frames__at(table, hist_frames__expand(table, session_frame).own);
+}
+
+u32 hist_frames__find_own_code(struct hist_frames *table, u32 leaf, u32 stack);
+
+/* The frame that a sample is charged to. That is its leaf, but with --own-code the nearest frame of such
+ * code, if any. */
+static inline u32 hist_frames__charged(struct hist_frames *table, u32 leaf, u32 stack)
+{
+	return unlikely(table->setup.config->own_code.is_set) ?
+		       hist_frames__find_own_code(table, leaf, stack) :
+		       leaf;
 }
 
 /* The address at run time. */

@@ -70,16 +70,19 @@ static void collect_rows(struct hists_builder *builder, u32 member)
 	struct profile *profile = builder->profile;
 	const struct hist_config *config = profile->config;
 	const struct event_rows *event = profile__rows(profile, builder->hists->first_event + member);
+	struct hist_frames *table = &profile->state.hist_frames;
 
 	if (!config->relative && event->hidden.nr_samples)
 		add_to_totals(builder->hists, member, event->hidden, &event->hidden_measures, 0);
 	vec__reserve(&builder->rows, event->rows.nr);
 	for (u32 id = 0; id < event->rows.nr; id++) {
 		const struct profile_row *row = &event->rows.at[id];
-		struct frame_expansion leaf = hist_frames__expand(&profile->state.hist_frames, row->leaf);
+		struct frame_expansion leaf =
+			hist_frames__expand(table, hist_frames__charged(table, row->leaf, row->stack));
 		const char *parent = parent_of(profile, row);
-		bool is_hidden =
-			leaf.is_hidden || (profile->parents.is_set && config->exclude_other && !parent);
+		bool is_hidden = leaf.is_hidden ||
+				 (profile->parents.is_set && config->exclude_other && !parent) ||
+				 !stack_pattern__keeps(&profile->stack_search, table, row->stack);
 		u32 scope = row->context;
 
 		if (config->hide_unresolved && !profile__hist_frame(profile, leaf.own)->symbol)

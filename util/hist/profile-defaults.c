@@ -5,7 +5,7 @@
 
 #define DEFAULT_PARENT_PATTERN "^sys_|^do_page_fault"
 
-static bool has_stacks(const struct evlist *evlist)
+bool evlist__has_stacks(const struct evlist *evlist)
 {
 	evlist__for_each(evsel, evlist) {
 		if (evsel__has_callers(evsel) || evsel__has_lbr_stack(evsel))
@@ -26,7 +26,7 @@ static bool needs_lines(const struct profile *profile)
 		if ((*column)->needs_lines)
 			return true;
 	}
-	return profile->config->wants_lines ||
+	return profile->config->wants_lines || profile->config->own_code.is_set ||
 	       (profile->has_call_trees && profile->config->call_graph.key != CALL_KEY_FUNCTION);
 }
 
@@ -53,19 +53,21 @@ static struct error *choose_stacks(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	const struct call_graph_config *call_graph = &config->call_graph;
-	bool stacks = !profile->counts_branches && has_stacks(profile->evlist);
+	bool stacks = !profile->counts_branches && evlist__has_stacks(profile->evlist);
 	bool children = stacks && tristate__or(config->children, true);
 
 	if (!stacks && call_graph->requested && call_graph->style != CALL_STYLE_NONE)
 		return no_stacks("a call graph");
+	if (config->own_code.is_set && (config->inlines == TRISTATE_OFF || profile->counts_branches))
+		return error__usage("--own-code cannot be used with --no-inline, nor on branches");
 	if (config->hierarchy && config->fields)
 		return error__usage("--hierarchy and --fields cannot be used together");
 
 	profile->order = call_graph->order ?: children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
 	profile->children = children && !config->hierarchy;
 	profile->has_call_trees = stacks && call_graph->style != CALL_STYLE_NONE;
-	profile->naming.inlines =
-		(profile->children || profile->has_call_trees) && tristate__or(config->inlines, true);
+	profile->naming.inlines = (profile->children || profile->has_call_trees || config->own_code.is_set) &&
+				  !config->goes_by_name && tristate__or(config->inlines, true);
 	return NULL;
 }
 
@@ -106,7 +108,7 @@ static struct error *choose_layout(struct profile *profile)
 static struct error *choose_patterns(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
-	bool stacks = !profile->counts_branches && has_stacks(profile->evlist);
+	bool stacks = !profile->counts_branches && evlist__has_stacks(profile->evlist);
 
 	if (config->ignore_callees) {
 		if (!stacks)

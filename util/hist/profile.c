@@ -48,6 +48,12 @@ static u32 profile__context(struct profile *profile, const struct resolved_sampl
 	return cached->context;
 }
 
+bool profile__context_of(struct profile *profile, const struct resolved_sample *resolved, u32 *context)
+{
+	*context = profile__find_context(profile, resolved);
+	return *context != HIDDEN_CONTEXT;
+}
+
 static u32 profile_row__hash(const struct profile_row *row)
 {
 	return hash__pair(row->context, (u64)row->leaf << 32 | row->stack);
@@ -254,7 +260,7 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 	profile->tool = (struct tool){
 		.sample = profile->counts_branches ? take_branches : take_sample,
 		.wants_stacks = profile->children || profile->has_call_trees || profile->parents.is_set ||
-				profile->cuts.is_set,
+				profile->cuts.is_set || config->own_code.is_set,
 		.hidden = &config->filter,
 		.may_lag = true,
 		.wants_symbols = true,
@@ -272,6 +278,13 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 	profile->tool.record = take_record;
 	profile->log = session->log;
 	merge__read_from(&profile->merge, session);
+	if (config->own_code.is_set && !evlist__has_stacks(session->evlist))
+		log__error(
+			session->log, LOG_LEVEL_WARNING,
+			error__hint(
+				error__new(
+					"without stacks, the time in libraries cannot go to the code that called them"),
+				"Record with --call-graph auto."));
 	config__tell_skipped(session->log, take(profile->layout.unfit_setting));
 
 	if (config->has_socket && !(evlist__sample_fields(session->evlist) & PERF_SAMPLE_CPU))
@@ -310,6 +323,7 @@ void profile__exit(struct profile *profile)
 	merge__exit(&profile->merge);
 	stack_pattern__exit(&profile->parents);
 	stack_pattern__exit(&profile->cuts);
+	stack_pattern__exit(&profile->stack_search);
 }
 
 const char *profile__parent(struct profile *profile, u32 stack)

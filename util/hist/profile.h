@@ -70,8 +70,9 @@ struct profile {
 	struct layout layout;
 	struct merge merge;
 	struct toggle toggle;
-	struct stack_pattern parents; /* for the key of that name */
-	struct stack_pattern cuts;    /* the functions whose callees are ignored */
+	struct stack_pattern parents;	   /* for the key of that name */
+	struct stack_pattern stack_search; /* the browser's: samples whose stacks lack it are hidden */
+	struct stack_pattern cuts;	   /* the functions whose callees are ignored */
 
 	VEC(struct event_rows) events; /* read them through profile__rows(), or after profile__flush() */
 	struct tuples contexts;
@@ -94,6 +95,8 @@ struct error *profile__init(struct profile *profile, const struct hist_config *c
 			    const struct evlist *evlist, struct frames *frames, struct machine *machine)
 	__must_check;
 void profile__exit(struct profile *profile);
+
+bool evlist__has_stacks(const struct evlist *evlist);
 
 /* The part of profile__init() that chooses the defaults, and refuses what the events cannot give. */
 struct error *profile__choose_defaults(struct profile *profile) __must_check;
@@ -123,6 +126,9 @@ void event_rows__reindex(struct event_rows *event);
 
 /* The id of the context that profile->values holds. */
 u32 profile__intern_context(struct profile *profile, struct thread *thread);
+
+/* For a tool that adds samples up in its own way. False if the filters on threads hide this one. */
+bool profile__context_of(struct profile *profile, const struct resolved_sample *resolved, u32 *context);
 
 /* Hidden samples count too. */
 bool profile__has_samples(struct profile *profile, u32 first_event, u32 nr_events);

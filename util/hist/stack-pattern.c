@@ -16,12 +16,30 @@ struct error *stack_pattern__init(struct stack_pattern *pattern, const char *exp
 	return NULL;
 }
 
+void stack_pattern__init_text(struct stack_pattern *pattern, const char *text)
+{
+	*pattern = (struct stack_pattern){ .is_set = true, .picks_outermost = true, .text = xstrdup(text) };
+}
+
 void stack_pattern__exit(struct stack_pattern *pattern)
 {
-	if (pattern->is_set)
+	if (pattern->is_set && !pattern->text)
 		regfree(&pattern->regex);
 	vec__exit(&pattern->matches);
 	vec__exit(&pattern->picked);
+	free(pattern->text);
+	*pattern = (struct stack_pattern){};
+}
+
+static bool frame_contains(struct hist_frames *table, u32 frame, const char *text)
+{
+	struct frame_expansion expansion = hist_frames__expand(table, frame);
+
+	for (u32 id = expansion.first; id < expansion.first + expansion.nr; id++) {
+		if (strstr(hist_frames__at(table, id)->name ?: "", text))
+			return true;
+	}
+	return false;
 }
 
 static bool stack_pattern__matches(struct stack_pattern *pattern, struct hist_frames *table, u32 frame)
@@ -29,6 +47,8 @@ static bool stack_pattern__matches(struct stack_pattern *pattern, struct hist_fr
 	const struct hist_frame *own = hist_frames__own(table, frame);
 	enum tristate *matches = vec__slot(&pattern->matches, own->function);
 
+	if (pattern->text)
+		return frame_contains(table, frame, pattern->text);
 	if (*matches == TRISTATE_UNSET)
 		*matches = own->name && !regexec(&pattern->regex, own->name, 0, NULL, 0) ? TRISTATE_ON :
 											   TRISTATE_OFF;

@@ -157,25 +157,30 @@ static void add_cell(struct translator *translator, const struct flame_samples *
 		(const char *)(uintptr_t)tuples__value(&samples->threads, cell->thread, THREAD_COMM);
 	u64 pid = tuples__value(&samples->threads, cell->thread, THREAD_PID);
 	u64 tid = tuples__value(&samples->threads, cell->thread, THREAD_TID);
+	struct hist_frames *table = translator->hist_frames;
+	struct frame_expansion leaf =
+		hist_frames__expand(table, hist_frames__charged(table, cell->leaf, cell->stack));
+	u32 stack;
 
-	if (filter__hides_thread(&config->filter, comm, (s32)pid, (s32)tid) ||
-	    hist_frames__expand(translator->hist_frames, cell->leaf).is_hidden ||
-	    (config->hide_unresolved && !hist_frames__own(translator->hist_frames, cell->leaf)->symbol)) {
+	if (filter__hides_thread(&config->filter, comm, (s32)pid, (s32)tid) || leaf.is_hidden ||
+	    !stack_pattern__keeps(&translator->profile->parents, table, cell->stack) ||
+	    (config->hide_unresolved && !hist_frames__at(table, leaf.own)->symbol)) {
 		counts__add(&recording->hidden, cell->counts);
 		return;
 	}
 
+	/* A stack without any of the user's own code has only its leaf left. */
+	stack = translate_stack(translator, frames__whole_stack(table->setup.frames, cell->stack, cell->leaf)) ?:
+			prefix_tree__child(&graph->stacks, 0, line_of(translator, leaf.own));
 	counts__add(&recording->shown, cell->counts);
-	vec__push(
-		&recording->cells,
-		(struct flame_cell){
-			.stack = translate_stack(translator, frames__whole_stack(translator->profile->frames,
-										 cell->stack, cell->leaf)),
-			.thread = tuples__id(&graph->threads, (u64[]){ string_id(graph, comm), pid, tid }),
-			.first_slice = cell->first_slice - samples->first_slice,
-			.last_slice = cell->last_slice - samples->first_slice,
-			.counts = cell->counts,
-		});
+	vec__push(&recording->cells,
+		  (struct flame_cell){
+			  .stack = stack,
+			  .thread = tuples__id(&graph->threads, (u64[]){ string_id(graph, comm), pid, tid }),
+			  .first_slice = cell->first_slice - samples->first_slice,
+			  .last_slice = cell->last_slice - samples->first_slice,
+			  .counts = cell->counts,
+		  });
 }
 
 const struct flame_recording *flame_graph__add(struct flame_graph *graph, struct flame_samples *samples,

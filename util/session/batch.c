@@ -41,6 +41,7 @@ static u16 batch__keep_extras(struct batch *batch, const struct batch_item *item
 					  .member = item->is_member ? item->sample.evsel : NULL,
 					  .id = item->sample.id,
 					  .period = item->sample.period,
+					  .time = item->sample.time,
 					  .is_further_member = item->is_further_member,
 				  });
 	return batch->extras.nr;
@@ -72,6 +73,7 @@ static void batch_item__add_extras(struct batch_item *item, const struct item_ex
 		item->sample.evsel = extras->member;
 		item->sample.id = extras->id;
 		item->sample.period = extras->period;
+		item->sample.time = extras->time;
 	}
 }
 

@@ -33,7 +33,7 @@ struct deferred_callchain {
 struct batch_item {
 	const struct task_view *task; /* NULL for a record that is no sample */
 	struct deferred_callchain user_callchain;
-	bool is_member;		/* of a group read, with that counter's event, id and period */
+	bool is_member; /* of a group read, or a part of a wait: with its own event, id, period and time */
 	bool is_further_member; /* the item before it is another member, and has the same frames */
 	struct evsel *sampled;	/* the event that took the sample, which a group's member need not be */
 	struct record rec;
@@ -62,8 +62,8 @@ static inline u32 batch_item__intern_leaf(const struct batch_item *item, struct 
 struct item_extras {
 	struct sample_words user_callchain;
 	size_t payload_size;
-	struct evsel *member; /* of a group read, with its id and period; or NULL */
-	u64 id, period;
+	struct evsel *member; /* of a group read, with its id, period and time; or NULL */
+	u64 id, period, time;
 	bool is_further_member;
 };
 

@@ -53,11 +53,16 @@ bool filter__hides_thread(const struct filter *filter, const char *comm, s32 pid
 }
 
 /* A C++ function may be named without its parameters, whose commas would split the list. */
+bool function__is_called(const char *function, const char *name)
+{
+	const char *rest = text__starts_with(function, name) ? function + strlen(name) : NULL;
+
+	return rest && (!*rest || *rest == '(');
+}
+
 static bool symbol__is_called(const struct symbol *symbol, const char *name)
 {
-	const char *rest = text__starts_with(symbol->name, name) ? symbol->name + strlen(name) : NULL;
-
-	return (rest && (!*rest || *rest == '(')) || text__equals(symbol->raw_name, name);
+	return function__is_called(symbol->name, name) || text__equals(symbol->raw_name, name);
 }
 
 bool symbol__is_among(const struct symbol *symbol, const string_vec *names)

@@ -16,6 +16,9 @@ extern const struct option filter_options[];
 
 void filter__exit(struct filter *filter);
 
+/* Whether a name that the user has typed stands for the function. */
+bool function__is_called(const char *function, const char *name);
+
 /* Whether a list of the user's names the symbol, which may be NULL. */
 bool symbol__is_among(const struct symbol *symbol, const string_vec *names);
 

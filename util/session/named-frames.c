@@ -49,7 +49,9 @@ struct named_frame named_frames__collapse(const struct named_frames *names)
 struct named_frame named_frames__at(const struct named_frames *names, u32 level)
 {
 	if (level + 1 < names->nr) {
-		struct named_frame inlined = { .name = names->chain->at[level].function, .is_inlined = true };
+		struct named_frame inlined = { .name = names->chain->at[level].function,
+					       .declared_line = names->chain->at[level].declared_line,
+					       .is_inlined = true };
 
 		return named_frames__with_line(names, inlined, level);
 	}

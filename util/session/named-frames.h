@@ -38,6 +38,7 @@ struct named_frame {
 	const char *name; /* demangled; NULL if unknown */
 	const char *file; /* the whole path; NULL if unknown, or if lines were not asked for */
 	u32 line;
+	u32 declared_line; /* with the name, it identifies an inlined function */
 	bool is_inlined;
 };
 

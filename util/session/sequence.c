@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sequence stage. A record is counted, waits for its turn in time, and is applied and passed on. */
+#include "util/data/marks.h"
 #include "util/session/state.h"
 
 /* What some recorders put for a record that has no time. */
@@ -88,10 +89,30 @@ static struct error *session__pass_members(struct session *session, const struct
 	return NULL;
 }
 
+/* A wait has the time at which it ended. Each range of --time gets the part of it that lies within. */
+static struct error *session__pass_wait(struct session *session, const struct batch_item *item)
+{
+	u64 end = item->sample.time, start = end - min(item->sample.period, end);
+	struct batch_item part = *item;
+
+	part.is_member = true;
+	vec__for_each(range, &session->state->times) {
+		u64 first = max(start, range->first);
+
+		part.sample.time = min(end, range->last);
+		part.sample.period = part.sample.time - first;
+		if (part.sample.time > first && !session__drops(session, &part.sample))
+			TRY(session__pass(session, &part));
+	}
+	return NULL;
+}
+
 struct error *session__pass_sample(struct session *session, struct batch_item *item)
 {
 	bool is_dropped = session__drops(session, &item->sample);
 
+	if (unlikely(session->state->times.nr) && evsel__is_off_cpu(item->sample.evsel))
+		return session__pass_wait(session, item);
 	if (unlikely(sample__reads_counters(&item->sample)) && !session->state->tool->ignores_reads)
 		return session__pass_members(session, item, is_dropped);
 	return is_dropped ? NULL : session__pass(session, item);

@@ -60,11 +60,30 @@ static struct error *time_range__parse_shares(struct time_range *range, const ch
 		return error__hint(error__new("the recording does not tell when it starts and ends"),
 				   "Give the times in seconds.");
 
-	/* Neighbouring slices do not share their border. */
+	/* Neighbouring slices do not share their border. A wait may have begun before the first sample. */
 	length = whole->last - whole->first;
-	range->first = whole->first + (u64)(from * length + 0.5);
+	range->first = from ? whole->first + (u64)(from * length + 0.5) : 0;
 	range->last = to > 1 - rounding ? whole->last : whole->first + (u64)(to * length + 0.5) - 1;
 	return NULL;
+}
+
+static int compare_ranges(const void *first, const void *second)
+{
+	return COMPARE(((const struct time_range *)first)->first, ((const struct time_range *)second)->first);
+}
+
+static void time_ranges__join_overlaps(time_ranges *ranges)
+{
+	size_t nr_kept = 0;
+
+	vec__sort(ranges, compare_ranges);
+	vec__for_each(range, ranges) {
+		if (nr_kept && range->first - !!range->first <= ranges->at[nr_kept - 1].last)
+			ranges->at[nr_kept - 1].last = max(ranges->at[nr_kept - 1].last, range->last);
+		else
+			ranges->at[nr_kept++] = *range;
+	}
+	ranges->nr = nr_kept;
 }
 
 struct error *time_ranges__parse(time_ranges *ranges, const char *text, const struct time_range *whole)
@@ -79,5 +98,6 @@ struct error *time_ranges__parse(time_ranges *ranges, const char *text, const st
 		TRY(in_percent ? time_range__parse_shares(range, *part, whole) :
 				 time_range__parse_seconds(range, *part));
 	}
+	time_ranges__join_overlaps(ranges);
 	return parts.nr ? NULL : error__new("no range is given");
 }

@@ -91,6 +91,7 @@ struct source_frame {
 	const char *function; /* demangled; NULL if the debug information has no name */
 	const char *file;     /* the whole path; NULL if unknown */
 	u32 line;
+	u32 declared_line; /* tells inlined functions of one plain name apart; 0 if unknown or not needed */
 };
 
 /*

@@ -2,10 +2,10 @@
 # shellcheck shell=bash
 # For the tests of pages and pictures.
 
-# write_stacks FILE <SAMPLES
+# write_stacks FILE [EVENT] <SAMPLES
 write_stacks() {
 	need_programs python3
-	python3 "$PERF_TESTS/programs/write-stacks.py" >"$1"
+	python3 "$PERF_TESTS/programs/write-stacks.py" "${@:2}" >"$1"
 }
 
 need_chromium() {

@@ -110,7 +110,7 @@ static void hit_unit__open(struct hit_unit *hit, struct debug_file *file, const 
 
 	split = unit__open_split(&hit->unit);
 	hit->dwo = split ? split->file : NULL;
-	scope_index__init(&hit->scopes, split ?: &hit->unit);
+	scope_index__init(&hit->scopes, split ?: &hit->unit, &hit->lines.header);
 	line_table__init(&hit->lines, &hit->unit);
 	if (unit_list__is_streamed(&file->unit_list)) {
 		scope_index__read_all(&hit->scopes, claim->map, claim->value);
@@ -164,9 +164,10 @@ static const struct source_chain *debug_info__name_scopes(struct debug_info *inf
 		nr++;
 	chain = hit_unit__new_chain(hit, nr);
 	nr = 0;
-	for (struct scope *scope = innermost; scope; scope = scope__caller(scope))
-		chain->at[nr++].function =
-			debug_info__show_name(info, scope_index__name(&hit->scopes, scope));
+	for (struct scope *scope = innermost; scope; scope = scope__caller(scope)) {
+		chain->at[nr].function = debug_info__show_name(info, scope_index__name(&hit->scopes, scope));
+		chain->at[nr++].declared_line = scope->declared_line;
+	}
 	intmap__set(&hit->chains, (uintptr_t)innermost, chain);
 	return chain;
 }
@@ -187,6 +188,7 @@ static const struct source_chain *hit_unit__add_lines(struct hit_unit *hit, cons
 			.function = names ? names->at[i].function : NULL,
 			.file = line_header__path(&hit->lines.header, row.file),
 			.line = row.line,
+			.declared_line = names ? names->at[i].declared_line : 0,
 		};
 		if (scope) {
 			row = (struct line_row){ .file = scope->call_file, .line = scope->call_line };

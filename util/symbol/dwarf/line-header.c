@@ -104,8 +104,10 @@ void line_header__init(struct line_header *header, const struct unit *unit)
 
 bool line_header__read(struct line_header *header)
 {
-	return header->is_present &&
-	       (line_header__parse(header) || debug_context__fail(header->unit->context));
+	if (header->is_present && !header->is_read)
+		header->is_present = line_header__parse(header) || debug_context__fail(header->unit->context);
+	header->is_read = true;
+	return header->is_present;
 }
 
 void line_header__exit(struct line_header *header)

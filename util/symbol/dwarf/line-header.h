@@ -15,7 +15,7 @@ typedef VEC(struct line_file) line_file_vec;
 struct line_header {
 	const struct unit *unit;
 	struct arena arena;
-	bool is_present;
+	bool is_present, is_read;
 	u64 offset; /* in .debug_line */
 	struct encoding encoding;
 	u8 instruction_size;
@@ -31,7 +31,7 @@ struct line_header {
 /* Takes what is needed of the unit's entries, which is cheap. */
 void line_header__init(struct line_header *header, const struct unit *unit);
 
-/* False if the unit has no table, or a damaged one. */
+/* False if the unit has no table, or a damaged one. Cheap to repeat. */
 bool line_header__read(struct line_header *header);
 void line_header__exit(struct line_header *header);
 

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/scopes.h"
 
+#include "lib/file.h"
+#include "lib/text.h"
+#include "util/symbol/dwarf/entry.h"
+
 /* A name is three references away at most in practice. Damage can make a cycle. */
 #define MAX_REFERENCES 16
 
@@ -109,9 +113,9 @@ static struct scope *function__find(struct function *function, const struct unit
 	return span_map__find(map, address, &nth) ? &function->scopes[nth] : NULL;
 }
 
-void scope_index__init(struct scope_index *index, const struct unit *unit)
+void scope_index__init(struct scope_index *index, const struct unit *unit, struct line_header *files)
 {
-	*index = (struct scope_index){ .unit = unit };
+	*index = (struct scope_index){ .unit = unit, .files = files };
 	scope_index__map_functions(index, false);
 }
 
@@ -139,7 +143,7 @@ struct scope *scope_index__find(struct scope_index *index, u64 address)
 }
 
 /* Follows the references from an entry to those that declare it. */
-static const char *unit__find_name(const struct unit *unit, u64 offset)
+static const char *unit__find_name(const struct unit *unit, u64 offset, bool *is_plain)
 {
 	const char *plain_name = NULL;
 	struct die_walk walk;
@@ -150,6 +154,7 @@ static const char *unit__find_name(const struct unit *unit, u64 offset)
 		const struct form_value *next =
 			die__value(&die, ATTR_ABSTRACT_ORIGIN) ?: die__value(&die, ATTR_SPECIFICATION);
 
+		*is_plain = !linkage_name;
 		if (linkage_name)
 			return linkage_name;
 		plain_name = plain_name ?: unit__string(unit, die__value(&die, ATTR_NAME));
@@ -158,14 +163,42 @@ static const char *unit__find_name(const struct unit *unit, u64 offset)
 	return plain_name;
 }
 
+/* A lambda's function has no place of its own. Its class has, which the type of its `this` leads to. */
+static const char *scope_index__name_lambda(struct scope_index *index, struct entry entry, const char *name)
+{
+	char *placed __free = NULL;
+	const char *file = NULL;
+
+	if (!entry__follow(&entry, DW_AT_object_pointer, &entry))
+		return name;
+	for (int i = 0; entry.tag != DW_TAG_structure_type && entry.tag != DW_TAG_class_type; i++) {
+		if (i == MAX_REFERENCES || !entry__follow(&entry, DW_AT_type, &entry))
+			return name;
+	}
+	if (entry.unit == index->unit && line_header__read(index->files))
+		file = line_header__path(index->files, entry__number(&entry, DW_AT_decl_file, UINT32_MAX));
+	placed = xasprintf("%s@%s:%" PRIu64 ":%" PRIu64, name, path__basename(file ?: "??"),
+			   entry__number(&entry, DW_AT_decl_line, 0),
+			   entry__number(&entry, DW_AT_decl_column, 0));
+	return arena__strdup(&index->arena, placed);
+}
+
 const char *scope_index__name(struct scope_index *index, struct scope *scope)
 {
-	if (!scope->is_named) {
-		const char *name = unit__find_name(index->unit, scope->die);
+	bool is_plain = false;
+	struct entry entry;
+	const char *name;
 
-		scope->name = unit__owns(index->unit, name) ? arena__strdup(&index->arena, name) : name;
-		scope->is_named = true;
+	if (scope->is_named)
+		return scope->name;
+	name = unit__find_name(index->unit, scope->die, &is_plain);
+	if (name && is_plain && scope__caller(scope) && entry__at(&entry, index->unit, scope->die)) {
+		scope->declared_line = entry__number(&entry, DW_AT_decl_line, 0);
+		if (!scope->declared_line && text__starts_with(name, "operator()"))
+			name = scope_index__name_lambda(index, entry, name);
 	}
+	scope->name = unit__owns(index->unit, name) ? arena__strdup(&index->arena, name) : name;
+	scope->is_named = true;
 	return scope->name;
 }
 

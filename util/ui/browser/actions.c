@@ -80,8 +80,10 @@ static void zoom_out(struct browser *browser, int key)
 	if (key == KEY_LEFT && list__shift(&browser->list, -1))
 		return;
 	if (zooms->nr) {
-		zooms__remove(zooms, vec__last(zooms).kind);
-		browser__rearrange(browser);
+		enum zoom_kind kind = vec__last(zooms).kind;
+
+		zooms__remove(zooms, kind);
+		(kind == ZOOM_STACKS ? browser__rebuild : browser__rearrange)(browser);
 	} else if (key == KEY_ESCAPE) {
 		screen__flash(browser->view.screen, "There is no zoom to leave. q quits.");
 	}
@@ -103,6 +105,24 @@ static void search(struct browser *browser, int key __maybe_unused)
 		zooms__add(&browser->config.zooms, (struct zoom){ ZOOM_SEARCH, take(text) });
 	browser->cursor_path.nr = 0;
 	browser__rearrange(browser);
+}
+
+static void search_stacks(struct browser *browser, int key __maybe_unused)
+{
+	char *text __free = NULL;
+
+	if (!browser->profile->has_call_trees && !browser->profile->children) {
+		screen__flash(browser->view.screen, "There are no stacks to search.");
+		return;
+	}
+	text = popup__input(&browser->view, "Show only samples whose stacks contain", NULL);
+	if (!text)
+		return;
+	zooms__remove(&browser->config.zooms, ZOOM_STACKS);
+	if (*text)
+		zooms__add(&browser->config.zooms, (struct zoom){ ZOOM_STACKS, take(text) });
+	browser->cursor_path.nr = 0;
+	browser__rebuild(browser);
 }
 
 static void ask_limit(struct browser *browser, int key __maybe_unused)
@@ -235,11 +255,12 @@ static void save(struct browser *browser, int key __maybe_unused)
 	popup__error(&browser->view, save_rows(browser));
 }
 
-static void annotate(struct browser *browser, int key __maybe_unused)
+static void annotate(struct browser *browser, int key)
 {
 	const struct outline_row *row = browser__row(browser);
 
-	browser__annotate(browser, &browser->view, row ? browser__frame(browser, row) : NULL);
+	(key == 'A' ? browser__show_source : browser__annotate)(browser, &browser->view,
+								row ? browser__frame(browser, row) : NULL);
 }
 
 static void show_flame(struct browser *browser, int key __maybe_unused)
@@ -265,10 +286,11 @@ static const struct action {
 	{ { 'e' }, toggle_row, { "e", "open or close this row and all below it" } },
 	{ { 'E', 'C' }, fold_all, { "E C", "open everything, close everything" } },
 	{ { 'o' }, toggle_order, { "o", "open towards callers, or towards callees" } },
-	{ { 'a' }, annotate, { "a", "annotate this function" } },
+	{ { 'a', 'A' }, annotate, { "a A", "annotate this function; show its source alone" } },
 	{ { 'g' }, show_flame, { "g", "flame graph" } },
 	{ { 't', 'd', 'k' }, toggle_zoom, { "t d k", "zoom into this thread, this object, the kernel" } },
 	{ { '/' }, search, { "/", "search: show only names that contain a text" } },
+	{ { 'p' }, search_stacks, { "p", "show only samples whose stacks contain a text" } },
 	{ { KEY_ESCAPE, KEY_LEFT }, zoom_out, { "Esc Left", "leave the last zoom or search" } },
 	{ { 'F' }, toggle_relative, { "F", "percentages of everything, or of the zoom" } },
 	{ { 'L' }, ask_limit, { "L", "hide entries below a percentage" } },
@@ -349,7 +371,7 @@ static void show_menu(struct browser *browser, int key __maybe_unused)
 	int choice;
 
 	if (frame && frame->symbol)
-		menu__add(&menu, 'a', "Annotate %s", frame->symbol->name);
+		menu__add(&menu, 'a', "Annotate %s", frame->name ?: frame->symbol->name);
 	if (row && row->can_open)
 		menu__add(&menu, '+', "%s this row", row->is_open ? "Close" : "Open");
 	menu__add_zoom(&menu, browser, 't', ZOOM_TASK);

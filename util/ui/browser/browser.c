@@ -80,7 +80,11 @@ void browser__rearrange(struct browser *browser)
 void browser__rebuild(struct browser *browser)
 {
 	struct event_span events = browser->tables.at[browser->table];
+	const struct zoom *stacks = zooms__find(&browser->config.zooms, ZOOM_STACKS);
 
+	stack_pattern__exit(&browser->profile->stack_search);
+	if (stacks)
+		stack_pattern__init_text(&browser->profile->stack_search, stacks->text);
 	browser->profile->children = browser->children && !browser->config.hierarchy;
 	browser->profile->order = browser->order;
 	shown_table__build(&browser->shown, browser->profile, events.first, events.nr);
@@ -122,11 +126,31 @@ void browser__init(struct browser *browser, struct screen *screen, struct browse
 		.hides_headings = table->browser_headings == TRISTATE_OFF,
 		.children = profile->children,
 		.order = profile->order,
+		.group = group,
 	};
 	browser->config.table.separator = NULL;
 	profile__list_tables(profile, group, &browser->tables);
 	browser->table = browser->tables.nr - 1;
 	browser__switch_table(browser, 1);
+}
+
+void browser__adopt(struct browser *browser, struct profile *profile)
+{
+	u32 event = browser->tables.at[browser->table].first;
+
+	if (profile->merge.wall)
+		event = profile->merge.wall->index;
+
+	/* A task is known by an address in the other profile's session. */
+	zooms__remove(&browser->config.zooms, ZOOM_TASK);
+	browser->profile = profile;
+	browser->tables.nr = browser->table = 0;
+	profile__list_tables(profile, browser->group, &browser->tables);
+	vec__for_each(events, &browser->tables) {
+		if (events->first <= event)
+			browser->table = events - browser->tables.at;
+	}
+	browser__rebuild(browser);
 }
 
 void browser__exit(struct browser *browser)

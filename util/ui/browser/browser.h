@@ -38,6 +38,7 @@ struct browser {
 	struct profile *profile;
 	event_span_vec tables;
 	size_t table;
+	enum tristate group;
 
 	struct shown_table_config config;
 	bool children; /* as chosen: a hierarchy does without */
@@ -58,6 +59,9 @@ struct browser {
 void browser__init(struct browser *browser, struct screen *screen, struct browser_host *host,
 		   struct profile *profile, const struct table_config *table, enum tristate group);
 void browser__exit(struct browser *browser);
+
+/* Shows another profile of the same events from now on. */
+void browser__adopt(struct browser *browser, struct profile *profile);
 
 /* Returns when the user quits. */
 void browser__run(struct browser *browser);

@@ -218,6 +218,8 @@ void browser__draw_title(struct browser *browser)
 
 static void print_zooms(const struct browser *browser, struct outbuf *out)
 {
+	if (browser->profile->config->own_code.is_set)
+		outbuf__puts(out, "own code · ");
 	vec__for_each(zoom, &browser->config.zooms)
 		outbuf__printf(out, "%s: %s · ", zoom__noun(zoom, browser->profile), zoom->text);
 	if (browser->config.zooms.nr && browser->config.relative)

@@ -10,6 +10,8 @@ struct pending {
 	struct outline_row row;
 	u32 group; /* in the hierarchy */
 	struct fold inherited;
+	struct fold above; /* of the row that it is under */
+	bool is_alone;	   /* under that row, so it opens with it: there is nothing to choose */
 };
 
 struct outline_builder {
@@ -50,7 +52,7 @@ static struct fold later(struct fold a, struct fold b)
 static bool add_row(struct outline_builder *builder, struct pending *item)
 {
 	const struct row_folds *folds = intmap__find(&builder->outline->folds, item->row.key);
-	struct fold fold = item->inherited;
+	struct fold fold = item->is_alone ? later(item->inherited, item->above) : item->inherited;
 
 	if (folds) {
 		fold = later(fold, folds->own);
@@ -59,6 +61,8 @@ static bool add_row(struct outline_builder *builder, struct pending *item)
 	item->row.is_open = item->row.can_open && fold.is_open;
 	vec__push(&builder->outline->rows, item->row);
 	item->row.depth++;
+	item->above = fold;
+	item->is_alone = false;
 	return item->row.is_open;
 }
 
@@ -78,6 +82,7 @@ static u32 within_print_limit(const struct outline_builder *builder, u32 nr)
 static void queue_branches(struct outline_builder *builder, struct pending item, const struct call_node *node)
 {
 	item.row.kind = ROW_BRANCH;
+	item.is_alone = node->nr_children == 1;
 	for (u32 i = within_print_limit(builder, node->nr_children); i--;) {
 		item.row.node = node->first_child + i;
 		vec__push(&builder->pending, item);

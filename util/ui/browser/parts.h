@@ -23,6 +23,7 @@ void browser__draw_title(struct browser *browser);
 void browser__print_rows(struct browser *browser, struct outbuf *out);
 
 /* annotate.c */
+void browser__show_source(struct browser *browser, struct view *under, const struct hist_frame *frame);
 void browser__annotate(struct browser *browser, struct view *under, const struct hist_frame *frame);
 
 /* flame.c */

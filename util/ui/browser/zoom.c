@@ -68,9 +68,10 @@ bool zoom__of_entry(struct zoom *zoom, enum zoom_kind kind, const struct hists *
 
 const char *zoom__noun(const struct zoom *zoom, const struct profile *profile)
 {
-	static const char *const nouns[] = {
-		[ZOOM_OBJECT] = "object", [ZOOM_KERNEL] = "mode", [ZOOM_SEARCH] = "search"
-	};
+	static const char *const nouns[] = { [ZOOM_OBJECT] = "object",
+					     [ZOOM_KERNEL] = "mode",
+					     [ZOOM_SEARCH] = "search",
+					     [ZOOM_STACKS] = "stacks with" };
 	const char *noun = nouns[zoom->kind];
 
 	if (zoom->kind == ZOOM_TASK)
@@ -145,6 +146,8 @@ static bool zoom__keeps(const struct zoom *zoom, const struct hists *hists, cons
 		return text__equals(object_name(frame), zoom->text);
 	case ZOOM_KERNEL:
 		return frame->in_kernel;
+	case ZOOM_STACKS:
+		return true;
 	default:
 		return entry_contains(hists, entry, zoom->text, scratch);
 	}

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The ways in which the browser narrows a table down. They hide entries, and last across rebuilds. */
+/* The ways in which the browser narrows a table down. They last across rebuilds. They hide entries, but that
+ * of stacks hides samples, and so takes effect only when the table is built. */
 #pragma once
 
 #include "util/hist/hists.h"
 
-enum zoom_kind { ZOOM_TASK, ZOOM_OBJECT, ZOOM_KERNEL, ZOOM_SEARCH };
+enum zoom_kind { ZOOM_TASK, ZOOM_OBJECT, ZOOM_KERNEL, ZOOM_SEARCH, ZOOM_STACKS };
 
 struct zoom {
 	enum zoom_kind kind;

@@ -135,6 +135,21 @@ void popup__message(struct view *under, const char *title, const char *text)
 		continue;
 }
 
+void popup__lines(struct view *under, const char *title, const char *text)
+{
+	struct popup popup __cleanup(popup__exit) = POPUP(under, title, draw_lines);
+	int key;
+
+	for (size_t len; *text; text += len + !!text[len]) {
+		len = strcspn(text, "\n");
+		vec__push(&popup.lines, (struct wrapped_line){ text, len });
+	}
+	popup.list.is_text = true;
+	do
+		key = popup__next_key(&popup);
+	while (list__handle_key(&popup.list, key == KEY_LEFT ? '<' : key == KEY_RIGHT ? '>' : key));
+}
+
 void popup__error(struct view *under, struct error *err)
 {
 	char *text __free = NULL;

@@ -12,6 +12,9 @@ struct key_help {
 /* Long lines are wrapped, and a long text scrolls. Any other key closes it. */
 void popup__message(struct view *under, const char *title, const char *text);
 
+/* The same for a table or a listing, whose lines stay whole and scroll sideways. */
+void popup__lines(struct view *under, const char *title, const char *text);
+
 /* Shows an error with its hint, and frees it. Does nothing for NULL. */
 void popup__error(struct view *under, struct error *err);
 
