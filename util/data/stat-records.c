@@ -148,21 +148,25 @@ static struct error *stat_reader__end_round(struct stat_reader *self, const stru
 	return NULL;
 }
 
+struct error *stat_reader__take(struct stat_reader *self, const struct record *rec, bool *ends_round)
+{
+	self->counts.evlist = &self->reader->evlist;
+	*ends_round = rec->type == USER_RECORD_STAT_ROUND;
+	if (rec->type == USER_RECORD_THREAD_MAP)
+		return thread_list__append_record(&self->counts.thread_list, rec);
+	if (rec->type == USER_RECORD_STAT_CONFIG)
+		return stat_settings__parse(&self->settings, rec);
+	if (rec->type == USER_RECORD_STAT)
+		return stat_reader__take_count(self, rec);
+	return *ends_round ? stat_reader__end_round(self, rec) : NULL;
+}
+
 struct error *stat_reader__next_round(struct stat_reader *self, bool *found)
 {
 	self->counts.evlist = &self->reader->evlist;
 	*found = false;
-	for (const struct record *rec; !*found && (rec = reader__next(self->reader));) {
-		*found = rec->type == USER_RECORD_STAT_ROUND;
-		if (rec->type == USER_RECORD_THREAD_MAP)
-			TRY(thread_list__append_record(&self->counts.thread_list, rec));
-		else if (rec->type == USER_RECORD_STAT_CONFIG)
-			TRY(stat_settings__parse(&self->settings, rec));
-		else if (rec->type == USER_RECORD_STAT)
-			TRY(stat_reader__take_count(self, rec));
-		else if (*found)
-			TRY(stat_reader__end_round(self, rec));
-	}
+	for (const struct record *rec; !*found && (rec = reader__next(self->reader));)
+		TRY(stat_reader__take(self, rec, found));
 	return thread_list__check_whole(&self->counts.thread_list);
 }
 

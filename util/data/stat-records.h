@@ -26,6 +26,10 @@ struct stat_reader {
 	bool has_own_times; /* its events' times leave out what a task spent on other kinds of core */
 };
 
+/* For a caller that reads the records itself. Takes any one, and tells whether it has ended a round. */
+struct error *stat_reader__take(struct stat_reader *self, const struct record *rec, bool *ends_round)
+	__must_check;
+
 /* Reads on until `counts` has the next round, or else the records end. */
 struct error *stat_reader__next_round(struct stat_reader *self, bool *found) __must_check;
 void stat_reader__exit(struct stat_reader *self);

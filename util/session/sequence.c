@@ -109,7 +109,7 @@ static struct error *session__pass_wait(struct session *session, const struct ba
 
 struct error *session__pass_sample(struct session *session, struct batch_item *item)
 {
-	bool is_dropped = session__drops(session, &item->sample);
+	bool is_dropped = session__drops(session, &item->sample) && !session->state->tool->keeps_dropped;
 
 	if (unlikely(session->state->times.nr) && evsel__is_off_cpu(item->sample.evsel))
 		return session__pass_wait(session, item);

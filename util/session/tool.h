@@ -125,6 +125,7 @@ struct tool {
 	bool ignores_reads;	 /* it gets a sample that reads counters once, as it was recorded */
 	bool keeps_unknown;	 /* it passes records of unknown type on, so they draw no warning */
 	bool never_folds;	 /* it needs the frames of a runtime's machinery too */
+	bool keeps_dropped;	 /* its first filter gets what --time and --cpu leave out, and drops that */
 	bool wants_stacks;
 	bool wants_symbols; /* start loading each object, up to `detail`, when a frame first hits it */
 	bool resolves_all;  /* it will call frames__resolve_all(), so other cores may start on that */

@@ -151,6 +151,7 @@ static const struct symbol *object_state__find_in(struct object_state *state,
 	const struct symbol_entry *entry = symbol_table__find(table, address);
 	const struct symbol *known = entry ? object_state__intern_symbol(state, entry, NULL) : NULL;
 	bool demangle = object_state__demangles(state);
+	const struct symbol_entry *alias;
 	struct symbol symbol = {};
 	char *name __free = NULL;
 
@@ -158,7 +159,11 @@ static const struct symbol *object_state__find_in(struct object_state *state,
 		return known;
 
 	symbol.end = symbol.start + entry->size;
-	symbol.raw_name = symbol_table__best_name(table, entry, demangle);
+	alias = symbol_table__best_alias(table, entry, demangle);
+	symbol.raw_name = alias->name;
+	symbol.binding = !(alias->flags & SYMBOL_STRONG) ? STB_WEAK :
+			 alias->flags & SYMBOL_GLOBAL	 ? STB_GLOBAL :
+							   STB_LOCAL;
 	symbol.name = name = symbol_name__rewrite(symbol.raw_name, demangle);
 	return object_state__intern_symbol(state, entry, &symbol);
 }

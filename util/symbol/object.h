@@ -75,6 +75,7 @@ struct symbol {
 	u64 start, end;	      /* offsets */
 	const char *raw_name; /* as the object spells it, and not escaped */
 	const char *name;     /* demangled; set in every symbol that a lookup returns */
+	u8 binding;	      /* STB_LOCAL, STB_GLOBAL or STB_WEAK */
 };
 
 /* NULL if there is none. */

@@ -170,13 +170,13 @@ static s64 name_merit(const char *raw, bool demangle)
 	return 2 * (s64)strlen(name) - is_syscall_wrapper - ((s64)strspn(name, "_") << 32);
 }
 
-const char *symbol_table__best_name(const struct symbol_table *table, const struct symbol_entry *found,
-				    bool demangle)
+const struct symbol_entry *symbol_table__best_alias(const struct symbol_table *table,
+						    const struct symbol_entry *found, bool demangle)
 {
 	const struct symbol_entry *best = found;
 
 	if (table->newest_wins)
-		return found->name;
+		return found;
 
 	for (const struct symbol_entry *alias = found;
 	     alias > table->entries.at && alias[-1].start == found->start;) {
@@ -186,5 +186,5 @@ const char *symbol_table__best_name(const struct symbol_table *table, const stru
 			    alias->flags > best->flags)
 			best = alias;
 	}
-	return best->name;
+	return best;
 }

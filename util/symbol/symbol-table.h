@@ -42,6 +42,12 @@ const struct symbol_entry *symbol_table__find(const struct symbol_table *table, 
 /* The same, by the raw name of any alias. */
 const struct symbol_entry *symbol_table__find_by_name(const struct symbol_table *table, const char *name);
 
-/* The raw name of the best alias of an entry that was found. */
-const char *symbol_table__best_name(const struct symbol_table *table, const struct symbol_entry *found,
-				    bool demangle);
+/* The best alias of an entry that was found. */
+const struct symbol_entry *symbol_table__best_alias(const struct symbol_table *table,
+						    const struct symbol_entry *found, bool demangle);
+
+static inline const char *symbol_table__best_name(const struct symbol_table *table,
+						  const struct symbol_entry *found, bool demangle)
+{
+	return symbol_table__best_alias(table, found, demangle)->name;
+}
