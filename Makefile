@@ -61,7 +61,7 @@ Variables:
   SANITIZE=1    build with ASan and UBSan; SANITIZE=thread, with ThreadSanitizer
   REFCNT_DEBUG=1  list unreclaimed objects at exit
   CROSS_COMPILE=prefix-, CC, EXTRA_CFLAGS, LDFLAGS
-  NO_X=1        build without an optional library: $(OPTIONAL_LIBS)
+  NO_X=1        build without an optional library: $(OPTIONAL_LIBS) LIBPYTHON
 endef
 
 # ---- Libraries: a header to probe, and what to link. packaging/packages.txt has their packages ----
@@ -178,6 +178,9 @@ $(foreach lib,$(filter-out $(FOUND_LIBS),$(REQUIRED_LIBS)),\
 $(foreach lib,$(filter-out $(FOUND_LIBS),$(WANTED_LIBS)),\
 	$(warning Building without $(lib): install $(call lib_package,$(lib)), or pass NO_$(lib)=1))
 endif
+
+# libpython is loaded when a script runs, and needs nothing here.
+DEFINES += $(if $(NO_LIBPYTHON),-DLACKS_LIBPYTHON)
 
 USED_LIBS := $(filter $(FOUND_LIBS),$(WANTED_LIBS))
 DEFINES += $(strip $(patsubst %,-DHAVE_%,$(filter $(OPTIONAL_LIBS),$(USED_LIBS))) \
@@ -327,7 +330,7 @@ test-arm64: $(PERF)
 
 C_FILES = $(SOURCES) $(BPF_SOURCES) $(wildcard *.h lib/*.h arch/*.h arch/*/*.h util/*/*.h util/*/*/*.h tests/*.h tests/*/*.h \
 				tests/fuzz/main.c tests/programs/*.c tests/programs/*.cc)
-SHELL_FILES = .ci/run $(wildcard packaging/*.sh completion/*.bash tests/*/*.sh tests/*/*/*.sh)
+SHELL_FILES = .ci/run $(wildcard packaging/*.sh completion/*.bash scripts/python/bin/* tests/*/*.sh tests/*/*/*.sh)
 
 lint: lint-c lint-shell lint-python lint-web $(SOURCES:%.c=$(OUT)/%.tidy)
 
@@ -345,7 +348,7 @@ lint-shell:
 
 lint-python:
 	$(call say,PYTHON,'*.py')
-	$(Q)ruff check --quiet --no-cache --line-length 130 $(wildcard tests/*/*.py tests/*/*/*.py)
+	$(Q)ruff check --quiet --no-cache --line-length 130 scripts $(wildcard tests/*/*.py tests/*/*/*.py)
 	$(Q)mypy --strict --no-error-summary --cache-dir $(OUT)/mypy $(wildcard tests/bench/*.py tests/shell/lib/*.py)
 
 lint-web:

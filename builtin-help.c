@@ -64,6 +64,7 @@ static char *find_page(const char *name)
 
 struct error *cmd_help(struct invocation *run)
 {
+	static const char *const topics[] = { "differences", "dlfilter", "perf", "script-python" };
 	const struct command *command;
 	struct help_args args = {};
 	char *page __free = NULL;
@@ -79,9 +80,12 @@ struct error *cmd_help(struct invocation *run)
 		execlp("man", "man", "-l", page, (char *)NULL);
 
 	/* There is no page, or no man. */
-	if (text__equals(run->args.argv[0], "differences") || text__equals(run->args.argv[0], "perf"))
-		return error__hint(error__new("cannot show the page '%s'", run->args.argv[0]),
-				   page ? "Install man." : "It is not installed; 'make man' builds it.");
+	array__for_each(topic, topics) {
+		if (text__equals(run->args.argv[0], *topic))
+			return error__hint(error__new("cannot show the page '%s'", *topic),
+					   page ? "Install man." :
+						  "It is not installed; 'make man' builds it.");
+	}
 	TRY(command__find(run->args.argv[0], &command));
 	return command__ask(command, NULL, "-h", NULL, run->out);
 }

@@ -11,6 +11,7 @@
 #include "lib/output-file.h"
 #include "lib/refcnt.h"
 #include "lib/text.h"
+#include "util/scripting/catalog.h"
 #include "util/symbol/cache.h"
 #include "util/ui/config/files.h"
 #include "util/ui/config/keys.h"
@@ -69,7 +70,7 @@ const struct command commands[] = {
 
 struct main_args {
 	int version, verbosity;
-	bool list_commands, list_lacking_commands, exec_path;
+	bool list_commands, list_lacking_commands, shows_exec_path;
 	enum tristate paginate;
 	const char *buildid_dir, *debugfs_dir, *debug_file;
 };
@@ -77,6 +78,15 @@ struct main_args {
 static struct error *parse_no_pager(void *field, const char *arg, bool negated)
 {
 	return option__tristate(field, arg, !negated);
+}
+
+/* It goes into the environment, where scripts look for it. */
+static struct error *parse_exec_path(void *field, const char *arg, bool negated)
+{
+	if (!arg)
+		return option__bool(field, NULL, negated);
+	setenv("PERF_EXEC_PATH", arg, true);
+	return NULL;
 }
 
 static struct error *parse_debug(void *field, const char *arg, bool negated)
@@ -95,7 +105,8 @@ static const struct option main_options[] = {
 	OPT_COUNT('v', "version", version, "show the version; twice, the libraries too"),
 	OPT_BOOL(0, "list-cmds", list_commands, "list the commands on one line"),
 	OPT_BOOL(0, "list-lacking-cmds", list_lacking_commands, NULL),
-	OPT_BOOL(0, "exec-path", exec_path, "show the folder of the files that come with perf"),
+	OPT_CALLBACK_ATTACHED(0, "exec-path", shows_exec_path, "dir",
+			      "show, or set, the folder of the scripts that come with perf", parse_exec_path),
 	OPT_TRISTATE('p', "paginate", paginate, "page the output, whatever pager.COMMAND says"),
 	OPT_CALLBACK_FLAG(0, "no-pager", paginate, "do not page the output", parse_no_pager),
 	OPT_STRING(0, "buildid-dir", buildid_dir, "dir", "keep the build-id cache here, not in ~/.debug"),
@@ -120,17 +131,6 @@ static void list_commands(bool lacking, struct outbuf *out)
 			outbuf__printf(out, "%s ", command->name);
 	}
 	outbuf__putc(out, '\n');
-}
-
-/* Where they are installed, or else the source tree. */
-static void print_exec_path(struct outbuf *out)
-{
-	char *program __free = path__of_program();
-	char *home __free = path__dirname(program);
-	char *relative __free = xasprintf("%s/../libexec/perf", home);
-	char *installed __free = realpath(relative, NULL);
-
-	outbuf__printf(out, "%s\n", installed ?: home);
 }
 
 /* The command line comes first, then the environment, then the settings. */
@@ -221,8 +221,10 @@ static struct error *dispatch(struct invocation *run, struct preferences *prefer
 		list_commands(args.list_lacking_commands, run->out);
 		return NULL;
 	}
-	if (args.exec_path) {
-		print_exec_path(run->out);
+	if (args.shows_exec_path) {
+		char *exec_path __free = scripts__exec_path();
+
+		outbuf__printf(run->out, "%s\n", exec_path);
 		return NULL;
 	}
 	if (args.version) {

@@ -116,3 +116,9 @@ struct error *option__choose(const char *arg, const char *const *names, const ch
 			  outbuf__str(&choices));
 	return suggestion__hint(&suggestion, "", err);
 }
+
+struct error *option__ignore(void *field __maybe_unused, const char *arg __maybe_unused,
+			     bool negated __maybe_unused)
+{
+	return NULL;
+}

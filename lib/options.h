@@ -51,7 +51,7 @@ struct option {
 };
 
 option_parser option__bool, option__tristate, option__count, option__string, option__int, option__u32,
-	option__u64, option__size, option__double, option__list;
+	option__u64, option__size, option__double, option__list, option__ignore;
 
 /* Fails to compile unless the field has the type. */
 #define OPTION_OFFSET(field, type) \
@@ -102,6 +102,13 @@ option_parser option__bool, option__tristate, option__count, option__string, opt
 	{                                                               \
 		.offset = OPTION_OFFSET(field, type), .table = (table_) \
 	}
+
+/* An option of upstream's that can make no difference here. `arg` is NULL for a flag. The help says why. */
+#define OPT_MOOT(s, l, arg, help)                                                           \
+	OPTION_ROW(s, l, 0,                                                                 \
+		   __builtin_types_compatible_p(typeof(arg), void *) ? OPTION_ARG_NONE :    \
+								       OPTION_ARG_REQUIRED, \
+		   arg, help, option__ignore, true)
 
 /* An option of upstream's that we do not have. It is refused by name, and keeps prefixes stable. */
 #define OPT_LACKING(s, l)                                                               \

@@ -50,7 +50,7 @@ Maintainer: ${DEB_MAINTAINER:-Local build <root@localhost>}
 Installed-Size: $(find "$root/usr" -printf '%y %s\n' | awk '{ kb += $1 == "f" ? int(($2 + 1023) / 1024) : 1 } END { print kb }')
 Depends: $depends
 Recommends: ${loaded}binutils, bzip2, less, man-db
-Suggests: bash-completion, libc6-dbg
+Suggests: bash-completion, libc6-dbg, libpython3-dev
 Section: devel
 Priority: optional
 Description: Linux profiler, a faster stand-in for perf

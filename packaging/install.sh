@@ -34,7 +34,8 @@ remove() {
 
 	(cd "$root" && xargs -r -d '\n' rm -f --) <"$manifest"
 	rm "$manifest"
-	for folder in "$root"/{libexec,share,share/doc}/perf; do
+	rm -rf -- "$root/libexec/perf/scripts/python/Perf-Trace-Util/lib/Perf/Trace/__pycache__"
+	for folder in "$root"/{include,libexec,share,share/doc}/perf; do
 		[[ ! -d $folder ]] || find "$folder" -type d -empty -delete
 	done
 }
@@ -56,7 +57,8 @@ add() {
 
 	# Both keep the layout of the source tree, which links and tests rely on.
 	put_trees share/doc/perf README.md COPYING Documentation
-	put_trees libexec/perf tests/{shell,programs,fixtures,bench}
+	put 644 util/scripting/perf_dlfilter.h include/perf/perf_dlfilter.h
+	put_trees libexec/perf scripts tests/{shell,programs,fixtures,bench}
 }
 
 if [[ -e $manifest ]]; then

@@ -7,14 +7,14 @@
 
 /*
  * LeakSanitizer asks for these. libtraceevent does not free all that it took for a format which it rejects,
- * or for an event whose printing is abandoned.
+ * or for an event whose printing is abandoned. Python keeps some of its memory to the end.
  */
 const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
 const char *leak_options(void) __asm__("__lsan_default_options");
 
 const char *leak_suppressions(void)
 {
-	return "leak:libtraceevent";
+	return "leak:libtraceevent\nleak:libpython";
 }
 
 const char *leak_options(void)

@@ -27,7 +27,7 @@ static struct error *view_script(struct session *session, struct outbuf *out)
 	struct script_config config = { .show_tasks = true, .show_mmaps = true, .show_switches = true };
 
 	header__print(session->reader, true, out);
-	return script__run(&config, session, out);
+	return script__run(&config, NULL, session, out);
 }
 
 static struct error *view_report(struct session *session, struct outbuf *out)

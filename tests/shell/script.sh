@@ -76,11 +76,49 @@ test_script_bad_input() {
 	expect_error "Record with --sample-cpu" perf script -C 0
 	expect_error "'symoff' needs the field 'sym'" perf script -F ip,symoff
 	expect_error "stops before it starts" perf script --time 2,1
-	expect_error "--dlfilter is not supported" perf script --dlfilter x
-	expect_error "scripts are not supported" perf script report flamegraph
-	expect_line err "'perf flamegraph' does its job"
 	expect_error "needs a hardware trace" perf script --graph-function main
 	expect_error "Did you mean 'libunwind'" perf script --unwind-style libunwnd
+}
+
+# script: srccode prints a thread's source line when it changes, and metric follows a group's counts
+test_script_extra_lines() {
+	record_calls -q
+	perf script -F ip,sym,srccode -S leaf >out
+	expect_equal "$(grep -c '^|' out)" 1 "the number of source lines"
+	expect_equal "$(sed -n 's/^|\([0-9]*\) .*/\1p/p' out | xargs -I @ sed -n @ "$PERF_TESTS/programs/report-calls.c")" "$(grep '^|' out | cut -c 11-)"
+	expect_error "Record with a group" perf script -F +metric
+
+	perf record -q -e '{page-faults/period=100/,task-clock}:Su' ./calls
+	perf script -F period,event,metric >out
+	awk '/page-faults/ { faults = $1 } /task-clock/ { rate = 1e9 * faults / $1 }
+	     /metric:/ { print ($2 - rate) ^ 2 < 0.01, $4 }' out | uniq >agreed
+	expect_same agreed - <<<'1 page_faults_per_second'
+}
+
+# script: bpf-output is upstream's, byte for byte
+test_script_bpf_output_like_upstream() {
+	need_upstream
+	need_programs python3
+	sed 's/attr(1), 12/attr(10), 12/; s/pack("I4s", 4, b"data")/pack("I12s", 12, b"some\\1"[: 4 + number % 4] + b" text")/' \
+		"$PERF_TESTS/programs/write-recording.py" | python3 - little file perf.data
+	like_upstream --no-inline
+	expect_line got 'BPF output: 0000: 73 6f 6d 65'
+	perf script -q -F event,bpf-output | grep -cE "BPF (output|string)" | expect_same - <(grep -cE "BPF (output|string)" got)
+}
+
+# script: --debug-mode counts late samples, and --dump-unsorted-raw-trace keeps the order of the file
+test_script_order() {
+	need_programs python3
+	python3 "$PERF_TESTS/programs/write-recording.py" little directory perf.data
+	perf script -d >out 2>err
+	expect_same out /dev/null
+	expect_line err 'Misordered timestamps: 0$'
+	sed 's/^SAMPLES = .*/SAMPLES = [sample(3), record(68, 0, b""), record(68, 0, b""), sample(2), sample(1)]/' \
+		"$PERF_TESTS/programs/write-recording.py" | python3 - little file late.data
+	perf script -d -i late.data 2>err
+	expect_line err 'Samples misordered, previous: 1000003000 this: 1000001000$'
+	expect_equal "$(perf script -q -i late.data -D | awk '/RECORD_SAMPLE/ { print $2 % 10000 }' | xargs)" '3000 1000 2000'
+	expect_equal "$(perf script -q -i late.data --dump-unsorted-raw-trace | awk '/RECORD_SAMPLE/ { print $2 % 10000 }' | xargs)" '3000 2000 1000'
 }
 
 # script: --switch-on and --switch-off open and close a window, in report too

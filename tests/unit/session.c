@@ -19,7 +19,7 @@ static char *script_of(const struct session_config *config, const char *fields, 
 
 	CHECK_OK(option__fields(&script.fields, fields, false));
 	CHECK_OK(session__open(config, NULL, &session));
-	CHECK_OK(script__run(&script, session, &out));
+	CHECK_OK(script__run(&script, NULL, session, &out));
 	*verdict = session__conclude(session);
 
 	text__split(outbuf__str(&out), "\n", &lines);

@@ -32,7 +32,18 @@ static void put_line(struct outbuf *out, char *line)
 	outbuf__escaped(out, text);
 }
 
-static void source_file__read(struct source_file *file, struct arena *arena)
+static void put_line_with_tabs(struct outbuf *out, char *line)
+{
+	if (text__ends_with(line, "\r"))
+		line[strlen(line) - 1] = 0;
+	while (line) {
+		outbuf__escaped(out, strsep(&line, "\t"));
+		if (line)
+			outbuf__putc(out, '\t');
+	}
+}
+
+static void source_file__read(struct source_file *file, bool keeps_tabs, struct arena *arena)
 {
 	struct outbuf contents __outbuf = {}, escaped __outbuf = {};
 	struct stat st;
@@ -51,7 +62,7 @@ static void source_file__read(struct source_file *file, struct arena *arena)
 	outbuf__putc(&contents, 0);
 	for (char *rest = contents.data; rest && *rest;) {
 		escaped.len = 0;
-		put_line(&escaped, strsep(&rest, "\n"));
+		(keeps_tabs ? put_line_with_tabs : put_line)(&escaped, strsep(&rest, "\n"));
 		vec__push(&file->lines, arena__strdup(arena, outbuf__str(&escaped)));
 	}
 }
@@ -66,7 +77,7 @@ const struct source_file *sources__find(struct sources *sources, const char *pat
 
 		file->id = id;
 		file->path = arena__strdup(&sources->arena, relocated);
-		source_file__read(file, &sources->arena);
+		source_file__read(file, sources->keeps_tabs, &sources->arena);
 		vec__push(&sources->files, file);
 	}
 	return sources->files.at[id];

@@ -14,9 +14,10 @@ struct source_file {
 	VEC(const char *) lines; /* escaped, and indented with blanks */
 };
 
-/* Set `config`, and leave the rest zero. */
+/* Set the first two, and leave the rest zero. */
 struct sources {
 	const struct annotate_config *config;
+	bool keeps_tabs;
 	struct strpool paths;
 	VEC(struct source_file *) files; /* by the id of the path */
 	struct arena arena;

@@ -340,7 +340,7 @@ struct error *session__sequence(struct session *session, const struct record *re
 		auxtrace__queue(state->traces.decoder, rec);
 
 	evsel = record__is_from_kernel(rec) ? evlist__event_of(session->evlist, rec) : NULL;
-	time = evsel ? record__ordering_time(rec, evsel) : 0;
+	time = evsel && !session->config->keeps_file_order ? record__ordering_time(rec, evsel) : 0;
 	if (unlikely(!time))
 		return session__take_at_once(session, rec);
 	order__push(&state->order, rec, time, evsel->index);

@@ -29,8 +29,9 @@ struct session_config {
 	bool force;	  /* read a file that another user owns */
 	const char *time; /* --time and --cpu drop samples altogether */
 	const char *cpus;
-	u32 max_stack;	 /* 0 for no limit */
-	bool all_frames; /* do not fold a runtime's machinery away */
+	u32 max_stack;	       /* 0 for no limit */
+	bool all_frames;       /* do not fold a runtime's machinery away */
+	bool keeps_file_order; /* records are not put in time order */
 	enum unwind_style unwind_style;
 	struct itrace itrace;
 	struct symbol_config symbols;

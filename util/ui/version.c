@@ -30,7 +30,7 @@ const struct build_option build_options[] = {
 	{ "libopencsd", "HAVE_CSTRACE_SUPPORT", false },
 	{ "libperl", "HAVE_LIBPERL_SUPPORT", false },
 	{ "libpfm4", "HAVE_LIBPFM", IS_DEFINED(HAVE_LIBPFM4) },
-	{ "libpython", "HAVE_LIBPYTHON_SUPPORT", false },
+	{ "libpython", "HAVE_LIBPYTHON_SUPPORT", !IS_DEFINED(LACKS_LIBPYTHON) },
 	{ "libslang", "HAVE_SLANG_SUPPORT", IS_DEFINED(HAVE_SLANG) },
 	{ "libtraceevent", "HAVE_LIBTRACEEVENT", true },
 	{ "libunwind", "HAVE_LIBUNWIND_SUPPORT", IS_DEFINED(HAVE_LIBUNWIND) },

@@ -5,6 +5,7 @@
 #include "lib/text.h"
 #include "util/auxtrace/format.h"
 #include "util/ui/script/fields.h"
+#include "util/ui/script/sample-words.h"
 
 #define ALWAYS_FIELDS (FIELD(COMM) | FIELD(TID) | FIELD(CPU) | FIELD(TIME) | FIELD(EVENT))
 #define CODE_FIELDS (FIELD(IP) | FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO))
@@ -18,8 +19,7 @@ static const char *const class_names[] = {
 };
 
 static const char *const lacking_fields[] = {
-	"bpf-output", "brcntr",	     "brstackdisasm", "brstackinsn", "brstackinsnlen",
-	"ipc",	      "machine_pid", "metric",	      "srccode",     "vcpu",
+	"brcntr", "brstackdisasm", "brstackinsn", "brstackinsnlen", "ipc", "machine_pid", "vcpu",
 };
 
 static struct error *field__by_name(const char *name, u64 *bit)
@@ -112,15 +112,6 @@ static enum event_class evsel__class(const struct evsel *evsel)
 	}
 }
 
-/* Each sample is one branch, from its ip to its addr. */
-static bool evsel__traces_branches(const struct evsel *evsel)
-{
-	const struct perf_event_attr *attr = &evsel->attr;
-
-	return attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS &&
-	       !attr->freq && attr->sample_period == 1;
-}
-
 static u64 evsel__default_fields(const struct evsel *evsel, bool with_stacks)
 {
 	enum event_class kind = evsel__class(evsel);
@@ -130,7 +121,8 @@ static u64 evsel__default_fields(const struct evsel *evsel, bool with_stacks)
 	if (kind == CLASS_TRACEPOINT)
 		return ALWAYS_FIELDS | FIELD(TRACE) |
 		       (with_stacks && evsel__has_callers(evsel) ? CODE_FIELDS : 0);
-	return ALWAYS_FIELDS | CODE_FIELDS | (evsel->attr.sample_period ? FIELD(PERIOD) : 0) |
+	return ALWAYS_FIELDS | CODE_FIELDS | FIELD(BPF_OUTPUT) |
+	       (evsel->attr.sample_period || evsel__samples(evsel, PERF_SAMPLE_READ) ? FIELD(PERIOD) : 0) |
 	       (kind == CLASS_RAW ? MEMORY_FIELDS : 0) | (evsel__traces_branches(evsel) ? FIELD(ADDR) : 0);
 }
 
@@ -155,6 +147,10 @@ struct error *field_choice__resolve(const struct field_choice *choice, const str
 		*fields &= ~BIT(field);
 	}
 
+	/* Upstream's --off-cpu sends its samples through such an event. */
+	if (!evsel__is_software(evsel, PERF_COUNT_SW_BPF_OUTPUT) ||
+	    text__starts_with(evsel->name, "offcpu-time"))
+		*fields &= ~FIELD(BPF_OUTPUT);
 	if (!evsel__traces_branches(evsel))
 		*fields &= ~FIELD(CALLINDENT);
 	else if (*fields & FIELD(ADDR))

@@ -118,21 +118,13 @@ static void print_trace(const struct line *line)
 	sample__print_tracepoint(line->sample, line->out);
 }
 
-/* For other events the address may be anything, and is not looked up. */
-static bool evsel__has_meaningful_address(const struct evsel *evsel)
-{
-	return evsel__is_software(evsel, PERF_COUNT_SW_PAGE_FAULTS) ||
-	       evsel__is_software(evsel, PERF_COUNT_SW_PAGE_FAULTS_MIN) ||
-	       evsel__is_software(evsel, PERF_COUNT_SW_PAGE_FAULTS_MAJ);
-}
-
 static void print_addr(const struct line *line)
 {
 	struct frames *frames = line->resolved->frames;
 	u32 frame;
 
 	outbuf__hex(line->out, line->sample->addr, 16);
-	if (!evsel__has_meaningful_address(line->sample->evsel) ||
+	if (!evsel__counts_faults(line->sample->evsel) ||
 	    !line__has(line, FIELD(SYM) | FIELD(DSO) | FIELD(DSOFF)))
 		return;
 
@@ -203,19 +195,25 @@ static void print_code(const struct line *line)
 	}
 }
 
-static void print_regs(const struct line *line, const struct sample_regs *regs)
+void sample_regs__print(const struct sample_regs *regs, const struct arch *arch, struct outbuf *out)
 {
-	const struct arch *arch = line->session->arch;
 	u64 value;
 
-	if (!regs->values.nr)
-		return;
-	outbuf__printf(line->out, " ABI:%" PRIu64 " ", regs->abi);
 	for (unsigned int reg = 0; reg < 64; reg++) {
-		if (sample_regs__get(regs, reg, &value))
-			outbuf__printf(line->out, "%5s:0x%" PRIx64 " ",
-				       arch && reg < arch->nr_regs ? arch->regs[reg].name : "unknown", value);
+		if (!sample_regs__get(regs, reg, &value))
+			continue;
+		outbuf__padded(out, arch && reg < arch->nr_regs ? arch->regs[reg].name : "unknown", 5);
+		outbuf__puts(out, ":0x");
+		outbuf__hex(out, value, 0);
+		outbuf__putc(out, ' ');
 	}
+}
+
+static void print_regs(const struct line *line, const struct sample_regs *regs)
+{
+	if (regs->values.nr)
+		outbuf__printf(line->out, " ABI:%" PRIu64 " ", regs->abi);
+	sample_regs__print(regs, line->session->arch, line->out);
 }
 
 static void print_interrupt_regs(const struct line *line)
@@ -334,6 +332,7 @@ const struct field_spec field_specs[NR_FIELDS] = {
 	[FIELD_BRSTACK] = { "brstack", print_branch_addresses, PERF_SAMPLE_BRANCH_STACK, "-b" },
 	[FIELD_BRSTACKSYM] = { "brstacksym", print_branch_symbols, PERF_SAMPLE_BRANCH_STACK, "-b" },
 	[FIELD_BRSTACKOFF] = { "brstackoff", print_branch_offsets, PERF_SAMPLE_BRANCH_STACK, "-b" },
+	[FIELD_BPF_OUTPUT] = { "bpf-output", line__print_bpf_output },
 	[FIELD_INSNLEN] = { "insnlen", line__print_insn_length },
 	[FIELD_INSN] = { "insn", line__print_insn },
 	[FIELD_DISASM] = { "disasm", line__print_disassembly },
@@ -342,4 +341,7 @@ const struct field_spec field_specs[NR_FIELDS] = {
 				   "--data-page-size" },
 	[FIELD_CODE_PAGE_SIZE] = { "code_page_size", print_code_page_size, PERF_SAMPLE_CODE_PAGE_SIZE,
 				   "--code-page-size" },
+	[FIELD_SRCCODE] = { "srccode", line__print_source_code },
+	[FIELD_METRIC] = { "metric", line__print_metrics, PERF_SAMPLE_READ,
+			   "a group, as in -e '{cycles,instructions}:S'" },
 };

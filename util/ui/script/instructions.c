@@ -60,7 +60,6 @@ static struct error *sampled_instructions__decode(struct sampled_instructions *t
 }
 
 const struct sampled_instruction *sampled_instructions__find(struct sampled_instructions *table,
-
 							     const struct resolved_sample *resolved)
 {
 	struct sampled_instruction *found = vec__slot(&table->by_frame, resolved->leaf);
@@ -70,6 +69,17 @@ const struct sampled_instruction *sampled_instructions__find(struct sampled_inst
 			error__first(table->failure, sampled_instructions__decode(table, resolved, found));
 	found->is_looked_up = true;
 	return found;
+}
+
+const u8 *sampled_instructions__bytes(struct sampled_instructions *table,
+				      const struct resolved_sample *resolved, u32 *size)
+{
+	const struct traced *traced = resolved->traced;
+	const struct sampled_instruction *sampled =
+		traced ? NULL : sampled_instructions__find(table, resolved);
+
+	*size = traced ? traced->insn_len : sampled->size;
+	return traced ? traced->insn : sampled->bytes;
 }
 
 void sampled_instructions__warn(struct sampled_instructions *table, struct log *log)

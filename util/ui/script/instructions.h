@@ -26,5 +26,9 @@ void sampled_instructions__exit(struct sampled_instructions *table);
 const struct sampled_instruction *sampled_instructions__find(struct sampled_instructions *table,
 							     const struct resolved_sample *resolved);
 
+/* The instruction's bytes, which a trace's decoder has at hand. *size is 0 if they are not known. */
+const u8 *sampled_instructions__bytes(struct sampled_instructions *table,
+				      const struct resolved_sample *resolved, u32 *size);
+
 /* Says why some were not known. */
 void sampled_instructions__warn(struct sampled_instructions *table, struct log *log);

@@ -4,7 +4,9 @@
 
 #include "util/ui/script/frame-text.h"
 #include "util/ui/script/instructions.h"
+#include "util/ui/script/sample-words.h"
 #include "util/ui/script/script.h"
+#include "util/ui/script/source-text.h"
 
 /* How the samples of one event are printed. */
 struct line_layout {
@@ -17,11 +19,19 @@ struct line_layout {
 	int data_src_width, object_width, call_width;
 };
 
+struct group_count {
+	const struct evsel *evsel;
+	u64 time, count;
+};
+
 /* What one worker remembers from line to line. */
 struct line_printer {
 	VEC(struct frame_texts) texts; /* by style */
 	struct sampled_instructions instructions;
 	struct filter_verdicts verdicts;
+	struct source_texts sources;
+	struct intmap last_source_lines; /* by the thread's serial */
+	VEC(struct group_count) group;	 /* the members of the latest group read, so far */
 };
 
 struct line {
@@ -37,7 +47,21 @@ struct line {
 	int decimals;
 };
 
+/* Prints those of the layout's fields that are in the mask. */
+static inline void line__print_fields(const struct line *line, u64 mask)
+{
+	for (u64 fields = line->layout->fields & mask; fields; fields &= fields - 1) {
+		const struct field_spec *spec = &field_specs[__builtin_ctzll(fields)];
+
+		if (spec->print)
+			spec->print(line);
+	}
+}
+
 /* trace-fields.c */
 typedef void field_printer(const struct line *line);
 field_printer line__print_flags, line__print_call_indent, line__print_synth, line__print_target,
 	line__print_insn_length, line__print_insn, line__print_disassembly;
+
+/* extra-lines.c */
+field_printer line__print_bpf_output, line__print_source_code, line__print_metrics;

@@ -11,6 +11,8 @@ const struct option script_options[] = {
 	OPT_LIST(0, "graph-function", graph_functions, "symbols",
 		 "of a hardware trace, print only what happens in these functions"),
 	OPT_BOOL('L', "Latency", is_narrow, "print the command and the CPU in narrow columns"),
+	OPT_BOOL('d', "debug-mode", only_checks_order,
+		 "print no samples, and count those that are out of time order"),
 	OPT_BOOL(0, "per-event-dump", splits_events, "write each event to a file, RECORDING.EVENT.dump"),
 	OPT_BOOL(0, "full-source-path", full_paths, "print source files with their directories"),
 	OPT_BOOL(0, "ns", nanoseconds, "print times in nanoseconds"),

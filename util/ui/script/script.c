@@ -6,17 +6,18 @@
 #include "util/ui/script/event-files.h"
 #include "util/ui/script/line.h"
 
-#define RECORD_FIELDS (FIELD(PERIOD) - 1)
 #define FRAME_FIELDS (FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO) | FIELD(DSOFF) | FIELD(SRCLINE))
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
 #define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT))
 
 /* These depend on the lines before them, or run a disassembler. */
-#define FIELDS_IN_ORDER (FIELD(DATA_SRC) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN) | FIELD(DISASM))
+#define FIELDS_IN_ORDER \
+	(FIELD(DATA_SRC) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN) | FIELD(DISASM) | ~LINE_FIELDS)
 
 struct script {
 	struct tool tool;
 	const struct script_config *config;
+	struct script_hooks *hooks;
 	struct session *session;
 
 	VEC(struct line_layout) layouts; /* by event */
@@ -25,6 +26,9 @@ struct script {
 	struct toggle toggle;
 	struct call_focus focus;
 	event_files files; /* empty unless the events are split */
+	struct script_counts counts;
+	struct filter_verdicts verdicts; /* for the consumer */
+	u64 last_time, nr_misordered;
 	u64 time_base;
 	bool has_time_base;
 };
@@ -105,7 +109,7 @@ static struct error *script__lay_out(struct script *script)
 			return error__hint(
 				error__new("cannot print the field 'tod': the recording has no clock data"),
 				"Record with -k monotonic.");
-		if (layout.fields & FIELD(IP)) {
+		if ((layout.fields & FIELD(IP)) && script->tool.format) {
 			layout.shows_stack = !config->hide_stacks && evsel__has_callers(evsel);
 			layout.style = script__style_for(script, layout.fields, layout.shows_stack);
 			script__prepare_for(script, &script->styles.at[layout.style]);
@@ -114,7 +118,7 @@ static struct error *script__lay_out(struct script *script)
 			layout.target_style = script__style_for(script, layout.fields, false);
 		if (layout.fields & FIELDS_IN_ORDER)
 			script->tool.may_lag = false;
-		if (config->splits_events)
+		if (config->splits_events && script->tool.format)
 			TRY(event_files__add(&script->files, script->session->reader, evsel));
 		vec__push(&script->layouts, layout);
 	}
@@ -151,16 +155,6 @@ static struct error *script__begin_line(struct script *script, struct line *line
 	return NULL;
 }
 
-static void line__print_fields(const struct line *line, u64 mask)
-{
-	for (u64 fields = line->layout->fields & mask; fields; fields &= fields - 1) {
-		const struct field_spec *spec = &field_specs[__builtin_ctzll(fields)];
-
-		if (spec->print)
-			spec->print(line);
-	}
-}
-
 static struct error *script__format(struct tool *tool, struct worker *worker,
 				    const struct resolved_sample *resolved, struct outbuf *out)
 {
@@ -184,10 +178,40 @@ static struct error *script__format(struct tool *tool, struct worker *worker,
 		script->files.at[event]->nr_samples++;
 	}
 
-	line__print_fields(&line, UINT64_MAX);
+	line__print_fields(&line, LINE_FIELDS);
 	if (line.layout->fields)
 		outbuf__putc(line.out, '\n');
+	line__print_fields(&line, ~LINE_FIELDS);
 	return unlikely(line.out->write_errno) ? outbuf__flush(line.out) : NULL;
+}
+
+static struct error *script__pass_on(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct script *script = container_of(tool, struct script, tool);
+	struct tool *consumer = &script->hooks->consumer->tool;
+
+	if (filter__hides_sample(&script->config->filter, &script->verdicts, resolved))
+		return NULL;
+	return consumer->sample(consumer, resolved);
+}
+
+static struct error *script__check_order(struct tool *tool, const struct resolved_sample *resolved)
+{
+	struct script *script = container_of(tool, struct script, tool);
+	u64 time = resolved->sample->time;
+
+	if (time < script->last_time) {
+		log__warning(script->session->log, "Samples misordered, previous: %" PRIu64 " this: %" PRIu64,
+			     script->last_time, time);
+		script->nr_misordered++;
+	}
+	script->last_time = time;
+	return NULL;
+}
+
+static struct error *script__take_failure(struct tool *tool, const struct record *rec __maybe_unused)
+{
+	return take(container_of(tool, struct script, tool)->hooks->failure);
 }
 
 static void script__prefetch(struct tool *tool, struct worker *worker,
@@ -263,12 +287,17 @@ static struct thread *script__subject(struct script *script, const struct record
 static struct error *script__on_record(struct tool *tool, const struct record *rec, const struct sample *id)
 {
 	struct script *script = container_of(tool, struct script, tool);
+	struct script_consumer *consumer = script->hooks->consumer;
 
+	if (!record__is_from_kernel(rec))
+		TRY(script_counts__take(&script->counts, rec, consumer ? &consumer->counts : NULL));
+	if (consumer)
+		TRY(consumer->tool.record(&consumer->tool, rec, id));
 	if (rec->type == USER_RECORD_HEADER_ATTR && evlist__nr(script->session->evlist) > script->layouts.nr)
 		tool->may_lag = false;
 	if (rec->type == USER_RECORD_AUXTRACE_INFO)
 		return script__lay_out(script);
-	if (rec->type == USER_RECORD_AUXTRACE_ERROR)
+	if (rec->type == USER_RECORD_AUXTRACE_ERROR && !consumer)
 		record__print_trace_error(rec, tool->out);
 	if (!script_config__shows(script->config, rec->type))
 		return NULL;
@@ -294,14 +323,18 @@ static struct error *script__begin(struct tool *tool, struct session *session)
 
 	session__add_decoded_events(session);
 	TRY(toggle__init(&script->toggle, &config->toggle, session->evlist));
+	if (script->hooks->first_filter)
+		tool__add_filter(tool, script->hooks->first_filter);
 	toggle__attach(&script->toggle, tool);
 	if (config->graph_functions.nr)
 		call_focus__attach(&script->focus, &config->graph_functions, tool);
+	if (script->hooks->last_filter)
+		tool__add_filter(tool, script->hooks->last_filter);
 	TRY(script__lay_out(script));
 
 	/* On one thread, writing is what another core can take. A live pipe's reader should not wait for it.
 	 */
-	if ((!tool->may_lag || session__decodes(session)) && session->reader->size)
+	if ((!tool->may_lag || session__decodes(session)) && session->reader->size && tool->format)
 		outbuf__write_behind(tool->out);
 	return NULL;
 }
@@ -311,6 +344,11 @@ static struct error *script__end(struct tool *tool, struct session *session)
 	struct script *script = container_of(tool, struct script, tool);
 	const struct script_config *config = script->config;
 
+	TRY(take(script->hooks->failure));
+	if (script->hooks->consumer)
+		TRY(script->hooks->consumer->tool.end(&script->hooks->consumer->tool, session));
+	if (config->only_checks_order)
+		log__warning(session->log, "Misordered timestamps: %" PRIu64, script->nr_misordered);
 	TRY(event_files__commit(&script->files, session->log));
 	if (!session__decodes(session) && config->graph_functions.nr)
 		return error__hint(error__new("--graph-function needs a hardware trace"),
@@ -323,7 +361,7 @@ static struct error *script__end(struct tool *tool, struct session *session)
 			sampled_instructions__warn(&(*printer)->instructions, session->log);
 	}
 	if (!session->stats.nr_by_type[PERF_RECORD_SAMPLE] &&
-	    !session->stats.nr_by_type[USER_RECORD_AUXTRACE])
+	    !session->stats.nr_by_type[USER_RECORD_AUXTRACE] && !script->counts.reader.nr_rounds)
 		log__warning(session->log, "%s has no samples", reader__name(session->reader));
 	return NULL;
 }
@@ -337,6 +375,9 @@ static void line_printer__delete(struct line_printer *printer)
 	vec__exit(&printer->texts);
 	sampled_instructions__exit(&printer->instructions);
 	vec__exit(&printer->verdicts.by_frame);
+	source_texts__exit(&printer->sources);
+	intmap__exit(&printer->last_source_lines);
+	vec__exit(&printer->group);
 	free(printer);
 }
 
@@ -347,11 +388,46 @@ static void script__exit(struct script *script)
 	vec__exit(&script->styles);
 	vec__exit(&script->layouts);
 	vec__exit(&script->focus.levels);
+	vec__exit(&script->verdicts.by_frame);
 	event_files__exit(&script->files);
+	script_counts__exit(&script->counts);
+	error__delete(take(script->hooks->failure));
 }
 
-struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
+static void script__connect_hooks(struct script *script)
 {
+	const struct script_hooks *hooks = script->hooks;
+	struct tool *tool = &script->tool;
+
+	if (hooks->consumer || script->config->only_checks_order) {
+		tool->format = NULL;
+		tool->prefetch = NULL;
+		tool->sample = script__check_order;
+	}
+	if (hooks->consumer && !script->config->only_checks_order) {
+		tool->sample = script__pass_on;
+		tool->may_lag &= hooks->consumer->tool.may_lag;
+		tool->wants_stacks = hooks->consumer->tool.wants_stacks && !script->config->hide_stacks;
+		evlist__for_each(evsel, script->session->evlist) {
+			tool->wants_symbols |= evsel__has_callers(evsel) ||
+					       !(evsel__is_tracepoint(evsel) || evsel__is_dummy(evsel));
+			if (tool->wants_stacks && evsel__has_callers(evsel))
+				tool->detail = DETAIL_LINES;
+		}
+	}
+
+	/* What a filter prints has to come right before its sample's line. */
+	if (hooks->first_filter || hooks->last_filter) {
+		tool->may_lag = false;
+		tool->after_raw = script__take_failure;
+		tool->keeps_dropped = hooks->first_filter;
+	}
+}
+
+struct error *script__run(const struct script_config *config, struct script_hooks *hooks,
+			  struct session *session, struct outbuf *out)
+{
+	struct script_hooks no_hooks = {};
 	struct script script __cleanup(script__exit) = {
 		.tool = {
 			.begin = script__begin,
@@ -364,10 +440,13 @@ struct error *script__run(const struct script_config *config, struct session *se
 			.may_lag = script_config__allows_lag(config),
 		},
 		.config = config,
+		.hooks = hooks ?: &no_hooks,
 		.session = session,
+		.counts = { .reader.reader = session->reader, .out = out },
 	};
 
 	if (config->relative_times && config->delta_times)
 		return error__usage("--reltime and --deltatime exclude each other");
-	return session__run(session, &script.tool);
+	script__connect_hooks(&script);
+	return session__run_watched(session, &script.tool, script.hooks->watcher);
 }

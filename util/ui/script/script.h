@@ -11,6 +11,7 @@
 #include "util/session/filter.h"
 #include "util/session/session.h"
 #include "util/session/toggle.h"
+#include "util/ui/script/counts.h"
 #include "util/ui/script/fields.h"
 
 /* All zero is the default. */
@@ -21,6 +22,7 @@ struct script_config {
 	string_vec last_functions; /* a stack is printed as far as the first of these */
 	string_vec graph_functions;
 	bool is_narrow, splits_events;
+	bool only_checks_order;
 	bool hide_stacks, no_inline, full_paths;
 	bool nanoseconds, relative_times, delta_times;
 
@@ -34,5 +36,22 @@ extern const struct option script_options[];
 
 void script_config__exit(struct script_config *config);
 
-struct error *script__run(const struct script_config *config, struct session *session, struct outbuf *out)
-	__must_check;
+/* Gets what would be printed, in place of the printer. */
+struct script_consumer {
+	struct tool tool; /* its `sample`, `record` and `end` are called, and `may_lag` and `wants_stacks`
+			     count */
+	struct count_sink counts;
+};
+
+/* Where users' own code (util/scripting) joins a run. Any member may be NULL. */
+struct script_hooks {
+	struct sample_filter *first_filter; /* sees every sample, and has to drop those of session__drops() */
+	struct sample_filter *last_filter;
+	struct error *failure; /* a filter sets it to end the run */
+	struct script_consumer *consumer;
+	struct run_watcher *watcher;
+};
+
+/* `hooks` may be NULL. */
+struct error *script__run(const struct script_config *config, struct script_hooks *hooks,
+			  struct session *session, struct outbuf *out) __must_check;

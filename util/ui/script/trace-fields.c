@@ -47,20 +47,24 @@ static const char *branch__name(u32 flags)
 	return "";
 }
 
+void traced_flags__print(u32 flags, struct outbuf *out)
+{
+	u64 start = outbuf__position(out);
+
+	if (flags & (BRANCH_TRACE_BEGIN | BRANCH_TRACE_END))
+		outbuf__puts(out, flags & BRANCH_TRACE_BEGIN ? "tr strt " : "tr end  ");
+	outbuf__puts(out, branch__name(flags));
+	if (flags & BRANCH_IN_TX)
+		outbuf__padded(out, "(x)", max(FLAGS_WIDTH - (int)(outbuf__position(out) - start), 0));
+}
+
 void line__print_flags(const struct line *line)
 {
-	u32 flags = line__traced(line).flags;
 	u64 start;
 
 	outbuf__puts(line->out, "  ");
 	start = outbuf__position(line->out);
-	if (flags & (BRANCH_TRACE_BEGIN | BRANCH_TRACE_END))
-		outbuf__puts(line->out, flags & BRANCH_TRACE_BEGIN ? "tr strt " : "tr end  ");
-	outbuf__puts(line->out, branch__name(flags));
-	if (flags & BRANCH_IN_TX) {
-		line__pad_from(line, start, FLAGS_WIDTH - sizeof("(x)") + 1);
-		outbuf__puts(line->out, "(x)");
-	}
+	traced_flags__print(line__traced(line).flags, line->out);
 	line__pad_from(line, start, FLAGS_WIDTH);
 	outbuf__putc(line->out, ' ');
 }
@@ -149,26 +153,11 @@ void line__print_target(const struct line *line)
 			   resolved_sample__frame_at(line->resolved, line->sample->addr), line->out);
 }
 
-static const struct sampled_instruction *line__instruction(const struct line *line)
-{
-	return sampled_instructions__find(&line->printer->instructions, line->resolved);
-}
-
-/* A trace's decoder has the bytes at hand. */
-static const u8 *line__instruction_bytes(const struct line *line, u32 *size)
-{
-	const struct traced *traced = line->resolved->traced;
-	const struct sampled_instruction *sampled = traced ? NULL : line__instruction(line);
-
-	*size = traced ? traced->insn_len : sampled->size;
-	return traced ? traced->insn : sampled->bytes;
-}
-
 void line__print_insn_length(const struct line *line)
 {
 	u32 size;
 
-	line__instruction_bytes(line, &size);
+	sampled_instructions__bytes(&line->printer->instructions, line->resolved, &size);
 	outbuf__puts(line->out, " ilen: ");
 	outbuf__unsigned(line->out, size, 0);
 }
@@ -177,7 +166,7 @@ void line__print_insn(const struct line *line)
 {
 	static const char digits[] = "0123456789abcdef";
 	u32 size;
-	const u8 *bytes = line__instruction_bytes(line, &size);
+	const u8 *bytes = sampled_instructions__bytes(&line->printer->instructions, line->resolved, &size);
 
 	if (size)
 		outbuf__puts(line->out, " insn:");
@@ -187,7 +176,7 @@ void line__print_insn(const struct line *line)
 
 void line__print_disassembly(const struct line *line)
 {
-	const char *text = line__instruction(line)->text;
+	const char *text = sampled_instructions__find(&line->printer->instructions, line->resolved)->text;
 
 	if (text) {
 		outbuf__puts(line->out, "\t\t");

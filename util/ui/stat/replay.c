@@ -12,7 +12,8 @@ static char *title_of_recording(const struct reader *reader)
 
 	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--)
 		vec__push(&words, xstrdup(feature__string(&in)));
-	return words.nr ? stat_title__of_words("", words.at, words.nr, " ") : xstrdup("'pipe'");
+	return words.nr && !reader->is_pipe ? stat_title__of_words("", words.at, words.nr, " ") :
+					      xstrdup("'pipe'");
 }
 
 static struct error *set_up_report(const struct stat_reader *source, struct stat_view *view)
