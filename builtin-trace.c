@@ -9,25 +9,59 @@
 #include "lib/output-file.h"
 #include "lib/text.h"
 #include "util/event/filter.h"
-#include "util/trace/live.h"
-#include "util/trace/source.h"
+#include "util/trace/habits.h"
+#include "util/trace/ptrace/ptracer.h"
 
 struct trace_args {
 	struct capture_config capture;
 	struct session_config session;
 	struct selection selection;
 	struct source_config source;
+	struct ptrace_config ptrace;
 	struct tracer_config tracer;
 	const char *output, *added_events;
-	bool sorts;
+	bool sorts, names_descriptors, counts, has_stacks;
 	int verbose;
 };
 
 static struct error *parse_expression(void *field, const char *arg, bool negated __maybe_unused)
 {
 	struct trace_args *args = container_of(field, struct trace_args, selection);
+	const char *value = strchr(arg, '=') ? strchr(arg, '=') + 1 : "";
 
+	if (text__starts_with(arg, "signal="))
+		return selection__parse_signals(&args->selection, value);
+	if (text__starts_with(arg, "inject=") || text__starts_with(arg, "fault="))
+		return injections__parse(&args->ptrace.injections, value, *arg == 'f' ? ENOSYS : 0);
+	if (text__starts_with(arg, "status="))
+		return error__hint(error__new("strace's status= is not supported"),
+				   "Use --failure or --success.");
+	if (text__starts_with(arg, "read=") || text__starts_with(arg, "write="))
+		return error__hint(error__new("buffers are not dumped"),
+				   "Show them whole with --string-limit 1M.");
 	return selection__parse(&args->selection, arg, &args->capture.evlist);
+}
+
+static struct error *parse_injection(void *field, const char *arg, bool negated __maybe_unused)
+{
+	return injections__parse(field, arg, 0);
+}
+
+static struct error *parse_path(void *field, const char *arg, bool negated __maybe_unused)
+{
+	path_filter__add(field, arg);
+	return *arg ? NULL : error__new("the path is empty");
+}
+
+static struct error *parse_wall_clock(void *field, const char *arg, bool negated)
+{
+	static const char *const names[] = { "time", "date", "epoch", NULL };
+	int index = 0;
+
+	if (arg)
+		TRY(option__choose(arg, names, "form", &index));
+	*(enum wall_clock *)field = negated ? WALL_CLOCK_NONE : WALL_CLOCK_TIME + index;
+	return NULL;
 }
 
 static struct error *parse_filter(void *field, const char *arg, bool negated)
@@ -69,11 +103,13 @@ static struct error *parse_pids(void *field, const char *arg, bool negated __may
 
 static struct error *parse_string_limit(void *field, const char *arg, bool negated)
 {
-	const u32 *limit = field;
+	u64 limit = 0;
 
-	TRY(option__u32(field, arg, negated));
-	return *limit && *limit <= MAX_PIECE_SIZE ? NULL :
-						    error__new("it must be from 1 to %d", MAX_PIECE_SIZE);
+	TRY(option__size(&limit, arg, negated));
+	if (!limit || limit > (u64)MAX_BUFFER_SIZE)
+		return error__new("it must be from 1 to %d", MAX_BUFFER_SIZE);
+	*(u32 *)field = limit;
+	return NULL;
 }
 
 static struct error *parse_summary_mode(void *field, const char *arg, bool negated __maybe_unused)
@@ -109,10 +145,14 @@ static struct error *parse_call_graph(void *field, const char *arg, bool negated
 #define OPTION_STRUCT struct trace_args
 static const struct option options[] = {
 	OPT_CALLBACK('e', "event", selection, "list",
-		     "calls, globs, %classes and events to show; ! leaves calls out", parse_expression),
+		     "calls, globs, /regexes, %classes and events to show; ! leaves calls out",
+		     parse_expression),
 	OPT_CALLBACK(0, "expr", selection, "list", "the same as -e", parse_expression),
 	OPT_CALLBACK(0, "filter", capture.evlist, "condition", "filter the tracepoints of the -e before it",
 		     parse_filter),
+	OPT_CALLBACK('P', "path", selection.paths, "path",
+		     "show only the calls on this file, by name or descriptor", parse_path),
+	OPT_TRISTATE(0, "signals", selection.signals, "show signals, stops and ends (default)"),
 	OPT_TRISTATE(0, "syscalls", selection.syscalls,
 		     "trace system calls (default, unless -e names only events)"),
 	OPT_CALLBACK_OPTIONAL('F', "pf", selection.faults, "maj|min|all", "trace page faults (default: maj)",
@@ -123,6 +163,11 @@ static const struct option options[] = {
 	OPT_CALLBACK(0, "filter-pids", selection.ignored_pids, "pids", "leave these processes out",
 		     parse_pids),
 	OPT_BOOL(0, "no-bpf", source.no_bpf, "use only tracepoints, which show less"),
+	OPT_TRISTATE(0, "ptrace", ptrace.is_wanted, "use ptrace (default where tracepoints are not allowed)"),
+	OPT_BOOL(0, "seccomp", ptrace.uses_seccomp,
+		 "with ptrace, stop only at the calls of -e, by a filter that stays"),
+	OPT_CALLBACK(0, "inject", ptrace.injections, "calls:error=errno[:when=n]",
+		     "make calls fail, with ptrace", parse_injection),
 
 	OPT_STRING('i', "input", session.input, "file", "read this recording; - is standard input"),
 	OPT_BOOL('f', "force", session.force, "read a recording that another user owns"),
@@ -130,12 +175,17 @@ static const struct option options[] = {
 		   "write to this file, or - for standard output (default: standard error)"),
 
 	OPT_DOUBLE(0, "duration", tracer.min_duration, "ms", "show only the calls that took longer"),
-	OPT_BOOL(0, "failure", tracer.only_failures, "show only the calls that failed"),
+	OPT_BOOL('Z', "failure", tracer.only_failures, "show only the calls that failed"),
+	OPT_BOOL('z', "success", tracer.only_successes, "show only the calls that succeeded"),
 	OPT_U64(0, "max-events", tracer.style.max_lines, "n", "stop after this many lines"),
 	OPT_INCLUDE(tracer.toggle, struct toggle_config, toggle_options),
 
 	OPT_CALLBACK(0, "string-limit", tracer.call_style.string_limit, "bytes",
 		     "show this much of each buffer (default: 32)", parse_string_limit),
+	OPT_BOOL(0, "environment", source.copies.with_environment, "show the environment of each exec"),
+	OPT_BOOL('y', NULL, names_descriptors, "name descriptors, as is always done"),
+	OPT_CALLBACK_ATTACHED(0, "wall-clock", tracer.style.wall_clock, "time|date|epoch",
+			      "show the time of day", parse_wall_clock),
 	OPT_BOOL('T', "time", tracer.style.absolute_times,
 		 "show the clock's times, not those since the start"),
 	OPT_TRISTATE(0, "comm", tracer.style.comms, "show each thread's name beside its id (default)"),
@@ -146,6 +196,7 @@ static const struct option options[] = {
 
 	OPT_CALLBACK(0, "call-graph", capture.sampling.call_graph, "mode",
 		     "show stacks: fp[,frames] or dwarf[,bytes]", parse_call_graph),
+	OPT_BOOL('k', NULL, has_stacks, "the same as --call-graph dwarf"),
 	OPT_BOOL(0, "kernel-syscall-graph", source.kernel_stacks,
 		 "include the kernel in the stacks of calls"),
 	OPT_U32(0, "max-stack", session.max_stack, "n", "show only the innermost n frames"),
@@ -153,6 +204,9 @@ static const struct option options[] = {
 
 	OPT_BOOL('s', "summary", tracer.only_summary, "show only tables of the calls' counts and times"),
 	OPT_BOOL('S', "with-summary", tracer.with_summary, "show the lines, and then the tables"),
+	OPT_BOOL(0, "percentiles", tracer.summary.percentiles,
+		 "add shares, percentiles and a total to the tables"),
+	OPT_BOOL('c', NULL, counts, "the same as --percentiles --summary-mode total"),
 	OPT_BOOL(0, "errno-summary", tracer.summary.errnos, "count each call's errors by name in the tables"),
 	OPT_CALLBACK(0, "summary-mode", tracer.summary.mode, "thread|total",
 		     "a table for each thread, or one for all", parse_summary_mode),
@@ -170,6 +224,7 @@ static const struct option options[] = {
 	SETTING_BOOL("trace.show_zeros", tracer.call_style.shows_zeros),
 	SETTING_CALLBACK("trace.tracepoint_beautifiers", tracer.style.raw_tracepoints, parse_beautifiers),
 
+	OPT_INCLUDE(capture, struct capture_config, strace_options),
 	OPT_LACKING(0, "bitmask-list"),
 	OPT_LACKING(0, "bpf-summary"),
 	OPT_LACKING(0, "force-btf"),
@@ -192,6 +247,7 @@ static void trace_args__exit(struct trace_args *args)
 {
 	capture_config__exit(&args->capture);
 	selection__exit(&args->selection);
+	injections__exit(&args->ptrace.injections);
 	vec__exit(&args->tracer.only_pids);
 	vec__exit(&args->tracer.only_tids);
 }
@@ -218,16 +274,25 @@ static struct error *trace_args__check(struct trace_args *args)
 
 	if (tracer->min_duration < 0)
 		return error__usage("--duration cannot be negative");
-	if (!call_graph->mode && (args->session.max_stack || tracer->min_stack))
+	if (tracer->only_failures && tracer->only_successes)
+		return error__usage("--failure and --success leave nothing to show");
+	TRY(strace_habits__check(&args->capture, tracer->only_summary));
+	if (!call_graph->mode && (args->has_stacks || args->session.max_stack || tracer->min_stack))
 		call_graph->mode = CALL_GRAPH_DWARF;
 
-	tracer->only_summary = (tracer->only_summary || tracer->summary.errnos) && !tracer->with_summary;
+	if (args->counts)
+		tracer->summary.mode = SUMMARY_TOTAL;
+	tracer->summary.percentiles |= args->counts;
+	tracer->only_summary =
+		(tracer->only_summary || tracer->summary.errnos || tracer->summary.percentiles) &&
+		!tracer->with_summary;
 	tracer->with_summary |= args->selection.runtime && !tracer->only_summary;
 	tracer->summary.runtimes = args->selection.runtime;
 	tracer->style.kernel_stacks = args->source.kernel_stacks;
 	tracer->style.verbose = args->verbose;
-	args->source.only_counts = tracer->only_summary;
-	args->source.string_limit = tracer->call_style.string_limit ?: DEFAULT_STRING_LIMIT;
+	args->source.only_summary = tracer->only_summary;
+	args->source.copies.only_counts = tracer->only_summary && !args->selection.paths.names.nr;
+	args->source.copies.string_limit = tracer->call_style.string_limit ?: DEFAULT_STRING_LIMIT;
 	return NULL;
 }
 
@@ -291,6 +356,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	struct tracer tracer __cleanup(tracer__exit) = {};
 	char *old_output __free = args->output ? xasprintf("%s.old", args->output) : NULL;
 	struct target *target = &args->capture.target;
+	bool is_paged = !args->output && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
 	struct error *err;
 
 	if (run->args.argc || target->user || target->cgroups.nr || target->all_cpus)
@@ -311,9 +377,14 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	args->tracer.named_events = &args->capture.evlist;
 
 	TRY(session__open(&args->session, run->log, &session));
-	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
+	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session,
+			 is_paged ? run->out : &output.text));
 	tracer.has_gaps = target->cpus;
 	TRY(trace_output__open(&output, args->output));
+
+	/* A pager that waits for a key would stall the recorder at the other end of a pipe. */
+	if (is_paged && session->reader->size)
+		invocation__page(run);
 	err = session__run(session, &tracer.tool);
 	if (err != &error__finished)
 		TRY(err);
@@ -335,19 +406,17 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 }
 
 static struct error *trace_capture(struct trace_args *args, struct capture *capture,
-				   struct tracepoints **formats, struct log *log)
+				   const struct live_steps *steps, struct log *log)
 {
 	struct session *session __cleanup(session__putp) = NULL;
 	struct trace_output output __cleanup(trace_output__exit) = { .own_fd = -1 };
 	struct tracer tracer __cleanup(tracer__exit) = {};
 	struct error *err;
 
-	TRY(capture__open(capture, &args->capture, log));
-	TRY(capture__load_formats(capture, formats));
 	TRY(session__new_live(&args->session, capture->evlist, log, &session));
 	TRY(tracer__init(&tracer, &args->tracer, &args->selection, session, &output.text));
 	TRY(trace_output__open(&output, args->output));
-	TRY(tracer__follow(&tracer, capture));
+	TRY(tracer__follow(&tracer, capture, steps));
 	tracer__finish(&tracer);
 	err = trace_output__finish(&output);
 	return error__first(err, session__conclude(session));
@@ -365,15 +434,52 @@ static void ignore_ancestors(u32_vec *pids)
 	}
 }
 
-static struct error *trace_live(struct trace_args *args, struct trace_source *source, struct invocation *run)
+/* We end as the command did. The shell will then speak as if we had crashed, so we say whose crash it was. */
+static struct error *pass_on_end(const struct workload *workload, struct error *err, struct invocation *run)
 {
-	const struct target *target = &args->capture.target;
+	int signal = workload->fatal_signal;
+
+	run->exit_status = workload->exit_status;
+	if (!signal || err)
+		return err;
+	if (!workload->was_signalled && signal != SIGPIPE)
+		log__warning(run->log, "%s was killed by signal %d (%s)", workload->program, signal,
+			     strsignal(signal));
+	signals__pass_on_death(signal);
+	return NULL;
+}
+
+static struct error *trace_with_events(struct trace_args *args, struct trace_source *source,
+				       struct invocation *run)
+{
 	struct tracepoints *formats = NULL;
 	struct capture capture = {};
 	struct error *err;
 
-	args->capture.command = run->args.argv;
 	vec__push(&args->capture.extensions, &source->extension);
+	err = capture__open(&capture, &args->capture, run->log) ?: capture__load_formats(&capture, &formats);
+	err = err ?: trace_capture(args, &capture, &capture_steps, run->log);
+	capture__exit(&capture);
+	tracepoints__delete(formats);
+	return pass_on_end(&capture.workload, err, run);
+}
+
+static struct error *trace_with_ptrace(struct trace_args *args, struct trace_source *source,
+				       struct invocation *run)
+{
+	struct ptracer ptracer = {};
+	struct error *err = ptracer__open(&ptracer, &args->ptrace, &args->capture, source);
+
+	err = err ?: trace_capture(args, &ptracer.capture, &ptracer_steps, run->log);
+	ptracer__exit(&ptracer);
+	return pass_on_end(&ptracer.capture.workload, err, run);
+}
+
+static struct error *trace_live(struct trace_args *args, struct trace_source *source, struct invocation *run)
+{
+	const struct target *target = &args->capture.target;
+	bool uses_ptrace = false;
+
 	args->capture.is_shown_live = true;
 	args->source.is_live = true;
 	args->tracer.own_pid = getpid();
@@ -381,13 +487,8 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 	    !target->tids.nr && (!target__is_command(target) || !run->args.argc))
 		ignore_ancestors(&args->selection.ignored_pids);
 
-	err = trace_capture(args, &capture, &formats, run->log);
-	capture__exit(&capture);
-	tracepoints__delete(formats);
-	run->exit_status = capture.workload.exit_status;
-	if (capture.workload.fatal_signal && !err)
-		signals__pass_on_death(capture.workload.fatal_signal);
-	return err;
+	TRY(ptrace_config__decide(&args->ptrace, &args->capture, &args->selection, run->log, &uses_ptrace));
+	return uses_ptrace ? trace_with_ptrace(args, source, run) : trace_with_events(args, source, run);
 }
 
 static struct error *trace_record(struct trace_args *args, struct trace_source *source,
@@ -400,6 +501,8 @@ static struct error *trace_record(struct trace_args *args, struct trace_source *
 	    capture->sampling.call_graph.mode || args->output)
 		return error__hint(error__usage("only the choice of calls and faults comes before 'record'"),
 				   "The target, other events, -o, -m, -D and --call-graph follow it.");
+	if (args->selection.paths.names.nr)
+		return error__usage("-P applies when a recording is read: give it with -i");
 	args__shift(&run->args);
 	return record__run_extended(run, "perf trace record", &source->extension);
 }
@@ -417,11 +520,16 @@ struct error *cmd_trace(struct invocation *run)
 	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, false, args.verbose);
+	args.capture.command = run->args.argv;
 	TRY(trace_args__check(&args));
+	is_recording = run->args.argc && text__equals(run->args.argv[0], "record");
+	if ((args.session.input || is_recording) &&
+	    (args.ptrace.is_wanted == TRISTATE_ON || args.ptrace.uses_seccomp ||
+	     args.ptrace.injections.all.nr))
+		return error__usage("--ptrace, --seccomp and --inject are only for live traces");
 	if (args.session.input)
 		return trace_recording(&args, run);
 
-	is_recording = run->args.argc && text__equals(run->args.argv[0], "record");
 	if (is_recording)
 		args.added_events = NULL;
 	TRY(trace_args__make_selection(&args));

@@ -12,7 +12,7 @@ struct syscall_abi {
 	u32 nr_names;
 
 	struct {
-		u8 mode_at, size_at;
+		u8 mode_at, device_at, size_at;
 	} stat; /* with a 64-bit st_size, so struct stat64 on i386 */
 	u8 epoll_event_size;
 

@@ -15,6 +15,10 @@
 #define SYS_pidfd_open 434
 #endif
 
+#ifndef SYS_pidfd_getfd
+#define SYS_pidfd_getfd 438
+#endif
+
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ < 30
 static inline pid_t gettid(void)
 {

@@ -76,7 +76,7 @@ const struct syscall_abi syscall_abi_arm64 = {
 	.arch = &arch_arm64,
 	.names = names,
 	.nr_names = ARRAY_SIZE(names),
-	.stat = { .mode_at = 16, .size_at = 48 },
+	.stat = { .mode_at = 16, .device_at = 32, .size_at = 48 },
 	.epoll_event_size = 16,
 	.arg_regs = { 0, 1, 2, 3, 4, 5 },
 	.number_reg = 35,

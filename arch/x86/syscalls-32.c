@@ -107,7 +107,7 @@ const struct syscall_abi syscall_abi_i386 = {
 	.arch = &arch_i386,
 	.names = names,
 	.nr_names = ARRAY_SIZE(names),
-	.stat = { .mode_at = 16, .size_at = 44 },
+	.stat = { .mode_at = 16, .device_at = 32, .size_at = 44 },
 	.epoll_event_size = 12,
 	.arg_regs = { 5, 11, 12, 13, 14, 4 }, /* bx cx dx si di bp, as a 64-bit kernel saves them */
 	.number_reg = 15,

@@ -88,7 +88,7 @@ const struct syscall_abi syscall_abi_x86_64 = {
 	.arch = &arch_x86_64,
 	.names = names,
 	.nr_names = ARRAY_SIZE(names),
-	.stat = { .mode_at = 24, .size_at = 48 },
+	.stat = { .mode_at = 24, .device_at = 40, .size_at = 48 },
 	.epoll_event_size = 12,
 	.arg_regs = { 14, 13, 12, 7, 9, 8 }, /* di si dx r10 r8 r9 */
 	.number_reg = 15,

@@ -5,6 +5,8 @@
 
 # shellcheck source=lib/guest.sh
 source "$PERF_TESTS/shell/lib/guest.sh"
+# shellcheck source=lib/trace.sh
+source "$PERF_TESTS/shell/lib/trace.sh"
 
 # known_stacks FILE: the folded stacks of the 1000 page faults of report-calls, from main() on.
 known_stacks() {
@@ -181,12 +183,11 @@ test_guest_top() {
 	wait "$top"
 }
 
-# expect_known_calls PERF: its trace of known-calls is what that program says it did.
+# expect_known_calls PERF [OPTION]: its trace of known-calls is what that program says it did.
 expect_known_calls() {
-	"$1" trace -o lines known-calls >expected 2>notice
-	expect_same notice /dev/null
-	sed -E 's/^ *[0-9.?]+ \([^)]*\): [^ ]+ //; s/\) +(= |\.\.\.$)/) \1/' lines |
-		awk '/^getppid\(/ { inside = !inside; next } inside' >got
+	"$1" trace "${@:2}" -o lines known-calls >expected 2>notice
+	expect_no_line notice 'show as addresses'
+	between_marks lines >got
 	expect_line got '^renameat2'
 	expect_same got expected
 }
@@ -195,7 +196,7 @@ expect_known_calls() {
 test_guest_trace() {
 	need_guest
 	if ((EUID != 0)); then
-		expect_error 'root|sudo' perf trace true
+		expect_known_calls "$PERF" --ptrace
 	elif [[ $PERF_GUEST == 5.10 ]]; then
 		perf trace -o lines dd if=/dev/zero of=/dev/null bs=7 count=100 status=none 2>notice
 		expect_line notice 'Linux 5.13'

@@ -4,26 +4,8 @@
 
 # shellcheck source=lib/cgroups.sh
 source "$PERF_TESTS/shell/lib/cgroups.sh"
-
-need_copies() {
-	need_tracepoints
-	perf trace -e exit_group -o probe true 2>notice || fail "cannot trace: $(<notice)"
-	[[ ! -s notice ]] || skip "$(head -n 1 notice)"
-}
-
-# calls FILE: its lines without their times, threads and padding.
-calls() {
-	sed -E 's/^ *[0-9.?]+ \([^)]*\): [^ ]+ //; s/\) +(= |\.\.\.$)/) \1/' "$1"
-}
-
-between_marks() {
-	calls "$1" | awk '/^getppid\(/ { inside = !inside; next } inside'
-}
-
-build() {
-	need_programs gcc
-	gcc -o "$1" "$PERF_TESTS/programs/$1.c" "${@:2}"
-}
+# shellcheck source=lib/trace.sh
+source "$PERF_TESTS/shell/lib/trace.sh"
 
 # trace: known calls are shown with their paths, buffers, structures and descriptors
 test_trace_known_calls() {
@@ -33,7 +15,7 @@ test_trace_known_calls() {
 	between_marks lines >got
 	expect_same got expected
 	expect_line lines '^ +[0-9]+\.[0-9]{3} \( *[0-9]+\.[0-9]{3} ms\): known-calls/[0-9]+ mkdirat\(.{60,} = 0$'
-	expect_line lines ' renamed/[0-9]+ exit_group\(\) += \?$'
+	expect_line lines ' renamed/[0-9]+ exit_group\(error_code: 0\) += \?$'
 	expect_no_line lines 'perf-exec'
 }
 
@@ -81,7 +63,7 @@ test_trace_descriptors() {
 	perf trace -e write,fsync -o lines sh -c 'cd sub; exec 7>../kept; env echo one >&7; echo two' >out
 	expect_line lines "echo/[0-9]+ write\(fd: 1<$PWD/sub/../kept>, buf: \"one\\\\n\""
 	expect_line lines "sh/[0-9]+ write\(fd: 1<$PWD/out>, buf: \"two\\\\n\""
-	expect_equal "$(wc -l <lines)" 2
+	expect_equal "$(calls lines | wc -l)" 2
 }
 
 # trace: the names and paths agree with strace's
@@ -120,9 +102,9 @@ test_trace_selection() {
 
 	perf trace -e sched:sched_process_exec --filter 'filename ~ "*/env"' -o lines sh -c 'env true; :'
 	expect_line lines '^ +0.000 env/([0-9]+) sched:sched_process_exec\(filename: "[^"]*/env", pid: \1 \(env\)'
-	expect_equal "$(wc -l <lines)" 1
+	expect_equal "$(calls lines | wc -l)" 1
 	perf trace -e 'sched:sched_process_exec/nr=2/' -o lines env env env true
-	expect_equal "$(wc -l <lines)" 2
+	expect_equal "$(calls lines | wc -l)" 2
 	perf trace -e 'sched:sched_process_*,exit_group' --switch-on sched:sched_process_exit -o lines sh -c 'env true; :' 2>/dev/null
 	expect_no_line lines 'env/|true/.*exit_group'
 	expect_line lines 'sh/.*exit_group'
@@ -156,7 +138,7 @@ test_trace_i386() {
 		write(fd: 3<$PWD/out32>, buf: "narrow", count: 6) = 6
 		fstat64(fd: 3<$PWD/out32>, statbuf: { .st_mode: IFREG|0600, .st_size: 6, ... }) = 0
 		nanosleep(rqtp: { .tv_sec: 0, .tv_nsec: 1000 }) = 0
-		exit() = ?
+		exit(error_code: 0) = ?
 	END
 	perf trace --no-bpf -e nanosleep,exit -o lines ./calls-i386 2>/dev/null
 	expect_equal "$(calls lines | cut -d '(' -f 1 | xargs)" 'nanosleep exit'
@@ -171,7 +153,7 @@ test_trace_interruption() {
 	expect_line lines '\(         \): sh/[0-9]+ openat\(dfd: CWD, filename: "fifo".* \.\.\.$'
 	expect_line lines ' ms\): sh/[0-9]+  \.\.\. \[continued\]: openat\(\)\) += 3$'
 	expect_line lines 'stat_addr: \[exited with 0\].* = [0-9]+ \(sh\)$'
-	grep -v '\[continued\]' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
+	grep -vE '\[continued\]|^(---|\+\+\+) ' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
 }
 
 # trace: --failure, --duration, --max-events, --no-inherit, -F, stacks and the columns
@@ -179,14 +161,14 @@ test_trace_options() {
 	need_copies
 	perf trace --failure -o lines cat missing 2>/dev/null || true
 	expect_line lines '"missing".* = -1 ENOENT'
-	expect_equal "$(sed '/ = -1 E/d' lines)" ''
+	expect_equal "$(calls lines | sed '/ = -1 E/d')" ''
 	perf trace --duration 40 -e '*sleep,brk' -o lines sleep 0.05
 	expect_line lines 'nanosleep\(.*\.tv_nsec: 50000000 '
-	expect_equal "$(awk -F '[()]' '$2 + 0 < 40' lines)" ''
+	expect_equal "$(awk -F '[()]' 'NF > 1 && $2 + 0 < 40' lines)" ''
 	perf trace --max-events 3 --no-comm --show-cpu -T -o lines sleep 1000
-	expect_equal "$(grep -cE '^ *[1-9][0-9]{2,}\.[0-9]{3} \[[0-9]{3}\] \(.*\): [0-9]+ [a-z]' lines) $(wc -l <lines)" '3 3'
+	expect_equal "$(grep -cE '^ *[1-9][0-9]{2,}\.[0-9]{3} \[[0-9]{3}\] \(.*\): [0-9]+ [a-z]' lines) $(calls lines | wc -l)" '3 3'
 	perf trace --no-inherit -e exit_group -o lines sh -c 'env true; :'
-	expect_equal "$(wc -l <lines)" 1
+	expect_equal "$(calls lines | wc -l)" 1
 	perf trace -F min -o lines true
 	expect_equal "$(sed '/ minfault /d' lines)" ''
 	expect_line lines ' true/[0-9]+ minfault \[.*\] => .*/libc\.so\.6@0x[0-9a-f]+ \([dx]\.\)$'
@@ -217,7 +199,7 @@ test_trace_configuration() {
 		no_inherit = yes
 		add_events = exit_group
 	END
-	PERF_CONFIG=config perf trace --no-comm -e openat -o lines sh -c ': >file; env true; :'
+	PERF_CONFIG=config perf trace --no-comm --no-signals -e openat -o lines sh -c ': >file; env true; :'
 	tail -n 2 lines | cut -d ' ' -f 2- >got
 	expect_same got - <<-END
 		openat(AT_FDCWD, "file", O_WRONLY|O_CREAT|O_TRUNC, 0666) = 3
@@ -226,7 +208,7 @@ test_trace_configuration() {
 	expect_equal "$(grep -c exit_group lines)" 1
 	PERF_CONFIG=config perf trace record -q -o calls.data sh -c 'env true; :'
 	perf trace -i calls.data -e exit_group -o lines
-	expect_equal "$(wc -l <lines)" 1
+	expect_equal "$(calls lines | wc -l)" 1
 }
 
 # trace: the summary counts calls and errors for each thread
@@ -299,12 +281,12 @@ test_trace_cgroup() {
 	writer=$!
 	wait_until test -e started
 	# shellcheck disable=SC2154 # make_cgroup sets it
-	perf trace -a -G "$cgroup" -e write --max-events 3 -o all
+	perf trace -a -G "$cgroup" --no-signals -e write --max-events 3 -o all
 	perf trace -G "$cgroup" -C "$(</sys/devices/system/cpu/online)" --filter-pids $writer \
 		-e write,exit_group --max-events 3 -o filtered
 	touch stop
 	wait $writer
-	expect_equal "$(grep -c " sh/$writer " all)" 3
+	expect_equal "$(grep -c " sh/$writer .*write(" all)" 3
 	expect_line all " sh/$writer write\(fd: 1<$PWD/written>"
 	expect_line filtered ' sleep/[0-9]+ exit_group\('
 	expect_no_line filtered "/$writer "
@@ -420,7 +402,7 @@ test_trace_busy() {
 	done
 	perf trace -e write -o lines sh -c "$busy"
 	expect_equal "$(grep -c ' = 1$' lines)" 15000
-	grep -v '\[continued\]' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
+	grep -vE '\[continued\]|^(---|\+\+\+) ' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
 }
 
 # trace: perf runs ahead of the command, which keeps its own priority
@@ -485,7 +467,7 @@ test_trace_errors() {
 	expect_error "Did you mean 'openat'" perf trace -e opnat true
 	expect_error 'The classes are: %file' perf trace -e %files true
 	expect_error "'cgroup' is not supported" perf trace -s --summary-mode cgroup true
-	expect_error 'from 1 to 4096' perf trace --string-limit 0 true
+	expect_error 'from 1 to 1048576' perf trace --string-limit 0 true
 	expect_error "before 'record'" perf trace -a record true
 	expect_error 'cannot open missing' perf trace -i missing
 	expect_error 'not to system calls' perf trace -e write --filter 'count > 1' true
@@ -498,5 +480,5 @@ test_trace_errors() {
 	expect_error 'cannot create no/dir' perf trace -o no/dir touch ran
 	[[ ! -e ran ]] || fail "the command ran"
 	expect_error 'No space left' perf trace -o /dev/full true
-	expect_error 'root' as_nobody ./perf trace true
+	expect_error 'root' as_nobody ./perf trace -a true
 }

@@ -54,7 +54,8 @@ TEST(trace_swapped_call, "trace: the arguments of a call are read in the recordi
 				      args = { .offset = 16, .size = 48 };
 	const u64 raw[8] = { 0, __builtin_bswap64(4), __builtin_bswap64(3), __builtin_bswap64(0x1000) };
 	const struct sample sample = { .raw = { .data = (const void *)raw, .size = sizeof(raw) } };
-	struct tracer tracer __cleanup(tracer__exit) = { .session = &(struct session){} };
+	struct tracer tracer __cleanup(tracer__exit) = { .session = &(struct session){},
+							 .selection = &(struct selection){} };
 	struct trace_task *task = tasks__findnew(&tracer.tasks, 1, 1);
 
 	syscalls__init(&tracer.syscalls, NULL);

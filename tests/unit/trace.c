@@ -137,7 +137,7 @@ TEST(trace_styles, "trace: zeros, prefixes and the names of arguments can be sho
 
 	made_call__begin(&made, &arch_x86_64, 61);
 	made.call.args[2] = 0x40000001;
-	CHECK_STR(made_call__text(&made), "wait4(options: NOHANG|ALL) = 0");
+	CHECK_STR(made_call__text(&made), "wait4(upid: 0, options: NOHANG|ALL) = 0");
 	made.style.shows_zeros = made.style.shows_prefixes = true;
 	CHECK_STR(made_call__text(&made),
 		  "wait4(upid: 0, stat_addr: NULL, options: WNOHANG|__WALL, ru: NULL) = 0");

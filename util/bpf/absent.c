@@ -36,6 +36,11 @@ struct error *loaded_bpf__attach(struct loaded_bpf *bpf, const char *program)
 	return libbpf_is_absent();
 }
 
+struct error *loaded_bpf__iterate(struct loaded_bpf *bpf, const char *program, struct outbuf *out)
+{
+	return libbpf_is_absent();
+}
+
 void loaded_bpf__detach(struct loaded_bpf *bpf)
 {
 }

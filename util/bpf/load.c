@@ -9,6 +9,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "lib/file.h"
 #include "lib/vec.h"
 
 struct loaded_bpf {
@@ -101,6 +102,17 @@ struct error *loaded_bpf__attach(struct loaded_bpf *bpf, const char *program)
 		return error__from_errno(errno, "cannot attach the BPF program");
 	vec__push(&bpf->links, link);
 	return NULL;
+}
+
+struct error *loaded_bpf__iterate(struct loaded_bpf *bpf, const char *program, struct outbuf *out)
+{
+	int fd __close = -1;
+
+	TRY(loaded_bpf__attach(bpf, program));
+	fd = bpf_iter_create(bpf_link__fd(vec__last(&bpf->links)));
+	if (fd < 0)
+		return error__from_errno(errno, "cannot run the BPF iterator");
+	return file__read_rest(fd, "the BPF iterator", SIZE_MAX, out);
 }
 
 void loaded_bpf__detach(struct loaded_bpf *bpf)

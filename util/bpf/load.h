@@ -17,7 +17,7 @@
 #pragma once
 
 #include "lib/embed.h"
-#include "lib/error.h"
+#include "lib/outbuf.h"
 
 struct bpf_object_file {
 	const void *data;
@@ -61,6 +61,10 @@ bool loaded_bpf__look_up(const struct loaded_bpf *bpf, const char *map, const vo
 
 /* Attaches a program where its SEC() says. */
 struct error *loaded_bpf__attach(struct loaded_bpf *bpf, const char *program) __must_check;
+
+/* Runs an iterator, a program with SEC("iter/..."), to its end, and appends what it writes. */
+struct error *loaded_bpf__iterate(struct loaded_bpf *bpf, const char *program, struct outbuf *out)
+	__must_check;
 
 /* Detaches all programs, the last attached first. A run that has begun is still finished. */
 void loaded_bpf__detach(struct loaded_bpf *bpf);

@@ -60,6 +60,18 @@ bool thread_map__add_user(struct thread_map *map, uid_t uid)
 	return found;
 }
 
+void thread_map__refresh(struct thread_map *map)
+{
+	struct intmap listed __cleanup(intmap__exit) = {};
+
+	for (size_t i = 0, nr = thread_map__nr(map); i < nr; i++) {
+		pid_t pid = map->threads.at[i].pid;
+
+		if (!intmap__set(&listed, (u32)pid, map))
+			thread_map__add_process(map, pid);
+	}
+}
+
 void thread_map__exit(struct thread_map *map)
 {
 	vec__exit(&map->threads);

@@ -47,4 +47,7 @@ bool thread_map__add_thread(struct thread_map *map, pid_t tid);
 bool thread_map__add_process(struct thread_map *map, pid_t pid);
 bool thread_map__add_user(struct thread_map *map, uid_t uid);
 
+/* Adds the threads that its processes have gained. */
+void thread_map__refresh(struct thread_map *map);
+
 void thread_map__exit(struct thread_map *map);

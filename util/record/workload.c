@@ -2,6 +2,7 @@
 #include "util/record/workload.h"
 
 #include <errno.h>
+#include <linux/seccomp.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -15,8 +16,17 @@
 #define EXIT_STATUS_SIGNAL_BASE 128
 #define GRACE_MS 1000
 
+/* Without CAP_SYS_ADMIN, the kernel takes a filter only from a task that has given up gaining privileges. */
+static bool install_filter(const struct sock_fprog *filter)
+{
+	return !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter) ||
+	       (!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter));
+}
+
 /* A byte on the channel is the word to go. A successful exec closes it; a failed one answers with errno. */
-static __noreturn void run_child(int channel, char *const *argv, const sigset_t *mask, bool keep_off_stdout)
+static __noreturn void run_child(const struct sock_fprog *filter, int channel, char *const *argv,
+				 const sigset_t *mask, bool keep_off_stdout)
 {
 	int errnum;
 	char go;
@@ -26,7 +36,8 @@ static __noreturn void run_child(int channel, char *const *argv, const sigset_t 
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (read(channel, &go, sizeof(go)) == sizeof(go)) {
 		sigprocmask(SIG_SETMASK, mask, NULL);
-		execvp(argv[0], argv);
+		if (!filter || install_filter(filter))
+			execvp(argv[0], argv);
 		errnum = errno;
 		send(channel, &errnum, sizeof(errnum), MSG_NOSIGNAL);
 	}
@@ -45,7 +56,7 @@ struct error *workload__fork(struct workload *workload, char *const *argv, const
 	errnum = errno;
 	if (!pid) {
 		close(ends[0]);
-		run_child(ends[1], argv, &signals->old_mask, keep_off_stdout);
+		run_child(workload->filter, ends[1], argv, &signals->old_mask, keep_off_stdout);
 	}
 	close(ends[1]);
 	if (pid < 0) {
@@ -58,12 +69,8 @@ struct error *workload__fork(struct workload *workload, char *const *argv, const
 	return NULL;
 }
 
-static void workload__reap(struct workload *workload, int flags)
+void workload__note_end(struct workload *workload, int status)
 {
-	int status = 0;
-
-	if (!waitpid(workload->pid, &status, flags))
-		return;
 	workload->state = WORKLOAD_ENDED;
 	if (!WIFSIGNALED(status)) {
 		workload->exit_status = WEXITSTATUS(status);
@@ -71,6 +78,14 @@ static void workload__reap(struct workload *workload, int flags)
 		workload->fatal_signal = WTERMSIG(status);
 		workload->exit_status = EXIT_STATUS_SIGNAL_BASE + WTERMSIG(status);
 	}
+}
+
+static void workload__reap(struct workload *workload, int flags)
+{
+	int status = 0;
+
+	if (waitpid(workload->pid, &status, flags))
+		workload__note_end(workload, status);
 }
 
 struct error *workload__start(struct workload *workload)

@@ -4,6 +4,8 @@
 
 #include "util/record/signals.h"
 
+struct sock_fprog;
+
 /* What the child is called until its exec. */
 #define WORKLOAD_COMM "perf-exec"
 
@@ -12,6 +14,8 @@ struct workload {
 	const char *program;
 	pid_t pid;
 	enum { WORKLOAD_NONE, WORKLOAD_HELD, WORKLOAD_RUNNING, WORKLOAD_ENDED } state;
+	const struct sock_fprog
+		*filter;    /* for seccomp, from just before the exec; or NULL. Set it before the fork. */
 	int channel;	    /* to the held child */
 	bool was_signalled; /* by the user, through us or the terminal */
 	bool was_dismissed; /* by us, since nothing is left to watch */
@@ -26,6 +30,9 @@ struct error *workload__fork(struct workload *workload, char *const *argv, const
 
 /* Lets it exec, and fails if it cannot. */
 struct error *workload__start(struct workload *workload) __must_check;
+
+/* For a caller that has waited for it. */
+void workload__note_end(struct workload *workload, int status);
 
 /* Does not wait. False without a command. */
 bool workload__has_ended(struct workload *workload);

@@ -3,6 +3,7 @@
 
 #include "lib/errno-name.h"
 #include "util/trace/decode/decode.h"
+#include "util/trace/effects.h"
 
 #define FIRST_RESTART_ERRNO 512
 #define LONGEST_WORD 16
@@ -22,7 +23,7 @@ static const char *const restart_errnos[] = {
 void call__init(struct call *call, const struct syscall_table *table, s64 number,
 		const struct call_style *style)
 {
-	static const struct call blank = { .at_entry = NO_PIECES, .at_exit = NO_PIECES };
+	static const struct call blank = { .at_entry = NO_PIECES, .at_exit = NO_PIECES, .chunks = NO_PIECES };
 
 	*call = blank;
 	call->syscall = syscall_table__at(table, number);
@@ -171,24 +172,34 @@ void call__print_result(const struct call *call, struct outbuf *out)
 	} else {
 		outbuf__signed(out, call->result, 0);
 	}
+	if (unlikely(call->is_injected))
+		outbuf__puts(out, " (INJECTED)");
 }
 
-struct call_plan syscall__plan(const struct syscall *syscall, const struct syscall_abi *abi, u32 string_limit)
+struct call_plan syscall__plan(const struct syscall *syscall, const struct syscall_abi *abi,
+			       const struct copy_options *options)
 {
 	const struct syscall_row *row = syscall->row;
 	struct call_plan plan = { .is_wanted = syscall__is_traced(syscall),
 				  .is_exec = row->result == RET_EXEC };
 
+	if (!plan.is_wanted || options->only_counts)
+		return plan;
+	plan.socket = effect__socket(syscall->effect);
 	for (unsigned int i = 0; i < SYSCALL_MAX_ARGS && row->args[i].name; i++) {
 		const struct arg_type *type = row->args[i].type;
 		struct copy_rule *rule = &plan.args[i];
 
+		if (type->is_on_request && !options->with_environment)
+			continue;
 		*rule = type->copy;
 		if (type->unit_in)
 			rule->unit = type->unit_in(abi);
 		else if (type->words)
 			rule->unit += type->words * abi->arch->word_size;
-		rule->limit = type->is_array ? MAX_ITEMS_SHOWN * rule->unit : rule->limit ?: string_limit;
+		rule->limit = type->is_array ? MAX_ITEMS_SHOWN * rule->unit :
+			      rule->limit    ?:
+					       options->string_limit;
 	}
 	return plan;
 }

@@ -26,7 +26,9 @@ struct call {
 	s64 result;
 	bool has_result;
 	bool has_foreign_pids; /* its caller numbers tasks in another namespace than the trace does */
+	bool is_injected;
 	struct cursor at_entry, at_exit; /* pieces of user memory */
+	struct cursor chunks;		 /* each a struct chunk_note and its bytes */
 
 	const struct descriptors *descriptors; /* or NULL */
 	char *closed;			       /* what the descriptor that it closes referred to */
@@ -57,6 +59,12 @@ void call__print_result(const struct call *call, struct outbuf *out);
 
 void errno__print_name(int errnum, struct outbuf *out);
 
-/* What BPF is to copy for a call. */
+struct copy_options {
+	u32 string_limit;
+	bool with_environment;
+	bool only_counts; /* no call's arguments will be looked at */
+};
+
+/* What is to be copied for a call. */
 struct call_plan syscall__plan(const struct syscall *syscall, const struct syscall_abi *abi,
-			       u32 string_limit);
+			       const struct copy_options *options);

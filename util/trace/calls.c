@@ -47,9 +47,16 @@ static __always_inline u8 tracer__read_appendix(const struct tracer *tracer, con
 	return header.caller;
 }
 
-static bool tracer__shows(const struct tracer *tracer, const struct call *call)
+static bool tracer__shows(const struct tracer *tracer, const struct trace_task *task)
 {
-	return call->syscall->is_shown && !tracer->toggle.is_closed;
+	return task->call.syscall->is_shown && !tracer->toggle.is_closed && !task->is_off_paths;
+}
+
+static bool tracer__is_off_paths(const struct tracer *tracer, const struct trace_task *task)
+{
+	const struct path_filter *paths = &tracer->selection->paths;
+
+	return paths->names.nr && !path_filter__match(paths, &task->call, task->descriptors);
 }
 
 /* Where the exit decides whether a call is printed, there can be no line before it. */
@@ -57,11 +64,14 @@ static bool tracer__prints_entries(const struct tracer *tracer)
 {
 	const struct tracer_config *config = tracer->config;
 
-	return !config->only_summary && !config->only_failures && !config->min_duration && !config->min_stack;
+	return !config->only_summary && !config->only_failures && !config->only_successes &&
+	       !config->min_duration && !config->min_stack;
 }
 
-static void tracer__lend_descriptors(const struct tracer *tracer, struct trace_task *task)
+/* Gives the call what its task has gathered for printing it. */
+static void tracer__prepare_call(const struct tracer *tracer, struct trace_task *task)
 {
+	task->call.chunks = cursor__over(task->chunks.data, task->chunks.len);
 	task->call.descriptors = tracer->has_gaps ? NULL : task->descriptors;
 }
 
@@ -71,7 +81,7 @@ void tracer__announce(struct tracer *tracer)
 
 	if (!task)
 		return;
-	tracer__lend_descriptors(tracer, task);
+	tracer__prepare_call(tracer, task);
 	lines__print_begun(&tracer->lines, task);
 	task->is_announced = true;
 }
@@ -81,7 +91,7 @@ static void tracer__print_call(struct tracer *tracer, struct trace_task *task, c
 	if (tracer->unprinted == task)
 		tracer->unprinted = NULL;
 	tracer__announce(tracer);
-	tracer__lend_descriptors(tracer, task);
+	tracer__prepare_call(tracer, task);
 	lines__print_call(&tracer->lines, task, exit);
 }
 
@@ -125,8 +135,9 @@ void tracer__enter_call(struct tracer *tracer, struct trace_task *task, const st
 	task->in_call = true;
 	task->entry_time = sample->time;
 	task->entry_cpu = sample->cpu;
+	task->is_off_paths = tracer__is_off_paths(tracer, task);
 
-	if (tracer__shows(tracer, call)) {
+	if (tracer__shows(tracer, task)) {
 		tracer__count(tracer, task);
 		tracer__announce(tracer);
 		tracer->unprinted = tracer__prints_entries(tracer) ? task : NULL;
@@ -134,6 +145,24 @@ void tracer__enter_call(struct tracer *tracer, struct trace_task *task, const st
 	call__begin_effect(call, task->descriptors);
 	if (call->syscall->row->result == RET_NEVER)
 		tracer__abandon_call(tracer, task, true);
+}
+
+/* The thread may have been seen to enter the call after all, between the start and the look at it. */
+void tracer__find_blocked(struct tracer *tracer, struct trace_task *task,
+			  const struct resolved_sample *resolved, const struct raw_fields *fields)
+{
+	u64 nr_lines;
+
+	if (!task->in_call) {
+		tracer__enter_call(tracer, task, resolved->sample, fields);
+		task->was_blocked = task->in_call;
+	}
+	if (tracer->unprinted != task)
+		return;
+	nr_lines = tracer->lines.nr;
+	tracer__announce(tracer);
+	if (tracer->lines.nr > nr_lines)
+		lines__print_stack(&tracer->lines, resolved->stack, true);
 }
 
 /* The kernel fires a call's own tracepoint before or after the common one, whichever was opened first. */
@@ -159,6 +188,7 @@ static bool tracer__prints_exit(const struct tracer *tracer, const struct call *
 	const struct tracer_config *config = tracer->config;
 
 	return !config->only_summary && (!config->only_failures || call__errno(call)) &&
+	       (!config->only_successes || !call__errno(call)) &&
 	       (!config->min_duration || (double)duration > config->min_duration * NSEC_PER_MSEC) &&
 	       tracer__prints_stack(tracer, stack);
 }
@@ -180,7 +210,7 @@ static void tracer__report_exit(struct tracer *tracer, struct trace_task *task,
 	u64 nr_lines;
 
 	if (totals && !trace_task__is_starting(task))
-		thread_totals__add_call(totals, &task->call, task->in_call ? &duration : NULL);
+		thread_totals__add_call(totals, &task->call, trace_task__saw_entry(task) ? &duration : NULL);
 	if (!tracer__prints_exit(tracer, &task->call, duration, resolved->stack))
 		return;
 	if (tracer->unprinted != task)
@@ -219,17 +249,22 @@ void tracer__exit_call(struct tracer *tracer, struct trace_task *task, const str
 	call->result = read_long(sample, fields, fields->values);
 	call->has_result = true;
 	call->has_foreign_pids = caller & CALLER_NESTED;
+	call->is_injected = caller & CALLER_INJECTED;
 	if (task->in_call)
 		call->at_exit = copies;
 
+	/* A path in a page that was not resident comes only now. */
+	if (task->is_off_paths || !task->in_call)
+		task->is_off_paths = tracer__is_off_paths(tracer, task);
+
 	if (call->syscall->row->result == RET_EXEC && call->result && text__equals(task->comm, WORKLOAD_COMM))
 		tracer__drop_own_attempt(tracer, task);
-	else if (tracer__shows(tracer, call))
+	else if (tracer__shows(tracer, task))
 		tracer__report_exit(tracer, task, resolved);
 	else if (tracer->unprinted == task)
 		tracer__announce(tracer);
 
-	if (task->in_call)
+	if (task->in_call && !call->is_injected)
 		call__apply_effect(call, &task->descriptors);
 	if (trace_task__is_detached(task) && call->syscall->row->result == RET_EXEC && !call->result)
 		tasks__exec(&tracer->tasks, task->tid); /* no record tells of it */

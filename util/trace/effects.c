@@ -6,13 +6,13 @@
 #include "lib/text.h"
 #include "util/trace/decode/decode.h"
 #include "util/trace/descriptors.h"
+#include "util/trace/socket-names.h"
 
 #define FLAG_CLOEXEC 0x80000
 #define FLAG_TMPFILE 0x400000
 #define FLAG_CLONE_FILES 0x400
 #define RANGE_UNSHARE 0x2
 #define RANGE_CLOEXEC 0x4
-#define SOCKET_PREFIX "socket:["
 
 /* Longer than any path that the kernel resolves, escaped. Relative steps can pile up without end. */
 #define MAX_NAME_LEN (16 * KB)
@@ -65,14 +65,11 @@ static void change__name_result(struct change *change)
 
 /* ---- Files ---- */
 
-/* Builds a path from its directory's. ".." stays, since a link may lie before it. */
-static void change__resolve(struct change *change, s32 dirfd, unsigned int path_arg)
+void path__resolve(const struct descriptors *descriptors, s32 dirfd, const char *path, struct outbuf *name)
 {
-	struct cursor in = call__memory(change->call, path_arg);
-	const char *path = cursor__cstr(&in), *directory = descriptors__name(change->descriptors, dirfd);
-	struct outbuf *name = &change->name;
+	const char *directory = descriptors__name(descriptors, dirfd);
 
-	if (in.overrun || (*path != '/' && !directory && dirfd != CWD_FD))
+	if (*path != '/' && !directory && dirfd != CWD_FD)
 		return;
 	if (*path != '/' && !text__equals(directory ?: "", "/"))
 		outbuf__puts(name, directory ?: ".");
@@ -87,6 +84,15 @@ static void change__resolve(struct change *change, s32 dirfd, unsigned int path_
 	}
 	if (!name->len)
 		outbuf__putc(name, '/');
+}
+
+static void change__resolve(struct change *change, s32 dirfd, unsigned int path_arg)
+{
+	struct cursor in = call__memory(change->call, path_arg);
+	const char *path = cursor__cstr(&in);
+
+	if (!in.overrun)
+		path__resolve(change->descriptors, dirfd, path, &change->name);
 }
 
 static void change__name_file(struct change *change, u64 flags)
@@ -229,15 +235,15 @@ static void unshares(struct change *change)
 
 static void change__describe_socket(struct change *change)
 {
-	enum { LOCAL = 1, INET = 2, INET6 = 10, STREAM = 1, DGRAM = 2, TCP = 6, UDP = 17 };
+	enum { STREAM = 1, DGRAM = 2 };
 	u32 family = change->call->args[0], type = change->call->args[1] & 0xf,
 	    protocol = change->call->args[2];
-	bool is_internet = family == INET || family == INET6;
+	bool is_internet = family == FAMILY_INET || family == FAMILY_INET6;
 
 	outbuf__puts(&change->name, SOCKET_PREFIX);
-	if (is_internet && type == STREAM && (!protocol || protocol == TCP))
+	if (is_internet && type == STREAM && (!protocol || protocol == PROTOCOL_TCP))
 		outbuf__puts(&change->name, "TCP");
-	else if (is_internet && type == DGRAM && (!protocol || protocol == UDP))
+	else if (is_internet && type == DGRAM && (!protocol || protocol == PROTOCOL_UDP))
 		outbuf__puts(&change->name, "UDP");
 	else
 		print_names(change->call, arg_family.names, family, &change->name);
@@ -257,6 +263,19 @@ static void makes_socket_pair(struct change *change)
 	change__describe_socket(change);
 	while (cursor__has_array(&fds, 1, sizeof(u32)))
 		change__name(change, cursor__u32(&fds), change__closes_on_exec(change));
+}
+
+/* Builds a socket's name from both of its ends, if they came with the call. */
+static bool change__read_ends(struct change *change)
+{
+	struct cursor in =
+		pieces__find(pieces__of_arg(change->call->at_exit, NO_ARGUMENT), PIECE_SOCKET_ENDS);
+	struct socket_ends ends;
+
+	cursor__copy(&in, &ends, sizeof(ends));
+	if (!in.overrun)
+		socket_ends__print(&ends, change->effect->label, &change->name);
+	return !in.overrun;
 }
 
 /* Builds the name of the socket in the first argument, with the address in the second if that is known. */
@@ -283,6 +302,16 @@ static void addresses(struct change *change)
 		change__name(change, change__fd(change, 0), socket->closes_on_exec);
 }
 
+static void connects(struct change *change)
+{
+	const struct descriptor *socket = descriptors__find(change->descriptors, change__fd(change, 0));
+
+	if (socket && change__read_ends(change))
+		change__name(change, change__fd(change, 0), socket->closes_on_exec);
+	else if (change->effect->label)
+		addresses(change);
+}
+
 /* A socket that was bound to port 0 is named by its real port once the program asks for it. */
 static void learns_address(struct change *change)
 {
@@ -294,9 +323,9 @@ static void learns_address(struct change *change)
 
 static void accepts(struct change *change)
 {
-	const struct descriptor *listener = change__address_socket(change);
+	const struct descriptor *listener = change__read_ends(change) ? NULL : change__address_socket(change);
 
-	/* A listener that /proc has named has an inode there, which is not the new socket's. */
+	/* A listener that only /proc has named has an inode there, which is not the new socket's. */
 	if (listener && listener->name[strlen(SOCKET_PREFIX)] <= '9')
 		change->name.len = 0;
 	change__name_result(change);
@@ -312,7 +341,7 @@ static const struct effect effects[] = {
 	{ "clone3" },
 	{ "close" },
 	{ "close_range", closes_range },
-	{ "connect", addresses, "to" },
+	{ "connect", connects, "to" },
 	{ "creat", creates },
 	{ "dup", duplicates },
 	{ "dup2", duplicates },
@@ -330,6 +359,7 @@ static const struct effect effects[] = {
 	{ "inotify_init1", makes_anonymous, "inotify", 0, FLAG_CLOEXEC },
 	{ "io_uring_setup", makes_anonymous, "[io_uring]", ALWAYS },
 	{ "ioctl", controls_device },
+	{ "listen", connects },
 	{ "memfd_create", makes_memory_file, NULL, 1, 0x1 },
 	{ "open", opens },
 	{ "openat", opens_at },
@@ -354,6 +384,13 @@ const struct effect *effect__find(const char *syscall_name)
 			return effect;
 	}
 	return NULL;
+}
+
+enum socket_source effect__socket(const struct effect *effect)
+{
+	if (effect && effect->apply == accepts)
+		return SOCKET_IN_RESULT;
+	return effect && effect->apply == connects ? SOCKET_IN_FIRST_ARG : NO_SOCKET;
 }
 
 /* Another thread can be given the number before close returns. */

@@ -2,7 +2,10 @@
 #include "util/trace/lines.h"
 
 #include "util/session/named-frames.h"
+#include "util/trace/decode/decode.h"
 
+#define TIME_WIDTH 10
+#define NO_DURATION "(         ): "
 #define DOTS_WIDTH 3 /* a begun call's dots end where the equals sign would stand */
 #define STACK_INDENT 39
 
@@ -62,27 +65,58 @@ void lines__exit(struct lines *lines)
 	outbuf__exit(&lines->label);
 }
 
-void lines__begin(struct lines *lines, const struct trace_task *task, u64 time, s32 cpu, const u64 *duration)
+static void lines__print_wall_clock(struct lines *lines, u64 nsec)
+{
+	enum wall_clock form = lines->style->wall_clock;
+	time_t second = (time_t)(nsec / NSEC_PER_SEC);
+	struct tm local = {};
+
+	if (second != lines->second) {
+		lines->second = second;
+		localtime_r(&second, &local);
+		strftime(lines->second_text, sizeof(lines->second_text),
+			 form == WALL_CLOCK_TIME ? "%T" :
+			 form == WALL_CLOCK_DATE ? "%FT%T" :
+						   "%s",
+			 &local);
+	}
+	outbuf__puts(lines->out, lines->second_text);
+	outbuf__putc(lines->out, '.');
+	outbuf__zero_padded(lines->out, nsec % NSEC_PER_SEC / NSEC_PER_USEC, 6);
+}
+
+static __always_inline void lines__print_time(struct lines *lines, u64 time, s32 cpu, int width)
 {
 	const struct line_style *style = lines->style;
 	struct outbuf *out = lines->out;
 
 	if (tristate__or(style->times, true)) {
-		if (time)
-			print_msec(style->absolute_times ? time : time - min(time, lines->start_time), 10,
-				   out);
+		if (!time)
+			outbuf__padded(out, "?", width);
+		else if (style->wall_clock && lines->wall_clock_offset)
+			lines__print_wall_clock(lines, time + lines->wall_clock_offset);
 		else
-			outbuf__padded(out, "?", 10);
+			print_msec(style->absolute_times ? time : time - min(time, lines->start_time), width,
+				   out);
 		outbuf__putc(out, ' ');
 	}
-	if (style->cpus)
+	if (style->cpus && cpu < 0)
+		outbuf__puts(out, "[???] ");
+	else if (style->cpus)
 		outbuf__printf(out, "[%03d] ", cpu);
+}
+
+void lines__begin(struct lines *lines, const struct trace_task *task, u64 time, s32 cpu, const u64 *duration)
+{
+	struct outbuf *out = lines->out;
+
+	lines__print_time(lines, time, cpu, TIME_WIDTH);
 	if (lines->has_durations && duration) {
 		outbuf__putc(out, '(');
 		print_msec(*duration, 6, out);
 		outbuf__puts(out, " ms): ");
 	} else if (lines->has_durations) {
-		outbuf__puts(out, "(         ): ");
+		outbuf__puts(out, NO_DURATION);
 	}
 	lines__print_thread(lines, task);
 }
@@ -139,7 +173,7 @@ void lines__print_call(struct lines *lines, const struct trace_task *task, const
 	if (lines__are_full(lines))
 		return;
 	lines__begin(lines, task, task->in_call ? task->entry_time : 0, exit ? exit->cpu : task->entry_cpu,
-		     exit && task->in_call ? &duration : NULL);
+		     exit && trace_task__saw_entry(task) ? &duration : NULL);
 	print_call_text(call, task->is_announced || !task->in_call, (s64)lines->style->call_width - 1,
 			lines->out);
 	outbuf__puts(lines->out, " = ");
@@ -147,6 +181,32 @@ void lines__print_call(struct lines *lines, const struct trace_task *task, const
 	if (call->has_result && call->syscall->row->result == RET_PID && !call->has_foreign_pids)
 		lines__print_task_name(lines, (s32)call->result);
 	lines__end(lines);
+}
+
+void lines__print_task_note(struct lines *lines, const char *comm, const struct sample *sample,
+			    const struct task_note *note, size_t info_size)
+{
+	enum { STATUS_OF_STOP = 0x7f };
+	const struct call_style style = { .shows_prefixes = true };
+	const struct call context = { .abi = arch__syscall_abi(lines->session->arch), .style = &style };
+	const char *mark = note->kind == NOTE_END ? "+++" : "---";
+	struct outbuf *out = lines->out;
+
+	outbuf__printf(out, "%s ", mark);
+	lines__print_time(lines, sample->time, sample->cpu, TIME_WIDTH - (int)strlen("--- "));
+	outbuf__repeat(out, ' ', lines->has_durations ? (s64)strlen(NO_DURATION) : 0);
+	lines__print_thread(lines, &(struct trace_task){ .tid = (s32)note->tid, .comm = comm });
+	if (note->kind == NOTE_SIGNAL) {
+		print_signal(&context, note->status, out);
+		outbuf__putc(out, ' ');
+		print_siginfo(&context, cursor__over(note->info, info_size), true, out);
+	} else {
+		print_wait_status(&context,
+				  note->kind == NOTE_STOP ? (u32)note->status << 8 | STATUS_OF_STOP :
+							    (u32)note->status,
+				  out);
+	}
+	outbuf__printf(out, " %s\n", mark);
 }
 
 static void print_frame(struct frames *frames, u32 id, struct outbuf *out)

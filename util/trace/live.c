@@ -26,6 +26,7 @@
 /* The main thread runs the capture into the backlog, whose own thread feeds the tracer. */
 struct live_trace {
 	struct capture *capture;
+	const struct live_steps *steps;
 	struct backlog backlog;
 
 	/* The backlog's thread has these. */
@@ -34,6 +35,8 @@ struct live_trace {
 	bool is_interactive;
 	u32 nr_quiet_rounds;
 };
+
+const struct live_steps capture_steps = { capture__start, capture__step, capture__stop };
 
 struct error *capture__load_formats(struct capture *capture, struct tracepoints **formats)
 {
@@ -86,16 +89,16 @@ static struct error *live_trace__capture(struct live_trace *live)
 {
 	struct capture *capture = live->capture;
 
-	TRY(capture__start(capture, &live->backlog.sink));
+	TRY(live->steps->start(capture, &live->backlog.sink));
 	while (!capture->has_ended) {
 		/* A signal lifts the limit: the capture must get to see it, and then has only its rings left.
 		 */
 		while (!backlog__wait(&live->backlog, MAX_BACKLOG, ROUND_MS) && !is_asked_to_stop())
 			;
 		TRY(backlog__failure(&live->backlog));
-		TRY(capture__step(capture, NULL, 0, ROUND_MS));
+		TRY(live->steps->step(capture, NULL, 0, ROUND_MS));
 	}
-	TRY(capture__stop(capture));
+	TRY(live->steps->stop(capture));
 
 	/* The second lets go of the last records. */
 	TRY(capture__end_round(capture));
@@ -116,10 +119,11 @@ static struct error *live_trace__finish(struct live_trace *live)
 	return backlog__failure(&live->backlog);
 }
 
-struct error *tracer__follow(struct tracer *tracer, struct capture *capture)
+struct error *tracer__follow(struct tracer *tracer, struct capture *capture, const struct live_steps *steps)
 {
 	struct live_trace live = {
 		.capture = capture,
+		.steps = steps,
 		.printer.deliver_span = live_trace__print,
 		.tracer = tracer,
 		.is_interactive = isatty(tracer->lines.out->fd),

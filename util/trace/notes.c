@@ -8,13 +8,15 @@
 #include "util/event/cgroup.h"
 #include "util/event/system.h"
 #include "util/trace/descriptors.h"
+#include "util/trace/socket-names.h"
 
 /* The kernel counts its ids up from 1. */
-#define NOTES_ID (UINT64_C(1) << 62)
+#define FIRST_ID (UINT64_C(1) << 62)
 
-struct evsel *notes__add_event(struct evlist *evlist)
+struct evsel *evlist__add_unopened(struct evlist *evlist, const char *name)
 {
-	const struct perf_event_attr *first = &evlist__at(evlist, 0)->attr;
+	const struct evsel *model = evlist__at(evlist, 0) ?: &(const struct evsel){};
+	const struct perf_event_attr *first = &model->attr;
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_DUMMY,
@@ -28,24 +30,35 @@ struct evsel *notes__add_event(struct evlist *evlist)
 	};
 	struct evsel *evsel = evsel__new(&attr, sizeof(attr));
 
-	evsel__set_name(evsel, NOTES_EVENT);
-	cpu_map__add_all(&evsel->cpus, &evlist__at(evlist, 0)->cpus);
+	evsel__set_name(evsel, name);
+	cpu_map__add_all(&evsel->cpus, &model->cpus);
 	evlist__add(evlist, evsel);
-	evlist__add_id(evlist, evsel, NOTES_ID);
+	evlist__add_id(evlist, evsel, FIRST_ID + evsel->index);
 	return evsel;
+}
+
+/* With its size field, raw data is a multiple of 8 bytes. */
+void evsel__put_raw_sample(struct evsel *evsel, struct sample *sample, const void *raw, size_t size,
+			   struct outbuf *out)
+{
+	struct outbuf padded __outbuf = {};
+
+	outbuf__write(&padded, raw, size);
+	outbuf__repeat(&padded, 0, (s64)(ALIGN_UP(size + sizeof(u32), sizeof(u64)) - sizeof(u32) - size));
+	sample->evsel = evsel;
+	sample->id = evsel->ids.at[0];
+	sample->raw = (struct sample_bytes){ (const u8 *)padded.data, padded.len };
+	sample__put_record(sample, out);
 }
 
 void note__put(const struct note *note, struct evsel *evsel, pid_t pid, struct outbuf *out)
 {
-	struct sample sample = { .evsel = evsel, .id = NOTES_ID, .pid = pid, .tid = pid };
 	struct outbuf raw __outbuf = {};
 
 	outbuf__put_u32(&raw, note->kind);
 	outbuf__put_u32(&raw, note->value);
 	record__put_string(&raw, note->text ?: "", sizeof(u64));
-	outbuf__put_u32(&raw, 0); /* with its size field, raw data is a multiple of 8 bytes */
-	sample.raw = (struct sample_bytes){ (const u8 *)raw.data, raw.len };
-	sample__put_record(&sample, out);
+	evsel__put_raw_sample(evsel, &(struct sample){ .pid = pid, .tid = pid }, raw.data, raw.len, out);
 }
 
 bool note__parse(struct note *note, const struct sample *sample)
@@ -66,21 +79,32 @@ static bool closes_on_exec(pid_t pid, s32 fd)
 	return flags && (strtoul(flags + strlen("flags:"), NULL, 8) & O_CLOEXEC);
 }
 
-static void put_descriptor(struct evsel *evsel, pid_t pid, s32 fd, struct outbuf *out)
+char *process__descriptor(pid_t pid, s32 fd)
 {
 	char *link __free =
 		fd == CWD_FD ? xasprintf("/proc/%d/cwd", pid) : xasprintf("/proc/%d/fd/%d", pid, fd);
-	char name[PATH_MAX] = {};
-	struct note note = { NOTE_DESCRIPTOR, fd, name };
+	char name[PATH_MAX];
+	ssize_t len = readlink(link, name, sizeof(name));
 
-	if (readlink(link, name, sizeof(name) - 1) <= 0)
+	return len > 0 ? xstrndup(name, len) : NULL;
+}
+
+static void put_descriptor(struct evsel *evsel, struct socket_names *sockets, pid_t pid, s32 fd,
+			   struct outbuf *out)
+{
+	char *name __free = process__descriptor(pid, fd);
+	struct note note = { NOTE_DESCRIPTOR, fd };
+
+	if (!name)
 		return;
+	note.text = socket_names__find(sockets, pid, name);
 	if (fd != CWD_FD && closes_on_exec(pid, fd))
 		note.kind = NOTE_DESCRIPTOR_CLOEXEC;
 	note__put(&note, evsel, pid, out);
 }
 
-static struct error *deliver_process(struct evsel *evsel, pid_t pid, struct record_sink *sink)
+static struct error *deliver_process(struct evsel *evsel, struct socket_names *sockets, pid_t pid,
+				     struct record_sink *sink)
 {
 	u32_vec fds __cleanup(vec__exit) = {};
 	struct outbuf records __outbuf = {};
@@ -88,7 +112,7 @@ static struct error *deliver_process(struct evsel *evsel, pid_t pid, struct reco
 	directory__list_numbers(&fds, "", "/proc/%d/fd", pid);
 	vec__push(&fds, CWD_FD);
 	vec__for_each(fd, &fds)
-		put_descriptor(evsel, pid, (s32)*fd, &records);
+		put_descriptor(evsel, sockets, pid, (s32)*fd, &records);
 	return records.len ? sink->deliver(sink, records.data, records.len) : NULL;
 }
 
@@ -134,14 +158,16 @@ static struct error *list_processes(const struct event_scope *scope, u32_vec *pi
 	return NULL;
 }
 
-struct error *notes__deliver_descriptors(struct evsel *evsel, const struct capture *capture)
+struct error *notes__deliver_descriptors(struct evsel *evsel, const struct event_scope *scope,
+					 struct record_sink *sink)
 {
+	struct socket_names sockets __cleanup(socket_names__exit) = {};
 	u32_vec pids __cleanup(vec__exit) = {};
 
-	TRY(list_processes(&capture->scope, &pids));
+	TRY(list_processes(scope, &pids));
 	vec__for_each(pid, &pids) {
 		if ((pid_t)*pid != getpid())
-			TRY(deliver_process(evsel, (pid_t)*pid, capture->sink));
+			TRY(deliver_process(evsel, &sockets, (pid_t)*pid, sink));
 	}
 	return NULL;
 }

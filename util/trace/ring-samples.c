@@ -7,6 +7,7 @@
 #include "lib/clock.h"
 #include "util/data/sideband.h"
 #include "util/event/parse.h"
+#include "util/trace/notes.h"
 
 #define CPUS_PER_RING 4
 #define DEFAULT_SIZE (16 * MB)
@@ -55,8 +56,8 @@ void ring_samples__size_maps(struct ring_samples *self, struct bpf_load_config *
 /* As in a perf ring, one record marks the gap, and another adds to the event's total. */
 static void ring_samples__put_loss(struct ring_samples *self, struct ring_progress *ring, u32 nr_lost)
 {
-	struct sample id = { .evsel = self->enter,
-			     .id = FIRST_ID + self->enter->index,
+	struct sample id = { .evsel = self->events[REPORT_ENTRY],
+			     .id = self->events[REPORT_ENTRY]->ids.at[0],
 			     .time = ring->latest_time };
 	struct lost_record lost = { id.id, nr_lost - ring->nr_lost };
 
@@ -82,8 +83,7 @@ static void ring_samples__consume(struct bpf_rings *rings, size_t index, const v
 	struct ring_samples *self = container_of(rings, struct ring_samples, rings);
 	struct ring_progress *ring = &self->progress[index];
 	const struct report_header *header = report;
-	const u16 *raw = (const void *)(header + 1); /* begins with the tracepoint's id */
-	const struct evsel *evsel = *raw == self->enter->attr.config ? self->enter : self->exit;
+	const struct evsel *evsel = self->events[header->event];
 	size_t raw_size = size - sizeof(*header),
 	       whole = ALIGN_UP(sizeof(struct sample_fields) + raw_size, 8);
 	struct sample_fields *fields;
@@ -97,14 +97,14 @@ static void ring_samples__consume(struct bpf_rings *rings, size_t index, const v
 	memset((u8 *)fields + whole - sizeof(u64), 0, sizeof(u64));
 	*fields = (struct sample_fields){
 		.header = { PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL, whole },
-		.id = FIRST_ID + evsel->index,
+		.id = evsel->ids.at[0],
 		.pid = header->pid,
 		.tid = header->tid,
 		.time = ring->latest_time,
 		.cpu = header->cpu,
 		.raw_size = whole - sizeof(*fields),
 	};
-	memcpy(fields + 1, raw, raw_size);
+	memcpy(fields + 1, header + 1, raw_size);
 	if (self->samples.len >= BATCH_SIZE)
 		ring_samples__deliver(self);
 }
@@ -129,8 +129,11 @@ struct error *ring_samples__open(struct ring_samples *self, struct loaded_bpf *b
 	for (u32 i = 0; i < self->nr_rings; i++)
 		TRY(error__hint(bpf_rings__add(&self->rings, bpf, ring_maps[i], self->ring_size),
 				"Ask for a smaller one with -m, or use --no-bpf."));
-	TRY(add_tracepoint(evlist, "raw_syscalls:sys_enter", &self->enter));
-	return add_tracepoint(evlist, "raw_syscalls:sys_exit", &self->exit);
+	TRY(add_tracepoint(evlist, "raw_syscalls:sys_enter", &self->events[REPORT_ENTRY]));
+	TRY(add_tracepoint(evlist, "raw_syscalls:sys_exit", &self->events[REPORT_EXIT]));
+	self->events[REPORT_NOTE] = evlist__add_unopened(evlist, REPORTS_EVENT);
+	self->events[REPORT_NOTE]->attr.sample_type = SAMPLE_FIELDS;
+	return NULL;
 }
 
 void ring_samples__exit(struct ring_samples *self)

@@ -27,7 +27,7 @@ struct ring_samples {
 	struct loaded_bpf *bpf;
 	struct bpf_rings rings;
 	struct ring_progress progress[MAX_BPF_RINGS];
-	struct evsel *enter, *exit;
+	struct evsel *events[NR_REPORT_EVENTS];
 	bool is_held_up; /* the last drain stopped at a report that was still being written */
 
 	/* During a drain: */
@@ -42,7 +42,7 @@ void ring_samples__plan(struct ring_samples *self, size_t size, struct bpf_setti
 /* The program has to be loaded with these sizes, whether or not it uses the rings. */
 void ring_samples__size_maps(struct ring_samples *self, struct bpf_load_config *config);
 
-/* Adds the two tracepoints to a list whose other events are open, and maps the rings that stand for them. */
+/* Adds the events to a list whose other events are open, and maps the rings that stand for them. */
 struct error *ring_samples__open(struct ring_samples *self, struct loaded_bpf *bpf, struct evlist *evlist)
 	__must_check;
 void ring_samples__exit(struct ring_samples *self);

@@ -7,6 +7,11 @@
 #include "util/data/tracepoint.h"
 #include "util/trace/notes.h"
 
+/* The events of perf's own making have no formats. */
+static const struct tep_format_field own_number = { .offset = 8, .size = sizeof(u64) },
+				     own_args = { .offset = 16, .size = SYSCALL_MAX_ARGS * sizeof(u64) },
+				     own_result = { .offset = 16, .size = sizeof(u64) };
+
 bool evsel__is_named(const struct evsel *evsel, const char *name)
 {
 	size_t len = strlen(name ?: "");
@@ -43,8 +48,16 @@ static enum role choose_role(struct event_role *role, const struct evsel *evsel,
 {
 	bool shows_all = !selection->has_events && !selection->included.nr;
 
-	if (text__equals(evsel->name, NOTES_EVENT))
+	if (text__equals(evsel->name, NOTES_EVENT) || text__equals(evsel->name, REPORTS_EVENT))
 		return ROLE_NOTES;
+	if (text__equals(evsel->name, ENTRY_EVENT) || text__equals(evsel->name, BLOCKED_EVENT)) {
+		role->fields = (struct raw_fields){ &own_number, &own_args };
+		return text__equals(evsel->name, ENTRY_EVENT) ? ROLE_ENTER : ROLE_BLOCKED;
+	}
+	if (text__equals(evsel->name, EXIT_EVENT)) {
+		role->fields = (struct raw_fields){ &own_number, &own_result };
+		return ROLE_EXIT;
+	}
 	if (evsel__faults(evsel) && evsel__samples(evsel, PERF_SAMPLE_ADDR))
 		return is_selected || (selection->faults ? selection->faults & evsel__faults(evsel) :
 							   shows_all) ?
@@ -60,6 +73,10 @@ static enum role choose_role(struct event_role *role, const struct evsel *evsel,
 		role->fields =
 			(struct raw_fields){ evsel__field(evsel, "pid"), evsel__field(evsel, "runtime") };
 		return ROLE_RUNTIME;
+	}
+	if (role->is_helper && evsel__is_named(evsel, "signal:signal_deliver")) {
+		role->fields = (struct raw_fields){ evsel__field(evsel, "sig"), evsel__field(evsel, "code") };
+		return ROLE_SIGNAL;
 	}
 	if (role->is_helper)
 		return evsel->format ? ROLE_STRINGS : ROLE_NONE;

@@ -4,7 +4,8 @@
 
 #include "util/trace/selection.h"
 
-/* A call's number, and its arguments or result; or a thread, and its time on a CPU. */
+/* A call's number, and its arguments or result; a thread, and its time on a CPU; or a signal, and its code.
+ */
 struct raw_fields {
 	const struct tep_format_field *number, *values;
 	bool is_swapped; /* of a call: its raw data is in the opposite byte order */
@@ -16,6 +17,8 @@ enum role {
 	ROLE_NOTES,
 	ROLE_ENTER,
 	ROLE_EXIT,
+	ROLE_BLOCKED,
+	ROLE_SIGNAL,  /* where BPF does not report them */
 	ROLE_STRINGS, /* of a call, where BPF does not copy them */
 	ROLE_RUNTIME,
 	ROLE_FAULT,

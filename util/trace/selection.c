@@ -2,10 +2,13 @@
 #include "util/trace/selection.h"
 
 #include <fnmatch.h>
+#include <regex.h>
+#include <strings.h>
 
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/event/parse.h"
+#include "util/trace/decode/decode.h"
 
 #define NAMES_HINT "Name calls as syscalls(2) does, or an event that 'perf list' shows."
 
@@ -47,6 +50,36 @@ static bool pattern__matches(const char *pattern, const char *name, const struct
 						row->classes & class->bit;
 	}
 	return false;
+}
+
+/* A probe can start with a slash too, and has a colon after its file. */
+static bool is_regex(const char *item)
+{
+	return *item == '/' && (!strchr(item, ':') || strstr(item, "[:"));
+}
+
+/* Adds the names that match, so that the expression is compiled only once. */
+static struct error *add_matches(const char *expression, string_vec *patterns)
+{
+	size_t nr_before = patterns->nr;
+	regex_t regex;
+	char why[128];
+	int failure = regcomp(&regex, expression, REG_EXTENDED | REG_NOSUB);
+
+	if (failure) {
+		regerror(failure, &regex, why, sizeof(why));
+		return error__new("bad regular expression '%s': %s", expression, why);
+	}
+	for (const struct syscall_abi *const *abi = syscall_abis; *abi; abi++) {
+		for (u32 number = 0; number < (*abi)->nr_names; number++) {
+			const char *name = (*abi)->names[number];
+
+			if (name && !regexec(&regex, name, 0, NULL, 0))
+				vec__push(patterns, xstrdup(name));
+		}
+	}
+	regfree(&regex);
+	return patterns->nr > nr_before ? NULL : error__new("no system call matches '%s'", expression);
 }
 
 static struct error *unknown_class(const char *name)
@@ -147,11 +180,11 @@ static struct error *selection__add(struct selection *selection, char *item, boo
 /* Up to the first comma that is outside an event's terms and groups. */
 static size_t item_length(const char *text)
 {
-	bool in_terms = false, in_group = false;
+	bool has_terms = text[strspn(text, "! ")] != '/', in_terms = false, in_group = false;
 	size_t len;
 
 	for (len = 0; text[len] && (text[len] != ',' || in_terms || in_group); len++) {
-		in_terms ^= text[len] == '/';
+		in_terms ^= has_terms && text[len] == '/';
 		in_group = text[len] == '{' || (in_group && text[len] != '}');
 	}
 	return len;
@@ -170,10 +203,50 @@ struct error *selection__parse(struct selection *selection, const char *text, st
 		char *item = text__trim(copy);
 
 		is_negated |= *item == '!';
-		TRY(selection__add(selection, item + (*item == '!'), is_negated, events));
+		item += *item == '!';
+		if (is_regex(item))
+			TRY(add_matches(item + 1, is_negated ? &selection->excluded : &selection->included));
+		else
+			TRY(selection__add(selection, item, is_negated, events));
 		text += len;
 	} while (*text++);
 	events->first_of_latest = first_event;
+	return NULL;
+}
+
+struct error *signal__parse(const char *text, u32 *number)
+{
+	const char *bare = strncasecmp(text, "SIG", strlen("SIG")) ? text : text + strlen("SIG");
+	u64 value = 0;
+
+	for (const struct name *name = arg_signal.names; name->text; name++) {
+		if (name->mask && !strcasecmp(name->text, bare))
+			value = name->value;
+	}
+	if ((!value && !text__to_u64(bare, &value)) || !value || value > 64)
+		return error__hint(error__new("unknown signal '%s'", text),
+				   "Name it as kill -l does, or by its number.");
+	*number = value;
+	return NULL;
+}
+
+struct error *selection__parse_signals(struct selection *selection, const char *text)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+	bool is_negated = *text == '!';
+	u64 named = 0;
+	u32 number = 1;
+
+	text__split(text + is_negated, ",", &names);
+	vec__for_each(name, &names) {
+		if (text__equals(*name, "all")) {
+			named = UINT64_MAX;
+		} else if (!text__equals(*name, "none")) {
+			TRY(signal__parse(*name, &number));
+			named |= BIT(number - 1);
+		}
+	}
+	selection->hidden_signals = is_negated ? named : ~named;
 	return NULL;
 }
 
@@ -186,14 +259,18 @@ static bool patterns__match(const string_vec *patterns, const struct syscall *ca
 	return false;
 }
 
+bool selection__names(const struct selection *selection, const struct syscall *call)
+{
+	return !patterns__match(&selection->excluded, call) &&
+	       (!selection->included.nr || patterns__match(&selection->included, call));
+}
+
 void selection__apply(const struct selection *selection, struct syscalls *syscalls)
 {
-	bool shows_descriptors = false;
+	bool shows_descriptors = selection->paths.names.nr;
 
 	syscalls__for_each(call, syscalls) {
-		call->is_shown = selection__has_syscalls(selection) &&
-				 !patterns__match(&selection->excluded, call) &&
-				 (!selection->included.nr || patterns__match(&selection->included, call));
+		call->is_shown = selection__has_syscalls(selection) && selection__names(selection, call);
 		shows_descriptors |= call->is_shown && (call->row->classes & (CLASS_DESC | CLASS_NETWORK));
 	}
 	syscalls__for_each(call, syscalls)
@@ -206,4 +283,5 @@ void selection__exit(struct selection *selection)
 	string_vec__exit(&selection->excluded);
 	vec__exit(&selection->event_limits);
 	vec__exit(&selection->ignored_pids);
+	path_filter__exit(&selection->paths);
 }

@@ -4,7 +4,7 @@
 
 #include "lib/options.h"
 #include "util/event/evlist.h"
-#include "util/trace/syscall.h"
+#include "util/trace/path-filter.h"
 
 enum fault_kinds { FAULTS_MAJOR = 1, FAULTS_MINOR = 2 };
 
@@ -16,6 +16,9 @@ struct selection {
 	u32 faults;
 	bool runtime; /* --sched */
 	u32_vec ignored_pids;
+	struct path_filter paths;
+	enum tristate signals; /* with stops and ends */
+	u64 hidden_signals;    /* bit 0 for signal 1 */
 };
 
 void selection__exit(struct selection *selection);
@@ -30,6 +33,14 @@ static inline bool selection__has_syscalls(const struct selection *selection)
 	return tristate__or(selection->syscalls,
 			    selection->included.nr || selection->excluded.nr || !selection->has_events);
 }
+
+/* The list of -e signal=: names or numbers, "all" or "none", and a '!' before those to leave out. */
+struct error *selection__parse_signals(struct selection *selection, const char *text) __must_check;
+
+/* "SIGSEGV", "segv" or "11". */
+struct error *signal__parse(const char *text, u32 *number) __must_check;
+
+bool selection__names(const struct selection *selection, const struct syscall *call);
 
 /* Marks the calls to show, and those that must be followed for their descriptors to have names. */
 void selection__apply(const struct selection *selection, struct syscalls *syscalls);

@@ -4,7 +4,8 @@
 #include <sys/ioctl.h>
 
 #include "lib/file.h"
-#include "util/trace/call.h"
+#include "util/event/parse.h"
+#include "util/trace/notes.h"
 #include "util/trace/source-parts.h"
 
 DECLARE_EMBEDDED(syscalls_bpf_o);
@@ -20,12 +21,8 @@ static void trace_source__plan(const struct trace_source *source, struct bpf_set
 		memcpy(settings->arg_regs[compat], abi->arg_regs, sizeof(abi->arg_regs));
 		settings->number_reg = abi->number_reg;
 		for (u32 number = 0; number < MAX_SYSCALL_NUMBER; number++) {
-			const struct syscall *syscall = syscall_table__at(table, number);
-			struct call_plan *plan = &settings->plans[compat][number];
-
-			*plan = syscall__plan(syscall, abi, source->config->string_limit);
-			if (source->config->only_counts || !plan->is_wanted)
-				memset(plan->args, 0, sizeof(plan->args));
+			settings->plans[compat][number] =
+				syscall__plan(syscall_table__at(table, number), abi, &source->config->copies);
 		}
 	}
 }
@@ -81,6 +78,7 @@ struct error *trace_source__load_bpf(struct trace_source *source, const struct c
 	settings->inherits = tristate__or(config->sampling.inherit, !config->target.tids.nr);
 	settings->traces_processes =
 		settings->inherits && target__has_tasks(&config->target) && !config->target.tids.nr;
+	settings->has_tails = source->config->copies.string_limit > MAX_PIECE_SIZE;
 	trace_source__plan(source, settings);
 	if (trace_source__can_use_bpf_rings(source, config))
 		ring_samples__plan(&source->ring_samples, config->ring_size, settings);
@@ -90,7 +88,7 @@ struct error *trace_source__load_bpf(struct trace_source *source, const struct c
 
 /* ---- Events ---- */
 
-/* The kernel opens it as a bpf-output event, and everyone else sees the tracepoint. */
+/* The kernel opens it as a bpf-output event, and everyone else sees a tracepoint, or notes. */
 static void disguise(struct evsel *evsel)
 {
 	evsel->attr.type = PERF_TYPE_SOFTWARE;
@@ -108,6 +106,10 @@ struct error *trace_source__configure_bpf(struct trace_source *source, struct ca
 			       trace_source__add_helper(source, &config->evlist, "dummy:u");
 	}
 	TRY(trace_source__add_tracepoints(source, &config->evlist));
+	TRY(evlist__parse(&config->evlist, "raw_syscalls:sys_exit"));
+	source->reports = vec__last(&config->evlist.evsels);
+	evsel__set_name(source->reports, REPORTS_EVENT);
+	disguise(source->reports);
 	disguise(source->enter);
 	disguise(source->exit);
 	return NULL;
@@ -140,7 +142,7 @@ static struct error *open_for_cpu(struct evsel *evsel, struct capture *capture, 
 	return NULL;
 }
 
-static struct error *trace_source__connect(struct trace_source *source, struct evsel *evsel,
+static struct error *trace_source__connect(struct trace_source *source, struct evsel *evsel, const char *map,
 					   struct capture *capture)
 {
 	size_t nr_opened = evsel->fds.nr;
@@ -152,11 +154,12 @@ static struct error *trace_source__connect(struct trace_source *source, struct e
 			continue;
 		if (event.tid != THREAD_ANY)
 			TRY(open_for_cpu(evsel, capture, &event));
-		TRY(loaded_bpf__store(source->bpf, evsel == source->exit ? "exits" : "entries", &event.cpu,
-				      &event.fd));
+		TRY(loaded_bpf__store(source->bpf, map, &event.cpu, &event.fd));
 	}
-	evsel->attr.type = PERF_TYPE_TRACEPOINT;
-	evsel->attr.config = evsel == source->exit ? source->exit_type : source->enter_type;
+	evsel->attr.type = evsel == source->reports ? PERF_TYPE_SOFTWARE : PERF_TYPE_TRACEPOINT;
+	evsel->attr.config = evsel == source->reports ? PERF_COUNT_SW_DUMMY :
+			     evsel == source->exit    ? source->exit_type :
+							source->enter_type;
 	return NULL;
 }
 
@@ -177,8 +180,9 @@ struct error *trace_source__connect_bpf(struct trace_source *source, struct capt
 	if (source->ring_samples.nr_rings) {
 		TRY(ring_samples__open(&source->ring_samples, source->bpf, capture->evlist));
 	} else {
-		TRY(trace_source__connect(source, source->enter, capture));
-		TRY(trace_source__connect(source, source->exit, capture));
+		TRY(trace_source__connect(source, source->enter, "entries", capture));
+		TRY(trace_source__connect(source, source->exit, "exits", capture));
+		TRY(trace_source__connect(source, source->reports, "notes", capture));
 	}
 	if (source->cgroup_fd >= 0)
 		TRY(loaded_bpf__store(source->bpf, "cgroup", &(u32){ 0 }, &source->cgroup_fd));
@@ -198,6 +202,11 @@ struct error *trace_source__report_calls(struct trace_source *source)
 	if (source->is_reporting)
 		return NULL;
 	source->is_reporting = true;
+	if (trace_source__wants_signals(source)) {
+		TRY(trace_source__attach(source, "report_end"));
+		TRY(trace_source__attach(source, "report_sending"));
+		TRY(trace_source__attach(source, "report_delivery"));
+	}
 	TRY(trace_source__attach(source, "report_exit"));
 	return trace_source__attach(source, "report_entry");
 }

@@ -77,7 +77,7 @@ static struct error *trace_source__add_strings(struct trace_source *source, stru
 		if (names.nr <= MAX_STRING_EVENTS || is_common_string_call(*name))
 			TRY(trace_source__add_helper(source, evlist, event));
 	}
-	notice = error__new("%s show as addresses: %s",
+	notice = error__new("signals lack their details, ends are not seen, and %s show as addresses: %s",
 			    !names.nr ? "paths, buffers and structures" :
 			    names.nr > MAX_STRING_EVENTS ?
 					"structures, buffers read and the strings of rarer calls" :
@@ -92,5 +92,8 @@ struct error *trace_source__configure_plain(struct trace_source *source, struct 
 {
 	TRY(trace_source__add_tracepoints(source, evlist));
 	trace_source__filter_numbers(source);
-	return source->config->only_counts ? NULL : trace_source__add_strings(source, evlist, tracefs, why);
+	if (trace_source__wants_signals(source))
+		TRY(trace_source__add_helper(source, evlist, "signal:signal_deliver"));
+	return source->config->copies.only_counts ? NULL :
+						    trace_source__add_strings(source, evlist, tracefs, why);
 }

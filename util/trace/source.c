@@ -3,12 +3,14 @@
 #include <linux/magic.h>
 #include <sys/statfs.h>
 
+#include "lib/clock.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/cgroup.h"
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/event/tracefs.h"
+#include "util/trace/call-reader.h"
 #include "util/trace/notes.h"
 #include "util/trace/source-parts.h"
 
@@ -114,10 +116,12 @@ static struct error *trace_source__configure(struct capture_extension *extension
 	/* Other events need their kernel frames. With those, the frames of calls are dropped as they are
 	 * printed. */
 	if (source->exit && !source->config->kernel_stacks && !selection->faults &&
-	    evlist__nr(&config->evlist) == 2 + source->helpers.nr)
+	    evlist__nr(&config->evlist) == 2 + source->helpers.nr + (source->reports != NULL))
 		config->sampling.user_callchains = true;
 	config->sampling.with_identifier = config->sampling.with_cpu = true;
 	config->sampling.time = TRISTATE_ON;
+	if (!config->sampling.clock.is_set)
+		config->sampling.clock = (struct sampling_clock){ true, CLOCK_MONOTONIC };
 	config->omits_kernel = source->config->is_live && !selection->has_events && !selection->faults &&
 			       !config->sampling.call_graph.mode;
 	trace_source__filter_pids(source, config);
@@ -128,44 +132,76 @@ static struct error *trace_source__opened(struct capture_extension *extension, s
 {
 	struct trace_source *source = container_of(extension, struct trace_source, extension);
 
-	source->notes = notes__add_event(capture->evlist);
+	trace_source__catch_late_threads(source, capture);
+	source->notes = evlist__add_unopened(capture->evlist, NOTES_EVENT);
+	if (target__has_tasks(&capture->config->target) && selection__has_syscalls(source->selection) &&
+	    !source->config->only_summary) {
+		source->blocked = evlist__add_unopened(capture->evlist, BLOCKED_EVENT);
+		call_reader__allow_stacks(source->blocked, &capture->config->sampling.call_graph);
+	}
 	return source->bpf ? trace_source__connect_bpf(source, capture) : NULL;
+}
+
+bool trace_source__wants_signals(const struct trace_source *source)
+{
+	return tristate__or(source->selection->signals, true) && !source->config->only_summary;
+}
+
+bool trace_source__follows_descriptors(const struct trace_source *source)
+{
+	syscalls__for_each(call, &source->syscalls) {
+		if (call->is_followed)
+			return true;
+	}
+	return false;
+}
+
+struct error *trace_source__deliver_settings(struct trace_source *source, clockid_t clock,
+					     struct record_sink *sink)
+{
+	char *offset __free = xasprintf("%" PRIu64, clock__nsec(CLOCK_REALTIME) - clock__nsec(clock));
+	struct evsel *notes = source->notes;
+	struct outbuf out __outbuf = {};
+
+	note__put(&(struct note){ NOTE_STRING_LIMIT, (s32)source->config->copies.string_limit }, notes, 0,
+		  &out);
+	note__put(&(struct note){ NOTE_WALL_CLOCK, 0, offset }, notes, 0, &out);
+	if (source->has_gaps)
+		note__put(&(struct note){ NOTE_HAS_GAPS }, notes, 0, &out);
+	if (source->has_duplicates)
+		note__put(&(struct note){ NOTE_HAS_DUPLICATES }, notes, 0, &out);
+	vec__for_each(index, &source->helpers)
+		note__put(&(struct note){ NOTE_HELPER_EVENT, (s32)*index }, notes, 0, &out);
+	syscalls__for_each(call, &source->syscalls) {
+		if (call->is_followed && !call->is_shown)
+			note__put(&(struct note){ NOTE_HIDDEN_SYSCALL, 0, call->name }, notes, 0, &out);
+	}
+	return sink->deliver(sink, out.data, out.len);
 }
 
 static struct error *trace_source__describe(struct capture_extension *extension, struct capture *capture)
 {
 	struct trace_source *source = container_of(extension, struct trace_source, extension);
 	const struct capture_config *config = capture->config;
-	bool has_gaps = config->target.cpus || config->schedule.flips.nr > 1, follows = false;
-	struct outbuf out __outbuf = {};
 
+	source->has_gaps = config->target.cpus || config->schedule.flips.nr > 1;
 	if (source->bpf)
 		TRY(trace_source__report_calls(source));
-	note__put(&(struct note){ NOTE_STRING_LIMIT, (s32)source->config->string_limit }, source->notes, 0,
-		  &out);
-	if (has_gaps)
-		note__put(&(struct note){ NOTE_HAS_GAPS }, source->notes, 0, &out);
-	vec__for_each(index, &source->helpers)
-		note__put(&(struct note){ NOTE_HELPER_EVENT, (s32)*index }, source->notes, 0, &out);
-	syscalls__for_each(call, &source->syscalls) {
-		follows |= call->is_followed;
-		if (call->is_followed && !call->is_shown)
-			note__put(&(struct note){ NOTE_HIDDEN_SYSCALL, 0, call->name }, source->notes, 0,
-				  &out);
-	}
-	TRY(capture->sink->deliver(capture->sink, out.data, out.len));
+	TRY(trace_source__deliver_settings(source, config->sampling.clock.id, capture->sink));
 
-	/* By the time that a delayed trace starts, the present descriptors may be others. */
-	if (!follows || has_gaps || config->schedule.starts_disabled)
+	/* By the time that a delayed trace starts, the present descriptors and calls may be others. */
+	if (source->has_gaps || config->schedule.starts_disabled)
 		return NULL;
 
-	/* Calls are seen from before /proc is read, so that no descriptor can change unseen after it. */
-	if (!target__is_command(&config->target)) {
+	/* Calls are seen from before /proc is read, so that nothing can change unseen after it. */
+	if (!target__is_command(&config->target) && selection__has_syscalls(source->selection)) {
 		if (source->exit)
 			evsel__set_enabled(source->exit, true);
 		evlist__set_enabled(capture->evlist, true);
 	}
-	return notes__deliver_descriptors(source->notes, capture);
+	if (trace_source__follows_descriptors(source))
+		TRY(notes__deliver_descriptors(source->notes, &capture->scope, capture->sink));
+	return source->blocked ? trace_source__deliver_blocked(source, capture) : NULL;
 }
 
 static struct ring_samples *ring_samples_of(struct capture_extension *extension)
@@ -205,7 +241,7 @@ void trace_source__init(struct trace_source *source, const struct source_config 
 	syscalls__init(&source->syscalls, arch__of_host());
 	selection__apply(selection, &source->syscalls);
 	syscalls__for_each(call, &source->syscalls)
-		call->is_followed &= !config->only_counts;
+		call->is_followed &= !config->copies.only_counts;
 }
 
 void trace_source__exit(struct trace_source *source)

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "util/record/capture.h"
+#include "util/trace/call.h"
 #include "util/trace/ring-samples.h"
 #include "util/trace/selection.h"
 
 struct source_config {
-	u32 string_limit;
+	struct copy_options copies;
 	bool no_bpf, no_inherit;
 	bool is_live;
-	bool only_counts;   /* no call's arguments will be printed */
+	bool only_summary;
 	bool kernel_stacks; /* of system calls */
 };
 
@@ -29,6 +30,9 @@ struct trace_source {
 	int cgroup_fd;		    /* of the target, if BPF can test for it; or -1 */
 	u32_vec helpers;	    /* indices of events */
 	struct evsel *notes;
+	struct evsel *reports;	       /* where events carry what BPF sends, those for its notes; or NULL */
+	struct evsel *blocked;	       /* NULL unless the calls of running tasks are traced */
+	bool has_gaps, has_duplicates; /* as the notes of those names say */
 };
 
 void trace_source__init(struct trace_source *source, const struct source_config *config,

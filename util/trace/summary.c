@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Durations are counted in 32 buckets for each power of two, so a bucket's middle is off by 1.6% at most. */
+#define BUCKET_BITS 5
+
 struct errno_totals {
 	int errnum;
 	u64 nr;
@@ -16,6 +19,7 @@ struct call_totals {
 	/* Of the calls that were timed, in nanoseconds: */
 	u64 nr_timed, total, shortest, longest;
 	double mean, squared_distances;
+	u64_vec buckets;
 };
 
 struct thread_totals *summary__new_totals(struct summary *summary, s32 tid)
@@ -23,6 +27,7 @@ struct thread_totals *summary__new_totals(struct summary *summary, s32 tid)
 	if (summary->config->mode == SUMMARY_BY_THREAD || !summary->threads.nr) {
 		vec__push(&summary->threads, xnew(struct thread_totals));
 		vec__last(&summary->threads)->tid = tid;
+		vec__last(&summary->threads)->config = summary->config;
 	}
 	return vec__last(&summary->threads);
 }
@@ -68,6 +73,35 @@ static void call_totals__add_time(struct call_totals *row, u64 duration)
 	row->squared_distances += distance * ((double)duration - row->mean);
 }
 
+static size_t bucket_of(u64 duration)
+{
+	int shift = max(63 - __builtin_clzll(duration | 1) - BUCKET_BITS, 0);
+
+	return ((size_t)shift << BUCKET_BITS) + (duration >> shift);
+}
+
+static u64 middle_of(size_t bucket)
+{
+	size_t shift = max(bucket >> BUCKET_BITS, 1) - 1;
+
+	return ((bucket - (shift << BUCKET_BITS)) << shift) + BIT(shift) / 2;
+}
+
+/* The least duration that this share of the calls do not exceed. */
+static u64 call_totals__percentile(const struct call_totals *row, u32 percent)
+{
+	u64 rank = (row->nr_timed * percent + 99) / 100, seen = 0;
+
+	if (rank == row->nr_timed)
+		return row->longest;
+	for (size_t i = 0; i < row->buckets.nr; i++) {
+		seen += row->buckets.at[i];
+		if (seen >= rank)
+			return min(max(middle_of(i), row->shortest), row->longest);
+	}
+	return row->longest;
+}
+
 void thread_totals__add_call(struct thread_totals *totals, const struct call *call, const u64 *duration)
 {
 	struct call_totals *row = thread_totals__row(totals, call);
@@ -77,6 +111,8 @@ void thread_totals__add_call(struct thread_totals *totals, const struct call *ca
 		call_totals__add_error(row, call__errno(call));
 	if (duration)
 		call_totals__add_time(row, *duration);
+	if (duration && totals->config->percentiles)
+		++*vec__slot(&row->buckets, bucket_of(*duration));
 }
 
 static double msec(double nsec)
@@ -89,17 +125,25 @@ static int compare_errnos(const void *a, const void *b)
 	return COMPARE(((const struct errno_totals *)a)->errnum, ((const struct errno_totals *)b)->errnum);
 }
 
-/* The last column is the standard error of the mean, as a share of the mean. */
-static void call_totals__print(struct call_totals *row, bool with_errnos, struct outbuf *out)
+/* The column stddev is the standard error of the mean, as a share of the mean. */
+static void call_totals__print(struct call_totals *row, const struct summary_config *config, u64 whole,
+			       struct outbuf *out)
 {
 	double nr = (double)row->nr_timed;
 	double spread =
 		nr > 1 && row->total ? 100 * sqrt(row->squared_distances / (nr - 1) / nr) / row->mean : 0;
 
-	outbuf__printf(out, "   %-15s %8" PRIu64 " %6" PRIu64 " %9.3f %9.3f %9.3f %9.3f %9.2f%%\n", row->name,
+	outbuf__printf(out, "   %-15s %8" PRIu64 " %6" PRIu64 " %9.3f %9.3f %9.3f %9.3f %9.2f%%", row->name,
 		       row->nr_calls, row->nr_errors, msec((double)row->total), msec((double)row->shortest),
 		       msec(row->mean), msec((double)row->longest), spread);
-	if (!with_errnos)
+	if (config->percentiles)
+		outbuf__printf(out, " %6.2f%% %9.3f %9.3f %9.3f",
+			       100.0 * (double)row->total / (double)max(whole, 1),
+			       msec((double)call_totals__percentile(row, 50)),
+			       msec((double)call_totals__percentile(row, 90)),
+			       msec((double)call_totals__percentile(row, 99)));
+	outbuf__putc(out, '\n');
+	if (!config->errnos)
 		return;
 	vec__sort(&row->errnos, compare_errnos);
 	vec__for_each(each, &row->errnos) {
@@ -116,22 +160,40 @@ static int compare_rows(const void *left, const void *right)
 	return COMPARE(b->total, a->total) ?: strcmp(a->name, b->name);
 }
 
+#define RULE "   --------------- --------  ------ -------- --------- --------- ---------     ------"
+#define MORE_RULE " ------- --------- --------- ---------"
+
+static void print_table_heading(bool has_more, struct outbuf *out)
+{
+	outbuf__printf(
+		out,
+		"\n"
+		"   syscall            calls  errors  total       min       avg       max       stddev%s\n"
+		"                                     (msec)    (msec)    (msec)    (msec)        (%%)%s\n" RULE
+		"%s\n",
+		has_more ? "   share       p50       p90       p99" : "",
+		has_more ? "      (%)    (msec)    (msec)    (msec)" : "", has_more ? MORE_RULE : "");
+}
+
 static void thread_totals__print_table(const struct thread_totals *totals,
 				       const struct summary_config *config, struct outbuf *out)
 {
 	VEC(struct call_totals *) rows __cleanup(vec__exit) = {};
+	struct call_totals all = {};
 
-	intmap__for_each(entry, &totals->calls)
+	intmap__for_each(entry, &totals->calls) {
 		vec__push(&rows, entry->value);
+		all.nr_calls += vec__last(&rows)->nr_calls;
+		all.nr_errors += vec__last(&rows)->nr_errors;
+		all.total += vec__last(&rows)->total;
+	}
 	vec__sort(&rows, compare_rows);
-	outbuf__puts(
-		out,
-		"\n"
-		"   syscall            calls  errors  total       min       avg       max       stddev\n"
-		"                                     (msec)    (msec)    (msec)    (msec)        (%)\n"
-		"   --------------- --------  ------ -------- --------- --------- ---------     ------\n");
+	print_table_heading(config->percentiles, out);
 	for (size_t i = 0; i < rows.nr && (!config->max_rows || i < config->max_rows); i++)
-		call_totals__print(rows.at[i], config->errnos, out);
+		call_totals__print(rows.at[i], config, all.total, out);
+	if (config->percentiles)
+		outbuf__printf(out, RULE MORE_RULE "\n   %-15s %8" PRIu64 " %6" PRIu64 " %9.3f\n", "total",
+			       all.nr_calls, all.nr_errors, msec((double)all.total));
 	outbuf__puts(out, "\n\n");
 }
 
@@ -185,6 +247,7 @@ void summary__exit(struct summary *summary)
 			struct call_totals *row = entry->value;
 
 			vec__exit(&row->errnos);
+			vec__exit(&row->buckets);
 			free(row->name);
 			free(row);
 		}

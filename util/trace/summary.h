@@ -10,11 +10,13 @@ enum summary_mode { SUMMARY_BY_THREAD, SUMMARY_TOTAL };
 struct summary_config {
 	enum summary_mode mode;
 	bool errnos, runtimes;
-	u32 max_rows; /* of each table; 0 for no limit */
+	bool percentiles; /* and shares, and a total */
+	u32 max_rows;	  /* of each table; 0 for no limit */
 };
 
 /* Of one thread, or of all. */
 struct thread_totals {
+	const struct summary_config *config;
 	s32 tid;
 	const char *comm;
 	u64 nr_events, nr_major_faults, nr_minor_faults;

@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reports the system calls of the traced tasks, with the memory that their arguments point at. */
+/* Reports the system calls of the traced tasks, with the memory that their arguments point at, and their
+ * signals and ends. */
 #include <linux/bpf.h>
 #include <stdbool.h>
 
 #include <bpf/bpf_core_read.h>
 #include <bpf/bpf_helpers.h>
 
-#include "util/trace/copies.h"
+/* A function that is not static is verified once, apart from its callers. */
+#define COPIER_FUNCTION __noinline
+
+#include "util/trace/copier.h"
 #include "util/trace/kernel-types.h"
 
-#define NR_ARGS 6
-#define NR_REGS 16 /* the arguments are among the first of struct pt_regs */
-#define COPIES_ROOM (24 * 1024)
 #define MAX_NAMESPACE_DEPTH 32
-#define LOWEST_ADDRESS 4096
-
-/* Makes the compiler test the very register that it goes on to use, which the verifier insists on. */
-#define opaque(value) asm volatile("" : "+r"(value))
+#define FIRST_PID_NAMESPACE 0xeffffffc
 
 struct task_state {
 	__u8 scope;
@@ -26,41 +24,6 @@ struct task_state {
 	__u64 args[NR_ARGS];
 	__u32 global_tid; /* for which these two and is_nested were looked up; an exec can change it */
 	__u32 pid, tid;
-};
-
-struct head {
-	struct report_header stamp;
-
-	/* The fields that both tracepoints begin with: */
-	__u16 type;
-	__u8 flags, preempt_count;
-	__s32 pid;
-	__s64 number;
-};
-
-/* The fields of either tracepoint are put so that they end where the copies begin. */
-struct report {
-	__u64 regs[NR_REGS];
-	struct copy_rule rule;
-	__u8 arg;
-	bool has_missed;
-	__u32 word_size;
-	__u32 size;
-	__u64 room; /* the bytes that the call has filled, and that are not yet copied */
-
-	union {
-		struct {
-			struct head head;
-			__u64 args[NR_ARGS];
-		} enter;
-		struct {
-			__u64 unused[NR_ARGS - 1];
-			struct head head;
-			__s64 result;
-		} exit;
-	};
-	struct copies_header header;
-	__u8 copies[COPIES_ROOM + sizeof(struct piece_header) + MAX_PIECE_SIZE];
 };
 
 const volatile struct bpf_settings settings;
@@ -93,14 +56,21 @@ struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
 	__uint(max_entries, 2);
 	__type(key, __u32);
-	__type(value, struct report);
+	__type(value, struct call_report);
 } reports SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, 2);
+	__type(key, __u32);
+	__type(value, struct chunk_report);
+} chunks SEC(".maps");
 
 struct {
 	__uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
 	__type(key, __u32);
 	__type(value, __u32);
-} entries SEC(".maps"), exits SEC(".maps");
+} entries SEC(".maps"), exits SEC(".maps"), notes SEC(".maps");
 
 /* perf sets their sizes. They are not in a map of maps, where each would take a grace period to store. */
 struct {
@@ -115,166 +85,17 @@ struct {
 	__type(value, __u32);
 } ring_losses SEC(".maps");
 
-/* ---- Copying. The functions that are not static are verified once, apart from their callers. ---- */
-
-static __always_inline __u64 lesser(__u64 a, __u64 b)
+static __always_inline long read_user(struct call_report *report, void *to, __u32 size, __u64 address)
 {
-	return a < b ? a : b;
+	return bpf_probe_read_user(to, size, (void *)address);
 }
 
-/*
- * For a loop's variable bound. The compiler would merge that with the constant bound, and the verifier of
- * Linux 6.1 then finds no end to the loop.
- */
-static __always_inline bool is_below(__u64 index, __u64 bound)
+static __always_inline long read_user_string(struct call_report *report, void *to, __u32 size, __u64 address)
 {
-	opaque(bound);
-	return index < bound;
-}
-
-/* Returns whether the piece could be read. */
-__noinline int add_piece(struct report *report, __u32 kind, __u64 address, __u64 size, bool is_string)
-{
-	struct piece_header *piece;
-	__u64 at;
-	long got;
-
-	if (!report)
-		return false;
-	at = report->size;
-	size = lesser(size, MAX_PIECE_SIZE);
-	opaque(at);
-	opaque(size);
-	if (at > COPIES_ROOM || size > MAX_PIECE_SIZE)
-		return false;
-
-	piece = (void *)&report->copies[at];
-	if (kind == PIECE_UNREAD_ITEM) {
-		__builtin_memcpy(piece + 1, &address, sizeof(address));
-		got = sizeof(address);
-	} else if (is_string) {
-		/* The helper ends a string that it cuts with a NUL as well. */
-		got = bpf_probe_read_user_str(piece + 1, size, (void *)address);
-		got -= got == size;
-	} else {
-		got = bpf_probe_read_user(piece + 1, size, (void *)address) ?: size;
-	}
-	if (got < 0) {
-		report->has_missed = true;
-		return false;
-	}
-	*piece = (struct piece_header){ report->arg, kind, got };
-	report->size = at + sizeof(*piece) + got;
-	return true;
-}
-
-static __always_inline __u64 read_word(struct report *report, __u64 array, __u32 index)
-{
-	__u64 word = 0;
-
-	if (report->word_size == 4 ? bpf_probe_read_user(&word, 4, (__u32 *)array + index) :
-				     bpf_probe_read_user(&word, 8, (__u64 *)array + index))
-		report->has_missed = true;
-	return word;
-}
-
-static __always_inline void add_item(struct report *report, __u64 address, __u64 size, bool is_string)
-{
-	if (!add_piece(report, PIECE_ITEM, address, size, is_string))
-		add_piece(report, PIECE_UNREAD_ITEM, address, 0, false);
-}
-
-/* Returns whether the list goes on. An empty main piece marks its end. */
-__noinline int add_list_item(struct report *report, __u64 list, __u32 index)
-{
-	__u64 string;
-
-	if (!report)
-		return false;
-	string = read_word(report, list, index);
-	if (string)
-		add_item(report, string, report->rule.limit, true);
-	else if (!report->has_missed)
-		add_piece(report, PIECE_MAIN, list, 0, false);
-	return string != 0;
-}
-
-__noinline int add_iovec(struct report *report, __u64 iovecs, __u32 index)
-{
-	__u64 size;
-
-	if (!report)
-		return 0;
-	size = lesser(read_word(report, iovecs, 2 * index + 1), report->room);
-	report->room -= size;
-	add_item(report, read_word(report, iovecs, 2 * index), lesser(size, report->rule.limit), false);
-	return 0;
-}
-
-__noinline int add_iovecs(struct report *report, __u64 iovecs, __u64 count)
-{
-	count = lesser(count, MAX_IOVECS_COPIED);
-	if (!report || !add_piece(report, PIECE_IOVECS, iovecs, 2 * count * report->word_size, false))
-		return 0;
-	for (__u32 i = 0; i < MAX_IOVECS_COPIED && is_below(i, count); i++)
-		add_iovec(report, iovecs, i);
-	return 0;
-}
-
-static __always_inline void add_message(struct report *report, __u64 message)
-{
-	__u64 name;
-	__u32 name_size;
-
-	if (!add_piece(report, PIECE_MAIN, message, MSGHDR_WORDS * report->word_size, false))
-		return;
-	name = read_word(report, message, MSGHDR_NAME);
-	name_size = read_word(report, message, MSGHDR_NAMELEN);
-	if (name && name_size)
-		add_piece(report, PIECE_ADDRESS, name, lesser(name_size, MAX_SOCKADDR_SIZE), false);
-	add_iovecs(report, read_word(report, message, MSGHDR_IOV), read_word(report, message, MSGHDR_IOVLEN));
-}
-
-/* Follows report->rule. `next` is the argument after this one. */
-__noinline int add_argument(struct report *report, __u64 address, __u64 next)
-{
-	__u32 measured = 0;
-
-	if (!report || address < LOWEST_ADDRESS)
-		return 0;
-	switch (report->rule.how) {
-	case COPY_STRING:
-		return add_piece(report, PIECE_MAIN, address, report->rule.limit, true);
-	case COPY_STRINGS:
-		for (__u32 i = 0; i < MAX_STRINGS_COPIED && add_list_item(report, address, i); i++)
-			;
-		return 0;
-	case COPY_ONE:
-		return add_piece(report, PIECE_MAIN, address, report->rule.unit, false);
-	case COPY_IOVECS:
-		return add_iovecs(report, address, next);
-	case COPY_MESSAGE:
-		add_message(report, address);
-		return 0;
-	case COPY_MEASURED:
-		if (bpf_probe_read_user(&measured, sizeof(measured), (void *)next))
-			return 0;
-		next = measured;
-		break;
-	case COPY_RETURNED:
-		next = lesser(next, report->room);
-		break;
-	}
-	next = lesser(next, MAX_PIECE_SIZE) * report->rule.unit;
-	return add_piece(report, PIECE_MAIN, address, lesser(next, report->rule.limit), false);
+	return bpf_probe_read_user_str(to, size, (void *)address);
 }
 
 /* ---- Whom to trace ---- */
-
-static __always_inline struct upid *upid_at(struct pid *pid, __u32 level)
-{
-	return (void *)pid->numbers + level * bpf_core_field_size(pid->numbers[0]);
-}
 
 static __always_inline bool is_ours(struct upid *upid)
 {
@@ -282,11 +103,14 @@ static __always_inline bool is_ours(struct upid *upid)
 }
 
 /* 0 for a task that perf's pid namespace does not hold. */
-__noinline __u32 visible_tid(__u64 task)
+__noinline __u32 visible_number(__u64 address)
 {
-	struct pid *pid = BPF_CORE_READ((struct task_struct *)task, thread_pid);
+	struct pid *pid = (void *)address;
 	__u64 depth = BPF_CORE_READ(pid, level);
 
+	/* The verifier knows the settings, and so need not walk the loop. */
+	if (settings.pid_namespace == FIRST_PID_NAMESPACE)
+		return BPF_CORE_READ(upid_at(pid, 0), nr);
 	for (__u32 level = 0; level <= MAX_NAMESPACE_DEPTH && is_below(level, depth + 1); level++) {
 		struct upid *upid = upid_at(pid, level);
 
@@ -296,11 +120,14 @@ __noinline __u32 visible_tid(__u64 task)
 	return 0;
 }
 
-static __always_inline __u32 visible_pid(void)
+static __always_inline __u32 visible_tid(struct task_struct *task)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
+	return visible_number((__u64)BPF_CORE_READ(task, thread_pid));
+}
 
-	return visible_tid((__u64)BPF_CORE_READ(task, group_leader));
+static __always_inline __u32 visible_pid(struct task_struct *task)
+{
+	return visible_number((__u64)BPF_CORE_READ(task, group_leader, thread_pid));
 }
 
 static __always_inline bool in_nested_namespace(void)
@@ -321,10 +148,34 @@ static __always_inline __u8 named_scope(__u32 tid)
 /* For a thread born after perf listed them. The first one loses its name only once it has a state. */
 static __always_inline __u8 process_scope(struct task_struct *task)
 {
-	__u8 named = named_scope(visible_pid());
+	__u8 named = named_scope(visible_pid(task));
 	struct task_state *first = bpf_task_storage_get(&states, task->group_leader, NULL, 0);
 
 	return named || !first ? named : first->scope;
+}
+
+/* For a task that has no state yet. */
+static __always_inline __u8 judge(struct task_struct *task, __u32 tid)
+{
+	__u8 scope = named_scope(tid);
+
+	if (!tid || named_scope(visible_pid(task)) == SCOPE_IGNORED)
+		return SCOPE_IGNORED;
+	if (!scope && settings.traces_processes)
+		scope = process_scope(task);
+	return scope ?: settings.traces_all ? SCOPE_TRACED : SCOPE_IGNORED;
+}
+
+/* For any task. Only the current one can be tested for its cgroup; another is taken to be where it last was.
+ */
+static __always_inline bool is_traced(struct task_struct *task)
+{
+	struct task_state *state = bpf_task_storage_get(&states, task, NULL, 0);
+
+	if (settings.in_cgroup &&
+	    ((__u64)task == bpf_get_current_task() ? bpf_current_task_under_cgroup(&cgroup, 0) != 1 : !state))
+		return false;
+	return (state ? state->scope : judge(task, visible_tid(task))) == SCOPE_TRACED;
 }
 
 /*
@@ -344,13 +195,8 @@ static __always_inline struct task_state *traced_state(void)
 	if (state)
 		return state->scope == SCOPE_IGNORED ? NULL : state;
 
-	tid = visible_tid(bpf_get_current_task());
-	scope = named_scope(tid);
-	if (!scope && settings.traces_processes)
-		scope = process_scope(task);
-	scope = scope ?: settings.traces_all ? SCOPE_TRACED : SCOPE_IGNORED;
-	if (!tid || named_scope(visible_pid()) == SCOPE_IGNORED)
-		scope = SCOPE_IGNORED;
+	tid = visible_tid(task);
+	scope = judge(task, tid);
 	state = bpf_task_storage_get(&states, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (!state)
 		return NULL;
@@ -409,34 +255,61 @@ static __always_inline void send_by_ring(struct report_header *stamp, __u64 size
 		__sync_fetch_and_add(nr_lost, 1);
 }
 
-static __always_inline void send_report(void *context, void *events, struct report *report, struct head *head,
-					__u16 type, struct task_state *state)
+/* `size` bytes of raw data follow the stamp. */
+static __always_inline void send(void *context, enum report_event event, struct report_header *stamp,
+				 __u64 size)
+{
+	void *events = event == REPORT_ENTRY ? (void *)&entries : event == REPORT_EXIT ? &exits : &notes;
+
+	stamp->event = event;
+	if (settings.nr_rings)
+		send_by_ring(stamp, sizeof(*stamp) + size);
+	else
+		bpf_perf_event_output(context, events, BPF_F_CURRENT_CPU, stamp + 1, size);
+}
+
+static __always_inline void send_tails(void *context, __u32 event, struct call_report *report,
+				       const struct report_header *stamp)
+{
+	struct chunk_report *chunk = bpf_map_lookup_elem(&chunks, &(__u32){ event });
+	__u32 side = event == REPORT_EXIT ? PIECE_OF_EXIT : 0;
+
+	for (__u32 i = 0; i < MAX_CHUNKS && chunk && fill_chunk(report, chunk, side); i++) {
+		__u64 size = chunk->note.size;
+
+		opaque(size);
+		if (size > CHUNK_SIZE)
+			return;
+		chunk->stamp = *stamp;
+		send(context, REPORT_NOTE, &chunk->stamp, sizeof(chunk->note) + size);
+	}
+}
+
+static __always_inline void send_report(void *context, enum report_event event, struct call_report *report,
+					struct report_head *head, struct task_state *state)
 {
 	__u32 global_tid = bpf_get_current_pid_tgid();
-	__u64 size = report->size;
+	__u64 size;
 	__u8 caller;
 
 	if (state->global_tid != global_tid) {
 		state->is_nested = in_nested_namespace();
 		state->global_tid = global_tid;
-		state->pid = visible_pid();
-		state->tid = visible_tid(bpf_get_current_task());
+		state->pid = visible_pid(bpf_get_current_task_btf());
+		state->tid = visible_tid(bpf_get_current_task_btf());
 	}
-	*head = (struct head){ .stamp = { .pid = state->pid, .tid = state->tid },
-			       .type = type,
-			       .pid = global_tid,
-			       .number = state->number };
+	*head = (struct report_head){ .stamp = { .pid = state->pid, .tid = state->tid },
+				      .type = event == REPORT_EXIT ? settings.exit_type : settings.enter_type,
+				      .pid = global_tid,
+				      .number = state->number };
+	if (settings.has_tails)
+		send_tails(context, event, report, &head->stamp);
+	size = report->size;
 	caller = state->is_compat * CALLER_COMPAT | state->is_nested * CALLER_NESTED;
 	report->header = (struct copies_header){ COPIES_MAGIC, caller, size };
 	opaque(size);
-	if (size > sizeof(report->copies))
-		return;
-	size += report->copies - (__u8 *)head;
-	if (settings.nr_rings)
-		send_by_ring(&head->stamp, size);
-	else
-		bpf_perf_event_output(context, events, BPF_F_CURRENT_CPU, &head->type,
-				      size - sizeof(head->stamp));
+	if (size <= sizeof(report->copies))
+		send(context, event, &head->stamp, size + (report->copies - (__u8 *)&head->type));
 }
 
 /* ---- The calls ---- */
@@ -474,27 +347,14 @@ static __always_inline bool is_wanted(const struct task_state *state, const stru
 	return plan->is_wanted && (state->scope == SCOPE_TRACED || plan->is_exec);
 }
 
-static __always_inline struct report *begin_report(__u32 which, bool is_compat)
+static __always_inline void read_args(struct call_report *report, struct task_state *state, __u64 regs)
 {
-	struct report *report = bpf_map_lookup_elem(&reports, &which);
+	const volatile __u8 *places = state->is_compat ? settings.arg_regs[1] : settings.arg_regs[0];
 
-	if (report) {
-		report->size = 0;
-		report->word_size = is_compat ? 4 : 8;
-	}
-	return report;
-}
-
-/* Returns whether something could not be read. */
-static __always_inline bool copy_argument(struct report *report, const struct task_state *state,
-					  const struct call_plan *plan, int arg, __u64 room)
-{
-	report->rule = plan->args[arg];
-	report->arg = arg;
-	report->room = room;
-	report->has_missed = false;
-	add_argument(report, state->args[arg], arg + 1 < NR_ARGS ? state->args[arg + 1] : 0);
-	return report->has_missed;
+	bpf_probe_read_kernel(report->regs, sizeof(report->regs), (void *)regs);
+#pragma unroll
+	for (int i = 0; i < NR_ARGS; i++)
+		state->args[i] = report->regs[places[i] % NR_REGS] & (state->is_compat ? 0xffffffff : -1ULL);
 }
 
 SEC("raw_tp/sys_enter")
@@ -502,88 +362,206 @@ int report_entry(__u64 *context)
 {
 	struct task_state *state = traced_state();
 	const struct call_plan *plan;
-	struct report *report;
-	bool is_compat;
+	struct call_report *report;
 
 	if (!state)
 		return 0;
 	state->in_call = true;
-	state->is_compat = is_compat = in_compat_call();
+	state->is_compat = in_compat_call();
 	state->number = context[1];
 	state->missed = 0;
 	plan = find_plan(state);
-	report = begin_report(0, is_compat);
+	report = bpf_map_lookup_elem(&reports, &(__u32){ REPORT_ENTRY });
 	if (!plan || !report || !is_wanted(state, plan))
 		return 0;
 
-	bpf_probe_read_kernel(report->regs, sizeof(report->regs), (void *)context[0]);
-#pragma unroll
-	for (int i = 0; i < NR_ARGS; i++) {
-		__u64 value = report->regs[(is_compat ? settings.arg_regs[1][i] : settings.arg_regs[0][i]) %
-					   NR_REGS];
-
-		report->enter.args[i] = state->args[i] = is_compat ? (__u32)value : value;
-	}
+	read_args(report, state, context[0]);
+	__builtin_memcpy(report->enter.args, state->args, sizeof(state->args));
+	begin_copies(report, state->args, state->is_compat);
 #pragma unroll
 	for (int i = 0; i < NR_ARGS; i++) {
 		if (plan->args[i].when & COPY_AT_ENTRY)
-			state->missed |= copy_argument(report, state, plan, i, -1) << i;
+			state->missed |= copy_argument(report, plan, i, -1) << i;
 	}
-	send_report(context, &entries, report, &report->enter.head, settings.enter_type, state);
+	send_report(context, REPORT_ENTRY, report, &report->enter.head, state);
 	return 0;
 }
 
-/* The caller's memory is gone, but the new stack has the path above the environment, and argv above argc. */
-static __always_inline void point_at_new_stack(struct task_state *state, const struct call_plan *plan,
-					       __u32 word_size)
+/* The caller's memory is gone. The new stack has argc, argv and envp at its bottom, and the path at its top.
+ */
+__noinline int point_at_new_stack(struct call_report *report, bool has_directory)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	__u64 path = BPF_CORE_READ(task, mm, env_end),
-	      argv = BPF_CORE_READ(task, mm, start_stack) + word_size;
+	__u64 path = BPF_CORE_READ(task, mm, env_end), bottom = BPF_CORE_READ(task, mm, start_stack), argv;
+	__u64 *args;
 
-#pragma unroll
-	for (int i = 0; i < NR_ARGS; i++)
-		state->args[i] = plan->args[i].how == COPY_STRINGS ? argv : path;
+	if (!report)
+		return 0;
+	argv = bottom + report->word_size;
+	args = has_directory ? report->args + 1 : report->args;
+	args[0] = path;
+	args[1] = argv;
+	args[2] = argv + (read_word(report, bottom, 0) + 1) * report->word_size;
+	return 0;
+}
+
+__noinline int describe_socket(struct call_report *report, __u32 fd)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct file **files = BPF_CORE_READ(task, files, fdt, fd), *file = NULL;
+	struct socket_ends ends = {};
+	struct socket *socket;
+	struct sock *sock;
+
+	if (!report)
+		return 0;
+	bpf_probe_read_kernel(&file, sizeof(file), files + fd);
+	socket = BPF_CORE_READ(file, private_data);
+	sock = BPF_CORE_READ(socket, sk);
+	ends.family = BPF_CORE_READ(sock, __sk_common.skc_family);
+	ends.protocol = BPF_CORE_READ(sock, sk_protocol);
+	ends.local_port = BPF_CORE_READ(sock, __sk_common.skc_num);
+	ends.peer_port = __builtin_bswap16(BPF_CORE_READ(sock, __sk_common.skc_dport));
+	if (ends.family == FAMILY_INET) {
+		bpf_core_read(ends.local, sizeof(__u32), &sock->__sk_common.skc_rcv_saddr);
+		bpf_core_read(ends.peer, sizeof(__u32), &sock->__sk_common.skc_daddr);
+	} else if (ends.family == FAMILY_INET6 && bpf_core_field_exists(sock->__sk_common.skc_v6_daddr)) {
+		bpf_core_read(ends.local, sizeof(ends.local), &sock->__sk_common.skc_v6_rcv_saddr);
+		bpf_core_read(ends.peer, sizeof(ends.peer), &sock->__sk_common.skc_v6_daddr);
+	} else {
+		return 0;
+	}
+	add_socket_ends(report, &ends);
+	return 0;
 }
 
 SEC("raw_tp/sys_exit")
 int report_exit(__u64 *context)
 {
 	struct task_state *state = traced_state();
+	struct call_report *report = state ? bpf_map_lookup_elem(&reports, &(__u32){ REPORT_EXIT }) : NULL;
 	__s64 result = context[1];
 	const struct call_plan *plan;
-	struct report *report;
-	bool has_entry;
+	__u8 occasion = exit_occasion(result);
+	__s32 socket;
 
-	if (!state)
+	if (!state || !report)
 		return 0;
-	has_entry = state->in_call;
-	state->in_call = false;
-	if (!has_entry) {
+
+	/* The call began before the trace did. Its registers are as they were, but for the result's. */
+	if (!state->in_call) {
 		state->is_compat = in_compat_call();
 		state->number = read_number(context[0]);
 		state->missed = 0;
+		read_args(report, state, context[0]);
 	}
+	state->in_call = false;
 	plan = find_plan(state);
-	report = begin_report(1, in_compat_call());
-	if (!plan || !report)
+	if (!plan)
 		return 0;
-
-	if (plan->is_exec && !result) {
+	if (plan->is_exec && !result)
 		state->scope = SCOPE_TRACED;
-		point_at_new_stack(state, plan, report->word_size);
-	}
 	if (!is_wanted(state, plan))
 		return 0;
+
+	begin_copies(report, state->args, in_compat_call());
+	if (plan->is_exec && !result)
+		point_at_new_stack(report, plan->args[1].how == COPY_STRING);
 #pragma unroll
 	for (int i = 0; i < NR_ARGS; i++) {
-		if (state->missed & (1 << i))
-			copy_argument(report, state, plan, i, -1);
-		else if (has_entry && result >= 0 && (plan->args[i].when & COPY_AT_EXIT))
-			copy_argument(report, state, plan, i, result);
+		bool was_missed = state->missed & (1 << i);
+
+		if (was_missed || (plan->args[i].when & occasion))
+			copy_argument(report, plan, i, was_missed ? -1 : result);
 	}
+	socket = socket_to_describe(plan, state->args[0], result);
+	if (socket >= 0)
+		describe_socket(report, socket);
 	report->exit.result = result;
-	send_report(context, &exits, report, &report->exit.head, settings.exit_type, state);
+	send_report(context, REPORT_EXIT, report, &report->exit.head, state);
+	return 0;
+}
+
+/* ---- Signals and ends. These can interrupt the programs above, so their reports are on the stack. ---- */
+
+/* `info` is a kernel_siginfo, or one of the two small numbers that stand for one. */
+static __always_inline void send_task_note(void *context, enum note_kind kind, struct task_struct *task,
+					   __s32 status, __u64 info)
+{
+	struct {
+		struct report_header stamp;
+		struct task_note note;
+	} report = { .note = { kind, status, visible_pid(task), visible_tid(task), { status } } };
+
+	if (info > SEND_SIG_PRIV) {
+		bpf_probe_read_kernel(report.note.info, sizeof(report.note.info), (void *)info);
+	} else if (info == SEND_SIG_PRIV) {
+		report.note.info[SI_CODE] = SI_KERNEL;
+	} else if (kind == NOTE_SIGNAL) {
+		report.note.info[SI_PID] = visible_pid(bpf_get_current_task_btf());
+		report.note.info[SI_UID] = bpf_get_current_uid_gid();
+	}
+	report.stamp.pid = report.note.pid;
+	report.stamp.tid = report.note.tid;
+	send(context, REPORT_NOTE, &report.stamp, sizeof(report.note));
+}
+
+/* The threads of a process that is ending all get a SIGKILL without an info, which nobody has sent. */
+SEC("raw_tp/signal_deliver")
+int report_delivery(__u64 *context)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	__s32 signal = context[0];
+
+	if (context[1] <= SEND_SIG_PRIV || !is_traced(task))
+		return 0;
+	send_task_note(context, NOTE_SIGNAL, task, signal, context[1]);
+	if (signal == SIGSTOP)
+		send_task_note(context, NOTE_STOP, task, signal, 0);
+	return 0;
+}
+
+/*
+ * Two kinds of signal are never delivered: one that is ignored, and one that ends its process on the spot.
+ * The terminal's stop signals do not stop an orphan, so only the SIGCHLD to the parent shows that they have.
+ */
+SEC("tp_btf/signal_generate")
+int report_sending(__u64 *context)
+{
+	struct task_struct *task = (void *)context[2], *sender = bpf_get_current_task_btf();
+	__s32 signal = context[0], outcome = context[4];
+	__u32 info[SIGINFO_SIZE / 4] = {};
+	__u64 address = 0;
+	bool is_ending;
+
+	/* The verifier takes the argument for a typed pointer, which may not be compared with a number. */
+	bpf_probe_read_kernel(&address, sizeof(address), &(__u64){ context[1] });
+	if (signal == SIGCHLD && !bpf_probe_read_kernel(info, sizeof(info), (void *)address) &&
+	    info[SI_CODE] == CLD_STOPPED && info[SI_STATUS] != SIGSTOP && is_traced(sender))
+		send_task_note(context, NOTE_STOP, sender, info[SI_STATUS], 0);
+
+	is_ending = BPF_CORE_READ(task, signal, flags) & SIGNAL_GROUP_EXIT;
+	if (is_ending ?
+		    outcome == SIGNAL_WAS_IGNORED || BPF_CORE_READ(task, signal, group_exit_code) != signal :
+		    outcome != SIGNAL_WAS_IGNORED)
+		return 0;
+	if (is_traced(task))
+		send_task_note(context, NOTE_SIGNAL, task, signal, address);
+	return 0;
+}
+
+/* A first thread that gives way to another's exec has not ended its process. */
+SEC("raw_tp/sched_process_exit")
+int report_end(__u64 *context)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct signal_struct *shared = BPF_CORE_READ(task, signal);
+
+	if (bpf_core_field_exists(shared->group_exec_task) && BPF_CORE_READ(shared, group_exec_task) &&
+	    (__u64)BPF_CORE_READ(task, group_leader) == bpf_get_current_task())
+		return 0;
+	if (is_traced(task))
+		send_task_note(context, NOTE_END, task, BPF_CORE_READ(task, exit_code), 0);
 	return 0;
 }
 

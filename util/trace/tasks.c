@@ -35,6 +35,8 @@ static void trace_task__delete(struct trace_task *task)
 		return;
 	descriptors__put(task->descriptors);
 	outbuf__exit(&task->copies);
+	outbuf__exit(&task->chunks);
+	intmap__exit(&task->event_ids);
 	outbuf__exit(&task->early_copies);
 	free(task->call.closed);
 	free(task);
@@ -130,8 +132,8 @@ void trace_task__keep_copies(struct trace_task *task, struct cursor copies)
 
 void trace_task__leave_call(struct trace_task *task)
 {
-	task->in_call = task->is_announced = false;
-	task->early_copies.len = 0;
+	task->in_call = task->is_announced = task->was_blocked = false;
+	task->early_copies.len = task->chunks.len = 0;
 	if (unlikely(task->call.closed))
 		replace_string(&task->call.closed, NULL);
 }

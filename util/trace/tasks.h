@@ -14,12 +14,16 @@ struct trace_task {
 	bool outlives_exit_record;
 	struct descriptors *descriptors;
 	struct thread_totals *totals; /* or NULL */
+	struct intmap event_ids; /* where events may be duplicated: the one that counts, by event and CPU */
 
 	/* Its call, between the entry and the exit: */
 	bool in_call;
 	bool is_announced; /* by a line that ends in "..." */
+	bool was_blocked;  /* in it when the trace began, so its real entry is unknown */
+	bool is_off_paths; /* it has nothing to do with those of -P */
 	struct call call;
 	struct outbuf copies; /* behind call.at_entry */
+	struct outbuf chunks; /* behind call.chunks */
 	u64 entry_time;
 	s32 entry_cpu;
 
@@ -38,6 +42,11 @@ struct tasks {
 static inline bool trace_task__is_detached(const struct trace_task *task)
 {
 	return task->outlives_exit_record && task->is_loading;
+}
+
+static inline bool trace_task__saw_entry(const struct trace_task *task)
+{
+	return task->in_call && !task->was_blocked;
 }
 
 static inline struct trace_task *tasks__find(const struct tasks *tasks, s32 tid)

@@ -4,9 +4,8 @@
 #include "lib/text.h"
 #include "util/data/tracepoint.h"
 #include "util/trace/calls.h"
-#include "util/trace/decode/decode.h"
 #include "util/trace/events.h"
-#include "util/trace/notes.h"
+#include "util/trace/tracer-notes.h"
 
 static struct event_role *tracer__role(struct tracer *tracer, const struct evsel *evsel)
 {
@@ -14,47 +13,13 @@ static struct event_role *tracer__role(struct tracer *tracer, const struct evsel
 
 	if (unlikely(!role->role)) {
 		event_role__choose(role, evsel, tracer->selection, tracer->config->named_events);
-		tracer->has_calls |= role->role == ROLE_ENTER || role->role == ROLE_EXIT;
+		tracer->has_calls |=
+			role->role == ROLE_ENTER || role->role == ROLE_EXIT || role->role == ROLE_BLOCKED;
 	}
 	return role;
 }
 
 /* ---- Samples ---- */
-
-static void tracer__take_note(struct tracer *tracer, const struct sample *sample)
-{
-	struct outbuf name __outbuf = {};
-	struct note note;
-
-	if (!note__parse(&note, sample))
-		return;
-	tracer->has_notes = true;
-	switch (note.kind) {
-	case NOTE_DESCRIPTOR:
-	case NOTE_DESCRIPTOR_CLOEXEC:
-		print_bare(note.text, strlen(note.text), &name);
-		descriptors__set(tasks__findnew(&tracer->tasks, sample->pid, sample->pid)->descriptors,
-				 note.value, outbuf__str(&name), note.kind == NOTE_DESCRIPTOR_CLOEXEC);
-		break;
-	case NOTE_STRING_LIMIT:
-		tracer->call_style.string_limit = tracer->config->call_style.string_limit ?: (u32)note.value;
-		break;
-	case NOTE_HIDDEN_SYSCALL:
-		syscalls__for_each(call, &tracer->syscalls) {
-			if (call->name && !tracer->selection->included.nr &&
-			    text__equals(call->name, note.text))
-				call->is_shown = false;
-		}
-		break;
-	case NOTE_HELPER_EVENT:
-		if (evlist__at(tracer->session->evlist, (u32)note.value))
-			vec__slot(&tracer->roles, (u32)note.value)->is_helper = true;
-		break;
-	case NOTE_HAS_GAPS:
-		tracer->has_gaps = true;
-		break;
-	}
-}
 
 static struct thread_totals *tracer__totals(struct tracer *tracer, struct trace_task *task)
 {
@@ -136,6 +101,12 @@ static void tracer__dispatch(struct tracer *tracer, struct trace_task *task,
 	case ROLE_EXIT:
 		tracer__exit_call(tracer, task, resolved, &role->fields);
 		break;
+	case ROLE_BLOCKED:
+		tracer__find_blocked(tracer, task, resolved, &role->fields);
+		break;
+	case ROLE_SIGNAL:
+		tracer__take_plain_signal(tracer, resolved->sample, &role->fields);
+		break;
 	case ROLE_STRINGS:
 		tracer__add_strings(tracer, task, resolved->sample);
 		break;
@@ -157,16 +128,16 @@ static bool ids__have(const u32_vec *ids, s32 id)
 	return false;
 }
 
-static bool tracer__ignores(const struct tracer *tracer, const struct sample *sample)
+bool tracer__ignores(const struct tracer *tracer, s32 pid, s32 tid)
 {
 	const struct tracer_config *config = tracer->config;
 	const u32_vec *ignored = &tracer->selection->ignored_pids;
 
-	if ((config->only_pids.nr || config->only_tids.nr) && !ids__have(&config->only_pids, sample->pid) &&
-	    !ids__have(&config->only_tids, sample->tid))
+	if ((config->only_pids.nr || config->only_tids.nr) && !ids__have(&config->only_pids, pid) &&
+	    !ids__have(&config->only_tids, tid))
 		return true;
-	return ids__have(ignored, sample->pid) || ids__have(ignored, sample->tid) ||
-	       (config->own_pid && sample->pid == config->own_pid);
+	return ids__have(ignored, pid) || ids__have(ignored, tid) ||
+	       (config->own_pid && pid == config->own_pid);
 }
 
 static void tracer__end_task(struct tracer *tracer, s32 tid)
@@ -183,6 +154,17 @@ static bool trace_task__has_quit(const struct trace_task *task)
 	return task->call.syscall && task->call.syscall->row->result == RET_NEVER;
 }
 
+/* Where a thread has an event twice on a CPU, the one that it is first seen with counts. */
+static bool trace_task__has_seen(struct trace_task *task, const struct sample *sample)
+{
+	u64 key = (u64)sample->evsel->index << 32 | (u32)sample->cpu;
+	void *id = (void *)(uintptr_t)(sample->id << 1 | 1), *first = intmap__find(&task->event_ids, key);
+
+	if (!first)
+		intmap__set(&task->event_ids, key, id);
+	return first && first != id;
+}
+
 static struct error *tracer__sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct tracer *tracer = container_of(tool, struct tracer, tool);
@@ -191,10 +173,10 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 	struct trace_task *task;
 
 	if (unlikely(role->role == ROLE_NOTES)) {
-		tracer__take_note(tracer, sample);
+		tracer__take_note(tracer, resolved);
 		return NULL;
 	}
-	if (tracer__ignores(tracer, sample))
+	if (tracer__ignores(tracer, sample->pid, sample->tid))
 		return NULL;
 	tracer->lines.start_time = tracer->lines.start_time ?: sample->time;
 
@@ -202,6 +184,8 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 	task = tasks__findnew(&tracer->tasks, resolved->task->has_exited ? sample->tid : sample->pid,
 			      sample->tid);
 	task->comm = resolved->task->comm;
+	if (unlikely(tracer->has_duplicates) && trace_task__has_seen(task, sample))
+		return NULL;
 	tracer__dispatch(tracer, task, resolved, role);
 	if (unlikely(task->outlives_exit_record ?
 			     trace_task__is_detached(task) && trace_task__has_quit(task) :
@@ -219,6 +203,7 @@ static void tracer__report_loss(struct tracer *tracer, u64 nr)
 		struct trace_task *task = entry->value;
 
 		tracer__abandon_call(tracer, task, false);
+		task->chunks.len = 0;
 		descriptors__forget_all(task->descriptors);
 		task->is_loading &= task->outlives_exit_record;
 	}
@@ -345,6 +330,9 @@ void tracer__finish(struct tracer *tracer)
 			       nr_lost == 1 ? " was" : "s were");
 	outbuf__drain(tracer->lines.out);
 	tracer__warn_of_detached(tracer);
+	if (tracer->config->style.wall_clock && !tracer->lines.wall_clock_offset)
+		log__warning(tracer->session->log,
+			     "the recording has no wall clock, so times count from its start");
 }
 
 void tracer__exit(struct tracer *tracer)

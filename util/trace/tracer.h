@@ -6,7 +6,8 @@
  * (source.h) turns that into the events of a capture. A call arrives as two samples, its entry and its exit.
  * Where BPF can be used, these carry copies of the memory that the arguments point at (copies.h). Notes
  * (notes.h) are samples of our own making, for what the kernel does not tell, such as the descriptors that a
- * process had when the trace began.
+ * process had when the trace began, and for signals and ends. Where tracepoints are not allowed, ptrace
+ * (ptrace/ptracer.h) makes the same samples.
  *
  * The tracer gives each event a role (roles.h), pairs entries with exits (calls.h), and follows what the
  * calls do to each process's descriptors (effects.h). Each system call is a row in a table (syscall-rows.h),
@@ -28,7 +29,7 @@ struct tracer_config {
 	struct call_style call_style; /* a string limit of 0 stands for that of the tracing */
 	struct summary_config summary;
 	bool only_summary, with_summary;
-	bool only_failures;
+	bool only_failures, only_successes;
 	double min_duration; /* milliseconds */
 	u32 min_stack;
 	struct toggle_config toggle;
@@ -52,7 +53,7 @@ struct tracer {
 
 	struct trace_task *unprinted; /* the task whose call, the latest to begin, has no line yet */
 	struct call_style call_style;
-	bool has_gaps;
+	bool has_gaps, has_duplicates;
 	bool has_notes, has_calls, has_mappings;
 	u64 nr_lost_shown;
 };

@@ -53,11 +53,45 @@ void print_text(struct cursor bytes, struct outbuf *out)
 	print_quoted(bytes, !nul, out);
 }
 
-void print_buffer(const struct argument *arg, struct cursor bytes, u64 size, struct outbuf *out)
+/* Appends those of the call's chunks that continue the piece which starts at `first`. */
+static void call__gather_tail(const struct call *call, const u8 *first, struct outbuf *whole)
 {
-	u64 shown = min(min(size, arg->call->style->string_limit), cursor__left(&bytes));
+	bool is_of_entry = first >= call->at_entry.next && first < call->at_entry.end;
+	u32 piece = is_of_entry ? first - call->at_entry.next : (first - call->at_exit.next) | PIECE_OF_EXIT;
+
+	for (struct cursor in = call->chunks; cursor__left(&in);) {
+		struct chunk_note chunk;
+		struct cursor bytes;
+
+		cursor__copy(&in, &chunk, sizeof(chunk));
+		bytes = cursor__slice(&in, chunk.size);
+		if (chunk.piece == piece && chunk.offset == whole->len)
+			outbuf__write(whole, bytes.next, cursor__left(&bytes));
+	}
+}
+
+static void print_start(struct cursor bytes, u64 size, u32 limit, struct outbuf *out)
+{
+	u64 shown = min(min(size, limit), cursor__left(&bytes));
 
 	print_quoted(cursor__slice(&bytes, shown), shown < size, out);
+}
+
+static void print_long_buffer(const struct call *call, struct cursor bytes, u64 size, struct outbuf *out)
+{
+	struct outbuf whole __outbuf = {};
+
+	outbuf__write(&whole, bytes.next, cursor__left(&bytes));
+	call__gather_tail(call, bytes.next, &whole);
+	print_start(cursor__over(whole.data, whole.len), size, call->style->string_limit, out);
+}
+
+void print_buffer(const struct argument *arg, struct cursor bytes, u64 size, struct outbuf *out)
+{
+	if (unlikely(cursor__left(&bytes) == MAX_PIECE_SIZE))
+		print_long_buffer(arg->call, bytes, size, out);
+	else
+		print_start(bytes, size, arg->call->style->string_limit, out);
 }
 
 static void print_string(const struct argument *arg, struct outbuf *out)
@@ -110,10 +144,10 @@ static void print_strings(const struct argument *arg, struct outbuf *out)
 	outbuf__puts(out, piece.kind == PIECE_MAIN ? "]" : ", ...]");
 }
 
-void print_iovecs(const struct argument *arg, u64 count, struct outbuf *out)
+void print_iovecs(const struct argument *arg, u64 count, u64 filled_in_all, struct outbuf *out)
 {
 	struct cursor pieces = arg->pieces, iovecs = pieces__find(pieces, PIECE_IOVECS);
-	u64 room = argument__filled(arg, UINT64_MAX), nr = 0;
+	u64 room = arg->type->copy.when == COPY_AT_EXIT ? filled_in_all : UINT64_MAX, nr = 0;
 	struct piece piece;
 
 	outbuf__putc(out, '[');
@@ -140,7 +174,7 @@ void print_iovecs(const struct argument *arg, u64 count, struct outbuf *out)
 
 static void print_iovecs_arg(const struct argument *arg, struct outbuf *out)
 {
-	print_iovecs(arg, argument__neighbour(arg, 1), out);
+	print_iovecs(arg, argument__neighbour(arg, 1), arg->call->result, out);
 }
 
 void print_array(const struct argument *arg, u64 count, item_printer *print_item, struct outbuf *out)
@@ -161,6 +195,8 @@ const struct arg_type arg_string = { print_string,
 				     .copy = { COPY_STRING, COPY_AT_ENTRY, 1, MAX_LISTED_STRING } };
 const struct arg_type arg_strings = { print_strings,
 				      .copy = { COPY_STRINGS, COPY_AT_ENTRY, 1, MAX_LISTED_STRING } };
+const struct arg_type arg_environment = { print_strings, .is_on_request = true,
+					  .copy = { COPY_STRINGS, COPY_AT_ENTRY, 1, MAX_PIECE_SIZE } };
 const struct arg_type arg_string_out = { print_string,
 					 .copy = { COPY_RETURNED, COPY_AT_EXIT, 1, MAX_PIECE_SIZE } };
 const struct arg_type arg_link_out = { print_link,

@@ -125,6 +125,10 @@ static const struct command_operand fcntl_operands[] = {
 };
 
 static const struct command_operand ioctl_operands[] = {
+	{ 0x5401, print_termios, true },	   /* TCGETS */
+	{ 0x5402, print_termios, true },	   /* TCSETS */
+	{ 0x5403, print_termios, true },	   /* TCSETSW */
+	{ 0x5404, print_termios, true },	   /* TCSETSF */
 	{ 0x540f, print_int_in_memory, true },	   /* TIOCGPGRP */
 	{ 0x5410, print_int_in_memory, true },	   /* TIOCSPGRP */
 	{ 0x5411, print_int_in_memory, true },	   /* TIOCOUTQ */
@@ -137,6 +141,10 @@ static const struct command_operand ioctl_operands[] = {
 	{ 0x5451 },				   /* FIOCLEX */
 	{ 0x5452, print_int_in_memory, true },	   /* FIOASYNC */
 	{ 0x40049409, print_as_fd },		   /* FICLONE */
+	{ 0x402c542b, print_termios, true },	   /* TCSETS2 */
+	{ 0x402c542c, print_termios, true },	   /* TCSETSW2 */
+	{ 0x402c542d, print_termios, true },	   /* TCSETSF2 */
+	{ 0x802c542a, print_termios, true },	   /* TCGETS2 */
 	{ 0x80045430, print_int_in_memory, true }, /* TIOCGPTN */
 	{ ANY_COMMAND, print_as_address },
 };
@@ -203,7 +211,8 @@ static void print_operand(const struct argument *arg, struct outbuf *out)
 
 const struct arg_type arg_fcntl_argument = { OPERAND,
 					     .copy = { COPY_ONE, COPY_AT_ENTRY | COPY_AT_EXIT, FLOCK_SIZE } };
-const struct arg_type arg_ioctl_argument = { OPERAND, FILLS(WINSIZE_SIZE) };
+const struct arg_type arg_ioctl_argument = { OPERAND,
+					     .copy = { COPY_FOR_IOCTL, COPY_AT_EXIT, WINSIZE_SIZE } };
 const struct arg_type arg_prctl_argument = { OPERAND,
 					     .copy = { COPY_STRING, COPY_AT_EXIT, 1, TASK_NAME_SIZE + 1 } };
 

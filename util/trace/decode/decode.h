@@ -45,6 +45,7 @@ struct arg_type {
 	u8 words;	       /* in a unit, beyond its fixed bytes */
 	u16 (*unit_in)(const struct syscall_abi *abi);
 	bool is_array;
+	bool is_on_request; /* copied only for --environment */
 	bool needs_no_copy; /* otherwise an argument that was not copied is printed as an address */
 };
 
@@ -111,11 +112,15 @@ void print_bare(const char *text, size_t len, struct outbuf *out);
 
 /* At most the string limit of a buffer that has `size` bytes in all. */
 void print_buffer(const struct argument *arg, struct cursor bytes, u64 size, struct outbuf *out);
-void print_iovecs(const struct argument *arg, u64 count, struct outbuf *out);
+
+/* Where the call fills the buffers, only the first `filled_in_all` bytes are shown. */
+void print_iovecs(const struct argument *arg, u64 count, u64 filled_in_all, struct outbuf *out);
 
 /* "[a, b, ...]": the array that the argument points at, of `count` items in all. */
 typedef void item_printer(const struct argument *arg, struct cursor *in, struct outbuf *out);
 void print_array(const struct argument *arg, u64 count, item_printer *print_item, struct outbuf *out);
+
+void print_int_item(const struct argument *arg, struct cursor *in, struct outbuf *out);
 
 /* "[0 3]": the bits that are set. */
 void print_members(struct cursor set, u32 nr_bits, struct outbuf *out);
@@ -125,6 +130,29 @@ void print_fcntl_result(const struct call *call, struct outbuf *out);
 
 void print_timespec(const struct argument *arg, struct outbuf *out);
 void print_int_in_memory(const struct argument *arg, struct outbuf *out);
+
+/* "{ .si_signo: SEGV, .si_code: MAPERR, .si_addr: 0x10, ... }". A signal's own line has only the details. */
+void print_siginfo(const struct call *call, struct cursor info, bool only_details, struct outbuf *out);
+
+/* A real-time signal has only its number, as in "34" or "SIG34". */
+void print_signal(const struct call *call, u32 signal, struct outbuf *out);
+
+/* "exited with 0", "killed by SEGV, core dumped", and so on. */
+void print_wait_status(const struct call *call, u32 status, struct outbuf *out);
+
+void print_termios(const struct argument *arg, struct outbuf *out);
+void print_timeval_item(const struct argument *arg, struct cursor *in, struct outbuf *out);
+void print_sockaddr(const struct argument *arg, struct cursor in, struct outbuf *out);
+
+/* The fields of a struct ucred. */
+void print_credentials(struct cursor in, struct outbuf *out);
+
+/* Of the socket options at a level, or NULL. */
+const struct name *option_names(u32 level);
+
+/* "::1", and "[::1]:80". The host is in network byte order. */
+void print_host(u16 family, const void *host, struct outbuf *out);
+void print_internet_endpoint(u16 family, const void *host, u16 port, struct outbuf *out);
 
 /* "127.0.0.1:80", or a local socket's path. Returns false, and prints nothing, for any other address. */
 bool print_endpoint(struct cursor sockaddr, struct outbuf *out);

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The structures of the calls on files and descriptors. */
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
 #include "util/trace/decode/decode.h"
 
 #define STATX_MODE_AT 28
 #define STATX_SIZE_AT 40
+#define STATX_DEVICE_AT 128
 #define FD_SET_SIZE 128
 #define POLLFD_SIZE 8
 
@@ -15,14 +19,19 @@ static struct cursor memory_at(const struct argument *arg, size_t offset)
 	return in;
 }
 
-static void print_mode_and_size(const struct argument *arg, const char *prefix, size_t mode_at,
-				size_t size_at, struct outbuf *out)
+/* `device` has the major and the minor number, which count only for a device. */
+static void print_status(const struct argument *arg, const char *prefix, size_t mode_at, size_t size_at,
+			 const u32 *device, struct outbuf *out)
 {
-	struct cursor mode = memory_at(arg, mode_at), size = memory_at(arg, size_at);
+	struct cursor mode_in = memory_at(arg, mode_at), size = memory_at(arg, size_at);
+	u16 mode = cursor__u16(&mode_in);
 
 	outbuf__printf(out, "{ .%s_mode: ", prefix);
-	print_mode(arg->call, cursor__u16(&mode), out);
-	outbuf__printf(out, ", .%s_size: %" PRIu64 ", ... }", prefix, cursor__u64(&size));
+	print_mode(arg->call, mode, out);
+	outbuf__printf(out, ", .%s_size: %" PRIu64, prefix, cursor__u64(&size));
+	if (device && (S_ISCHR(mode) || S_ISBLK(mode)))
+		outbuf__printf(out, ", .%s_rdev: %u:%u", prefix, device[0], device[1]);
+	outbuf__puts(out, ", ... }");
 }
 
 static u16 stat_size(const struct syscall_abi *abi)
@@ -32,12 +41,22 @@ static u16 stat_size(const struct syscall_abi *abi)
 
 static void print_stat(const struct argument *arg, struct outbuf *out)
 {
-	print_mode_and_size(arg, "st", arg->call->abi->stat.mode_at, arg->call->abi->stat.size_at, out);
+	const struct syscall_abi *abi = arg->call->abi;
+	struct cursor in = memory_at(arg, abi->stat.device_at);
+	u64 device = cursor__u64(&in);
+
+	print_status(arg, "st", abi->stat.mode_at, abi->stat.size_at, (u32[]){ major(device), minor(device) },
+		     out);
 }
 
+/* An older perf has not copied as far as the device. */
 static void print_statx(const struct argument *arg, struct outbuf *out)
 {
-	print_mode_and_size(arg, "stx", STATX_MODE_AT, STATX_SIZE_AT, out);
+	struct cursor in = memory_at(arg, STATX_DEVICE_AT);
+	u32 device[2];
+
+	cursor__copy(&in, device, sizeof(device));
+	print_status(arg, "stx", STATX_MODE_AT, STATX_SIZE_AT, in.overrun ? NULL : device, out);
 }
 
 static void print_statfs(const struct argument *arg, struct outbuf *out)
@@ -46,7 +65,8 @@ static void print_statfs(const struct argument *arg, struct outbuf *out)
 	struct cursor in = argument__memory(arg);
 	struct fields fields = { out };
 
-	print_address(argument__read_word(arg, &in), fields__add(&fields, "f_type"));
+	print_names(arg->call, arg_file_system.names, (u32)argument__read_word(arg, &in),
+		    fields__add(&fields, "f_type"));
 	array__for_each(label, counts)
 		outbuf__unsigned(fields__add(&fields, *label), argument__read_word(arg, &in), 0);
 	outbuf__puts(out, ", ... }");
@@ -66,7 +86,7 @@ static void print_open_how(const struct argument *arg, struct outbuf *out)
 	fields__end(&fields);
 }
 
-static void print_int_item(const struct argument *arg __maybe_unused, struct cursor *in, struct outbuf *out)
+void print_int_item(const struct argument *arg __maybe_unused, struct cursor *in, struct outbuf *out)
 {
 	outbuf__signed(out, (s32)cursor__u32(in), 0);
 }
@@ -93,7 +113,7 @@ static void print_offset_pointer(const struct argument *arg, struct outbuf *out)
 }
 
 const struct arg_type arg_stat = { print_stat, FILLS(0), .unit_in = stat_size };
-const struct arg_type arg_statx = { print_statx, FILLS(STATX_SIZE_AT + sizeof(u64)) };
+const struct arg_type arg_statx = { print_statx, FILLS(STATX_DEVICE_AT + sizeof(u64)) };
 const struct arg_type arg_statfs = { print_statfs, FILLS(0), .words = 5 };
 const struct arg_type arg_open_how = { print_open_how, READS(3 * sizeof(u64)) };
 const struct arg_type arg_int_out = { print_int_in_memory, FILLS(sizeof(u32)) };

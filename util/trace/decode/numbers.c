@@ -142,9 +142,11 @@ static bool never(const struct argument *arg __maybe_unused)
 }
 
 const struct arg_type arg_int = { print_int };
+const struct arg_type arg_int_or_zero = { print_int, .shows_zero = true };
 const struct arg_type arg_pid = { print_int };
 const struct arg_type arg_id = { print_int, .shows_zero = true };
 const struct arg_type arg_unsigned = { print_unsigned };
+const struct arg_type arg_unsigned_or_zero = { print_unsigned, .shows_zero = true };
 const struct arg_type arg_hex = { print_hex };
 const struct arg_type arg_long = { print_long, .is_wide = true };
 const struct arg_type arg_offset = { print_long, .is_wide = true, .shows_zero = true };

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Socket addresses, messages and options. */
+/* Socket addresses and options. */
 #include <arpa/inet.h>
 
 #include "util/trace/decode/decode.h"
 
 #define MAX_OPTION_SIZE 64
-
-enum { FAMILY_LOCAL = 1, FAMILY_INET = 2, FAMILY_INET6 = 10, FAMILY_NETLINK = 16 };
 
 /* clang-format off */
 ENUM_TYPE(socket_type, PREFIX(SOCK_),
@@ -32,22 +30,35 @@ const struct arg_type arg_protocol = { print_protocol, .shows_zero = true };
 /* ---- Addresses ---- */
 
 struct internet_address {
-	char host[INET6_ADDRSTRLEN];
+	struct in6_addr host; /* or the start of it */
 	u16 port;
 };
 
 /* `in` starts after the family. */
 static bool internet_address__parse(struct internet_address *address, u16 family, struct cursor in)
 {
-	struct in6_addr host;
-
 	if (family != FAMILY_INET && family != FAMILY_INET6)
 		return false;
 	address->port = ntohs(cursor__u16(&in));
 	cursor__skip(&in, family == FAMILY_INET6 ? sizeof(u32) : 0); /* the flow label */
-	cursor__copy(&in, &host, family == FAMILY_INET6 ? sizeof(host) : sizeof(struct in_addr));
-	return !in.overrun && inet_ntop(family == FAMILY_INET6 ? AF_INET6 : AF_INET, &host, address->host,
-					sizeof(address->host));
+	cursor__copy(&in, &address->host,
+		     family == FAMILY_INET6 ? sizeof(address->host) : sizeof(struct in_addr));
+	return !in.overrun;
+}
+
+void print_host(u16 family, const void *host, struct outbuf *out)
+{
+	char text[INET6_ADDRSTRLEN];
+
+	outbuf__puts(out, inet_ntop(family == FAMILY_INET6 ? AF_INET6 : AF_INET, host, text, sizeof(text)));
+}
+
+void print_internet_endpoint(u16 family, const void *host, u16 port, struct outbuf *out)
+{
+	outbuf__puts(out, family == FAMILY_INET6 ? "[" : "");
+	print_host(family, host, out);
+	outbuf__puts(out, family == FAMILY_INET6 ? "]:" : ":");
+	outbuf__unsigned(out, port, 0);
 }
 
 /* Cuts `path` down to the name, and tells whether that is an abstract one. */
@@ -67,7 +78,7 @@ bool print_endpoint(struct cursor sockaddr, struct outbuf *out)
 	struct internet_address address;
 
 	if (internet_address__parse(&address, family, sockaddr)) {
-		outbuf__printf(out, family == FAMILY_INET6 ? "[%s]:%u" : "%s:%u", address.host, address.port);
+		print_internet_endpoint(family, &address.host, address.port, out);
 		return true;
 	}
 	if (family != FAMILY_LOCAL || !cursor__left(&sockaddr))
@@ -77,7 +88,7 @@ bool print_endpoint(struct cursor sockaddr, struct outbuf *out)
 	return true;
 }
 
-static void print_sockaddr(const struct argument *arg, struct cursor in, struct outbuf *out)
+void print_sockaddr(const struct argument *arg, struct cursor in, struct outbuf *out)
 {
 	u16 family = cursor__u16(&in);
 	struct internet_address address;
@@ -86,7 +97,7 @@ static void print_sockaddr(const struct argument *arg, struct cursor in, struct 
 	print_names(arg->call, arg_family.names, family, fields__add(&fields, "family"));
 	if (internet_address__parse(&address, family, in)) {
 		outbuf__unsigned(fields__add(&fields, "port"), address.port, 0);
-		outbuf__puts(fields__add(&fields, "addr"), address.host);
+		print_host(family, &address.host, fields__add(&fields, "addr"));
 	} else if (family == FAMILY_NETLINK) {
 		cursor__skip(&in, sizeof(u16));
 		outbuf__unsigned(fields__add(&fields, "pid"), cursor__u32(&in), 0);
@@ -115,59 +126,61 @@ const struct arg_type arg_sockaddr_in = { print_sockaddr_arg,
 const struct arg_type arg_sockaddr_out = { print_sockaddr_arg,
 					   .copy = { COPY_MEASURED, COPY_AT_EXIT, 1, MAX_SOCKADDR_SIZE } };
 
-/* ---- Messages ---- */
-
-static void print_message(const struct argument *arg, struct outbuf *out)
-{
-	struct cursor in = argument__memory(arg), address = pieces__find(arg->pieces, PIECE_ADDRESS);
-	struct fields fields = { out };
-	u64 words[MSGHDR_WORDS];
-
-	array__for_each(word, words)
-		*word = argument__read_word(arg, &in);
-	if (!address.overrun)
-		print_sockaddr(arg, address, fields__add(&fields, "msg_name"));
-	print_iovecs(arg, words[MSGHDR_IOVLEN], fields__add(&fields, "msg_iov"));
-	if (words[MSGHDR_CONTROLLEN])
-		outbuf__unsigned(fields__add(&fields, "msg_controllen"), words[MSGHDR_CONTROLLEN], 0);
-	if ((u32)words[MSGHDR_FLAGS] && arg->type == &arg_message_out)
-		print_names(arg->call, arg_message_flags.names, (u32)words[MSGHDR_FLAGS],
-			    fields__add(&fields, "msg_flags"));
-	fields__end(&fields);
-}
-
-static void print_first_message(const struct argument *arg, struct outbuf *out)
-{
-	outbuf__putc(out, '[');
-	print_message(arg, out);
-	outbuf__puts(out, (u32)argument__neighbour(arg, 1) > 1 ? ", ...]" : "]");
-}
-
-const struct arg_type arg_message_in = { print_message, .copy = { COPY_MESSAGE, COPY_AT_ENTRY } };
-const struct arg_type arg_message_out = { print_message, .copy = { COPY_MESSAGE, COPY_AT_EXIT } };
-const struct arg_type arg_messages_in = { print_first_message, .copy = { COPY_MESSAGE, COPY_AT_ENTRY } };
-
 /* ---- Options ---- */
 
-static void print_option_name(const struct argument *arg, struct outbuf *out)
+const struct name *option_names(u32 level)
 {
 	static const struct arg_type *const by_level[] = {
 		[0] = &arg_ip_option,	[1] = &arg_socket_option, [6] = &arg_tcp_option,
 		[17] = &arg_udp_option, [41] = &arg_ipv6_option,
 	};
-	u32 level = argument__neighbour(arg, -1);
 
-	if (level < ARRAY_SIZE(by_level) && by_level[level])
-		print_names(arg->call, by_level[level]->names, arg->value, out);
+	return level < ARRAY_SIZE(by_level) && by_level[level] ? by_level[level]->names : NULL;
+}
+
+static void print_option_name(const struct argument *arg, struct outbuf *out)
+{
+	const struct name *names = option_names(argument__neighbour(arg, -1));
+
+	if (names)
+		print_names(arg->call, names, arg->value, out);
 	else
 		outbuf__unsigned(out, arg->value, 0);
 }
 
+void print_credentials(struct cursor in, struct outbuf *out)
+{
+	struct fields fields = { out };
+
+	outbuf__signed(fields__add(&fields, "pid"), (s32)cursor__u32(&in), 0);
+	outbuf__signed(fields__add(&fields, "uid"), (s32)cursor__u32(&in), 0);
+	outbuf__signed(fields__add(&fields, "gid"), (s32)cursor__u32(&in), 0);
+	fields__end(&fields);
+}
+
+static void print_linger(struct cursor in, struct outbuf *out)
+{
+	struct fields fields = { out };
+
+	outbuf__signed(fields__add(&fields, "l_onoff"), (s32)cursor__u32(&in), 0);
+	outbuf__signed(fields__add(&fields, "l_linger"), (s32)cursor__u32(&in), 0);
+	fields__end(&fields);
+}
+
 static void print_option(const struct argument *arg, struct outbuf *out)
 {
+	enum { LEVEL_SOCKET = 1, LINGER = 13, PEERCRED = 17, RCVTIMEO = 20, SNDTIMEO = 21 };
+	u32 option = (u32)argument__neighbour(arg, -2) == LEVEL_SOCKET ? argument__neighbour(arg, -1) : 0;
 	struct cursor in = argument__memory(arg);
+	size_t size = cursor__left(&in);
 
-	if (cursor__left(&in) == sizeof(u32))
+	if (option == LINGER && size == 2 * sizeof(u32))
+		print_linger(in, out);
+	else if (option == PEERCRED && size == 3 * sizeof(u32))
+		print_credentials(in, out);
+	else if ((option == RCVTIMEO || option == SNDTIMEO) && size == 2 * (size_t)call__word_size(arg->call))
+		print_timeval_item(arg, &in, out);
+	else if (size == sizeof(u32))
 		print_int_in_memory(arg, out);
 	else
 		print_buffer(arg, in, cursor__left(&in), out);

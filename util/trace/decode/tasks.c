@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The structures of the calls on tasks, signals and clocks. */
+/* The structures of the calls on tasks and clocks. */
 #include "util/trace/decode/decode.h"
 
-#define NR_SIGNALS 64
 #define CPU_SET_SIZE 128
 #define UTS_FIELD_SIZE 65
 #define TIME_NOW ((1 << 30) - 1)
@@ -34,7 +33,7 @@ void print_timespec(const struct argument *arg, struct outbuf *out)
 	print_two_longs(arg, &in, "tv_nsec", out);
 }
 
-static void print_timeval_item(const struct argument *arg, struct cursor *in, struct outbuf *out)
+void print_timeval_item(const struct argument *arg, struct cursor *in, struct outbuf *out)
 {
 	print_two_longs(arg, in, "tv_usec", out);
 }
@@ -97,6 +96,8 @@ static void print_file_times(const struct argument *arg, struct outbuf *out)
 
 const struct arg_type arg_timespec = { print_timespec, READS(0), .words = 2 };
 const struct arg_type arg_timespec_out = { print_timespec, FILLS(0), .words = 2 };
+const struct arg_type arg_time_left = { print_timespec, .copy = { COPY_ONE, COPY_IF_INTERRUPTED },
+					.words = 2 };
 const struct arg_type arg_timespec64 = { print_timespec64, READS(2 * sizeof(u64)) };
 const struct arg_type arg_timespec64_out = { print_timespec64, FILLS(2 * sizeof(u64)) };
 const struct arg_type arg_timeval = { print_timeval, READS(0), .words = 2 };
@@ -108,110 +109,7 @@ const struct arg_type arg_itimerval_out = { print_itimerval, FILLS(0), .words = 
 const struct arg_type arg_timeval_pair = { print_timeval_pair, READS(0), .words = 4 };
 const struct arg_type arg_file_times = { print_file_times, READS(0), .words = 4 };
 
-/* ---- Signals ---- */
-
-/* A set that is nearly full is shown by what it lacks. */
-static void print_signals(const struct call *call, u64 set, struct outbuf *out)
-{
-	bool is_inverted = __builtin_popcountll(set) > NR_SIGNALS / 2;
-
-	outbuf__puts(out, is_inverted ? "~[" : "[");
-	for (set = is_inverted ? ~set : set; set;) {
-		print_names(call, arg_signal.names, __builtin_ctzll(set) + 1, out);
-		set &= set - 1;
-		outbuf__puts(out, set ? " " : "");
-	}
-	outbuf__putc(out, ']');
-}
-
-static void print_sigset(const struct argument *arg, struct outbuf *out)
-{
-	struct cursor in = argument__memory(arg);
-
-	print_signals(arg->call, cursor__u64(&in), out);
-}
-
-static void print_sigaction(const struct argument *arg, struct outbuf *out)
-{
-	struct cursor in = argument__memory(arg);
-	u64 handler = argument__read_word(arg, &in), flags = argument__read_word(arg, &in);
-	struct fields fields = { out };
-
-	if (handler <= 1)
-		print_constant(arg->call, "SIG_", handler ? "IGN" : "DFL",
-			       fields__add(&fields, "sa_handler"));
-	else
-		print_address(handler, fields__add(&fields, "sa_handler"));
-	print_names(arg->call, arg_action_flags.names, (u32)flags, fields__add(&fields, "sa_flags"));
-	argument__read_word(arg, &in); /* the restorer */
-	print_signals(arg->call, cursor__u64(&in), fields__add(&fields, "sa_mask"));
-	fields__end(&fields);
-}
-
-/* The fields after the code depend on it: those of a child's change, or of a signal that a task sent. */
-static void print_siginfo(const struct argument *arg, struct outbuf *out)
-{
-	enum { SIGNAL_CHILD = 17, CHILD_EXITED = 1, FROM_TIMER = -2, FROM_IO = -5 };
-	const struct name *child_codes =
-		NAMES(PREFIX(CLD_), VALUE(EXITED, 1), VALUE(KILLED, 2), VALUE(DUMPED, 3), VALUE(TRAPPED, 4),
-		      VALUE(STOPPED, 5), VALUE(CONTINUED, 6));
-	const struct name *codes =
-		NAMES(PREFIX(SI_), VALUE(USER, 0), VALUE(KERNEL, 0x80), VALUE(QUEUE, -1u), VALUE(TIMER, -2u),
-		      VALUE(MESGQ, -3u), VALUE(ASYNCIO, -4u), VALUE(SIGIO, -5u), VALUE(TKILL, -6u));
-	struct cursor in = argument__memory(arg);
-	struct fields fields = { out };
-	u32 signal = cursor__u32(&in);
-	bool is_of_child;
-	s32 code;
-
-	if (!signal) {
-		outbuf__puts(out, "{}"); /* no child has changed */
-		return;
-	}
-	cursor__skip(&in, sizeof(u32)); /* the errno */
-	code = (s32)cursor__u32(&in);
-	cursor__skip(&in, call__word_size(arg->call) - sizeof(u32));
-	is_of_child = signal == SIGNAL_CHILD && code > 0;
-
-	print_names(arg->call, arg_signal.names, signal, fields__add(&fields, "si_signo"));
-	print_names(arg->call, is_of_child ? child_codes : codes, (u32)code, fields__add(&fields, "si_code"));
-	if (is_of_child || (code <= 0 && code != FROM_TIMER && code != FROM_IO)) {
-		outbuf__signed(fields__add(&fields, "si_pid"), (s32)cursor__u32(&in), 0);
-		outbuf__unsigned(fields__add(&fields, "si_uid"), cursor__u32(&in), 0);
-	}
-	if (is_of_child && code == CHILD_EXITED)
-		outbuf__unsigned(fields__add(&fields, "si_status"), cursor__u32(&in), 0);
-	else if (is_of_child)
-		print_names(arg->call, arg_signal.names, cursor__u32(&in), fields__add(&fields, "si_status"));
-	outbuf__puts(out, ", ... }");
-}
-
-const struct arg_type arg_siginfo = { print_siginfo, READS(5 * sizeof(u32)), .words = 1 };
-const struct arg_type arg_siginfo_out = { print_siginfo, FILLS(5 * sizeof(u32)), .words = 1 };
-const struct arg_type arg_sigset = { print_sigset, READS(sizeof(u64)) };
-const struct arg_type arg_sigset_out = { print_sigset, FILLS(sizeof(u64)) };
-const struct arg_type arg_sigaction_in = { print_sigaction, READS(sizeof(u64)), .words = 3 };
-const struct arg_type arg_sigaction_out = { print_sigaction, FILLS(sizeof(u64)), .words = 3 };
-
 /* ---- Processes ---- */
-
-static void print_wait_status(const struct argument *arg, struct outbuf *out)
-{
-	struct cursor in = argument__memory(arg);
-	u32 status = cursor__u32(&in), signal = status & 0x7f, detail = status >> 8 & 0xff;
-
-	if (!arg->call->result) {
-		print_address(arg->value, out); /* no child has changed */
-	} else if (status == 0xffff) {
-		outbuf__puts(out, "[continued]");
-	} else if (!signal) {
-		outbuf__printf(out, "[exited with %u]", detail);
-	} else {
-		outbuf__puts(out, signal == 0x7f ? "[stopped by " : "[killed by ");
-		print_names(arg->call, arg_signal.names, signal == 0x7f ? detail : signal, out);
-		outbuf__puts(out, status & 0x80 ? ", core dumped]" : "]");
-	}
-}
 
 static void print_clone_args(const struct argument *arg, struct outbuf *out)
 {
@@ -284,7 +182,6 @@ static void print_utsname(const struct argument *arg, struct outbuf *out)
 	outbuf__puts(out, ", ... }");
 }
 
-const struct arg_type arg_wait_status = { print_wait_status, FILLS(sizeof(u32)) };
 const struct arg_type arg_clone_args = { print_clone_args, READS(7 * sizeof(u64)) };
 const struct arg_type arg_rlimit_in = { print_rlimit, READS(0), .words = 2 };
 const struct arg_type arg_rlimit_out = { print_rlimit, FILLS(0), .words = 2 };
