@@ -104,6 +104,7 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 	args->hist.branches = args->source_only ? TRISTATE_OFF : args->hist.branches;
 	args->hist.call_graph.style = CALL_STYLE_NONE;
 	args->hist.sort = "symbol";
+	args->hist.wants_branch_stats = true;
 	args->hist.shows_one_event = args->group != TRISTATE_ON;
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
 	outbuf__choose_colors(run->out, args->color);

@@ -8,6 +8,7 @@
 #include "util/data/runs.h"
 #include "util/record/signals.h"
 #include "util/record/turns.h"
+#include "util/ui/blocks.h"
 #include "util/ui/costs.h"
 #include "util/ui/diff.h"
 #include "util/ui/table.h"
@@ -39,7 +40,8 @@ struct diff_args {
 
 	struct invocation *run;
 	bool compares_costs;
-	int fatal_signal; /* of a recorded command */
+	struct block_diff *blocks; /* for -c cycles, which takes the profiles instead */
+	int fatal_signal;	   /* of a recorded command */
 	string_vec paths;
 	string_vec time_ranges; /* one for all the files, or one for each */
 };
@@ -70,8 +72,8 @@ static const struct option options[] = {
 	OPT_CALLBACK(0, "percent-limit", percent_limit, "percent",
 		     "hide entries whose share, or change of cost, is below this", option__percent_limit),
 
-	OPT_CALLBACK('c', "compute", method, "method", "delta-abs (default), delta, ratio or wdiff:W1,W2",
-		     option__diff_method),
+	OPT_CALLBACK('c', "compute", method, "method",
+		     "delta-abs (default), delta, ratio, wdiff:W1,W2 or cycles", option__diff_method),
 	OPT_STRING('s', "sort", hist.sort, "key[,key...]",
 		   "match entries by these (default: " DEFAULT_KEYS ")"),
 	OPT_U32('o', "order", order, "n",
@@ -220,7 +222,8 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, c
 		return error__hint(error__new("--children needs stacks, and %s has none", path),
 				   "Record with --call-graph auto.");
 	TRY(session__run(session, &profile.tool));
-	err = diff__add(diff, &profile, config.input, log);
+	err = args->blocks ? block_diff__add(args->blocks, &profile, path) :
+			     diff__add(diff, &profile, config.input, log);
 	*damage = error__first(*damage, session__conclude(session));
 	return err;
 }
@@ -237,6 +240,23 @@ static struct error *compare_shares(struct diff *diff, const struct diff_args *a
 	diff__warn_of_totals(diff, args->paths.at, args->run->log);
 	invocation__page(args->run);
 	diff__print(diff, &args->layout, args->run->out);
+	return take(damage);
+}
+
+static struct error *compare_blocks(struct diff_args args)
+{
+	struct block_diff blocks __cleanup(block_diff__exit) = {};
+	struct error *damage __cleanup(error__deletep) = NULL;
+
+	if (args.compares_costs || args.layout.separator || args.hist.sort || args.event)
+		return error__usage(
+			"-c cycles compares the blocks of whole recordings, and takes no -s, -t, -e, --json or runs");
+	args.blocks = &blocks;
+	args.hist.wants_branch_stats = true;
+	for (size_t file = 0; file < args.paths.nr; file++)
+		TRY(add_file(NULL, &args, args.paths.at[file], file, &damage));
+	invocation__page(args.run);
+	block_diff__print(&blocks, args.layout.quiet, args.run->out);
 	return take(damage);
 }
 
@@ -316,6 +336,8 @@ static struct error *compare(struct invocation *run, int *fatal_signal)
 	struct error *err;
 
 	TRY(parse_args(run, &args));
+	if (args.method.kind == DIFF_CYCLES)
+		return compare_blocks(args);
 	diff.method = args.method;
 	diff.event = args.event;
 	err = args.compares_costs ? compare_costs(&diff, &args) : compare_shares(&diff, &args);

@@ -8,11 +8,13 @@
 #include "util/event/parse.h"
 #include "util/record/control.h"
 #include "util/record/kcore-dir.h"
+#include "util/record/memory-events.h"
 #include "util/record/recorder.h"
 #include "util/ui/record.h"
 
 struct record_args {
 	struct recorder_config recorder;
+	struct memory_request memory; /* for mem and c2c */
 	bool for_latency, copies_kcore, quiet, dry_run;
 	int verbose;
 
@@ -27,6 +29,8 @@ struct record_call {
 	const char *name;
 	const char *const *preset;
 	struct capture_extension *extension;
+	const struct memory_request *memory;
+	const struct option *memory_options;
 	int *fatal_signal;
 };
 
@@ -201,6 +205,23 @@ static struct error *run_recorder(struct record_args *args, struct log *log, str
 	return !err && args->copies_kcore && result->has_recording ? kcore_dir__add(path, "/proc") : err;
 }
 
+/* The options of mem and c2c hide some of ours. Those can be given after a `--`. */
+static struct error *parse_for_memory(const struct record_call *call, struct command_syntax syntax,
+				      struct args *words, struct record_args *args, struct invocation *run)
+{
+	const struct option both[] = { OPT_INCLUDE(memory, struct memory_request, call->memory_options),
+				       { .table = options },
+				       OPT_END() };
+
+	args->memory = *call->memory;
+	syntax.options = both;
+	TRY(options__parse(&syntax, words, args, run->out));
+	if (!args->memory.lists_events)
+		return NULL;
+	memory_events__list(run->out);
+	return &error__finished;
+}
+
 static struct error *record(struct invocation *run, const struct record_call *call, struct args *words,
 			    const string_vec *command_line)
 {
@@ -224,8 +245,12 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	if (call->extension)
 		vec__push(&args.recorder.capture.extensions, call->extension);
 	TRY(invocation__configure(run, &syntax, &args));
+	if (call->memory)
+		TRY(parse_for_memory(call, syntax, words, &args, run));
 	TRY(options__parse(&syntax, words, &args, run->out));
 	log__set_verbosity(run->log, args.quiet, args.verbose);
+	if (call->memory)
+		TRY(memory_request__apply(&args.memory, &args.recorder.capture, run->log));
 	args.recorder.capture.command = words->argv;
 	TRY(choose_output(&args.recorder));
 	if (call->preset && target__has_tasks(&args.recorder.capture.target))
@@ -304,6 +329,13 @@ struct error *record__run_chosen(struct invocation *run, const char *name,
 	vec__push(&preset, xstrdup("--"));
 	vec__push(&preset, NULL);
 	return record__run_first(run, name, (const char *const *)preset.at, fatal_signal);
+}
+
+struct error *record__run_on_memory(struct invocation *run, const char *name,
+				    const struct option *own_options, const struct memory_request *request)
+{
+	return record_with(
+		run, &(struct record_call){ .name = name, .memory = request, .memory_options = own_options });
 }
 
 struct error *cmd_record(struct invocation *run)

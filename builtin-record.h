@@ -5,6 +5,7 @@
 #include "builtin.h"
 
 struct capture_extension;
+struct memory_request;
 
 /*
  * Runs `perf record`, as if the NULL-terminated `preset` (events, and options that the user's may
@@ -35,3 +36,8 @@ struct record_choice {
 /* The same, where run->args is only the command. The choices end with an empty one. */
 struct error *record__run_chosen(struct invocation *run, const char *name,
 				 const struct record_choice *choices, int *fatal_signal) __must_check;
+
+/* Samples accesses to memory. `own_options` change a copy of the request, and come before record's. */
+struct error *record__run_on_memory(struct invocation *run, const char *name,
+				    const struct option *own_options, const struct memory_request *request)
+	__must_check;

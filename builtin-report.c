@@ -2,9 +2,13 @@
 /* perf report: read a recording, and show where its samples fell. */
 #include <unistd.h>
 
-#include "builtin.h"
+#include "builtin-report.h"
 #include "lib/color.h"
+#include "util/annotate/branches.h"
 #include "util/annotate/config.h"
+#include "util/record/memory-events.h"
+#include "util/ui/accesses.h"
+#include "util/ui/blocks.h"
 #include "util/ui/browser/choice.h"
 #include "util/ui/browser/readings.h"
 #include "util/ui/dump/dump.h"
@@ -29,6 +33,7 @@ struct report_args {
 	bool shows_threads;
 	int counts_style;
 	bool dump, stats, tasks, mmaps, waits;
+	bool dumps_accesses;
 };
 
 /* The limit applies to the branches of call trees too, until a later -g sets their own. */
@@ -76,6 +81,11 @@ static const struct option options[] = {
 	OPT_BOOL('H', "hierarchy", hist.hierarchy, "nest the entries, one level for each key"),
 	OPT_TRISTATE('b', "branch-stack", hist.branches,
 		     "count the samples' last branches (default, if recorded)"),
+	OPT_BOOL(0, "branch-history", hist.branch_history,
+		 "show the branches that led to each sample, in its stack"),
+	OPT_BOOL(0, "total-cycles", report.shows_blocks, "show the blocks between branches, by their cycles"),
+	OPT_BOOL(0, "mem-mode", hist.of_memory,
+		 "weigh samples by latency, and sort by their access to memory"),
 	OPT_BOOL(0, "latency", hist.leads_with_latency, "sort by the share of elapsed time, not of CPU time"),
 	OPT_BOOL(0, "wall", hist.wall, "show running and waiting as one wall-clock profile"),
 	OPT_BOOL(0, "waits", waits, "print how long the waits took: total, count, p99 and maximum"),
@@ -144,14 +154,10 @@ static const struct option options[] = {
 
 	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "addr2line-style"),
-	OPT_LACKING(0, "branch-history"),
 	OPT_LACKING(0, "disable-order"),
 	OPT_LACKING(0, "gtk"),
-	OPT_LACKING(0, "mem-mode"),
 	OPT_LACKING(0, "samples"),
 	OPT_LACKING(0, "show-ref-call-graph"),
-	OPT_LACKING(0, "stitch-lbr"),
-	OPT_LACKING(0, "total-cycles"),
 	OPT_END(),
 };
 
@@ -161,6 +167,33 @@ static const struct command_syntax syntax = {
 	.options = options,
 	.operands = OPERANDS_MIXED,
 };
+
+static struct error *parse_access_kinds(void *field, const char *arg, bool negated)
+{
+	int kinds;
+
+	TRY(option__access_kinds(&kinds, arg, negated));
+	*(enum access_kind *)field = kinds == SAMPLES_LOADS  ? ACCESS_LOAD :
+				     kinds == SAMPLES_STORES ? ACCESS_STORE :
+							       ACCESS_OTHER;
+	return NULL;
+}
+
+static const struct option mem_options[] = {
+	OPT_CALLBACK('t', "type", hist.only_access, "load,store", "show these (default: both)",
+		     parse_access_kinds),
+	OPT_BOOL('p', "phys-data", hist.shows_physical, "show physical addresses"),
+	OPT_BOOL(0, "data-page-size", hist.shows_page_size, "show the sizes of the data's pages"),
+	OPT_BOOL('D', "dump-raw-samples", dumps_accesses, "print a line for each sample"),
+	OPT_CALLBACK('x', "field-separator", report.table.separator, "text", "put this between the columns",
+		     option__separator),
+	OPT_LACKING('T', "type-profile"),
+	{ .table = options },
+	OPT_END(),
+};
+
+static const struct command_syntax mem_syntax = { "perf mem report", "[<options>]", mem_options,
+						  OPERANDS_MIXED };
 
 static void report_args__exit(struct report_args *args)
 {
@@ -172,11 +205,12 @@ static void report_args__exit(struct report_args *args)
 /* Options that shape text ask for text, and some have no other form. */
 static struct error *choose_screen(struct report_args *args)
 {
-	bool shapes_text = args->header || args->shows_threads || args->report.table.separator;
+	bool shapes_text = args->header || args->report.shows_blocks || args->shows_threads ||
+			   args->report.table.separator;
 
 	TRY(screen_choice__decide(&args->screen, shapes_text, &args->browses));
-	args->browses &= !(args->dump || args->stats || args->tasks || args->mmaps || args->waits ||
-			   args->header_only);
+	args->browses &= !(args->dump || args->dumps_accesses || args->stats || args->tasks || args->mmaps ||
+			   args->waits || args->header_only);
 	return NULL;
 }
 
@@ -187,8 +221,10 @@ static bool names_recording(const char *word)
 
 static struct error *parse_args(struct invocation *run, struct report_args *args)
 {
-	TRY(invocation__configure(run, &syntax, args));
-	TRY(options__parse(&syntax, &run->args, args, run->out));
+	const struct command_syntax *own_syntax = args->hist.of_memory ? &mem_syntax : &syntax;
+
+	TRY(invocation__configure(run, own_syntax, args));
+	TRY(options__parse(own_syntax, &run->args, args, run->out));
 	if (run->args.argc > 1)
 		return error__hint(error__usage("unexpected argument '%s'", run->args.argv[1]),
 				   "Name a recording with -i, and several symbols with -S.");
@@ -205,6 +241,12 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 		args->hist.call_graph.order = CALL_ORDER_CALLER;
 		args->hist.call_graph.requested = true;
 	}
+	if (args->hist.branch_history)
+		call_graph_config__show_history(&args->hist.call_graph);
+	if (args->report.shows_blocks && args->browses)
+		return error__usage("--total-cycles has no browser");
+	args->hist.wants_branch_stats = args->browses || args->report.shows_blocks;
+	args->hist.print_ipc = symbol__print_ipc;
 	args->annotate.no_demangle = args->session.symbols.no_demangle;
 	args->annotate.shows_nr_samples |= args->hist.show_nr_samples;
 	args->annotate.shows_period |= args->hist.show_period;
@@ -250,6 +292,8 @@ static struct error *show_profile(struct session *session, const struct report_a
 	}
 	TRY(session__run(session, &profile.tool));
 	profile__finish(&profile);
+	if (args->report.shows_blocks)
+		TRY(profile__check_blocks(&profile, reader__name(session->reader)));
 	if (has_samples(&profile, session, args)) {
 		print_header_hint(args, out);
 		if (!profile__print(&profile, &args->report, session__nr_lost(session), out))
@@ -289,6 +333,8 @@ static struct error *show(struct session *session, const struct report_args *arg
 		print_header_hint(args, out);
 		return session__dump(session, out);
 	}
+	if (args->dumps_accesses)
+		return session__print_accesses(session, &args->hist, args->report.table.separator, out);
 	if (args->stats)
 		return session__print_stats(session, out);
 	if (args->tasks || args->mmaps)
@@ -298,7 +344,7 @@ static struct error *show(struct session *session, const struct report_args *arg
 	return show_profile(session, args, out);
 }
 
-struct error *cmd_report(struct invocation *run)
+static struct error *report(struct invocation *run, bool of_memory)
 {
 	struct report_args args __cleanup(report_args__exit) = {
 		.hist = HIST_CONFIG_DEFAULTS,
@@ -307,6 +353,7 @@ struct error *cmd_report(struct invocation *run)
 	struct screen screen __cleanup(screen__exit) = {};
 	struct session *session __cleanup(session__putp) = NULL;
 
+	args.hist.of_memory = args.hist.show_nr_samples = of_memory;
 	TRY(parse_args(run, &args));
 	screen__init(&screen, run->log, run->palette);
 	TRY(session__open(&args.session, args.browses ? &screen.log : run->log, &session));
@@ -322,4 +369,14 @@ struct error *cmd_report(struct invocation *run)
 
 	TRY(show(session, &args, run->out));
 	return session__conclude(session);
+}
+
+struct error *cmd_report(struct invocation *run)
+{
+	return report(run, false);
+}
+
+struct error *report__run_on_memory(struct invocation *run)
+{
+	return report(run, true);
 }

@@ -106,9 +106,7 @@ static const struct option options[] = {
 	OPT_LACKING(0, "guestmodules"),
 	OPT_LACKING(0, "guestmount"),
 	OPT_LACKING(0, "guestvmlinux"),
-	OPT_LACKING(0, "max-blocks"),
 	OPT_LACKING(0, "show-kernel-path"),
-	OPT_LACKING(0, "stitch-lbr"),
 	OPT_LACKING(0, "xed"),
 	OPT_END(),
 };

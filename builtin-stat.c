@@ -220,12 +220,6 @@ static struct error *report(struct stat_args *args, struct invocation *run)
 	return NULL;
 }
 
-/* Three letters are enough. */
-static bool names_subcommand(const char *word, const char *name)
-{
-	return word && strlen(word) >= 3 && text__starts_with(name, word);
-}
-
 struct error *cmd_stat(struct invocation *run)
 {
 	struct stat_args args __cleanup(stat_args__exit) = {
@@ -242,8 +236,8 @@ struct error *cmd_stat(struct invocation *run)
 	args.view.stderr_has_colors = invocation__has_colors(run, STDERR_FILENO);
 	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
-	records = names_subcommand(run->args.argv[0], "record");
-	if (!records && !names_subcommand(run->args.argv[0], "report"))
+	records = subcommand__is_named("record", run->args.argv[0]);
+	if (!records && !subcommand__is_named("report", run->args.argv[0]))
 		return count(&args, run);
 	args__shift(&run->args);
 	return records ? record(&args, run) : report(&args, run);

@@ -2,6 +2,7 @@
 /* perf top: sample what runs, and show the profile as it changes. */
 #include "builtin.h"
 #include "lib/text.h"
+#include "util/annotate/branches.h"
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/ui/browser/choice.h"
@@ -49,6 +50,8 @@ static struct error *sampling__parse(struct sampling *sampling, char short_name,
 SAMPLING_PARSER(parse_frequency, 'F')
 SAMPLING_PARSER(parse_period, 'c')
 SAMPLING_PARSER(enable_call_graph, 'g')
+SAMPLING_PARSER(enable_branches, 'b')
+SAMPLING_PARSER(parse_branch_filter, 'j')
 
 static struct error *parse_usual_mode(void *field, const char *arg, bool negated __maybe_unused)
 {
@@ -98,6 +101,15 @@ static const struct option options[] = {
 		 "sample cgroups, for the sort key of that name"),
 	OPT_BOOL(0, "no-bpf-event", top.capture.sampling.no_bpf_events,
 		 "do not follow the loading of BPF programs"),
+
+	OPT_CALLBACK_FLAG('b', "branch-any", top.capture.sampling,
+			  "count the last taken branches of each sample", enable_branches),
+	OPT_CALLBACK('j', "branch-filter", top.capture.sampling, "kinds",
+		     "the same for these kinds of branch", parse_branch_filter),
+	OPT_BOOL(0, "branch-history", top.hist.branch_history,
+		 "show the branches that led to each sample, in its stack"),
+	OPT_BOOL(0, "stitch-lbr", top.session.stitches_lbr,
+		 "lengthen the LBR's call stacks from each thread's earlier samples"),
 
 	OPT_CALLBACK_FLAG('g', NULL, top.capture.sampling,
 			  "show call graphs, by frame pointer unless --call-graph says", enable_call_graph),
@@ -156,17 +168,13 @@ static const struct option options[] = {
 	SETTING_TRISTATE("tui.top", screen.is_default),
 	OPT_INCLUDE(top.hist.call_graph, struct call_graph_config, call_tree_settings),
 
-	OPT_LACKING('b', "branch-any"),
 	OPT_LACKING('D', "dump-symtab"),
-	OPT_LACKING('j', "branch-filter"),
 	OPT_LACKING(0, "addr2line"),
-	OPT_LACKING(0, "branch-history"),
 	OPT_LACKING(0, "namespaces"),
 	OPT_LACKING(0, "num-thread-synthesize"),
 	OPT_LACKING(0, "overwrite"),
 	OPT_LACKING(0, "pfm-events"),
 	OPT_LACKING(0, "proc-map-timeout"),
-	OPT_LACKING(0, "stitch-lbr"),
 	OPT_END(),
 };
 
@@ -198,7 +206,16 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 	if (args->view.annotated)
 		args->view.annotate.source = TRISTATE_OFF;
 	config->capture.sampling.with_cpu = true;
-	config->hist.branches = TRISTATE_OFF;
+	if (config->hist.branch_history) {
+		call_graph_config__show_history(&config->hist.call_graph);
+		if (!config->capture.sampling.branch_types)
+			TRY(enable_branches(&config->capture.sampling, NULL, false));
+	}
+	config->hist.branches = config->capture.sampling.branch_types && !config->hist.branch_history ?
+					TRISTATE_ON :
+					TRISTATE_OFF;
+	config->hist.wants_branch_stats = true;
+	config->hist.print_ipc = symbol__print_ipc;
 	config->hist.shows_one_event = true;
 	config->hist.verbose = args->verbose;
 	args->view.annotate.no_demangle = config->session.symbols.no_demangle;

@@ -78,3 +78,8 @@ bool invocation__has_colors(const struct invocation *run, int fd)
 {
 	return run->console && color_mode__applies(run->console->color_mode, fd);
 }
+
+bool subcommand__is_named(const char *name, const char *word)
+{
+	return word && strlen(word) >= 3 && text__starts_with(name, word);
+}

@@ -36,6 +36,9 @@ void invocation__page(struct invocation *run);
 /* Whether text for another descriptor than standard output, such as standard error, should have colours. */
 bool invocation__has_colors(const struct invocation *run, int fd);
 
+/* Three letters are enough. `word` may be NULL. */
+bool subcommand__is_named(const char *name, const char *word);
+
 typedef struct error *command_fn(struct invocation *run);
 
 struct command {
@@ -66,6 +69,7 @@ struct error *commands__try_config(struct config *config) __must_check;
 void commands__complete(const struct command_syntax *main_syntax, const struct args *words,
 			struct outbuf *out);
 
-command_fn cmd_annotate, cmd_archive, cmd_bench, cmd_buildid_cache, cmd_buildid_list, cmd_check, cmd_config,
-	cmd_data, cmd_diff, cmd_evlist, cmd_flamegraph, cmd_help, cmd_inject, cmd_kallsyms, cmd_list,
-	cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test, cmd_top, cmd_trace, cmd_version;
+command_fn cmd_annotate, cmd_archive, cmd_bench, cmd_buildid_cache, cmd_buildid_list, cmd_c2c, cmd_check,
+	cmd_config, cmd_data, cmd_diff, cmd_evlist, cmd_flamegraph, cmd_help, cmd_inject, cmd_kallsyms,
+	cmd_list, cmd_mem, cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test, cmd_top,
+	cmd_trace, cmd_version;

@@ -7,7 +7,7 @@
  *
  * With one repeat it prints what was stepped: "b TID CPU FROM TO" for a branch and "i TID CPU IP" for an
  * instruction. The modes are plain, defer, divert, overflow, damage, headless, bad-index, pipe, torn,
- *snapshot, sample, power and spe.
+ *snapshot, sample, power, cycles and spe.
  */
 #include <intel-pt.h>
 #include <inttypes.h>
@@ -174,6 +174,8 @@ static void encode_ip(struct cpu *cpu, enum pt_packet_type type, uint64_t ip)
 
 static void flush_bits(struct cpu *cpu)
 {
+	if (cpu->nr_bits && has("cycles"))
+		encode(cpu, (struct pt_packet){ ppt_cyc, .payload.cyc.value = 7 });
 	if (cpu->nr_bits)
 		encode(cpu, (struct pt_packet){ ppt_tnt_8, .payload.tnt = { cpu->nr_bits, cpu->bits } });
 	if (cpu->deferred)

@@ -17,7 +17,7 @@ test_commands_help() {
 test_commands_unknown() {
 	expect_error "Did you mean 'version'" perf verison
 	expect_error "'frobnicate' is not a perf command" perf frobnicate
-	expect_error "'perf c2c' is not supported" perf c2c
+	expect_error "'perf iostat' is not supported" perf iostat
 	expect_error "unknown option '--frobnicate'" perf --frobnicate
 }
 

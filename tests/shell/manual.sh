@@ -20,10 +20,11 @@ unknown() {
 }
 
 # part_for SUBCOMMAND SUBCOMMANDS <SOURCE: leaves out the sections "=== NAME" of the other subcommands. For the options
-# of one called record, a page may refer to that of perf record.
+# of one called record, a page may refer to that of perf record, and mem's to that of perf report.
 part_for() {
 	awk -v own="$1" -v all=" ${2//$'\n'/ } " '/^==/ { hidden = NF == 2 && $2 != own && index(all, " " $2 " ") } !hidden'
 	[[ $1 != record ]] || page_source perf-record
+	[[ $1 != report || ${page:-} != perf-mem ]] || page_source perf-report
 }
 
 # check_page [COMMAND]: prints what the page and the command disagree on.
@@ -92,6 +93,7 @@ check_refused() {
 	owner=$(owner_of "$@")
 	perf "$@" --list-lacking | sort >lacking
 	said_refused "$owner" | sort >said
+	[[ $* != 'mem report' ]] || said_refused report | sort -o said - said
 	said_refused 'Recordings, stacks and symbols' | sort - said | comm -13 - lacking | sed "s/^/$owner refuses the unlisted /"
 	(($# > 1)) || comm -23 said lacking | sed "s/^/$owner does not refuse /"
 }
@@ -110,8 +112,8 @@ test_manual_refused_options() {
 
 	cp -R "$manual/Documentation" .
 	manual=$PWD
-	sed -i 's/\*--mem-mode\*/*--stdio*/' Documentation/perf-differences.adoc
-	expect_equal "$(check_refused report)" $'report refuses the unlisted --mem-mode\nreport does not refuse --stdio'
+	sed -i 's/\*--gtk\*/*--stdio*/' Documentation/perf-differences.adoc
+	expect_equal "$(check_refused report)" $'report refuses the unlisted --gtk\nreport does not refuse --stdio'
 }
 
 # expect_unsupported WORD... <NAMES: with each name in place of the @, perf says that it is not supported.

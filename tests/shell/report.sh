@@ -185,7 +185,7 @@ test_bad_input() {
 	expect_error 'cannot separate' perf report -t ''
 	expect_error 'cannot be used together' perf report -H -F sym
 	expect_error 'unexpected argument' perf report one two
-	expect_error 'mem-mode.* not supported' perf report --mem-mode
+	expect_error 'gtk.* not supported' perf report --gtk
 	record_calls -g
 	expect_error 'bad parent pattern' perf report -p '('
 }

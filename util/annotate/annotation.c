@@ -169,6 +169,7 @@ void annotation__exit(struct annotation *annotation)
 	vec__exit(&annotation->lines);
 	vec__exit(&annotation->events);
 	vec__exit(&annotation->counts);
+	vec__exit(&annotation->branches);
 	error__delete(annotation->caveat);
 	object__put(annotation->object);
 }
@@ -188,6 +189,9 @@ void annotation__set_counts(struct annotation *annotation, const struct symbol_c
 		if (index != NO_INSTRUCTION)
 			counts__add(&annotation->counts.at[index * nr_events + count->member], count->counts);
 	}
+	if (counts->branches)
+		code__count_branches(&annotation->code, annotation->object, annotation->symbol->start,
+				     counts->branches, &annotation->branches);
 }
 
 double annotation__percent(const struct annotation *annotation, u32 instruction, u32 member,

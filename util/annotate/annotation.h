@@ -10,6 +10,7 @@
  */
 #pragma once
 
+#include "util/annotate/branches.h"
 #include "util/annotate/counts.h"
 #include "util/annotate/data-names.h"
 #include "util/annotate/disassemble.h"
@@ -47,7 +48,8 @@ struct annotation {
 	struct error *caveat; /* why some of it is missing or doubtful; or NULL */
 
 	VEC(struct counted_event) events;
-	VEC(struct counts) counts; /* by instruction, then by event */
+	VEC(struct counts) counts;	   /* by instruction, then by event */
+	instruction_branches_vec branches; /* by instruction; empty without branch records */
 };
 
 /* Fails if the code is not to be had. Call annotation__exit() either way. */

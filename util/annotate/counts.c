@@ -24,6 +24,7 @@ static void add_events(struct symbol_counts *counts, struct profile *profile, u3
 {
 	bool has_samples = profile__has_samples(profile, first_event, nr_events);
 
+	counts->branches = &profile->state.branch_stats;
 	for (u32 event = first_event; event < first_event + nr_events; event++) {
 		const struct evsel *evsel = evlist__at(profile->evlist, event);
 		const struct event_rows *samples = profile__rows(profile, event);
@@ -85,6 +86,7 @@ static struct hot_symbol *gatherer__findnew(struct gatherer *gatherer, struct ob
 	hot = vec__add(gatherer->symbols);
 	hot->object = object;
 	hot->symbol = symbol;
+	hot->counts.branches = gatherer->blank.branches;
 	vec__for_each(event, &gatherer->blank.events)
 		vec__push(&hot->counts.events, *event);
 	return hot;

@@ -18,8 +18,9 @@ struct offset_count {
 
 /* Zeroed, it is empty. */
 struct symbol_counts {
-	VEC(struct counted_event) events; /* those shown side by side */
-	VEC(struct offset_count) at;	  /* in any order; an offset may come more than once */
+	VEC(struct counted_event) events;    /* those shown side by side */
+	VEC(struct offset_count) at;	     /* in any order; an offset may come more than once */
+	const struct branch_stats *branches; /* the profile's; or NULL */
 };
 
 void symbol_counts__add_event(struct symbol_counts *counts, const struct evsel *evsel, const char *name,

@@ -42,6 +42,7 @@ struct traced {
 	u32 depth;	/* for a branch: how many of the calls seen so far have not returned */
 	const u8 *insn; /* the instruction at the sample's ip, or NULL */
 	u8 insn_len;
+	u64 nr_instructions, nr_cycles; /* since the last sample of its event that had any; or 0 */
 };
 
 /* Receives what is decoded. Embed it in the caller's state. An error from a hook ends the decoding. */

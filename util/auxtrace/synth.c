@@ -144,6 +144,14 @@ static void synth_context__deliver(struct synth_context *context, struct sample 
 	events->failure = events->config.sink->sample(events->config.sink, sample, traced);
 }
 
+static void synth_context__add_progress(const struct synth_context *context, struct synth_progress *told,
+					struct traced *traced)
+{
+	traced->nr_instructions = context->timed.nr_instructions - told->nr_instructions;
+	traced->nr_cycles = context->timed.nr_cycles - told->nr_cycles;
+	*told = context->timed;
+}
+
 void synth__branch(struct synth_context *context, u64 from, u64 to, struct traced traced)
 {
 	struct synth_events *events = context->events;
@@ -152,12 +160,14 @@ void synth__branch(struct synth_context *context, u64 from, u64 to, struct trace
 	if (!(traced.flags & events->branch_mask))
 		return;
 	traced.depth = context->task->returns.nr;
+	synth_context__add_progress(context, &context->at_last_branch, &traced);
 	synth_context__deliver(context, &(struct sample){ .evsel = events->branches, .ip = from, .addr = to },
 			       &traced);
 }
 
 void synth__instruction(struct synth_context *context, u64 ip, u64 period, struct traced traced)
 {
+	synth_context__add_progress(context, &context->at_last_instruction, &traced);
 	synth_context__deliver(
 		context,
 		&(struct sample){ .evsel = context->events->instructions, .ip = ip, .period = period },

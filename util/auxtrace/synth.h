@@ -23,6 +23,10 @@ struct synth_events {
 	struct error *failure; /* the sink's; nothing is delivered after it */
 };
 
+struct synth_progress {
+	u64 nr_instructions, nr_cycles;
+};
+
 /* The CPU, task and time that one ring's trace has reached. The decoder keeps the time up to date. */
 struct synth_context {
 	struct synth_events *events;
@@ -30,6 +34,9 @@ struct synth_context {
 	u64 time;
 	struct traced_task *task; /* set by synth_context__find_task() */
 	struct thread *thread;
+
+	/* Cycles come only now and then. `timed` is the latest point at which both numbers are known. */
+	struct synth_progress now, timed, at_last_branch, at_last_instruction;
 };
 
 /* Adds the events that were asked for, modelled on the recorded event `traced`. `raw_configs` has a bit for

@@ -109,6 +109,16 @@ static inline struct perf_branch_entry sample_branches__entry(const struct sampl
 	return entry;
 }
 
+/* Part 1, 2 or 3. A weight that has no parts is all the first. */
+static inline u64 sample__weight(const struct sample *sample, int part)
+{
+	union perf_sample_weight weight = { .full = sample->weight };
+
+	if (!evsel__samples(sample->evsel, PERF_SAMPLE_WEIGHT_STRUCT))
+		return part == 1 ? weight.full : 0;
+	return part == 1 ? weight.var1_dw : part == 2 ? weight.var2_w : weight.var3_w;
+}
+
 /* The inverses of sample__parse(), in the layout of sample->evsel. The record must fit its size field. */
 void sample__put_record(const struct sample *sample, struct outbuf *out);
 void sample__put_id(const struct sample *sample, struct outbuf *out);

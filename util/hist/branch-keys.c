@@ -89,6 +89,60 @@ static void print_cycles(const struct cell *cell, struct outbuf *out)
 		outbuf__putc(out, '-');
 }
 
+static u64 site_of(struct hist_frames *table, const struct hist_frame *frame)
+{
+	return hist_frames__instruction(table, frame);
+}
+
+static struct branch_site cell__site(const struct cell *cell)
+{
+	return branch_stats__site(&cell->state->branch_stats, cell->frame->object, cell->frame->offset);
+}
+
+static void print_predicted(const struct cell *cell, struct outbuf *out)
+{
+	struct branch_site site = cell__site(cell);
+	double percent = branch_site__percent_predicted(&site);
+
+	if (percent < 0)
+		outbuf__putc(out, '-');
+	else
+		outbuf__printf(out, "%.1f%%", percent);
+}
+
+static void print_aborts(const struct cell *cell, struct outbuf *out)
+{
+	outbuf__unsigned(out, cell__site(cell).nr_aborted, 0);
+}
+
+static void print_mean_cycles(const struct cell *cell, struct outbuf *out)
+{
+	struct branch_site site = cell__site(cell);
+
+	print_cycles(&(struct cell){ .value = site.cycles / (site.nr_timed ?: 1) }, out);
+}
+
+static void print_no_ipc(const struct cell *cell __maybe_unused, struct outbuf *out)
+{
+	outbuf__puts(out, "-      -");
+}
+
+static void print_ipc(const struct cell *cell, struct outbuf *out)
+{
+	const struct hist_config *config = cell->state->config;
+	const struct hist_frame *frame = cell->frame;
+
+	if (!frame->symbol || !config->print_ipc ||
+	    !config->print_ipc(frame->object, frame->symbol, &cell->state->branch_stats, out))
+		print_no_ipc(cell, out);
+}
+
+/* Less than the header's, which spares each function a second disassembly. */
+static int ipc_width(const struct cell *cell __maybe_unused)
+{
+	return 0;
+}
+
 #define OF_SOURCE(name_, header_, base_)                                                    \
 	{                                                                                   \
 		.name = (name_), .header = (header_), .kind = KEY_OF_FRAME, .base = (base_) \
@@ -114,5 +168,22 @@ const struct column branch_keys[] = {
 	{ OF_BRANCH("abort", "Transaction abort", abort_of), AS_TEXT },
 	{ OF_BRANCH("in_tx", "Branch in transaction", transaction_of), AS_TEXT },
 	{ OF_BRANCH("cycles", "Basic Block Cycles", cycles_of), .print = print_cycles },
+	{},
+};
+
+#define FROM_STATS(name_, header_, printer)                                             \
+	.name = (name_), .header = (header_), .kind = KEY_OF_FRAME, .print = (printer), \
+	.needs_branch_stats = true, .sample_fields = PERF_SAMPLE_BRANCH_STACK, .remedy = "Record with -b."
+
+const struct column branch_site_keys[] = {
+	{ FROM_STATS("callchain_branch_predicted", "Predicted", print_predicted), .of_frame = site_of },
+	{ FROM_STATS("callchain_branch_abort", "Abort", print_aborts), .of_frame = site_of },
+	{ FROM_STATS("callchain_branch_cycles", "Cycles", print_mean_cycles), .of_frame = site_of },
+	{ FROM_STATS("ipc_lbr", "IPC   [IPC Coverage]", print_ipc), .base = "symbol", .width = ipc_width },
+	{ .name = "ipc_null",
+	  .header = "IPC   [IPC Coverage]",
+	  .kind = KEY_OF_FRAME,
+	  .base = "symbol",
+	  .print = print_no_ipc },
 	{},
 };

@@ -29,6 +29,13 @@ struct call_graph_config {
 /* For OPT_CALLBACK_OPTIONAL() on a struct call_graph_config. */
 option_parser option__call_graph;
 
+/* What --branch-history needs of the trees: a line for each instruction, from the sample backwards. */
+static inline void call_graph_config__show_history(struct call_graph_config *config)
+{
+	config->key = config->key ?: CALL_KEY_ADDRESS;
+	config->order = config->order ?: CALL_ORDER_CALLEE;
+}
+
 /* The words that it takes, from 0; NULL past the last. */
 const char *call_graph_config__word(size_t index);
 

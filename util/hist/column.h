@@ -7,8 +7,10 @@
 #pragma once
 
 #include "util/data/cpu-topology.h"
+#include "util/hist/counts.h"
 #include "util/hist/hist-frames.h"
 #include "util/hist/parallelism.h"
+#include "util/session/data-places.h"
 
 struct tep_format_field;
 
@@ -24,6 +26,16 @@ struct branch_targets {
 	u32_vec hist_frames; /* one that has each */
 };
 
+/* What the keys of data addresses remember. Starts zeroed. */
+struct data_keys {
+	struct data_places *places; /* made on first use */
+	struct tuples addresses;    /* those that lie in an object */
+	struct tuples lines;
+	u64_vec line_values;
+	struct intmap object_names;
+	struct strpool names;
+};
+
 /* What columns may consult, besides the sample or the cell at hand. */
 struct column_state {
 	const struct hist_config *config;
@@ -33,9 +45,15 @@ struct column_state {
 	struct parallelism parallelism;
 	struct branch branch;
 	struct branch_targets targets;
+	struct branch_stats branch_stats; /* empty unless the profile keeps them */
+	struct data_keys data;
+	struct intmap cgroup_namespaces; /* as text, by tid */
 };
 
 void column_state__exit(struct column_state *state);
+
+/* Takes a NAMESPACES record. */
+void column_state__note_namespaces(struct column_state *state, const struct record *rec);
 
 /* -1 if it is not known. */
 static inline s32 column_state__socket(const struct column_state *state, const struct sample *sample)
@@ -50,6 +68,10 @@ static inline s32 column_state__socket(const struct column_state *state, const s
 struct measure {
 	u64 (*of_sample)(struct column_state *state, const struct resolved_sample *resolved, u64 period);
 	bool has_own_total; /* or else its percentages are of the total period */
+
+	/* Instead of `of_sample`: the period of the samples whose data source is of this class. */
+	int (*part_of)(u64 data_src);
+	int part;
 };
 
 enum column_kind { MEASURE_PERCENT, MEASURE_COUNT, KEY_OF_SAMPLE, KEY_OF_STACK, KEY_OF_FRAME };
@@ -59,6 +81,7 @@ struct cell {
 	const struct column_state *state;
 	struct thread *thread;		/* of one of the entry's samples */
 	const struct hist_frame *frame; /* one of the entry's frames */
+	const struct counts *counts;	/* of the entry's own samples */
 	u64 value;
 };
 
@@ -70,13 +93,16 @@ struct column {
 	bool is_ragged;	     /* not padded where it ends the line */
 	bool aligns_right;   /* measures always do */
 	bool needs_switches; /* the recording must have context switches */
-	u64 sample_fields;   /* the PERF_SAMPLE_* bits that a recording needs for it */
-	const char *remedy;  /* how to record them */
+	bool needs_branch_stats;
+	u64 sample_fields;  /* a recording needs one of these PERF_SAMPLE_* bits for it */
+	const char *remedy; /* how to record them */
 
 	/* For a number: */
 	const struct measure *measure; /* NULL for the period */
 	bool counts_samples;	       /* and not their period */
 	bool counts_callees;	       /* it needs --children */
+	bool is_average;	       /* shown for each sample, though sorted by the sum */
+	const char *group;	       /* the name that chooses it and its like; left out where it is 0 */
 
 	/* For a key of samples: */
 	u64 (*of_sample)(struct column_state *state, const struct column *column,
@@ -123,7 +149,19 @@ void cell__print_text(const struct cell *cell, struct outbuf *out);
 int cell__compare_texts(const struct cell *a, const struct cell *b);
 u64 cell__abbreviate_text(const struct cell *cell);
 
+/* Defines the `of_sample` of a key. */
+#define SAMPLE_KEY(name, expression)                                           \
+	static u64 name(struct column_state *state __maybe_unused,             \
+			const struct column *column __maybe_unused,            \
+			const struct resolved_sample *resolved __maybe_unused) \
+	{                                                                      \
+		return (expression);                                           \
+	}
+
 #define AS_TEXT .print = cell__print_text, .compare = cell__compare_texts, .abbreviate = cell__abbreviate_text
 
 /* The first bytes of a text as a number below 2^63, which orders as strcmp() does. */
 u64 text__abbreviate(const char *text);
+
+/* "%#.16llx", faster: a profile with broken stacks has little else. */
+void outbuf__wide_address(struct outbuf *out, u64 address);

@@ -3,11 +3,14 @@
 #pragma once
 
 #include "lib/config.h"
+#include "util/data/data-source.h"
 #include "util/event/cpu-map.h"
 #include "util/hist/call-graph.h"
 #include "util/session/filter.h"
 #include "util/session/own-code.h"
 #include "util/session/toggle.h"
+
+struct branch_stats;
 
 struct hist_config {
 	const char *sort, *fields; /* -s and -F; NULL for the defaults */
@@ -21,7 +24,17 @@ struct hist_config {
 	bool shows_one_event;	    /* the output has room for no other, so that is the default */
 	bool may_show_latency; /* the command runs the profile's own tool, which follows context switches */
 	bool leads_with_latency;
-	enum tristate branches; /* count the samples' last branches; on by default, where there are any */
+	enum tristate branches;	 /* count the samples' last branches; on by default, where there are any */
+	bool branch_history;	 /* put each sample's last branches into its stack */
+	bool wants_branch_stats; /* keep them where there are branch records, even if no column needs them */
+	bool of_memory;		 /* weigh samples by their latency, and sort by their access to memory */
+	bool shows_physical, shows_page_size; /* among the default keys for that */
+	enum access_kind only_access;	      /* of the samples to take, unless it is ACCESS_OTHER */
+
+	/* For the key ipc_lbr, which needs a disassembler; or NULL. */
+	bool (*print_ipc)(struct object *object, const struct symbol *symbol,
+			  const struct branch_stats *stats, struct outbuf *out);
+
 	enum tristate children; /* on by default, where there are stacks */
 	enum tristate inlines;	/* on by default */
 	bool goes_by_name; /* for a comparison: a function's copies are one, and so is an object's nameless

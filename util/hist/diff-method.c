@@ -21,7 +21,7 @@ static struct error *diff_method__parse_weights(struct diff_method *method, cons
 	return NULL;
 }
 
-const char *const diff_kind_names[] = { "delta-abs", "delta", "ratio", "wdiff", NULL };
+const char *const diff_kind_names[] = { "delta-abs", "delta", "ratio", "wdiff", "cycles", NULL };
 
 struct error *option__diff_method(void *field, const char *arg, bool negated __maybe_unused)
 {
@@ -30,8 +30,6 @@ struct error *option__diff_method(void *field, const char *arg, bool negated __m
 	struct diff_method method = {};
 	int kind;
 
-	if (text__equals(name, "cycles"))
-		return error__usage("comparing the cycles of basic blocks is not supported");
 	TRY(option__choose(name, diff_kind_names, "comparison", &kind));
 	method.kind = kind;
 	if (kind == DIFF_WEIGHTED)

@@ -5,7 +5,13 @@
 #include "lib/options.h"
 #include "util/hist/counts.h"
 
-enum diff_kind { DIFF_DELTA_ABS, DIFF_DELTA, DIFF_RATIO, DIFF_WEIGHTED };
+enum diff_kind {
+	DIFF_DELTA_ABS,
+	DIFF_DELTA,
+	DIFF_RATIO,
+	DIFF_WEIGHTED,
+	DIFF_CYCLES /* of blocks, and not of entries */
+};
 
 /* By kind, and then NULL. */
 extern const char *const diff_kind_names[];

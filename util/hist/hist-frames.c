@@ -357,6 +357,12 @@ void hist_frames__print_label(const struct hist_frames *table, const struct hist
 	}
 	if (frame->inlined)
 		outbuf__puts(out, INLINED_MARK);
+	if (table->setup.history) {
+		struct branch_site site =
+			branch_stats__site(table->setup.history, frame->object, frame->offset);
+
+		branch_site__print(&site, out);
+	}
 }
 
 int hist_frame__compare_labels(const struct hist_frame *a, const struct hist_frame *b)

@@ -9,6 +9,7 @@
 #include "lib/intmap.h"
 #include "lib/prefetch.h"
 #include "lib/strpool.h"
+#include "util/hist/branch-stats.h"
 #include "util/hist/merge.h"
 #include "util/hist/tuples.h"
 #include "util/session/named-frames.h"
@@ -58,6 +59,7 @@ struct hist_frames_setup {
 	const struct hist_config *config;
 	struct frames *frames;
 	const struct merge *merge;
+	const struct branch_stats *history; /* what labels tell of their branches; or NULL */
 	struct naming naming;
 
 	frame_key_fn *keys[MAX_FRAME_KEYS];

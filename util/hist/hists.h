@@ -132,6 +132,7 @@ static inline struct cell hists__cell(const struct hists *hists, const struct hi
 		.state = &hists->profile->state,
 		.thread = hists->profile->threads.at[entry->context],
 		.frame = profile__hist_frame(hists->profile, entry->hist_frame),
+		.counts = &hists__stats(hists, entry)->self,
 		.value = hists__key_value(hists, entry, key),
 	};
 }

@@ -5,23 +5,29 @@
 #include "lib/text.h"
 #include "util/hist/branch-keys.h"
 #include "util/hist/measures.h"
+#include "util/hist/memory-keys.h"
 #include "util/hist/sort-keys.h"
 #include "util/hist/trace-keys.h"
 
 /* Upstream's keys that we lack. */
-static const char lacking_keys[] =
-	"overhead_guest_sys overhead_guest_us weight1 weight2 weight3 local_weight weight transaction cgroup_id "
-	"ipc_null code_page_size local_ins_lat ins_lat local_p_stage_cyc p_stage_cyc local_retire_lat "
-	"retire_lat simd type typeoff typecln ipc_lbr callchain_branch_predicted "
-	"callchain_branch_abort callchain_branch_cycles symbol_daddr symbol_iaddr dso_daddr locked tlb "
-	"mem snoop dcacheline phys_daddr data_page_size blocked op cache memory dtlb";
+static const char lacking_keys[] = "simd type typeoff typecln";
 
-static const struct column *const tables[] = { sort_keys, measure_columns, branch_keys };
+static const struct column *const tables[] = { sort_keys, measure_columns, branch_keys, branch_site_keys,
+					       memory_keys };
+
+/* In -F, these names of keys stand for numbers. */
+static const char *const field_aliases[][2] = {
+	{ "ins_lat", "weight2" },
+	{ "p_stage_cyc", "weight3" },
+	{ "retire_lat", "weight3" },
+	{ "mem", "memory" },
+};
 
 struct layout_builder {
 	struct layout *layout;
 	const struct evlist *evlist;
 	struct layout_facts facts;
+	bool reads_fields; /* of -F */
 };
 
 static const struct column *find_row(const char *name, bool (*matches)(const char *, const char *))
@@ -55,7 +61,8 @@ static struct error *unknown_key(const char *name)
 					error__usage("unknown sort key or field '%s'", name));
 	return error__hint(is_lacking ? error__usage("the sort key '%s' is not supported", name) :
 					error__usage("unknown sort key or field '%s'", name),
-			   "The keys are %sand the fields of tracepoints.", outbuf__str(&names));
+			   "The keys are %sop, cache, memory, dtlb, and the fields of tracepoints.",
+			   outbuf__str(&names));
 }
 
 static bool is_branch_key(const struct column *row)
@@ -67,22 +74,41 @@ static bool is_branch_key(const struct column *row)
 	return key->name;
 }
 
+static struct error *check_samples(const struct evlist *evlist, const struct column *row)
+{
+	if (row->sample_fields && !(row->sample_fields & evlist__sample_fields(evlist)))
+		return error__hint(
+			error__new("cannot sort by %s: the samples do not have it", row->group ?: row->name),
+			"%s", row->remedy);
+	return NULL;
+}
+
 static struct error *find_rows(const struct layout_builder *builder, const char *name, column_rows *rows)
 {
 	const struct evlist *evlist = builder->evlist;
-	const struct column *row = find_row(name, text__equals);
+	const struct column *row;
 
+	array__for_each(alias, field_aliases) {
+		if (builder->reads_fields && text__equals(name, (*alias)[0]))
+			name = (*alias)[1];
+	}
+	row = find_row(name, text__equals);
 	if (!row) {
 		TRY(trace_keys__find(evlist, name, rows));
 		if (rows->nr)
 			return NULL;
-		row = find_row(name, text__starts_with);
 	}
+	for (const struct column *share = memory_fields; share->name; share++) {
+		if ((!row || builder->reads_fields) && text__equals(share->group, name))
+			vec__push(rows, *share);
+	}
+	if (rows->nr)
+		return check_samples(evlist, rows->at);
+
+	row = row ?: find_row(name, text__starts_with);
 	if (!row)
 		return unknown_key(name);
-	if (row->sample_fields & ~evlist__sample_fields(evlist))
-		return error__hint(error__new("cannot sort by %s: the samples do not have it", row->name),
-				   "%s", row->remedy);
+	TRY(check_samples(evlist, row));
 	if (row->needs_switches && !builder->facts.switches)
 		return error__hint(error__new("cannot sort by %s without context switches", row->name),
 				   "Record with --latency, and read with 'perf report'.");
@@ -174,6 +200,10 @@ static const char *default_keys(const struct layout_builder *builder, const stru
 {
 	bool has_tracepoint = false;
 
+	if (config->of_memory)
+		return memory_keys__default(config, builder->evlist);
+	if (config->branch_history)
+		return "srcline,symbol,dso,callchain_branch_predicted,callchain_branch_abort,callchain_branch_cycles";
 	if (builder->facts.branches)
 		return "comm,dso_from,symbol_from,symbol_to,cycles";
 	if (config->default_keys && default_keys_fit(builder, config))
@@ -262,6 +292,7 @@ static struct error *choose_shown(struct layout_builder *builder, const struct h
 		TRY(add_columns(builder, &layout->shown, config->show_nr_samples ? "sample" : ""));
 		TRY(add_columns(builder, &layout->shown, config->show_period ? "period" : ""));
 	}
+	builder->reads_fields = true;
 	return add_columns(builder, &layout->shown, without_plus(config->fields));
 }
 

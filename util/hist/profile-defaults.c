@@ -14,6 +14,11 @@ bool evlist__has_stacks(const struct evlist *evlist)
 	return false;
 }
 
+static bool has_stacks(const struct profile *profile)
+{
+	return profile->config->branch_history || evlist__has_stacks(profile->evlist);
+}
+
 static struct error *no_stacks(const char *what)
 {
 	return error__hint(error__new("%s needs stacks, and the recording has none", what),
@@ -43,8 +48,21 @@ static struct error *choose_branches(struct profile *profile)
 		return error__hint(error__new("-b needs branch stacks, and the recording has none"),
 				   "Record with -b.");
 
+	if (config->branch_history && !has_plain)
+		return error__hint(
+			error__new("--branch-history needs branch records, and the samples have none"),
+			"Record with -b -g.");
+	if (config->of_memory && !(evlist__sample_fields(profile->evlist) & PERF_SAMPLE_ADDR))
+		return error__hint(
+			error__new("the samples have no data addresses"),
+			"Record with 'perf mem record', or with 'perf mem record -e page-faults' on any machine.");
+	if (config->branches == TRISTATE_ON && (config->of_memory || config->branch_history))
+		return error__usage("-b cannot be combined with --mem-mode or --branch-history");
+	profile->keeps_branch_stats = has_plain && (config->wants_branch_stats || config->branch_history);
+
 	/* Asking for call trees or for callers' totals is asking for samples. */
-	has_plain &= !config->call_graph.requested && config->children != TRISTATE_ON;
+	has_plain &= !config->call_graph.requested && config->children != TRISTATE_ON && !config->of_memory &&
+		     !config->branch_history;
 	profile->counts_branches = profile->machine && tristate__or(config->branches, has_plain);
 	return NULL;
 }
@@ -53,8 +71,8 @@ static struct error *choose_stacks(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
 	const struct call_graph_config *call_graph = &config->call_graph;
-	bool stacks = !profile->counts_branches && evlist__has_stacks(profile->evlist);
-	bool children = stacks && tristate__or(config->children, true);
+	bool stacks = !profile->counts_branches && has_stacks(profile);
+	bool children = stacks && tristate__or(config->children, !config->branch_history);
 
 	if (!stacks && call_graph->requested && call_graph->style != CALL_STYLE_NONE)
 		return no_stacks("a call graph");
@@ -99,6 +117,8 @@ static struct error *choose_layout(struct profile *profile)
 					      filters_levels ? "--parallelism" : "--latency"),
 				   "Record with --latency, and without --off-cpu.");
 	TRY(layout__init(&profile->layout, config, profile->evlist, facts));
+	vec__for_each(column, &profile->layout.all)
+		profile->keeps_branch_stats |= (*column)->needs_branch_stats;
 	profile->follows_switches =
 		filters_levels || config->leads_with_latency || layout__needs_switches(&profile->layout);
 	return NULL;
@@ -108,7 +128,7 @@ static struct error *choose_layout(struct profile *profile)
 static struct error *choose_patterns(struct profile *profile)
 {
 	const struct hist_config *config = profile->config;
-	bool stacks = !profile->counts_branches && evlist__has_stacks(profile->evlist);
+	bool stacks = !profile->counts_branches && has_stacks(profile);
 
 	if (config->ignore_callees) {
 		if (!stacks)

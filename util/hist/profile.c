@@ -91,9 +91,15 @@ static void profile__add_measures(struct profile *profile, const struct resolved
 {
 	const measure_vec *measures = &profile->layout.measures;
 
-	for (size_t slot = 0; slot < measures->nr; slot++)
-		*vec__slot(sums, row * measures->nr + slot) +=
-			measures->at[slot]->of_sample(&profile->state, resolved, period);
+	for (size_t slot = 0; slot < measures->nr; slot++) {
+		const struct measure *measure = measures->at[slot];
+		u64 *sum = vec__slot(sums, row * measures->nr + slot);
+
+		if (measure->of_sample)
+			*sum += measure->of_sample(&profile->state, resolved, period);
+		else if (measure->part_of(resolved->sample->data_src) == measure->part)
+			*sum += period;
+	}
 }
 
 void profile__flush(struct profile *profile)
@@ -149,6 +155,9 @@ static bool admit_sample(struct profile *profile, const struct sample *sample)
 {
 	if (unlikely(profile->follows_switches))
 		parallelism__count_sample(&profile->state.parallelism, sample);
+	if (unlikely(profile->config->only_access) &&
+	    data_src__decode(sample->data_src).kind != profile->config->only_access)
+		return false;
 	return !toggle__drops(&profile->toggle, sample->evsel);
 }
 
@@ -168,7 +177,26 @@ static struct error *take_record(struct tool *tool, const struct record *rec, co
 
 	if (profile->follows_switches)
 		parallelism__follow(&profile->state.parallelism, rec, id);
+	if (unlikely(rec->type == PERF_RECORD_NAMESPACES))
+		column_state__note_namespaces(&profile->state, rec);
 	return profile->listener ? profile->listener->record(profile->listener, rec, id) : NULL;
+}
+
+static void note_branches(struct profile *profile, const struct resolved_sample *resolved, u32 event)
+{
+	const struct hist_config *config = profile->config;
+
+	if (!evsel__has_lbr_stack(resolved->sample->evsel) && !profile__hides(profile, resolved))
+		branch_stats__add(&profile->state.branch_stats, resolved, event, &config->filter);
+}
+
+/* A store has no latency, and so counts once. */
+static u64 weigh_access(const struct sample *sample, u64 period)
+{
+	if (sample->evsel->attr.type == PERF_TYPE_SOFTWARE ||
+	    !(sample->evsel->attr.sample_type & PERF_SAMPLE_WEIGHT_TYPE))
+		return period;
+	return sample__weight(sample, 1) ?: 1;
 }
 
 static struct error *take_sample(struct tool *tool, const struct resolved_sample *resolved)
@@ -181,6 +209,12 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	if (!admit_sample(profile, resolved->sample))
 		return NULL;
 	event = merge__apply(&profile->merge, profile->frames, &merged, &period);
+	if (unlikely(profile->keeps_branch_stats))
+		note_branches(profile, resolved, event);
+	if (unlikely(profile->config->branch_history))
+		merged.stack = resolved_sample__history(resolved, &profile->history);
+	if (unlikely(profile->config->of_memory))
+		period = weigh_access(resolved->sample, period);
 	if (unlikely(profile->cuts.is_set))
 		drop_ignored_callees(profile, &merged);
 	profile__add(profile, &merged, event, period);
@@ -198,6 +232,8 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 	if (!admit_sample(profile, sample))
 		return NULL;
 	event = merge__apply(&profile->merge, profile->frames, &source, &period);
+	if (profile->keeps_branch_stats)
+		note_branches(profile, resolved, event);
 	for (u32 i = 0; i < sample->branches.nr; i++) {
 		struct perf_branch_entry entry = sample_branches__entry(&sample->branches, i);
 
@@ -227,6 +263,7 @@ static void profile__init_hist_frames(struct profile *profile)
 		.config = profile->config,
 		.frames = profile->frames,
 		.merge = &profile->merge,
+		.history = profile->config->branch_history ? &profile->state.branch_stats : NULL,
 		.naming = profile->naming,
 		.has_symbol_key = layout__find(&profile->layout, "symbol"),
 		.keys_go_by_function = true,
@@ -318,6 +355,7 @@ void profile__exit(struct profile *profile)
 		thread__put(*thread);
 	vec__exit(&profile->threads);
 	free(profile->values);
+	vec__exit(&profile->history);
 	column_state__exit(&profile->state);
 	layout__exit(&profile->layout);
 	merge__exit(&profile->merge);

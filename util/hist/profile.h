@@ -64,7 +64,7 @@ struct profile {
 	struct tool *listener;	 /* gets the records that are no samples; or NULL */
 
 	/* The configuration, with its defaults chosen to suit the events. */
-	bool children, has_call_trees, counts_branches, follows_switches;
+	bool children, has_call_trees, counts_branches, keeps_branch_stats, follows_switches;
 	enum call_order order;
 	struct naming naming;
 	struct layout layout;
@@ -78,7 +78,8 @@ struct profile {
 	struct tuples contexts;
 	VEC(struct thread *) threads; /* by context: that of its first sample */
 	struct column_state state;
-	u64 *values; /* of the sample at hand */
+	u64 *values;	 /* of the sample at hand */
+	u32_vec history; /* likewise, for --branch-history */
 
 	/* These spare most samples the keys and the filters. */
 	bool contexts_go_by_thread;

@@ -9,14 +9,6 @@
 #define ADDRESS_DIGITS 16
 #define TASK_ID_WIDTH 7
 
-#define SAMPLE_KEY(name, expression)                                           \
-	static u64 name(struct column_state *state __maybe_unused,             \
-			const struct column *column __maybe_unused,            \
-			const struct resolved_sample *resolved __maybe_unused) \
-	{                                                                      \
-		return (expression);                                           \
-	}
-
 SAMPLE_KEY(comm_of, (uintptr_t)resolved->task->comm)
 SAMPLE_KEY(tid_of, resolved->task->tid)
 SAMPLE_KEY(tgid_of, resolved->task->pid)
@@ -26,6 +18,9 @@ SAMPLE_KEY(socket_of, column_state__socket(state, resolved->sample))
 SAMPLE_KEY(parallelism_of, parallelism__level(&state->parallelism))
 SAMPLE_KEY(cgroup_of,
 	   (uintptr_t)(intmap__find(&state->machine->cgroups, resolved->sample->cgroup) ?: "unknown"))
+
+SAMPLE_KEY(cgroup_namespace_of,
+	   (uintptr_t)(intmap__find(&state->cgroup_namespaces, (u32)resolved->task->tid) ?: "0/0x0"))
 
 static u64 comm_without_digits(struct column_state *state, const struct column *column __maybe_unused,
 			       const struct resolved_sample *resolved)
@@ -138,14 +133,6 @@ static const char *level_of(const struct hist_frame *frame)
 	return frame->in_kernel ? "[k] " : "[.] ";
 }
 
-/* "%#.16llx", faster: a profile with broken stacks has little else. */
-static void print_offset(u64 offset, struct outbuf *out)
-{
-	outbuf__puts(out, offset ? "0x" : "");
-	outbuf__repeat(out, '0', __builtin_clzll(offset | 1) / 4);
-	outbuf__hex(out, offset, 0);
-}
-
 static void print_function(const struct cell *cell, struct outbuf *out)
 {
 	const struct hist_frame *frame = cell->frame;
@@ -156,7 +143,7 @@ static void print_function(const struct cell *cell, struct outbuf *out)
 	if (frame->name)
 		hist_frame__print_name(frame, out);
 	else
-		print_offset(frame->offset, out);
+		outbuf__wide_address(out, frame->offset);
 }
 
 static int compare_functions(const struct cell *a, const struct cell *b)
@@ -306,6 +293,7 @@ const struct column sort_keys[] = {
 	  .aligns_right = true },
 	{ OF_SAMPLE("cgroup", "Cgroup", cgroup_of), AS_TEXT, .sample_fields = PERF_SAMPLE_CGROUP,
 	  .remedy = "Record with --all-cgroups." },
+	{ OF_SAMPLE("cgroup_id", "cgroup id (dev/inode)", cgroup_namespace_of), AS_TEXT, .is_ragged = true },
 	{ OF_SAMPLE("time", "Time", time_of), .print = print_time, .width = time_width, .is_ragged = true,
 	  .sample_fields = PERF_SAMPLE_TIME, .remedy = "Record with -T." },
 	{ OF_FRAME("addr", "Address", address_of), .print = print_address, .compare = compare_addresses,

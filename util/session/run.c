@@ -131,6 +131,10 @@ struct error *session__begin(struct session *session, struct tool *tool)
 	session__stop(session);
 	if (tool->begin)
 		TRY(tool->begin(tool, session));
+	if (session->config->stitches_lbr) {
+		TRY(evlist__check_lbr_stitching(session->evlist));
+		tool->may_lag = false;
+	}
 
 	state->session = session;
 	state->tool = tool;

@@ -49,6 +49,7 @@ void session__put(struct session *self)
 	auxtrace__delete(state->traces.decoder);
 	order__exit(&state->order);
 	rule_store__exit(&state->rules);
+	lbr_stitcher__exit(&state->stitcher);
 	frames__exit(&self->frames);
 	machine__put(self->machine);
 	reader__exit(&state->reader);

@@ -32,6 +32,7 @@ struct session_config {
 	u32 max_stack;	       /* 0 for no limit */
 	bool all_frames;       /* do not fold a runtime's machinery away */
 	bool keeps_file_order; /* records are not put in time order */
+	bool stitches_lbr;     /* see lbr-stitch.h; the tool then cannot lag */
 	enum unwind_style unwind_style;
 	struct itrace itrace;
 	struct symbol_config symbols;

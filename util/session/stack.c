@@ -164,8 +164,13 @@ struct error *worker__gather_chain(struct worker *worker, const struct batch_ite
 		builder__add_callchain(&builder, sample->callchain, 0);
 		TRY(worker__unwind(worker, resolved, builder.end, NULL, chains, &resolved->stack_end));
 	} else if (evsel__has_lbr_stack(sample->evsel) && sample->branches.nr && sample->callchain.nr) {
+		struct sample_branches calls =
+			session->config->stitches_lbr ?
+				lbr_stitcher__extend(&session->state->stitcher, sample) :
+				sample->branches;
+
 		builder__add_callchain(&builder, sample->callchain, 1);
-		builder__add_lbr(&builder, &sample->branches);
+		builder__add_lbr(&builder, &calls);
 		resolved->stack_end = STACK_AT_LIMIT;
 	} else if (sample__has_mark(sample, MISC_HAS_RUNTIME)) {
 		struct runtime_chain in = worker__runtime_chain(worker, sample);

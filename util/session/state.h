@@ -6,6 +6,7 @@
 #include "util/data/marks.h"
 #include "util/session/batch.h"
 #include "util/session/diagnosis.h"
+#include "util/session/lbr-stitch.h"
 #include "util/session/order.h"
 #include "util/session/time-ranges.h"
 #include "util/unwind/rules.h"
@@ -64,6 +65,7 @@ struct session_state {
 	struct diagnosis diagnosis;
 	u32_vec direct_chain; /* of a sample that goes straight to the tool */
 	struct outbuf direct_output;
+	struct lbr_stitcher stitcher;
 };
 
 /* Counts a record that has to be skipped, and takes over the error that says why. */

@@ -36,6 +36,15 @@ static void fit_to_cells(struct table *table)
 	}
 }
 
+static bool has_any(const struct hists *hists, const struct column *column)
+{
+	for (u32 member = 0; member < hists->nr_events; member++) {
+		if (*hists__measure_total(hists, member, column->slot))
+			return true;
+	}
+	return false;
+}
+
 void table__init(struct table *table, const struct hists *hists, const struct table_config *config)
 {
 	const struct profile *profile = hists->profile;
@@ -47,6 +56,8 @@ void table__init(struct table *table, const struct hists *hists, const struct ta
 
 		if (column->is_left_out ||
 		    (column->field && column->event - hists->first_event >= hists->nr_events))
+			continue;
+		if (column->group && !has_any(hists, column))
 			continue;
 		if (chosen && column__is_measure(column))
 			chosen = max(chosen, (int)strlen(column->header));
@@ -159,6 +170,13 @@ static void print_measure(const struct table *table, const struct table_column *
 		double percent;
 		enum color color;
 
+		if (column->column->is_average) {
+			outbuf__printf(
+				out, " %*.1f", width,
+				(double)hists__number(hists, entry, column->column, *member) /
+					(double)max(hists__stats(hists, entry)[*member].self.nr_samples, 1));
+			continue;
+		}
 		if (column->column->kind == MEASURE_COUNT) {
 			outbuf__putc(out, ' ');
 			outbuf__unsigned(out, hists__number(hists, entry, column->column, *member), width);

@@ -79,6 +79,12 @@ static __noinline void pt_flow__sample(struct pt_flow *flow, const struct block 
 /* Counts the first `nr` instructions of the block at flow->ip. */
 static void pt_flow__retire(struct pt_flow *flow, const struct block *block, u32 nr, u32 last_flags)
 {
+	struct synth_context *context = &flow->context;
+
+	/* A CYC packet tells the time of the branch that the next packet decides. */
+	context->now.nr_instructions += nr;
+	if (context->now.nr_cycles != context->timed.nr_cycles && nr == block->nr && block->end > END_DIRECT)
+		context->timed = context->now;
 	if (!flow->period || flow->is_duplicate)
 		return;
 	if (flow->progress + nr >= flow->next_due) {

@@ -34,6 +34,8 @@ static void pt_ring__keep_time(struct pt_ring *ring, const struct pt_packet *pac
 
 	ring->clock.reference = ring->packets.reference;
 	pt_clock__apply(&ring->clock, packet);
+	if (packet->type == ppt_cyc)
+		ring->flow.context.now.nr_cycles += packet->payload.cyc.value;
 	if (packet->type == ppt_tsc && ring->is_in_psb)
 		ring->here.psb_tsc = ring->clock.tsc;
 	if (!ring->setup->is_timed || !ring->clock.tsc)

@@ -249,8 +249,13 @@ void code_view__print_text(const struct code_view *view, const struct annotation
 			   struct outbuf *out)
 {
 	if (line->kind == LINE_INSTRUCTION) {
-		code_view__print_instruction(
-			view, annotation__instruction(view->annotation, line->instruction), out);
+		const struct annotation *annotation = view->annotation;
+		const struct instruction *instruction =
+			annotation__instruction(annotation, line->instruction);
+
+		code_view__print_instruction(view, instruction, out);
+		if (annotation->branches.nr && instruction->flow != FLOW_ONWARD)
+			instruction_branches__print(&annotation->branches.at[line->instruction], out);
 	} else if (line->kind == LINE_INLINED) {
 		outbuf__printf(out, "%s[%s]", view->style->line_numbers ? "     " : "", line->text);
 	} else {

@@ -4,8 +4,8 @@
 #include <traceevent/event-parse.h>
 
 #include "lib/escape.h"
+#include "lib/names.h"
 #include "util/data/tracing-data.h"
-#include "util/ui/dump/names.h"
 
 #define PMU_TYPE_SHIFT 32 /* in the config of a hardware or cache event */
 

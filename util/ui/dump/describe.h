@@ -2,11 +2,7 @@
 /* The sample fields that are packed bits, in words. */
 #pragma once
 
-#include "lib/outbuf.h"
-#include "util/event/abi.h"
-
-/* "|OP LOAD|LVL L1 hit|SNP None|TLB L1 or L2 hit|LCK No|BLK  N/A", with no padding. */
-void data_src__print(u64 data_src, struct outbuf *out);
+#include "util/data/data-source.h"
 
 /* "/P/-/-/4/COND/- ": all that follows a branch's two addresses in script, the last space included. */
 void branch_flags__print(const struct perf_branch_entry *entry, struct outbuf *out);

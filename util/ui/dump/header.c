@@ -2,12 +2,12 @@
 /* report --header: the file's header, and the table of its features. */
 #include <time.h>
 
+#include "lib/names.h"
 #include "lib/text.h"
 #include "util/symbol/jit-files.h"
 #include "util/ui/dump/attr.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/dump/feature.h"
-#include "util/ui/dump/names.h"
 
 #define FILE_FORMAT_VERSION 1
 #define CLOCK_DATA_VERSION 1

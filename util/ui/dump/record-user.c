@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The printers of the records that perf writes itself. */
+#include "lib/names.h"
 #include "lib/text.h"
 #include "util/ui/dump/attr.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/dump/feature.h"
-#include "util/ui/dump/names.h"
 #include "util/ui/dump/record.h"
 
 #define ID_INDEX_ENTRY_SIZE (4 * sizeof(u64))

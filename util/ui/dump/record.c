@@ -4,9 +4,9 @@
 
 #include <sys/mman.h>
 
+#include "lib/names.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/dump/fields.h"
-#include "util/ui/dump/names.h"
 
 #define NAMESPACES_PER_LINE 4
 #define POKED_BYTES_PER_LINE 16

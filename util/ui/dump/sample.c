@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every field of a sample, as -D shows it. */
+#include "lib/names.h"
 #include "util/ui/dump/describe.h"
 #include "util/ui/dump/fields.h"
-#include "util/ui/dump/names.h"
 #include "util/ui/dump/record.h"
 
 static const struct {

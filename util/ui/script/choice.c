@@ -19,7 +19,9 @@ static const char *const class_names[] = {
 };
 
 static const char *const lacking_fields[] = {
-	"brcntr", "brstackdisasm", "brstackinsn", "brstackinsnlen", "ipc", "machine_pid", "vcpu",
+	"brcntr",
+	"machine_pid",
+	"vcpu",
 };
 
 static struct error *field__by_name(const char *name, u64 *bit)
@@ -151,6 +153,15 @@ struct error *field_choice__resolve(const struct field_choice *choice, const str
 	if (!evsel__is_software(evsel, PERF_COUNT_SW_BPF_OUTPUT) ||
 	    text__starts_with(evsel->name, "offcpu-time"))
 		*fields &= ~FIELD(BPF_OUTPUT);
+	if (*fields & (FIELD(BRSTACKINSNLEN) | FIELD(BRSTACKDISASM)))
+		*fields |= FIELD(BRSTACKINSN);
+	if ((*fields & FIELD(BRSTACKINSN)) && !evsel__is_dummy(evsel) &&
+	    !(evsel->attr.branch_sample_type & PERF_SAMPLE_BRANCH_ANY) && evsel->attr.branch_sample_type)
+		return error__hint(
+			error__new(
+				"cannot print the instructions between branches: '%s' has only some kinds of them",
+				evsel->name),
+			"Record with -b, or -j any.");
 	if (!evsel__traces_branches(evsel))
 		*fields &= ~FIELD(CALLINDENT);
 	else if (*fields & FIELD(ADDR))

@@ -150,26 +150,19 @@ static void print_data_src(const struct line *line)
 	outbuf__repeat(line->out, ' ', line->layout->data_src_width - width);
 }
 
-static union perf_sample_weight line__weights(const struct line *line)
-{
-	return (union perf_sample_weight){ .full = line->sample->weight };
-}
-
 static void print_weight(const struct line *line)
 {
-	bool has_parts = evsel__samples(line->sample->evsel, PERF_SAMPLE_WEIGHT_STRUCT);
-
-	outbuf__unsigned(line->out, has_parts ? line__weights(line).var1_dw : line->sample->weight, 16);
+	outbuf__unsigned(line->out, sample__weight(line->sample, 1), 16);
 }
 
 static void print_instruction_latency(const struct line *line)
 {
-	outbuf__unsigned(line->out, line__weights(line).var2_w, 16);
+	outbuf__unsigned(line->out, sample__weight(line->sample, 2), 16);
 }
 
 static void print_retire_latency(const struct line *line)
 {
-	outbuf__unsigned(line->out, line__weights(line).var3_w, 16);
+	outbuf__unsigned(line->out, sample__weight(line->sample, 3), 16);
 }
 
 static void print_cgroup(const struct line *line)
@@ -280,14 +273,8 @@ static void print_physical_address(const struct line *line)
 
 static void print_page_size(const struct line *line, u64 size)
 {
-	const char *unit = "BKMGT";
-
-	for (; size >= KB && unit[1]; unit++)
-		size /= KB;
-	if (size)
-		outbuf__printf(line->out, " %" PRIu64 "%c", size, *unit);
-	else
-		outbuf__puts(line->out, " N/A");
+	outbuf__putc(line->out, ' ');
+	page_size__print(size, line->out);
 }
 
 static void print_data_page_size(const struct line *line)
@@ -332,6 +319,9 @@ const struct field_spec field_specs[NR_FIELDS] = {
 	[FIELD_BRSTACK] = { "brstack", print_branch_addresses, PERF_SAMPLE_BRANCH_STACK, "-b" },
 	[FIELD_BRSTACKSYM] = { "brstacksym", print_branch_symbols, PERF_SAMPLE_BRANCH_STACK, "-b" },
 	[FIELD_BRSTACKOFF] = { "brstackoff", print_branch_offsets, PERF_SAMPLE_BRANCH_STACK, "-b" },
+	[FIELD_BRSTACKINSN] = { "brstackinsn", line__print_branch_path, PERF_SAMPLE_BRANCH_STACK, "-b" },
+	[FIELD_BRSTACKINSNLEN] = { "brstackinsnlen", NULL, PERF_SAMPLE_BRANCH_STACK, "-b" },
+	[FIELD_BRSTACKDISASM] = { "brstackdisasm", NULL, PERF_SAMPLE_BRANCH_STACK, "-b" },
 	[FIELD_BPF_OUTPUT] = { "bpf-output", line__print_bpf_output },
 	[FIELD_INSNLEN] = { "insnlen", line__print_insn_length },
 	[FIELD_INSN] = { "insn", line__print_insn },
@@ -341,6 +331,7 @@ const struct field_spec field_specs[NR_FIELDS] = {
 				   "--data-page-size" },
 	[FIELD_CODE_PAGE_SIZE] = { "code_page_size", print_code_page_size, PERF_SAMPLE_CODE_PAGE_SIZE,
 				   "--code-page-size" },
+	[FIELD_IPC] = { "ipc", line__print_ipc },
 	[FIELD_SRCCODE] = { "srccode", line__print_source_code },
 	[FIELD_METRIC] = { "metric", line__print_metrics, PERF_SAMPLE_READ,
 			   "a group, as in -e '{cycles,instructions}:S'" },

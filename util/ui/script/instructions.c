@@ -34,10 +34,10 @@ static char *instruction__text(const struct instruction *instruction, const stru
 }
 
 static struct error *sampled_instructions__decode(struct sampled_instructions *table,
-						  const struct resolved_sample *resolved,
+						  const struct resolved_sample *resolved, u32 id,
 						  struct sampled_instruction *found)
 {
-	const struct frame *frame = frames__frame(resolved->frames, resolved->leaf);
+	const struct frame *frame = frames__frame(resolved->frames, id);
 	struct code code __cleanup(code__exit) = { .wants_first_only = true };
 
 	if (!frame->map)
@@ -59,14 +59,14 @@ static struct error *sampled_instructions__decode(struct sampled_instructions *t
 	return NULL;
 }
 
-const struct sampled_instruction *sampled_instructions__find(struct sampled_instructions *table,
-							     const struct resolved_sample *resolved)
+const struct sampled_instruction *sampled_instructions__at(struct sampled_instructions *table,
+							   const struct resolved_sample *resolved, u32 frame)
 {
-	struct sampled_instruction *found = vec__slot(&table->by_frame, resolved->leaf);
+	struct sampled_instruction *found = vec__slot(&table->by_frame, frame);
 
 	if (!found->is_looked_up)
-		table->failure =
-			error__first(table->failure, sampled_instructions__decode(table, resolved, found));
+		table->failure = error__first(table->failure,
+					      sampled_instructions__decode(table, resolved, frame, found));
 	found->is_looked_up = true;
 	return found;
 }

@@ -23,12 +23,18 @@ struct sampled_instructions {
 void sampled_instructions__exit(struct sampled_instructions *table);
 
 /* The result lasts until the next call. */
-const struct sampled_instruction *sampled_instructions__find(struct sampled_instructions *table,
-							     const struct resolved_sample *resolved);
+const struct sampled_instruction *sampled_instructions__at(struct sampled_instructions *table,
+							   const struct resolved_sample *resolved, u32 frame);
 
 /* The instruction's bytes, which a trace's decoder has at hand. *size is 0 if they are not known. */
 const u8 *sampled_instructions__bytes(struct sampled_instructions *table,
 				      const struct resolved_sample *resolved, u32 *size);
+
+static inline const struct sampled_instruction *sampled_instructions__find(
+	struct sampled_instructions *table, const struct resolved_sample *resolved)
+{
+	return sampled_instructions__at(table, resolved, resolved->leaf);
+}
 
 /* Says why some were not known. */
 void sampled_instructions__warn(struct sampled_instructions *table, struct log *log);

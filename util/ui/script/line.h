@@ -13,6 +13,7 @@ struct line_layout {
 	u64 fields;
 	bool shows_stack, is_narrow;
 	int event_width;
+	u32 max_blocks;		 /* of the path to a sample; 0 for all */
 	u32 style, target_style; /* indices into a printer's texts */
 
 	/* The widest so far. Only fields that are printed in order have such widths. */
@@ -65,3 +66,6 @@ field_printer line__print_flags, line__print_call_indent, line__print_synth, lin
 
 /* extra-lines.c */
 field_printer line__print_bpf_output, line__print_source_code, line__print_metrics;
+
+/* branch-path.c */
+field_printer line__print_branch_path, line__print_ipc;

@@ -10,6 +10,7 @@ const struct option script_options[] = {
 	OPT_LIST(0, "stop-bt", last_functions, "symbols", "leave out the callers of these functions"),
 	OPT_LIST(0, "graph-function", graph_functions, "symbols",
 		 "of a hardware trace, print only what happens in these functions"),
+	OPT_U32(0, "max-blocks", max_blocks, "n", "print only the last n blocks of brstackinsn"),
 	OPT_BOOL('L', "Latency", is_narrow, "print the command and the CPU in narrow columns"),
 	OPT_BOOL('d', "debug-mode", only_checks_order,
 		 "print no samples, and count those that are out of time order"),

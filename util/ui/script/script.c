@@ -7,12 +7,15 @@
 #include "util/ui/script/line.h"
 
 #define FRAME_FIELDS (FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO) | FIELD(DSOFF) | FIELD(SRCLINE))
-#define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
+#define BRANCH_FIELDS                                                                  \
+	(FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF) | FIELD(BRSTACKINSN) | \
+	 FIELD(BRSTACKINSNLEN) | FIELD(BRSTACKDISASM))
 #define TRACE_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT))
 
 /* These depend on the lines before them, or run a disassembler. */
-#define FIELDS_IN_ORDER \
-	(FIELD(DATA_SRC) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN) | FIELD(DISASM) | ~LINE_FIELDS)
+#define FIELDS_IN_ORDER                                                                       \
+	(FIELD(DATA_SRC) | FIELD(CALLINDENT) | FIELD(INSNLEN) | FIELD(INSN) | FIELD(DISASM) | \
+	 FIELD(BRSTACKINSN) | ~LINE_FIELDS)
 
 struct script {
 	struct tool tool;
@@ -100,7 +103,8 @@ static struct error *script__lay_out(struct script *script)
 		event_width = max(event_width, (int)strlen(evsel->name));
 
 	for (const struct evsel *evsel; (evsel = evlist__at(evlist, script->layouts.nr));) {
-		struct line_layout layout = { .is_narrow = config->is_narrow };
+		struct line_layout layout = { .is_narrow = config->is_narrow,
+					      .max_blocks = config->max_blocks };
 
 		TRY(field_choice__resolve(&config->fields, evsel, !config->hide_stacks,
 					  script__optional_fields(script, evsel), &layout.fields));
@@ -356,6 +360,9 @@ static struct error *script__end(struct tool *tool, struct session *session)
 	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & TRACE_FIELDS))
 		log__warning(session->log,
 			     "the fields flags and callindent are empty: only a hardware trace fills them");
+	if (!session__decodes(session) && (config->fields.classes[CLASS_HARDWARE].added & FIELD(IPC)))
+		log__warning(session->log,
+			     "the field ipc is empty: only a hardware trace with cycles fills it");
 	array__for_each(printer, script->printers) {
 		if (*printer)
 			sampled_instructions__warn(&(*printer)->instructions, session->log);

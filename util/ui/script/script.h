@@ -21,6 +21,7 @@ struct script_config {
 	struct toggle_config toggle;
 	string_vec last_functions; /* a stack is printed as far as the first of these */
 	string_vec graph_functions;
+	u32 max_blocks;
 	bool is_narrow, splits_events;
 	bool only_checks_order;
 	bool hide_stacks, no_inline, full_paths;

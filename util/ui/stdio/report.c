@@ -2,6 +2,8 @@
 #include "util/ui/stdio/report.h"
 
 #include "lib/escape.h"
+#include "util/hist/memory-keys.h"
+#include "util/ui/blocks.h"
 #include "util/ui/stdio/hists.h"
 #include "util/ui/table-events.h"
 
@@ -25,7 +27,12 @@ static void print_totals(const struct table *table, const char *time_slices, str
 	table__print_samples(table, out);
 	if (time_slices)
 		outbuf__printf(out, " (time slices: %s)", time_slices);
-	outbuf__printf(out, "\n# Event count (approx.): %" PRIu64 "\n", table__sum(table).period);
+	outbuf__printf(out, "\n# %s: %" PRIu64 "\n",
+		       config->of_memory ? "Total weight " : "Event count (approx.)",
+		       table__sum(table).period);
+	if (config->of_memory && (config->sort || !config->fields))
+		outbuf__printf(out, "# Sort order   : %s\n",
+			       config->sort ?: memory_keys__default(config, table->hists->profile->evlist));
 	if (config->has_socket)
 		outbuf__printf(out, "# Processor Socket: %u\n", config->socket);
 	outbuf__puts(out, "#\n");
@@ -38,7 +45,10 @@ static void print_table(struct hists *hists, const struct report_config *config,
 	table__init(&table, hists, &config->table);
 	if (!config->table.quiet)
 		print_totals(&table, config->time_slices, out);
-	hists__print(hists, &table, out);
+	if (config->shows_blocks)
+		blocks__print(&table, out);
+	else
+		hists__print(hists, &table, out);
 	outbuf__puts(out, "\n\n");
 }
 

@@ -15,6 +15,7 @@ struct report_config {
 	struct table_config table;
 	const char *time_slices; /* the argument of --time, or NULL */
 	enum tristate group;	 /* on: all the events are one group, unless the recording has groups */
+	bool shows_blocks;	 /* instead of the entries: see util/ui/blocks.h */
 };
 
 /* Returns whether any table had an entry. */
