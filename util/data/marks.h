@@ -54,9 +54,10 @@ static inline bool sample__dump_has_gap(const struct sample *sample)
 #define MISC_HAS_RUNTIME (1 << 3)
 
 /* For such an event: what is in doubt. */
-#define MISC_RUNTIME_UNREAD (1 << 4) /* a runtime's frames are missing */
-#define MISC_FRAMES_GUESSED (1 << 5) /* a runtime's function may be that of another moment */
-#define MISC_LINE_GUESSED (1 << 6)   /* only a line may be, or what a JIT has inlined there */
+#define MISC_RUNTIME_UNREAD (1 << 4)   /* a runtime's frames are missing */
+#define MISC_FRAMES_GUESSED (1 << 5)   /* a runtime's function may be that of another moment */
+#define MISC_LINE_GUESSED (1 << 6)     /* only a line may be, or what a JIT has inlined there */
+#define MISC_CALLER_INFERRED (1 << 12) /* a caller was found without unwind tables */
 
 static inline bool sample__has_mark(const struct sample *sample, u16 mark)
 {

@@ -64,6 +64,17 @@ struct sample {
 	struct sample_bytes aux;
 };
 
+/* Where the user part of its callchain starts, with the marker; or else the callchain's length. */
+static inline u32 sample__first_user_entry(const struct sample *sample)
+{
+	u32 index = 0;
+
+	while (index < sample->callchain.nr &&
+	       load_u64(sample->callchain.data, index) != (u64)PERF_CONTEXT_USER)
+		index++;
+	return index;
+}
+
 /* The event that a kernel record belongs to; NULL for a sample whose id the list does not have. */
 struct evsel *evlist__event_of(const struct evlist *evlist, const struct record *rec);
 

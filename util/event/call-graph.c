@@ -109,6 +109,12 @@ struct error *call_graph__apply(const struct call_graph *call_graph, struct perf
 	attr->sample_stack_user = call_graph->stack_size		      ?:
 					  call_graph->mode == CALL_GRAPH_AUTO ? MAX_STACK_SIZE :
 										DEFAULT_STACK_SIZE;
-	attr->exclude_callchain_user = 1;
+
+	/*
+	 * Only the kernel's walk of frame pointers crosses from one of Go's stacks to another. Upstream shows
+	 * such a chain as well as the unwound one, so a recording that keeps its dumps has it only where it
+	 * is needed.
+	 */
+	attr->exclude_callchain_user = call_graph->mode != CALL_GRAPH_AUTO && !call_graph->has_go;
 	return NULL;
 }

@@ -22,6 +22,7 @@ struct call_graph {
 	u32 stack_size;	  /* bytes of user stack, where that is dumped; 0 for the default */
 	u16 max_stack;	  /* frames that the kernel walks; 0 for its limit */
 	bool is_deferred; /* the kernel walks the user frames only on its way back to user space */
+	bool has_go;	  /* the target has goroutines, whose callers a stack dump may lack */
 };
 
 /* "auto[,bytes]", "fp[,frames][,defer]", "dwarf[,bytes]", "lbr" or "no". */

@@ -83,6 +83,7 @@ static void callchain__sample(struct inject_pass *pass, const struct resolved_sa
 
 	sample.evsel = evlist__at(&output->evlist, evsel->index);
 	sample.misc = (sample.misc & ~MISC_STACK_END_MASK) | resolved->stack_end << MISC_STACK_END_SHIFT;
+	sample.misc |= resolved->is_inferred ? MISC_CALLER_INFERRED : 0;
 	sample.callchain = (struct sample_words){};
 	sample__put_record(&sample, &output->records);
 	room = RECORD_MAX_SIZE - (output->records.len - start);

@@ -8,6 +8,7 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/machine/bpf-programs.h"
+#include "util/record/go-target.h"
 #include "util/record/multiplexing.h"
 
 #define USUAL_WAKEUP_SIZE (256 * KB)
@@ -117,6 +118,8 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 	if (config->sampling.per_thread && config->drainers.all.nr)
 		return error__usage(
 			"--threads divides the rings by CPU, and those of --per-thread have none");
+	config->sampling.call_graph.has_go = config->sampling.call_graph.mode == CALL_GRAPH_DWARF &&
+					     target__runs_go(&config->target, config->command);
 	config->sampling.starts_disabled = config->schedule.starts_disabled;
 	TRY(sampling__configure(&config->sampling, &config->target, capture->evlist, log));
 

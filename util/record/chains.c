@@ -56,11 +56,11 @@ struct error *chain_builder__unwind(struct chain_builder *builder, struct runtim
 	if (*end == STACK_DUMP_TOO_SHORT && sample__dump_has_gap(sample))
 		close_gap(sample);
 
-	for (u32 i = 0; i < sample->callchain.nr; i++)
+	for (u32 i = 0, nr_in_kernel = sample__first_user_entry(sample); i < nr_in_kernel; i++)
 		vec__push(chain, load_u64(sample->callchain.data, i));
 	if (!runtime_stack__write(&builder->runtime, resolved->frames, &builder->frame_ids, limit, chain))
 		*end = STACK_DUMP_TOO_SHORT;
-	sample->misc |= builder->runtime.marks;
+	sample->misc |= builder->runtime.marks | (worker__has_inferred(worker) ? MISC_CALLER_INFERRED : 0);
 	sample->callchain = (struct sample_words){ (const u8 *)chain->at, chain->nr };
 	return NULL;
 }

@@ -120,6 +120,7 @@ static void sampling__limit_levels(const struct sampling *sampling, struct evsel
 static void sampling__complete_call_graph(const struct sampling *sampling, struct call_graph *call_graph)
 {
 	call_graph__default_to(call_graph, &sampling->call_graph);
+	call_graph->has_go = sampling->call_graph.has_go;
 	if (call_graph->mode == CALL_GRAPH_DWARF || call_graph->mode == sampling->usual_call_graph.mode)
 		call_graph__default_to(call_graph, &sampling->usual_call_graph);
 }

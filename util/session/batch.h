@@ -79,8 +79,9 @@ struct packed_item {
 struct item_result {
 	u32 leaf;
 	u32 chain_start; /* in batch->chains */
-	u32 chain_length : 28;
+	u32 chain_length : 27;
 	u32 stack_end : 4;
+	u32 is_inferred : 1;
 	u32 output_end;
 };
 
@@ -152,6 +153,7 @@ static inline void batch__describe(const struct batch *batch, size_t index, cons
 	resolved->chain_length = result->chain_length;
 	resolved->stack = EMPTY_STACK;
 	resolved->stack_end = result->stack_end;
+	resolved->is_inferred = result->is_inferred;
 }
 
 /* Empties the batch, and chooses how many items it takes next time. */

@@ -16,6 +16,7 @@ void diagnosis__count_for(struct diagnosis *diagnosis, const struct tool *tool, 
 		return;
 	if (!hidden || !filter__hides_object(hidden, frames__frame(resolved->frames, resolved->leaf)))
 		diagnosis__count_leaf(diagnosis, resolved->leaf);
+	diagnosis->nr_doubts[DOUBT_INFERRED_CALLER] += resolved->is_inferred;
 	if (resolved->chain_length)
 		diagnosis__count_stack(diagnosis, resolved->frames, resolved->chain, resolved->chain_length,
 				       batch_item__as_sampled(item, &as_sampled), resolved->stack_end);

@@ -22,6 +22,7 @@ enum cause {
 	STACKS_MISSING,
 	STACKS_REBUILT,
 	STACKS_BAD_FRAME,
+	STACKS_GO_SWITCH,
 	STACKS_PRECISE_PC,
 	FIRST_NAME_CAUSE,
 	NAMES_STRIPPED = FIRST_NAME_CAUSE,
@@ -60,6 +61,8 @@ static const struct cause_text {
 	[STACKS_REBUILT] = { "the recorded build of ", " is gone, and unwinding needs it", BRING_OBJECTS },
 	[STACKS_BAD_FRAME] = { "unwinding goes astray in ", "",
 			       "It may switch stacks, or have assembly code with wrong unwind tables." },
+	[STACKS_GO_SWITCH] = { "Go changes stacks in ", ", and no frame pointers lead to the goroutine",
+			       "Record with --call-graph auto, and compile the C code with -fno-omit-frame-pointer." },
 	[STACKS_PRECISE_PC] = { "the event is precise, so its pc is older than the registers and the stack dump",
 				NULL,
 				"Record without the modifiers p and P, as in -e cycles, or with --call-graph fp." },
@@ -74,7 +77,7 @@ static const struct cause_text {
 	[NAMES_OTHER_KERNEL] = { "the recorded kernel is not the one that runs here", NULL,
 				 "Bring its symbols with 'perf archive', or name them with --kallsyms or --vmlinux." },
 	[NAMES_NO_JIT_MAP] = { "there is no map of the generated code of ", "",
-			       "Ask the runtime for one: node --perf-basic-prof, python -X perf, java -XX:+DumpPerfMapAtExit." },
+			       "Ask the runtime for one: node --perf-basic-prof, python -X perf, java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit." },
 	[NAMES_UNMAPPED] = { "the recording has no mapping at their addresses", NULL,
 			     "Records of mappings may have been lost: record with larger rings (-m)." },
 };
@@ -93,6 +96,10 @@ static const struct doubt_text {
 	[DOUBT_GUESSED_LINE] = { MISC_LINE_GUESSED, LOG_LEVEL_DEBUG,
 				 "have a line, or an inlined function, that is a guess",
 				 "A Python function makes one call from several lines, or a JIT describes only some instructions." },
+
+	/* A stack dump can have this one too, so it is not counted by its mark. */
+	[DOUBT_INFERRED_CALLER] = { 0, LOG_LEVEL_WARNING, "have a caller that was inferred from instructions",
+				    "Some code has no unwind tables, as musl has none. Compile your own with -fasynchronous-unwind-tables." },
 };
 
 struct finding {
@@ -208,20 +215,35 @@ static bool matches_any(const char *name, const char *const *patterns)
 static bool symbol__starts_thread(const struct symbol *symbol)
 {
 	static const char *const functions[] = {
-		"_start",	   "__libc_start_*",  "start_thread",	 "*clone", "*clone3",
-		"runtime.goexit*", "runtime.mstart*", "runtime.rt0_go*", NULL,
+		"_start",
+		"__libc_start_*",
+		"start_thread",
+		"*clone",
+		"*clone3",
+		"runtime.goexit*",
+		"runtime.mstart*",
+		"runtime.rt0_go*",
+		"libc_start_main_stage2",
+		"make_fcontext",
+		NULL,
 	};
 
 	return symbol && matches_any(symbol->raw_name, functions);
 }
 
-/* A whole chain of frame pointers ends in the code that starts a thread, which itself keeps none. */
-static bool frame__ends_whole_chain(const struct frame *frame, const struct symbol *symbol)
+/* The C library's code that starts a thread may have no symbol. It keeps no frame pointer, and never returns.
+ */
+static bool frame__starts_thread(const struct frame *frame, const struct symbol *symbol)
 {
 	static const char *const runtimes[] = { "libc[.-]*", "libpthread[.-]*", "ld-*", NULL };
 
-	return symbol__starts_thread(symbol) || (symbol && text__equals(symbol->raw_name, "main")) ||
+	return symbol__starts_thread(symbol) ||
 	       (frame->kind != FRAME_EXACT && matches_any(frame->map->object->short_name, runtimes));
+}
+
+static bool frame__ends_whole_chain(const struct frame *frame, const struct symbol *symbol)
+{
+	return frame__starts_thread(frame, symbol) || (symbol && text__equals(symbol->raw_name, "main"));
 }
 
 static u32 nr_broken_chains(const struct frame_counts *counts, struct frames *frames,
@@ -271,10 +293,17 @@ static void findings__add_stacks(struct finding *findings, const struct frame_co
 	findings__add(findings, STACKS_DUMP_TOO_SHORT, NULL, counts->as_last[STACK_DUMP_TOO_SHORT]);
 	findings__add(findings, STACKS_DUMP_HAS_GAP, NULL, counts->as_last_before_gap);
 	findings__add(findings, STACKS_TOO_DEEP, NULL, counts->as_last[STACK_AT_KERNEL_LIMIT]);
-	if (counts->as_last[STACK_NO_CFI] && !symbol__starts_thread(frames__symbol(frames, last->location)))
+	if (counts->as_last[STACK_NO_CFI] &&
+	    !frame__starts_thread(last, frames__symbol(frames, last->location)))
 		findings__add(findings, cause_of_no_rule(last, has_earlier_pc), object,
 			      counts->as_last[STACK_NO_CFI]);
-	findings__add(findings, astray, object, counts->as_last[STACK_BAD_FRAME]);
+	if (counts->as_last[STACK_BAD_FRAME]) {
+		const struct symbol *symbol = frames__symbol(frames, last->location);
+		bool is_in_go = symbol && text__starts_with(symbol->raw_name, "runtime.");
+
+		findings__add(findings, is_in_go ? STACKS_GO_SWITCH : astray, object,
+			      counts->as_last[STACK_BAD_FRAME]);
+	}
 }
 
 static void finding__print_objects(const struct finding *finding, struct outbuf *out)

@@ -15,7 +15,7 @@ struct frame_counts {
 };
 
 /* What a stack can be marked for, wherever it ends. */
-enum doubt { DOUBT_UNREAD, DOUBT_GUESSED_FRAME, DOUBT_GUESSED_LINE, NR_DOUBTS };
+enum doubt { DOUBT_UNREAD, DOUBT_GUESSED_FRAME, DOUBT_GUESSED_LINE, DOUBT_INFERRED_CALLER, NR_DOUBTS };
 
 struct finding;
 

@@ -97,6 +97,11 @@ struct error *worker__unwind(struct worker *worker, const struct resolved_sample
 	return NULL;
 }
 
+bool worker__has_inferred(const struct worker *worker)
+{
+	return unwinder__has_inferred(worker->unwinder);
+}
+
 static void worker__tell_upcoming(struct worker *worker, struct tool *tool, size_t nr_items)
 {
 	struct upcoming_samples upcoming;
@@ -162,7 +167,8 @@ static struct error *worker__intern_items(struct worker *worker, struct batch *b
 					    resolved.chain_length * sizeof(u32));
 			*result =
 				(struct item_result){ resolved.leaf, batch->chains.nr - resolved.chain_length,
-						      resolved.chain_length, resolved.stack_end };
+						      resolved.chain_length, resolved.stack_end,
+						      resolved.is_inferred };
 		}
 	}
 	return NULL;

@@ -163,6 +163,7 @@ struct error *worker__gather_chain(struct worker *worker, const struct batch_ite
 	if (session->arch && evsel__has_user_stack(sample->evsel) && sample->user_regs.values.nr) {
 		builder__add_callchain(&builder, sample->callchain, 0);
 		TRY(worker__unwind(worker, resolved, builder.end, NULL, chains, &resolved->stack_end));
+		resolved->is_inferred = worker__has_inferred(worker);
 	} else if (evsel__has_lbr_stack(sample->evsel) && sample->branches.nr && sample->callchain.nr) {
 		struct sample_branches calls =
 			session->config->stitches_lbr ?
@@ -189,6 +190,7 @@ struct error *worker__gather_chain(struct worker *worker, const struct batch_ite
 		}
 	}
 
+	resolved->is_inferred |= sample__has_mark(sample, MISC_CALLER_INFERRED);
 	resolved->chain_length = chains->nr - builder.first;
 	resolved->chain = resolved->chain_length ? chains->at + builder.first : NULL;
 	return NULL;

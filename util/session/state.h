@@ -123,6 +123,7 @@ static inline struct error *__must_check worker__resolve(struct worker *worker, 
 	resolved->chain_length = 0;
 	resolved->stack = EMPTY_STACK;
 	resolved->stack_end = STACK_AS_RECORDED;
+	resolved->is_inferred = false;
 	if (!tool->ignores_leaf)
 		resolved->leaf = batch_item__intern_leaf(item, worker->frames);
 	if (unlikely(item->sample.misc & MISC_HAS_RUNTIME) && !tool->ignores_leaf)

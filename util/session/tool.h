@@ -45,6 +45,7 @@ struct resolved_sample {
 	u32 chain_length;
 	u32 stack; /* the same as one id; EMPTY_STACK if there are no callers, and for `format` */
 	enum stack_end stack_end;
+	bool is_inferred; /* a caller was found by reading instructions, for want of unwind tables */
 
 	struct sample_bytes formatted; /* what `format` has made of the sample */
 };
@@ -156,3 +157,6 @@ unsigned int worker__index(const struct worker *worker);
  */
 struct error *worker__unwind(struct worker *worker, const struct resolved_sample *resolved, size_t max_frames,
 			     struct unwind_guide *guide, u32_vec *ids, enum stack_end *end) __must_check;
+
+/* Whether that has found a caller by reading instructions. */
+bool worker__has_inferred(const struct worker *worker);

@@ -72,3 +72,8 @@ bool elf_file__add_go_functions(const struct elf_file *file, struct symbol_table
 		add_functions(whole, header, table);
 	return table->entries.nr > nr_before;
 }
+
+bool section_name__is_of_go(const char *name)
+{
+	return text__ends_with(name, ".gopclntab") || text__equals(name, ".note.go.buildid");
+}

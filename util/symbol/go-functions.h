@@ -7,3 +7,6 @@
 
 /* Reads those of Go 1.18 and later. Returns whether it added any. The names stay in the file. */
 bool elf_file__add_go_functions(const struct elf_file *file, struct symbol_table *table);
+
+/* Only a Go program has such a section. */
+bool section_name__is_of_go(const char *name);

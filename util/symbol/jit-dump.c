@@ -16,12 +16,13 @@
 #define V8_PADDING 0xdeadbeef
 #define V8_LINE_SHIFT 0x40
 
-enum { CODE_LOAD, CODE_MOVE, CODE_LINES };
+enum { CODE_LOAD, CODE_MOVE, CODE_LINES, CODE_CLOSE, CODE_UNWIND_TABLE };
 
 struct jitdump_parser {
 	struct jit_dump *dump;
 	bool is_v8;
-	struct intmap lines; /* to the struct cursor of those that await their function, by its address */
+	struct intmap lines;	/* to the struct cursor of those that await their function, by its address */
+	struct cursor eh_frame; /* for the next function */
 };
 
 bool path__is_jit_dump(const char *path)
@@ -81,6 +82,8 @@ static void jitdump_parser__read_load(struct jitdump_parser *parser, struct curs
 	function.index = cursor__u64(in);
 	function.name = cursor__cstr(in);
 	function.lines = lines ? *lines : cursor__over(NULL, 0);
+	function.eh_frame = parser->eh_frame;
+	parser->eh_frame = cursor__over(NULL, 0);
 	function.script = lines && parser->is_v8 ? script_of(function.name, &dump->arena) : NULL;
 
 	/* The name may be padded, so the code is found from the end. */
@@ -110,6 +113,16 @@ static void jitdump_parser__read_lines(struct jitdump_parser *parser, struct cur
 	free(intmap__set(&parser->lines, address, xmemdup(in, sizeof(*in))));
 }
 
+/* The table is followed by an index, which we have no use for. */
+static void jitdump_parser__read_unwind_table(struct jitdump_parser *parser, struct cursor *in)
+{
+	u64 size = cursor__u64(in), index_size = cursor__u64(in);
+
+	cursor__skip(in, sizeof(u64)); /* how much of it the process has mapped */
+	if (size > index_size)
+		parser->eh_frame = cursor__slice(in, size - index_size);
+}
+
 static bool jitdump_parser__read_record(struct jitdump_parser *parser, struct cursor *in)
 {
 	struct jit_dump *dump = parser->dump;
@@ -128,6 +141,8 @@ static bool jitdump_parser__read_record(struct jitdump_parser *parser, struct cu
 		jitdump_parser__read_move(parser, &body, time);
 	else if (kind == CODE_LINES)
 		jitdump_parser__read_lines(parser, &body);
+	else if (kind == CODE_UNWIND_TABLE)
+		jitdump_parser__read_unwind_table(parser, &body);
 	if (kind == CODE_LOAD || kind == CODE_MOVE)
 		dump->nr_used = (const char *)in->next - dump->bytes.data;
 	dump->is_damaged |= body.overrun;

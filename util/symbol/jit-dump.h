@@ -13,7 +13,8 @@ struct jit_function {
 	u64 index;	  /* the JIT's own number for it */
 	u64 line_base;	  /* what its lines call the address of its first byte */
 	struct cursor lines;
-	const char *script; /* V8's file for it, which stands in for names that are garbled; or NULL */
+	struct cursor eh_frame; /* may be empty */
+	const char *script;	/* V8's file for it, which stands in for names that are garbled; or NULL */
 };
 
 /* From `time` on, which is by the JIT's clock, a function lies at `address`. */

@@ -4,6 +4,9 @@
 #include <gelf.h>
 
 #include "lib/text.h"
+#include "util/symbol/dwarf/section.h"
+#include "util/symbol/go-functions.h"
+#include "util/unwind/cfi-image.h"
 
 #define ENTRY_CODE_SIZE 128
 
@@ -11,19 +14,14 @@ struct address_range {
 	u64 start, size;
 };
 
-/* Opening DWARF decompresses all of it, so that waits until .eh_frame has failed. */
-struct debug_frame {
-	bool was_tried;
-	Elf *elf;
-	Dwarf *dwarf;
-};
-
 struct cfi_tables {
 	struct object *object;
 	Elf *elf;
 	GElf_Ehdr header;
 	Dwarf_CFI *eh_frame;
-	struct debug_frame debug_frames[2]; /* by enum object_file */
+	VEC(struct cfi_image) others;	/* the tables that are tried where that one fails */
+	unsigned int nr_files_searched; /* for those: the object itself, then its debug file */
+	bool is_go;
 	VEC(struct address_range) plts;
 	Elf_Scn *unlisted_eh_frame; /* until its FDEs are listed */
 	struct fde_table fde_table;
@@ -54,6 +52,7 @@ static struct cfi_tables *cfi_tables__new(struct object *object)
 
 		if (text__starts_with(name, ".plt") || text__equals(name, ".iplt"))
 			vec__push(&tables->plts, (struct address_range){ header.sh_addr, header.sh_size });
+		tables->is_go |= section_name__is_of_go(name);
 		if (text__equals(name, ".eh_frame")) {
 			tables->unlisted_eh_frame = section;
 			tables->fde_table.eh_frame = header.sh_addr;
@@ -66,10 +65,9 @@ static void cfi_tables__delete(struct cfi_tables *tables)
 {
 	if (!tables)
 		return;
-	array__for_each(debug, tables->debug_frames) {
-		dwarf_end(debug->dwarf);
-		elf_end(debug->elf);
-	}
+	vec__for_each(image, &tables->others)
+		cfi_image__exit(image);
+	vec__exit(&tables->others);
 	dwarf_cfi_end(tables->eh_frame);
 	elf_end(tables->elf);
 	object__put(tables->object);
@@ -97,32 +95,51 @@ bool cfi_tables__are_for(const struct cfi_tables *tables, const struct arch *arc
 	return tables->header.e_machine == arch->elf_machine;
 }
 
-static Dwarf_CFI *cfi_tables__debug_frame(struct cfi_tables *tables, enum object_file which)
+bool cfi_tables__are_of_go(const struct cfi_tables *tables)
 {
-	struct debug_frame *debug = &tables->debug_frames[which];
+	return tables->is_go;
+}
+
+/*
+ * A post-link optimizer such as BOLT writes a new .eh_frame for the code that it has moved. It keeps the old
+ * one, under a longer name, for the rest, and the program's index of FDEs points into both.
+ */
+static void cfi_tables__add_others(struct cfi_tables *tables, enum object_file which)
+{
+	const struct arch *arch = arch__by_elf_machine(tables->header.e_machine);
+	Elf *elf = object__begin_elf(tables->object, which);
 	GElf_Shdr header;
 
-	if (!debug->was_tried) {
-		debug->was_tried = true;
-		debug->elf = object__begin_elf(tables->object, which);
-		for (Elf_Scn *section = NULL;
-		     !debug->dwarf && (section = elf_nextscn(debug->elf, section));) {
-			if (text__ends_with(section__name(debug->elf, section, &header), "debug_frame"))
-				debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
-		}
+	for (Elf_Scn *scn = NULL; arch && (scn = elf_nextscn(elf, scn));) {
+		const char *name = section__name(elf, scn, &header);
+		bool is_debug = text__ends_with(name, "debug_frame");
+		bool is_older = text__ends_with(name, ".eh_frame") && !text__equals(name, ".eh_frame");
+		struct section section = {};
+
+		if ((!is_debug && !is_older) || header.sh_type == SHT_NOBITS)
+			continue;
+		section__init(&section, elf, scn, text__starts_with(name, ".zdebug"), false);
+		cfi_image__init(vec__add(&tables->others), arch, is_debug ? DEBUG_FRAME : EH_FRAME,
+				header.sh_addr, section__read_rest(&section, 0));
+		section__exit(&section);
 	}
-	return dwarf_getcfi(debug->dwarf);
+	elf_end(elf);
 }
 
 Dwarf_Frame *cfi_tables__find_row(struct cfi_tables *tables, u64 address)
 {
 	Dwarf_Frame *row;
 
-	if (!dwarf_cfi_addrframe(tables->eh_frame, address, &row) ||
-	    !dwarf_cfi_addrframe(cfi_tables__debug_frame(tables, OBJECT_MAIN_FILE), address, &row) ||
-	    !dwarf_cfi_addrframe(cfi_tables__debug_frame(tables, OBJECT_DEBUG_FILE), address, &row))
+	if (!dwarf_cfi_addrframe(tables->eh_frame, address, &row))
 		return row;
-	return NULL;
+	for (size_t i = 0;; i++) {
+		while (i == tables->others.nr && tables->nr_files_searched <= OBJECT_DEBUG_FILE)
+			cfi_tables__add_others(tables, tables->nr_files_searched++);
+		if (i == tables->others.nr)
+			return NULL;
+		if (!dwarf_cfi_addrframe(tables->others.at[i].cfi, address, &row))
+			return row;
+	}
 }
 
 bool cfi_tables__is_in_plt(const struct cfi_tables *tables, u64 address)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The unwind tables of one object: .eh_frame, and .debug_frame in it or in its debug file. */
+/* The unwind tables of one object: each .eh_frame, and .debug_frame in it or in its debug file. */
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -20,6 +20,7 @@ struct cfi_tables *cfi_cache__tables(struct cfi_cache *cache, struct object *obj
 void cfi_cache__exit(struct cfi_cache *cache);
 
 bool cfi_tables__are_for(const struct cfi_tables *tables, const struct arch *arch);
+bool cfi_tables__are_of_go(const struct cfi_tables *tables);
 
 /* Addresses are the ELF file's. The caller frees the row, which is NULL if there is none. */
 Dwarf_Frame *cfi_tables__find_row(struct cfi_tables *tables, u64 address) __must_check;

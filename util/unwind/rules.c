@@ -4,6 +4,10 @@
 #include <dwarf.h>
 
 #include "lib/parallel.h"
+#include "lib/text.h"
+#include "util/symbol/jit-dump.h"
+#include "util/unwind/cfi-image.h"
+#include "util/unwind/infer.h"
 
 struct stored_rule {
 	const struct object *object;
@@ -17,6 +21,8 @@ static const struct rule *rule__of_kind(enum rule_kind kind)
 		[RULE_SIGNAL_RETURN] = { RULE_SIGNAL_RETURN },
 		[RULE_PLT] = { RULE_PLT },
 		[RULE_OUTERMOST] = { RULE_OUTERMOST, .shortcut.kind = OUTERMOST },
+		[RULE_FIBER_START] = { RULE_FIBER_START },
+		[RULE_SWITCHES_STACK] = { RULE_SWITCHES_STACK },
 		[RULE_NO_CFI] = { RULE_NO_CFI },
 		[RULE_NO_OBJECT] = { RULE_NO_OBJECT },
 	};
@@ -195,12 +201,80 @@ static bool is_signal_trampoline(const struct arch *arch, const struct location 
 	return false;
 }
 
+/* Go's tables describe these functions as if they stayed on one stack. NULL for any other. */
+static const struct rule *rule_of_go_runtime(const struct location *location)
+{
+	static const struct {
+		const char *name;
+		enum rule_kind kind;
+	} functions[] = {
+		{ "goexit", RULE_OUTERMOST },		{ "mcall", RULE_OUTERMOST },
+		{ "morestack", RULE_OUTERMOST },	{ "mstart", RULE_OUTERMOST },
+		{ "rt0_go", RULE_OUTERMOST },		{ "asmcgocall", RULE_SWITCHES_STACK },
+		{ "cgocallback", RULE_SWITCHES_STACK }, { "nanotime1", RULE_SWITCHES_STACK },
+		{ "systemstack", RULE_SWITCHES_STACK }, { "walltime", RULE_SWITCHES_STACK },
+	};
+	const struct symbol *symbol = object__find_symbol(location->object, location->offset);
+	const char *name = symbol ? symbol->raw_name : "";
+
+	if (text__equals(name, "time.now") || text__equals(name, "time.now.abi0"))
+		return rule__of_kind(RULE_SWITCHES_STACK);
+	if (!text__starts_with(name, "runtime."))
+		return NULL;
+	name += strlen("runtime.");
+	array__for_each(function, functions) {
+		const char *rest = name + strnlen(name, strlen(function->name));
+
+		if (text__starts_with(name, function->name) && (!*rest || text__equals(rest, ".abi0")))
+			return rule__of_kind(function->kind);
+	}
+	return NULL;
+}
+
+static const struct rule *rule_store__infer(struct rule_store *store, struct object *object, u64 offset,
+					    bool follows_call)
+{
+	struct rule head = { .kind = RULE_CFI, .return_reg = arch_x86_64.pc };
+	struct inferred_row row;
+
+	if (!inferred_row__find(&row, object, offset, follows_call))
+		return NULL;
+	head.cfa = row.cfa;
+	head.nr_restores = row.nr_restores;
+	return rule_store__intern(store, &head, row.restores, &arch_x86_64);
+}
+
+/* For code without tables. Go's has frame pointers, and does not keep the stack aligned. */
+static const struct rule *rule_store__read_code(struct rule_store *store, struct cfi_tables *tables,
+						const struct arch *arch, const struct location *location,
+						u64 address)
+{
+	Dwarf_Frame *next_row __free = NULL;
+	struct rule *rule;
+
+	if (arch != &arch_x86_64 || cfi_tables__are_of_go(tables))
+		return rule__of_kind(RULE_NO_CFI);
+
+	rule = arena__alloc(&store->arena, sizeof(*rule));
+	*rule = *rule__of_kind(RULE_NO_CFI);
+	rule->inferred_for_pc = rule_store__infer(store, location->object, location->offset, false);
+	if (x86_code__follows_call(location->object, location->offset + 1))
+		rule->inferred_for_call =
+			rule_store__infer(store, location->object, location->offset + 1, true);
+	else if ((next_row = cfi_tables__find_row(tables, address + 1)))
+		rule->inferred_for_call = rule__of_kind(RULE_FIBER_START);
+	return rule;
+}
+
 static const struct rule *rule_store__derive(struct rule_store *store, struct cfi_tables *tables,
 					     const struct arch *arch, const struct location *location,
 					     u64 address)
 {
+	const struct rule *special = cfi_tables__are_of_go(tables) ? rule_of_go_runtime(location) : NULL;
 	Dwarf_Frame *row __free = NULL;
 
+	if (special)
+		return special;
 	if (is_signal_trampoline(arch, location))
 		return rule__of_kind(RULE_SIGNAL_RETURN);
 	row = cfi_tables__find_row(tables, address);
@@ -208,7 +282,9 @@ static const struct rule *rule_store__derive(struct rule_store *store, struct cf
 		return rule__from_row(row, arch, store);
 	if (cfi_tables__is_in_plt(tables, address))
 		return rule__of_kind(RULE_PLT);
-	return rule__of_kind(cfi_tables__is_at_entry(tables, address) ? RULE_OUTERMOST : RULE_NO_CFI);
+	if (cfi_tables__is_at_entry(tables, address))
+		return rule__of_kind(RULE_OUTERMOST);
+	return rule_store__read_code(store, tables, arch, location, address);
 }
 
 /* The caller holds the lock, since libdw is not thread-safe. */
@@ -232,6 +308,30 @@ static const struct rule *rule_store__findnew(struct rule_store *store, const st
 	return added.rule;
 }
 
+/* A jitdump may have a table for a function. Its addresses take it to lie right after the code. */
+static const struct rule *rule_store__of_jit(struct rule_store *store, const struct arch *arch,
+					     const struct location *location)
+{
+	const struct jit_dump *dump = object__jit_dump(location->object);
+	const struct jit_function *function = dump ? jit_dump__function_at(dump, location->offset) : NULL;
+	const struct rule *rule = rule__of_kind(RULE_NO_CFI);
+	struct cfi_image image;
+	Dwarf_Frame *row;
+
+	if (!function || !cursor__left(&function->eh_frame))
+		return rule;
+	pthread_mutex_lock(&store->lock);
+	cfi_image__init(&image, arch, EH_FRAME, function->offset + ALIGN_UP(function->size, 8),
+			function->eh_frame);
+	if (!dwarf_cfi_addrframe(image.cfi, location->offset, &row)) {
+		rule = rule__from_row(row, arch, store);
+		free(row);
+	}
+	cfi_image__exit(&image);
+	pthread_mutex_unlock(&store->lock);
+	return rule;
+}
+
 static const struct rule *rule_store__rule(struct rule_store *store, const struct arch *arch,
 					   const struct location *location)
 {
@@ -239,7 +339,7 @@ static const struct rule *rule_store__rule(struct rule_store *store, const struc
 	u64 address;
 
 	if (location->object && location->object->kind == OBJECT_ANON)
-		return rule__of_kind(RULE_NO_CFI);
+		return rule_store__of_jit(store, arch, location);
 	if (!location->object || !object__offset_to_address(location->object, location->offset, &address))
 		return rule__of_kind(RULE_NO_OBJECT);
 

@@ -17,6 +17,8 @@ enum rule_kind {
 	RULE_SIGNAL_RETURN, /* the same, in the architecture's own trampoline */
 	RULE_PLT,	    /* a stub that its linker left without CFI */
 	RULE_OUTERMOST,
+	RULE_FIBER_START,    /* a return address that makecontext() has planted, which is the outermost */
+	RULE_SWITCHES_STACK, /* its caller is on another stack, to which only the frame pointer leads */
 	RULE_NO_CFI,
 	RULE_NO_OBJECT,
 };
@@ -46,6 +48,11 @@ struct rule {
 	u8 nr_restores;
 	struct shortcut shortcut;
 	const struct arch *arch;
+
+	/* For RULE_NO_CFI: what the instructions say, where the location is a pc, and where it is in a call.
+	 */
+	const struct rule *inferred_for_pc, *inferred_for_call;
+
 	struct operand cfa;
 	struct operand restores[];
 };

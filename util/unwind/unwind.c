@@ -14,7 +14,7 @@ struct unwinder {
 	struct rules rules;
 	struct return_slots slots;
 	unsigned int sp_reg; /* perf's number */
-	bool looks_ahead;
+	bool looks_ahead, has_inferred;
 	struct unwind_guide *guide;
 	struct libunwind *libunwind; /* if that is the style */
 };
@@ -109,10 +109,13 @@ enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sa
 		.maps = maps,
 		.ids = ids,
 		.max_frames = max_frames,
+		.sample = sample,
 		.guide = unwinder->guide,
 		.ignores_shortcuts = unwinder->guide,
 	};
+	enum stack_end end;
 
+	unwinder->has_inferred = false;
 	if (!unwinder->looks_ahead) {
 		sample__prefetch_innermost(sample);
 		unwinder__prefetch_slots(unwinder, sample);
@@ -121,7 +124,14 @@ enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sa
 		return STACK_BAD_FRAME;
 	if (unwinder->libunwind)
 		return walk__by_libunwind(&walk, unwinder->libunwind);
-	return walk__by_rules(&walk, &unwinder->rules);
+	end = walk__by_rules(&walk, &unwinder->rules);
+	unwinder->has_inferred = walk.has_inferred;
+	return end;
+}
+
+bool unwinder__has_inferred(const struct unwinder *unwinder)
+{
+	return unwinder->has_inferred;
 }
 
 void unwinder__add_leaf_caller(struct unwinder *unwinder, const struct sample *sample,

@@ -70,3 +70,6 @@ void unwinder__set_guide(struct unwinder *unwinder, struct unwind_guide *guide);
 /* Appends the user frames, innermost first, until `ids` holds `max_frames`. */
 enum stack_end unwinder__walk(struct unwinder *unwinder, const struct sample *sample, const struct maps *maps,
 			      size_t max_frames, u32_vec *ids);
+
+/* Whether the last walk found a caller by reading instructions (infer.h). */
+bool unwinder__has_inferred(const struct unwinder *unwinder);

@@ -128,6 +128,62 @@ static enum stack_end step_by_frame_pointer(struct walk *walk, enum stack_end fa
 	return STEPPED;
 }
 
+static enum stack_end step_without_cfi(struct walk *walk, const struct rule *rule, enum frame_kind kind)
+{
+	const struct rule *inferred = kind == FRAME_EXACT ? rule->inferred_for_pc : rule->inferred_for_call;
+	struct unwind_state caller = walk->state;
+
+	if (inferred && inferred->kind == RULE_FIBER_START) {
+		walk__mark_trampoline(walk);
+		return STACK_COMPLETE;
+	}
+	if (inferred) {
+		enum stack_end end = step_by_cfi(&caller, inferred);
+
+		if (end == STACK_DUMP_TOO_SHORT)
+			return end;
+		if (end == STEPPED && walk__is_code(walk, caller.regs[caller.arch->pc])) {
+			walk->state = caller;
+			walk->has_inferred = true;
+			return STEPPED;
+		}
+	}
+	return step_by_frame_pointer(walk, STACK_NO_CFI);
+}
+
+/*
+ * The dump has only the stack that was in use. But the kernel may have followed the frame pointers, which go
+ * on to the other. Its chain is true from this frame on, if the sampled frame pointer leads to this frame's.
+ */
+static enum stack_end walk__join_callchain(struct walk *walk)
+{
+	struct sample_words chain = walk->sample->callchain;
+	u32 next = sample__first_user_entry(walk->sample) + 2; /* past the marker and the pc */
+	const struct arch *arch = walk->state.arch;
+	struct unwind_state sampled;
+	u64 frame, wanted;
+
+	if (!unwind_state__init(&sampled, arch, walk->sample) ||
+	    !unwind_state__get(&sampled, arch->fp, &frame) ||
+	    !unwind_state__get(&walk->state, arch->fp, &wanted))
+		return STACK_BAD_FRAME;
+	if (!wanted)
+		return STACK_COMPLETE;
+	for (; frame != wanted && next < chain.nr; next++) {
+		if (!unwind_state__load(&sampled, frame, &frame))
+			return STACK_BAD_FRAME;
+	}
+	if (next >= chain.nr)
+		return STACK_BAD_FRAME;
+	for (; next < chain.nr && walk->ids->nr < walk->max_frames; next++)
+		walk__push_at(walk, load_u64(chain.data, next), FRAME_UNWOUND);
+	if (next < chain.nr)
+		return STACK_AT_LIMIT;
+	return chain.nr > (walk->sample->evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH) ?
+		       STACK_AT_KERNEL_LIMIT :
+		       STACK_COMPLETE;
+}
+
 static enum stack_end walk__step(struct walk *walk, const struct rule *rule, enum frame_kind kind)
 {
 	switch (rule->kind) {
@@ -141,7 +197,10 @@ static enum stack_end walk__step(struct walk *walk, const struct rule *rule, enu
 	case RULE_PLT:
 		return kind == FRAME_EXACT && walk__leave_stub(walk) ? STEPPED : STACK_NO_CFI;
 	case RULE_NO_CFI:
-		return step_by_frame_pointer(walk, STACK_NO_CFI);
+		return step_without_cfi(walk, rule, kind);
+	case RULE_SWITCHES_STACK:
+		return step_by_frame_pointer(walk, STACK_BAD_FRAME) == STEPPED ? STEPPED :
+										 walk__join_callchain(walk);
 	default:
 		return step_by_frame_pointer(walk, STACK_NO_OBJECT);
 	}

@@ -21,6 +21,8 @@ struct walk {
 	const struct maps *maps;
 	u32_vec *ids;
 	size_t max_frames;
+	const struct sample *sample;
+	bool has_inferred;	    /* a caller was found by reading instructions */
 	struct unwind_guide *guide; /* or NULL */
 	bool ignores_shortcuts;	    /* and so knows every register at every frame */
 };
