@@ -75,8 +75,12 @@ static void diff__add_table(struct diff *diff, const struct profile *profile, co
 /* The id of what a text matches by. */
 static u32 diff__match_id(struct diff *diff, const struct column *key, const char *text)
 {
-	char *origin __free = text__equals(key->base ?: key->name, "symbol") ? clone__origin(text) : NULL;
+	const char *name = key->base ?: key->name;
+	char *origin __free = text__equals(name, "symbol") ? clone__origin(text) : NULL;
 
+	/* Generated code is named after its process, which is another one in each run. */
+	if (text__equals(name, "dso") && text__starts_with(text, JIT_OBJECT_NAME " tid "))
+		text = JIT_OBJECT_NAME;
 	return strpool__id(&diff->texts, origin ?: text, strlen(origin ?: text));
 }
 

@@ -160,9 +160,11 @@ const struct symbol *frames__symbol(struct frames *frames, u32 id)
 {
 	struct location *location = &frames->locations.at[id];
 
-	if (location->known < DETAIL_SYMBOL) {
+	/* A JIT that is being watched may write its map later. */
+	if (location->known < DETAIL_SYMBOL ||
+	    unlikely(!location->symbol && location->object && location->object->kind == OBJECT_ANON)) {
 		location->symbol = object__find_symbol(location->object, location->offset);
-		location->known = DETAIL_SYMBOL;
+		location->known = max(location->known, DETAIL_SYMBOL);
 		location__enter_trampoline(location);
 	}
 	return location->symbol;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "lib/text.h"
+#include "util/machine/moved-code.h"
 #include "util/symbol/cache.h"
 
 #define IDLE_NAME "swapper"
@@ -269,7 +270,7 @@ static struct error *machine__apply_mmap(struct machine *machine, const struct r
 		maps = thread->maps;
 		maps__follow_jit_dump(maps, &mmap, time);
 	}
-	object = objects__findnew(machine->objects, &mmap);
+	object = maps__find_moved_code(maps, &mmap) ?: objects__findnew(machine->objects, &mmap);
 	if (object->kind == OBJECT_MODULE)
 		maps__make_room_for_module(maps, &mmap);
 	else if (object->kind == OBJECT_KERNEL && text__starts_with(mmap.path, KERNEL_NAME))

@@ -26,7 +26,7 @@ char *symbol_name__demangle(const char *raw)
 	const char *suffix;
 
 	if (raw[0] != '_')
-		return NULL;
+		return java_signature__demangle(raw) ?: ocaml_symbol__demangle(raw);
 
 	suffix = strchrnul(raw, '@');
 	stem = xstrndup(raw, suffix - raw);

@@ -14,3 +14,7 @@ char *symbol_name__rewrite(const char *raw, bool demangle) __must_check;
 
 /* A C++ or Rust name, which the caller frees; NULL for any other. A suffix such as "@plt" is kept. */
 char *symbol_name__demangle(const char *raw) __must_check;
+
+/* For symbol_name__demangle(). Each returns NULL for a name of another kind. */
+char *java_signature__demangle(const char *raw) __must_check;
+char *ocaml_symbol__demangle(const char *raw) __must_check;

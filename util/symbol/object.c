@@ -239,6 +239,19 @@ const struct jit_dump *object__jit_dump(const struct object *object)
 	return object__state(object)->facts.jit_dump;
 }
 
+bool object__is_one_segment(struct object *object, u64 first, u64 last)
+{
+	const struct elf_file *file = object_state__layout(object__state(object));
+
+	if (!file)
+		return false;
+	vec__for_each(segment, &file->segments) {
+		if (first - segment->p_offset < segment->p_filesz)
+			return last - segment->p_offset < segment->p_filesz;
+	}
+	return false;
+}
+
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available)
 {
 	const struct elf_file *kcore = object__state(object)->context->recorded_kcore, *file;

@@ -40,6 +40,9 @@ enum object_kind {
 	OBJECT_KSYMBOL, /* one function that the kernel made, such as a BPF program */
 };
 
+/* The short name of generated code starts with this. */
+#define JIT_OBJECT_NAME "[JIT]"
+
 struct object {
 	struct refcnt refcnt;
 	u32 id; /* counts from 0, in the order of creation */
@@ -141,6 +144,9 @@ void object_warnings__log(struct object_warnings *held);
 /* Between offsets and the addresses that the object's ELF file uses, through its PT_LOAD segments. */
 bool object__offset_to_address(struct object *object, u64 offset, u64 *address);
 bool object__address_to_offset(struct object *object, u64 address, u64 *offset);
+
+/* Whether one of those segments has both offsets. */
+bool object__is_one_segment(struct object *object, u64 first, u64 last);
 
 /* The object's own bytes at an offset, in place, and how many follow; NULL if they are not to be had. */
 const u8 *object__bytes(struct object *object, u64 offset, size_t *available);

@@ -286,7 +286,7 @@ static void objects__name(struct objects *objects, struct object *object, const 
 		short_name = path__basename(name);
 	} else if (facts->jit_map || facts->jit_dump) {
 		name = facts->jit_map ?: facts->path;
-		short_name = text = xasprintf("[JIT] tid %d", facts->pid);
+		short_name = text = xasprintf(JIT_OBJECT_NAME " tid %d", facts->pid);
 	} else if (facts->kind == OBJECT_KERNEL) {
 		name = short_name = text = facts->path[0] == '[' ?
 						   xstrndup(facts->path, strcspn(facts->path, "]") + 1) :

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which fields script prints for which event. */
+#include <ctype.h>
+
 #include "lib/options.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
@@ -128,6 +130,20 @@ static u64 evsel__default_fields(const struct evsel *evsel, bool with_stacks)
 	       (kind == CLASS_RAW ? MEMORY_FIELDS : 0) | (evsel__traces_branches(evsel) ? FIELD(ADDR) : 0);
 }
 
+/* These are upstream's words, as BOLT asks for a field that may be missing, and goes on only if it sees them.
+ */
+static struct error *field_spec__refuse(const struct field_spec *spec, const struct evsel *evsel)
+{
+	char *attribute __free = xstrdup(spec->name);
+
+	for (char *letter = attribute; *letter; letter++)
+		*letter = (char)toupper((u8)*letter);
+	return error__hint(
+		error__new("Samples for '%s' event do not have %s attribute set. Cannot print '%s' field.",
+			   evsel->name, attribute, spec->name),
+		"Record with %s.", spec->record_option);
+}
+
 struct error *field_choice__resolve(const struct field_choice *choice, const struct evsel *evsel,
 				    bool with_stacks, u64 optional, u64 *fields)
 {
@@ -142,10 +158,7 @@ struct error *field_choice__resolve(const struct field_choice *choice, const str
 		if (!spec->needs || (evsel->attr.sample_type & spec->needs))
 			continue;
 		if ((chosen->added & BIT(field)) && !evsel__is_dummy(evsel) && !(BIT(field) & optional))
-			return error__hint(
-				error__new("cannot print the field '%s': the samples of '%s' do not have it",
-					   spec->name, evsel->name),
-				"Record with %s.", spec->record_option);
+			return field_spec__refuse(spec, evsel);
 		*fields &= ~BIT(field);
 	}
 
