@@ -28,9 +28,10 @@ static const struct option options[] = {
 	OPT_END(),
 };
 
-static const struct command_syntax syntax = { "perf list",
-					      "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|metric|<glob>]...",
-					      options, OPERANDS_MIXED };
+static const struct command_syntax syntax = {
+	"perf list", "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|metric|metricgroup|<glob>]...", options,
+	OPERANDS_MIXED
+};
 
 static const struct category {
 	const char *name, *alias;
@@ -43,7 +44,7 @@ static const struct category {
 	{ "pmu", "pmus", EVENTS_PMU | EVENTS_VENDOR },
 	{ "pfm", "vendor", EVENTS_VENDOR },
 	{ "metric", "metrics", EVENTS_METRIC },
-	{ "metricgroup", "metricgroups" },
+	{ "metricgroup", "metricgroups", EVENTS_METRIC_GROUP },
 	{ "sdt", "sdt" },
 };
 
@@ -59,7 +60,7 @@ static const struct category *category__find(const char *word)
 /* Which kinds of event the words can match, so that no others need be read. */
 static struct error *kinds_for(const struct args *words, int *kinds)
 {
-	*kinds = words->argc ? 0 : ~EVENTS_METRIC;
+	*kinds = words->argc ? 0 : ~(EVENTS_METRIC | EVENTS_METRIC_GROUP);
 	for (int i = 0; i < words->argc; i++) {
 		const struct category *category = category__find(words->argv[i]);
 

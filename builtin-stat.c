@@ -35,12 +35,9 @@ static const struct option options[] = {
 	OPT_LACKING(0, "bpf-attr-map"),
 	OPT_LACKING(0, "bpf-counters"),
 	OPT_LACKING(0, "iostat"),
-	OPT_LACKING(0, "metric-no-merge"),
 	OPT_LACKING(0, "percore-show-thread"),
 	OPT_LACKING(0, "record-tpebs"),
 	OPT_LACKING(0, "smi-cost"),
-	OPT_LACKING(0, "td-level"),
-	OPT_LACKING(0, "topdown"),
 	OPT_LACKING(0, "tpebs-mode"),
 	OPT_END(),
 };
@@ -73,6 +70,7 @@ static void stat_args__exit(struct stat_args *args)
 {
 	counting_file__exit(&args->recording);
 	counting_config__exit(&args->counting);
+	stat_view_config__exit(&args->view);
 	string_vec__exit(&args->command_line);
 }
 
@@ -120,7 +118,9 @@ static struct error *set_up_counting(struct stat_args *args, struct stat_view *v
 					    tristate__or(args->view.scales, true), args->view.cache_level };
 	TRY(stat_view_config__check(&args->view, &settings->aggregation));
 	config->by_thread = settings->aggregation == AGGREGATE_THREAD;
-	config->metrics = args->view.metrics;
+	args->view.request.counts_cores = config->target.all_cpus;
+	TRY(stat_view_config__choose_metrics(&args->view, log));
+	config->metrics = &args->view.metrics;
 	TRY(counting_config__complete(config, log));
 	TRY(check_counting(args, settings->aggregation));
 
@@ -211,6 +211,7 @@ static struct error *report(struct stat_args *args, struct invocation *run)
 	bool has_counts = false;
 
 	TRY(options__parse(&report_syntax, &run->args, args, run->out));
+	TRY(stat_view_config__choose_metrics(&args->view, run->log));
 	TRY(session__open(&args->session, run->log, &session));
 	TRY(stat__replay(&args->view, session->reader, &has_counts));
 	TRY(session__conclude(session));

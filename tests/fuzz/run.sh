@@ -63,6 +63,10 @@ seed_print-format() {
 	done
 }
 
+seed_event-file() {
+	echo '[{"EventName":"A","EventCode":"0x1"},{"MetricName":"m","MetricExpr":"min(A,2)/B if #x else -1"}]' >corpus/event-file/1
+}
+
 seed_arguments() {
 	local number=0 text
 
@@ -73,7 +77,7 @@ seed_arguments() {
 	done
 }
 
-(($#)) || set -- recording elf kallsyms jit-map jit-dump print-format arguments
+(($#)) || set -- recording elf kallsyms jit-map jit-dump print-format arguments event-file
 for target; do
 	mkdir -p "corpus/$target"
 	"seed_$target"

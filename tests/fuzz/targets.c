@@ -8,6 +8,7 @@
 #include "tests/fake-formats.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/test.h"
+#include "util/event/metrics/metrics.h"
 #include "util/event/parse.h"
 #include "util/hist/profile.h"
 #include "util/session/time-ranges.h"
@@ -192,11 +193,38 @@ static void fuzz_print_format(const char *path)
 		fake_formats__compare(evsel, input.data + start, input.len - start);
 }
 
+static struct error *resolve_to_zero(struct name_resolver *resolver __maybe_unused,
+				     const char *function __maybe_unused, const char *name __maybe_unused,
+				     u32 *term)
+{
+	*term = 0;
+	return NULL;
+}
+
+/* JSON, and the formulas in it. */
+static void fuzz_event_file(const char *path)
+{
+	struct metric_expr expression __cleanup(metric_expr__exit) = {};
+	struct vendor_files files __cleanup(vendor_files__exit) = {};
+	char *text __free = file__read_text("%s", path);
+	u32 term = metric_expr__event(&expression, "event");
+
+	error__delete(vendor_files__parse(&files, text));
+	vec__for_each(metric, &files.metrics)
+		error__delete(metric_expr__parse(&expression, metric->formula,
+						 &(struct name_resolver){ resolve_to_zero }, &term));
+}
+
 const struct fuzz_target fuzz_targets[] = {
-	{ "recording", fuzz_recording }, { "elf", fuzz_elf },
-	{ "kallsyms", fuzz_kallsyms },	 { "jit-map", fuzz_jit_map },
-	{ "jit-dump", fuzz_jit_dump },	 { "print-format", fuzz_print_format },
-	{ "arguments", fuzz_arguments }, {},
+	{ "recording", fuzz_recording },
+	{ "elf", fuzz_elf },
+	{ "kallsyms", fuzz_kallsyms },
+	{ "jit-map", fuzz_jit_map },
+	{ "jit-dump", fuzz_jit_dump },
+	{ "print-format", fuzz_print_format },
+	{ "arguments", fuzz_arguments },
+	{ "event-file", fuzz_event_file },
+	{},
 };
 
 const struct fuzz_target *fuzz_target__find(const char *name)

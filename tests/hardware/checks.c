@@ -14,6 +14,7 @@ static const struct hardware_probe probe_clock = { "its clock", { SOFTWARE(CPU_C
 static const struct hardware_probe probe_instructions = { "instructions", { HARDWARE(INSTRUCTIONS) } };
 static const struct hardware_probe probe_precise = { "precise cycles in user space",
 						     { HARDWARE(CPU_CYCLES), .precise_ip = 2 } };
+static const struct hardware_probe probe_loads = { "cycles", { HARDWARE(CPU_CYCLES) }, true };
 static const struct hardware_probe probe_records = { "branch records",
 						     { HARDWARE(CPU_CYCLES), BRANCHES(ANY) } };
 static const struct hardware_probe probe_call_stack = { "calls from branch records",
@@ -51,6 +52,8 @@ const struct hardware_check hardware_checks[] = {
 	  "known_loop", 5e7, &measure_count, 11.88, 12.12, "instructions for each iteration, in both" },
 	{ "count_multiplexed", "counts: twelve events that take turns", &probe_instructions, TWELVE_TIMES("-e instructions:u "),
 	  "known_loop", 2e8, &measure_count, 65, 79, "instructions for each iteration, in all twelve" },
+	{ "metric_ipc", "metrics: instructions per cycle", &probe_cycles, "--all-user -M insn_per_cycle",
+	  "known_loop", 2e8, &measure_metric, 0.23, 1.55, "instructions for each cycle" },
 	/* Each CPU that the workload visits keeps the rest of a period. */
 	{ "sample_instructions", "samples: their periods add up to the instructions", &probe_instructions, "-e instructions:u -c 1000003",
 	  "known_loop", 5e7, &measure_periods, 5.7, 6.1, "instructions for each iteration" },
@@ -77,6 +80,11 @@ const struct hardware_check hardware_checks[] = {
 	/* Samples gather after a mispredicted branch, which mostly leads to the rarer call. */
 	{ "branches_calls", "branch records: 75% of the calls go one way", &probe_records, "-e cycles:u -j any,u -F 1000",
 	  "known_branches", 0.3, &measure_branch_calls, 60, 85, "percent of the calls" },
+	{ "branches_blocks", "branch records: the code leads from each to the next", &probe_records, "-e cycles:u -j any,u -F 200",
+	  "known_branches", 0.3, &measure_blocks, 90, 100, "percent of the blocks" },
+
+	{ "memory_loads", "memory: sampled loads have the address of their data", &probe_loads, "",
+	  "known_loads", 0.5, &measure_load_addresses, 90, 100, "percent of the loads" },
 	{},
 };
 /* clang-format on */

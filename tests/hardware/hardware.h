@@ -19,9 +19,13 @@
 #include "tests/catalog.h"
 #include "util/event/abi.h"
 
+/* A percentage of fewer samples or branches says too little. */
+#define MIN_OBSERVATIONS 100
+
 struct hardware_probe {
 	const char *name; /* completes "the kernel cannot count", or "cannot sample" */
 	struct perf_event_attr attr;
+	bool needs_memory_events; /* as perf mem knows them, too */
 };
 
 struct evidence {
@@ -35,6 +39,7 @@ struct hardware_measure {
 
 	/* Appends to `remark` what the value rests on. Fails if the evidence gives no value. */
 	struct error *(*reduce)(const struct evidence *evidence, double *value, struct outbuf *remark);
+	const char *command; /* instead of record, or NULL */
 };
 
 /* The sum of the counts, and of the periods of the samples in known functions, for each unit of the amount.
@@ -53,6 +58,15 @@ extern const struct hardware_measure measure_branch_order;
 
 /* The percentage of the calls by known_branches that go to known_often(). */
 extern const struct hardware_measure measure_branch_calls;
+
+/* analyses.c. The percentage of the sampled loads of known_loads() whose address is in its buffer. */
+extern const struct hardware_measure measure_load_addresses;
+
+/* The value of the only metric. */
+extern const struct hardware_measure measure_metric;
+
+/* The percentage of the blocks between branches that the code can be followed through. */
+extern const struct hardware_measure measure_blocks;
 
 struct hardware_check {
 	const char *name, *description;

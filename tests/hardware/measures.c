@@ -6,9 +6,6 @@
 #include "tests/hardware/hardware.h"
 #include "tests/workloads/known.h"
 
-/* A percentage of fewer samples or branches says too little. */
-#define MIN_OBSERVATIONS 100
-
 #define __strings __cleanup(string_vec__exit)
 
 static struct error *require_enough(u64 nr, const char *what)

@@ -10,6 +10,7 @@
 #include "lib/text.h"
 #include "tests/hardware/hardware.h"
 #include "tests/test.h"
+#include "util/record/memory-events.h"
 
 /* Stands in a command for the path of this program, which may have blanks. */
 #define THIS_PROGRAM "perf"
@@ -58,6 +59,8 @@ static void hardware_check__skip_if_refused(const struct hardware_check *check)
 				   errnum == ENOENT ? "it has no such event" : strerror(errnum));
 		test__skip(reason);
 	}
+	if (check->probe->needs_memory_events && !memory_events__exist())
+		test__skip("the processor cannot sample loads");
 }
 
 static struct error *wait_for_success(pid_t pid, const char *command)
@@ -100,8 +103,10 @@ static struct error *run_command(const char *command, struct outbuf *text)
 static char *hardware_check__command(const struct hardware_check *check, double amount)
 {
 	return xasprintf(THIS_PROGRAM " %s %s -- " THIS_PROGRAM " test -w %s %.15g",
-			 check->measure->fields ? "record -q -N" : "stat -x, --log-fd 1", check->options,
-			 check->workload, amount);
+			 check->measure->command	?:
+				 check->measure->fields ? "record -q -N" :
+							  "stat -x, --log-fd 1",
+			 check->options, check->workload, amount);
 }
 
 struct error *hardware_check__read(const struct hardware_check *check, struct outbuf *text)

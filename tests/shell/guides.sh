@@ -191,3 +191,9 @@ test_guide_check() {
 	(follow page) 2>err && fail "a failed command passed"
 	expect_line err "unknown option '--bogus'"
 }
+
+# guides: page faults name the field that a program touches
+test_guide_why_slow() {
+	set_up
+	follow_guide why-slow
+}

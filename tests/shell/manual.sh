@@ -88,14 +88,17 @@ said_refused() {
 
 # check_refused WORD...: prints what the page of differences and the command disagree on.
 check_refused() {
-	local owner
+	local owner subcommand
 
 	owner=$(owner_of "$@")
 	perf "$@" --list-lacking | sort >lacking
 	said_refused "$owner" | sort >said
 	[[ $* != 'mem report' ]] || said_refused report | sort -o said - said
 	said_refused 'Recordings, stacks and symbols' | sort - said | comm -13 - lacking | sed "s/^/$owner refuses the unlisted /"
-	(($# > 1)) || comm -23 said lacking | sed "s/^/$owner does not refuse /"
+	(($# <= 1)) || return 0
+	for subcommand in ${1:+$(subcommands "$1")}; do
+		perf "$1" "$subcommand" --list-lacking
+	done | sort - lacking | comm -23 said - | sed "s/^/$owner does not refuse /"
 }
 
 # manual: the differences list the refused commands and options, and no others

@@ -177,3 +177,26 @@ WORKLOAD(known_branches, "[seconds]", "call one function three times as often as
 		known_branches(500000);
 	return 0;
 }
+
+__keep_name void known_loads(const void *start, unsigned long nr_loads)
+{
+	register const void *const volatile *next = start;
+
+	for (register unsigned long left = nr_loads; left; left--)
+		next = *next;
+}
+
+WORKLOAD(known_loads, "[seconds]", "follow pointers all over a large buffer")
+{
+	const size_t nr = KNOWN_BUFFER_SIZE / sizeof(void *);
+	const void **buffer = mmap((void *)KNOWN_BUFFER, KNOWN_BUFFER_SIZE, PROT_READ | PROT_WRITE,
+				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if ((uintptr_t)buffer != KNOWN_BUFFER)
+		return 1;
+	for (size_t i = 0; i < nr; i++)
+		buffer[i] = &buffer[(i * 1664525 + 1013904223) % nr];
+	for (u64 deadline = cpu_deadline(args); cpu_time() < deadline;)
+		known_loads(buffer, 1000000);
+	return 0;
+}

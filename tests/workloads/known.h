@@ -25,3 +25,9 @@ void known_calls(unsigned long nr_turns);
 
 /* At random, three calls in four go to known_often(), and the others to known_seldom(). */
 void known_branches(unsigned long nr_calls);
+
+/* Each load misses the nearer caches, and lies in a buffer at this address. */
+void known_loads(const void *start, unsigned long nr_loads);
+
+#define KNOWN_BUFFER 0x60000000
+#define KNOWN_BUFFER_SIZE (32 * MB)

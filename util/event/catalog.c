@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/catalog.h"
 
+#include <ctype.h>
 #include <errno.h>
 
-#include "util/event/metrics.h"
+#include "lib/text.h"
+#include "util/event/metrics/metrics.h"
 #include "util/event/names.h"
 #include "util/event/probe.h"
 #include "util/event/tracefs.h"
@@ -145,16 +147,67 @@ static struct error *catalog__add_tracepoints(struct event_catalog *catalog)
 	return NULL;
 }
 
-static void catalog__add_metrics(struct event_catalog *catalog)
+static void catalog__add_of_files(struct event_catalog *catalog, const struct pmus *pmus,
+				  const struct vendor_files *files)
 {
-	metrics__for_each(metric) {
-		struct catalog_entry *entry =
-			catalog__add(catalog, EVENTS_METRIC, metric->name, "", "Metrics");
+	vec__for_each(event, &files->events) {
+		const struct pmu *pmu = pmus->all.at, *end = pmu + pmus->all.nr;
+		struct catalog_entry *entry;
 
+		while (pmu < end && !pmu__is_unit(pmu, event->pmu))
+			pmu++;
+		if (pmu == end)
+			continue;
+		entry = catalog__add(catalog, EVENTS_VENDOR, event->name, pmu->name, event->pmu ?: pmu->name);
+		for (char *c = entry->name; *c; c++)
+			*c = (char)tolower((u8)*c);
+		entry->description = event->description ? xstrdup(event->description) : NULL;
+		entry->encoding = xasprintf("%s/%s/", pmu->name, event->terms);
+	}
+}
+
+static void catalog__add_metrics(struct event_catalog *catalog, const struct metric_library *library)
+{
+	vec__for_each(known, &library->metrics) {
+		const struct metric_definition *metric = known->definition;
+		struct catalog_entry *entry;
+
+		if (!metric->description)
+			continue;
+		entry = catalog__add(catalog, EVENTS_METRIC, metric->name,
+				     known->core ? known->core->name : "", "Metrics");
 		entry->description = xstrdup(metric->description);
-		entry->encoding = xasprintf("%s / %s", metric->event, metric->divisor ?: "duration_time");
+		entry->encoding = xstrdup(metric->formula);
 		if (metric->unit)
 			entry->scale_unit = xasprintf("%g%s", metric->factor, metric->unit);
+	}
+}
+
+static int compare_names(const void *first, const void *second)
+{
+	return strcasecmp(*(char *const *)first, *(char *const *)second);
+}
+
+/* A group is described by its metrics. */
+static void catalog__add_metric_groups(struct event_catalog *catalog, const struct metric_library *library)
+{
+	string_vec groups __cleanup(string_vec__exit) = {};
+
+	vec__for_each(known, &library->metrics)
+		text__split(known->definition->groups ?: "", ";", &groups);
+	vec__sort(&groups, compare_names);
+	vec__for_each(group, &groups) {
+		struct outbuf members = {};
+
+		if (group > groups.at && !compare_names(group - 1, group))
+			continue;
+		vec__for_each(known, &library->metrics) {
+			if (metric_definition__is_in(known->definition, *group))
+				outbuf__printf(&members, "%s%s", members.len ? ", " : "",
+					       known->definition->name);
+		}
+		catalog__add(catalog, EVENTS_METRIC_GROUP, *group, "", "Metric Groups")->description =
+			outbuf__detach(&members);
 	}
 }
 
@@ -171,6 +224,12 @@ static int compare_entries(const void *left, const void *right)
 
 void event_catalog__fill(struct event_catalog *catalog, const struct pmus *pmus, struct log *log)
 {
+	struct metric_library library __cleanup(metric_library__exit) = {};
+
+	if (catalog->kinds & (EVENTS_VENDOR | EVENTS_METRIC | EVENTS_METRIC_GROUP))
+		log__error(log, LOG_LEVEL_WARNING, metric_library__load(&library));
+	if (catalog->kinds & EVENTS_VENDOR)
+		catalog__add_of_files(catalog, pmus, library.files);
 	catalog__add_builtin(catalog, pmus);
 	vec__for_each(pmu, &pmus->all) {
 		if (catalog->kinds & EVENTS_PMU)
@@ -182,7 +241,9 @@ void event_catalog__fill(struct event_catalog *catalog, const struct pmus *pmus,
 		log__error(log, LOG_LEVEL_WARNING, catalog__add_tracepoints(catalog));
 	vec__sort(&catalog->entries, compare_entries);
 	if (catalog->kinds & EVENTS_METRIC)
-		catalog__add_metrics(catalog);
+		catalog__add_metrics(catalog, &library);
+	if (catalog->kinds & EVENTS_METRIC_GROUP)
+		catalog__add_metric_groups(catalog, &library);
 }
 
 void event_catalog__exit(struct event_catalog *catalog)

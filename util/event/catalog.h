@@ -13,6 +13,7 @@ enum event_kind {
 	EVENTS_PMU = 1 << 4, /* the aliases in sysfs */
 	EVENTS_VENDOR = 1 << 5,
 	EVENTS_METRIC = 1 << 6, /* no events, but what stat works out from them */
+	EVENTS_METRIC_GROUP = 1 << 12,
 };
 
 struct catalog_entry {

@@ -6,7 +6,7 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/hybrid.h"
-#include "util/event/metrics.h"
+#include "util/event/metrics/metrics.h"
 #include "util/event/names.h"
 #include "util/event/qualifiers.h"
 #include "util/event/system.h"

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/lookup.h"
 
+#include "lib/escape.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/event/catalog.h"
+#include "util/event/event-files.h"
 #include "util/event/names.h"
 #include "util/event/qualifiers.h"
 #include "util/event/system.h"
@@ -68,6 +70,24 @@ static bool pmu__find_generic_alias(const struct pmu *pmu, const struct generic_
 	return false;
 }
 
+static bool pmu_encoding__find_in_files(struct pmu_encoding *encoding, const struct pmu *pmu,
+					const char *name)
+{
+	const struct event_definition *event;
+	const struct vendor_files *files;
+	char *unit = NULL;
+	double scale;
+
+	event = error__discard(vendor_files__get(&files)) ? NULL : vendor_files__find(files, name, pmu);
+	if (!event)
+		return false;
+	scale = strtod(event->scale_unit ?: "1", &unit);
+	encoding->attr = (struct perf_event_attr){ .type = pmu->type };
+	encoding->alias = (struct pmu_alias){ xstrdup(event->terms), *unit ? escape__dup(unit) : NULL,
+					      scale > 0 ? scale : 1 };
+	return true;
+}
+
 /* The PMU's own encoding comes first: unlike a generic one, it selects this PMU on every kernel. */
 static bool pmu_encoding__find(struct pmu_encoding *encoding, const struct pmu *pmu, const char *name,
 			       enum name_source source)
@@ -76,7 +96,7 @@ static bool pmu_encoding__find(struct pmu_encoding *encoding, const struct pmu *
 	struct perf_event_attr *attr = &encoding->attr;
 
 	if (source == VENDOR_NAMES)
-		return vendor__encode(name, pmu, attr);
+		return pmu_encoding__find_in_files(encoding, pmu, name) || vendor__encode(name, pmu, attr);
 	*attr = (struct perf_event_attr){ .type = pmu->type };
 	if (generic ? pmu__find_generic_alias(pmu, generic, &encoding->alias) :
 		      pmu__find_alias(pmu, name, &encoding->alias))
@@ -290,8 +310,9 @@ static bool lookup__names_pmu(const struct event_lookup *lookup, const struct ev
 
 static struct error *lookup__unknown(struct event_lookup *lookup, const struct event_spec *spec)
 {
-	struct event_catalog catalog __cleanup(
-		event_catalog__exit) = { .kinds = ~(EVENTS_TRACEPOINT | EVENTS_METRIC), .with_absent = true };
+	struct event_catalog catalog __cleanup(event_catalog__exit) = {
+		.kinds = ~(EVENTS_TRACEPOINT | EVENTS_METRIC | EVENTS_METRIC_GROUP), .with_absent = true
+	};
 	struct suggestion suggestion = { .typed = spec->name };
 	struct error *err =
 		error__new("unknown event%s '%s'", spec->has_slashes ? " or PMU" : "", spec->name);
@@ -312,12 +333,14 @@ static struct error *lookup__unknown(struct event_lookup *lookup, const struct e
 struct error *event_lookup__add(struct event_lookup *lookup, const struct event_spec *spec)
 {
 	size_t first = evlist__nr(lookup->evlist);
+	const struct vendor_files *files;
 	struct perf_event_attr attr;
 	bool is_generic = attr__from_name(&attr, spec->name);
 
 	if (is_generic && (!attr__is_of_core(&attr) || !pmus__are_hybrid(pmus__load(&lookup->pmus))))
 		return event_lookup__add_attr(lookup, spec, &attr);
 	pmus__load(&lookup->pmus);
+	TRY(vendor_files__get(&files));
 	TRY(lookup__search_pmus(lookup, spec, lookup__names_pmu(lookup, spec)));
 	if (evlist__nr(lookup->evlist) > first)
 		return NULL;

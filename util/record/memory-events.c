@@ -79,6 +79,15 @@ static void pmus__list_memory_events(const struct pmus *pmus, int kinds, u32 min
 		vec__push(events, xstrdup("page-faults/period=1/"));
 }
 
+bool memory_events__exist(void)
+{
+	string_vec events __cleanup(string_vec__exit) = {};
+	struct pmus pmus __cleanup(pmus__exit) = {};
+
+	pmus__list_memory_events(pmus__load(&pmus), SAMPLES_LOADS, 0, &events);
+	return events.nr;
+}
+
 void memory_events__list(struct outbuf *out)
 {
 	struct pmus pmus __cleanup(pmus__exit) = {};

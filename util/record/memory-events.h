@@ -23,3 +23,6 @@ struct error *memory_request__apply(const struct memory_request *request, struct
 
 /* The names that -e takes on this machine, each with the events that it stands for. */
 void memory_events__list(struct outbuf *out);
+
+/* Whether this machine can sample loads. */
+bool memory_events__exist(void);

@@ -37,7 +37,8 @@ const struct option counting_options[] = {
 		   "count every event in each of these cgroups; takes patterns too"),
 	OPT_STRING(0, "cputype", only_pmu, "type", "count only on this kind of core, such as atom"),
 	OPT_STRING(0, "pmu-filter", only_pmu, "pmu", "of several like PMUs, count only on this one"),
-	OPT_BOOL(0, "metric-no-group", no_metric_groups, "do not group the events of -M (never done)"),
+	OPT_BOOL(0, "metric-no-group", grouping.no_groups, "do not put the events of a metric in a group"),
+	OPT_BOOL(0, "metric-no-merge", grouping.no_merging, "do not let metrics share a group"),
 	OPT_INT('D', "delay", delay_ms, "ms", "start counting this late, or with -1 when told to"),
 	OPT_CONTROL(control),
 	OPT_U32(0, "timeout", timeout_ms, "ms", "stop after this long"),
@@ -55,33 +56,17 @@ void counting_config__exit(struct counting_config *config)
 	target__exit(&config->target);
 }
 
-/* `name` is as a metric has it, and may be NULL. */
-static struct error *add_metric_event(struct evlist *evlist, const char *name, bool counts_cpus)
-{
-	if (!name)
-		return NULL;
-	evlist__for_each(evsel, evlist) {
-		if (evsel__counts_generic(evsel, name) && !evsel->request.has_levels)
-			return NULL;
-	}
-	return evlist__parse(evlist, counts_cpus && text__equals(name, METRIC_CPU_TIME) ? "cpu-clock" : name);
-}
-
-static struct error *counting_config__add_events(struct counting_config *config)
+static struct error *counting_config__add_events(struct counting_config *config, struct log *log)
 {
 	bool counts_cpus = target__is_system_wide(&config->target) && !config->by_thread;
 	struct evlist *evlist = &config->evlist;
 
 	if (config->no_events)
-		return evlist__nr(evlist) || config->detail || config->metrics ?
+		return evlist__nr(evlist) || config->detail || config->metrics->were_chosen ?
 			       error__usage("--null cannot be combined with -e, -d or -M") :
 			       NULL;
-	metrics__for_each(metric) {
-		if (!metric_set__has(config->metrics, metric))
-			continue;
-		TRY(add_metric_event(evlist, metric->event, counts_cpus));
-		TRY(add_metric_event(evlist, metric->divisor, counts_cpus));
-	}
+	config->grouping.counts_cpus = counts_cpus;
+	TRY(metrics__add_events(config->metrics, evlist, config->grouping, log));
 	if (!evlist__nr(evlist)) {
 		TRY(evlist__parse(evlist, counts_cpus ? DEFAULT_CPU_EVENTS : DEFAULT_TASK_EVENTS));
 		TRY(evlist__parse(evlist, DEFAULT_HARDWARE_EVENTS));
@@ -149,7 +134,7 @@ struct error *counting_config__complete(struct counting_config *config, struct l
 	target__apply_defaults(&config->target, config->command[0], log);
 	if (config->by_thread && (target__is_command(&config->target) || config->target.cgroups.nr))
 		return error__usage("--per-thread needs running tasks (-p, -t, -u or -a), and no cgroup");
-	TRY(counting_config__add_events(config));
+	TRY(counting_config__add_events(config, log));
 	TRY(counting_config__spread_events(config));
 	evlist__for_each(evsel, &config->evlist)
 		counting_config__set_up(config, evsel);

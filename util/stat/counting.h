@@ -23,7 +23,7 @@
 #pragma once
 
 #include "util/data/counts.h"
-#include "util/event/metrics.h"
+#include "util/event/metrics/metrics.h"
 #include "util/record/control.h"
 #include "util/record/listener.h"
 #include "util/record/target.h"
@@ -37,15 +37,15 @@ struct counting_config {
 	const char *control;	    /* or NULL, like the next two */
 	const char *each_cgroup;    /* names or patterns */
 	const char *only_pmu;
-	metric_set metrics;			   /* whose events are to be counted too */
+	const struct metrics *metrics;		   /* whose events are to be counted too */
 	int delay_ms;				   /* -1 to wait for a command */
 	u32 interval_ms, nr_intervals, timeout_ms; /* each 0 for none */
 	int detail;
 	enum tristate inherit;
 	bool no_events, all_user, all_kernel, syncs;
-	bool no_metric_groups; /* there never are any */
-	bool by_thread;	       /* on all CPUs, follow each thread that there is now */
-	bool stdout_is_taken;  /* by data, so the command must not write there */
+	struct metric_grouping grouping;
+	bool by_thread;	      /* on all CPUs, follow each thread that there is now */
+	bool stdout_is_taken; /* by data, so the command must not write there */
 	struct run_listener *listener;
 };
 

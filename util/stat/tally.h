@@ -2,7 +2,7 @@
 /* Counts, scaled and added up into the rows that perf stat prints, over one run or several. */
 #pragma once
 
-#include "util/event/metrics.h"
+#include "util/event/metrics/metrics.h"
 #include "util/stat/aggregator.h"
 
 /* Numbers from repeated runs. A run that adds none counts as 0. */
@@ -35,7 +35,7 @@ struct stat_row {
 struct tally_config {
 	struct aggregator aggregator;
 	bool scales, merges_cores;
-	metric_set metrics; /* those to work out; empty for all */
+	const struct metrics *metrics; /* those to work out; NULL for the generic ones */
 };
 
 /* Set the config, and leave the rest zero. */

@@ -31,7 +31,7 @@ static void print_typed_line(const char *name, const char *type, struct outbuf *
 static void print_description(const struct catalog_entry *entry, struct outbuf *out)
 {
 	char *text __free =
-		entry->kind == EVENTS_METRIC ?
+		entry->kind & (EVENTS_METRIC | EVENTS_METRIC_GROUP) ?
 			xasprintf("%s]", entry->description) :
 			xasprintf("%s%s Unit: %s]", entry->description,
 				  text__ends_with(entry->description, ".") ? "" : ".", entry->pmu);
@@ -59,9 +59,10 @@ static void print_entry(const struct catalog_entry *entry, const struct list_sty
 	bool has_two_forms = entry->kind == EVENTS_PMU && !entry->needs_pmu;
 	char *name __free = has_two_forms ? xasprintf("%s OR %s/%s/", entry->name, entry->pmu, entry->name) :
 					    catalog_entry__name(entry);
+	char *escaped __free = escape__dup(name);
 
 	if (*entry->topic)
-		outbuf__printf(out, "  %s\n", name);
+		outbuf__printf(out, "  %s\n", escaped);
 	else
 		print_typed_line(name, catalog_entry__type(entry), out);
 	if (entry->description && style->has_descriptions)
@@ -109,6 +110,10 @@ static void print_json_entry(const struct catalog_entry *entry, struct outbuf *o
 
 	if (entry->kind == EVENTS_METRIC)
 		print_json_object(of_metric, ARRAY_SIZE(of_metric), out);
+	else if (entry->kind == EVENTS_METRIC_GROUP)
+		print_json_object((struct json_member[]){ { "MetricGroup", name },
+							  { "BriefDescription", entry->description } },
+				  2, out);
 	else
 		print_json_object(of_event, ARRAY_SIZE(of_event), out);
 }

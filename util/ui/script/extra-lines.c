@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The fields that take lines of their own. The blanks are upstream's. */
 #include <ctype.h>
+#include <math.h>
 
+#include "lib/text.h"
 #include "util/stat/formula.h"
 #include "util/ui/script/line.h"
 
@@ -53,16 +55,28 @@ void line__print_source_code(const struct line *line)
 		outbuf__printf(line->out, "|%-8u %s\n", place.line, text);
 }
 
-static const struct group_count *group_counts__find(const struct line_printer *printer, const char *event)
+/* NaN unless the group has all the metric's events, and the latest member is one of them. */
+static double line_printer__work_out(const struct line_printer *printer, const struct metric *metric)
 {
-	vec__for_each(count, &printer->group) {
-		if (event && evsel__counts_generic(count->evsel, event))
-			return count;
+	double *values __free = xcalloc(metric->expression.terms.nr, sizeof(*values));
+	bool needs_latest = false;
+
+	vec__for_each(term, &metric->events) {
+		const char *name = metric->expression.terms.at[*term].event;
+
+		values[*term] = NAN;
+		vec__for_each(count, &printer->group) {
+			if (!isnan(values[*term]) || text__equals(name, METRIC_DURATION) ||
+			    !metric__means(metric, name, count->evsel))
+				continue;
+			values[*term] = (double)count->count;
+			needs_latest |= count == &vec__last(&printer->group);
+		}
 	}
-	return NULL;
+	return needs_latest ? metric__evaluate(metric, values) : NAN;
 }
 
-/* The members of a group come one after another, and a metric follows the second of its two. */
+/* The members of a group come one after another, and a metric follows the last of its events. */
 void line__print_metrics(const struct line *line)
 {
 	struct line_printer *printer = line->printer;
@@ -74,17 +88,16 @@ void line__print_metrics(const struct line *line)
 		printer->group.nr = 0;
 	vec__push(&printer->group, (struct group_count){ sample->evsel, sample->time, sample->period });
 
-	metrics__for_each(metric) {
-		const struct group_count *dividend = group_counts__find(printer, metric->event),
-					 *divisor = group_counts__find(printer, metric->divisor);
+	if (!printer->metrics.all.nr)
+		error__discard(metrics__choose(&printer->metrics, &(struct metric_request){}, NULL));
+	vec__for_each(metric, &printer->metrics.all) {
+		double value = line_printer__work_out(printer, metric);
 		char *label __free = NULL;
 
-		if (!dividend || !divisor || !divisor->count ||
-		    (dividend->evsel != sample->evsel && divisor->evsel != sample->evsel))
+		if (isnan(value))
 			continue;
 		label = metric__label(metric);
 		line__print_fields(line, RECORD_FIELDS);
-		outbuf__printf(line->out, "\tmetric: %8.*f %s\n", metric->decimals,
-			       metric->factor * (double)dividend->count / (double)divisor->count, label);
+		outbuf__printf(line->out, "\tmetric: %8.*f %s\n", metric->definition->decimals, value, label);
 	}
 }

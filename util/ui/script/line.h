@@ -2,6 +2,7 @@
 /* What the printer of a field is given. */
 #pragma once
 
+#include "util/event/metrics/metrics.h"
 #include "util/ui/script/frame-text.h"
 #include "util/ui/script/instructions.h"
 #include "util/ui/script/sample-words.h"
@@ -33,6 +34,7 @@ struct line_printer {
 	struct source_texts sources;
 	struct intmap last_source_lines; /* by the thread's serial */
 	VEC(struct group_count) group;	 /* the members of the latest group read, so far */
+	struct metrics metrics;		 /* made on first use */
 };
 
 struct line {

@@ -385,6 +385,7 @@ static void line_printer__delete(struct line_printer *printer)
 	source_texts__exit(&printer->sources);
 	intmap__exit(&printer->last_source_lines);
 	vec__exit(&printer->group);
+	metrics__exit(&printer->metrics);
 	free(printer);
 }
 

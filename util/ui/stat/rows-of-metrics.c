@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --metric-only. */
 #include "lib/escape.h"
+#include "lib/text.h"
 #include "util/stat/formula.h"
 #include "util/ui/stat/rows.h"
 
@@ -8,7 +9,7 @@
 
 struct metric_column {
 	const struct tally_event *event;
-	struct formula formula;
+	const struct formula *formula;
 	char *label;
 };
 
@@ -24,24 +25,26 @@ static void metric_columns__exit(metric_columns *columns)
 /* Columns of one metric, as for two kinds of core or two cgroups, are told apart by their events. */
 static char *metric_columns__label(const metric_columns *columns, const struct metric_column *column)
 {
-	char *label __free = metric__label(column->formula.metric);
+	char *label __free = metric__label(column->formula->metric);
 	char *cgroup __free = escape__dup(column->event->evsel->request.cgroup ?: "");
 
 	vec__for_each(other, columns) {
-		if (other != column && other->formula.metric == column->formula.metric)
+		if (other != column && text__equals(other->formula->metric->definition->name,
+						    column->formula->metric->definition->name))
 			return xasprintf("%s (%s%s%s)", label, column->event->name, *cgroup ? " " : "",
 					 cgroup);
 	}
 	return take(label);
 }
 
-static void metric_columns__fill(metric_columns *columns, const struct stat_tally *tally)
+static void metric_columns__fill(metric_columns *columns, const struct stat_tally *tally,
+				 const struct formulas *formulas)
 {
 	vec__for_each(event, &tally->events) {
-		struct metric_column column = { *event, stat_tally__formula(tally, *event) };
-
-		if (column.formula.metric)
-			vec__push(columns, column);
+		vec__for_each(formula, &formulas->all) {
+			if (formula->event == *event)
+				vec__push(columns, (struct metric_column){ *event, formula });
+		}
 	}
 	vec__for_each(column, columns)
 		column->label = metric_columns__label(columns, column);
@@ -67,11 +70,10 @@ static void metric_columns__print_heading(const metric_columns *columns, struct 
 static void metric_column__print(const struct metric_column *column, const struct stat_tally *tally,
 				 u64 aggregate, struct stat_line *line)
 {
-	const struct stat_row *row = intmap__find(&column->event->rows, aggregate);
-	const struct metric *metric = column->formula.metric;
-	double value = 0;
-	bool is_known = row && formula__apply(&column->formula, tally, row, &value);
-	char *text __free = is_known ? xasprintf("%.*f", metric->decimals, value) : NULL;
+	const struct metric *metric = column->formula->metric;
+	struct metric_value value;
+	bool is_known = formula__apply(column->formula, tally, aggregate, &value);
+	char *text __free = is_known ? xasprintf("%.*f", metric->definition->decimals, value.value) : NULL;
 
 	if (line->style->is_json)
 		stat_line__add_json_string(line, column->label, text ?: "none");
@@ -86,9 +88,11 @@ static void metric_column__print(const struct metric_column *column, const struc
 bool stat_tally__print_metrics(const struct stat_tally *tally, struct stat_line *line, bool with_heading)
 {
 	metric_columns columns __cleanup(metric_columns__exit) = {};
+	struct formulas formulas __cleanup(formulas__exit) = {};
 	struct intmap printed __cleanup(intmap__exit) = {};
 
-	metric_columns__fill(&columns, tally);
+	formulas__bind(&formulas, tally);
+	metric_columns__fill(&columns, tally, &formulas);
 	if (!columns.nr)
 		return false;
 	if (with_heading && !line->style->is_json)

@@ -20,6 +20,7 @@ struct row_view {
 	int unit_width;
 	bool is_repeated;
 
+	const char *name, *unit;
 	char *cgroup;	     /* escaped; NULL if no event has one */
 	const char *absence; /* instead of the value, or NULL */
 	double value, noise; /* the second is a percentage, like the next */
@@ -27,7 +28,8 @@ struct row_view {
 	u64 running;
 	const struct metric *metric; /* or NULL, like its label */
 	char *metric_label;
-	double metric_value;
+	struct metric_value metric_value;
+	bool is_sequel; /* it has only a further metric of the row before */
 };
 
 static void row_view__exit(struct row_view *view)
@@ -50,8 +52,7 @@ static void row_view__print_text(const struct row_view *view, struct stat_line *
 	else
 		outbuf__printf(out, line->style->groups_digits ? "%'*.*f" : "%*.*f", COUNT_WIDTH,
 			       row_view__decimals(view), view->value);
-	outbuf__printf(out, " %-*s %-*s", view->unit_width, view->evsel->unit ?: "", NAME_WIDTH,
-		       view->row->event->name);
+	outbuf__printf(out, " %-*s %-*s", view->unit_width, view->unit, NAME_WIDTH, view->name);
 	if (view->cgroup)
 		outbuf__printf(out, " %-*s", CGROUP_WIDTH, view->cgroup);
 	outbuf__puts(out, view->metric ? " # " : "   ");
@@ -72,8 +73,8 @@ static void row_view__print_csv(const struct row_view *view, struct stat_line *l
 		stat_line__add_csv(line, "%s", view->absence);
 	else
 		stat_line__add_csv(line, "%.*f", row_view__decimals(view), view->value);
-	stat_line__add_csv(line, "%s", view->evsel->unit ?: "");
-	stat_line__add_csv(line, "%s", view->row->event->name);
+	stat_line__add_csv(line, "%s", view->unit);
+	stat_line__add_csv(line, "%s", view->name);
 	if (view->cgroup)
 		stat_line__add_csv(line, "%s", view->cgroup);
 	if (view->is_repeated)
@@ -81,13 +82,14 @@ static void row_view__print_csv(const struct row_view *view, struct stat_line *l
 	stat_line__add_csv(line, "%" PRIu64, view->running);
 	stat_line__add_csv(line, "%.2f", view->running_share);
 	if (view->metric)
-		stat_line__add_csv(line, "%.*f", view->metric->decimals, view->metric_value);
+		stat_line__add_csv(line, "%.*f", view->metric->definition->decimals,
+				   view->metric_value.value);
 	else
 		stat_line__add_csv(line, "%s", "");
 	stat_line__add_csv(line, "%s", view->metric_label ?: "");
 }
 
-static void row_view__print_json(const struct row_view *view, struct stat_line *line)
+static void row_view__print_json_count(const struct row_view *view, struct stat_line *line)
 {
 	char *value __free = xasprintf("%f", view->value);
 
@@ -101,14 +103,19 @@ static void row_view__print_json(const struct row_view *view, struct stat_line *
 		stat_line__add_json(line, "variance", "%.2f", view->noise);
 	stat_line__add_json(line, "event-runtime", "%" PRIu64, view->running);
 	stat_line__add_json(line, "pcnt-running", "%.2f", view->running_share);
+}
+
+static void row_view__print_json(const struct row_view *view, struct stat_line *line)
+{
+	if (!view->is_sequel)
+		row_view__print_json_count(view, line);
 	if (view->metric) {
-		stat_line__add_json(line, "metric-value", "\"%f\"", view->metric_value);
-		stat_line__add_json(line, "metric-unit", "\"%s\"", view->metric_label);
+		stat_line__add_json(line, "metric-value", "\"%f\"", view->metric_value.value);
+		stat_line__add_json_string(line, "metric-unit", view->metric_label);
 	}
 }
 
-static void row_view__fill(struct row_view *view, const struct stat_tally *tally, const struct stat_row *row,
-			   const struct formula *formula)
+static void row_view__fill(struct row_view *view, const struct stat_tally *tally, const struct stat_row *row)
 {
 	double mean = stat_tally__mean(tally, row->values.sum);
 
@@ -121,15 +128,45 @@ static void row_view__fill(struct row_view *view, const struct stat_tally *tally
 	view->noise = mean > 0 ? 100 * series__error(&row->values, tally->durations.nr) / mean : 0;
 	view->running = row->running / tally->durations.nr;
 	view->running_share = row->enabled ? 100 * (double)row->running / (double)row->enabled : 100;
-	view->metric = formula__apply(formula, tally, row, &view->metric_value) ? formula->metric : NULL;
-	view->metric_label = view->metric ? metric__label(view->metric) : NULL;
+	view->name = row->event->name;
+	view->unit = view->evsel->unit ?: "";
+}
+
+static void row_view__print(const struct row_view *view, struct stat_line *line)
+{
+	stat_line__begin(line, view->row);
+	if (line->style->is_json)
+		row_view__print_json(view, line);
+	else if (line->style->separator)
+		row_view__print_csv(view, line);
+	else
+		row_view__print_text(view, line);
+	stat_line__end(line);
+}
+
+/* The first of the event's metrics is on its line, and each of the others on a line without a count. */
+static void row_view__print_with_metrics(struct row_view *view, const struct stat_tally *tally,
+					 const struct formulas *formulas, struct stat_line *line)
+{
+	vec__for_each(formula, &formulas->all) {
+		if (formula->event != view->row->event ||
+		    !formula__apply(formula, tally, view->row->aggregate, &view->metric_value))
+			continue;
+		view->metric = formula->metric;
+		replace_string(&view->metric_label, metric__label(view->metric));
+		row_view__print(view, line);
+		view->is_sequel = true;
+		view->absence = view->name = view->unit = "";
+	}
+	if (!view->is_sequel)
+		row_view__print(view, line);
 }
 
 void stat_tally__print_rows(const struct stat_tally *tally, struct stat_line *line, bool with_heading)
 {
 	const struct row_style *style = line->style;
 	struct row_view common = { .unit_width = MIN_UNIT_WIDTH, .is_repeated = tally->durations.nr > 1 };
-	struct formula *formulas __free = xcalloc(tally->by_evsel.nr, sizeof(*formulas));
+	struct formulas formulas __cleanup(formulas__exit) = {};
 	bool has_cgroups = false;
 
 	if (with_heading && style->time && row_style__is_text(style)) {
@@ -140,24 +177,17 @@ void stat_tally__print_rows(const struct stat_tally *tally, struct stat_line *li
 	vec__for_each(event, &tally->events) {
 		const struct evsel *evsel = (*event)->evsel;
 
-		formulas[evsel->index] = stat_tally__formula(tally, *event);
 		common.unit_width = max(common.unit_width, (int)strlen(evsel->unit ?: ""));
 		has_cgroups |= !!evsel->request.cgroup;
 	}
+	formulas__bind(&formulas, tally);
 	vec__for_each(row, &tally->rows) {
 		struct row_view view __cleanup(row_view__exit) = common;
 
 		if (style->hides_zeros && (*row)->values.sum == 0)
 			continue;
-		row_view__fill(&view, tally, *row, &formulas[(*row)->event->evsel->index]);
+		row_view__fill(&view, tally, *row);
 		view.cgroup = has_cgroups ? escape__dup(view.evsel->request.cgroup ?: "") : NULL;
-		stat_line__begin(line, *row);
-		if (style->is_json)
-			row_view__print_json(&view, line);
-		else if (style->separator)
-			row_view__print_csv(&view, line);
-		else
-			row_view__print_text(&view, line);
-		stat_line__end(line);
+		row_view__print_with_metrics(&view, tally, &formulas, line);
 	}
 }

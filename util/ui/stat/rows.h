@@ -11,3 +11,6 @@ void stat_tally__print_rows(const struct stat_tally *tally, struct stat_line *li
  * metric.
  */
 bool stat_tally__print_metrics(const struct stat_tally *tally, struct stat_line *line, bool with_heading);
+
+/* After top-down metrics, a line for each kind of core on what limits it. */
+void stat_tally__print_verdicts(const struct stat_tally *tally, struct outbuf *out);

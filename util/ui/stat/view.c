@@ -54,8 +54,11 @@ const struct option stat_view_options[] = {
 	OPT_BOOL(0, "hybrid-merge", merges_cores, "add up an event over the kinds of core"),
 	OPT_TRISTATE(0, "scale", scales, "make up for the time that an event had no counter (default)"),
 	OPT_BOOL(0, "hide-zero-events", hides_zeros, "leave out the rows that counted nothing"),
-	OPT_CALLBACK('M', "metrics", metrics, "names", "work out these metrics; see 'perf list metric'",
-		     option__metrics),
+	OPT_CALLBACK('M', "metrics", request.names, "names",
+		     "work out these metrics, or groups of them; see 'perf list metric'", option__metrics),
+	OPT_BOOL(0, "topdown", request.topdown,
+		 "tell what limits the core: its front end, back end or speculation"),
+	OPT_U32(0, "td-level", request.topdown_level, "n", "the same, down to this level (default: 1)"),
 	OPT_BOOL(0, "metric-only", only_metrics, "print only the metrics, side by side"),
 	OPT_BOOL(0, "metric-no-threshold", no_colors, "do not color good and poor metrics"),
 	OPT_BOOL(0, "interval-clear", clears_screen, "clear the screen before each interval"),
@@ -93,6 +96,19 @@ struct error *stat_view_config__check(const struct stat_view_config *config, enu
 		return error__usage(
 			"--interval-clear is for a screen, so it excludes -o, --log-fd, -x and -j");
 	return NULL;
+}
+
+struct error *stat_view_config__choose_metrics(struct stat_view_config *config, struct log *log)
+{
+	config->request.topdown |= config->request.topdown_level > 0;
+	config->only_metrics |= config->request.topdown;
+	return metrics__choose(&config->metrics, &config->request, log);
+}
+
+void stat_view_config__exit(struct stat_view_config *config)
+{
+	metrics__exit(&config->metrics);
+	string_vec__exit(&config->request.names);
 }
 
 char *stat_title__of_words(const char *kind, char *const *words, size_t nr_words, const char *separator)
@@ -171,7 +187,7 @@ struct error *stat_view__aggregate(struct stat_view *view, const struct stat_set
 							       settings->cache_level },
 		.scales = tristate__or(config->scales, settings->scales),
 		.merges_cores = config->merges_cores,
-		.metrics = config->metrics,
+		.metrics = config->metrics.all.nr ? &config->metrics : NULL,
 	};
 	return aggregator__read_topology(&view->tally_config.aggregator, features);
 }
@@ -298,8 +314,10 @@ struct error *stat_view__print_runs(struct stat_view *view, const struct count_s
 		outbuf__puts(&view->out, ":\n\n");
 	}
 	stat_view__print_tally(view, &view->runs, latest, NULL);
-	if (is_text)
+	if (is_text) {
+		stat_tally__print_verdicts(&view->runs, &view->out);
 		stat_view__print_times(view, latest);
+	}
 	stat_view__forget_runs(view);
 	return outbuf__flush(&view->out);
 }

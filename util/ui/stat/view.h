@@ -19,7 +19,8 @@ struct stat_view_config {
 	enum tristate scales, groups_digits;
 	enum tristate usually_groups_digits; /* by the configuration */
 	u32 cache_level;
-	metric_set metrics;
+	struct metric_request request;
+	struct metrics metrics; /* from stat_view_config__choose_metrics() */
 	bool merges_cores, hides_zeros, only_metrics, no_colors, clears_screen;
 	const char *separator;
 	bool is_json;
@@ -36,6 +37,10 @@ extern const struct option stat_view_options[];
 /* Gives the aggregation that the options ask for, and leaves it alone if they ask for none. */
 struct error *stat_view_config__check(const struct stat_view_config *config, enum aggregation *aggregation)
 	__must_check;
+
+/* Call it once the options are parsed. */
+struct error *stat_view_config__choose_metrics(struct stat_view_config *config, struct log *log) __must_check;
+void stat_view_config__exit(struct stat_view_config *config);
 
 /* A zeroed view may be passed to stat_view__exit(). */
 struct stat_view {
