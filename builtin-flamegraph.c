@@ -38,6 +38,12 @@ static const struct option options[] = {
 	OPT_STRING(0, "title", style.title, "text", "the heading (default: the recorded command)"),
 	OPT_TRISTATE(0, "inline", hist.inlines, "show inlined functions (default)"),
 	OPT_OWN_CODE(hist.own_code),
+	OPT_BOOL(0, "source", style.includes_sources,
+		 "put the text of the sampled source lines into the page"),
+	OPT_STRING(0, "prefix", style.annotate.prefix, "directory",
+		   "look for source files under this directory"),
+	OPT_U32(0, "prefix-strip", style.annotate.prefix_strip, "n",
+		"drop the first n folders of source paths, for --prefix"),
 
 	OPT_STRING('F', "freq", frequency, "hz", "sample the command at this frequency"),
 	OPT_STRING(0, "call-graph", call_graph, "method", "record the command's stacks so (default: auto)"),
@@ -98,7 +104,10 @@ static struct error *parse_args(struct invocation *run, struct flamegraph_args *
 	if (run->args.argc && args->baseline && text__equals(args->baseline, DEFAULT_DATA_FILE))
 		return error__hint(error__usage("the new recording would replace the baseline"),
 				   "Rename " DEFAULT_DATA_FILE " first.");
-	return choose_output(args);
+	TRY(choose_output(args));
+	if (args->style.includes_sources && (args->format == FORMAT_SVG || args->baseline))
+		return error__usage("--source needs a page, of one version of the program");
+	return NULL;
 }
 
 static struct error *record_command(struct invocation *run, struct flamegraph_args *args, int *fatal_signal)
@@ -192,8 +201,10 @@ static struct error *draw(const struct flamegraph_args *args, struct output_file
 				     graph.recordings.at[1].event);
 	}
 
-	(args->format == FORMAT_SVG ? flame_graph__write_svg : flame_graph__write_page)(&graph, &args->style,
-											file->out);
+	if (args->format == FORMAT_SVG)
+		flame_graph__write_svg(&graph, &args->style, file->out);
+	else
+		flame_graph__write_page(&graph, &args->style, log, file->out);
 	return picture_file__commit(file, log);
 }
 

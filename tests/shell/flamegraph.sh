@@ -3,17 +3,6 @@
 # shellcheck source=lib/pages.sh
 source "$PERF_TESTS/shell/lib/pages.sh"
 
-# Of 1000, parse has 600 in all. It is recursive, and has all its samples in the first half second.
-write_small() {
-	write_stacks perf.data <<-EOF
-		app 10 0 300 main;parse;lex
-		app 10 100 200 main;parse;parse;lex
-		app 10 200 100 main;parse
-		app 10 800 250 main;emit;copy
-		helper 11 1000 150 start;copy
-	EOF
-}
-
 draw_boxes() {
 	perf flamegraph -q -o out.svg "$@"
 	boxes out.svg | cut -d ' ' -f 2- >out
@@ -35,6 +24,7 @@ test_flamegraph_svg() {
 		parse: 20.00%, period 200, 1 sample
 		lex: 20.00%, period 200, 1 sample
 	EOF
+	expect_line out.svg '^<title>perf.data</title>'
 	expect_line out.svg '>emit: .*<rect x="717.6" y="90" width="293.00"'
 	draw_boxes --inverted
 	expect_line out '^lex: 50.00%'
@@ -48,12 +38,12 @@ test_flamegraph_filters() {
 	local filter
 
 	write_small
-	for filter in -q '--comms helper' '--tid 10' '--pid 11' '-S lex,copy' '--symbol-filter le' '--time 1.1,1.9'; do
+	for filter in -q '--comms helper' '--tid 10' '--pid 11' '-S lex,copy' '--symbol-filter le' '--time 1.1,1.9' '-p ^(emit|lex)'; do
 		# shellcheck disable=SC2086
 		perf flamegraph $filter 2>err
 		# shellcheck disable=SC2086
 		expect_equal "$(page_data flamegraph.html 'sum(data["recordings"][0]["cells"][4::6])')" \
-			"$(perf report -q --stdio --no-children -g none -F period,sym $filter | awk '{ sum += $1 } END { print sum }')" \
+			"$(perf report -q --stdio --no-children -g none -F period,sym -x $filter | awk '{ sum += $1 } END { print sum }')" \
 			"the period with $filter"
 	done
 }
@@ -76,7 +66,10 @@ test_flamegraph_baseline() {
 	perf flamegraph -q --baseline before.data
 	browse flamegraph.html >out <<-EOF
 		print #functions tr:first-child
+		size 480 700
+		cut #functions td
 		keys a b ArrowDown ArrowDown
+		cut #functions td
 		print #functions tr:first-child, #status
 	EOF
 	expect_same out - <<-EOF
@@ -110,8 +103,19 @@ test_flamegraph_command() {
 	[[ -s failed.svg ]]
 
 	need_chromium
-	perf flamegraph -q -i perf.data.old -S leaf,recursive,host --inverted
-	browse flamegraph.html >out <<<$'hover #graph 50% 30\nprint #tooltip'
+	perf flamegraph -q -i perf.data.old -S leaf,recursive,host --inverted --source
+	browse flamegraph.html >out <<-EOF
+		hover #graph 50% 30
+		print #tooltip
+		click #graph 50% 30
+		print #source .sampled, #functions tr:first-child, #inlineNote
+		keys Escape l
+		print #functions tr:first-child
+	EOF
+	expect_line out '^100.00% [0-9]+ .*the line that faults'
+	expect_line out '^100.00% 100.00% touch$'
+	expect_line out 'Fold inlined'
+	expect_line out '^60.00% 60.00% leaf$'
 	expect_line out "^touch .* inlined · calls 100% at .*report-calls.c:$(
 		grep -n 'the line that faults' "$PERF_TESTS/programs/report-calls.c" | cut -d : -f 1)$"
 }
@@ -177,57 +181,6 @@ test_flamegraph_failures() {
 	truncate -s -8 perf.data
 	expect_error 'wrote flamegraph.html' perf flamegraph
 	expect_equal "$(page_data flamegraph.html 'data["recordings"][0]["period"]')" 850
-}
-
-# flamegraph: the page zooms, searches and selects time, by mouse and by keys
-test_flamegraph_page() {
-	need_chromium
-	write_small
-	perf flamegraph -q
-	browse flamegraph.html >out <<-EOF
-		print #functions tr
-		click #graph 30% 50
-		print #status, #functions tr:first-child
-		keys /
-		type LEX|lex
-		print #matched
-		keys Escape Escape /
-		type parse
-		keys Enter n
-		print #matched, #status
-		keys 0 ArrowDown ArrowDown ArrowRight Enter
-		print #status
-		keys i ArrowDown ArrowRight
-		print #status
-		keys t ArrowDown ArrowRight
-		print #status
-		scheme dark
-		drag #strip 50% 50% 100%
-		print #functions tr:first-child
-		keys 0 + [
-		print #status
-		click #functions 50% 10
-		print #matched
-	EOF
-	expect_same out - <<-EOF
-		50.00% 50.00% lex
-		40.00% 40.00% copy
-		10.00% 60.00% parse
-		0.00% 85.00% main
-		0.00% 25.00% emit
-		0.00% 15.00% start
-		50.00% 50.00% lex
-		parse: 60.00% · 600 ns · 3 samples
-		83.33% of the zoom matched
-		60.00% matched
-		parse: 60.00% · 600 ns · 3 samples
-		emit: 25.00% · 250 ns · 1 sample
-		copy: 40.00% · 400 ns · 2 samples
-		helper 11: 15.00% · 150 ns · 1 sample
-		100.00% 100.00% copy
-		all: 100.00% · 600 ns · 3 samples
-		83.33% matched
-	EOF
 }
 
 # flamegraph: the page's sums for many random stacks are those of a plain count

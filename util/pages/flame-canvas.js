@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-// What is on view in a flame graph, and how its frames are drawn.
+// How the frames of a flame graph are drawn.
 import { FILL_INK, Surface, darkMode, element, hashOf, shade, themed } from "./page.js";
-import { ROOT, Tree, Weights } from "./flame-tree.js";
 
 /**
- * @typedef {import("./flame-tree.js").Label} Label
+ * @typedef {import("./flame-profile.js").Label} Label
+ * @typedef {import("./flame-view.js").View} View
  * @typedef {{node: number, x: number, width: number}} Box
  */
 
@@ -22,60 +22,6 @@ const PALETTE = {
 	waiting: [272, 22, 45],
 	thread: [215, 0, 12],
 };
-
-export class View {
-	baselineWidths = false;
-	absolute = false;
-	showsTable = innerWidth > 900;
-	zoomed = ROOT;
-	selected = ROOT;
-
-	/** @type {import("./flame-tree.js").Slices | null} */
-	range = null;
-
-	/** @type {boolean[] | null} by label, during a search */
-	matches = null;
-
-	/** The match is one function, picked from the table. */
-	isPicked = false;
-
-	/** @type {Weights[]} by recording */
-	weights = [];
-
-	/** @param {import("./flame-tree.js").Profile} profile */
-	constructor(profile) {
-		this.profile = profile;
-		this.tree = new Tree(profile, profile.data.inverted, profile.data.byThread);
-		this.weigh();
-	}
-
-	/** The weights that the widths show. */
-	get shown() {
-		return this.weights[this.baselineWidths ? 1 : 0];
-	}
-
-	get recording() {
-		return this.profile.data.recordings[this.shown.index];
-	}
-
-	/** The range applies to the recording that gives the widths: the other has its own clock. */
-	weigh() {
-		this.weights = this.profile.data.recordings.map(
-			(_, index) => new Weights(this.tree, index, index === Number(this.baselineWidths) ? this.range : null),
-		);
-		while (this.zoomed !== ROOT && !this.shown.total[this.zoomed]) this.zoomed = this.tree.parents[this.zoomed];
-		if (!this.shown.total[this.selected]) this.selected = this.zoomed;
-	}
-
-	/**
-	 * A period of one of the recordings, in the terms in which the two are compared.
-	 * @param {number} period
-	 * @param {number} index
-	 */
-	comparable(period, index) {
-		return this.absolute ? period : period / (this.weights[index].total[ROOT] || 1);
-	}
-}
 
 /**
  * The name picks the hue, so a function looks the same wherever it is. Without one, the hue is the kind's own.
@@ -96,6 +42,26 @@ export function changeColour(now, before) {
 	const hue = now > before ? 4 : 212;
 	if (darkMode.matches) return `hsl(${hue} ${80 * strength}% ${70 - 10 * strength}%)`;
 	return `hsl(${hue} ${92 * strength}% ${88 - 22 * strength}%)`;
+}
+
+/**
+ * @param {import("./flame-profile.js").Profile} profile
+ * @returns {[string, string][]}
+ */
+export function legendItems(profile) {
+	if (profile.isDifferential)
+		return [
+			[changeColour(1, 3), "shrank"],
+			[changeColour(1, 1), "same"],
+			[changeColour(3, 1), "grew"],
+		];
+	/** @type {Map<string, string>} */
+	const colours = new Map();
+	for (const label of profile.labels) {
+		const meaning = label.inlined ? "inlined" : label.kind;
+		if (meaning !== "thread" && !colours.has(meaning)) colours.set(meaning, labelColour({ ...label, name: "" }));
+	}
+	return [...colours].map(([meaning, colour]) => [colour, meaning]);
 }
 
 export const matchColour = () => (darkMode.matches ? "#f06ee1" : "#f08ce4");
@@ -161,7 +127,7 @@ export class Graph {
 	layOut() {
 		const { tree, zoomed, shown } = this.view;
 		const width = this.surface.canvas.clientWidth;
-		const scale = width / shown.total[zoomed];
+		const scale = width / (shown.total[zoomed] || 1);
 		this.rows = [];
 		for (let node = zoomed, depth = tree.depths[zoomed]; depth >= 0; node = tree.parents[node], depth--)
 			this.rows[depth] = [{ node, x: 0, width }];

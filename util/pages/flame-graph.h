@@ -7,6 +7,7 @@
 #pragma once
 
 #include "lib/prefix-tree.h"
+#include "util/annotate/config.h"
 #include "util/hist/code-kind.h"
 #include "util/pages/flame-samples.h"
 
@@ -42,6 +43,8 @@ struct flame_graph {
 struct flame_style {
 	const char *title; /* or NULL */
 	bool inverted, by_thread;
+	bool includes_sources;
+	struct annotate_config annotate; /* where to find them */
 };
 
 void flame_graph__init(struct flame_graph *graph, bool is_differential);
@@ -56,6 +59,6 @@ struct error *flame_graph__join_run(struct flame_graph *graph) __must_check;
 
 /* As a page to explore, and as a still picture. */
 void flame_graph__write_page(const struct flame_graph *graph, const struct flame_style *style,
-			     struct outbuf *out);
+			     struct log *log, struct outbuf *out);
 void flame_graph__write_svg(const struct flame_graph *graph, const struct flame_style *style,
 			    struct outbuf *out);

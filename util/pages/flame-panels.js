@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 // What surrounds a flame graph: the time strip, the table of functions, and the words for a frame.
-import { Surface, choosableRow, clamp, element, make, swatch, themed, timeTicks } from "./page.js";
+import { Surface, choosableRow, clamp, element, make, replaceRows, swatch, themed, timeTicks } from "./page.js";
 import { formatCount, formatDuration, formatLarge, formatShare } from "./page.js";
-import { CELL_SIZE, ROOT } from "./flame-tree.js";
+import { CELL_SIZE } from "./flame-profile.js";
+import { ROOT, SHOWN } from "./flame-tree.js";
 import { changeColour, labelColour, matchColour, shorten } from "./flame-canvas.js";
 
-/** @typedef {import("./flame-canvas.js").View} View */
+/** @typedef {import("./flame-view.js").View} View */
 
 const STRIP_HEIGHT = 54;
 const STRIP_AXIS = 16;
@@ -29,7 +30,7 @@ export function formatPeriod(view, period) {
  */
 function formatChange(view, change) {
 	const size = Math.abs(change);
-	return (change < 0 ? "−" : "+") + (view.absolute ? formatPeriod(view, size) : formatShare(size, 1));
+	return (change < 0 ? "−" : "+") + (view.choices.absolute ? formatPeriod(view, size) : formatShare(size, 1));
 }
 
 /**
@@ -37,8 +38,8 @@ function formatChange(view, change) {
  * @param {number} node
  * @param {import("./flame-tree.js").Weights} weights
  */
-export function formatTotal(view, node, { total, samples }) {
-	const share = formatShare(total[node], total[ROOT]);
+export function formatTotal(view, node, { total, samples, whole }) {
+	const share = formatShare(total[node], whole);
 	return `${share} · ${formatPeriod(view, total[node])} · ${formatCount(samples[node], "sample")}`;
 }
 
@@ -49,7 +50,7 @@ export function formatTotal(view, node, { total, samples }) {
  */
 export function describeFrame(view, node) {
 	const { tree, shown, weights } = view;
-	const { name, object, kind, inlined } = tree.label(node);
+	const { object, kind, inlined } = tree.label(node);
 	/** @type {[string, string][]} */
 	const facts = [["Total", formatTotal(view, node, weights[0])]];
 
@@ -57,18 +58,37 @@ export function describeFrame(view, node) {
 		const [now, before] = weights.map(({ total }, index) => view.comparable(total[node], index));
 		facts.push(["Baseline", formatTotal(view, node, weights[1])], ["Change", formatChange(view, now - before)]);
 	} else if (!tree.inverted && kind !== "thread") {
-		facts.push([
-			"Self",
-			`${formatShare(shown.self[node], shown.total[ROOT])} · ${formatPeriod(view, shown.self[node])}`,
-		]);
+		facts.push(["Self", `${formatShare(shown.self[node], shown.whole)} · ${formatPeriod(view, shown.self[node])}`]);
 	}
 	if (node > view.zoomed && view.zoomed !== ROOT)
 		facts.push(["Of the zoom", formatShare(shown.total[node], shown.total[view.zoomed])]);
 	if (node !== ROOT) facts.push(["Kind", [kind, inlined ? "inlined" : "", object].filter(Boolean).join(" · ")]);
-	for (const { source, period } of tree.hottestLines(shown, node).slice(0, TOOLTIP_LINES))
-		facts.push([`${Math.round((100 * period) / shown.total[node])}% at`, source.split("/").slice(-2).join("/")]);
+	return facts;
+}
+
+/**
+ * @param {import("./flame-profile.js").Profile} profile
+ * @param {{file: number, number: number}} line
+ */
+export const shortSource = (profile, { file, number }) =>
+	`${profile.data.strings[file].split("/").slice(-2).join("/")}:${number}`;
+
+/**
+ * A tooltip has to fit the window. The details have the rest.
+ * @param {View} view
+ * @param {number} node
+ */
+export function tooltipFacts(view, node) {
+	const { tree, shown } = view;
+	const { name } = tree.label(node);
+	const facts = describeFrame(view, node);
+	for (const line of tree.hottestLines(shown, node).slice(0, TOOLTIP_LINES))
+		facts.push([`${Math.round((100 * line.period) / shown.total[node])}% at`, shortSource(view.profile, line)]);
 	if (name.length > TITLE_LETTERS)
-		facts.push(["Name", name.length > TOOLTIP_LETTERS ? `${name.slice(0, TOOLTIP_LETTERS)}…` : name]);
+		facts.push([
+			"Name",
+			name.length > TOOLTIP_LETTERS ? `${name.slice(0, TOOLTIP_LETTERS)}… (click for all)` : name,
+		]);
 	return facts;
 }
 
@@ -97,7 +117,7 @@ export class Strip {
 			const period = cells[cell * CELL_SIZE + 4] / count;
 			for (let slice = first; slice < first + count; slice++) {
 				this.all[slice] += period;
-				this.marked[slice] += period * isMarked[tip];
+				if (shown.verdicts[cell] === SHOWN) this.marked[slice] += period * isMarked[tip];
 			}
 		});
 	}
@@ -155,7 +175,9 @@ export class FunctionTable {
 				this.fill();
 			};
 			heading.onkeydown = (event) => {
-				if (event.key === "Enter") heading.click();
+				if (event.key !== "Enter") return;
+				event.stopPropagation();
+				heading.click();
 			};
 		}
 	}
@@ -174,7 +196,7 @@ export class FunctionTable {
 
 		const ranked = [...labels.keys()]
 			.filter((label) => labels[label].kind !== "thread" && sums.some(({ total }) => total[label]))
-			.filter((label) => !view.matches || view.isPicked || view.matches[label])
+			.filter((label) => !view.matches || view.choices.picked || view.matches[label])
 			.map((label) => ({ label, size: Math.abs(valueOf(this.order, label)) }))
 			.sort((a, b) => b.size - a.size)
 			.slice(0, TABLE_ROWS);
@@ -187,14 +209,11 @@ export class FunctionTable {
 			name.title = `${labels[label].name}\n${labels[label].object}`;
 			name.classList.toggle("inlined", labels[label].inlined);
 			const row = choosableRow([...texts.map((text) => make("td", text)), name], () => this.choose(label));
-			row.ariaSelected = String(view.isPicked && view.matches?.[label]);
+			row.ariaSelected = String(view.choices.picked === label);
 			return row;
 		});
 
-		const body = element("functions");
-		const focused = [...body.children].findIndex((row) => row.matches(":focus-visible"));
-		body.replaceChildren(...rows);
-		rows[focused]?.focus();
+		replaceRows(element("functions"), rows);
 		for (const order of ["self", "total"])
 			element(`by-${order}`).ariaSort = order === this.order ? "descending" : null;
 	}

@@ -262,9 +262,16 @@ static void put_heading(const struct picture *picture)
 		out,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" viewBox=\"0 0 %d %u\">\n"
-		"<style>\n%s</style>\n<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n"
+		"<title>",
+		PICTURE_WIDTH, height, PICTURE_WIDTH, height);
+
+	/* Without a title of the whole, Chromium searches the picture for one at the title of every box. */
+	put_fitted(out, title, 120);
+	outbuf__printf(
+		out,
+		"</title>\n<style>\n%s</style>\n<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n"
 		"<text class=\"title\" x=\"%d\" y=\"24\">",
-		PICTURE_WIDTH, height, PICTURE_WIDTH, height, EMBEDDED(flame_svg_css), MARGIN);
+		EMBEDDED(flame_svg_css), MARGIN);
 	put_fitted(out, title, 120);
 	outbuf__printf(out, "</text>\n<text class=\"note\" x=\"%d\" y=\"44\">%" PRIu64 " sample%s of ",
 		       MARGIN, recording->shown.nr_samples, text__plural(recording->shown.nr_samples));

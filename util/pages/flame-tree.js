@@ -1,110 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-// The numbers behind a flame graph: perf's tables, and the tree of one view of them.
+// The numbers behind a flame graph: the tree of one view of the stacks, and its weights.
 import { PairIndex, PrefixTree } from "./prefix-tree.js";
+import { CELL_SIZE } from "./flame-profile.js";
 
 /**
- * @typedef {object} Recording
- * @property {string} subject
- * @property {string} event
- * @property {boolean} countsTime
- * @property {number} runs that the periods are the sums of, until a Profile makes them those of one run
- * @property {number} period
- * @property {number} samples
- * @property {number} hiddenPeriod
- * @property {number} start
- * @property {number} sliceLength
- * @property {number} sliceCount
- * @property {number[]} cells rows of: stack, thread, first slice, number of slices, period, samples
- *
- * @typedef {object} FlameData the tables of flame-graph.h, each row after row
- * @property {string} title
- * @property {boolean} inverted
- * @property {boolean} byThread
- * @property {string[]} strings
- * @property {number[]} captions by function: the string to put in its frames
- * @property {number[]} functions name, object, kind, is inlined
- * @property {number[]} lines function, file, line
- * @property {number[]} stacks how many rows back the caller is, line
- * @property {number[]} threads name, pid, tid
- * @property {Recording[]} recordings the baseline is the second
- *
- * @typedef {"user" | "kernel" | "JIT" | "waiting" | "thread"} Kind
- * @typedef {{name: string, caption: string, object: string, kind: Kind, inlined: boolean}} Label a function, or a thread
+ * @typedef {import("./flame-profile.js").Profile} Profile
  * @typedef {[number, number]} Slices the first, and the one after the last
  */
 
-export const CELL_SIZE = 6;
 export const ROOT = 0;
 
-/** @type {Kind[]} */
-const KINDS = ["user", "kernel", "JIT", "waiting"];
-
-export class Profile {
-	/** @type {Label[]} */
-	labels = [{ name: "all", caption: "all", object: "", kind: "thread", inlined: false }];
-
-	/** @type {number[]} */
-	threadLabels = [];
-
-	/** @param {FlameData} data */
-	constructor(data) {
-		const { strings, functions, threads } = data;
-		this.data = data;
-		this.isDifferential = data.recordings.length > 1;
-		for (const recording of data.recordings.filter(({ runs }) => runs > 1)) {
-			recording.period /= recording.runs;
-			recording.hiddenPeriod /= recording.runs;
-			for (let at = 4; at < recording.cells.length; at += CELL_SIZE) recording.cells[at] /= recording.runs;
-		}
-		for (let i = 4; i < functions.length; i += 4) {
-			const [name, object, kind, inlined] = functions.slice(i, i + 4);
-			this.labels.push({
-				name: strings[name],
-				caption: strings[data.captions[i / 4]],
-				object: strings[object],
-				kind: KINDS[kind],
-				inlined: !!inlined,
-			});
-		}
-
-		/** @type {Map<string, number>} */
-		const known = new Map();
-		for (let i = 0; i < threads.length; i += 3) {
-			// Two runs have no tid in common.
-			const name = strings[threads[i]] + (this.isDifferential ? "" : ` ${threads[i + 2]}`);
-			const object = this.isDifferential ? "" : `process ${threads[i + 1]}`;
-			const label =
-				known.get(name) ??
-				this.labels.push({ name, caption: name, object, kind: "thread", inlined: false }) - 1;
-			known.set(name, label);
-			this.threadLabels.push(label);
-		}
-	}
-
-	/** @param {number} stack */
-	callerOf(stack) {
-		return stack - this.data.stacks[2 * stack];
-	}
-
-	/** @param {number} stack */
-	lineOf(stack) {
-		return this.data.stacks[2 * stack + 1];
-	}
-
-	/** @param {number} stack */
-	labelOf(stack) {
-		return this.data.lines[3 * this.lineOf(stack)];
-	}
-
-	/**
-	 * @param {number} line a row of `lines`
-	 * @returns {string} "file:line", or "" if that is not known
-	 */
-	sourceOf(line) {
-		const { lines, strings } = this.data;
-		return lines[3 * line + 1] ? `${strings[lines[3 * line + 1]]}:${lines[3 * line + 2]}` : "";
-	}
-}
+/** What a view makes of a cell: it is of the chosen task, or also drawn. */
+export const CHOSEN = 1;
+export const SHOWN = 2;
 
 /**
  * The part of a cell that lies within the range. Only a wait can have a part outside.
@@ -125,20 +33,25 @@ export class Weights {
 	 * @param {Tree} tree
 	 * @param {number} index of the recording
 	 * @param {Slices | null} range
+	 * @param {Uint8Array} verdicts by cell: SHOWN, CHOSEN or 0
 	 */
-	constructor(tree, index, range) {
+	constructor(tree, index, range, verdicts) {
 		const { cells } = tree.profile.data.recordings[index];
 		const { parents, size } = tree;
-		this.index = index;
 		this.range = range;
 		this.cells = cells;
+		this.verdicts = verdicts;
 		this.tips = tree.tips[index];
 		this.self = new Float64Array(size);
 		this.samples = new Float64Array(size);
+
+		/** What shares are of: the chosen task's period within the range. */
+		this.whole = 0;
 		this.tips.forEach((tip, cell) => {
-			const part = partWithin(cells, cell * CELL_SIZE, range);
-			this.self[tip] += part * cells[cell * CELL_SIZE + 4];
-			this.samples[tip] += part * cells[cell * CELL_SIZE + 5];
+			if (verdicts[cell]) this.whole += this.periodInRange(cell);
+			if (verdicts[cell] !== SHOWN) return;
+			this.self[tip] += this.periodInRange(cell);
+			this.samples[tip] += partWithin(cells, cell * CELL_SIZE, range) * cells[cell * CELL_SIZE + 5];
 		});
 		this.total = this.self.slice();
 		for (let node = size - 1; node > ROOT; node--) {
@@ -148,8 +61,13 @@ export class Weights {
 	}
 
 	/** @param {number} cell */
-	periodOf(cell) {
+	periodInRange(cell) {
 		return partWithin(this.cells, cell * CELL_SIZE, this.range) * this.cells[cell * CELL_SIZE + 4];
+	}
+
+	/** @param {number} cell */
+	periodOf(cell) {
+		return this.verdicts[cell] === SHOWN ? this.periodInRange(cell) : 0;
 	}
 }
 
@@ -160,13 +78,16 @@ export class Weights {
 export class Tree {
 	/**
 	 * @param {Profile} profile
-	 * @param {boolean} inverted
-	 * @param {boolean} byThread
+	 * @param {{inverted: boolean, byThread: boolean, folded: boolean}} shape
 	 */
-	constructor(profile, inverted, byThread) {
+	constructor(profile, { inverted, byThread, folded }) {
 		this.profile = profile;
 		this.inverted = inverted;
 		this.byThread = byThread;
+		this.folded = folded;
+
+		/** How many rows lie between the root and the functions. */
+		this.threadDepth = byThread ? profile.threadPaths[0].length : 0;
 
 		const prefixes = new PrefixTree();
 		const tips = profile.data.recordings.map(({ cells }) => this.grow(prefixes, cells));
@@ -191,19 +112,17 @@ export class Tree {
 		const seen = new PairIndex();
 		/** @type {number[]} */
 		const tipsSeen = [];
-		/** @type {number[]} */
-		const path = [];
 
 		for (let cell = 0; cell < tips.length; cell++) {
 			const innermost = cells[cell * CELL_SIZE];
-			const thread = this.byThread ? profile.threadLabels[cells[cell * CELL_SIZE + 1]] : 0;
+			const thread = this.byThread ? cells[cell * CELL_SIZE + 1] : 0;
 			const id = seen.id(innermost, thread);
 			if (id === tipsSeen.length) {
-				let entry = thread ? prefixes.below(ROOT, thread) : ROOT;
-				let depth = 0;
-				for (let stack = innermost; stack; stack = profile.callerOf(stack))
-					path[depth++] = profile.labelOf(stack);
-				for (let i = 0; i < depth; i++) entry = prefixes.below(entry, path[this.inverted ? i : depth - 1 - i]);
+				const labels = profile.labelsOf(innermost, this.folded);
+				let entry = ROOT;
+				if (this.byThread)
+					for (const label of profile.threadPaths[thread]) entry = prefixes.below(entry, label);
+				for (const label of this.inverted ? labels : labels.reverse()) entry = prefixes.below(entry, label);
 				tipsSeen.push(entry);
 			}
 			tips[cell] = tipsSeen[id];
@@ -250,11 +169,36 @@ export class Tree {
 	}
 
 	/**
-	 * The outermost nodes within `top` that match, so that a stack counts once.
+	 * @param {number} node
+	 * @returns {number[]} the labels from below the root down to the node
+	 */
+	pathTo(node) {
+		const labels = [];
+		for (; node !== ROOT; node = this.parents[node]) labels.push(this.labels[node]);
+		return labels.reverse();
+	}
+
+	/**
+	 * @param {number} node
+	 * @param {number[]} labels
+	 * @returns {number} the node below it that they lead to, or -1
+	 */
+	descend(node, labels) {
+		for (const label of labels) {
+			const end = this.ends[node];
+			for (node++; node < end && this.labels[node] !== label;) node = this.ends[node];
+			if (node >= end) return -1;
+		}
+		return node;
+	}
+
+	/**
+	 * The outermost nodes within `top` that match, so that a stack counts once. A match above it is on all its stacks.
 	 * @param {number} top
 	 * @param {boolean[]} matches by label
 	 */
 	outermostMatches(top, matches) {
+		if (this.pathTo(top).some((label) => matches[label])) return [top];
 		const found = [];
 		for (let node = top; node < this.ends[top];) {
 			if (matches[this.labels[node]]) found.push(node);
@@ -275,17 +219,19 @@ export class Tree {
 		if (this.label(node).kind === "thread") return [];
 		weights.tips.forEach((tip, cell) => {
 			if (!this.isWithin(tip, node)) return;
-			let stack = weights.cells[cell * CELL_SIZE];
-			let steps = this.inverted
-				? this.depths[node] - (this.byThread ? 2 : 1)
-				: this.depths[tip] - this.depths[node];
-			while (steps--) stack = profile.callerOf(stack);
+			let stack = profile.visible(weights.cells[cell * CELL_SIZE], this.folded);
+			let steps = this.inverted ? this.depths[node] - this.threadDepth - 1 : this.depths[tip] - this.depths[node];
+			while (steps--) stack = profile.visible(profile.callerOf(stack), this.folded);
 			const line = profile.lineOf(stack);
 			periods.set(line, (periods.get(line) ?? 0) + weights.periodOf(cell));
 		});
 		return [...periods]
-			.map(([line, period]) => ({ source: profile.sourceOf(line), period }))
-			.filter(({ source, period }) => source && period)
+			.map(([line, period]) => ({
+				file: profile.data.lines[3 * line + 1],
+				number: profile.data.lines[3 * line + 2],
+				period,
+			}))
+			.filter(({ file, period }) => file && period)
 			.sort((a, b) => b.period - a.period);
 	}
 
@@ -303,7 +249,8 @@ export class Tree {
 
 		weights.tips.forEach((tip, cell) => {
 			if (this.isWithin(tip, top))
-				self[profile.labelOf(weights.cells[cell * CELL_SIZE])] += weights.periodOf(cell);
+				self[profile.labelOf(profile.visible(weights.cells[cell * CELL_SIZE], this.folded))] +=
+					weights.periodOf(cell);
 		});
 		for (let node = top; node !== ROOT; node = this.parents[node]) {
 			total[labels[node]] = weights.total[top];

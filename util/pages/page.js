@@ -72,6 +72,20 @@ export function choosableRow(cells, choose) {
 	return row;
 }
 
+/**
+ * The keyboard's focus stays on the same row.
+ * @param {HTMLElement} body of a table
+ * @param {HTMLElement[]} rows
+ */
+export function replaceRows(body, rows) {
+	const focused = [...body.children].findIndex((row) => row.matches(":focus-visible"));
+	body.replaceChildren(...rows);
+	rows[focused]?.focus();
+}
+
+/** @param {[string, string][]} facts */
+export const factList = (facts) => make("dl", ...facts.flatMap(([term, text]) => [make("dt", term), make("dd", text)]));
+
 export const darkMode = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {string} name of a variable in the style sheet */
@@ -220,8 +234,7 @@ export class Surface {
  */
 export function showTooltip(event, title, facts) {
 	const tooltip = element("tooltip");
-	const list = make("dl", ...facts.flatMap(([term, text]) => [make("dt", term), make("dd", text)]));
-	tooltip.replaceChildren(make("b", title), list);
+	tooltip.replaceChildren(make("b", title), factList(facts));
 	tooltip.hidden = false;
 	tooltip.style.left = "0";
 	const { offsetWidth: width, offsetHeight: height } = tooltip;
@@ -290,20 +303,36 @@ export function scrollToRow(top, height) {
 }
 
 /**
- * Matches the text as it is, since names are full of brackets and stars, or as a regular expression.
- * Case matters only if it has a capital.
+ * Matches the text as it is, since names are full of brackets and stars. Case matters only if it has a capital.
+ * @param {string} text
+ * @returns {(name: string) => boolean}
+ */
+export function textMatcher(text) {
+	const folds = text === text.toLowerCase();
+	return (name) => (folds ? name.toLowerCase() : name).includes(text);
+}
+
+/**
+ * The same for a regular expression; null if the text is none.
+ * @param {string} text
+ * @returns {((name: string) => boolean) | null}
+ */
+export function patternMatcher(text) {
+	try {
+		const pattern = new RegExp(text, text === text.toLowerCase() ? "i" : "");
+		return (name) => pattern.test(name);
+	} catch {
+		return null;
+	}
+}
+
+/**
+ * Matches in either way, for names that seldom look like expressions.
  * @param {string} text
  * @returns {(name: string) => boolean}
  */
 export function matcher(text) {
-	const folds = text === text.toLowerCase();
-	/** @param {string} name */
-	const contains = (name) => (folds ? name.toLowerCase() : name).includes(text);
-	if (/^\[.*\]$/.test(text)) return contains;
-	try {
-		const pattern = new RegExp(text, folds ? "i" : "");
-		return (name) => contains(name) || pattern.test(name);
-	} catch {
-		return contains;
-	}
+	const contains = textMatcher(text);
+	const fits = /^\[.*\]$/.test(text) ? null : patternMatcher(text);
+	return (name) => contains(name) || !!fits?.(name);
 }

@@ -8,14 +8,32 @@ write_stacks() {
 	python3 "$PERF_TESTS/programs/write-stacks.py" "${@:2}" >"$1"
 }
 
+# Of 1000, parse has 600 in all. It is recursive, and has all its samples in the first half second.
+write_small() {
+	write_stacks perf.data <<-EOF
+		app 10 0 300 main;parse;lex
+		app 10 100 200 main;parse;parse;lex
+		app 10 200 100 main;parse
+		app 10 800 250 main;emit;copy
+		helper 11 1000 150 start;copy
+	EOF
+}
+
 need_chromium() {
 	need_programs python3
 	type -P chromium >/dev/null || type -P chromium-browser >/dev/null || skip "needs chromium"
 }
 
-# browse PAGE <STEPS: see chromium.py.
+# use_firefox: from now on, browse opens Firefox and not Chromium.
+use_firefox() {
+	need_programs python3
+	type -P firefox-esr >/dev/null || type -P firefox >/dev/null || skip "needs firefox"
+	test_browser=firefox
+}
+
+# browse PAGE <STEPS: see browser.py.
 browse() {
-	python3 "$PERF_TESTS/shell/lib/chromium.py" "$1"
+	python3 -B "$PERF_TESTS/shell/lib/browser.py" "${test_browser:-chromium}" "$1"
 }
 
 # page_data PAGE EXPRESSION: prints a Python expression of the page's `data`.
