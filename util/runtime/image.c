@@ -1,18 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/runtime/image.h"
 
+#include <fnmatch.h>
 #include <gelf.h>
 
 #include "util/runtime/runtime.h"
 
-static u64 *runtime_image__slot(struct runtime_image *image, const char *name)
+static struct image_symbol *runtime_image__slot(struct runtime_image *image, const char *name)
 {
-	return vec__slot(&image->addresses, strpool__id(&image->names, name, strlen(name)));
+	return vec__slot(&image->symbols, strpool__id(&image->names, name, strlen(name)));
 }
 
 u64 runtime_image__symbol(struct runtime_image *image, const char *name)
 {
-	return *runtime_image__slot(image, name);
+	return runtime_image__slot(image, name)->address;
+}
+
+u64 runtime_image__size(struct runtime_image *image, const char *name)
+{
+	return runtime_image__slot(image, name)->size;
 }
 
 static bool runtime__wants_symbol(const struct runtime *runtime, const char *name)
@@ -38,7 +44,7 @@ static void runtime_image__read_table(struct runtime_image *image, Elf *elf, Elf
 	for (int i = 0; i < INT32_MAX && gelf_getsym(symbols, i, &symbol); i++) {
 		if (symbol.st_shndx != SHN_UNDEF && (name = elf_strptr(elf, link, symbol.st_name)) &&
 		    runtime__wants_symbol(image->runtime, name))
-			*runtime_image__slot(image, name) = symbol.st_value;
+			*runtime_image__slot(image, name) = (struct image_symbol){ symbol.st_value, symbol.st_size };
 	}
 }
 
@@ -66,7 +72,7 @@ void runtime_image__delete(struct runtime_image *image)
 		return;
 	object__put(image->object);
 	strpool__exit(&image->names);
-	vec__exit(&image->addresses);
+	vec__exit(&image->symbols);
 	free(image);
 }
 
@@ -97,4 +103,17 @@ bool runtime_image__bias(struct runtime_image *image, const struct map *map, u64
 		return false;
 	*bias = map->start + (offset - map->pgoff) - address;
 	return true;
+}
+
+/* The verdict is the pattern that matched, or the end of the list. */
+bool symbol__is_machinery(const struct symbol *symbol, const char *const *patterns, struct intmap *verdicts)
+{
+	const char *const *verdict = intmap__find(verdicts, (uintptr_t)symbol);
+
+	if (!verdict) {
+		for (verdict = patterns; *verdict && fnmatch(*verdict, symbol->raw_name, 0);)
+			verdict++;
+		intmap__set(verdicts, (uintptr_t)symbol, (void *)verdict);
+	}
+	return *verdict;
 }

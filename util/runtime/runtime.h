@@ -57,7 +57,7 @@ struct runtime {
 	const char *name;		/* in the paths of its functions */
 	const char *title;		/* in messages */
 	const char *landmark;		/* a function that only this runtime defines */
-	const char *symbol_prefixes[3]; /* of the symbols that it asks its image for */
+	const char *symbol_prefixes[4]; /* of the symbols that it asks its image for */
 
 	/*
 	 * Fails for a version that is not known. Leaves `*state` NULL if the runtime has not started yet, and
@@ -73,4 +73,4 @@ struct runtime {
 	void (*finish)(void *state, struct runtime_stack *stack, enum stack_end end);
 };
 
-extern const struct runtime python_runtime;
+extern const struct runtime python_runtime, jvm_runtime, v8_runtime;

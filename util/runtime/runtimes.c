@@ -8,7 +8,7 @@
 #include "lib/file.h"
 #include "util/data/marks.h"
 
-static const struct runtime *const known_runtimes[] = { &python_runtime };
+static const struct runtime *const known_runtimes[] = { &python_runtime, &jvm_runtime, &v8_runtime };
 
 /* The rings are drained this often while a runtime is busy, and while it merely lives. */
 #define BUSY_INTERVAL_MS 2

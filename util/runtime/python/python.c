@@ -3,8 +3,6 @@
  * CPython. Each C frame of the interpreter's loop is an *invocation*, which runs one Python frame or, from
  * 3.11 on, a chain of them. locals.h finds the innermost of these, and callers.h the others.
  */
-#include <fnmatch.h>
-
 #include "util/data/marks.h"
 #include "util/runtime/python/locals.h"
 
@@ -20,52 +18,19 @@
 #define MAX_THREADS 4096
 
 /* The functions that only start the interpreter, or pass a call on. */
+/* clang-format off */
 static const char *const machinery[] = {
-	"_PyEval_Eval*",
-	"PyEval_Eval*",
-	"_PyEval_Vector*",
-	"_PyEvalFramePushAndInit*",
-	"_PyEval_Frame*",
-	"_PyFrame_*",
-	"_PyThreadState_P*Frame*",
-	"initialize_locals*",
-	"clear_thread_frame*",
-	"frame_dealloc*",
-	"*[Vv]ectorcall*",
-	"*PyObject_*Call*",
-	"*PyObject_MakeTpCall*",
-	"_PyCFunction_*Call*",
-	"cfunction_*",
-	"object_vacall*",
-	"_Py_CheckFunctionResult*",
-	"call_function*",
-	"do_call_core*",
-	"function_code_fastcall*",
-	"trace_call_function*",
-	"call_unbound*",
-	"slot_*",
-	"type_call*",
-	"wrap*_call*",
-	"partial_call*",
-	"gen_send*",
-	"gen_iternext*",
-	"*Gen_Send*",
-	"PyIter_Send*",
-	"builtin_exec*",
-	"Py_BytesMain*",
-	"Py_RunMain*",
-	"Py_Main*",
-	"pymain_*",
-	"*PyRun_*",
-	"pyrun_*",
-	"run_mod*",
-	"run_eval_code_obj*",
-	"t_bootstrap*",
-	"thread_run*",
-	"pythread_wrapper*",
+	"_PyEval_Eval*", "PyEval_Eval*", "_PyEval_Vector*", "_PyEvalFramePushAndInit*", "_PyEval_Frame*",
+	"_PyFrame_*", "_PyThreadState_P*Frame*", "initialize_locals*", "clear_thread_frame*",
+	"frame_dealloc*", "*[Vv]ectorcall*", "*PyObject_*Call*", "*PyObject_MakeTpCall*",
+	"_PyCFunction_*Call*", "cfunction_*", "object_vacall*", "_Py_CheckFunctionResult*",
+	"call_function*", "do_call_core*", "function_code_fastcall*", "trace_call_function*",
+	"call_unbound*", "slot_*", "type_call*", "wrap*_call*", "partial_call*", "gen_send*",
+	"gen_iternext*", "*Gen_Send*", "PyIter_Send*", "builtin_exec*", "Py_BytesMain*", "Py_RunMain*",
+	"Py_Main*", "pymain_*", "*PyRun_*", "pyrun_*", "run_mod*", "run_eval_code_obj*", "t_bootstrap*",
+	"thread_run*", "pythread_wrapper*", NULL,
 };
-
-enum native_role { ROLE_WORK = 1, ROLE_MACHINERY, ROLE_INTERPRETER, ROLE_UNNAMED };
+/* clang-format on */
 
 struct invocation_frame {
 	u32 index; /* of the native frame */
@@ -83,7 +48,7 @@ struct python {
 	struct python_callers callers;
 	struct python_places places;
 	struct intmap threads; /* by tid */
-	struct intmap roles;   /* by the address of a symbol */
+	struct intmap verdicts; /* for symbol__is_machinery() */
 	u64 frame_size;	       /* of the interpreter's C frame; 0 until one has been seen */
 	u64 guess_marker, unread_marker;
 
@@ -123,28 +88,12 @@ static void python__detach(void *state)
 	struct python *python = state;
 
 	python__forget(python);
-	intmap__exit(&python->roles);
+	intmap__exit(&python->verdicts);
 	vec__exit(&python->invocations);
 	free(python);
 }
 
 /* ---- The native frames ---- */
-
-static enum native_role python__role(struct python *python, const struct symbol *symbol)
-{
-	enum native_role role =
-		symbol ? (uintptr_t)intmap__find(&python->roles, (uintptr_t)symbol) : ROLE_UNNAMED;
-
-	if (role)
-		return role;
-	role = text__starts_with(symbol->raw_name, INTERPRETER) ? ROLE_INTERPRETER : ROLE_WORK;
-	array__for_each(pattern, machinery) {
-		if (role == ROLE_WORK && !fnmatch(*pattern, symbol->raw_name, 0))
-			role = ROLE_MACHINERY;
-	}
-	intmap__set(&python->roles, (uintptr_t)symbol, (void *)(uintptr_t)role);
-	return role;
-}
 
 /*
  * A stripped build has no name for the rarely run part of the interpreter, which is known by the size of its
@@ -171,23 +120,24 @@ static bool python__visit(void *state, struct runtime_stack *stack, struct walk 
 	u64 sp = walk->state.regs[walk->state.arch->sp];
 	struct python *python = state;
 	struct invocation_frame *added;
-	enum native_role role;
+	const struct symbol *symbol;
 
 	if (python->awaits_caller)
 		python__close_invocation(python, sp - vec__last(&python->invocations).sp);
 	if (!frame->map || frame->map->object != python->object)
 		return false;
-	role = python__role(python, frames__symbol(walk->frames, frame->location));
-	if (role != ROLE_WORK)
-		runtime_stack__fold(stack, walk->ids->nr - 1);
-	if (role < ROLE_INTERPRETER)
+	symbol = frames__symbol(walk->frames, frame->location);
+	if (symbol && !symbol__is_machinery(symbol, machinery, &python->verdicts))
+		return false;
+	runtime_stack__fold(stack, walk->ids->nr - 1);
+	if (symbol && !text__starts_with(symbol->raw_name, INTERPRETER))
 		return false;
 
 	vec__reserve(&python->invocations, 1);
 	added = &python->invocations.at[python->invocations.nr++];
 	added->index = walk->ids->nr - 1;
 	added->sp = sp;
-	added->is_named = role == ROLE_INTERPRETER;
+	added->is_named = symbol;
 	python_locals__init(&added->locals, &walk->state);
 	python->dump = walk->state;
 	python->awaits_caller = true;
