@@ -197,7 +197,7 @@ LDLIBS := -lgcc_s -Wl,--as-needed $(foreach lib,$(USED_LIBS),$(call lib_flags,$(
 
 BPF_SOURCES := $(wildcard util/*/*.bpf.c util/*/*/*.bpf.c)
 SOURCES := $(sort $(wildcard *.c lib/*.c arch/*.c arch/*/*.c util/*/*.c util/*/*/*.c \
-			     tests/*.c tests/fuzz/targets.c tests/hardware/*.c tests/unit/*.c tests/workloads/*.c))
+			     tests/*.c tests/fuzz/targets.c tests/fuzz/runtimes.c tests/hardware/*.c tests/unit/*.c tests/workloads/*.c))
 SOURCES := $(filter-out $(BPF_SOURCES),$(SOURCES))
 BPF_OBJECTS := $(if $(filter LIBBPF,$(USED_LIBS)),$(BPF_SOURCES:%.c=$(OUT)/%.o))
 PAGE_FILES := $(wildcard $(addprefix util/pages/*.,html css js))

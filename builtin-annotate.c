@@ -198,7 +198,26 @@ static struct error *show(struct session *session, struct profile *profile, cons
 	return hot_symbols__print(&symbols, &args->annotate, &args->listing, session->log, out);
 }
 
-static struct error *annotate(const struct annotate_args *args, struct screen *screen, struct invocation *run)
+/* Whether the function that is named, or else the hottest, is a runtime's, and so has no instructions. */
+static bool is_for_runtime(struct session *session, struct profile *profile, const struct annotate_args *args)
+{
+	hot_symbol_vec symbols __cleanup(hot_symbols__exit) = {};
+	struct object *object;
+	bool has_any = false;
+
+	for (u32 id = 0; (object = objects__at(session->machine->objects, id)); id++) {
+		if (object->kind != OBJECT_RUNTIME)
+			continue;
+		has_any = true;
+		if (args->symbol && text__equals(object__find_symbol(object, 0)->name, args->symbol))
+			return true;
+	}
+	return has_any && !args->symbol &&
+	       !error__discard(choose_symbols(session, profile, args, &symbols)) && symbols.nr &&
+	       symbols.at->object->kind == OBJECT_RUNTIME;
+}
+
+static struct error *annotate(struct annotate_args *args, struct screen *screen, struct invocation *run)
 {
 	struct session *session __cleanup(session__putp) = NULL;
 	struct profile profile __cleanup(profile__exit) = {};
@@ -211,6 +230,16 @@ static struct error *annotate(const struct annotate_args *args, struct screen *s
 		TRY(session__run_on_screen(session, &profile.tool, screen));
 	} else {
 		TRY(session__run(session, &profile.tool));
+	}
+
+	/* What its lines call counts too, which takes the stacks. A pipe cannot be read again for those. */
+	if (!args->source_only && is_for_runtime(session, &profile, args)) {
+		args->source_only = true;
+		args->hist.children = TRISTATE_UNSET;
+		if (screen)
+			screen__stop(take(screen));
+		if (!session->reader->is_pipe)
+			return annotate(args, NULL, run);
 	}
 
 	/* If a function was not found, the session's warnings of missing objects say why. */

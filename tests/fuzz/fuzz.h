@@ -15,6 +15,9 @@ struct fuzz_target {
 /* Ends with a row that has no name. */
 extern const struct fuzz_target fuzz_targets[];
 
+/* The file is the memory of a process, in which each runtime looks for its functions. */
+void fuzz_runtimes(const char *path);
+
 const struct fuzz_target *fuzz_target__find(const char *name);
 
 /* Runs the target on a file in memory that holds the bytes. */

@@ -67,6 +67,10 @@ seed_event-file() {
 	echo '[{"EventName":"A","EventCode":"0x1"},{"MetricName":"m","MetricExpr":"min(A,2)/B if #x else -1"}]' >corpus/event-file/1
 }
 
+seed_runtimes() {
+	head -c 8192 /dev/zero >corpus/runtimes/zeros
+}
+
 seed_arguments() {
 	local number=0 text
 
@@ -77,7 +81,7 @@ seed_arguments() {
 	done
 }
 
-(($#)) || set -- recording elf kallsyms jit-map jit-dump print-format arguments event-file
+(($#)) || set -- recording elf kallsyms jit-map jit-dump print-format runtimes arguments event-file
 for target; do
 	mkdir -p "corpus/$target"
 	"seed_$target"

@@ -216,15 +216,11 @@ static void fuzz_event_file(const char *path)
 }
 
 const struct fuzz_target fuzz_targets[] = {
-	{ "recording", fuzz_recording },
-	{ "elf", fuzz_elf },
-	{ "kallsyms", fuzz_kallsyms },
-	{ "jit-map", fuzz_jit_map },
-	{ "jit-dump", fuzz_jit_dump },
-	{ "print-format", fuzz_print_format },
-	{ "arguments", fuzz_arguments },
-	{ "event-file", fuzz_event_file },
-	{},
+	{ "recording", fuzz_recording },       { "elf", fuzz_elf },
+	{ "kallsyms", fuzz_kallsyms },	       { "runtimes", fuzz_runtimes },
+	{ "jit-map", fuzz_jit_map },	       { "jit-dump", fuzz_jit_dump },
+	{ "print-format", fuzz_print_format }, { "arguments", fuzz_arguments },
+	{ "event-file", fuzz_event_file },     {},
 };
 
 const struct fuzz_target *fuzz_target__find(const char *name)

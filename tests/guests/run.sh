@@ -104,6 +104,7 @@ make_programs() {
 
 	# The programs of tests/shell/guest.sh. A compiler is slow in a guest, and arm64's has none.
 	compile fixed-work -O1 -fno-omit-frame-pointer -falign-functions=64
+	compile future-python -O1
 	compile known-calls
 	compile report-calls -O0 -g -fno-omit-frame-pointer
 	compile stacks -O2 -fomit-frame-pointer -pthread

@@ -21,7 +21,7 @@ function heavy() {
 	for (let i = 0; i < 240; i++) state = mix(state); // heavy
 }
 
-// The only precise clock is that of the wall, so a round in which the thread lost its CPU is left out.
+// The only precise clock is that of the wall, so a quick round has to stand for those that lost their CPU.
 const rounds = [];
 
 function round() {
@@ -38,6 +38,6 @@ const before = process.cpuUsage();
 while (process.cpuUsage(before).user < 1e6 * Number(process.argv[3])) {
 	for (let i = 0; i < 20; i++) round();
 }
-const medians = [0, 1, 2].map((i) => rounds.map((times) => times[i]).sort((a, b) => a - b)[rounds.length >> 1]);
+const usual = [0, 1, 2].map((i) => rounds.map((times) => times[i]).sort((a, b) => a - b)[rounds.length >> 3]);
 for (const [i, name] of ["light", "medium", "heavy"].entries())
-	console.log(name, (100 * medians[i]) / (medians[0] + medians[1] + medians[2]));
+	console.log(name, (100 * usual[i]) / (usual[0] + usual[1] + usual[2]));

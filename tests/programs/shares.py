@@ -98,4 +98,12 @@ def alike(seconds):
         right()
 
 
+def fixed(amount):
+    start = time.perf_counter()
+    for _ in range(int(10000 * amount)):
+        light()
+        heavy()
+    print(time.perf_counter() - start)
+
+
 globals()[sys.argv[1]](float(sys.argv[2]))

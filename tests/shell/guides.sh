@@ -42,7 +42,7 @@ run_step() {
 		mv "$host.away" "$host"
 	else
 		mkdir "$host"
-		cp "$manual"/Documentation/guides/*.c "$host"
+		cp "$manual"/Documentation/guides/*.{c,py} "$host"
 	fi
 	(cd "$host" && HOME=$host bash -c "$(<"$OLDPWD/$1.command")") >"$1.printed" 2>&1 ||
 		fail "'$(<"$1.command")' failed:"$'\n'"$(tail -n 20 "$1.printed")"
@@ -113,6 +113,13 @@ test_guide_make_goals() {
 	while read -r goal; do
 		expect_line "$manual/Makefile" "^$goal:"
 	done <goals
+}
+
+# guides: a Python program's slow line is found
+test_guide_runtimes() {
+	set_up
+	[[ $(uname -m) == x86_64 && $(python3 --version) =~ \ 3\.1[1-4]\. ]] || skip "needs Python 3.11 to 3.14, on x86-64"
+	follow_guide runtimes "% of task-clock"
 }
 
 # guides: finding hot code leads to the function, the line and the cure

@@ -45,6 +45,10 @@ static struct error *explain_missing_code(struct object *object)
 	case OBJECT_MODULE:
 		return error__hint(error__new("the code of the module %s was not found", object->short_name),
 				   "Run as root while the module is still loaded, or record with --kcore.");
+	case OBJECT_RUNTIME:
+		return error__hint(
+			error__new("it is a function of a runtime, and has no instructions of its own"),
+			"--source-only shows its lines, and so does the key A.");
 	case OBJECT_ANON:
 	case OBJECT_KSYMBOL:
 		return error__new("its code was generated at run time, and no jitdump has it");

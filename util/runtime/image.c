@@ -44,7 +44,8 @@ static void runtime_image__read_table(struct runtime_image *image, Elf *elf, Elf
 	for (int i = 0; i < INT32_MAX && gelf_getsym(symbols, i, &symbol); i++) {
 		if (symbol.st_shndx != SHN_UNDEF && (name = elf_strptr(elf, link, symbol.st_name)) &&
 		    runtime__wants_symbol(image->runtime, name))
-			*runtime_image__slot(image, name) = (struct image_symbol){ symbol.st_value, symbol.st_size };
+			*runtime_image__slot(image, name) =
+				(struct image_symbol){ symbol.st_value, symbol.st_size };
 	}
 }
 

@@ -38,7 +38,7 @@ static bool remote__copy_page(struct remote *remote, struct remote_page *page)
 	ssize_t len;
 
 	if (remote->image) {
-		u64 offset = page->address - remote->image_start;
+		u64 offset = page->address;
 
 		return offset < remote->image_size &&
 		       memcpy(memset(page->bytes, 0, REMOTE_PAGE_SIZE), remote->image + offset,

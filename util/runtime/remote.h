@@ -27,9 +27,9 @@ struct remote {
 	u64 generation;
 	struct remote_page *pages;
 
-	/* For tests: if set, this is all the memory that there is, from `image_start` on. */
+	/* For fuzzing: if set, this is all the memory that there is. */
 	const u8 *image;
-	u64 image_start, image_size;
+	u64 image_size;
 };
 
 /* Either of the two tasks may have exited. */

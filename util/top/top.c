@@ -53,8 +53,10 @@ struct error *top__start(struct top *top, struct top_config *config, struct log 
 	top->sink.deliver_span = top__feed;
 	config->capture.is_shown_live = true;
 	TRY(capture__open(&top->capture, &config->capture, log));
-	TRY(session__new_live(&config->session, top->capture.evlist, log, &top->session));
-	TRY(profile__init(&top->profile, &config->hist, top->capture.evlist, &top->session->frames,
+	TRY(capture_thread__init(&top->capture_thread, &top->capture, config->session.symbols.cache));
+	TRY(session__new_live(&config->session, capture_thread__evlist(&top->capture_thread), log,
+			      &top->session));
+	TRY(profile__init(&top->profile, &config->hist, top->session->evlist, &top->session->frames,
 			  top->session->machine));
 	if (layout__find(&top->profile.layout, "socket"))
 		return error__hint(error__usage("top cannot sort by socket"),
@@ -64,7 +66,7 @@ struct error *top__start(struct top *top, struct top_config *config, struct log 
 	top->tool.keeps_exited_names = true;
 	TRY(session__begin(top->session, &top->tool));
 
-	TRY(capture_thread__start(&top->capture_thread, &top->capture));
+	TRY(capture_thread__start(&top->capture_thread));
 	top->now.time = top->last_refresh.time = top->capture.start_time;
 	top->next_refresh = top->now.time + min(FIRST_REFRESH, config->delay);
 	return NULL;
@@ -176,7 +178,7 @@ bool top__handle_key(struct top *top, int key)
 
 u64 top__nr_dropped(const struct top *top)
 {
-	return top->capture_thread.backlog.nr_dropped;
+	return top->capture_thread.backlog.nr_dropped + top->capture_thread.raw.nr_dropped;
 }
 
 u64 top__nr_lost(const struct top *top)
@@ -215,10 +217,11 @@ struct error *top__conclude(struct top *top)
 
 void top__exit(struct top *top)
 {
-	capture_thread__exit(&top->capture_thread);
+	capture_thread__stop(&top->capture_thread);
 	session__stop(top->session);
 	profile__exit(&top->profile);
 	session__put(top->session);
+	capture_thread__exit(&top->capture_thread);
 	capture__exit(&top->capture);
 	error__delete(top->error);
 }

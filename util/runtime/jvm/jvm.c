@@ -58,7 +58,8 @@ static enum stack_end jvm__check_step(const struct jvm *jvm, const struct walk *
 	return end != STEPPED || jvm__is_generated(jvm, walk__pc(walk)) ? end : STACK_BAD_FRAME;
 }
 
-/* The caller's stack pointer is in its register, and its return address on the stack or, for a while, in rax. */
+/* The caller's stack pointer is in its register, and its return address on the stack or, for a while, in rax.
+ */
 static enum stack_end jvm__leave_unmade_frame(const struct jvm *jvm, struct walk *walk, u64 sender_sp)
 {
 	u64 caller = walk__word(walk, walk__sp(walk), 0), fp = walk__fp(walk);
@@ -69,7 +70,8 @@ static enum stack_end jvm__leave_unmade_frame(const struct jvm *jvm, struct walk
 		walk->state.regs[walk->state.arch->sp] = sender_sp;
 		return end;
 	}
-	return walk__return_to(walk, jvm__is_generated(jvm, caller) ? caller : walk__reg(walk, X86_64_RAX), sender_sp, fp);
+	return walk__return_to(walk, jvm__is_generated(jvm, caller) ? caller : walk__reg(walk, X86_64_RAX),
+			       sender_sp, fp);
 }
 
 static enum stack_end jvm__step_interpreted(struct jvm *jvm, struct runtime_stack *stack, struct walk *walk,
@@ -83,7 +85,8 @@ static enum stack_end jvm__step_interpreted(struct jvm *jvm, struct runtime_stac
 
 	if (!is_unmade && !walk__has_frame_pointer(walk))
 		return fp < walk__sp(walk) ? STACK_BAD_FRAME : STACK_DUMP_TOO_SHORT;
-	method = jvm_methods__at(&jvm->sites.methods, stack, is_unmade ? walk__reg(walk, METHOD_REG) : address);
+	method = jvm_methods__at(&jvm->sites.methods, stack,
+				 is_unmade ? walk__reg(walk, METHOD_REG) : address);
 	if (!method)
 		return STACK_BAD_FRAME;
 
@@ -108,30 +111,31 @@ static enum stack_end walk__leave_sized_frame(struct walk *walk, u32 size, bool 
 	return walk__return_to(walk, caller, sp, has_saved_fp ? walk__word(walk, sp, -2) : walk__fp(walk));
 }
 
-/* A stub has no frame, one of the size that it says, or one with a frame pointer. */
+/* A stub has no frame, one of the size that it says, or one with a frame pointer. The JVM calls some too. */
 static enum stack_end jvm__step_stub(const struct jvm *jvm, const struct jvm_site *site, struct walk *walk,
 				     bool is_exact)
 {
 	u64 sp = walk__sp(walk);
 
-	if (is_exact && jvm__is_generated(jvm, walk__word(walk, sp, 0)))
+	if (is_exact && walk__has_code_at(walk, walk__word(walk, sp, 0)))
 		return walk__leave_sized_frame(walk, sizeof(u64), false);
 	if (site->frame_size && jvm__is_generated(jvm, walk__word(walk, sp + site->frame_size, -1)))
 		return walk__leave_sized_frame(walk, site->frame_size, true);
-	if (walk__fp(walk) - sp < MAX_STUB_FRAME_SIZE)
-		return walk__leave_by_frame_pointer(walk);
-
-	return STACK_BAD_FRAME;
+	if (walk__fp(walk) - sp >= MAX_STUB_FRAME_SIZE)
+		return STACK_BAD_FRAME;
+	return jvm__check_step(jvm, walk, walk__leave_by_frame_pointer(walk));
 }
 
-static enum stack_end jvm__step(struct jvm *jvm, struct runtime_stack *stack, struct walk *walk, bool is_exact)
+static enum stack_end jvm__step(struct jvm *jvm, struct runtime_stack *stack, struct walk *walk,
+				bool is_exact)
 {
 	const struct jvm_site *site = jvm_sites__at(&jvm->sites, stack, walk__pc(walk), is_exact);
 
 	if (site && site->is_deoptimized) {
 		u64 original = walk__word(walk, walk__sp(walk) + site->original_pc, 0);
 
-		site = jvm__is_generated(jvm, original) ? jvm_sites__at(&jvm->sites, stack, original, false) : NULL;
+		site = jvm__is_generated(jvm, original) ? jvm_sites__at(&jvm->sites, stack, original, false) :
+							  NULL;
 	}
 	if (!site)
 		return STACK_BAD_FRAME;
@@ -143,9 +147,10 @@ static enum stack_end jvm__step(struct jvm *jvm, struct runtime_stack *stack, st
 	case SITE_INTERPRETER:
 		return jvm__check_step(jvm, walk, jvm__step_interpreted(jvm, stack, walk, is_exact));
 	case SITE_COMPILED:
-		return jvm__check_step(jvm, walk, walk__leave_sized_frame(walk, site->frame_size, site->has_saved_fp));
+		return jvm__check_step(jvm, walk,
+				       walk__leave_sized_frame(walk, site->frame_size, site->has_saved_fp));
 	case SITE_STUB:
-		return jvm__check_step(jvm, walk, jvm__step_stub(jvm, site, walk, is_exact));
+		return jvm__step_stub(jvm, site, walk, is_exact);
 	default:
 		return walk__leave_by_frame_pointer(walk);
 	}
@@ -166,7 +171,9 @@ static bool jvm__visit(void *state, struct runtime_stack *stack, struct walk *wa
 			runtime_stack__fold(stack, index);
 		return true;
 	}
-	symbol = frame->map && frame->map->object == jvm->object ? frames__symbol(walk->frames, frame->location) : NULL;
+	symbol = frame->map && frame->map->object == jvm->object ?
+			 frames__symbol(walk->frames, frame->location) :
+			 NULL;
 	if (symbol && text__starts_with(symbol->raw_name, "_ZN9JavaCalls"))
 		runtime_stack__fold(stack, index);
 	return false;

@@ -6,7 +6,10 @@
 #define MAX_ENTRIES 8192
 #define MAX_NAME_LENGTH 64
 
-#define FIELD(member, type, name) { offsetof(struct jvm_layout, member), type, name }
+#define FIELD(member, type, name)                               \
+	{                                                       \
+		offsetof(struct jvm_layout, member), type, name \
+	}
 #define SIZE(member, type) FIELD(member, type, "")
 
 /* A member with several rows has moved between versions. */
@@ -108,8 +111,10 @@ static void table_reader__read_fields(struct table_reader *reader)
 	struct remote *remote = reader->remote;
 
 	for (int i = 0; stride && i < MAX_ENTRIES && remote__u64(remote, entry + type); i++, entry += stride)
-		table_reader__take(reader, remote__u64(remote, entry + type), remote__u64(remote, entry + name),
-				   remote__u64(remote, entry + (remote__s32(remote, entry + is_static) ? address : offset)));
+		table_reader__take(
+			reader, remote__u64(remote, entry + type), remote__u64(remote, entry + name),
+			remote__u64(remote,
+				    entry + (remote__s32(remote, entry + is_static) ? address : offset)));
 }
 
 static void table_reader__read_sizes(struct table_reader *reader)
@@ -121,7 +126,8 @@ static void table_reader__read_sizes(struct table_reader *reader)
 	struct remote *remote = reader->remote;
 
 	for (int i = 0; stride && i < MAX_ENTRIES && remote__u64(remote, entry + type); i++, entry += stride)
-		table_reader__take(reader, remote__u64(remote, entry + type), 0, remote__u64(remote, entry + size));
+		table_reader__take(reader, remote__u64(remote, entry + type), 0,
+				   remote__u64(remote, entry + size));
 }
 
 struct error *jvm_layout__read(struct jvm_layout *layout, struct runtime_image *image, u64 bias,
@@ -150,7 +156,8 @@ struct error *jvm_layout__read(struct jvm_layout *layout, struct runtime_image *
 				member__bit(offsetof(struct jvm_layout, class_source_file));
 	array__for_each(row, wanted) {
 		if (!(reader.found & member__bit(row->member)) && !remote->refusal)
-			return error__new("version %d does not export %s::%s", layout->version, row->type, row->name);
+			return error__new("version %d does not export %s::%s", layout->version, row->type,
+					  row->name);
 	}
 	return NULL;
 }

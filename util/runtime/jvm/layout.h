@@ -8,10 +8,12 @@
 struct jvm_layout {
 	u64 version_address, heaps_address, call_stub_return_address;
 	u64 array_length, array_data;
-	u64 heap_memory, heap_segment_map, heap_segment_shift, space_start, space_limit, block_size, block_is_used;
+	u64 heap_memory, heap_segment_map, heap_segment_shift, space_start, space_limit, block_size,
+		block_is_used;
 	u64 blob_name, blob_size, blob_frame_size, blob_code;
 	u64 nmethod_method, nmethod_id, nmethod_entry, nmethod_osr_entry, nmethod_stubs, nmethod_metadata;
-	u64 nmethod_scopes, nmethod_pcs, nmethod_pcs_end, nmethod_deopt, nmethod_deopt_mh, nmethod_original_pc;
+	u64 nmethod_scopes, nmethod_pcs, nmethod_pcs_end, nmethod_deopt, nmethod_deopt_mh,
+		nmethod_original_pc;
 	u64 pc_size, pc_offset, pc_scope;
 	u64 method_const, const_size, const_pool, const_flags, const_code_size, const_name;
 	u64 pool_size, pool_holder, pool_source_file, class_name, class_source_file;

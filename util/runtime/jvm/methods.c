@@ -32,14 +32,17 @@ static u32 jvm_layout__read_signed(const struct jvm_layout *layout, struct remot
 }
 
 /* The table follows the bytecode. Most of its entries are one byte, with the steps of both columns. */
-static void jvm_method__read_lines(struct jvm_method *method, const struct jvm_layout *layout, struct remote *remote)
+static void jvm_method__read_lines(struct jvm_method *method, const struct jvm_layout *layout,
+				   struct remote *remote)
 {
 	u64 address = method->bytecode + method->size;
 	struct jvm_line line = {};
 
 	for (u8 byte; method->lines.nr < MAX_LINES && (byte = remote__u8(remote, address++));) {
-		line.start += byte == LONG_LINE_ENTRY ? jvm_layout__read_signed(layout, remote, &address) : byte >> 3U;
-		line.line += byte == LONG_LINE_ENTRY ? jvm_layout__read_signed(layout, remote, &address) : byte & 7U;
+		line.start += byte == LONG_LINE_ENTRY ? jvm_layout__read_signed(layout, remote, &address) :
+							byte >> 3U;
+		line.line += byte == LONG_LINE_ENTRY ? jvm_layout__read_signed(layout, remote, &address) :
+						       byte & 7U;
 		vec__push(&method->lines, line);
 	}
 }
@@ -50,7 +53,8 @@ static bool jvm_layout__append_symbol(const struct jvm_layout *layout, struct re
 	size_t len = min(remote__u16(remote, symbol + layout->symbol_length), MAX_SYMBOL_LENGTH);
 	char *bytes = len ? outbuf__append(text, len) : NULL;
 
-	return bytes && remote__read(remote, symbol + layout->symbol_body, bytes, len) && !memchr(bytes, 0, len);
+	return bytes && remote__read(remote, symbol + layout->symbol_body, bytes, len) &&
+	       !memchr(bytes, 0, len);
 }
 
 static u64 jvm_layout__constant(const struct jvm_layout *layout, struct remote *remote, u64 pool, u16 index)
@@ -59,31 +63,36 @@ static u64 jvm_layout__constant(const struct jvm_layout *layout, struct remote *
 }
 
 /* "java.util.HashMap.get", in "java/util/HashMap.java". Returns 0 for what is no method. */
-static u64 jvm_layout__read_function(const struct jvm_layout *layout, struct runtime_stack *stack, u64 constant)
+static u64 jvm_layout__read_function(const struct jvm_layout *layout, struct runtime_stack *stack,
+				     u64 constant)
 {
 	struct remote *remote = &stack->remote;
 	u64 pool = remote__u64(remote, constant + layout->const_pool);
 	u64 holder = remote__u64(remote, pool + layout->pool_holder);
 	u16 source = remote__u16(remote, layout->pool_source_file ? pool + layout->pool_source_file :
-								     holder + layout->class_source_file);
+								    holder + layout->class_source_file);
 	u16 own_name = remote__u16(remote, constant + layout->const_name);
 	struct outbuf name __outbuf = {}, file __outbuf = {};
 
-	if (!jvm_layout__append_symbol(layout, remote, remote__u64(remote, holder + layout->class_name), &name))
+	if (!jvm_layout__append_symbol(layout, remote, remote__u64(remote, holder + layout->class_name),
+				       &name))
 		return 0;
 	if (source) {
 		outbuf__write(&file, name.data, name.len);
 		while (file.len && file.data[file.len - 1] != '/')
 			file.len--;
-		jvm_layout__append_symbol(layout, remote, jvm_layout__constant(layout, remote, pool, source), &file);
+		jvm_layout__append_symbol(layout, remote, jvm_layout__constant(layout, remote, pool, source),
+					  &file);
 	}
 	for (char *slash; (slash = memchr(name.data, '/', name.len));)
 		*slash = '.';
 	outbuf__putc(&name, '.');
-	if (!jvm_layout__append_symbol(layout, remote, jvm_layout__constant(layout, remote, pool, own_name), &name) ||
+	if (!jvm_layout__append_symbol(layout, remote, jvm_layout__constant(layout, remote, pool, own_name),
+				       &name) ||
 	    remote->has_failed)
 		return 0;
-	return runtime_functions__intern(stack->functions, jvm_runtime.name, outbuf__str(&file), outbuf__str(&name));
+	return runtime_functions__intern(stack->functions, jvm_runtime.name, outbuf__str(&file),
+					 outbuf__str(&name));
 }
 
 static void jvm_method__delete(struct jvm_method *method)
@@ -100,7 +109,8 @@ void jvm_methods__clear(struct jvm_methods *methods)
 	intmap__exit(&methods->by_address);
 }
 
-const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct runtime_stack *stack, u64 address)
+const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct runtime_stack *stack,
+					 u64 address)
 {
 	struct jvm_method *method = intmap__find(&methods->by_address, address);
 	const struct jvm_layout *layout = methods->layout;

@@ -24,7 +24,8 @@ struct jvm_methods {
 void jvm_methods__clear(struct jvm_methods *methods);
 
 /* NULL if no Method lies there. Classes can be unloaded, so the result lasts only until the next call. */
-const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct runtime_stack *stack, u64 address);
+const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct runtime_stack *stack,
+					 u64 address);
 
 /* What to place in a stack for the bytecode of that index, which may be out of range if it is not known. */
 u64 jvm_method__line(const struct jvm_method *method, u64 index);

@@ -22,7 +22,8 @@ void jvm_sites__init(struct jvm_sites *sites, const struct jvm_layout *layout, s
 		sites->heaps[i] = (struct code_heap){
 			.start = remote__u64(remote, heap + layout->heap_memory + layout->space_start),
 			.limit = remote__u64(remote, heap + layout->heap_memory + layout->space_limit),
-			.segment_map = remote__u64(remote, heap + layout->heap_segment_map + layout->space_start),
+			.segment_map =
+				remote__u64(remote, heap + layout->heap_segment_map + layout->space_start),
 			.segment_shift = remote__u8(remote, heap + layout->heap_segment_shift) % 32,
 		};
 	}
@@ -146,7 +147,8 @@ static bool jvm_site__fit_prologue(struct jvm_site *site, struct remote *remote,
 }
 
 /* Returns whether the instruction is outside the method's body. */
-static bool jvm_site__fit_frame(struct jvm_site *site, const struct jvm_layout *layout, struct remote *remote, u64 pc)
+static bool jvm_site__fit_frame(struct jvm_site *site, const struct jvm_layout *layout, struct remote *remote,
+				u64 pc)
 {
 	u64 entry = remote__u64(remote, site->blob + layout->nmethod_entry);
 	u64 osr_entry = remote__u64(remote, site->blob + layout->nmethod_osr_entry);
@@ -166,7 +168,8 @@ static bool jvm_site__fit_frame(struct jvm_site *site, const struct jvm_layout *
 /* ---- The methods at an instruction ---- */
 
 /* The scope of the first described instruction that ends at `pc` or later; 0 if there is none. */
-static u32 jvm_site__find_scope(struct jvm_site *site, const struct jvm_layout *layout, struct remote *remote, u64 pc)
+static u32 jvm_site__find_scope(struct jvm_site *site, const struct jvm_layout *layout, struct remote *remote,
+				u64 pc)
 {
 	u64 first = site->blob + remote__s32(remote, site->blob + layout->nmethod_pcs);
 	u64 end = site->blob + remote__s32(remote, site->blob + layout->nmethod_pcs_end);
@@ -187,8 +190,8 @@ static u32 jvm_site__find_scope(struct jvm_site *site, const struct jvm_layout *
 	return remote__s32(remote, first + low * layout->pc_size + layout->pc_scope);
 }
 
-static bool jvm_site__add_line(struct jvm_site *site, struct jvm_methods *methods, struct runtime_stack *stack,
-			       u64 address, u64 index)
+static bool jvm_site__add_line(struct jvm_site *site, struct jvm_methods *methods,
+			       struct runtime_stack *stack, u64 address, u64 index)
 {
 	const struct jvm_method *method = jvm_methods__at(methods, stack, address);
 
@@ -198,8 +201,8 @@ static bool jvm_site__add_line(struct jvm_site *site, struct jvm_methods *method
 }
 
 /* A scope has its caller's scope, the number of its method, and the index of its bytecode plus one. */
-static bool jvm_site__read_scopes(struct jvm_site *site, struct jvm_methods *methods, struct runtime_stack *stack,
-				  u32 scope)
+static bool jvm_site__read_scopes(struct jvm_site *site, struct jvm_methods *methods,
+				  struct runtime_stack *stack, u32 scope)
 {
 	const struct jvm_layout *layout = methods->layout;
 	struct remote *remote = &stack->remote;
@@ -211,7 +214,8 @@ static bool jvm_site__read_scopes(struct jvm_site *site, struct jvm_methods *met
 		u32 index;
 
 		scope = jvm_layout__read_number(layout, remote, &at);
-		method = remote__u64(remote, metadata + (jvm_layout__read_number(layout, remote, &at) - 1) * sizeof(u64));
+		method = remote__u64(remote, metadata + (jvm_layout__read_number(layout, remote, &at) - 1) *
+								sizeof(u64));
 		index = jvm_layout__read_number(layout, remote, &at);
 		if (!jvm_site__add_line(site, methods, stack, method, index ? index - 1 : 0))
 			return false;
@@ -219,8 +223,8 @@ static bool jvm_site__read_scopes(struct jvm_site *site, struct jvm_methods *met
 	return !scope;
 }
 
-static bool jvm_site__read_compiled(struct jvm_site *site, struct jvm_methods *methods, struct runtime_stack *stack,
-				    u64 pc, bool is_exact)
+static bool jvm_site__read_compiled(struct jvm_site *site, struct jvm_methods *methods,
+				    struct runtime_stack *stack, u64 pc, bool is_exact)
 {
 	const struct jvm_layout *layout = methods->layout;
 	struct remote *remote = &stack->remote;
@@ -229,8 +233,9 @@ static bool jvm_site__read_compiled(struct jvm_site *site, struct jvm_methods *m
 
 	site->compile_id = remote__s32(remote, site->blob + layout->nmethod_id);
 	site->original_pc = remote__s32(remote, site->blob + layout->nmethod_original_pc);
-	site->is_deoptimized = !is_exact && (pc == remote__u64(remote, site->blob + layout->nmethod_deopt) ||
-					     pc == remote__u64(remote, site->blob + layout->nmethod_deopt_mh));
+	site->is_deoptimized =
+		!is_exact && (pc == remote__u64(remote, site->blob + layout->nmethod_deopt) ||
+			      pc == remote__u64(remote, site->blob + layout->nmethod_deopt_mh));
 	if (is_exact && jvm_site__fit_frame(site, layout, remote, pc))
 		return jvm_site__add_line(site, methods, stack, method, UINT64_MAX);
 	scope = jvm_site__find_scope(site, layout, remote, pc + is_exact);
@@ -239,8 +244,8 @@ static bool jvm_site__read_compiled(struct jvm_site *site, struct jvm_methods *m
 		       jvm_site__add_line(site, methods, stack, method, UINT64_MAX);
 }
 
-static bool jvm_site__read(struct jvm_site *site, struct jvm_sites *sites, struct runtime_stack *stack, u64 pc,
-			   bool is_exact)
+static bool jvm_site__read(struct jvm_site *site, struct jvm_sites *sites, struct runtime_stack *stack,
+			   u64 pc, bool is_exact)
 {
 	const struct jvm_layout *layout = sites->methods.layout;
 	struct remote *remote = &stack->remote;
@@ -258,12 +263,14 @@ static bool jvm_site__read(struct jvm_site *site, struct jvm_sites *sites, struc
 		return jvm_site__read_compiled(site, &sites->methods, stack, pc, is_exact);
 	if (site->kind == SITE_STUB) {
 		label = xasprintf("[%s]", name);
-		vec__push(&site->lines, runtime_functions__intern(stack->functions, jvm_runtime.name, "", label));
+		vec__push(&site->lines,
+			  runtime_functions__intern(stack->functions, jvm_runtime.name, "", label));
 	}
 	return *name;
 }
 
-const struct jvm_site *jvm_sites__at(struct jvm_sites *sites, struct runtime_stack *stack, u64 pc, bool is_exact)
+const struct jvm_site *jvm_sites__at(struct jvm_sites *sites, struct runtime_stack *stack, u64 pc,
+				     bool is_exact)
 {
 	const struct jvm_layout *layout = sites->methods.layout;
 	struct intmap *by_pc = &sites->by_pc[is_exact];
@@ -276,9 +283,10 @@ const struct jvm_site *jvm_sites__at(struct jvm_sites *sites, struct runtime_sta
 
 	/* The cache frees old code, and puts new code there. */
 	blob = code_heap__find_blob(jvm_sites__heap(sites, pc), layout, remote, pc);
-	if (site && (remote->refusal ||
-		     (blob == site->blob && (site->kind != SITE_COMPILED ||
-					     remote__s32(remote, blob + layout->nmethod_id) == site->compile_id)))) {
+	if (site &&
+	    (remote->refusal ||
+	     (blob == site->blob && (site->kind != SITE_COMPILED ||
+				     remote__s32(remote, blob + layout->nmethod_id) == site->compile_id)))) {
 		site->checked_at = stack->now;
 		return site;
 	}

@@ -16,9 +16,9 @@ struct jvm_site {
 	enum jvm_site_kind kind;
 	u64 blob, checked_at;
 	s32 compile_id;
-	u32 frame_size;	 /* in bytes, with the return address; 0 for a stub that does not say */
-	bool has_saved_fp; /* just below the return address */
-	bool is_near;	 /* its lines are those of a later instruction */
+	u32 frame_size;	     /* in bytes, with the return address; 0 for a stub that does not say */
+	bool has_saved_fp;   /* just below the return address */
+	bool is_near;	     /* its lines are those of a later instruction */
 	bool is_deoptimized; /* the true return address is in the frame, at `original_pc` */
 	s32 original_pc;
 	u64_vec lines; /* to place in a stack, innermost first */
@@ -41,5 +41,7 @@ void jvm_sites__exit(struct jvm_sites *sites);
 /* NULL if the address is outside the code cache. */
 const struct code_heap *jvm_sites__heap(const struct jvm_sites *sites, u64 pc);
 
-/* `pc` is a return address unless `is_exact`. NULL if there is no blob. The result lasts until the next call. */
-const struct jvm_site *jvm_sites__at(struct jvm_sites *sites, struct runtime_stack *stack, u64 pc, bool is_exact);
+/* `pc` is a return address unless `is_exact`. NULL if there is no blob. The result lasts until the next call.
+ */
+const struct jvm_site *jvm_sites__at(struct jvm_sites *sites, struct runtime_stack *stack, u64 pc,
+				     bool is_exact);

@@ -47,9 +47,9 @@ struct python {
 	struct python_codes codes;
 	struct python_callers callers;
 	struct python_places places;
-	struct intmap threads; /* by tid */
+	struct intmap threads;	/* by tid */
 	struct intmap verdicts; /* for symbol__is_machinery() */
-	u64 frame_size;	       /* of the interpreter's C frame; 0 until one has been seen */
+	u64 frame_size;		/* of the interpreter's C frame; 0 until one has been seen */
 	u64 guess_marker, unread_marker;
 
 	/* Of the sample at hand: */

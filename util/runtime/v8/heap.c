@@ -51,7 +51,8 @@ struct v8_chars v8_heap__chars(const struct v8_heap *heap, u64 string)
 		/* A slice has its parent and its start where a concatenation has its halves. */
 		if (form == FORM_SLICED)
 			start += v8_value__integer(v8_heap__field(heap, string, layout->cons_first + 8));
-		string = v8_heap__field(heap, string, form == FORM_THIN ? layout->thin_actual : layout->cons_first);
+		string = v8_heap__field(heap, string,
+					form == FORM_THIN ? layout->thin_actual : layout->cons_first);
 	}
 	return (struct v8_chars){};
 }
@@ -64,9 +65,12 @@ static void v8_heap__append_pieces(const struct v8_heap *heap, u64 string, struc
 
 	if (chars.nr) {
 		remote__append_text(heap->remote, chars.address, chars.nr, chars.width, text);
-	} else if (depth && type >= 0 && type < layout->first_nonstring && (type & STRING_FORM) == FORM_CONS) {
-		v8_heap__append_pieces(heap, v8_heap__field(heap, string, layout->cons_first), text, depth - 1);
-		v8_heap__append_pieces(heap, v8_heap__field(heap, string, layout->cons_first + 8), text, depth - 1);
+	} else if (depth && type >= 0 && type < layout->first_nonstring &&
+		   (type & STRING_FORM) == FORM_CONS) {
+		v8_heap__append_pieces(heap, v8_heap__field(heap, string, layout->cons_first), text,
+				       depth - 1);
+		v8_heap__append_pieces(heap, v8_heap__field(heap, string, layout->cons_first + 8), text,
+				       depth - 1);
 	}
 }
 

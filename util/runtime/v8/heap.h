@@ -33,7 +33,8 @@ static inline u64 v8_value__address(u64 value)
 
 static inline u64 v8_heap__field(const struct v8_heap *heap, u64 object, s64 offset)
 {
-	return v8_value__is_object(object) ? remote__u64(heap->remote, v8_value__address(object) + offset) : 0;
+	return v8_value__is_object(object) ? remote__u64(heap->remote, v8_value__address(object) + offset) :
+					     0;
 }
 
 static inline u32 v8_heap__length(const struct v8_heap *heap, u64 array)

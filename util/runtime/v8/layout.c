@@ -9,7 +9,7 @@
 /* With compressed pointers a small integer has no such shift. */
 #define SMI_SHIFT_SIZE 31
 
-/* What a version does not export, or only under a name that has changed. */
+/* What a version does not export. The rest of that is the same in all of them. */
 static const struct version {
 	s32 major, minor;
 	struct v8_layout layout;
@@ -18,7 +18,10 @@ static const struct version {
 	{ 12, 4, { .bytecode_positions = 24, .code_data = 8, .code_positions = 16 } },	/* Node 22 */
 };
 
-#define EXPORTED(member, name) { offsetof(struct v8_layout, member), "v8dbg_" name }
+#define EXPORTED(member, name)                                    \
+	{                                                         \
+		offsetof(struct v8_layout, member), "v8dbg_" name \
+	}
 
 static const struct exported {
 	size_t member;
@@ -77,13 +80,15 @@ static u64 find_variable(struct runtime_image *image, const char *getter, u64 bi
 	if (!found)
 		return 0;
 	memcpy(&distance, found + sizeof(load), sizeof(distance));
-	return runtime_image__symbol(image, getter) + bias + (found - code) + sizeof(load) + sizeof(distance) + distance;
+	return runtime_image__symbol(image, getter) + bias + (found - code) + sizeof(load) +
+	       sizeof(distance) + distance;
 }
 
 static struct error *v8_layout__find_builtins(struct v8_layout *layout, struct runtime_image *image, u64 bias,
 					      struct remote *remote)
 {
-	u64 start = find_variable(image, BUILTINS_GETTER, bias), size = find_variable(image, BUILTINS_SIZE_GETTER, bias);
+	u64 start = find_variable(image, BUILTINS_GETTER, bias),
+	    size = find_variable(image, BUILTINS_SIZE_GETTER, bias);
 
 	if (!start || !size)
 		return error__new("its V8 does not tell where its builtins are");
@@ -96,7 +101,8 @@ static struct error *v8_layout__find_builtins(struct v8_layout *layout, struct r
 	return NULL;
 }
 
-struct error *v8_layout__read(struct v8_layout *layout, struct runtime_image *image, u64 bias, struct remote *remote)
+struct error *v8_layout__read(struct v8_layout *layout, struct runtime_image *image, u64 bias,
+			      struct remote *remote)
 {
 	const struct version *version = NULL;
 	s32 major = 0, minor = 0, shift = 0;
@@ -108,7 +114,8 @@ struct error *v8_layout__read(struct v8_layout *layout, struct runtime_image *im
 	if (!version)
 		return error__hint(error__new("version %d.%d of V8 is not supported", major, minor),
 				   "Those of Node 20 and 22 are.");
-	if (!runtime_image__read(image, "v8dbg_SmiShiftSize", &shift, sizeof(shift)) || shift != SMI_SHIFT_SIZE)
+	if (!runtime_image__read(image, "v8dbg_SmiShiftSize", &shift, sizeof(shift)) ||
+	    shift != SMI_SHIFT_SIZE)
 		return error__new("a V8 with compressed pointers is not supported");
 
 	*layout = version->layout;
@@ -117,7 +124,8 @@ struct error *v8_layout__read(struct v8_layout *layout, struct runtime_image *im
 		if (!runtime_image__read(image, exported->name, (u8 *)layout + exported->member, sizeof(s32)))
 			return error__new("its V8 does not export %s", exported->name);
 	}
-	layout->nr_bytecodes = min(runtime_image__size(image, BYTECODE_SIZES), sizeof(layout->bytecode_sizes)) / 3;
+	layout->nr_bytecodes =
+		min(runtime_image__size(image, BYTECODE_SIZES), sizeof(layout->bytecode_sizes)) / 3;
 	runtime_image__read(image, BYTECODE_SIZES, layout->bytecode_sizes, (size_t)3 * layout->nr_bytecodes);
 	return v8_layout__find_builtins(layout, image, bias, remote);
 }

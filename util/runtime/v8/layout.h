@@ -24,5 +24,5 @@ struct v8_layout {
 };
 
 /* Leaves `builtins_size` 0 if V8 has not started yet. */
-struct error *v8_layout__read(struct v8_layout *layout, struct runtime_image *image, u64 bias, struct remote *remote)
-	__must_check;
+struct error *v8_layout__read(struct v8_layout *layout, struct runtime_image *image, u64 bias,
+			      struct remote *remote) __must_check;

@@ -43,14 +43,17 @@ static void v8_script__count_lines(struct v8_script *script, const struct v8_hea
 	struct outbuf source __outbuf = {};
 
 	script->has_source =
-		chars.nr && remote__read_all(heap->remote, chars.address, (u64)chars.nr * chars.width, MAX_SOURCE_SIZE, &source);
-	for (size_t i = 0; script->has_source && i < chars.nr && script->line_ends.nr < RUNTIME_MAX_LINES; i++) {
+		chars.nr && remote__read_all(heap->remote, chars.address, (u64)chars.nr * chars.width,
+					     MAX_SOURCE_SIZE, &source);
+	for (size_t i = 0; script->has_source && i < chars.nr && script->line_ends.nr < RUNTIME_MAX_LINES;
+	     i++) {
 		if (source.data[i * chars.width] == '\n' && (chars.width == 1 || !source.data[2 * i + 1]))
 			vec__push(&script->line_ends, i);
 	}
 }
 
-static const struct v8_script *v8_scripts__at(struct v8_scripts *scripts, const struct v8_heap *heap, u64 object)
+static const struct v8_script *v8_scripts__at(struct v8_scripts *scripts, const struct v8_heap *heap,
+					      u64 object)
 {
 	struct v8_script *script = intmap__find(&scripts->by_address, object);
 	const struct v8_layout *layout = heap->layout;
@@ -66,7 +69,8 @@ static const struct v8_script *v8_scripts__at(struct v8_scripts *scripts, const 
 	script->id = id;
 	script->first_line = v8_value__integer(v8_heap__field(heap, object, layout->script_line_offset));
 	v8_heap__append_string(heap, v8_heap__field(heap, object, layout->script_name), &name);
-	script->name = xstrdup(outbuf__str(&name) + (text__starts_with(outbuf__str(&name), "file:///") ? 7 : 0));
+	script->name =
+		xstrdup(outbuf__str(&name) + (text__starts_with(outbuf__str(&name), "file:///") ? 7 : 0));
 	v8_script__count_lines(script, heap, v8_heap__field(heap, object, layout->script_source));
 	scripts->nr_lines += script->line_ends.nr + 64;
 	v8_script__delete(intmap__set(&scripts->by_address, object, script));
@@ -107,8 +111,8 @@ static s32 v8_heap__read_scope(const struct v8_heap *heap, u64 scope, struct out
 	return v8_value__integer(v8_heap__field(heap, scope, at));
 }
 
-u64 v8_scripts__line(struct v8_scripts *scripts, const struct v8_heap *heap, struct runtime_functions *functions,
-		     u64 shared, s32 character)
+u64 v8_scripts__line(struct v8_scripts *scripts, const struct v8_heap *heap,
+		     struct runtime_functions *functions, u64 shared, s32 character)
 {
 	const struct v8_layout *layout = heap->layout;
 	u64 scope = v8_heap__field(heap, shared, layout->shared_name);
@@ -117,7 +121,8 @@ u64 v8_scripts__line(struct v8_scripts *scripts, const struct v8_heap *heap, str
 	const struct v8_script *script;
 	s32 start;
 
-	if (v8_heap__type(heap, shared) != layout->type_shared || v8_heap__type(heap, scope) != layout->type_scope ||
+	if (v8_heap__type(heap, shared) != layout->type_shared ||
+	    v8_heap__type(heap, scope) != layout->type_scope ||
 	    v8_heap__type(heap, object) != layout->type_script)
 		return 0;
 	start = v8_heap__read_scope(heap, scope, &name);
@@ -128,6 +133,7 @@ u64 v8_scripts__line(struct v8_scripts *scripts, const struct v8_heap *heap, str
 	/* A file has many functions without a name. */
 	if (!name.len)
 		outbuf__printf(&name, "(anonymous:%" PRId64 ")", v8_script__line(script, start));
-	return runtime_function__line(runtime_functions__intern(functions, v8_runtime.name, script->name, outbuf__str(&name)),
-				      v8_script__line(script, character < 0 ? start : character));
+	return runtime_function__line(
+		runtime_functions__intern(functions, v8_runtime.name, script->name, outbuf__str(&name)),
+		v8_script__line(script, character < 0 ? start : character));
 }

@@ -20,5 +20,5 @@ void v8_scripts__clear(struct v8_scripts *scripts);
  * What to place in a stack for a character of a function, which is a SharedFunctionInfo. With a character of
  * -1, that is the function's first. Returns 0 for what is no function, and for one that has no script.
  */
-u64 v8_scripts__line(struct v8_scripts *scripts, const struct v8_heap *heap, struct runtime_functions *functions,
-		     u64 shared, s32 character);
+u64 v8_scripts__line(struct v8_scripts *scripts, const struct v8_heap *heap,
+		     struct runtime_functions *functions, u64 shared, s32 character);

@@ -35,7 +35,8 @@ void v8_sites__exit(struct v8_sites *sites)
 	v8_scripts__clear(&sites->scripts);
 }
 
-static const struct v8_site *v8_sites__recall(struct v8_sites *sites, struct runtime_stack *stack, u64 address)
+static const struct v8_site *v8_sites__recall(struct v8_sites *sites, struct runtime_stack *stack,
+					      u64 address)
 {
 	struct v8_site *site = intmap__find(&sites->by_address, address);
 
@@ -63,8 +64,8 @@ static const struct v8_site *v8_sites__keep(struct v8_sites *sites, struct runti
 	return site;
 }
 
-static bool v8_site__add_line(struct v8_site *site, struct v8_sites *sites, struct runtime_stack *stack, u64 shared,
-			      u64 position)
+static bool v8_site__add_line(struct v8_site *site, struct v8_sites *sites, struct runtime_stack *stack,
+			      u64 shared, u64 position)
 {
 	u64 line = v8_scripts__line(&sites->scripts, &sites->heap, stack->functions, shared,
 				    v8_position__character(position));
@@ -94,12 +95,13 @@ static bool v8_site__read_bytecode(struct v8_site *site, struct v8_sites *sites,
 
 	site->shared = v8_heap__field(heap, closure, layout->closure_shared);
 	data = v8_heap__field(heap, site->shared, layout->shared_data);
-	if (data != bytecode &&
-	    (v8_heap__type(heap, data) != layout->type_code || v8_heap__field(heap, data, layout->code_data) != bytecode))
+	if (data != bytecode && (v8_heap__type(heap, data) != layout->type_code ||
+				 v8_heap__field(heap, data, layout->code_data) != bytecode))
 		return false;
 	return v8_site__add_line(
 		site, sites, stack, site->shared,
-		v8_heap__find_position(heap, v8_heap__field(heap, bytecode, layout->bytecode_positions), offset));
+		v8_heap__find_position(heap, v8_heap__field(heap, bytecode, layout->bytecode_positions),
+				       offset));
 }
 
 const struct v8_site *v8_sites__at_bytecode(struct v8_sites *sites, struct runtime_stack *stack, u64 bytecode,
@@ -120,7 +122,8 @@ const struct v8_site *v8_sites__at_bytecode(struct v8_sites *sites, struct runti
 	site = xnew(struct v8_site);
 	if (!v8_site__read_bytecode(site, sites, stack, bytecode, offset, closure))
 		return v8_sites__keep(sites, stack, address, site, false);
-	site->owner = v8_value__address(bytecode) + (site->lacks_line ? layout->array_length : layout->bytecode_positions);
+	site->owner = v8_value__address(bytecode) +
+		      (site->lacks_line ? layout->array_length : layout->bytecode_positions);
 	return v8_sites__keep(sites, stack, address, site, true);
 }
 
@@ -137,19 +140,23 @@ static u32 v8_heap__find_bytecode(const struct v8_heap *heap, u64 table, u64 byt
 
 	v8_heap__read_bytes(heap, table, &bytes);
 	in = cursor__over(bytes.data, bytes.len);
-	for (u64 end = cursor__v8_number(&in); end <= offset && cursor__left(&in); end += cursor__v8_number(&in)) {
-		u32 opcode = remote__u8(heap->remote, first + next), scale = opcode < NR_PREFIXES ? opcode + 1 : 0;
+	for (u64 end = cursor__v8_number(&in); end <= offset && cursor__left(&in);
+	     end += cursor__v8_number(&in)) {
+		u32 opcode = remote__u8(heap->remote, first + next),
+		    scale = opcode < NR_PREFIXES ? opcode + 1 : 0;
 
 		at = next;
 		if (scale)
 			opcode = remote__u8(heap->remote, first + ++next);
-		next += opcode < layout->nr_bytecodes ? layout->bytecode_sizes[scale * layout->nr_bytecodes + opcode] : 0;
+		next += opcode < layout->nr_bytecodes ?
+				layout->bytecode_sizes[scale * layout->nr_bytecodes + opcode] :
+				0;
 	}
 	return at;
 }
 
-static bool v8_site__read_optimized(struct v8_site *site, struct v8_sites *sites, struct runtime_stack *stack, u64 data,
-				    u64 position)
+static bool v8_site__read_optimized(struct v8_site *site, struct v8_sites *sites, struct runtime_stack *stack,
+				    u64 data, u64 position)
 {
 	const struct v8_heap *heap = &sites->heap;
 	const struct v8_layout *layout = heap->layout;
@@ -161,15 +168,17 @@ static bool v8_site__read_optimized(struct v8_site *site, struct v8_sites *sites
 		s32 function = (s32)v8_heap__field(heap, inlinings, entry + 8);
 
 		if (!v8_site__add_line(site, sites, stack,
-				       function < 0 ? site->shared : v8_heap__element(heap, literals, function), position))
+				       function < 0 ? site->shared :
+						      v8_heap__element(heap, literals, function),
+				       position))
 			return false;
 		position = v8_heap__field(heap, inlinings, entry);
 	}
 	return v8_site__add_line(site, sites, stack, site->shared, position);
 }
 
-static bool v8_site__read_code(struct v8_site *site, struct v8_sites *sites, struct runtime_stack *stack, u64 code,
-			       u64 pc, u64 closure)
+static bool v8_site__read_code(struct v8_site *site, struct v8_sites *sites, struct runtime_stack *stack,
+			       u64 code, u64 pc, u64 closure)
 {
 	const struct v8_heap *heap = &sites->heap;
 	const struct v8_layout *layout = heap->layout;
@@ -180,8 +189,9 @@ static bool v8_site__read_code(struct v8_site *site, struct v8_sites *sites, str
 	if (pc < site->start)
 		return false;
 	if (v8_heap__type(heap, data) == layout->type_bytecode) {
-		bool is_read = v8_site__read_bytecode(site, sites, stack, data,
-						      v8_heap__find_bytecode(heap, table, data, pc - site->start), closure);
+		bool is_read = v8_site__read_bytecode(
+			site, sites, stack, data, v8_heap__find_bytecode(heap, table, data, pc - site->start),
+			closure);
 
 		site->lacks_line |= !layout->nr_bytecodes;
 		return is_read;
@@ -189,12 +199,14 @@ static bool v8_site__read_code(struct v8_site *site, struct v8_sites *sites, str
 
 	site->shared = v8_heap__element(heap, data, layout->deopt_shared);
 	if (!site->shared) {
-		vec__push(&site->lines, runtime_functions__intern(stack->functions, v8_runtime.name, "", "[regular expression]"));
+		vec__push(&site->lines, runtime_functions__intern(stack->functions, v8_runtime.name, "",
+								  "[regular expression]"));
 		return !v8_heap__length(heap, data);
 	}
 	if (v8_heap__type(heap, site->shared) != layout->type_shared)
 		site->shared = v8_heap__field(heap, site->shared, 8); /* from within a wrapper */
-	return v8_site__read_optimized(site, sites, stack, data, v8_heap__find_position(heap, table, pc - site->start));
+	return v8_site__read_optimized(site, sites, stack, data,
+				       v8_heap__find_position(heap, table, pc - site->start));
 }
 
 /* The nearest header before the instruction, whose Code leads back to it; 0 if there is none. */
@@ -206,8 +218,11 @@ static u64 v8_sites__find_stream(struct v8_sites *sites, u64 pc)
 	for (u64 at = pc - pc % CODE_ALIGNMENT, map; pc - at < MAX_CODE_SIZE; at -= CODE_ALIGNMENT) {
 		if (!remote__read(heap->remote, at, &map, sizeof(map)))
 			break;
-		if ((sites->stream_map ? map == sites->stream_map : map < BIT(47) && v8_heap__type(heap, at + 1) == layout->type_stream) &&
-		    v8_heap__field(heap, v8_heap__field(heap, at + 1, layout->stream_code), layout->code_stream) == at + 1) {
+		if ((sites->stream_map ?
+			     map == sites->stream_map :
+			     map < BIT(47) && v8_heap__type(heap, at + 1) == layout->type_stream) &&
+		    v8_heap__field(heap, v8_heap__field(heap, at + 1, layout->stream_code),
+				   layout->code_stream) == at + 1) {
 			sites->stream_map = map;
 			return at + 1;
 		}
@@ -215,7 +230,8 @@ static u64 v8_sites__find_stream(struct v8_sites *sites, u64 pc)
 	return 0;
 }
 
-const struct v8_site *v8_sites__at_pc(struct v8_sites *sites, struct runtime_stack *stack, u64 pc, u64 closure)
+const struct v8_site *v8_sites__at_pc(struct v8_sites *sites, struct runtime_stack *stack, u64 pc,
+				      u64 closure)
 {
 	const struct v8_site *known = v8_sites__recall(sites, stack, pc);
 	u64 stream = known ? 0 : v8_sites__find_stream(sites, pc);
@@ -226,5 +242,6 @@ const struct v8_site *v8_sites__at_pc(struct v8_sites *sites, struct runtime_sta
 	site = xnew(struct v8_site);
 	site->owner = v8_value__address(stream) + sites->heap.layout->stream_code;
 	return v8_sites__keep(sites, stack, pc, site,
-			      v8_site__read_code(site, sites, stack, remote__u64(&stack->remote, site->owner), pc, closure));
+			      v8_site__read_code(site, sites, stack, remote__u64(&stack->remote, site->owner),
+						 pc, closure));
 }
