@@ -11,6 +11,7 @@
 #include "util/ui/annotate/source.h"
 #include "util/ui/annotate/stdio.h"
 #include "util/ui/browser/choice.h"
+#include "util/ui/dump/dump.h"
 #include "util/ui/screen/progress.h"
 
 struct annotate_args {
@@ -25,7 +26,7 @@ struct annotate_args {
 	struct screen_choice screen;
 	bool loads_modules;
 	int verbose;
-	bool quiet, browses, skip_empty, source_only;
+	bool dumps, quiet, browses, skip_empty, source_only;
 };
 
 #define OPTION_STRUCT struct annotate_args
@@ -55,13 +56,13 @@ static const struct option options[] = {
 	OPT_BOOL('m', "modules", loads_modules, "name the code of the kernel's modules (always done)"),
 	OPT_COUNT('v', "verbose", verbose, "say more"),
 	OPT_BOOL('q', "quiet", quiet, "leave out the warnings"),
+	OPT_BOOL('D', "dump-raw-trace", dumps, "dump every record instead"),
+	OPT_MOOT(0, "addr2line", "path", "no effect: perf reads DWARF itself"),
 
 	SETTING("annotate.demangle", "demangle"),
 	SETTING("annotate.demangle_kernel", "demangle-kernel"),
 	SETTING_TRISTATE("tui.annotate", screen.is_default),
 
-	OPT_LACKING('D', "dump-raw-trace"),
-	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "code-with-type"),
 	OPT_LACKING(0, "data-type"),
 	OPT_LACKING(0, "gtk"),
@@ -95,7 +96,7 @@ static struct error *parse_args(struct invocation *run, struct annotate_args *ar
 	if (args->annotate.prefix_strip && !args->annotate.prefix)
 		return error__usage("--prefix-strip needs --prefix");
 	args->source_only |= args->hist.own_code.is_set;
-	args->screen.stdio |= args->listing.is_compact || args->source_only;
+	args->screen.stdio |= args->dumps || args->listing.is_compact || args->source_only;
 	TRY(screen_choice__decide(&args->screen, false, &args->browses));
 
 	if (args->symbol)
@@ -224,6 +225,8 @@ static struct error *annotate(struct annotate_args *args, struct screen *screen,
 	struct error *err;
 
 	TRY(session__open(&args->session, screen ? &screen->log : run->log, &session));
+	if (args->dumps)
+		return session__dump(session, run->out) ?: session__conclude(session);
 	TRY(profile__open(&profile, &args->hist, session));
 	if (screen) {
 		TRY(screen__start(screen));

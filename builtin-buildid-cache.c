@@ -5,11 +5,13 @@
 #include "lib/text.h"
 #include "util/session/build-ids.h"
 #include "util/symbol/cache-manage.h"
+#include "util/symbol/debuginfod.h"
 
 struct buildid_cache_args {
 	string_vec add, update, remove, purge;
 	bool list, purge_all;
 	struct session_config missing;
+	const char *debuginfod;
 	int verbose;
 };
 
@@ -25,8 +27,11 @@ static const struct option options[] = {
 		   "list the objects of this recording that the cache lacks"),
 	OPT_BOOL('f', "force", missing.force, "read a recording that another user owns"),
 	OPT_COUNT('v', "verbose", verbose, "show each change"),
+	OPT_CALLBACK_ATTACHED(0, "debuginfod", debuginfod, "urls",
+			      "get debug files from these servers (default: $DEBUGINFOD_URLS)",
+			      option__debuginfod),
+	SETTING_CALLBACK("buildid-cache.debuginfod", debuginfod, option__debuginfod),
 	OPT_LACKING('k', "kcore"),
-	OPT_LACKING(0, "debuginfod"),
 	OPT_LACKING(0, "target-ns"),
 	OPT_END(),
 };
@@ -172,6 +177,7 @@ struct error *cmd_buildid_cache(struct invocation *run)
 	struct buildid_cache_args args __cleanup(buildid_cache_args__exit) = { .missing.symbols.cache =
 										       run->cache };
 
+	TRY(invocation__configure(run, &syntax, &args));
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, false, args.verbose);
 	if (!args.add.nr && !args.update.nr && !args.remove.nr && !args.purge.nr && !args.purge_all &&
@@ -179,6 +185,9 @@ struct error *cmd_buildid_cache(struct invocation *run)
 		return error__hint(
 			error__usage("there is nothing to do"),
 			"Pass --add, --update, --remove, --purge, --purge-all, --list or --missing.");
+
+	if (args.debuginfod && (args.add.nr || args.update.nr))
+		TRY(debuginfod__use_servers(args.debuginfod));
 
 	/* Removing comes first, so that one command can replace the old versions by the new. */
 	if (args.purge_all)

@@ -11,6 +11,7 @@
 #include "util/ui/blocks.h"
 #include "util/ui/costs.h"
 #include "util/ui/diff.h"
+#include "util/ui/dump/dump.h"
 #include "util/ui/table.h"
 
 #define EARLIER_RECORDING "perf.data.old"
@@ -31,7 +32,7 @@ struct diff_args {
 	struct turns turns;
 	const char *times, *event, *frequency;
 	double percent_limit;
-	bool json;
+	bool json, dumps;
 	u32 order;
 	enum tristate noise;
 	bool baseline_only;
@@ -100,12 +101,12 @@ static const struct option options[] = {
 	OPT_STRING(0, "cpu", session.cpus, "cpus", "use only the samples from these CPUs"),
 	OPT_BOOL('f', "force", session.force, "read recordings that another user owns"),
 	OPT_INCLUDE(session.symbols, struct symbol_config, symbol_options),
+	OPT_BOOL('D', "dump-raw-trace", dumps, "first dump every record of each recording"),
 
 	SETTING("diff.order", "order"),
 	SETTING("diff.compute", "compute"),
 	SETTING("hist.percentage", "percentage"),
 
-	OPT_LACKING('D', "dump-raw-trace"),
 	OPT_LACKING(0, "cycles-hist"),
 	OPT_LACKING(0, "stream"),
 	OPT_END(),
@@ -202,6 +203,16 @@ static struct error *parse_args(struct invocation *run, struct diff_args *args)
 	return args->compares_costs ? choose_costs(args, &configured) : NULL;
 }
 
+static struct error *dump_recording(const struct session_config *config, struct outbuf *out)
+{
+	struct session *session __cleanup(session__putp) = NULL;
+
+	if (text__equals(config->input, "-"))
+		return error__usage("-D reads each recording twice, which a pipe does not allow");
+	TRY(session__open(config, NULL, &session));
+	return session__dump(session, out);
+}
+
 /* What can be read of a damaged file is compared, and `damage` is for afterwards. */
 static struct error *add_file(struct diff *diff, const struct diff_args *args, const char *path, size_t side,
 			      struct error **damage)
@@ -217,6 +228,8 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, c
 		config.time = args->time_ranges.at[args->time_ranges.nr > 1 ? side : 0];
 
 	TRY(session__open(&config, log, &session));
+	if (args->dumps)
+		TRY(dump_recording(&config, args->run->out));
 	TRY(profile__open(&profile, &args->hist, session));
 	if (args->hist.children == TRISTATE_ON && !profile.children)
 		return error__hint(error__new("--children needs stacks, and %s has none", path),

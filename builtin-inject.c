@@ -36,6 +36,8 @@ static const struct option options[] = {
 	OPT_BOOL('f', "force", session.force, "read a recording that another user owns"),
 	OPT_BOOL('q', "quiet", quiet, "show no warnings"),
 	OPT_COUNT('v', "verbose", verbose, "show each build id that is listed"),
+	OPT_STRING('C', "cpu", session.cpus, "cpus", NULL), /* these two hide the session's, and are errors */
+	OPT_STRING(0, "time", session.time, "ranges", NULL),
 	OPT_LACKING(0, "aslr"),
 	OPT_LACKING(0, "guest-data"),
 	OPT_LACKING(0, "guestmount"),

@@ -12,6 +12,7 @@
 struct list_args {
 	struct list_style style;
 	const char *output, *unit;
+	int verbose;
 };
 
 #define OPTION_STRUCT struct list_args
@@ -23,7 +24,7 @@ static const struct option options[] = {
 	OPT_BOOL(0, "raw-dump", style.is_raw, "print only the names, on one line"),
 	OPT_STRING('o', "output", output, "file", "print to this file"),
 	OPT_STRING(0, "unit", unit, "pmu", "show only this PMU's events"),
-	OPT_LACKING(0, "debug"),
+	OPT_COUNT(0, "debug", verbose, "say more on standard error"),
 	OPT_LACKING(0, "deprecated"),
 	OPT_END(),
 };
@@ -105,6 +106,7 @@ static struct error *list(const struct list_args *args, struct invocation *run, 
 
 	TRY(kinds_for(&run->args, &catalog.kinds));
 	event_catalog__fill(&catalog, pmus__load(&pmus), run->log);
+	log__debug(run->log, "found %zu events of the kinds that were asked for", catalog.entries.nr);
 	vec__for_each(entry, &catalog.entries) {
 		if (is_wanted(entry, args, &run->args))
 			vec__push(&selection, entry);
@@ -126,6 +128,7 @@ struct error *cmd_list(struct invocation *run)
 	struct output_file file __output_file = {};
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
+	log__set_verbosity(run->log, false, args.verbose);
 	if (!args.output) {
 		invocation__page(run);
 		return list(&args, run, run->out);

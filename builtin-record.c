@@ -10,17 +10,21 @@
 #include "util/record/kcore-dir.h"
 #include "util/record/memory-events.h"
 #include "util/record/recorder.h"
+#include "util/session/build-ids.h"
+#include "util/symbol/debuginfod.h"
 #include "util/ui/record.h"
 
 struct record_args {
 	struct recorder_config recorder;
 	struct memory_request memory; /* for mem and c2c */
 	bool for_latency, copies_kcore, quiet, dry_run;
+	const char *debuginfod; /* NULL for no downloads */
 	int verbose;
 
 	/* Upstream has to be asked for what these stand for. Here it is always so. */
 	struct {
 		bool time_bounds, final_tasks;
+		u32 wait_threshold;
 	} given;
 };
 
@@ -83,6 +87,16 @@ static struct error *parse_build_id_policy(void *field, const char *arg, bool ne
 	return NULL;
 }
 
+static struct error *parse_affinity(void *layout, const char *arg, bool negated __maybe_unused)
+{
+	static const char *const modes[] = { "sys", "node", "cpu", NULL }, *const layouts[] = { NULL, "numa",
+												"cpu" };
+	int mode;
+
+	TRY(option__choose(arg, modes, "mode", &mode));
+	return option__drainer_layout(layout, layouts[mode], !layouts[mode]);
+}
+
 #define OPTION_STRUCT struct record_args
 static const struct option options[] = {
 	OPT_CALLBACK('m', "mmap-pages", recorder, "size[,size]",
@@ -135,15 +149,20 @@ static const struct option options[] = {
 	OPT_BOOL('q', "quiet", quiet, "print only errors"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
 	OPT_BOOL(0, "dry-run", dry_run, "check the options, and record nothing"),
+	OPT_CALLBACK(0, "affinity", recorder.capture.drainers, "node|cpu",
+		     "drain each ring on its own NUMA node, or CPU", parse_affinity),
+	OPT_CALLBACK_ATTACHED(0, "debuginfod", debuginfod, "urls",
+			      "also cache debug files from these servers (default: $DEBUGINFOD_URLS)",
+			      option__debuginfod),
+	OPT_U32(0, "off-cpu-thresh", given.wait_threshold, "ms",
+		"give a wait of this length a sample of its own (every wait has one)"),
+	OPT_MOOT(0, "mmap-flush", "size", "no effect: the rings are written in whole rounds"),
+	OPT_MOOT(0, "num-thread-synthesize", "n", "no effect: one thread describes the running tasks"),
+	OPT_MOOT(0, "vmlinux", "file", "no effect: give it to the command that reads the recording"),
+	SETTING_CALLBACK("record.debuginfod", debuginfod, option__debuginfod),
 	SETTING_U32("record.aio", recorder.nr_aio_blocks),
 	SETTING_CALLBACK("record.build-id", recorder, parse_build_id_policy),
-	OPT_LACKING(0, "affinity"),
-	OPT_LACKING(0, "debuginfod"),
-	OPT_LACKING(0, "mmap-flush"),
-	OPT_LACKING(0, "num-thread-synthesize"),
-	OPT_LACKING(0, "off-cpu-thresh"),
 	OPT_LACKING(0, "setup-filter"),
-	OPT_LACKING(0, "vmlinux"),
 	OPT_END(),
 };
 
@@ -260,11 +279,22 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 		TRY(prepare_latency(&args.recorder.capture));
 	if (args.copies_kcore)
 		TRY(check_kcore(&args.recorder));
+	if (args.debuginfod &&
+	    (args.recorder.output.timestamped || text__equals(args.recorder.output.path, "-") ||
+	     args.recorder.no_cache || args.recorder.no_build_ids)) {
+		log__warning(
+			run->log,
+			"nothing is downloaded: --debuginfod needs one recording in a file, and the cache");
+		args.debuginfod = NULL;
+	}
 	if (args.dry_run)
 		return NULL;
 
 	err = run_recorder(&args, run->log, &result);
 	run_messages__sum_up(&messages, &args.recorder, &result);
+	if (args.debuginfod && result.has_recording && !err)
+		err = recording__cache_downloads(args.recorder.output.path, args.debuginfod, run->cache,
+						 run->log);
 	run->exit_status = result.exit_status;
 	if (call->fatal_signal)
 		*call->fatal_signal = result.fatal_signal;

@@ -141,8 +141,16 @@ static const struct option options[] = {
 	OPT_BOOL(0, "tasks", tasks, "list the tasks"),
 	OPT_BOOL(0, "mmaps", mmaps, "list the tasks with their mappings"),
 	OPT_INCLUDE(annotate, struct annotate_config, annotate_options),
+	OPT_BOOL(0, "disable-order", session.keeps_file_order,
+		 "take the records in the order of the file, not of time"),
+	OPT_BOOL(0, "show-ref-call-graph", hist.borrows_stacks,
+		 "give samples without a stack the callers of their thread's last one with"),
+	OPT_U32(0, "samples", hist.nr_picks, "n", "keep n samples of each entry, for the browser's key S"),
+	OPT_MOOT(0, "addr2line", "path", "no effect: perf reads DWARF itself"),
+	OPT_MOOT(0, "addr2line-style", "styles", "no effect: perf reads DWARF itself"),
 
 	SETTING_STRING(SORT_ORDER_KEY, hist.default_keys),
+	SETTING_CALLBACK("samples.context", hist.pick_context, option__u64),
 	SETTING("report.children", "children"),
 	SETTING("report.percent-limit", "percent-limit"),
 	SETTING_CALLBACK_FLAG("report.group", report.group, option__recorded_groups),
@@ -152,12 +160,7 @@ static const struct option options[] = {
 	SETTING_TRISTATE("tui.report", screen.is_default),
 	OPT_INCLUDE(hist.call_graph, struct call_graph_config, call_tree_settings),
 
-	OPT_LACKING(0, "addr2line"),
-	OPT_LACKING(0, "addr2line-style"),
-	OPT_LACKING(0, "disable-order"),
 	OPT_LACKING(0, "gtk"),
-	OPT_LACKING(0, "samples"),
-	OPT_LACKING(0, "show-ref-call-graph"),
 	OPT_END(),
 };
 
@@ -319,6 +322,7 @@ static struct error *browse(struct session *session, const struct report_args *a
 		return session__conclude(session);
 
 	readings__init(&readings, session, &profile, &args->annotate);
+	readings.host.session = session->config;
 	browser__init(&browser, screen, &readings.host, &profile, &args->report.table, args->report.group);
 	damage = session__conclude(session);
 	if (damage)

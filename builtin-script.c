@@ -99,8 +99,8 @@ static const struct option options[] = {
 		 "the same, in the order of the file"),
 	OPT_BOOL('q', "quiet", quiet, "print no warnings"),
 	OPT_COUNT('v', "verbose", verbose, "say where symbols come from"),
+	OPT_MOOT(0, "addr2line", "path", "no effect: perf reads DWARF itself"),
 
-	OPT_LACKING(0, "addr2line"),
 	OPT_LACKING(0, "guest-code"),
 	OPT_LACKING(0, "guestkallsyms"),
 	OPT_LACKING(0, "guestmodules"),

@@ -5,13 +5,20 @@
 #include "tests/hardware/hardware.h"
 #include "tests/runner.h"
 #include "tests/workload.h"
+#include "util/record/control.h"
 
 struct test_args {
 	struct runner_config runner;
 	string_vec skip;
 	bool sequential, list_workloads;
-	const char *workload, *unit;
+	const char *workload, *unit, *control;
 };
+
+static struct error *parse_junit(void *field, const char *arg, bool negated)
+{
+	*(const char **)field = negated ? NULL : arg ?: "test.xml";
+	return NULL;
+}
 
 #define OPTION_STRUCT struct test_args
 static const struct option options[] = {
@@ -24,12 +31,15 @@ static const struct option options[] = {
 		   "run a built-in workload, with the arguments that follow"),
 	OPT_BOOL(0, "list-workloads", list_workloads, "list the built-in workloads"),
 	OPT_STRING(0, "unit", unit, "name", "run one unit test in this process, as under a debugger"),
+	OPT_CALLBACK_ATTACHED('j', "junit", runner.junit, "file",
+			      "write the results as JUnit XML too (default: test.xml)", parse_junit),
+	OPT_U32(0, "failure-snippet-lines", runner.nr_failure_lines, "n",
+		"show only the last n lines of a failed test's output"),
+	OPT_STRING(0, "record-ctl", control, "fifo:ctl[,ack]",
+		   "have perf record --control enable its events just for the workload"),
+	OPT_MOOT(0, "dso", "file", "no effect: no test takes an object"),
+	OPT_MOOT(0, "objdump", "path", "no effect: no test takes a disassembler"),
 	OPT_LACKING('F', "dont-fork"),
-	OPT_LACKING('j', "junit"),
-	OPT_LACKING(0, "dso"),
-	OPT_LACKING(0, "failure-snippet-lines"),
-	OPT_LACKING(0, "objdump"),
-	OPT_LACKING(0, "record-ctl"),
 	OPT_END(),
 };
 
@@ -60,6 +70,14 @@ static struct error *run_in_this_process(const char *name, struct outbuf *out)
 	return check ? hardware_check__run(check, out) : unit_tests__run(name);
 }
 
+static struct error *run_workload(const struct test_args *args, struct invocation *run)
+{
+	if (args->control)
+		TRY(control__send(args->control, "enable"));
+	TRY(workloads__run(args->workload, &run->args, &run->exit_status));
+	return args->control ? control__send(args->control, "disable") : NULL;
+}
+
 /* The checks run one at a time, since they would compete for the counters. */
 static struct error *check_hardware(struct test_args *args, struct invocation *run)
 {
@@ -82,8 +100,10 @@ struct error *cmd_test(struct invocation *run)
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	if (!args.runner.jobs || !args.runner.runs)
 		return error__usage("%s must be 1 or more", args.runner.jobs ? "--runs-per-test" : "--jobs");
+	if (args.control && !args.workload)
+		return error__usage("--record-ctl needs --workload");
 	if (args.workload)
-		return workloads__run(args.workload, &run->args, &run->exit_status);
+		return run_workload(&args, run);
 	if (args.list_workloads) {
 		workloads__list(run->out);
 		return NULL;

@@ -6,6 +6,7 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/ui/browser/choice.h"
+#include "util/ui/dump/symbols.h"
 #include "util/ui/top/view.h"
 
 #define DEFAULT_DELAY (2 * NSEC_PER_SEC)
@@ -18,7 +19,7 @@ struct top_args {
 	struct top_view view;
 	struct screen_choice screen;
 	int verbose;
-	bool browses;
+	bool browses, dumps_symbols;
 };
 
 static struct error *parse_delay(void *field, const char *arg, bool negated __maybe_unused)
@@ -161,6 +162,15 @@ static const struct option options[] = {
 	OPT_INCLUDE(view.annotate, struct annotate_config, annotate_options),
 
 	OPT_INCLUDE(top.capture.sampling, struct sampling, call_graph_settings),
+	OPT_CALLBACK(0, "pfm-events", top.capture.evlist, "events", "the same as -e", option__events),
+	OPT_BOOL(0, "namespaces", top.capture.sampling.namespaces, "follow the tasks' namespaces"),
+	OPT_BOOL(0, "overwrite", top.capture.sampling.overwrite,
+		 "let full rings drop their oldest samples, not their newest"),
+	OPT_U32(0, "proc-map-timeout", top.capture.sampling.maps_timeout_ms, "ms",
+		"stop reading a running process's mappings after this long"),
+	OPT_BOOL('D', "dump-symtab", dumps_symbols, "at the end, list the symbols that the profile has used"),
+	OPT_MOOT(0, "addr2line", "path", "no effect: perf reads DWARF itself"),
+	OPT_MOOT(0, "num-thread-synthesize", "n", "no effect: one thread describes the running tasks"),
 	SETTING_CALLBACK("top.call-graph", top.capture.sampling.usual_call_graph, parse_usual_mode),
 	SETTING("top.children", "children"),
 	SETTING("hist.percentage", "percentage"),
@@ -168,13 +178,6 @@ static const struct option options[] = {
 	SETTING_TRISTATE("tui.top", screen.is_default),
 	OPT_INCLUDE(top.hist.call_graph, struct call_graph_config, call_tree_settings),
 
-	OPT_LACKING('D', "dump-symtab"),
-	OPT_LACKING(0, "addr2line"),
-	OPT_LACKING(0, "namespaces"),
-	OPT_LACKING(0, "num-thread-synthesize"),
-	OPT_LACKING(0, "overwrite"),
-	OPT_LACKING(0, "pfm-events"),
-	OPT_LACKING(0, "proc-map-timeout"),
 	OPT_END(),
 };
 
@@ -242,5 +245,7 @@ struct error *cmd_top(struct invocation *run)
 		TRY(top__browse(&top, &args.view, &screen));
 	else
 		TRY(top__print(&top, &args.view, run->out));
+	if (args.dumps_symbols)
+		frames__print_symbols(&top.session->frames, run->out);
 	return top__conclude(&top);
 }

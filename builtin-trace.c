@@ -213,6 +213,9 @@ static const struct option options[] = {
 	OPT_U32(0, "max-summary", tracer.summary.max_rows, "n", "show at most n rows of each table"),
 	OPT_BOOL(0, "sched", selection.runtime, "add each thread's time on a CPU to the tables"),
 	OPT_COUNT('v', "verbose", verbose, "tell how the events are opened"),
+	OPT_U32(0, "proc-map-timeout", capture.sampling.maps_timeout_ms, "ms",
+		"stop reading a running process's mappings after this long"),
+	OPT_MOOT(0, "bpf-summary", NULL, "no effect: -s gives the same tables"),
 
 	SETTING_STRING("trace.add_events", added_events),
 	SETTING_U32("trace.args_alignment", tracer.style.call_width),
@@ -226,10 +229,8 @@ static const struct option options[] = {
 
 	OPT_INCLUDE(capture, struct capture_config, strace_options),
 	OPT_LACKING(0, "bitmask-list"),
-	OPT_LACKING(0, "bpf-summary"),
 	OPT_LACKING(0, "force-btf"),
 	OPT_LACKING(0, "print-sample"),
-	OPT_LACKING(0, "proc-map-timeout"),
 	OPT_LACKING(0, "tool_stats"),
 	OPT_END(),
 };

@@ -4,6 +4,7 @@
 
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "util/ui/config/aliases.h"
 #include "util/ui/config/preferences.h"
 #include "util/ui/console/console.h"
 
@@ -52,7 +53,7 @@ struct error *command__ask(const struct command *command, const char *subcommand
 struct error *commands__try_config(struct config *config)
 {
 	struct outbuf answers __outbuf = {};
-	struct error *err = NULL;
+	struct error *err = aliases__check(config);
 
 	for (const struct command *command = commands; command->name; command++) {
 		if (!command->run || command->ignores_config)

@@ -13,6 +13,7 @@
 #include "lib/text.h"
 #include "util/scripting/catalog.h"
 #include "util/symbol/cache.h"
+#include "util/ui/config/aliases.h"
 #include "util/ui/config/files.h"
 #include "util/ui/config/keys.h"
 #include "util/ui/config/preferences.h"
@@ -200,8 +201,22 @@ static struct error *run_command(const struct command *command, const struct mai
 	return NULL;
 }
 
+/* An alias cannot hide a command, and so is looked for only when the name is none. */
+static struct error *expand_alias(struct invocation *run, struct alias_words *expanded)
+{
+	struct log silence = { .verbosity = LOG_LEVEL_ERROR - 1 }; /* the command tells of bad lines */
+	struct config config __cleanup(config__exit) = {};
+	const struct command *command;
+
+	if (!error__discard(command__find(run->args.argv[0], &command)))
+		return NULL;
+	config__load(&config, CONFIG_SCOPE_USUAL, &silence);
+	return alias__expand(&config, &run->args, expanded);
+}
+
 static struct error *dispatch(struct invocation *run, struct preferences *preferences)
 {
+	struct alias_words expanded __cleanup(alias_words__exit) = {};
 	const struct command *command;
 	struct main_args args = {};
 	char *name;
@@ -236,6 +251,7 @@ static struct error *dispatch(struct invocation *run, struct preferences *prefer
 		return cmd_help(run);
 	}
 
+	TRY(expand_alias(run, &expanded));
 	name = args__shift(&run->args);
 	TRY(command__find(name, &command));
 	if (starts_with_word(&run->args, "--help")) {

@@ -49,11 +49,19 @@ char *path__follow_links(const char *path, enum link_policy policy)
 	return current;
 }
 
+char *path__with_ending(const char *path, const char *ending)
+{
+	const char *name = path__basename(path);
+	size_t kept = name - path + min(strlen(name), NAME_MAX - strlen(ending));
+
+	return xasprintf("%.*s%s", (int)kept, path, ending);
+}
+
 /* ---- The earlier file ---- */
 
 static char *output_file__old_path(const struct output_file *file)
 {
-	return xasprintf("%s.old", file->target);
+	return path__with_ending(file->target, ".old");
 }
 
 static struct error *output_file__move_old(struct output_file *file)
@@ -126,9 +134,11 @@ static mode_t current_umask(void)
 
 static struct error *output_file__open_draft(struct output_file *file, mode_t mode)
 {
-	char *draft_path __free = xasprintf("%s.XXXXXX", file->target);
+	char *draft_path __free = path__with_ending(file->target, ".XXXXXX");
 
 	/* The named file comes first, to show that the name can be made before any work is done. */
+	if (access(file->target, F_OK) && errno == ENAMETOOLONG)
+		return creation_failure(file->target);
 	file->fd = mkostemp(draft_path, O_CLOEXEC);
 	if (file->fd < 0)
 		return creation_failure(file->target);

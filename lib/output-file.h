@@ -88,3 +88,6 @@ struct error *output_file__open_fd(const struct output_file_config *config, int 
 
 /* Where the links that the policy allows lead, even to a file that is yet to be made. The caller frees it. */
 char *path__follow_links(const char *path, enum link_policy policy) __must_check;
+
+/* The ending takes the place of the last bytes of a name that would grow too long. The caller frees it. */
+char *path__with_ending(const char *path, const char *ending) __must_check;

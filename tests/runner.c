@@ -12,6 +12,7 @@
 #include "lib/escape.h"
 #include "lib/file.h"
 #include "lib/text.h"
+#include "tests/junit.h"
 #include "tests/test.h"
 
 #define TIME_LIMIT_SEC 300
@@ -39,6 +40,7 @@ struct runner {
 	size_t nr_started, nr_running, nr_printed;
 	unsigned int totals[NR_OUTCOMES];
 	int width;
+	struct junit junit;
 };
 
 static void forget_user_settings(void)
@@ -51,6 +53,7 @@ static void forget_user_settings(void)
 		"PERF_BUILDID_DIR",
 		"PERF_CONFIG",
 		"PERF_CONFIG_NOGLOBAL",
+		"PERF_EXEC_PATH",
 		"PERF_PAGER",
 		"CDPATH",
 		"TMUX",
@@ -198,6 +201,29 @@ static void runner__print_time(const struct runner *runner, const struct attempt
 			attempt->seconds, attempt->cpu_seconds);
 }
 
+/* `nr` is 0 for all of them. */
+static const char *last_lines(const char *text, u32 nr)
+{
+	for (size_t at = strlen(text); nr && at > 1; at--) {
+		if (text[at - 2] == '\n' && !--nr)
+			return text + at - 1;
+	}
+	return text;
+}
+
+static void runner__add_to_junit(struct runner *runner, struct attempt *attempt, const char *reason_to_skip)
+{
+	junit__add(&runner->junit,
+		   &(struct junit_case){
+			   .suite = attempt->test->script ? path__basename(attempt->test->script) : "unit",
+			   .name = attempt->test->description,
+			   .seconds = attempt->seconds,
+			   .has_failed = attempt->outcome == OUTCOME_FAILED,
+			   .reason_to_skip = attempt->outcome == OUTCOME_SKIPPED ? reason_to_skip : NULL,
+			   .output = outbuf__str(&attempt->output),
+		   });
+}
+
 static void runner__print(struct runner *runner, struct attempt *attempt)
 {
 	string_vec lines __cleanup(string_vec__exit) = {};
@@ -210,10 +236,15 @@ static void runner__print(struct runner *runner, struct attempt *attempt)
 	else
 		outbuf__puts(out, attempt->outcome == OUTCOME_PASSED ? "Ok" : "FAILED!");
 	runner__print_time(runner, attempt);
+	runner__add_to_junit(runner, attempt, lines.nr ? vec__last(&lines) : "");
 
 	if (attempt->outcome == OUTCOME_FAILED || runner->config->verbose ||
 	    (attempt->outcome == OUTCOME_PASSED && runner->config->shows_passed)) {
-		for (const char *line = outbuf__str(&attempt->output); *line;) {
+		u32 limit = runner->config->verbose || attempt->outcome != OUTCOME_FAILED ?
+				    0 :
+				    runner->config->nr_failure_lines;
+
+		for (const char *line = last_lines(outbuf__str(&attempt->output), limit); *line;) {
 			size_t len = strcspn(line, "\n");
 
 			outbuf__puts(out, "     | ");
@@ -252,6 +283,7 @@ static void runner__exit(struct runner *runner)
 		free(attempt->dir);
 	}
 	vec__exit(&runner->attempts);
+	outbuf__exit(&runner->junit.cases);
 	free(runner->program);
 	sigprocmask(SIG_SETMASK, &runner->old_mask, NULL);
 }
@@ -260,8 +292,13 @@ struct error *runner__run(const struct runner_config *config, const struct catal
 			  struct outbuf *out, int *exit_status)
 {
 	struct runner runner __cleanup(runner__exit) = { .config = config, .catalog = catalog, .out = out };
+	struct output_file xml __output_file = {};
 
 	runner__init(&runner);
+	if (config->junit)
+		TRY(output_file__open(&xml, &(struct output_file_config){ .path = config->junit,
+									  .links = FOLLOW_ALL_LINKS,
+									  .mode = DEFFILEMODE }));
 	while (runner.nr_printed < runner.attempts.nr) {
 		struct attempt *oldest = &runner.attempts.at[runner.nr_printed];
 
@@ -279,5 +316,7 @@ struct error *runner__run(const struct runner_config *config, const struct catal
 		       runner.totals[OUTCOME_FAILED], runner.totals[OUTCOME_SKIPPED]);
 	if (runner.totals[OUTCOME_FAILED])
 		*exit_status = EXIT_STATUS_FAILED;
-	return NULL;
+	if (config->junit)
+		junit__write(&runner.junit, xml.out);
+	return output_file__commit(&xml);
 }

@@ -8,7 +8,9 @@ struct runner_config {
 	u32 jobs;
 	u32 runs; /* of each test */
 	int verbose;
-	bool shows_passed; /* the output of a test that passed is a result too */
+	u32 nr_failure_lines; /* of output to show; 0 for all */
+	const char *junit;    /* a file, or NULL */
+	bool shows_passed;    /* the output of a test that passed is a result too */
 };
 
 /* Sets *exit_status if a test fails. */

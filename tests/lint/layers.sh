@@ -45,7 +45,7 @@ FNR == 1 {
 /[^_>.[:alnum:]]exit\(/ && FILENAME != "perf.c" {
 	complain("only perf.c exits")
 }
-/[^_[:alnum:]](setenv|putenv)\(/ && FILENAME != "perf.c" {
+/[^_[:alnum:]](setenv|putenv)\(/ && FILENAME != "perf.c" && FILENAME != "util/symbol/debuginfod.c" {
 	complain("options travel in structs, not in the environment")
 }
 /O_CREAT|O_TMPFILE|mko?stemp|[^_[:alnum:]]creat\(|fopen\(.*"[wa]/ && FILENAME != "lib/output-file.c" {

@@ -80,7 +80,7 @@ test_record_further_options() {
 	perf record -q -o data --latency -d --no-data-mmap --tail-synthesize true
 	expect_attr data 'context_switch: 1'
 	expect_no_line attrs mmap_data
-	expect_error 'off-cpu-thresh.* not supported' perf record --off-cpu --off-cpu-thresh 5 true
+	expect_error 'setup-filter.* not supported' perf record --setup-filter pin true
 	expect_error 'not whole CPUs' perf record --latency -a true
 	perf record -q -o data -e cpu-clock --call-graph fp,defer "$PERF" test -w noploop 0.05
 	perf script -i data -F ip,sym >out

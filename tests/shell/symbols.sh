@@ -296,6 +296,24 @@ test_debuginfod() {
 	kill "$server"
 }
 
+# symbols: --debuginfod of record and of buildid-cache puts the servers' debug files in the cache
+test_debuginfod_caching() {
+	local url
+
+	serve
+	url=$DEBUGINFOD_URLS
+	unset DEBUGINFOD_URLS
+	perf buildid-cache --debuginfod="$url" --add app
+	rm -r downloads
+	expect_name_and_line remote
+	rm -r .debug
+	perf record "${FAULTS[@]}" --debuginfod="$url" ./app
+	rm -r downloads
+	expect_name_and_line remote
+	expect_error 'names no server' perf buildid-cache --debuginfod --add app
+	kill "$server"
+}
+
 # symbols: a debuginfod that does not answer ends by a timeout, or by Ctrl-C, and the output is whole
 test_debuginfod_stalls() {
 	serve stall

@@ -218,7 +218,6 @@ test_top_errors() {
 	expect_error 'between 0.1 and' perf top -d 0
 	expect_error 'nothing to show' perf top -K -U
 	expect_error 'stack size' perf top --call-graph dwarf,99999
-	expect_error 'not supported' perf top --overwrite
 }
 
 # top: the browser keeps what is open, annotates live, and outlasts its target

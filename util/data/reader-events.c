@@ -149,7 +149,9 @@ struct error *reader__absorb(struct reader *reader, const struct record *rec)
 		TRY(record__check(rec, &in));
 		return reader__absorb_feature(reader, feature, in);
 	case USER_RECORD_HEADER_TRACING_DATA:
-		return reader__absorb_feature(reader, FEATURE_TRACING_DATA, record__payload(rec));
+		cursor__skip(&in, sizeof(u32));
+		return reader__absorb_feature(reader, FEATURE_TRACING_DATA,
+					      rec->payload_size ? record__payload(rec) : in);
 	case USER_RECORD_EVENT_UPDATE:
 		return reader__absorb_update(reader, rec);
 	case USER_RECORD_ID_INDEX:

@@ -30,8 +30,12 @@ static u64 stream__claimed_payload(const struct stream *stream, const struct rec
 {
 	struct cursor in = stream__body(stream, rec);
 
-	if (rec->type == USER_RECORD_HEADER_TRACING_DATA)
-		return cursor__u32(&in);
+	/* simpleperf puts the data within the record, and perf after it. */
+	if (rec->type == USER_RECORD_HEADER_TRACING_DATA) {
+		u32 size = cursor__u32(&in);
+
+		return size > cursor__left(&in) ? size : 0;
+	}
 	return rec->type == USER_RECORD_AUXTRACE ? cursor__u64(&in) : 0;
 }
 

@@ -19,6 +19,9 @@ struct hist_config {
 		*keys_setting; /* if set, those came from it, and are dropped where they do not fit */
 	bool show_nr_samples, show_period, show_cpu_modes;
 	bool hierarchy;
+	bool borrows_stacks; /* from events that have them, for those that have none */
+	u32 nr_picks;	     /* how many single samples to keep of each entry */
+	u64 pick_context;    /* how many nanoseconds to show on either side of one; 0 for the default */
 	bool wall;
 	enum tristate merge_hybrid; /* count an event of several kinds of core as one */
 	bool shows_one_event;	    /* the output has room for no other, so that is the default */

@@ -132,6 +132,12 @@ void profile__add(struct profile *profile, const struct resolved_sample *resolve
 		return;
 	}
 
+	if (unlikely(profile->config->nr_picks))
+		picks__offer(&profile->picks,
+			     (struct pick){ event_index, context, resolved->leaf, resolved->sample->cpu,
+					    resolved->sample->tid, resolved->sample->time },
+			     profile->config->nr_picks);
+
 	queued->row = (struct profile_row){ context,
 					    resolved->leaf,
 					    profile->tool.wants_stacks ? resolved->stack : EMPTY_STACK,
@@ -171,6 +177,20 @@ static void drop_ignored_callees(struct profile *profile, struct resolved_sample
 	}
 }
 
+/* Where the two samples are in different functions, the callers of one say nothing of the other. */
+static void borrow_stack(struct profile *profile, struct resolved_sample *resolved)
+{
+	u32 *last = vec__slot(&profile->last_stacks, resolved->task->serial);
+	struct frames *frames = profile->frames;
+
+	if (evsel__has_callers(resolved->sample->evsel))
+		*last = resolved->stack;
+	else if (*last != EMPTY_STACK &&
+		 frames__symbol(frames, frames__frame(frames, frames__innermost(frames, *last))->location) ==
+			 frames__symbol(frames, frames__frame(frames, resolved->leaf)->location))
+		resolved->stack = frames__intern_node(frames, frames__callers(frames, *last), resolved->leaf);
+}
+
 static struct error *take_record(struct tool *tool, const struct record *rec, const struct sample *id)
 {
 	struct profile *profile = container_of(tool, struct profile, tool);
@@ -208,6 +228,8 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 
 	if (!admit_sample(profile, resolved->sample))
 		return NULL;
+	if (unlikely(profile->config->borrows_stacks))
+		borrow_stack(profile, &merged);
 	event = merge__apply(&profile->merge, profile->frames, &merged, &period);
 	if (unlikely(profile->keeps_branch_stats))
 		note_branches(profile, resolved, event);
@@ -354,6 +376,8 @@ void profile__exit(struct profile *profile)
 	vec__for_each(thread, &profile->threads)
 		thread__put(*thread);
 	vec__exit(&profile->threads);
+	picks__exit(&profile->picks);
+	vec__exit(&profile->last_stacks);
 	free(profile->values);
 	vec__exit(&profile->history);
 	column_state__exit(&profile->state);

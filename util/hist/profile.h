@@ -20,6 +20,7 @@
 
 #include "util/hist/counts.h"
 #include "util/hist/layout.h"
+#include "util/hist/picks.h"
 #include "util/hist/stack-pattern.h"
 
 #define NR_CACHED_THREADS 64
@@ -78,8 +79,10 @@ struct profile {
 	struct tuples contexts;
 	VEC(struct thread *) threads; /* by context: that of its first sample */
 	struct column_state state;
-	u64 *values;	 /* of the sample at hand */
-	u32_vec history; /* likewise, for --branch-history */
+	struct picks picks;
+	u32_vec last_stacks; /* by the thread's serial, for config->borrows_stacks */
+	u64 *values;	     /* of the sample at hand */
+	u32_vec history;     /* likewise, for --branch-history */
 
 	/* These spare most samples the keys and the filters. */
 	bool contexts_go_by_thread;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The mappings of the running kernel and its modules. */
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 
 #include "lib/file.h"
@@ -159,6 +161,15 @@ bool module_watch__has_changed(struct module_watch *watch)
 
 static struct error *explain_hidden_kernel(void)
 {
+	int fd __close = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC), errnum = errno;
+
+	if (fd < 0)
+		return error__hint(
+			error__from_errno(
+				errnum,
+				"the kernel's samples will have no names: cannot open /proc/kallsyms"),
+			errnum == EMFILE ? "Raise 'ulimit -n'." :
+					   "It needs a kernel with CONFIG_KALLSYMS, and /proc.");
 	return error__hint(error__new("the kernel's addresses are hidden, so its samples will have no names: "
 				      "kernel.kptr_restrict is %" PRId64,
 				      sysctl__kernel("kptr_restrict", 0)),

@@ -160,3 +160,24 @@ void control__acknowledge(struct control *control)
 	if (poll(&room, 1, 0) > 0 && (room.revents & POLLOUT))
 		file__write_all(control->ack_fd, ACKNOWLEDGEMENT, sizeof(ACKNOWLEDGEMENT));
 }
+
+struct error *control__send(const char *spec, const char *command)
+{
+	char *paths __free = xstrdup(spec), *line __free = xasprintf("%s\n", command), *acks,
+		    reply[sizeof("ack\n")];
+	int fd __close = -1, ack_fd __close = -1;
+	const char *commands;
+
+	if (!text__starts_with(spec, "fifo:"))
+		return error__usage("'%s' is not fifo:ctl[,ack]", spec);
+	acks = paths + strlen("fifo:");
+	commands = strsep(&acks, ",");
+	fd = open(commands, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0 || (errno = file__write_all(fd, line, strlen(line))))
+		return error__from_errno(errno, "cannot send '%s' to a recorder through %s", command,
+					 commands);
+	if (acks &&
+	    ((ack_fd = open(acks, O_RDONLY | O_CLOEXEC)) < 0 || read(ack_fd, reply, sizeof(reply)) <= 0))
+		return error__new("the recorder has not acknowledged '%s' through %s", command, acks);
+	return NULL;
+}

@@ -53,3 +53,6 @@ void control_command__toggle_event(const struct control_command *command, const 
 
 /* Call it once the command has taken effect. */
 void control__acknowledge(struct control *control);
+
+/* From the other end: sends a command through "fifo:COMMANDS[,ACKS]", and waits for its acknowledgement. */
+struct error *control__send(const char *spec, const char *command) __must_check;

@@ -9,12 +9,13 @@
 #include "lib/text.h"
 #include "util/symbol/kcore.h"
 
-static bool is_kcore_recording(const char *path)
+/* That of --kcore, or that of upstream's --threads, which has a file data.N for each thread. */
+static bool is_recording_folder(const char *path)
 {
-	char *folder __free = xasprintf("%s/" KCORE_DIR, path);
+	char *folder __free = xasprintf("%s/" KCORE_DIR, path), *first __free = xasprintf("%s/data.0", path);
 	struct stat st;
 
-	return !lstat(path, &st) && S_ISDIR(st.st_mode) && !access(folder, F_OK);
+	return !lstat(path, &st) && S_ISDIR(st.st_mode) && (!access(folder, F_OK) || !access(first, F_OK));
 }
 
 struct error *kcore_dir__check(const char *path)
@@ -43,7 +44,7 @@ static struct error *move(const char *from, const char *to)
 struct error *kcore_dir__add(const char *path, const char *proc)
 {
 	char *target __free = path__follow_links(path, FOLLOW_TRUSTED_LINKS),
-		     *draft __free = xasprintf("%s.XXXXXX", target);
+		     *draft __free = path__with_ending(target, ".XXXXXX");
 	char *folder __free = NULL, *records __free = NULL;
 	struct error *err;
 
@@ -69,9 +70,16 @@ static struct error *remove_recording(const char *path)
 
 	if (lstat(path, &st))
 		return NULL;
-	if (is_kcore_recording(path)) {
-		TRY(file__remove_tree(folder));
+	if (is_recording_folder(path)) {
+		if (!access(folder, F_OK))
+			TRY(file__remove_tree(folder));
 		unlink(records);
+		for (int thread = 0;; thread++) {
+			char *part __free = xasprintf("%s.%d", records, thread);
+
+			if (unlink(part))
+				break;
+		}
 	}
 	return remove(path) ? error__from_errno(errno, "cannot remove %s", path) : NULL;
 }
@@ -79,13 +87,13 @@ static struct error *remove_recording(const char *path)
 struct error *kcore_dir__make_way(const char *path, bool *has_moved)
 {
 	char *target __free = path__follow_links(path, FOLLOW_TRUSTED_LINKS),
-		     *old __free = xasprintf("%s.old", target);
+		     *old __free = path__with_ending(target, ".old");
 	struct stat st;
 
 	*has_moved = false;
 	if (text__equals(path, "-") || lstat(target, &st))
 		return NULL;
-	if (!is_kcore_recording(target) && !(S_ISREG(st.st_mode) && st.st_size && is_kcore_recording(old)))
+	if (!is_recording_folder(target) && !(S_ISREG(st.st_mode) && st.st_size && is_recording_folder(old)))
 		return NULL;
 	TRY(remove_recording(old));
 	TRY(move(target, old));
@@ -96,7 +104,7 @@ struct error *kcore_dir__make_way(const char *path, bool *has_moved)
 void kcore_dir__restore(const char *path)
 {
 	char *target __free = path__follow_links(path, FOLLOW_TRUSTED_LINKS),
-		     *old __free = xasprintf("%s.old", target);
+		     *old __free = path__with_ending(target, ".old");
 
 	if (access(target, F_OK))
 		error__discard(move(old, target));

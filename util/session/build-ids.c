@@ -2,7 +2,9 @@
 #include "util/session/build-ids.h"
 
 #include "lib/escape.h"
+#include "util/symbol/cache-manage.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/debuginfod.h"
 
 void resolved_sample__list_frames(const struct resolved_sample *resolved, u32_vec *ids)
 {
@@ -128,4 +130,21 @@ void listed_object__print(const struct listed_object *listed, struct outbuf *out
 	outbuf__putc(out, ' ');
 	outbuf__escaped(out, listed->path);
 	outbuf__putc(out, '\n');
+}
+
+struct error *recording__cache_downloads(const char *path, const char *urls,
+					 const struct build_id_cache *cache, struct log *log)
+{
+	const struct session_config config = { .input = path, .symbols.cache = cache };
+	struct session *session __cleanup(session__putp) = NULL;
+	listed_objects list __cleanup(vec__exit) = {};
+
+	TRY(debuginfod__use_servers(urls));
+	TRY(session__open(&config, log, &session));
+	TRY(session__list_objects(session, true, &list));
+	vec__for_each(listed, &list) {
+		if (listed->object && listed->object->kind == OBJECT_FILE)
+			log__error(log, LOG_LEVEL_DEBUG, object__cache(listed->object));
+	}
+	return NULL;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/debuginfod.h"
 
-#include "lib/alloc.h"
+#include "lib/text.h"
 
 #define URLS_VARIABLE "DEBUGINFOD_URLS"
 
@@ -10,6 +10,28 @@ static bool has_servers(void)
 	const char *urls = getenv(URLS_VARIABLE);
 
 	return urls && urls[strspn(urls, " \t")];
+}
+
+struct error *option__debuginfod(void *field, const char *arg, bool negated)
+{
+	const char *urls = !arg || text__equals(arg, "system") ? "" : arg;
+
+	*(const char **)field = negated || text__equals(urls, "off") ? NULL : urls;
+	return NULL;
+}
+
+/* The library takes its servers only from the environment. */
+struct error *debuginfod__use_servers(const char *urls)
+{
+#ifndef HAVE_DEBUGINFOD
+	return error__new("nothing is downloaded: this perf was built without debuginfod");
+#endif
+	if (*urls)
+		setenv(URLS_VARIABLE, urls, true);
+	return has_servers() ?
+		       NULL :
+		       error__new(
+			       "nothing is downloaded: --debuginfod names no server, nor does " URLS_VARIABLE);
 }
 
 #ifdef HAVE_DEBUGINFOD
@@ -24,7 +46,6 @@ static bool has_servers(void)
 #include "lib/clock.h"
 #include "lib/escape.h"
 #include "lib/file.h"
-#include "lib/text.h"
 
 /* It is loaded when first needed, since it brings in curl and its many libraries. */
 #define LIBRARY "libdebuginfod.so.1"

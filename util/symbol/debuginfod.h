@@ -3,11 +3,18 @@
 #pragma once
 
 #include "lib/log.h"
+#include "lib/options.h"
 #include "util/data/build-id.h"
 
 enum download_kind { DOWNLOAD_DEBUG_FILE, DOWNLOAD_MAIN_FILE, NR_DOWNLOAD_KINDS };
 
 struct debuginfod;
+
+/* For --debuginfod[=URLS], into a string: NULL for "off", and empty for "system" or no argument. */
+option_parser option__debuginfod;
+
+/* Makes those the servers from now on, and fails if there are none. No other thread may be running. */
+struct error *debuginfod__use_servers(const char *urls) __must_check;
 
 /* NULL unless the user has named a server. Nothing is loaded or contacted yet. */
 struct debuginfod *debuginfod__new(struct log *log) __must_check;

@@ -43,9 +43,12 @@ static struct error *capture_thread__follow(struct capture_thread *self)
 	struct pollfd stop = { .fd = self->stop_fd, .events = POLLIN };
 
 	TRY(priority__raise(self->capture->config->realtime_priority));
-	while (!self->capture->has_ended && !stop.revents)
+	while (!self->capture->has_ended && !stop.revents) {
 		TRY(capture__step(self->capture, &stop, 1,
 				  rewriter__timeout_ms(self->rewriter, DRAIN_INTERVAL_MSEC)));
+		if (self->capture->config->sampling.overwrite)
+			TRY(capture__dump(self->capture));
+	}
 	return capture__stop(self->capture);
 }
 

@@ -83,4 +83,6 @@ void table__print_samples(const struct table *table, struct outbuf *out)
 	outbuf__printf(out, " of event%s '", hists->nr_events > 1 || first->nr_members > 1 ? "s" : "");
 	print_event_names(table, out);
 	outbuf__putc(out, '\'');
+	if (hists->profile->config->borrows_stacks && !evsel__has_callers(first))
+		outbuf__puts(out, ", show reference callgraph");
 }

@@ -268,6 +268,11 @@ static void show_flame(struct browser *browser, int key __maybe_unused)
 	browser__show_flame(browser);
 }
 
+static void show_samples(struct browser *browser, int key __maybe_unused)
+{
+	browser__show_samples(browser);
+}
+
 static void show_notes(struct browser *browser, int key __maybe_unused)
 {
 	popup__notes(&browser->view);
@@ -287,6 +292,7 @@ static const struct action {
 	{ { 'E', 'C' }, fold_all, { "E C", "open everything, close everything" } },
 	{ { 'o' }, toggle_order, { "o", "open towards callers, or towards callees" } },
 	{ { 'a', 'A' }, annotate, { "a A", "annotate this function; show its source alone" } },
+	{ { 'S' }, show_samples, { "S", "single samples of this row, with report --samples" } },
 	{ { 'g' }, show_flame, { "g", "flame graph" } },
 	{ { 't', 'd', 'k' }, toggle_zoom, { "t d k", "zoom into this thread, this object, the kernel" } },
 	{ { '/' }, search, { "/", "search: show only names that contain a text" } },
@@ -376,6 +382,8 @@ static void show_menu(struct browser *browser, int key __maybe_unused)
 		menu__add(&menu, '+', "%s this row", row->is_open ? "Close" : "Open");
 	menu__add_zoom(&menu, browser, 't', ZOOM_TASK);
 	menu__add_zoom(&menu, browser, 'd', ZOOM_OBJECT);
+	if (row && browser->profile->config->nr_picks)
+		menu__add(&menu, 'S', "Single samples");
 	menu__add(&menu, 'g', "Flame graph");
 	menu__add(&menu, '?', "All the keys");
 

@@ -23,7 +23,8 @@ struct browser;
 
 /* What a command adds to the browser. */
 struct browser_host {
-	const struct reader *reader; /* for the header; NULL if the profile is live */
+	const struct reader *reader;	      /* for the header; NULL if the profile is live */
+	const struct session_config *session; /* to read that recording again */
 	const struct annotate_config *annotate;
 
 	/* These may be NULL. */

@@ -28,3 +28,6 @@ void browser__annotate(struct browser *browser, struct view *under, const struct
 
 /* flame.c */
 void browser__show_flame(struct browser *browser);
+
+/* samples.c */
+void browser__show_samples(struct browser *browser);
