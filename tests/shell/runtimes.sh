@@ -99,7 +99,7 @@ test_runtime_python_guesses() {
 	fold
 	expect_between "$(percent ';\\[guessed caller\\];light;' ';light;')" 80 100
 	perf report --stdio >/dev/null 2>err
-	expect_line err '^perf: [0-9]+% of stacks \([0-9]+\) have a Python function that is a guess'
+	expect_line err '^perf: [0-9]+% of stacks \([0-9]+\) have a function of their runtime that is a guess'
 }
 
 # runtimes: every reader shows the frames, from the recording alone

@@ -16,6 +16,10 @@ static const struct runtime *const known_runtimes[] = { &python_runtime, &jvm_ru
 #define BUSY_NSEC (100 * NSEC_PER_MSEC)
 #define IDLE_NSEC (60 * NSEC_PER_SEC)
 
+/* A sample may wait for much longer, as with --overwrite. Other code may have taken the place of its own
+ * then. */
+#define MAX_TRUSTED_DELAY (5 * NSEC_PER_SEC)
+
 #define MAX_PLAIN_OBJECTS 256
 
 /* The most that one native frame adds to a callchain: three markers and its address. */
@@ -208,6 +212,8 @@ void runtime_stack__end(struct runtime_stack *stack, enum stack_end end)
 		stack->marks |= MISC_HAS_RUNTIME;
 	else
 		stack->folded.nr = 0;
+	if (stack->placed.nr && stack->sampled_at + MAX_TRUSTED_DELAY < stack->now)
+		stack->marks |= MISC_FRAMES_GUESSED;
 	runtime_stack__release(stack);
 }
 
