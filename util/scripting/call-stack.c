@@ -16,7 +16,7 @@ static struct traced_call *call_stack__push(struct call_stack *stack, struct cod
 					 .symbol = place.symbol,
 					 .call_time = branch->time,
 					 .call_sample = branch->id,
-					 .nr_branches = stack->nr_branches,
+					 .work = stack->work,
 					 .flags = flags,
 				 });
 	return &vec__last(&stack->calls);
@@ -35,7 +35,9 @@ static void call_stack__pop(struct call_stack *stack, u64 sample, struct call_ta
 	}
 	call.return_time = stack->last_time;
 	call.return_sample = sample;
-	call.nr_branches = stack->nr_branches - call.nr_branches;
+	call.work.nr_branches = stack->work.nr_branches - call.work.nr_branches;
+	call.work.nr_instructions = stack->work.nr_instructions - call.work.nr_instructions;
+	call.work.nr_cycles = stack->work.nr_cycles - call.work.nr_cycles;
 	if (!sample)
 		call.flags |= RETURN_WAS_UNSEEN;
 	tables->add(tables, &call, stack->owner);
@@ -85,7 +87,9 @@ void call_stack__take(struct call_stack *stack, const struct traced_branch *bran
 	if (!stack->calls.nr)
 		call_stack__push(stack, branch->from.address ? branch->from : branch->to, branch,
 				 CALL_WAS_UNSEEN, tables);
-	stack->nr_branches++;
+	stack->work.nr_branches++;
+	stack->work.nr_instructions += branch->nr_instructions;
+	stack->work.nr_cycles += branch->nr_cycles;
 
 	if (branch->flags & BRANCH_TRACE_BEGIN) {
 		if (vec__last(&stack->calls).is_gap)

@@ -4,6 +4,10 @@
 
 #include "lib/vec.h"
 
+struct work_done {
+	u64 nr_branches, nr_instructions, nr_cycles;
+};
+
 /* Code in a function, or at a bare address if `symbol` is 0. */
 struct code_place {
 	u64 symbol; /* its row */
@@ -16,6 +20,7 @@ struct traced_branch {
 	u32 flags; /* enum branch_flag */
 	u8 size;   /* of the instruction; 0 if unknown */
 	struct code_place from, to;
+	u64 nr_instructions, nr_cycles; /* since the branch before */
 };
 
 enum call_flag {
@@ -30,7 +35,7 @@ struct traced_call {
 	u64 return_address;
 	u64 call_time, return_time;
 	u64 call_sample, return_sample;
-	u64 nr_branches; /* while it is on the stack, how many the thread had taken before it */
+	struct work_done work; /* while it is on the stack, what the thread had done before it */
 	u32 flags;
 	bool is_gap; /* the time in which the thread was not traced */
 };
@@ -45,7 +50,8 @@ struct call_tables {
 
 struct call_stack {
 	VEC(struct traced_call) calls;
-	u64 nr_branches, last_time;
+	struct work_done work;
+	u64 last_time;
 	void *owner;
 };
 

@@ -205,11 +205,11 @@ static struct place_row database__export_place(struct database *db, struct frame
 		return place;
 	object = vec__slot(&db->objects, frame->map->object->id);
 	if (!object->id) {
-		const struct object *file = frame->map->object;
+		struct object *file = frame->map->object;
 
 		object->id = ++db->nr_objects;
 		ADD_ROW(db, "dso_table", "(Lisss)", (long long)object->id, MACHINE_ROW, file->short_name,
-			file->name, build_id__text(&file->build_id).hex);
+			file->name, object__shown_build_id(file).hex);
 	}
 
 	offset = map__offset(frame->map, frame__shown_address(frame));
@@ -266,15 +266,14 @@ static u64 database__export_callchain(struct database *db, const struct resolved
 	return path;
 }
 
-/* The last two columns count instructions and cycles. */
 static void database__add_call(struct call_tables *tables, const struct traced_call *call, void *owner)
 {
 	const struct thread_row *thread = owner;
 
 	ADD_NUMBERS(container_of(tables, struct database, call_tables), "call_return_table", call->id,
 		    thread->id, thread->linked_comm, call->path, call->call_time, call->return_time,
-		    call->nr_branches, call->call_sample, call->return_sample, call->parent_path, call->flags,
-		    call->parent_id, 0, 0);
+		    call->work.nr_branches, call->call_sample, call->return_sample, call->parent_path,
+		    call->flags, call->parent_id, call->work.nr_instructions, call->work.nr_cycles);
 }
 
 /* ---- Samples ---- */
@@ -310,14 +309,17 @@ struct error *database__add_sample(struct database *db, const struct resolved_sa
 							  numbers.flags,
 							  resolved->traced->insn_len,
 							  { from.symbol, sample->ip },
-							  { to.symbol, sample->addr } },
+							  { to.symbol, sample->addr },
+							  numbers.nr_instructions,
+							  numbers.nr_cycles },
 				 &db->call_tables);
 
 	ADD_NUMBERS(db, "sample_table", id, event, MACHINE_ROW, thread->id, thread->linked_comm, from.object,
 		    from.symbol, from.offset, sample->ip, sample->time, (s64)sample->cpu, to.object,
 		    to.symbol, to.offset, sample->addr, sample->period, numbers.weight, numbers.transaction,
 		    numbers.data_src, numbers.flags & ~BRANCH_IN_TX, !!(numbers.flags & BRANCH_IN_TX), path,
-		    0, 0, numbers.flags, numbers.id, numbers.stream_id, numbers.ins_lat);
+		    numbers.nr_instructions, numbers.nr_cycles, numbers.flags, numbers.id, numbers.stream_id,
+		    numbers.ins_lat);
 	if (sample->evsel->attr.type == EVENT_TYPE_SYNTH) {
 		PyObject *data __py = py__bytes(sample->raw.data, sample->raw.size);
 

@@ -247,6 +247,8 @@ static bool dlfilter__ask(struct dlfilter *filter, typeof(filter_event) *functio
 		.period = sample->period,
 		.weight = numbers.weight,
 		.transaction = sample->transaction,
+		.insn_cnt = numbers.nr_instructions,
+		.cyc_cnt = numbers.nr_cycles,
 		.cpu = sample->cpu,
 		.flags = numbers.flags,
 		.data_src = numbers.data_src,

@@ -14,18 +14,21 @@
 /* clang-format off */
 #define KEYS(X) \
 	X(dso) X(dso_bid) X(dso_map_start) X(dso_map_end) X(map_pgoff) X(symbol) X(symoff) X(addr_dso) \
-	X(addr_dso_bid) X(addr_dso_map_start) X(addr_dso_map_end) X(addr_map_pgoff) X(addr_symoff) \
-	X(ev_name) X(attr) X(sample) X(raw_buf) X(comm) X(callchain) X(brstack) X(brstacksym) X(iregs) \
-	X(uregs) X(id) X(stream_id) X(pid) X(tid) X(cpu) X(ip) X(time) X(period) X(phys_addr) X(addr) \
-	X(time_enabled) X(time_running) X(values) X(weight) X(ins_lat) X(transaction) X(datasrc) \
-	X(datasrc_decode) X(cpumode) X(addr_correlates_sym) X(flags) X(flags_disp) X(sym) X(sym_off) \
-	X(sym_srcline) X(from) X(to) X(mispred) X(predicted) X(in_tx) X(abort) X(cycles) X(from_dsoname) \
-	X(to_dsoname) X(pred)
+	X(addr_dso_bid) X(addr_dso_map_start) X(addr_dso_map_end) X(addr_map_pgoff) X(addr_symbol) \
+	X(addr_symoff) X(ev_name) X(attr) X(sample) X(raw_buf) X(comm) X(callchain) X(brstack) \
+	X(brstacksym) X(iregs) X(uregs) X(id) X(stream_id) X(pid) X(tid) X(cpu) X(ip) X(time) X(period) \
+	X(phys_addr) X(addr) X(time_enabled) X(time_running) X(values) X(weight) X(ins_lat) X(transaction) \
+	X(datasrc) X(datasrc_decode) X(cpumode) X(addr_correlates_sym) X(flags) X(flags_disp) X(sym) \
+	X(sym_off) X(sym_srcline) X(from) X(to) X(mispred) X(predicted) X(in_tx) X(abort) X(cycles) \
+	X(from_dsoname) X(to_dsoname) X(pred) X(insn_cnt) X(cyc_cnt)
 /* clang-format on */
 
 #define KEY_ENUM(name) KEY_##name,
 #define KEY_TEXT(name) #name,
 enum dict_key { KEYS(KEY_ENUM) NR_KEYS };
+
+_Static_assert(KEY_symoff - KEY_dso == 6 && KEY_addr_symoff - KEY_addr_dso == 6,
+	       "these are set by their positions");
 
 #define SET(dict, key, value) py__set(dict, dicts->keys[KEY_##key], value)
 
@@ -93,13 +96,13 @@ PyObject *sample_dicts__name(struct sample_dicts *dicts, const char *name)
 	return py__again(text);
 }
 
-static PyObject *sample_dicts__build_id(struct sample_dicts *dicts, const struct object *object)
+static PyObject *sample_dicts__build_id(struct sample_dicts *dicts, struct object *object)
 {
 	PyObject *text = intmap__find(&dicts->build_ids, object->id);
 
 	if (unlikely(!text))
 		intmap__set(&dicts->build_ids, object->id,
-			    text = py__text(build_id__text(&object->build_id).hex));
+			    text = py__text(object__shown_build_id(object).hex));
 	return py__again(text);
 }
 
@@ -363,6 +366,10 @@ static PyObject *sample_dicts__fields(struct sample_dicts *dicts, struct event_t
 	}
 	if (resolved->traced && resolved->traced->flags)
 		sample_dicts__set_trace_flags(dicts, dict, resolved->traced->flags);
+	if (numbers.nr_instructions && numbers.nr_cycles) {
+		SET(dict, insn_cnt, py__unsigned(numbers.nr_instructions));
+		SET(dict, cyc_cnt, py__unsigned(numbers.nr_cycles));
+	}
 	return dict;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "util/session/tool.h"
+#include "util/symbol/cache-manage.h"
 
 #define DATA_SRC_UNKNOWN 0x1e05080021ULL /* each of its parts says "not available" */
 
@@ -11,6 +12,7 @@ struct sample_numbers {
 	u64 id, stream_id; /* or all ones */
 	u64 addr, phys_addr, transaction, data_src;
 	u64 weight;
+	u64 nr_instructions, nr_cycles;
 	u16 ins_lat, retire_lat;
 	u32 flags; /* enum branch_flag */
 };
@@ -35,6 +37,16 @@ static inline struct sample_numbers sample_numbers__of(const struct resolved_sam
 		.weight = parts.full ? parts.var1_dw : sample->weight,
 		.ins_lat = parts.var2_w,
 		.retire_lat = parts.var3_w,
+		.nr_instructions = resolved->traced ? resolved->traced->nr_instructions : 0,
+		.nr_cycles = resolved->traced ? resolved->traced->nr_cycles : 0,
 		.flags = resolved->traced ? resolved->traced->flags : 0,
 	};
+}
+
+/* Where the recording has none for a file, it is that of the file which the symbols come from. */
+static inline struct build_id_text object__shown_build_id(struct object *object)
+{
+	struct build_id id = object__is_in_kernel(object) ? object->build_id : object__identify(object);
+
+	return build_id__text(&id);
 }
