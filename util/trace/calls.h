@@ -21,6 +21,9 @@ void tracer__abandon_call(struct tracer *tracer, struct trace_task *task, bool h
 /* Counts an event of the task's, and returns its totals; NULL without a summary. */
 struct thread_totals *tracer__count(struct tracer *tracer, struct trace_task *task);
 
+/* What to call a thread of this process that the machine calls `comm`. */
+const char *tracer__name(const struct tracer *tracer, s32 pid, const char *comm);
+
 /* Whether -p, -t or --filter-pids leaves the thread out. */
 bool tracer__ignores(const struct tracer *tracer, s32 pid, s32 tid);
 

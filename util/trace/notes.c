@@ -97,7 +97,7 @@ static void put_descriptor(struct evsel *evsel, struct socket_names *sockets, pi
 
 	if (!name)
 		return;
-	note.text = socket_names__find(sockets, pid, name);
+	note.text = socket_names__find(sockets, pid, fd, name);
 	if (fd != CWD_FD && closes_on_exec(pid, fd))
 		note.kind = NOTE_DESCRIPTOR_CLOEXEC;
 	note__put(&note, evsel, pid, out);

@@ -2,6 +2,7 @@
 #include "util/trace/socket-names.h"
 
 #include <netinet/in.h>
+#include <sys/xattr.h>
 
 #include "lib/compat.h"
 #include "lib/file.h"
@@ -131,21 +132,45 @@ static void socket_names__read_local(struct socket_names *names, pid_t pid)
 	}
 }
 
-const char *socket_names__find(struct socket_names *names, pid_t pid, const char *link)
+/* The kernel takes milliseconds to list a table, so only that of the socket's own protocol is read. */
+static void socket_names__read(struct socket_names *names, pid_t pid, s32 fd)
 {
-	char *path __free = NULL;
+	static const struct socket_table {
+		const char *protocol_name, *file;
+		u16 family, protocol;
+	} tables[] = {
+		{ "UNIX", "unix", FAMILY_LOCAL },
+		{ "UNIX-STREAM", "unix", FAMILY_LOCAL },
+		{ "TCP", "tcp", FAMILY_INET, PROTOCOL_TCP },
+		{ "TCPv6", "tcp6", FAMILY_INET6, PROTOCOL_TCP },
+		{ "UDP", "udp", FAMILY_INET, PROTOCOL_UDP },
+		{ "UDPv6", "udp6", FAMILY_INET6, PROTOCOL_UDP },
+	};
+	char *socket __free = xasprintf("/proc/%d/fd/%d", pid, fd),
+		     *net __free = xasprintf("/proc/%d/ns/net", pid);
+	char protocol_name[32] = {};
 	struct stat namespace;
 
+	if (getxattr(socket, "system.sockprotoname", protocol_name, sizeof(protocol_name) - 1) < 0 ||
+	    stat(net, &namespace))
+		return;
+	array__for_each(table, tables) {
+		if (!text__equals(table->protocol_name, protocol_name) ||
+		    intmap__set(&names->tables,
+				(u64) namespace.st_ino << 32 | table->family << 16 | table->protocol, names))
+			continue;
+		if (table->family == FAMILY_LOCAL)
+			socket_names__read_local(names, pid);
+		else
+			socket_names__read_internet(names, pid, table->file, table->family, table->protocol);
+	}
+}
+
+const char *socket_names__find(struct socket_names *names, pid_t pid, s32 fd, const char *link)
+{
 	if (!text__starts_with(link, SOCKET_PREFIX))
 		return link;
-	path = xasprintf("/proc/%d/ns/net", pid);
-	if (!stat(path, &namespace) && !intmap__set(&names->namespaces, namespace.st_ino, names)) {
-		socket_names__read_local(names, pid);
-		socket_names__read_internet(names, pid, "tcp", FAMILY_INET, PROTOCOL_TCP);
-		socket_names__read_internet(names, pid, "tcp6", FAMILY_INET6, PROTOCOL_TCP);
-		socket_names__read_internet(names, pid, "udp", FAMILY_INET, PROTOCOL_UDP);
-		socket_names__read_internet(names, pid, "udp6", FAMILY_INET6, PROTOCOL_UDP);
-	}
+	socket_names__read(names, pid, fd);
 	return intmap__find(&names->by_inode, strtoull(link + strlen(SOCKET_PREFIX), NULL, 10)) ?: link;
 }
 
@@ -154,5 +179,5 @@ void socket_names__exit(struct socket_names *names)
 	intmap__for_each(entry, &names->by_inode)
 		free(entry->value);
 	intmap__exit(&names->by_inode);
-	intmap__exit(&names->namespaces);
+	intmap__exit(&names->tables);
 }

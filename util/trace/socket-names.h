@@ -20,7 +20,7 @@ bool socket_ends__read(struct socket_ends *ends, pid_t pid, s32 fd);
 
 /* The sockets that were open before the trace began. A zeroed set is empty. */
 struct socket_names {
-	struct intmap namespaces; /* that have been read, by inode */
+	struct intmap tables; /* that have been read, by network namespace and protocol */
 	struct intmap by_inode;
 };
 
@@ -28,5 +28,5 @@ struct socket_names {
  * For what /proc/PID/fd says of a descriptor: a better name, from the tables of the process's network
  * namespace, or `link` itself.
  */
-const char *socket_names__find(struct socket_names *names, pid_t pid, const char *link);
+const char *socket_names__find(struct socket_names *names, pid_t pid, s32 fd, const char *link);
 void socket_names__exit(struct socket_names *names);

@@ -240,7 +240,7 @@ static __always_inline void *ring_at(__u32 index)
 
 static __always_inline void send_by_ring(struct report_header *stamp, __u64 size)
 {
-	__u32 cpu = bpf_get_smp_processor_id(), index = cpu % settings.nr_rings;
+	__u32 cpu = bpf_get_smp_processor_id(), index = settings.nr_rings == 1 ? 0 : cpu % settings.nr_rings;
 	__u32 *nr_lost = bpf_map_lookup_elem(&ring_losses, &(__u32){ index });
 	void *ring = ring_at(index);
 	__u64 held = bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA);

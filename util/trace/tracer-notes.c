@@ -90,7 +90,8 @@ static bool tracer__report_task(struct tracer *tracer, const struct sample *samp
 	if (lines__are_full(&tracer->lines))
 		return false;
 	tracer->lines.start_time = tracer->lines.start_time ?: sample->time;
-	lines__print_task_note(&tracer->lines, thread->comm, sample, note, info_size);
+	lines__print_task_note(&tracer->lines, tracer__name(tracer, (s32)note->pid, thread->comm), sample,
+			       note, info_size);
 	return true;
 }
 

@@ -154,6 +154,18 @@ static bool trace_task__has_quit(const struct trace_task *task)
 	return task->call.syscall && task->call.syscall->row->result == RET_NEVER;
 }
 
+/* A thread takes its creator's name. If that one ended while /proc was being read, the process's has to do.
+ */
+const char *tracer__name(const struct tracer *tracer, s32 pid, const char *comm)
+{
+	const struct thread *first;
+
+	if (likely(*comm != ':') || !tracer->has_notes)
+		return comm;
+	first = machine__find_thread(tracer->session->machine, pid);
+	return first && first->has_comm ? first->comm : comm;
+}
+
 /* Where a thread has an event twice on a CPU, the one that it is first seen with counts. */
 static bool trace_task__has_seen(struct trace_task *task, const struct sample *sample)
 {
@@ -183,7 +195,7 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 	/* The scheduler still speaks of a task after its EXIT record. */
 	task = tasks__findnew(&tracer->tasks, resolved->task->has_exited ? sample->tid : sample->pid,
 			      sample->tid);
-	task->comm = resolved->task->comm;
+	task->comm = tracer__name(tracer, sample->pid, resolved->task->comm);
 	if (unlikely(tracer->has_duplicates) && trace_task__has_seen(task, sample))
 		return NULL;
 	tracer__dispatch(tracer, task, resolved, role);
