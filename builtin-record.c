@@ -127,6 +127,8 @@ static const struct option options[] = {
 		 "keep only the latest samples, and write them at SIGUSR2 and at the end"),
 	OPT_BOOL(0, "off-cpu", recorder.capture.sampling.off_cpu,
 		 "record each wait too, with its length and its stack"),
+	OPT_BOOL(0, "critical-path", recorder.capture.sampling.with_wakeups,
+		 "record each wait, and the wakeup that ends it"),
 	OPT_BOOL(0, "latency", for_latency, "record the context switches that a latency profile needs"),
 	OPT_CALLBACK(0, "pfm-events", recorder.capture.evlist, "events", "the same as -e", option__events),
 	OPT_CONTROL(recorder.control),
@@ -186,6 +188,7 @@ static struct error *choose_output(struct recorder_config *config)
 /* A wait says little without its stack, and the last ones are timed by a clock that we can read too. */
 static void prepare_off_cpu(struct sampling *sampling)
 {
+	sampling->off_cpu |= sampling->with_wakeups;
 	if (!sampling->off_cpu)
 		return;
 	sampling->call_graph.mode = sampling->call_graph.mode ?: CALL_GRAPH_AUTO;

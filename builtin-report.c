@@ -90,6 +90,8 @@ static const struct option options[] = {
 	OPT_BOOL(0, "wall", hist.wall, "show running and waiting as one wall-clock profile"),
 	OPT_BOOL(0, "waits", waits, "print how long the waits took: total, count, p99 and maximum"),
 	OPT_OWN_CODE(hist.own_code),
+	OPT_BOOL(0, "critical-path", hist.critical_path, "show only the time that the end waited for"),
+	OPT_BOOL(0, "wakers", hist.shows_wakers, "add to each wait who ended it, and that thread's stack"),
 	OPT_TRISTATE(0, "merge-hybrid", hist.merge_hybrid,
 		     "count an event of several kinds of core as one (default in the browser)"),
 	OPT_TRISTATE(0, "group", report.group, "show the events of a group side by side"),

@@ -69,3 +69,17 @@ load_command server 1
 with_home "$WORK/home" taskset -c "$one" "$PERF" sched record -q -o loaded.data -- sh -c \
 	'"$0" test -w noploop 5 & a=$!; "$0" test -w noploop 5 & "$@"; kill $a $!' "$PERF" "${load[@]}"
 prediction server 'without competing load' "$(real server "$one" 1)" -i loaded.data --cpus 1 --comms client,tuned
+
+echo
+row='  %-22s %9s %9s %7s %s\n'
+# shellcheck disable=SC2059
+printf "$row" 'critical path' expected found 'off by' target
+with_home "$WORK/home" taskset -c "$two" "$PERF" record -q --critical-path -o path.data -- \
+	"$PERF" test -w forkjoin $((items / 3 + 1))
+run_once ours report --stdio --critical-path --children -g none -s sym -i path.data
+for part in serial_work:40 long_work:60 short_work:0; do
+	found=$(awk -v name="${part%:*}" '$NF == name { share = $1 } END { print share + 0 }' ours.out)
+	off=$(calculate %.1f "$found > ${part#*:} ? $found - ${part#*:} : ${part#*:} - $found")
+	# shellcheck disable=SC2059
+	printf "$row" "${part%:*}" "${part#*:}%" "$found%" "$off" "$(verdict "$off" '<=' 5)"
+done

@@ -41,6 +41,13 @@ static u64 descriptor_key(int cpu, pid_t tid)
 	return (u64)(u32)cpu << 32 | (u32)tid;
 }
 
+static pid_t evsel__thread(const struct evsel *evsel, const struct event_scope *scope, pid_t of_target)
+{
+	if (evsel->request.sees_all_tasks)
+		return THREAD_ANY;
+	return evsel->request.follows_command ? scope->command : of_target;
+}
+
 /* Returns 0, or the errno with which the kernel refused `*culprit`. Threads and CPUs that have gone are left
  * out. */
 static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope, int cgroup_fd,
@@ -54,11 +61,12 @@ static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope,
 
 	cpu_map__for_each(cpu, &evsel->cpus) {
 		thread_map__for_each(thread, &scope->threads) {
-			pid_t tid = evsel->request.follows_command ? scope->command : thread->tid;
+			pid_t tid = evsel__thread(evsel, scope, thread->tid);
 			const struct event_fd *leader = intmap__find(&leaders, descriptor_key(*cpu, tid));
 			struct event_fd opened = { .cpu = *cpu, .tid = tid };
 
-			if (!leader && !evsel__is_leader(evsel))
+			if ((!leader && !evsel__is_leader(evsel)) ||
+			    (evsel->request.sees_all_tasks && thread != scope->threads.threads.at))
 				continue;
 			*culprit = opened;
 			opened.fd = (scope->open_at ?: evsel__open_at)(

@@ -33,6 +33,7 @@ struct event_request {
 	bool has_cpus;	      /* is limited to the evsel's `cpus`, even if none of them is left */
 	bool on_all_cpus;     /* is opened on its own CPUs, whichever the target names */
 	bool follows_command; /* watches only the command and its children, though the target is whole CPUs */
+	bool sees_all_tasks;  /* watches whole CPUs, though the target is tasks */
 	bool only_counts;     /* never takes samples itself, though those of its group may read it */
 	bool replaces_cycles; /* is a clock, because the machine cannot sample cycles */
 };

@@ -23,8 +23,9 @@ struct hist_config {
 	u32 nr_picks;	     /* how many single samples to keep of each entry */
 	u64 pick_context;    /* how many nanoseconds to show on either side of one; 0 for the default */
 	bool wall;
-	enum tristate merge_hybrid; /* count an event of several kinds of core as one */
-	bool shows_one_event;	    /* the output has room for no other, so that is the default */
+	bool critical_path, shows_wakers; /* each is a kind of wall-clock profile */
+	enum tristate merge_hybrid;	  /* count an event of several kinds of core as one */
+	bool shows_one_event;		  /* the output has room for no other, so that is the default */
 	bool may_show_latency; /* the command runs the profile's own tool, which follows context switches */
 	bool leads_with_latency;
 	enum tristate branches;	 /* count the samples' last branches; on by default, where there are any */

@@ -3,6 +3,16 @@
 
 #include "util/data/marks.h"
 #include "util/event/hybrid.h"
+#include "util/sched/critical-path.h"
+#include "util/sched/wakeups.h"
+
+struct wait_causes {
+	struct wakeups wakeups;
+	bool has_path, shows_wakers;
+	struct critical_path path;
+	struct machine *machine;
+	struct intmap waker_frames; /* by the address of a name */
+};
 
 static bool merge__join_siblings(struct merge *merge, const struct evlist *evlist)
 {
@@ -81,12 +91,19 @@ static void merge__name_targets(struct merge *merge, const struct evlist *evlist
 struct error *merge__init(struct merge *merge, const struct hist_config *config, const struct evlist *evlist,
 			  struct frames *frames, struct machine *machine)
 {
-	if (!config->wall && !tristate__or(config->merge_hybrid, config->shows_one_event))
+	const char *wakeup_option = config->critical_path ? "--critical-path" : "--wakers";
+	bool follows_wakeups = config->critical_path || config->shows_wakers;
+
+	if (follows_wakeups) {
+		merge->causes = xnew(struct wait_causes);
+		TRY(wakeups__init(&merge->causes->wakeups, evlist, wakeup_option));
+	}
+	if (!config->wall && !follows_wakeups && !tristate__or(config->merge_hybrid, config->shows_one_event))
 		return NULL;
 
 	if (!merge__join_siblings(merge, evlist) && config->merge_hybrid == TRISTATE_ON)
 		return error__new("--merge-hybrid cannot apply: no event was recorded on several PMUs");
-	if (config->wall) {
+	if (config->wall || follows_wakeups) {
 		TRY(merge__join_waits(merge, evlist));
 		merge->wait_frames[WAIT_BLOCKED] = intern_wait_frame("[blocked]", frames, machine);
 		merge->wait_frames[WAIT_PREEMPTED] = intern_wait_frame("[preempted]", frames, machine);
@@ -101,6 +118,68 @@ void merge__exit(struct merge *merge)
 		free(event->name);
 	vec__exit(&merge->events);
 	running_time__exit(&merge->running);
+	if (!merge->causes)
+		return;
+	wakeups__exit(&merge->causes->wakeups);
+	critical_path__exit(&merge->causes->path);
+	intmap__exit(&merge->causes->waker_frames);
+	free(merge->causes);
+}
+
+struct error *merge__follow_wakeups(struct merge *merge, const struct hist_config *config,
+				    struct session *session, struct tool *tool)
+{
+	if (!merge->causes)
+		return NULL;
+	merge->causes->machine = session->machine;
+	merge->causes->shows_wakers = config->shows_wakers;
+	merge->causes->has_path = config->critical_path;
+
+	tool->keeps_exited_names = true;
+
+	/* The frame of a waker's name is an object of the machine's. */
+	tool->may_lag &= !config->shows_wakers;
+	return config->critical_path ? critical_path__find(&merge->causes->path, session) : NULL;
+}
+
+void merge__print_chain(const struct merge *merge, struct outbuf *out)
+{
+	if (merge->causes && merge->causes->path.length)
+		critical_path__print_chain(&merge->causes->path, out);
+}
+
+/* The waker's stack goes on top of the wait's, upside down, and its name on top of that. */
+static void wait_causes__add_waker(struct wait_causes *causes, struct frames *frames,
+				   struct resolved_sample *wait)
+{
+	struct wakeup wakeup;
+
+	if (!wakeups__take(&causes->wakeups, wait->sample, &wakeup))
+		return;
+	wait->leaf = (uintptr_t)intmap__find(&causes->waker_frames, (uintptr_t)wakeup.comm);
+	if (wait->leaf == NO_FRAME) {
+		char *name __free = xasprintf("[woken by %s]", wakeup.comm);
+
+		wait->leaf = intern_wait_frame(name, frames, causes->machine);
+		intmap__set(&causes->waker_frames, (uintptr_t)wakeup.comm, (void *)(uintptr_t)wait->leaf);
+	}
+	stack__for_each_frame(frame, frames, wakeup.stack)
+		wait->stack = frames__intern_node(frames, wait->stack, frame);
+	wait->stack = frames__intern_node(frames, wait->stack, wait->leaf);
+}
+
+/* Cuts the period to the sample's time on the path. What is left of a wait after its wakeup is one for a CPU.
+ */
+static bool wait_causes__keep_on_path(const struct wait_causes *causes, const struct sample *sample,
+				      u64 *period, enum wait_kind *kind)
+{
+	u64 overlap = critical_path__overlap(&causes->path, sample->tid, sample->time, *kind ? *period : 1);
+
+	if (*kind && overlap < *period) {
+		*kind = WAIT_PREEMPTED;
+		*period = overlap;
+	}
+	return overlap;
 }
 
 bool merge__counts_time(const struct merge *merge, const struct evsel *evsel)
@@ -111,7 +190,9 @@ bool merge__counts_time(const struct merge *merge, const struct evsel *evsel)
 u32 merge__apply(struct merge *merge, struct frames *frames, struct resolved_sample *resolved, u64 *period)
 {
 	const struct sample *sample = resolved->sample;
+	struct wait_causes *causes = merge->causes;
 	const struct merged_event *event;
+	enum wait_kind kind = WAIT_NONE;
 
 	*period = sample->period;
 	if (sample->evsel->index >= merge->events.nr)
@@ -122,9 +203,17 @@ u32 merge__apply(struct merge *merge, struct frames *frames, struct resolved_sam
 		*period = running_time__of_sample(&merge->running, sample).running;
 	if (event->is_wait) {
 		running_time__note_wait(&merge->running, sample);
-		resolved->leaf =
-			merge->wait_frames[sample__was_preempted(sample) ? WAIT_PREEMPTED : WAIT_BLOCKED];
+		kind = sample__was_preempted(sample) ? WAIT_PREEMPTED : WAIT_BLOCKED;
+	}
+	if (unlikely(causes) &&
+	    (wakeups__note(&causes->wakeups, resolved) ||
+	     (causes->has_path && !wait_causes__keep_on_path(causes, sample, period, &kind))))
+		return MERGE_NOWHERE;
+	if (kind) {
+		resolved->leaf = merge->wait_frames[kind];
 		resolved->stack = frames__intern_node(frames, resolved->stack, resolved->leaf);
+		if (causes && causes->shows_wakers)
+			wait_causes__add_waker(causes, frames, resolved);
 	}
 	return event->target;
 }

@@ -8,6 +8,9 @@
 #include "util/hist/config.h"
 #include "util/hist/running-time.h"
 
+/* As a target: the sample counts nowhere. Only a critical path and the wakers leave samples out. */
+#define MERGE_NOWHERE UINT32_MAX
+
 enum wait_kind { WAIT_NONE, WAIT_BLOCKED, WAIT_PREEMPTED, NR_WAIT_KINDS };
 
 struct merged_event {
@@ -25,6 +28,8 @@ struct merge {
 
 	/* "[blocked]" and "[preempted]", with which the stack of a wait ends. */
 	u32 wait_frames[NR_WAIT_KINDS];
+
+	struct wait_causes *causes; /* NULL unless the profile follows wakeups */
 };
 
 struct error *merge__init(struct merge *merge, const struct hist_config *config, const struct evlist *evlist,
@@ -36,6 +41,13 @@ static inline void merge__read_from(struct merge *merge, const struct session *s
 {
 	merge->running.knows_switches &= !session->config->cpus;
 }
+
+/* Call it then too, if the configuration can ask for the critical path or the wakers. It adapts the tool. */
+struct error *merge__follow_wakeups(struct merge *merge, const struct hist_config *config,
+				    struct session *session, struct tool *tool) __must_check;
+
+/* Prints nothing unless the profile is of the critical path. */
+void merge__print_chain(const struct merge *merge, struct outbuf *out);
 
 /* The index of the event that this one's samples count for. */
 static inline u32 merge__target(const struct merge *merge, const struct evsel *evsel)

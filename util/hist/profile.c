@@ -231,6 +231,8 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	if (unlikely(profile->config->borrows_stacks))
 		borrow_stack(profile, &merged);
 	event = merge__apply(&profile->merge, profile->frames, &merged, &period);
+	if (unlikely(event == MERGE_NOWHERE))
+		return NULL;
 	if (unlikely(profile->keeps_branch_stats))
 		note_branches(profile, resolved, event);
 	if (unlikely(profile->config->branch_history))
@@ -254,6 +256,8 @@ static struct error *take_branches(struct tool *tool, const struct resolved_samp
 	if (!admit_sample(profile, sample))
 		return NULL;
 	event = merge__apply(&profile->merge, profile->frames, &source, &period);
+	if (event == MERGE_NOWHERE)
+		return NULL;
 	if (profile->keeps_branch_stats)
 		note_branches(profile, resolved, event);
 	for (u32 i = 0; i < sample->branches.nr; i++) {
@@ -344,6 +348,7 @@ struct error *profile__open(struct profile *profile, const struct hist_config *c
 				error__new(
 					"without stacks, the time in libraries cannot go to the code that called them"),
 				"Record with --call-graph auto."));
+	TRY(merge__follow_wakeups(&profile->merge, profile->config, session, &profile->tool));
 	config__tell_skipped(session->log, take(profile->layout.unfit_setting));
 
 	if (config->has_socket && !(evlist__sample_fields(session->evlist) & PERF_SAMPLE_CPU))

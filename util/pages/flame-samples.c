@@ -88,11 +88,13 @@ static struct error *take_sample(struct tool *tool, const struct resolved_sample
 	struct sample_cell cell = { .thread = tuples__id(&samples->threads, thread), .counts.nr_samples = 1 };
 	struct resolved_sample merged = *resolved;
 	const struct sample *sample = resolved->sample;
-	u64 end = sample->time,
-	    start = end - (evsel__is_off_cpu(sample->evsel) ? min(sample->period, end) : 0);
+	u64 end = sample->time, start;
 
 	cell.event_index =
 		merge__apply(&samples->profile.merge, samples->profile.frames, &merged, &cell.counts.period);
+	if (cell.event_index == MERGE_NOWHERE)
+		return NULL;
+	start = end - (evsel__is_off_cpu(sample->evsel) ? min(cell.counts.period, end) : 0);
 	cell.leaf = merged.leaf;
 	cell.stack = merged.stack;
 	make_slices_reach(samples, start, end);
@@ -117,6 +119,7 @@ struct error *flame_samples__collect(struct flame_samples *samples, const struct
 	samples->config.shows_one_event = !evlist__singles_out(session->evlist, event);
 	TRY(profile__init(profile, &samples->config, session->evlist, &session->frames, session->machine));
 	merge__read_from(&profile->merge, session);
+	TRY(merge__follow_wakeups(&profile->merge, profile->config, session, &profile->tool));
 
 	samples->tool = profile->tool;
 	samples->tool.sample = take_sample;

@@ -7,6 +7,7 @@
 #include "util/event/parse.h"
 #include "util/event/system.h"
 #include "util/record/multiplexing.h"
+#include "util/record/wakeup-events.h"
 
 #define TRACKING_EVENT "dummy:u"
 #define SWITCH_EVENT "context-switches/period=1,time,name=" OFF_CPU_EVENT "/"
@@ -198,6 +199,10 @@ static struct error *setup__event(struct setup *setup, struct evsel *evsel)
 		tristate__or(evsel->request.inherit, tristate__or(sampling->inherit, !target->tids.nr));
 	attr->disabled = evsel__is_leader(evsel);
 	attr->enable_on_exec = attr->disabled && target__is_command(target) && !sampling->starts_disabled;
+	if (evsel->request.sees_all_tasks && target__is_command(target)) {
+		attr->disabled &= !attr->enable_on_exec;
+		attr->enable_on_exec = 0;
+	}
 	if (sampling->off_cpu && evsel__is_off_cpu(evsel))
 		return sampling__fill_waits(sampling, evsel);
 	return evsel__is_dummy(evsel) ? NULL : sampling__fill_samples(sampling, evsel);
@@ -331,6 +336,8 @@ struct error *sampling__configure(const struct sampling *sampling, const struct 
 		TRY(sampling__check_event(sampling, evlist, evsel));
 	if (sampling->off_cpu)
 		TRY(evlist__parse(evlist, SWITCH_EVENT));
+	if (sampling->with_wakeups)
+		TRY(evlist__add_wakeups(evlist, !target__is_system_wide(target) && !sampling->per_thread));
 	tracker = evlist__at(evlist, 0);
 	if (setup__needs_dummy(&setup))
 		TRY(setup__add_dummy(&setup, &tracker));

@@ -35,6 +35,7 @@ struct sampling {
 	struct synth_omissions omits;
 	u32 maps_timeout_ms; /* for each process that already runs; 0 for none */
 	bool off_cpu;	     /* adds the event that util/record/waits.h turns into waits */
+	bool with_wakeups;   /* adds those of util/record/wakeup-events.h */
 
 	/* For the caller to set: it will enable the events late, or may turn them off for a while. */
 	bool starts_disabled, may_pause;

@@ -162,9 +162,7 @@ void sched_decoder__learn(struct sched_decoder *decoder, const struct evlist *ev
 			continue;
 		format = vec__slot(&decoder->formats, evsel->index);
 		sched_format__init(format, evsel);
-
-		/* If an event was recorded twice, only its first copy is used. */
-		if (decoder->has[format->kind])
+		if (decoder->has[format->kind] && !decoder->keeps_copies)
 			format->kind = SCHED_EVENT_NONE;
 		decoder->has[format->kind] = true;
 	}

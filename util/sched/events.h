@@ -67,6 +67,7 @@ struct sched_format;
 struct sched_decoder {
 	VEC(struct sched_format) formats; /* by evsel->index */
 	bool has[NR_SCHED_EVENT_KINDS];
+	bool keeps_copies; /* otherwise, of an event that was recorded twice, only the first is used */
 };
 
 /* Takes the events that have been added to the list since the last call. */

@@ -4,14 +4,8 @@
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/event/tracefs.h"
+#include "util/record/wakeup-events.h"
 #include "util/sched/calls.h"
-
-static bool tracefs__has(const char *root, const char *tracepoint)
-{
-	u64 id;
-
-	return !error__discard(tracefs__id(root, tracepoint, &id));
-}
 
 struct error *sched_recording__configure(struct capture_extension *self, struct capture_config *config)
 {
@@ -21,12 +15,13 @@ struct error *sched_recording__configure(struct capture_extension *self, struct 
 	char *filter __free = calls__filter(arch__of_host());
 	struct evlist *evlist = &config->evlist;
 	const char *root;
+	u64 id;
 
 	TRY(tracefs__find(evlist->tracefs, &root));
-	if (tracefs__has(root, "net/netif_rx"))
-		TRY(evlist__parse(evlist, "net:netif_rx/call-graph=no/"));
+	TRY(evlist__add_packets(evlist));
 
-	if (calls == TRISTATE_OFF || !filter || !tracefs__has(root, "raw_syscalls/sys_enter") ||
+	if (calls == TRISTATE_OFF || !filter ||
+	    error__discard(tracefs__id(root, "raw_syscalls/sys_enter", &id)) ||
 	    (follows_command && (!config->command[0] || config->target.cgroups.nr)))
 		return NULL;
 	TRY(evlist__parse(evlist,

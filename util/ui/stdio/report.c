@@ -16,6 +16,7 @@ static void print_preamble(const struct profile *profile, u64 nr_lost, struct ou
 			outbuf__putc(out, '\n');
 		}
 	}
+	merge__print_chain(&profile->merge, out);
 	outbuf__printf(out, "#\n# Total Lost Samples: %" PRIu64 "\n#\n", nr_lost);
 }
 
