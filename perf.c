@@ -53,6 +53,7 @@ const struct command commands[] = {
 	{ "script", cmd_script, "Read perf.data and print each sample", .shows_progress = true },
 	{ "stat", cmd_stat, "Count events while a command runs" },
 	{ "test", cmd_test, "Run the regression tests", .ignores_config = true },
+	{ "timechart", cmd_timechart, "Draw a picture of what ran when", .shows_progress = true },
 	{ "top", cmd_top, "Watch the profile live" },
 	{ "trace", cmd_trace, "Show system calls as they are made" },
 	{ "version", cmd_version, "Show the version and the libraries built in", .ignores_config = true },
@@ -65,7 +66,6 @@ const struct command commands[] = {
 	{ "kwork" },
 	{ "lock" },
 	{ "probe" },
-	{ "timechart" },
 	{},
 };
 

@@ -10,6 +10,8 @@
 /* Times are given in microseconds after this one. */
 #define FAKE_EPOCH (100 * NSEC_PER_SEC)
 
+#define MAX_FAKE_CPUS 64
+
 /* The old kernel has sched_wakeup, names in arrays, and other state bits; the new, sched_waking. */
 enum fake_kernel { KERNEL_NEW, KERNEL_OLD };
 
@@ -18,8 +20,8 @@ struct fake_sched {
 	enum fake_kernel kernel;
 	struct evsel *events[NR_SCHED_EVENT_KINDS];
 	struct intmap names;
-	s32 current[4]; /* by CPU */
-	u64 last_switch[4];
+	s32 current[MAX_FAKE_CPUS]; /* by CPU */
+	u64 last_switch[MAX_FAKE_CPUS];
 	s32 special_tid, special_prio; /* of one task that has another priority than the rest */
 };
 

@@ -24,7 +24,7 @@ TEST(timeline_rows, "sched: a timeline has each task's intervals and wakeups, an
 
 	fake_sched__init_handover(&sched);
 	page = fake_sched__run(&sched, "timeline -o -", &output);
-	CHECK_HAS(page, "\"start\":100000000000,\"length\":21000,");
+	CHECK_HAS(page, "\"startSeconds\":100,\"startNanoseconds\":0,\"length\":21000,");
 	CHECK_HAS(page, "\"tid\":10,\"intervals\":[0,3000,1,0,0,3000,18000,3,2,68],\"wakeups\":[]");
 	CHECK_HAS(
 		page,
@@ -34,14 +34,15 @@ TEST(timeline_rows, "sched: a timeline has each task's intervals and wakeups, an
 	CHECK_HAS(page, "\"name\":\"\\u003c/script>\\\"\\\\n\\\\xff\"");
 }
 
-TEST(timeline_window, "sched: a timeline's --time cuts intervals, and marks them so")
+TEST(timeline_window, "sched: a timeline's --time keeps the intervals that cross its edges whole")
 {
 	struct sched_output output __sched_output = {};
 	struct fake_sched sched __fake_sched;
 
 	fake_sched__init_handover(&sched);
-	CHECK_HAS(fake_sched__run(&sched, "timeline -o - --time 100.000002,100.000012", &output),
-		  "\"tid\":20,\"intervals\":[0,1000,2,2,0,1000,7000,1,0,0,7000,2000,2,6,0],\"wakeups\":[]");
+	CHECK_HAS(
+		fake_sched__run(&sched, "timeline -o - --time 100.000002,100.000012", &output),
+		"\"tid\":20,\"intervals\":[-1000,2000,2,0,0,2000,7000,1,0,0,7000,5000,2,4,0],\"wakeups\":[-1000,1,0]");
 	CHECK_FAILS(fake_sched__try(&sched, "timeline --time 200,201", &output), "in the chosen time");
 	CHECK_FAILS(fake_sched__try(&sched, "timeline -o perf.data", &output), "does not end in .html");
 }

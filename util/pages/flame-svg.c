@@ -6,6 +6,7 @@
 #include "lib/escape.h"
 #include "lib/text.h"
 #include "util/pages/flame-graph.h"
+#include "util/pages/svg.h"
 
 DECLARE_EMBEDDED(flame_svg_css);
 
@@ -15,11 +16,9 @@ DECLARE_EMBEDDED(flame_svg_css);
 #define HEADING_HEIGHT 56
 #define ROW_HEIGHT 17
 #define TEXT_INSET 4
-#define LETTER_WIDTH 6.7
 #define LEGEND_STEP 84
 #define MIN_BOX_WIDTH 0.1
 
-#define MIN_LETTERS 3
 #define NR_SHADES 4 /* as in the style sheet */
 #define ROOT_BOX 0
 
@@ -138,41 +137,6 @@ static int compare_boxes(const void *first, const void *second)
 	return COMPARE(a->depth, b->depth) ?: COMPARE(b->total.period, a->total.period) ?: COMPARE(a, b);
 }
 
-/* The text has been through outbuf__escaped(), which leaves two characters that XML forbids. */
-static void put_text(struct outbuf *out, const char *text, size_t len)
-{
-	for (const char *end = text + len; text < end; text++) {
-		if (text__starts_with(text, "\xef\xbf\xbe") || text__starts_with(text, "\xef\xbf\xbf")) {
-			text += 2;
-			outbuf__printf(out, "\\xef\\xbf\\x%02x", (u8)*text);
-		} else if (strchr("<>&", *text)) {
-			outbuf__printf(out, "&#%d;", *text);
-		} else {
-			outbuf__putc(out, *text);
-		}
-	}
-}
-
-static size_t bytes_of_letters(const char *text, size_t nr_letters)
-{
-	size_t len = 0;
-
-	for (; text[len] && nr_letters; nr_letters--) {
-		do
-			len++;
-		while ((text[len] & 0xc0) == 0x80);
-	}
-	return len;
-}
-
-static void put_fitted(struct outbuf *out, const char *text, size_t nr_letters)
-{
-	bool fits = !text[bytes_of_letters(text, nr_letters)];
-
-	put_text(out, text, bytes_of_letters(text, nr_letters - !fits));
-	outbuf__puts(out, fits ? "" : "…");
-}
-
 /* Outer scopes are the first to go. */
 static const char *caption_of(const struct picture *picture, const struct box *box, size_t nr_letters)
 {
@@ -211,14 +175,14 @@ static void put_box(const struct picture *picture, const struct box *box)
 	double old_share = percent_of(box->baseline, root->baseline);
 	double x = MARGIN + pixels(picture, box->start), width = pixels(picture, box->total.period);
 	u32 y = HEADING_HEIGHT + box->depth * ROW_HEIGHT;
-	int nr_letters = (int)((width - 2 * TEXT_INSET) / LETTER_WIDTH);
+	int nr_letters = (int)((width - 2 * TEXT_INSET) / SVG_LETTER_WIDTH);
 	bool is_inlined = function_slot(picture, box->function, FUNCTION_IS_INLINED);
 	struct outbuf *out = picture->out;
 
 	outbuf__puts(out, "<g class=\"");
 	put_class(picture, box, share, old_share);
 	outbuf__printf(out, "%s\"><title>", is_inlined ? " inlined" : "");
-	put_text(out, box->name, strlen(box->name));
+	svg__put_text(out, box->name, strlen(box->name));
 	outbuf__printf(out, "%s: %.2f%%, period %" PRIu64 ", %" PRIu64 " sample%s",
 		       is_inlined ? " (inlined)" : "", share, box->total.period, box->total.nr_samples,
 		       text__plural(box->total.nr_samples));
@@ -226,9 +190,9 @@ static void put_box(const struct picture *picture, const struct box *box)
 		outbuf__printf(out, "; was %.2f%%", old_share);
 	outbuf__printf(out, "</title><rect x=\"%.1f\" y=\"%u\" width=\"%.2f\" height=\"%d\"/>", x, y,
 		       width - fmin(width / 4, 1), ROW_HEIGHT - 1);
-	if (nr_letters >= MIN_LETTERS) {
+	if (nr_letters >= SVG_MIN_LETTERS) {
 		outbuf__printf(out, "<text x=\"%.1f\" y=\"%u\">", x + TEXT_INSET, y + ROW_HEIGHT - 5);
-		put_fitted(out, caption_of(picture, box, nr_letters), nr_letters);
+		svg__put_fitted(out, caption_of(picture, box, nr_letters), nr_letters);
 		outbuf__puts(out, "</text>");
 	}
 	outbuf__puts(out, "</g>\n");
@@ -266,16 +230,16 @@ static void put_heading(const struct picture *picture)
 		PICTURE_WIDTH, height, PICTURE_WIDTH, height);
 
 	/* Without a title of the whole, Chromium searches the picture for one at the title of every box. */
-	put_fitted(out, title, 120);
+	svg__put_fitted(out, title, 120);
 	outbuf__printf(
 		out,
 		"</title>\n<style>\n%s</style>\n<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n"
 		"<text class=\"title\" x=\"%d\" y=\"24\">",
 		EMBEDDED(flame_svg_css), MARGIN);
-	put_fitted(out, title, 120);
+	svg__put_fitted(out, title, 120);
 	outbuf__printf(out, "</text>\n<text class=\"note\" x=\"%d\" y=\"44\">%" PRIu64 " sample%s of ",
 		       MARGIN, recording->shown.nr_samples, text__plural(recording->shown.nr_samples));
-	put_fitted(out, recording->event, 60);
+	svg__put_fitted(out, recording->event, 60);
 	if (recording->hidden.period)
 		outbuf__printf(out, "; filters hide %.1f%%",
 			       percent_of(recording->hidden.period,

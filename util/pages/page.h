@@ -4,7 +4,8 @@
  *
  * The C files gather a page's data and write it out; the scripts beside them draw it and handle the user. For
  * the flame graph, flame-samples.h adds the samples up, flame-graph.h names them, and flame-page.c or
- * flame-svg.c writes the result. For the timeline, timeline.h does all three.
+ * flame-svg.c writes the result. For the scheduler, timeline-lanes.h gathers, and timeline.h or timechart.h
+ *writes.
  *
  * A page is one HTML file that holds its style, its script and its data, and may load nothing else.
  * Names from a recording appear only in the data, which is JSON.

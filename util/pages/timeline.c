@@ -1,38 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tasks' intervals and wakeups, as timeline-lanes.js reads them. */
+/* The tasks' intervals, wakeups and migrations, as timeline-lanes.js reads them. */
 #include "util/pages/timeline.h"
 
 #include "lib/text.h"
 #include "util/pages/page.h"
+#include "util/pages/timeline-lanes.h"
 
 DECLARE_EMBEDDED(timeline_html);
 DECLARE_EMBEDDED(timeline_css);
 DECLARE_EMBEDDED(timeline_lanes_js);
+DECLARE_EMBEDDED(timeline_text_js);
+DECLARE_EMBEDDED(timeline_panel_js);
+DECLARE_EMBEDDED(timeline_arrows_js);
 DECLARE_EMBEDDED(timeline_canvas_js);
 DECLARE_EMBEDDED(timeline_js);
 
 /* With more, a browser takes many seconds to open the page. */
 #define MANY_INTERVALS 3000000
-
-enum { INTERVAL_GUESSED = 1, INTERVAL_CUT = 2, INTERVAL_PREEMPTED = 4 };
-
-/* Rows are kept as the text that they become, which is smaller than their numbers. */
-struct rows {
-	struct outbuf text;
-	u64 last_time;
-};
-
-struct timeline_lane {
-	struct rows intervals, wakeups;
-};
-
-struct timeline {
-	struct sched_consumer consumer;
-	const struct sched_model *model;
-	struct time_range window;
-	VEC(struct timeline_lane) lanes; /* by task */
-	u64 nr_intervals;
-};
 
 /* This also keeps `-o perf.data` from replacing a recording. */
 static struct error *parse_output(void *field, const char *arg, bool negated)
@@ -51,102 +35,91 @@ const struct option timeline_options[] = {
 	OPT_END(),
 };
 
-static void timeline__exit(struct timeline *timeline)
-{
-	vec__for_each(lane, &timeline->lanes) {
-		outbuf__exit(&lane->intervals.text);
-		outbuf__exit(&lane->wakeups.text);
-	}
-	vec__exit(&timeline->lanes);
-}
-
-static u64 timeline__start(const struct timeline *timeline)
-{
-	return max(timeline->model->first_time, timeline->window.first);
-}
-
 /* A row starts with the time since the last, so its numbers are short, and exact as doubles. */
-static void timeline__add_row(const struct timeline *timeline, struct rows *rows, u64 time, const s64 *values,
-			      size_t nr_values)
+#define put_row(json, last_time, time, ...)                                         \
+	do {                                                                        \
+		const s64 values_[] = { (s64)((time) - (last_time)), __VA_ARGS__ }; \
+		array__for_each(value_, values_)                                    \
+			json__signed(json, NULL, *value_);                          \
+		(last_time) = (time);                                               \
+	} while (0)
+
+static void task_lane__put_rows(const struct task_lane *lane, u64 start, struct json *json)
 {
-	struct json json = { .out = &rows->text, .needs_comma = rows->text.len };
+	u64 last = start;
 
-	json__unsigned(&json, NULL, time - (rows->last_time ?: timeline__start(timeline)));
-	for (size_t i = 0; i < nr_values; i++)
-		json__signed(&json, NULL, values[i]);
-	rows->last_time = time;
-}
+	json__begin_array(json, "intervals");
+	vec__for_each(each, &lane->intervals)
+		put_row(json, last, each->start, (s64)(each->end - each->start), each->phase, each->flags,
+			each->detail);
+	json__end_array(json);
 
-static void timeline__on_interval(struct sched_consumer *consumer, const struct sched_interval *interval)
-{
-	struct timeline *timeline = container_of(consumer, struct timeline, consumer);
-	u64 start = max(interval->start, timeline__start(timeline)),
-	    end = min(interval->end, timeline->window.last);
-	bool is_cut = interval->is_cut || start != interval->start || end != interval->end;
-	bool was_preempted = interval->phase == SCHED_WAITING && interval->cause == SCHED_CAUSE_PREEMPTION;
-	int flags = (interval->is_guessed ? INTERVAL_GUESSED : 0) | (is_cut ? INTERVAL_CUT : 0) |
-		    (was_preempted ? INTERVAL_PREEMPTED : 0);
-	const s64 values[] = { (s64)(end - start), interval->phase, flags,
-			       interval->phase == SCHED_SLEEPING ? interval->state : interval->cpu };
+	last = start;
+	json__begin_array(json, "wakeups");
+	vec__for_each(each, &lane->wakeups)
+		put_row(json, last, each->time, each->waker ? (s64)each->waker->index : -1, each->cpu);
+	json__end_array(json);
 
-	if (start >= end || sched_task__is_idle(interval->task))
-		return;
-	timeline__add_row(timeline, &vec__slot(&timeline->lanes, interval->task->index)->intervals, start,
-			  values, ARRAY_SIZE(values));
-	timeline->nr_intervals++;
-}
-
-static void timeline__on_wakeup(struct sched_consumer *consumer, const struct sched_wakeup *wakeup)
-{
-	struct timeline *timeline = container_of(consumer, struct timeline, consumer);
-	const s64 values[] = { wakeup->waker ? (s64)wakeup->waker->index : -1, wakeup->at.cpu };
-
-	if (wakeup->at.time >= timeline->window.first && wakeup->at.time <= timeline->window.last)
-		timeline__add_row(timeline, &vec__slot(&timeline->lanes, wakeup->task->index)->wakeups,
-				  wakeup->at.time, values, ARRAY_SIZE(values));
-}
-
-static void rows__put(const struct rows *rows, struct json *json, const char *key)
-{
-	json__begin_array(json, key);
-	outbuf__write(json->out, rows->text.data, rows->text.len);
+	last = start;
+	json__begin_array(json, "migrations");
+	vec__for_each(each, &lane->migrations)
+		put_row(json, last, each->time, each->from_cpu, each->to_cpu, each->is_of_wakeup);
 	json__end_array(json);
 }
 
 static void timeline__put_tasks(const struct timeline *timeline, struct json *json)
 {
 	json__begin_array(json, "tasks");
-	vec__for_each(lane, &timeline->lanes) {
-		const struct sched_task *task = timeline->model->tasks.all.at[lane - timeline->lanes.at];
+	vec__for_each(lane, &timeline->tasks) {
+		const struct sched_task *task = timeline__task(timeline, lane);
 
-		if (!lane->intervals.text.len)
+		/* A task without intervals in the chosen time may still have woken one that has. */
+		if (sched_task__is_idle(task))
 			continue;
 		json__begin_object(json, NULL);
 		json__unsigned(json, "id", task->index);
 		json__string(json, "name", task->comm);
 		json__signed(json, "pid", task->pid);
 		json__signed(json, "tid", task->tid);
-		rows__put(&lane->intervals, json, "intervals");
-		rows__put(&lane->wakeups, json, "wakeups");
+		task_lane__put_rows(lane, timeline->start, json);
 		json__end_object(json);
+	}
+	json__end_array(json);
+}
+
+static void timeline__put_gaps(const struct timeline *timeline, struct json *json)
+{
+	json__begin_array(json, "gaps");
+	vec__for_each(lane, &timeline->cpus) {
+		u64 last = timeline->start;
+
+		json__begin_array(json, NULL);
+		vec__for_each(gap, &lane->gaps)
+			put_row(json, last, gap->start, (s64)(gap->end - gap->start));
+		json__end_array(json);
 	}
 	json__end_array(json);
 }
 
 static void timeline__write(const struct timeline *timeline, const char *title, struct outbuf *out)
 {
-	static const char *const modules[] = { EMBEDDED(timeline_lanes_js), EMBEDDED(timeline_canvas_js),
-					       EMBEDDED(timeline_js), NULL };
+	static const char *const modules[] = { EMBEDDED(timeline_lanes_js),
+					       EMBEDDED(timeline_text_js),
+					       EMBEDDED(timeline_panel_js),
+					       EMBEDDED(timeline_arrows_js),
+					       EMBEDDED(timeline_canvas_js),
+					       EMBEDDED(timeline_js),
+					       NULL };
 	static const struct page page = { EMBEDDED(timeline_html), EMBEDDED(timeline_css), modules };
-	const struct sched_model *model = timeline->model;
-	char *subject __free = page__subject(model->session->reader);
+	char *subject __free = page__subject(timeline->model->session->reader);
 	struct json json;
 
 	page__begin(&json, out);
 	json__string(&json, "title", title ?: subject);
-	json__unsigned(&json, "start", timeline__start(timeline));
-	json__unsigned(&json, "length", min(model->now, timeline->window.last) - timeline__start(timeline));
-	json__unsigned(&json, "cpuCount", sched_model__nr_cpus(model));
+	json__unsigned(&json, "startSeconds", timeline->start / NSEC_PER_SEC);
+	json__unsigned(&json, "startNanoseconds", timeline->start % NSEC_PER_SEC);
+	json__unsigned(&json, "length", timeline->end - timeline->start);
+	timeline__put_gaps(timeline, &json);
 	timeline__put_tasks(timeline, &json);
 	page__end(&json, &page);
 }
@@ -154,19 +127,12 @@ static void timeline__write(const struct timeline *timeline, const char *title, 
 struct error *timeline__run(const struct timeline_config *config, struct sched_model *model,
 			    struct outbuf *out)
 {
-	struct timeline timeline __cleanup(timeline__exit) = {
-		.consumer = { .interval = timeline__on_interval, .wakeup = timeline__on_wakeup },
-		.model = model,
-	};
+	struct timeline timeline __cleanup(timeline__exit) = {};
 	struct output_file file __cleanup(output_file__exit) = {};
 	struct log *log = model->session->log;
 
-	TRY(sched_model__parse_window(model, config->time, &timeline.window));
 	TRY(picture_file__open(&file, config->output, model->session->reader->path, out));
-	TRY(sched_model__run(model, &timeline.consumer));
-	if (!timeline.nr_intervals)
-		return error__new("%s has no scheduling to draw%s", reader__name(model->session->reader),
-				  config->time ? " in the chosen time" : "");
+	TRY(timeline__collect(&timeline, model, config->time));
 	if (timeline.nr_intervals > MANY_INTERVALS)
 		log__error(log, LOG_LEVEL_WARNING,
 			   error__hint(error__new("with %" PRIu64 " intervals, the page will be slow to open",

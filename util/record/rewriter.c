@@ -7,6 +7,7 @@
 #include "util/record/chains.h"
 #include "util/record/sampling.h"
 #include "util/record/waits.h"
+#include "util/record/wakeup-events.h"
 #include "util/session/session.h"
 
 /* Rounds can be a millisecond short. The next sink gets this much at once, or what there is at this interval.
@@ -206,7 +207,7 @@ struct error *rewriter__new(const struct rewriter_config *config, struct rewrite
 			  .ignores_leaf = true,
 			  .ignores_reads = true },
 		.runtimes.log = config->log,
-		.waits.out = &self->out,
+		.waits = { .out = &self->out, .counts_from_fork = evlist__has_wakeups(config->evlist) },
 	};
 	rewriter__describe_events(self);
 	if (self->off_cpu)

@@ -142,6 +142,13 @@ void waits__note_record(struct waits *waits, const struct record *rec, const str
 	waits__set_alive(waits, task.tid, !is_exit);
 	if (is_exit)
 		waiter__delete(intmap__remove(&waits->threads, task.tid));
+	else if (waits->counts_from_fork && !task.already_running && waits->evsel->ids.nr)
+		waits__note_switch(waits, &(struct switch_record){ .out = true, .preempted = true },
+				   &(struct sample){ .pid = task.pid,
+						     .tid = task.tid,
+						     .cpu = id->cpu,
+						     .time = task.time,
+						     .id = waits->evsel->ids.at[0] });
 }
 
 static void waits__forget(struct waits *waits)

@@ -11,6 +11,7 @@
 struct waits {
 	struct evsel *evsel; /* lays out the samples, those that come and those that go */
 	struct outbuf *out;
+	bool counts_from_fork; /* a new thread waits until its first run */
 
 	struct intmap threads; /* by tid */
 	u64_vec exited;	       /* a bit for each tid */

@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include "lib/text.h"
 #include "util/event/filter.h"
 #include "util/event/parse.h"
 #include "util/event/tracefs.h"
@@ -42,4 +43,14 @@ struct error *evlist__add_wakeups(struct evlist *evlist, bool follows_tasks)
 	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != FIRST_PID_NAMESPACE_INODE)
 		TRY(evlist__parse(evlist, "sched:sched_switch/period=1,call-graph=no/"));
 	return evlist__add_packets(evlist);
+}
+
+bool evlist__has_wakeups(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel->request.tracepoint &&
+		    text__equals(evsel->request.tracepoint, "sched/sched_waking"))
+			return true;
+	}
+	return false;
 }

@@ -7,6 +7,8 @@
 /* `follows_tasks` tells that the target is tasks, with a ring for each CPU. */
 struct error *evlist__add_wakeups(struct evlist *evlist, bool follows_tasks) __must_check;
 
+bool evlist__has_wakeups(const struct evlist *evlist);
+
 /* The packets that this machine sends to itself, which tell who is behind a soft interrupt; if it has those.
  */
 struct error *evlist__add_packets(struct evlist *evlist) __must_check;
