@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf sched: record, analyse and replay scheduling. */
 #include "builtin-record.h"
+#include "builtin-sched-stats.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/event/tracefs.h"
@@ -78,7 +79,7 @@ static const struct option options_of_replay[] = {
 
 static const struct command_syntax syntax = {
 	.name = "perf sched",
-	.usage = "[<options>] {record|latency|timehist|timeline|map|replay|script} [<args>]",
+	.usage = "[<options>] {record|latency|timehist|timeline|map|replay|script|stats} [<args>]",
 	.options = leading_options,
 	.operands = OPERANDS_COMMAND,
 };
@@ -132,6 +133,12 @@ static struct error *sched__script(struct invocation *run, struct sched_args *ar
 	return cmd_script(run);
 }
 
+static struct error *sched__stats(struct invocation *run, struct sched_args *args)
+{
+	log__set_verbosity(run->log, args->quiet, args->verbose);
+	return sched_stats__run(run, args->session.input);
+}
+
 static struct error *sched__latency(struct invocation *run, struct sched_args *args,
 				    struct sched_model *model)
 {
@@ -172,7 +179,7 @@ static struct error *sched__replay(struct invocation *run, struct sched_args *ar
 	return NULL;
 }
 
-/* One with neither function is upstream's alone. */
+/* Each has one of the two functions. */
 static const struct subcommand {
 	const char *name;
 	struct error *(*delegate)(struct invocation *run, struct sched_args *args);
@@ -187,7 +194,7 @@ static const struct subcommand {
 	{ "timeline", .analyse = sched__timeline, .options = options_of_timeline },
 	{ "map", .analyse = sched__map, .options = options_of_map, .pages = true },
 	{ "replay", .analyse = sched__replay, .options = options_of_replay },
-	{ .name = "stats" },
+	{ "stats", .delegate = sched__stats },
 };
 
 static struct error *subcommand__analyse(const struct subcommand *subcommand, struct invocation *run,
@@ -213,11 +220,8 @@ static struct error *subcommand__analyse(const struct subcommand *subcommand, st
 static struct error *subcommand__run(const struct subcommand *subcommand, struct invocation *run,
 				     struct sched_args *args)
 {
-	if (subcommand->delegate)
-		return subcommand->delegate(run, args);
-	if (subcommand->analyse)
-		return subcommand__analyse(subcommand, run, args);
-	return error__usage("'perf sched %s' is not supported", subcommand->name);
+	return subcommand->delegate ? subcommand->delegate(run, args) :
+				      subcommand__analyse(subcommand, run, args);
 }
 
 static void sched_args__exit(struct sched_args *args)

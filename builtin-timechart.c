@@ -26,6 +26,7 @@ static const struct option options[] = {
 	OPT_STRING(0, "time", time, "start,stop", "draw only this time, in seconds"),
 	OPT_LACKING('P', "power-only"),
 	OPT_LACKING('t', "topology"),
+	OPT_LACKING('I', "io-only"),
 	OPT_LACKING(0, "io-merge-dist"),
 	OPT_LACKING(0, "io-min-time"),
 	OPT_LACKING(0, "io-skip-eagain"),

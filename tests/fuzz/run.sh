@@ -43,6 +43,10 @@ seed_kallsyms() {
 		>corpus/kallsyms/small
 }
 
+seed_schedstat() {
+	printf '%s\n' 'version 17' 'timestamp 100' "cpu0 $(echo {1..9})" "domain0 MC 03 $(echo {1..45})" >corpus/schedstat/small
+}
+
 seed_jit-map() {
 	printf '%s\r\n' '1000 20 first' '0x1020 0x8 second name' >corpus/jit-map/small
 }
@@ -81,7 +85,7 @@ seed_arguments() {
 	done
 }
 
-(($#)) || set -- recording elf kallsyms jit-map jit-dump print-format runtimes arguments event-file
+(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments event-file
 for target; do
 	mkdir -p "corpus/$target"
 	"seed_$target"

@@ -11,6 +11,7 @@
 #include "util/event/metrics/metrics.h"
 #include "util/event/parse.h"
 #include "util/hist/profile.h"
+#include "util/sched/schedstat.h"
 #include "util/session/time-ranges.h"
 #include "util/symbol/dwarf/globals.h"
 #include "util/symbol/jit-dump.h"
@@ -55,6 +56,15 @@ static struct error *view_counts(struct session *session, struct outbuf *out)
 	return stat__replay(&config, session->reader, &has_counts);
 }
 
+static struct error *view_schedstat(struct session *session, struct outbuf *out)
+{
+	struct schedstat stats __cleanup(schedstat__exit) = {};
+
+	TRY(schedstat__read(&stats, session->reader));
+	schedstat__print(&stats, &stats, false, out);
+	return NULL;
+}
+
 static void drop_message(struct log *log __maybe_unused, enum log_level level __maybe_unused,
 			 const char *message __maybe_unused, const char *hint __maybe_unused)
 {
@@ -63,7 +73,8 @@ static void drop_message(struct log *log __maybe_unused, enum log_level level __
 static void fuzz_recording(const char *path)
 {
 	static struct error *(*const views[])(struct session *, struct outbuf *) = {
-		view_script, view_report, view_tasks, view_counts, session__dump, session__print_stats,
+		view_script,	view_report,   view_tasks,	     view_counts,
+		view_schedstat, session__dump, session__print_stats,
 	};
 	struct session_config config = { .input = path,
 					 .symbols.symfs = "/proc/self/ns",
@@ -133,6 +144,16 @@ static void fuzz_kallsyms(const char *path)
 	struct kallsyms kallsyms __cleanup(kallsyms__exit) = {};
 
 	error__delete(kallsyms__read(&kallsyms, path));
+}
+
+static void fuzz_schedstat(const char *path)
+{
+	struct schedstat stats __cleanup(schedstat__exit) = {};
+	struct outbuf text __outbuf = {}, out __outbuf = {};
+
+	CHECK_OK(file__read(path, &text));
+	if (!error__discard(schedstat__parse(&stats, outbuf__str(&text))))
+		schedstat__print(&stats, NULL, false, &out);
 }
 
 static void fuzz_jit_map(const char *path)
@@ -216,11 +237,17 @@ static void fuzz_event_file(const char *path)
 }
 
 const struct fuzz_target fuzz_targets[] = {
-	{ "recording", fuzz_recording },       { "elf", fuzz_elf },
-	{ "kallsyms", fuzz_kallsyms },	       { "runtimes", fuzz_runtimes },
-	{ "jit-map", fuzz_jit_map },	       { "jit-dump", fuzz_jit_dump },
-	{ "print-format", fuzz_print_format }, { "arguments", fuzz_arguments },
-	{ "event-file", fuzz_event_file },     {},
+	{ "recording", fuzz_recording },
+	{ "elf", fuzz_elf },
+	{ "kallsyms", fuzz_kallsyms },
+	{ "schedstat", fuzz_schedstat },
+	{ "runtimes", fuzz_runtimes },
+	{ "jit-map", fuzz_jit_map },
+	{ "jit-dump", fuzz_jit_dump },
+	{ "print-format", fuzz_print_format },
+	{ "arguments", fuzz_arguments },
+	{ "event-file", fuzz_event_file },
+	{},
 };
 
 const struct fuzz_target *fuzz_target__find(const char *name)

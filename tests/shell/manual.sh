@@ -76,7 +76,7 @@ test_manual_options_check() {
 # owner_of WORD...: the command whose options these words take: "sched record" has those of "record".
 owner_of() {
 	case ${2:-} in
-	record | script) [[ $1 == stat ]] || shift ;;
+	record | script) [[ $1 == stat || $1 == timechart ]] || shift ;;
 	esac
 	echo "${1:-perf}"
 }
@@ -142,7 +142,6 @@ test_manual_refused_names() {
 	differences Events Refused | literals Modifiers | expect_unsupported stat -e cs:@ true
 	differences Events Refused | literals Terms | expect_unsupported stat -e cs/@=1/ true
 	differences list Refused | literals Categories | expect_unsupported list @
-	differences sched Refused | literals Subcommands | expect_unsupported sched @
 	differences Configuration | literals | tr '*' x | PERF_CONFIG=settings expect_unsupported config @=1
 }
 

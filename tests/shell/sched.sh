@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# shellcheck source=lib/guest.sh
+source "$PERF_TESTS/shell/lib/guest.sh"
 
 # sched record watches every CPU, so each test's threads have its pid in their names.
 STAGES=read-$$,parse-$$,query-$$,write-$$
@@ -147,4 +149,20 @@ test_sched_predict() {
 	perf sched --no-calls record -q -- true
 	perf evlist >events
 	expect_no_line events raw_syscalls
+}
+
+# guest: sched stats counts a command's switches, and leaves the counters off as it found them
+test_guest_sched_stats() {
+	need_guest 5.10 6.1 6.12 newest
+	need_root
+	perf sched stats record -- sh -c 'for i in 1 2 3 4 5 6 7 8 9; do sleep 0.01; done' 2>err
+	expect_equal "$(</proc/sys/kernel/sched_schedstats)" 0 "the switch of the counters"
+	perf sched stats report >out
+	expect_between "$(awk '$1 == "sched_count" && seen++ { sum += $3 } END { print sum }' out)" 18 100000 "the switches"
+	(($(nproc) == 1)) || expect_line out '^CPU: 1 \| DOMAIN: [A-Z0-9]+ \| DOMAIN_CPUS: 0-[1-9]'
+	perf sched stats diff perf.data perf.data >out
+	expect_line out '^pcount +: +([0-9]+), +\1  \| +0.00% \|$'
+	expect_error '^$|' perf sched stats -C 0 -- sh -c 'echo >&2; exit 3'
+	expect_line out '^CPU: 0$'
+	expect_no_line out '^CPU: 1'
 }

@@ -80,13 +80,25 @@ static struct error *loader__read_fixed_part(struct header_loader *loader)
 	return NULL;
 }
 
+static bool header__has_feature(const struct file_header *header, unsigned int feature)
+{
+	return header->features[feature / 64] & BIT(feature % 64);
+}
+
 static struct error *loader__read_events(struct header_loader *loader)
 {
 	const struct file_header *header = &loader->reader->header;
+	const struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
+					       .size = sizeof(dummy),
+					       .config = PERF_COUNT_SW_DUMMY };
 	u64 entry_size = header->attr_entry_size;
 	struct outbuf entries __outbuf = {};
 	struct cursor in;
 
+	/* Upstream's recordings of the scheduler's counters have no event. */
+	if (!header->attrs.size && header__has_feature(header, FEATURE_CPU_DOMAIN_INFO))
+		return reader__add_event(loader->reader, cursor__over(&dummy, sizeof(dummy)),
+					 (struct cursor){});
 	if (entry_size < PERF_ATTR_SIZE_VER0 + sizeof(struct file_section) || header->attrs.size < entry_size)
 		return error__new("the header describes no event");
 	TRY(loader__read(loader, header->attrs, "the list of events", &entries));
@@ -128,11 +140,6 @@ static void loader__read_early_features(struct header_loader *loader)
 			outbuf__write(features__set(&loader->reader->features, feature), body.next,
 				      cursor__left(&body));
 	}
-}
-
-static bool header__has_feature(const struct file_header *header, unsigned int feature)
-{
-	return header->features[feature / 64] & BIT(feature % 64);
 }
 
 /* Loads every feature that is whole, and reports the first that is not. */
