@@ -73,9 +73,14 @@ check_explanations() {
 		print #status, #range
 		keys ArrowDown
 		print #details h2
-		eval document.body.style.width = "480px"
-		keys n
-		eval "hidden " + ((status) => status.scrollWidth - status.clientWidth)(document.getElementById("status"))
+		size 480 720
+		keys 0 n
+		eval $SETTLED
+		reload
+		print #details h2
+		eval "cut:"
+		cut #status, #range, #legend, nav, #details h3
+		eval "width " + document.documentElement.scrollWidth
 	EOF
 	expect_line out '^129 tasks on 64 CPUs · 40.010 ms · 1 migration$'
 	expect_between "$(sed -n 's/^unknown //p' out)" 100 1000 "the pixels of missing events"
@@ -90,7 +95,7 @@ check_explanations() {
 	expect_line out '^victim:20: running on CPU 1 for 3.000 ms'
 	expect_line out '^20.000 ms on view$'
 	expect_line out '^waker:10$'
-	expect_line out '^hidden 0$'
+	expect_equal "$(tail -n 3 out | xargs)" 'victim:20 cut: width 480'
 
 	perf sched timeline -q --time 100.002,100.021999
 	browse timeline.html >out <<<$'keys n\nprint #status'
@@ -100,6 +105,12 @@ check_explanations() {
 # sched: on 64 CPUs, the timeline tells who held up the worst wait, leads to its waker, and keeps its view in the address
 test_timeline_explains() {
 	need_chromium
+	check_explanations
+}
+
+# sched: the timeline does the same in Firefox
+test_timeline_in_firefox() {
+	use_firefox
 	check_explanations
 }
 

@@ -263,9 +263,11 @@ void schedstat__print(const struct schedstat *stats, const struct schedstat *oth
 		schedstat__mean(report.sets[1], domain, &other_mean);
 		report__put_line(&report, "<ALL CPUS SUMMARY>", &mean, &other_mean);
 	}
+	if (other)
+		return;
 	vec__for_each(line, &stats->lines) {
 		char *cpu __free = xasprintf("%u", line->cpu);
 
-		report__put_line(&report, cpu, line, &report.sets[1]->lines.at[line - stats->lines.at]);
+		report__put_line(&report, cpu, line, line);
 	}
 }

@@ -55,7 +55,6 @@ void schedstat__describe_domains(const struct schedstat *stats, struct features 
 /* The difference between a recording's two snapshots. */
 struct error *schedstat__read(struct schedstat *stats, struct reader *reader) __must_check;
 
-/* Prints the mean of all CPUs, and then each. `other`, if it is not NULL, is set beside it and must be like
- * it. */
+/* Prints the mean of all CPUs, and then each. With an `other`, it prints only the two means, side by side. */
 void schedstat__print(const struct schedstat *stats, const struct schedstat *other, bool explains,
 		      struct outbuf *out);
