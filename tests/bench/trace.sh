@@ -13,7 +13,7 @@ time_once() {
 }
 
 bench_events() {
-	local run calls
+	local run calls share
 
 	timing_heading
 	run_both trace -o calls.txt "${command[@]}"
@@ -21,14 +21,14 @@ bench_events() {
 	# Ours ran last.
 	calls=$(grep -cE ' (read\(fd: 0|write\(fd: 1)' calls.txt)
 	((calls == 200000)) || die "our trace shows $calls of the 200000 calls."
-	timing_row 'trace -o FILE dd' - "$calls" 5 -
 	for ((run = 0; run < BENCH_RUNS; run++)); do
 		time_once alone "${command[@]}"
 	done
+	[[ ! $RELEASED_PERF ]] ||
+		share=$(calculate %.0f "100 * ($(median ours 1) - $(median alone 1)) / ($(median released 1) - $(median alone 1))")
+	timing_row 'trace -o FILE dd' - "$calls" 5 -
 	echo "  dd alone: $(median_time alone)"
-	[[ -s released.runs ]] || return 0
-	echo "  the time above that, against the first release's: $(verdict "$(calculate %.0f \
-		"100 * ($(median ours 1) - $(median alone 1)) / ($(median released 1) - $(median alone 1))")" '<=' 67 %)"
+	[[ ! $RELEASED_PERF ]] || echo "  the time above that is $share% of the first release's; $(verdict "$share" '<=' 67 %)"
 }
 
 # A fifth of the calls, since each takes two stops.
