@@ -7,7 +7,7 @@ VERSION := 7.3.0-fast
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all deps demo test test-plain test-checked test-threads test-builds test-builds-gcc test-builds-clang \
-	test-install test-headers test-distros test-large test-guests test-arm64 \
+	test-install test-headers test-distros test-large soak test-guests test-arm64 \
 	build-checked build-threads lint lint-c lint-shell lint-python lint-web format bench fuzz man install uninstall dist deb clean help FORCE
 
 JOBS ?= $(shell nproc)
@@ -43,6 +43,7 @@ Targets:
   test-install  check dist, install, uninstall and deb, in a temporary folder
   test-headers  check that the sources compile with the old C library and kernel headers in SYSROOT=dir
   test-distros  run 'make deps demo' on the tarball in fresh roots of Debian 11 and 13; DISTROS='...' picks
+  soak          run the live commands for SOAK_SECONDS, and check that they do not grow
   test-large    read a recording of over 4 GB with an i386 build
   test-guests   run tests under other kernels, in QEMU; GUESTS='6.1 newest:8' picks kernels and CPUs
   test-arm64    the same for arm64 alone
@@ -302,6 +303,11 @@ test-distros: dist
 bench: $(PERF)
 	$(Q)$(if $(RELEASED_PERF),,tests/build/released.sh $(OUT)/released)
 	$(Q)PERF=$(abspath $(PERF)) RELEASED_PERF=$(or $(RELEASED_PERF),$(OUT)/released/perf) tests/bench/run.sh $(BENCH)
+
+SOAK_SECONDS ?= 600
+
+soak: $(PERF)
+	$(Q)PERF=$(abspath $(PERF)) tests/soak/run.sh $(SOAK_SECONDS)
 
 FUZZ_SECONDS ?= 60
 

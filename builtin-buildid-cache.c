@@ -87,6 +87,7 @@ static struct error *remove_matches(const struct build_id *id, const char *path,
 	bool any = false;
 
 	TRY(list_cache(&listing, run));
+	TRY(build_id_cache__check_owner(run->cache));
 	vec__for_each(object, &listing.objects) {
 		if ((id && !build_id__equals(id, &object->id)) || (path && !text__equals(path, object->path)))
 			continue;

@@ -14,6 +14,8 @@
 #include "util/symbol/debuginfod.h"
 #include "util/ui/record.h"
 
+#define DEFAULT_WINDOW (60 * NSEC_PER_SEC)
+
 struct record_args {
 	struct recorder_config recorder;
 	struct memory_request memory; /* for mem and c2c */
@@ -114,6 +116,8 @@ static const struct option options[] = {
 			      option__rotation),
 	OPT_CALLBACK(0, "switch-output-event", recorder.triggers, "events",
 		     "start a new file at each of these events too", option__events),
+	OPT_STRING(0, "switch-output-command", recorder.handoff, "command",
+		   "run this for each finished file, whose name is $1"),
 	OPT_U32(0, "switch-max-files", recorder.output.max_files, "n", "keep only the last n of those files"),
 	OPT_BOOL(0, "timestamp-filename", recorder.output.timestamped,
 		 "append the time to a finished file's name"),
@@ -125,6 +129,8 @@ static const struct option options[] = {
 		"stop reading a running process's mappings after this long"),
 	OPT_BOOL(0, "overwrite", recorder.capture.sampling.overwrite,
 		 "keep only the latest samples, and write them at SIGUSR2 and at the end"),
+	OPT_CALLBACK(0, "keep-last", recorder.window, "time", "the same, for a span of time such as 30s",
+		     option__interval),
 	OPT_BOOL(0, "off-cpu", recorder.capture.sampling.off_cpu,
 		 "record each wait too, with its length and its stack"),
 	OPT_BOOL(0, "critical-path", recorder.capture.sampling.with_wakeups,
@@ -162,6 +168,7 @@ static const struct option options[] = {
 	OPT_MOOT(0, "num-thread-synthesize", "n", "no effect: one thread describes the running tasks"),
 	OPT_MOOT(0, "vmlinux", "file", "no effect: give it to the command that reads the recording"),
 	SETTING_CALLBACK("record.debuginfod", debuginfod, option__debuginfod),
+	SETTING_CALLBACK("buildid.max-size", recorder.cache_limit, option__size),
 	SETTING_U32("record.aio", recorder.nr_aio_blocks),
 	SETTING_CALLBACK("record.build-id", recorder, parse_build_id_policy),
 	OPT_LACKING(0, "setup-filter"),
@@ -181,6 +188,8 @@ static struct error *choose_output(struct recorder_config *config)
 	config->rotation.is_wanted |= evlist__nr(&config->triggers) > 0;
 	if (output->max_files && !config->rotation.is_wanted)
 		return error__usage("--switch-max-files needs --switch-output");
+	if (config->handoff && !config->rotation.is_wanted)
+		return error__usage("--switch-output-command needs --switch-output");
 	output->timestamped |= config->rotation.is_wanted;
 	return output_config__choose_path(output);
 }
@@ -194,6 +203,21 @@ static void prepare_off_cpu(struct sampling *sampling)
 	sampling->call_graph.mode = sampling->call_graph.mode ?: CALL_GRAPH_AUTO;
 	if (!sampling->clock.is_set)
 		sampling->clock = (struct sampling_clock){ .is_set = true, .id = CLOCK_MONOTONIC };
+}
+
+/* A stack has to be unwound, and a wait paired, while it is fresh. So those are kept in our memory, not in
+ * rings. */
+static struct error *prepare_flight(struct recorder_config *config)
+{
+	struct sampling *sampling = &config->capture.sampling;
+
+	if (sampling->overwrite && (sampling->off_cpu || sampling->call_graph.mode == CALL_GRAPH_AUTO))
+		config->window = config->window ?: DEFAULT_WINDOW;
+	if (!config->window)
+		return NULL;
+	sampling->overwrite = false;
+	return sampling->time == TRISTATE_OFF ? error__usage("keeping the last seconds needs timestamps") :
+						NULL;
 }
 
 /* How many threads run at once says nothing about latency unless they are all one program's. */
@@ -278,6 +302,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	if (call->preset && target__has_tasks(&args.recorder.capture.target))
 		args.recorder.capture.target.all_cpus = false; /* a preset's -a is only a default */
 	prepare_off_cpu(&args.recorder.capture.sampling);
+	TRY(prepare_flight(&args.recorder));
 	if (args.for_latency)
 		TRY(prepare_latency(&args.recorder.capture));
 	if (args.copies_kcore)

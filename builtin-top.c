@@ -157,7 +157,7 @@ static const struct option options[] = {
 	OPT_CALLBACK(0, "percentage", top.hist.relative, "relative|absolute",
 		     "whether hidden samples count in the totals (default: absolute)", option__percentage),
 
-	OPT_BOOL(0, "force", top.session.force, "read the symbols of JITs whoever owns them (always done)"),
+	OPT_BOOL(0, "force", top.session.force, "read the symbols of JITs whoever owns them"),
 	OPT_INCLUDE(top.session.symbols, struct symbol_config, symbol_options),
 	OPT_INCLUDE(view.annotate, struct annotate_config, annotate_options),
 

@@ -360,7 +360,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 	bool is_paged = !args->output && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
 	struct error *err;
 
-	if (run->args.argc || target->user || target->cgroups.nr || target->all_cpus)
+	if (run->args.argc || target->user || target->cgroups.nr || target->all_cpus || target->descendants)
 		return error__usage("-i cannot be combined with a command, -a, -u or -G");
 	if (args->output && are_one_file(args->output, args->session.input))
 		return error__usage("-o names the recording that -i reads");

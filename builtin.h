@@ -70,6 +70,6 @@ void commands__complete(const struct command_syntax *main_syntax, const struct a
 			struct outbuf *out);
 
 command_fn cmd_annotate, cmd_archive, cmd_bench, cmd_buildid_cache, cmd_buildid_list, cmd_c2c, cmd_check,
-	cmd_config, cmd_data, cmd_diff, cmd_evlist, cmd_flamegraph, cmd_help, cmd_inject, cmd_kallsyms,
-	cmd_list, cmd_mem, cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test, cmd_timechart,
-	cmd_top, cmd_trace, cmd_version;
+	cmd_config, cmd_daemon, cmd_data, cmd_diff, cmd_evlist, cmd_flamegraph, cmd_help, cmd_inject,
+	cmd_kallsyms, cmd_list, cmd_mem, cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test,
+	cmd_timechart, cmd_top, cmd_trace, cmd_version;

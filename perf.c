@@ -2,11 +2,11 @@
 /* Finds the command, runs it, and turns its result into a message and an exit status. */
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "builtin.h"
+#include "lib/faults.h"
 #include "lib/file.h"
 #include "lib/output-file.h"
 #include "lib/refcnt.h"
@@ -36,6 +36,7 @@ const struct command commands[] = {
 	{ "c2c", cmd_c2c, "Find the cache lines that cores contend for", .shows_progress = true },
 	{ "check", cmd_check, "Tell whether a feature is built in", .ignores_config = true },
 	{ "config", cmd_config, "Get and set the keys of the configuration", .ignores_config = true },
+	{ "daemon", cmd_daemon, "Keep recorders running in the background" },
 	{ "data", cmd_data, "Convert a recording to other programs' formats", .shows_progress = true },
 	{ "diff", cmd_diff, "Compare the profiles of several recordings", .shows_progress = true },
 	{ "evlist", cmd_evlist, "List the events in a recording" },
@@ -58,7 +59,6 @@ const struct command commands[] = {
 	{ "trace", cmd_trace, "Show system calls as they are made" },
 	{ "version", cmd_version, "Show the version and the libraries built in", .ignores_config = true },
 
-	{ "daemon" },
 	{ "ftrace" },
 	{ "iostat" },
 	{ "kmem" },
@@ -261,26 +261,23 @@ static struct error *dispatch(struct invocation *run, struct preferences *prefer
 	return run_command(command, &args, run, preferences);
 }
 
-static __noreturn void out_of_memory(size_t size)
+static void emergency_cleanup(void)
 {
 	terminal__emergency_cleanup();
 	console__emergency_cleanup();
+}
+
+static __noreturn void out_of_memory(size_t size)
+{
+	emergency_cleanup();
 	fprintf(stderr, "perf: out of memory, asking for %zu bytes\n", size);
 	_exit(EXIT_STATUS_FAILED);
 }
 
-/* Recordings and objects are mapped, and a page that its file no longer has cannot be read. */
-static void on_bus_error(int number, siginfo_t *info, void *context __maybe_unused)
+static __noreturn void recording_was_cut(void)
 {
 	static const char message[] = "perf: a file was cut short while it was being read\n";
 
-	if (info->si_code != BUS_ADRERR) {
-		signal(number, SIG_DFL);
-		raise(number);
-		return;
-	}
-	terminal__emergency_cleanup();
-	console__emergency_cleanup();
 	file__write_all(STDERR_FILENO, message, strlen(message));
 	_exit(EXIT_STATUS_FAILED);
 }
@@ -326,11 +323,15 @@ int main(int argc, char **argv)
 	occupy_closed_descriptors();
 	alloc__on_failure(out_of_memory);
 	alloc__tune();
-	sigaction(SIGBUS, &(struct sigaction){ .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO }, NULL);
+	faults__init(&(struct fault_hooks){ emergency_cleanup, recording_was_cut });
 	console__init(&console);
 	args__shift(&run.args);
 
 	err = dispatch(&run, &preferences);
+	if (faults__have_zeroed())
+		log__warning(
+			run.log,
+			"a program or library was cut short while it was being read, so names may be missing or wrong");
 	run.exit_status = console__conclude(&console, err == &error__finished ? NULL : err, run.exit_status);
 	return report_leaks() ? EXIT_STATUS_LEAK : run.exit_status;
 }

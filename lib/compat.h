@@ -14,6 +14,10 @@
 #ifndef SYS_pidfd_open
 #define SYS_pidfd_open 434
 #endif
+#ifndef SYS_openat2
+#define SYS_openat2 437
+#endif
+#define OPENAT2_RESOLVE_IN_ROOT 0x10
 
 #ifndef SYS_pidfd_getfd
 #define SYS_pidfd_getfd 438

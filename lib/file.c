@@ -10,10 +10,12 @@
 #include <sys/resource.h>
 
 #include "lib/alloc.h"
+#include "lib/compat.h"
 #include "lib/outbuf.h"
 #include "lib/text.h"
 
 #define READ_STEP (4 * KB)
+#define MAX_WHOLE_FILE (1024 * MB)
 #define TREE_WALK_FDS 16
 
 static struct error *check_regular(const char *path, const struct stat *st)
@@ -23,13 +25,74 @@ static struct error *check_regular(const char *path, const struct stat *st)
 	return S_ISREG(st->st_mode) ? NULL : error__new("cannot read %s: not a regular file", path);
 }
 
+/* For kernels before 5.6, which cannot keep a link inside a root. So none is followed. */
+static int locate_without_links(int root, const char *path, int flags)
+{
+	char *parts __free = xstrdup(path), *rest = parts;
+	int current __close = fcntl(root, F_DUPFD_CLOEXEC, 0);
+
+	for (const char *part; current >= 0 && (part = strsep(&rest, "/"));) {
+		int parent __close = take_fd(&current);
+
+		errno = EXDEV;
+		if (!text__equals(part, ".."))
+			current = openat(parent, *part ? part : ".",
+					 O_PATH | O_CLOEXEC | O_NOFOLLOW | (rest ? O_DIRECTORY : flags));
+	}
+	return take_fd(&current);
+}
+
+/* The length of the "/proc/PID/root" that a path lies below, or 0. */
+static int foreign_root_length(const char *path)
+{
+	int len = 0;
+
+	sscanf(path, "/proc/%*[0-9]/root%n", &len);
+	return len && path[len] == '/' ? len : 0;
+}
+
+int file__locate(const char *path, int flags)
+{
+	int len = foreign_root_length(path), root __close = -1, fd;
+	const u64 how[] = { O_PATH | O_CLOEXEC | flags, 0, OPENAT2_RESOLVE_IN_ROOT };
+	char *root_path __free = NULL;
+
+	if (!len)
+		return open(path, O_PATH | O_CLOEXEC | flags);
+	root_path = xstrndup(path, len);
+	root = open(root_path, O_PATH | O_CLOEXEC);
+	if (root < 0)
+		return -1;
+	fd = (int)syscall(SYS_openat2, root, path + len, how, sizeof(how));
+	if (fd < 0 && (errno == ENOSYS || errno == EPERM || errno == EAGAIN))
+		return locate_without_links(root, path + len, flags);
+	return fd;
+}
+
+struct error *file__open_located(int located, const char *path, int *fd, struct stat *st)
+{
+	char *again __free = xasprintf("/proc/self/fd/%d", located);
+
+	if (fstat(located, st))
+		return error__from_errno(errno, "cannot open %s", path);
+	TRY(check_regular(path, st));
+	*fd = open(again, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	return *fd < 0 ? error__from_errno(errno, "cannot open %s", path) : NULL;
+}
+
 struct error *file__open_regular(const char *path, int *fd, struct stat *st)
 {
 	int opened __close = -1;
 	struct stat own;
 
-	/* Look first, since merely opening a device can act on it; and again, in case it was swapped. */
 	st = st ?: &own;
+	if (foreign_root_length(path)) {
+		opened = file__locate(path, 0);
+		return opened < 0 ? error__from_errno(errno, "cannot open %s", path) :
+				    file__open_located(opened, path, fd, st);
+	}
+
+	/* Look first, since merely opening a device can act on it; and again, in case it was swapped. */
 	if (stat(path, st))
 		return error__from_errno(errno, "cannot open %s", path);
 	TRY(check_regular(path, st));
@@ -67,9 +130,12 @@ struct error *file__read(const char *path, struct outbuf *contents)
 
 	TRY(file__open_regular(path, &fd, &st));
 
+	if ((u64)st.st_size > MAX_WHOLE_FILE)
+		return error__new("cannot read %s: it is larger than 1 GB", path);
+
 	/* Files in /proc and /sys have no true size. */
 	outbuf__make_room(contents, st.st_size + READ_STEP);
-	return file__read_rest(fd, path, SIZE_MAX, contents);
+	return file__read_rest(fd, path, contents->len + MAX_WHOLE_FILE, contents);
 }
 
 char *file__read_text(const char *path_format, ...)

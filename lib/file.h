@@ -26,9 +26,37 @@ static inline int take_fd(int *fd)
 	return taken;
 }
 
+/* Whether files of this owner are as good as our own. */
+static inline bool user__is_trusted(uid_t uid)
+{
+	return !uid || uid == geteuid();
+}
+
+static inline bool stat__is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* The same file, and not written to in between. */
+static inline bool stat__is_unchanged(const struct stat *a, const struct stat *b)
+{
+	return stat__is_same_file(a, b) && a->st_size == b->st_size &&
+	       a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
+/*
+ * Returns an O_PATH descriptor, or -1 with errno set. `flags` may have O_NOFOLLOW and O_DIRECTORY. A path
+ * below /proc/PID/root is resolved inside that root, so that a container's links cannot lead to our own
+ * files.
+ */
+int file__locate(const char *path, int flags) __must_check;
+
+/* Opens for reading what an O_PATH descriptor stands for, if it is a regular file. `path` is for messages. */
+struct error *file__open_located(int located, const char *path, int *fd, struct stat *st) __must_check;
+
 /*
  * Opens a regular file for reading, and refuses anything else: a path from a recording may name a
- * FIFO, which would block, or a device. `st` may be NULL.
+ * FIFO, which would block, or a device. `st` may be NULL. The path is resolved as by file__locate().
  */
 struct error *file__open_regular(const char *path, int *fd, struct stat *st) __must_check;
 

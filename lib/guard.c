@@ -3,9 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <setjmp.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -13,6 +10,7 @@
 #include <unistd.h>
 
 #include "lib/alloc.h"
+#include "lib/faults.h"
 
 #define CHILD_CPU_LIMIT_SEC 3
 
@@ -20,19 +18,13 @@
 #define FENCED_ROOM (128 * KB)
 #define FENCE_SIZE (128 * KB)
 
-static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
-static struct sigaction earlier_actions[NSIG];
-static __thread sigjmp_buf *recovery_point;
-
 bool guard__try_in_child(void (*work)(void *context), void *context)
 {
 	pid_t child = fork();
 	int status = 0;
 
 	if (!child) {
-		array__for_each(fault, faults)
-			signal(*fault, SIG_DFL);
-		signal(SIGABRT, SIG_DFL);
+		faults__release();
 		setrlimit(RLIMIT_CORE, &(struct rlimit){});
 		setrlimit(RLIMIT_CPU, &(struct rlimit){ CHILD_CPU_LIMIT_SEC, CHILD_CPU_LIMIT_SEC });
 		dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
@@ -44,38 +36,17 @@ bool guard__try_in_child(void (*work)(void *context), void *context)
 	return !status;
 }
 
-/*
- * For a fault outside guarded work, the earlier handler is put back. Returning then repeats the fault under
- * it.
- */
-static void on_fault(int number)
-{
-	if (recovery_point)
-		siglongjmp(*recovery_point, 1);
-	sigaction(number, &earlier_actions[number], NULL);
-}
-
-static void catch_faults(void)
-{
-	struct sigaction action = { .sa_handler = on_fault, .sa_flags = SA_NODEFER };
-
-	array__for_each(fault, faults)
-		sigaction(*fault, &action, &earlier_actions[*fault]);
-}
-
 bool guard__run(void (*work)(void *context), void *context)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	sigjmp_buf here;
 
-	pthread_once(&once, catch_faults);
 	if (sigsetjmp(here, false)) {
-		recovery_point = NULL;
+		faults__recover_at(NULL);
 		return false;
 	}
-	recovery_point = &here;
+	faults__recover_at(&here);
 	work(context);
-	recovery_point = NULL;
+	faults__recover_at(NULL);
 	return true;
 }
 

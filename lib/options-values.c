@@ -8,6 +8,7 @@
 #include "lib/unicode.h"
 
 #define FILE_PREFIX "file://"
+#define MAX_LIST_ITEMS 1000000
 
 struct error *option__bool(void *field, const char *arg __maybe_unused, bool negated)
 {
@@ -94,6 +95,8 @@ struct error *option__list(void *field, const char *arg, bool negated __maybe_un
 			TRY(add_lines(list, *item + strlen(FILE_PREFIX)));
 		else
 			vec__push(list, take(*item));
+		if (list->nr > MAX_LIST_ITEMS)
+			return error__new("the list has more than %d items", MAX_LIST_ITEMS);
 	}
 	return list->nr > nr_before ? NULL : error__new("the list is empty");
 }

@@ -20,13 +20,62 @@ static struct error *creation_failure(const char *path)
 
 /* ---- Links ---- */
 
+/* Whether a stranger owns it, in a folder where anybody may have put it there to wait for us. */
+static bool is_planted(const char *path, const struct stat *st)
+{
+	char *directory __free = path__dirname(path);
+	struct stat parent;
+
+	return !user__is_trusted(st->st_uid) && !stat(directory, &parent) && (parent.st_mode & S_IWOTH);
+}
+
+static struct error *planted_failure(const char *path, const char *kind)
+{
+	return error__hint(
+		error__new("%s is another user's %s, in a folder that anybody may write to", path, kind),
+		"Remove it, or choose another name.");
+}
+
 static bool is_link_to_follow(const char *path, enum link_policy policy)
 {
 	struct stat st;
 
 	if (policy == FOLLOW_NO_LINKS || lstat(path, &st) || !S_ISLNK(st.st_mode))
 		return false;
-	return policy == FOLLOW_ALL_LINKS || !st.st_uid || st.st_uid == geteuid();
+	return policy == FOLLOW_ALL_LINKS ? !is_planted(path, &st) : user__is_trusted(st.st_uid);
+}
+
+/* Looks at each folder on the way to a file, and on the way to where their own links lead. */
+static struct error *check_folders(const char *path, int *nr_links_left)
+{
+	for (const char *slash = path + strspn(path, "/"); (slash = strchr(slash, '/')); slash++) {
+		char *folder __free = xstrndup(path, slash - path), *end __free = NULL, *inside __free = NULL;
+		struct stat st;
+
+		if (lstat(folder, &st) || !S_ISLNK(st.st_mode) || --*nr_links_left < 0)
+			continue;
+		if (is_planted(folder, &st))
+			return planted_failure(folder, "link");
+		end = path__follow_links(folder, FOLLOW_ALL_LINKS);
+		inside = xasprintf("%s/", end);
+		if (!text__equals(end, folder))
+			TRY(check_folders(inside, nr_links_left));
+	}
+	return NULL;
+}
+
+/* A draft takes the place of a stranger's file. Writing into one would hand over the data. */
+static struct error *check_target(const char *target, enum link_policy policy, bool is_replaced)
+{
+	int nr_links_left = MAX_LINKS;
+	struct stat st;
+
+	TRY(check_folders(target, &nr_links_left));
+	if (lstat(target, &st) || !is_planted(target, &st))
+		return NULL;
+	if (S_ISLNK(st.st_mode))
+		return policy == FOLLOW_ALL_LINKS ? planted_failure(target, "link") : NULL;
+	return is_replaced || S_ISDIR(st.st_mode) ? NULL : planted_failure(target, "file");
 }
 
 char *path__follow_links(const char *path, enum link_policy policy)
@@ -90,7 +139,7 @@ static struct error *output_file__open_in_place(struct output_file *file,
 	static const int method_flags[] = {
 		[OUTPUT_TRUNCATE] = O_TRUNC, [OUTPUT_APPEND] = O_APPEND, [OUTPUT_NEW] = O_EXCL
 	};
-	bool follows = config->links == FOLLOW_ALL_LINKS || is_link_to_follow(file->target, config->links);
+	bool follows = is_link_to_follow(file->target, config->links);
 	struct stat st;
 
 	if (config->keeps_old && !lstat(file->target, &st) && S_ISREG(st.st_mode) && st.st_size) {
@@ -172,18 +221,13 @@ static struct error *output_file__name_draft(struct output_file *file)
 
 /* ---- Opening ---- */
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 /* Besides "-", /dev/stdout may lead to a file that the shell has opened, perhaps for appending. */
 static bool is_standard_output(const char *path)
 {
 	struct stat named, opened;
 
 	return text__equals(path, "-") ||
-	       (!stat(path, &named) && !fstat(STDOUT_FILENO, &opened) && is_same_file(&named, &opened));
+	       (!stat(path, &named) && !fstat(STDOUT_FILENO, &opened) && stat__is_same_file(&named, &opened));
 }
 
 static bool is_the_input(const struct output_file_config *config)
@@ -191,15 +235,13 @@ static bool is_the_input(const struct output_file_config *config)
 	struct stat output, input;
 
 	return config->input && !text__equals(config->path, "-") && !stat(config->path, &output) &&
-	       !stat(config->input, &input) && is_same_file(&output, &input);
+	       !stat(config->input, &input) && stat__is_same_file(&output, &input);
 }
 
 static char *choose_target(const struct output_file_config *config)
 {
-	/* open() follows the links itself. And a draft does not make a file at the end of just anybody's
-	 * broken link. */
-	if (config->links == FOLLOW_ALL_LINKS &&
-	    (config->method != OUTPUT_DRAFT || access(config->path, F_OK)))
+	/* A draft does not make a file at the end of just anybody's broken link. */
+	if (config->links == FOLLOW_ALL_LINKS && config->method == OUTPUT_DRAFT && access(config->path, F_OK))
 		return xstrdup(config->path);
 	return path__follow_links(config->path, config->links);
 }
@@ -230,6 +272,7 @@ static struct error *output_file__try_open(struct output_file *file, const struc
 	file->path = xstrdup(config->path);
 	file->target = choose_target(config);
 	file->is_special = config->method == OUTPUT_DRAFT && is_special_file(file->target, config->links);
+	TRY(check_target(file->target, config->links, config->method == OUTPUT_DRAFT && !file->is_special));
 	if (config->refuses_old && !file->is_special && !access(file->target, F_OK))
 		return error__hint(error__new("%s exists", config->path), "--force replaces it.");
 

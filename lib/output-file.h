@@ -3,11 +3,11 @@
  * Output files.
  *
  * Every file that perf writes is opened by output_file__open(): recordings, exports, logs, settings and the
- *build-id cache. So this is the one place that decides which symbolic links are followed, who may read a new
- *file, and what becomes of an earlier one.
+ * build-id cache. So this is the one place that decides which symbolic links are followed, who may read a new
+ * file, and what becomes of an earlier one.
  *
  * By default the file is written as a draft, which gets its name only when output_file__commit() is called.
- *Where the file system allows, a draft has no name at all, so not even SIGKILL leaves a part of it behind.
+ * Where the file system allows, a draft has no name at all, so not even SIGKILL leaves a part of it behind.
  *
  *	struct output_file file __output_file = {};
  *
@@ -37,6 +37,8 @@ enum link_policy {
 	/* Those of this user and of root. Another user's, as in /tmp, could lead to any file that we may
 	   write. */
 	FOLLOW_TRUSTED_LINKS,
+	/* Also those of other users, unless they lie in a folder that anybody may write to: that is an error.
+	 */
 	FOLLOW_ALL_LINKS,
 };
 

@@ -114,3 +114,10 @@ bool text__to_nsec(const char *text, u64 *nsec)
 	return !*next && !__builtin_mul_overflow(seconds, NSEC_PER_SEC, nsec) &&
 	       !__builtin_add_overflow(*nsec, fraction, nsec);
 }
+
+bool text__is_formula(const char *text)
+{
+	size_t sign = *text == '+' || *text == '-';
+
+	return *text && strchr("=+-@", *text) && text[sign + strspn(text + sign, "0123456789.% ")];
+}

@@ -16,6 +16,9 @@ static inline bool text__starts_with(const char *text, const char *prefix)
 
 bool text__ends_with(const char *text, const char *suffix);
 
+/* Whether a spreadsheet would take it for a formula. A plain number is none. */
+bool text__is_formula(const char *text);
+
 /* Cuts white space off both ends, in place. */
 char *text__trim(char *text);
 

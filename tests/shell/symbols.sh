@@ -147,8 +147,7 @@ test_symbols_deleted() {
 test_symbols_replaced_without_id() {
 	build_waiter former -Wl,--build-id=none
 	"$PERF" record "${FAULTS[@]}" -o perf.data ./app &
-	# The recorder takes hold of a file by mapping it.
-	wait_until grep -q "$PWD/app" "/proc/$!/maps"
+	wait_until grep -qsa "$PWD/app" perf.data
 	rm app
 	build_waiter latter -Wl,--build-id=none
 	touch 'done'

@@ -113,7 +113,7 @@ TEST(live_compaction, "top: compacting changes no report, and keeps the tables f
 		live__feed(&twin, &fake);
 		profile__decay(&compacted.profile, DECAY_USUAL, round);
 		profile__decay(&twin.profile, DECAY_USUAL, round);
-		profile__compact(&compacted.profile, compacted.session);
+		profile__compact(&compacted.profile, compacted.session, false);
 		if (round == 50)
 			nr_stacks_early = frames__nr_stacks(&compacted.session->frames);
 		if (round % 25 == 0) {
@@ -128,7 +128,7 @@ TEST(live_compaction, "top: compacting changes no report, and keeps the tables f
 	CHECK(compacted.profile.threads.nr * 5 < twin.profile.threads.nr);
 
 	profile__decay(&compacted.profile, DECAY_EVERYTHING, 0);
-	profile__compact(&compacted.profile, compacted.session);
+	profile__compact(&compacted.profile, compacted.session, true);
 	CHECK_EQ(compacted.session->frames.frames.nr, 1);
 	CHECK_EQ(frames__nr_stacks(&compacted.session->frames), 1);
 	CHECK_EQ(compacted.profile.threads.nr, 0);

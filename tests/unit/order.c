@@ -84,7 +84,7 @@ TEST(order_late, "order: a record that comes after its turn is delivered, and co
 	push(&order, (struct arrival){ .time = 60 });
 	push(&order, (struct arrival){ .time = 40 });
 	push(&order, (struct arrival){ .time = 70 });
-	CHECK_EQ(order__middle_time(&order), 60);
+	CHECK_EQ(order__time_at_share(&order, 2), 60);
 	release(&order, UINT64_MAX, &released);
 	CHECK_EQ(released.nr, 4);
 	CHECK_EQ(released.at[1].time, 40);

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/data/build-id.h"
 
+#include <limits.h>
+
 #define MISC_BUILD_ID_SIZE BIT(15)
 #define ENTRY_PADDING 3
 #define PATH_ALIGNMENT 64
+#define FINGERPRINT_MAGIC UINT64_C(0x31544e5250474e46)
+#define FINGERPRINT_SIZE (3 * sizeof(u64))
 
 struct build_id build_id__from(const void *bytes, size_t size)
 {
@@ -51,6 +55,11 @@ bool build_id_entry__parse(struct build_id_entry *entry, struct cursor *in)
 		return false;
 	}
 	entry->id = build_id__from(bytes, misc & MISC_BUILD_ID_SIZE ? id_size : BUILD_ID_MAX_SIZE);
+
+	cursor__skip(&body, cursor__left(&body) - min(cursor__left(&body), FINGERPRINT_SIZE));
+	entry->has_fingerprint = cursor__u64(&body) == FINGERPRINT_MAGIC;
+	entry->fingerprint.code = cursor__u64(&body);
+	entry->fingerprint.names = cursor__u64(&body);
 	return true;
 }
 
@@ -63,5 +72,13 @@ void build_id_entry__put(const struct build_id_entry *entry, u32 record_type, st
 	outbuf__putc(out, (char)entry->id.size);
 	outbuf__repeat(out, 0, ENTRY_PADDING);
 	record__put_string(out, entry->path, PATH_ALIGNMENT);
+
+	/* Upstream reads the path and its padding into PATH_MAX bytes. */
+	if (entry->has_fingerprint && out->len - start < PATH_MAX - PATH_ALIGNMENT) {
+		outbuf__repeat(out, 0, (s64)(ALIGN_UP(out->len - start, sizeof(u64)) - (out->len - start)));
+		outbuf__put_u64(out, FINGERPRINT_MAGIC);
+		outbuf__put_u64(out, entry->fingerprint.code);
+		outbuf__put_u64(out, entry->fingerprint.names);
+	}
 	record__end(out, start);
 }

@@ -22,11 +22,23 @@ struct build_id_text build_id__text(const struct build_id *id);
 /* Old recordings pad a short id with zeros, so trailing zeros do not count. */
 bool build_id__equals(const struct build_id *a, const struct build_id *b);
 
+/*
+ * What tells apart the files that have one build id: see util/symbol/fingerprint.h. Our recorder puts it
+ * after an entry's path, where other readers take it for padding.
+ */
+struct fingerprint {
+	u64 code;  /* of the executable segments; 0 if several files ran, and the recording cannot tell them
+		      apart */
+	u64 names; /* of .symtab and its strings; 0 if there is none */
+};
+
 struct build_id_entry {
 	s32 pid; /* -1 on the host */
 	u8 cpumode;
 	struct build_id id;
 	const char *path;
+	bool has_fingerprint;
+	struct fingerprint fingerprint;
 };
 
 /* Reads the entry at the cursor, header and all. Returns false, with an overrun, for a damaged one. */

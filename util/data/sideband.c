@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#include "lib/text.h"
+
 #define BUILD_ID_PADDING 3
 
 static void record__end_with_id(struct outbuf *out, size_t start, const struct sample *id)
@@ -192,4 +194,15 @@ struct error *deferred_record__parse(struct deferred_record *deferred, const str
 	nr = cursor__u64(&in);
 	deferred->callchain = (struct sample_words){ cursor__array(&in, nr, sizeof(u64)), nr };
 	return record__check(rec, &in);
+}
+
+struct error *side_band__explain_loss(u64 nr)
+{
+	if (!nr)
+		return NULL;
+	return error__hint(
+		error__new("lost %" PRIu64
+			   " record%s of tasks and mappings, so names may be missing or wrong from then on",
+			   nr, text__plural(nr)),
+		"Processes that outlived the loss were read again from /proc. Larger rings (-m) avoid it; a lower rate does not.");
 }

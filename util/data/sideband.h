@@ -88,3 +88,6 @@ struct deferred_record {
 };
 
 struct error *deferred_record__parse(struct deferred_record *deferred, const struct record *rec) __must_check;
+
+/* The warning for that many lost records of tasks and mappings; NULL for none. */
+struct error *side_band__explain_loss(u64 nr) __must_check;

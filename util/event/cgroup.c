@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 
@@ -83,8 +84,7 @@ static struct error *add_matches(const char *pattern, string_vec *names)
 	regex_t regex;
 
 	TRY(find_hierarchy(&root));
-	if (regcomp(&regex, pattern, REG_EXTENDED))
-		return error__usage("'%s' is not a regular expression", pattern);
+	TRY(pattern__compile(&regex, pattern, 0));
 	list_cgroups(root, &all);
 	vec__for_each(name, &all) {
 		if (regexec(&regex, *name, 1, &match, 0) || match.rm_so)

@@ -27,9 +27,10 @@ struct shared_ring {
 
 struct rings {
 	VEC(struct shared_ring) all;
-	size_t size;		  /* of each, in bytes */
-	bool is_limited;	  /* the user may not lock the default size */
-	atomic_bool has_run_full; /* a drain found a ring with little room left */
+	size_t size;	 /* of each, in bytes */
+	bool is_limited; /* the user may not lock the default size */
+	atomic_bool
+		has_run_full; /* a drain found a ring with little room left; whoever acts on that clears it */
 	bool any_overwritten;
 };
 

@@ -72,6 +72,42 @@ void thread_map__refresh(struct thread_map *map)
 	}
 }
 
+static int compare_words(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+size_t thread_map__add_descendants(struct thread_map *map)
+{
+	struct intmap first_child __cleanup(intmap__exit) = {}, visited __cleanup(intmap__exit) = {};
+	u64_vec links __cleanup(vec__exit) = {}; /* a parent in the upper half, and its child in the lower */
+	u32_vec pids __cleanup(vec__exit) = {};
+	size_t nr_added = 0;
+
+	if (thread_map__is_any(map))
+		return 0;
+	directory__list_numbers(&pids, "", "/proc");
+	vec__for_each(pid, &pids) {
+		if ((pid_t)*pid != getpid())
+			vec__push(&links, (u64)(u32)status_field((pid_t)*pid, "\nPPid:") << 32 | *pid);
+	}
+	vec__sort(&links, compare_words);
+	for (size_t i = links.nr; i--;)
+		intmap__set(&first_child, links.at[i] >> 32, &links.at[i]);
+
+	/* The map grows as it is walked. */
+	for (size_t i = 0; i < map->threads.nr; i++) {
+		u32 parent = map->threads.at[i].pid;
+		const u64 *link =
+			intmap__set(&visited, parent, map) ? NULL : intmap__find(&first_child, parent);
+
+		for (; link && link < links.at + links.nr && *link >> 32 == parent; link++)
+			nr_added += thread_map__index(map, (pid_t)*link) < 0 &&
+				    thread_map__add_process(map, (pid_t)*link);
+	}
+	return nr_added;
+}
+
 void thread_map__exit(struct thread_map *map)
 {
 	vec__exit(&map->threads);

@@ -50,4 +50,10 @@ bool thread_map__add_user(struct thread_map *map, uid_t uid);
 /* Adds the threads that its processes have gained. */
 void thread_map__refresh(struct thread_map *map);
 
+/*
+ * Adds the processes that descend from those of the map, but for perf itself and its children. Returns how
+ * many there were.
+ */
+size_t thread_map__add_descendants(struct thread_map *map);
+
 void thread_map__exit(struct thread_map *map);

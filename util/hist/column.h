@@ -107,8 +107,9 @@ struct column {
 	/* For a key of samples: */
 	u64 (*of_sample)(struct column_state *state, const struct column *column,
 			 const struct resolved_sample *);
-	bool goes_by_thread; /* the value follows from the pid, the tid and the comm */
-	bool interns_text;   /* the value is a string of hist_frames__intern_text() */
+	bool goes_by_thread;   /* the value follows from the pid, the tid and the comm */
+	bool is_machines_name; /* the value is usually a string of the machine's names */
+	bool interns_text;     /* the value is a string of hist_frames__intern_text() */
 
 	/* For a key of frames: */
 	frame_key_fn *of_frame;

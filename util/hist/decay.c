@@ -56,6 +56,7 @@ struct old_tables {
 	struct tuples contexts;
 	VEC(struct thread *) threads;
 	struct hist_frames hist_frames;
+	struct strpool names; /* the machine's, if it has started anew */
 };
 
 static void old_tables__exit(struct old_tables *old)
@@ -65,9 +66,10 @@ static void old_tables__exit(struct old_tables *old)
 		thread__put(*thread);
 	vec__exit(&old->threads);
 	hist_frames__exit(&old->hist_frames);
+	strpool__exit(&old->names);
 }
 
-static u32 copy_context(struct profile *profile, const struct old_tables *old, u32 id)
+static u32 copy_context(struct profile *profile, struct machine *machine, struct old_tables *old, u32 id)
 {
 	vec__for_each(key, &profile->layout.sample_keys) {
 		struct cell cell = { .value = tuples__value(&old->contexts, id, (*key)->slot) };
@@ -75,12 +77,16 @@ static u32 copy_context(struct profile *profile, const struct old_tables *old, u
 		if ((*key)->field || (*key)->interns_text)
 			cell.value = (uintptr_t)strpool__intern(&profile->state.hist_frames.names,
 								cell__text(&cell));
+		else if ((*key)->is_machines_name &&
+			 strpool__intern(&old->names, cell__text(&cell)) == cell__text(&cell))
+			cell.value = (uintptr_t)machine__keep_name(machine, cell__text(&cell));
 		profile->values[(*key)->slot] = cell.value;
 	}
+	machine__keep_thread_names(machine, old->threads.at[id]);
 	return profile__intern_context(profile, old->threads.at[id]);
 }
 
-void profile__compact(struct profile *profile, struct session *session)
+void profile__compact(struct profile *profile, struct session *session, bool forgets)
 {
 	struct renumbering renumbering __cleanup(renumbering__exit) = {};
 	struct old_tables old __cleanup(old_tables__exit) = {
@@ -102,11 +108,14 @@ void profile__compact(struct profile *profile, struct session *session)
 		vec__for_each(row, &event->rows)
 			renumbering__keep(&renumbering, profile->frames, row->leaf, row->stack);
 	}
-	session__compact(session, &renumbering);
+	if (forgets)
+		session__forget_unused(session, &renumbering, &old.names);
+	else
+		session__compact(session, &renumbering);
 
 	vec__for_each(event, &profile->events) {
 		vec__for_each(row, &event->rows) {
-			row->context = copy_context(profile, &old, row->context);
+			row->context = copy_context(profile, session->machine, &old, row->context);
 			row->leaf = renumbering.frames.at[row->leaf];
 			row->stack = renumbering.stacks.at[row->stack];
 		}

@@ -17,6 +17,6 @@ void profile__decay(struct profile *profile, u32 share_kept, u64 round);
 
 /*
  * Frees what only dropped samples needed, in the session too: frames, stacks, threads and their mappings.
- * Hists that were built before are of no use after it.
+ * Hists that were built before are of no use after it. If it `forgets`, see session__forget_unused().
  */
-void profile__compact(struct profile *profile, struct session *session);
+void profile__compact(struct profile *profile, struct session *session, bool forgets);

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/hist/stack-pattern.h"
 
+#include "lib/pattern.h"
+
 struct error *stack_pattern__init(struct stack_pattern *pattern, const char *expression, const char *option,
 				  bool picks_outermost)
 {
-	int status = regcomp(&pattern->regex, expression, REG_EXTENDED | REG_NOSUB);
-	char cause[128];
-
-	if (status) {
-		regerror(status, &pattern->regex, cause, sizeof(cause));
-		return error__usage("bad %s pattern '%s': %s", option, expression, cause);
-	}
+	TRY(error__prefix(pattern__compile(&pattern->regex, expression, REG_NOSUB), "bad %s pattern",
+			  option));
 	pattern->is_set = true;
 	pattern->picks_outermost = picks_outermost;
 	return NULL;

@@ -172,4 +172,9 @@ void maps__replay_jit(struct maps *maps, const struct sample *sample, struct obj
 			break;
 		maps__insert(maps__jit_code(maps), next->map);
 	}
+	if (replay->nr_inserted < replay->waiting.nr)
+		return;
+	vec__for_each(timed, &replay->waiting)
+		map__put(timed->map);
+	replay->waiting.nr = replay->nr_inserted = 0;
 }

@@ -89,6 +89,8 @@ static struct error *machine__apply_fork(struct machine *machine, const struct r
 			maps = maps__snapshot(parent->maps);
 		else
 			maps = machine__maps_for(machine, task.pid, task.tid);
+		if (task.pid == task.tid)
+			objects__end_jit(machine->objects, task.pid);
 		child = machine__add_thread(machine, task.pid, task.tid, maps);
 	}
 
@@ -340,6 +342,8 @@ bool machine__changes_as_a_whole(const struct machine *machine, const struct rec
 
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time)
 {
+	if (record__is_from_kernel(rec))
+		machine->nr_forgettings_due = 2;
 	switch (rec->type) {
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:

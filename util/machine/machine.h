@@ -32,6 +32,9 @@ struct machine {
 	/* A task runs on for a while after its EXIT record, so the latest to exit are still known. */
 	VEC(struct thread *) exited;
 	size_t nr_exited_limit;
+
+	u64 last_forgetting;	/* by clock__now() */
+	u32 nr_forgettings_due; /* what a record has left behind takes two to go */
 };
 
 DECLARE_REFCOUNTED(machine)
@@ -72,3 +75,16 @@ bool machine__changes_as_a_whole(const struct machine *machine, const struct rec
 
 /* Applies a record about tasks, mappings, cgroups or build ids, and ignores any other. */
 struct error *machine__apply(struct machine *machine, const struct record *rec, u64 time) __must_check;
+
+/* For a machine that runs without end: whether it is time for machine__forget_unused(). */
+bool machine__is_due_to_forget(struct machine *machine);
+
+/*
+ * Forgets the threads that had exited by the last call, and then the objects that nothing refers to: see
+ * objects__forget_unused(). Unless `old_names` is NULL, it gets the names so far, and the machine starts a
+ * new pool. Whoever holds a name then calls machine__keep_name() or machine__keep_thread_names() before the
+ * old go.
+ */
+void machine__forget_unused(struct machine *machine, struct strpool *old_names);
+const char *machine__keep_name(struct machine *machine, const char *name);
+void machine__keep_thread_names(struct machine *machine, struct thread *thread);

@@ -22,7 +22,7 @@ void synth__exit(struct synth *synth)
 /* Readers take an id of 0 for the first event, and a time of 0 for before all else. */
 struct sample synth__sample_id(const struct synth *synth)
 {
-	return (struct sample){ .evsel = evlist__at(synth->evlist, 0) };
+	return (struct sample){ .evsel = evlist__at(synth->evlist, 0), .time = synth->time };
 }
 
 struct error *synth__flush(struct synth *synth)
@@ -153,37 +153,4 @@ struct error *synth__cpu_map(struct synth *synth, const struct cpu_map *cpus)
 struct error *synth__finished_init(struct synth *synth)
 {
 	return synth__end_record(synth, record__begin(&synth->pending, USER_RECORD_FINISHED_INIT, 0));
-}
-
-static u64 read_nr_lost(const struct evsel *evsel, const struct event_fd *descriptor)
-{
-	size_t room = evsel__read_size(evsel);
-	void *bytes __free = xmalloc(room);
-	ssize_t size = read(descriptor->fd, bytes, room);
-	struct cursor in = cursor__over(bytes, max(size, 0));
-	struct sample_read counters;
-
-	sample_read__parse(&counters, &in, evsel->attr.read_format);
-	for (u32 i = 0; !in.overrun && i < counters.nr; i++) {
-		struct counter_value counter = sample_read__value(&counters, i);
-
-		if (counter.id == descriptor->id)
-			return counter.lost;
-	}
-	return 0;
-}
-
-struct error *synth__lost_samples(struct synth *synth, u64 *total)
-{
-	evlist__for_each(evsel, synth->evlist) {
-		vec__for_each(each, &evsel->fds) {
-			struct lost_record lost = { .nr = read_nr_lost(evsel, each) };
-			struct sample id = { .evsel = evsel, .id = each->id };
-
-			if (lost.nr)
-				lost_record__put(&lost, PERF_RECORD_LOST_SAMPLES, &id, &synth->pending);
-			*total += lost.nr;
-		}
-	}
-	return synth__flush(synth);
 }

@@ -21,6 +21,7 @@ struct synth {
 	struct record_sink *sink;
 	const struct evlist *evlist; /* its first event lays out the sample ids */
 	struct log *log;
+	u64 time;	     /* of the records; 0 for before all else */
 	u32 maps_timeout_ms; /* for each process; 0 for none */
 	bool omits_maps;     /* of tasks */
 	bool data_maps;	     /* also the mappings that are not executable */
@@ -39,9 +40,6 @@ struct error *synth__event_updates(struct synth *synth) __must_check;
 struct error *synth__thread_map(struct synth *synth, const struct thread_map *threads) __must_check;
 struct error *synth__cpu_map(struct synth *synth, const struct cpu_map *cpus) __must_check;
 struct error *synth__finished_init(struct synth *synth) __must_check;
-
-/* A LOST_SAMPLES record for each descriptor of the open events that has lost any. Adds them to `*total`. */
-struct error *synth__lost_samples(struct synth *synth, u64 *total) __must_check;
 
 /* The mappings of the kernel and its modules, if this user may know their addresses. */
 struct error *synth__kernel(struct synth *synth) __must_check;

@@ -12,6 +12,7 @@ struct thread {
 	const char *own_comm; /* the last that it was given, which outlasts its exit; or NULL */
 	bool has_comm;
 	bool has_exited;
+	bool is_stale;	   /* it had exited when the machine last forgot what was unused */
 	struct maps *maps; /* shared by the threads of a process */
 };
 

@@ -6,8 +6,11 @@
 
 #define CHUNK_SIZE (512 * KB)
 
-/* After a burst, the pool shrinks until no more than this many of its chunks are unused. */
+/* After a burst, the pool shrinks until no more than this many of its chunks are unused, and later further.
+ */
 #define MAX_SPARE_CHUNKS 64
+#define MAX_SPARE_CHUNKS_AT_REST 2
+#define REST_TIME (2 * NSEC_PER_SEC)
 
 struct error *record_sink__deliver_span(struct record_sink *sink, struct record_span span)
 {
@@ -55,6 +58,8 @@ void backlog__post(struct backlog *backlog)
 static struct chunk *backlog__spare_chunk(struct backlog *backlog)
 {
 	struct chunk *first = NULL;
+	size_t limit =
+		clock__now() - backlog->last_growth < REST_TIME ? MAX_SPARE_CHUNKS : MAX_SPARE_CHUNKS_AT_REST;
 	size_t nr_spare = 0, nr_kept = 0;
 
 	vec__for_each(chunk, &backlog->pool) {
@@ -62,7 +67,7 @@ static struct chunk *backlog__spare_chunk(struct backlog *backlog)
 
 		if (is_spare && !nr_spare++)
 			first = *chunk;
-		if (is_spare && nr_spare > MAX_SPARE_CHUNKS)
+		if (is_spare && nr_spare > limit)
 			chunk__put(*chunk);
 		else
 			backlog->pool.at[nr_kept++] = *chunk;
@@ -71,6 +76,7 @@ static struct chunk *backlog__spare_chunk(struct backlog *backlog)
 	if (!first) {
 		first = chunk__new(CHUNK_SIZE);
 		vec__push(&backlog->pool, first);
+		backlog->last_growth = clock__now();
 	}
 	return first;
 }

@@ -64,6 +64,7 @@ struct backlog {
 	/* The producer's: */
 	bool has_dumps_to_trim;
 	VEC(struct chunk *) pool;
+	u64 last_growth;
 	struct record_span filling;
 
 	/* The consumer's: */

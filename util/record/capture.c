@@ -128,6 +128,7 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 		TRY(workload__fork(&capture->workload, config->command, &capture->signals,
 				   config->stdout_is_taken));
 	TRY(target__resolve(&config->target, capture->workload.pid, &capture->scope));
+	target__mention_descendants(&config->target, &capture->scope, log);
 	if (config->sampling.per_thread)
 		capture__follow_threads(capture);
 	capture__wake_early(capture, config->ring_size ?:
@@ -141,12 +142,18 @@ struct error *capture__open(struct capture *capture, struct capture_config *conf
 	return NULL;
 }
 
-static struct synth capture__synth(const struct capture *capture)
+struct synth capture__synth(const struct capture *capture)
 {
+	const struct sampling *sampling = &capture->config->sampling;
+
 	return (struct synth){ .sink = capture->sink,
 			       .evlist = capture->evlist,
 			       .log = capture->log,
-			       .build_ids = tristate__or(capture->config->sampling.mmap_build_ids, true) };
+			       .maps_timeout_ms = sampling->maps_timeout_ms,
+			       .omits_maps = sampling->omits.maps,
+			       .data_maps = evlist__tracker(capture->evlist)->attr.mmap_data,
+			       .build_ids = tristate__or(sampling->mmap_build_ids, true),
+			       .namespaces = sampling->namespaces };
 }
 
 static bool capture__modules_have_changed(struct capture *capture)
@@ -166,11 +173,6 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 {
 	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
 
-	synth.data_maps = evlist__tracker(capture->evlist)->attr.mmap_data;
-	synth.omits_maps = capture->config->sampling.omits.maps;
-	synth.maps_timeout_ms = capture->config->sampling.maps_timeout_ms;
-	synth.namespaces = capture->config->sampling.namespaces;
-
 	TRY(synth__id_index(&synth));
 	if (!capture->config->omits_kernel)
 		TRY(synth__kernel(&synth));
@@ -189,17 +191,10 @@ static struct error *capture__describe(struct capture *capture, const struct thr
 	return synth__finished_init(&synth);
 }
 
-struct error *capture__describe_again(struct capture *capture, const struct thread_map *processes,
-				      struct record_sink *sink)
+struct error *capture__describe_again(struct capture *capture)
 {
-	bool is_everything = thread_map__is_any(&capture->scope.threads);
-	struct error *err;
-
 	capture->is_split = true;
-	swap(capture->sink, sink);
-	err = capture__describe(capture, is_everything ? &capture->scope.threads : processes);
-	capture->sink = sink;
-	return err;
+	return capture__describe(capture, &(struct thread_map){});
 }
 
 struct backlog_config capture__backlog_config(const struct capture *capture)
@@ -298,6 +293,7 @@ static struct error *capture__drain(struct capture *capture)
 	TRY(rings__drain(&capture->rings, RINGS_FIRST_READER, capture->sink, &drained));
 	TRY(drainers__collect(&capture->drainers, capture->sink, &drained));
 	TRY_EXTENSIONS(capture->config, drain, capture);
+	TRY(capture__recover(capture));
 
 	capture->last_round_had_records = drained;
 	needs_end =
@@ -343,8 +339,6 @@ struct error *capture__dump(struct capture *capture)
 
 struct error *capture__stop(struct capture *capture)
 {
-	struct synth synth __cleanup(synth__exit) = capture__synth(capture);
-
 	TRY_EXTENSIONS(capture->config, stop, capture);
 	evlist__set_enabled(capture->evlist, false);
 	evsel__set_enabled(evlist__tracker(capture->evlist), false);
@@ -353,9 +347,7 @@ struct error *capture__stop(struct capture *capture)
 	if (!capture->config->target.cpus)
 		event_scope__check_new_cpus(&capture->scope, capture->log);
 	multiplexing__report(capture->evlist, capture->log);
-
-	/* The events' totals would blame the last recording for what all of them have lost. */
-	return capture->is_split ? NULL : synth__lost_samples(&synth, &capture->nr_lost);
+	return capture__count_losses(capture);
 }
 
 void capture__exit(struct capture *capture)

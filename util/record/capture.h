@@ -23,6 +23,7 @@
 
 #include "util/machine/synth.h"
 #include "util/record/drainers.h"
+#include "util/record/losses.h"
 #include "util/record/sampling.h"
 #include "util/record/schedule.h"
 #include "util/record/workload.h"
@@ -91,7 +92,7 @@ struct capture {
 	bool round_is_unfinished;
 	bool last_round_had_records;
 	u64 nr_wakeups;
-	u64 nr_lost; /* as the events count them, once stopped; 0 before Linux 6.0 */
+	struct losses losses;
 };
 
 /* The capture starts zeroed, and needs capture__exit() even if this fails. */
@@ -114,10 +115,11 @@ struct error *capture__end_round(struct capture *capture) __must_check;
 /* Drains the rings now, those that are overwritten too. */
 struct error *capture__dump(struct capture *capture) __must_check;
 
-/* Delivers what a further recording has to start with. `processes` are those that the target has come to
- * have. */
-struct error *capture__describe_again(struct capture *capture, const struct thread_map *processes,
-				      struct record_sink *sink) __must_check;
+/* Delivers what a further recording has to start with, but for the tasks. */
+struct error *capture__describe_again(struct capture *capture) __must_check;
+
+/* For records that go to the sink. The caller calls synth__exit(). */
+struct synth capture__synth(const struct capture *capture);
 
 struct error *capture__stop(struct capture *capture) __must_check;
 

@@ -2,11 +2,13 @@
 #include "util/record/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/sideband.h"
 
@@ -96,6 +98,31 @@ static struct error *output__deliver(struct record_sink *sink, const void *recor
 	return NULL;
 }
 
+/*
+ * A file that is renamed again and again cannot carry a lock. So its folder does, on a byte that stands for
+ * the name. A folder takes only shared locks, but we can ask whether anybody else has one.
+ */
+struct error *output__claim(struct output *output)
+{
+	char *target __free = path__follow_links(output->config->path, FOLLOW_TRUSTED_LINKS);
+	char *parent __free = path__dirname(target);
+	const char *name = path__basename(target);
+	struct flock ours = { .l_type = F_RDLCK,
+			      .l_start = (off_t)(hash__bytes(name, strlen(name)) >> 34),
+			      .l_len = 1 };
+	struct flock theirs = { .l_type = F_WRLCK, .l_start = ours.l_start, .l_len = 1 };
+	int folder __close = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (output->config->timestamped)
+		fcntl(folder, F_OFD_SETLK, &ours);
+	if (!fcntl(folder, F_OFD_GETLK, &theirs) && theirs.l_type != F_UNLCK)
+		return error__hint(error__new("another perf record is writing %s", target),
+				   "Stop that one, or name another file with -o.");
+	if (output->config->timestamped && folder >= 0)
+		output->claim = take_fd(&folder);
+	return NULL;
+}
+
 struct error *output__open(struct output *output)
 {
 	const struct output_config *config = output->config;
@@ -103,6 +130,7 @@ struct error *output__open(struct output *output)
 	output->sink.deliver = output__deliver;
 	output->first_time = output->last_time = 0;
 	output->file_size = 0;
+	output->opening_time = time(NULL);
 	features__remove(&output->features, FEATURE_SAMPLE_TIME);
 
 	TRY(writer__open(&output->writer, &(struct writer_config){ .path = config->path, .keep_old = true }));
@@ -149,8 +177,9 @@ static struct error *output__put_away(struct output *output)
 		return error__from_errno(errno, "cannot rename %s to %s", output->writer.path, name);
 	vec__push(finished, take(name));
 
-	if (output->config->max_files && finished->nr > output->config->max_files) {
-		unlink(finished->at[0]);
+	if (finished->nr > max(output->config->max_files, 1)) {
+		if (output->config->max_files)
+			unlink(finished->at[0]);
 		free(finished->at[0]);
 		memmove(finished->at, finished->at + 1, --finished->nr * sizeof(*finished->at));
 	}
@@ -185,6 +214,8 @@ void output__exit(struct output *output)
 	outbuf__exit(&output->packed);
 	features__exit(&output->features);
 	string_vec__exit(&output->finished);
+	if (output->claim)
+		close(output->claim);
 }
 
 struct error *output_config__choose_path(struct output_config *config)

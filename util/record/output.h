@@ -39,13 +39,18 @@ struct output {
 	struct output_totals totals;
 	atomic_bool is_full; /* max_size is reached, and records are dropped */
 	_Atomic u64 file_size;
-	string_vec finished; /* the files that are kept, oldest first */
+	string_vec finished; /* the files that are to be removed in their turn, and at least the last */
+	time_t opening_time;
 
+	int claim; /* a descriptor, or 0 */
 	struct writer writer;
 	struct compressor compressor;
 	struct outbuf packed;
 	u64 first_time, last_time;
 };
+
+/* Call it first. It fails if a recorder that renames its files has the same path. */
+struct error *output__claim(struct output *output) __must_check;
 
 /* The file takes the place of an earlier one only at output__commit(). */
 struct error *output__open(struct output *output) __must_check;

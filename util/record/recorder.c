@@ -4,10 +4,11 @@
 #include "lib/text.h"
 #include "util/data/host-write.h"
 #include "util/record/control.h"
-#include "util/record/detached.h"
-#include "util/record/objects.h"
+#include "util/record/handoff.h"
+#include "util/record/history.h"
 #include "util/record/priority.h"
 #include "util/record/proc-sampler.h"
+#include "util/record/processes.h"
 #include "util/record/rewriter.h"
 #include "util/record/throttling.h"
 #include "util/record/triggers.h"
@@ -20,46 +21,43 @@
 #define MAX_BACKLOG (256 * MB)
 #define BACKLOG_PER_AIO_BLOCK (64 * MB)
 
+/* What a history holds at most: to put it in order, for a window of time, and beside rings that are
+ * overwritten. */
+#define MAX_HISTORY (256 * MB)
+#define MAX_WINDOW_HISTORY (48 * MB)
+#define MIN_SIDE_BAND_HISTORY (8 * MB)
+
+/* How long the files of a process that has ended are kept in mind, for samples in rings that are overwritten.
+ */
+#define OVERWRITTEN_SAMPLE_DELAY (30 * NSEC_PER_SEC)
+
 struct recorder {
 	struct record_sink sink;
 	struct recorder_config *config;
 	struct log *log;
 	struct capture capture;
 	struct control control;
-	struct recorded_objects objects;
-	struct detachments detachments;
+	struct recorded_processes processes;
+	struct file_handoff handoff;
 	struct rotation rotation;
 	struct proc_sampler proc_sampler;
 	struct aux_recorder aux;
 	struct backlog backlog;
 	size_t max_backlog;	   /* 0 if records go straight to the output */
 	struct rewriter *rewriter; /* or NULL */
+	struct history history;
 	struct output output;
+	struct record_sink *store; /* the history, or else the output */
 	u64 nr_throttles;
 	bool was_enabled; /* as the listener last heard */
 };
 
 static void recorder__note(struct recorder *recorder, const struct record *rec)
 {
-	struct mmap_record mmap;
-	struct task_record task;
-	struct sample sample;
-
-	if (rec->type == PERF_RECORD_SAMPLE) {
-		struct evsel *evsel = evlist__event_of(recorder->capture.evlist, rec);
-
-		if (evsel && !error__discard(sample__parse(&sample, rec, evsel)))
-			recorded_objects__note_sample(&recorder->objects, sample.pid);
+	recorded_processes__note(&recorder->processes, rec);
+	if (rec->type == PERF_RECORD_SAMPLE)
 		return;
-	}
-	if (rec->type == PERF_RECORD_MMAP2 && !error__discard(mmap_record__parse(&mmap, rec)))
-		recorded_objects__note_mmap(&recorder->objects, &mmap);
-	else if (rec->type == PERF_RECORD_FORK && !error__discard(task_record__parse(&task, rec)))
-		recorded_objects__note_fork(&recorder->objects, &task);
-	if (!target__is_system_wide(&recorder->config->capture.target))
-		detachments__note(&recorder->detachments, recorder->capture.evlist, rec);
 	recorder->nr_throttles += rec->type == PERF_RECORD_THROTTLE;
-	rotation__note(&recorder->rotation, rec);
 	proc_sampler__note(&recorder->proc_sampler, recorder->capture.evlist, rec);
 }
 
@@ -72,7 +70,7 @@ static struct record_sink *recorder__note_all(struct recorder *recorder, const u
 		rec = record__at(records + at);
 		recorder__note(recorder, &rec);
 	}
-	return recorder->max_backlog ? &recorder->backlog.sink : &recorder->output.sink;
+	return recorder->max_backlog ? &recorder->backlog.sink : recorder->store;
 }
 
 static struct error *recorder__deliver(struct record_sink *sink, const void *records, size_t size)
@@ -114,7 +112,7 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 	const struct rewriter_config config = {
 		.evlist = evlist,
 		.backlog = &recorder->backlog,
-		.next = &recorder->output.sink,
+		.next = recorder->store,
 		.log = recorder->log,
 		.cache = recorder->config->cache,
 		.keeps_user_regs = recorder->config->capture.sampling.user_regs,
@@ -128,6 +126,71 @@ static struct error *recorder__add_rewriter(struct recorder *recorder)
 	return NULL;
 }
 
+/* Whether every event that takes samples keeps them in a ring that is overwritten. */
+static bool evlist__is_all_overwritten(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (!evsel->attr.write_backward && !evsel__is_dummy(evsel))
+			return false;
+	}
+	return true;
+}
+
+static bool recorder__needs_history(const struct recorder *recorder)
+{
+	return recorder->config->rotation.is_wanted || recorder->config->window ||
+	       (recorder->capture.rings.any_overwritten &&
+		evlist__is_all_overwritten(recorder->capture.evlist));
+}
+
+/* A hardware trace is written past the history, and any process may be in it. */
+static struct error *recorder__add_history(struct recorder *recorder)
+{
+	const struct rings *rings = &recorder->capture.rings;
+	struct history_config config = {
+		.mode = HISTORY_STREAMS,
+		.evlist = recorder->output.evlist,
+		.next = &recorder->output.sink,
+		.max_size = MAX_HISTORY,
+		.window = recorder->config->window,
+	};
+
+	if (config.window) {
+		config.mode = HISTORY_HOLDS;
+		config.max_size = MAX_WINDOW_HISTORY;
+	} else if (rings->any_overwritten || recorder->aux.evsel) {
+		config.mode = evlist__is_all_overwritten(recorder->capture.evlist) ? HISTORY_HOLDS :
+										     HISTORY_WATCHES;
+		config.max_size = max(MIN_SIDE_BAND_HISTORY, rings->size * rings->all.nr);
+	}
+	return recorder__needs_history(recorder) ? history__init(&recorder->history, &config) : NULL;
+}
+
+static void recorder__follow_processes(struct recorder *recorder)
+{
+	const struct recorder_config *config = recorder->config;
+	struct recorded_processes *processes = &recorder->processes;
+	bool needs_all = config->all_build_ids || recorder->aux.evsel;
+	u64 delay = recorder->capture.rings.any_overwritten ? OVERWRITTEN_SAMPLE_DELAY : 0;
+	bool is_system_wide = target__is_system_wide(&config->capture.target);
+
+	processes->objects.log = recorder->log;
+	processes->objects.cache =
+		config->no_cache || !config->cache || config->cache->is_off ? NULL : config->cache;
+	processes->objects.cache_limit = config->cache_limit;
+	processes->config = (struct recorded_processes_config){
+		.evlist = recorder->capture.evlist,
+		.keeps_files = !config->no_build_ids,
+		.has_kernel = evlist__watches_kernel(recorder->capture.evlist),
+		.reaches_all = !is_system_wide,
+		.follows_samples = !needs_all && (is_system_wide || recorder__needs_history(recorder)),
+		.sample_delay = delay,
+		.window = config->window					       ?:
+				  evlist__is_all_overwritten(recorder->capture.evlist) ? delay :
+											 0,
+	};
+}
+
 static struct error *recorder__add_backlog(struct recorder *recorder)
 {
 	struct backlog_config config = capture__backlog_config(&recorder->capture);
@@ -139,8 +202,7 @@ static struct error *recorder__add_backlog(struct recorder *recorder)
 	if (!recorder->max_backlog)
 		return NULL;
 	backlog__init(&recorder->backlog, &config);
-	return backlog__start(&recorder->backlog,
-			      rewriter ? rewriter__sink(rewriter) : &recorder->output.sink);
+	return backlog__start(&recorder->backlog, rewriter ? rewriter__sink(rewriter) : recorder->store);
 }
 
 static struct error *recorder__wait_for_backlog(struct recorder *recorder, size_t size)
@@ -170,6 +232,17 @@ static struct error *recorder__cut_waits(struct recorder *recorder, bool go_on)
 	return recorder->rewriter ? rewriter__cut_waits(recorder->rewriter, go_on) : NULL;
 }
 
+/* Gets all that is held anywhere to the output. The waits that are open end now, and perhaps `go_on`. */
+static struct error *recorder__write_all(struct recorder *recorder, struct error *(*dump)(struct capture *),
+					 bool go_on)
+{
+	TRY(recorder__wait_for_backlog(recorder, 0));
+	recorder->history.is_dumping = true;
+	TRY(dump(&recorder->capture));
+	TRY(recorder__cut_waits(recorder, go_on));
+	return history__flush(&recorder->history);
+}
+
 /* The threads that are waiting when the event comes on will show no start, and when it goes off no end. */
 static struct error *recorder__toggle_waits(struct recorder *recorder, bool enabled)
 {
@@ -193,20 +266,18 @@ static struct error *recorder__start(struct recorder *recorder)
 		TRY(error__prefix(control__open(&recorder->control, config->control), "--control"));
 	config->capture.sampling.may_pause = config->control;
 	config->capture.stdout_is_taken = text__equals(config->output.path, "-");
+	TRY(output__claim(&recorder->output));
 	TRY(aux_recorder__init(&recorder->aux, &config->aux, &config->capture));
 	TRY(capture__open(&recorder->capture, &config->capture, recorder->log));
+	if (config->window && recorder->aux.evsel)
+		return error__usage("a hardware trace cannot be kept for a span of time: use --snapshot");
 	TRY(triggers__arm(&config->triggers, &recorder->capture));
+	recorder->store =
+		recorder__needs_history(recorder) ? &recorder->history.sink : &recorder->output.sink;
 	TRY(recorder__add_rewriter(recorder));
+	TRY(recorder__add_history(recorder));
 	TRY(recorder__add_backlog(recorder));
-
-	recorder->objects.log = recorder->log;
-	recorder->objects.config = (struct recorded_objects_config){
-		.cache = config->no_cache || !config->cache || config->cache->is_off ? NULL : config->cache,
-		.only_sampled = !config->all_build_ids && !recorder->aux.evsel &&
-				target__is_system_wide(&config->capture.target),
-		.evsel = evlist__at(recorder->capture.evlist, 0),
-		.has_kernel = evlist__watches_kernel(recorder->capture.evlist),
-	};
+	recorder__follow_processes(recorder);
 	TRY(recorder__describe_run(recorder));
 	TRY(output__open(&recorder->output));
 	TRY(priority__raise(config->capture.realtime_priority));
@@ -226,28 +297,29 @@ static struct error *recorder__finish_file(struct recorder *recorder)
 	if (!output->writer.is_open)
 		return NULL;
 	if (!recorder->config->no_build_ids)
-		recorded_objects__finish(&recorder->objects, &output->features);
+		recorded_processes__finish_file(&recorder->processes, &output->features);
 	aux_recorder__put_index(&recorder->aux, &output->features);
 	TRY(output__finish(output));
-	if (output->config->timestamped)
-		listener->named_file(listener, vec__last(&output->finished));
+	if (!output->config->timestamped)
+		return NULL;
+	listener->named_file(listener, vec__last(&output->finished));
+	file_handoff__add(&recorder->handoff, vec__last(&output->finished), output->opening_time);
 	return NULL;
 }
 
 static struct error *recorder__switch_file(struct recorder *recorder)
 {
-	const struct outbuf *preamble = &recorder->rotation.preamble;
 	struct output *output = &recorder->output;
 
-	TRY(rotation__prepare(&recorder->rotation, &recorder->capture));
-	TRY(capture__dump(&recorder->capture));
-	TRY(recorder__cut_waits(recorder, true));
+	TRY(recorder__write_all(recorder, capture__dump, true));
 	if (output->is_full)
 		return NULL;
 	TRY(recorder__finish_file(recorder));
 
 	TRY(output__open(output));
-	TRY(output->sink.deliver(&output->sink, preamble->data, preamble->len));
+	TRY(capture__describe_again(&recorder->capture));
+	TRY(recorder__catch_up(recorder));
+	TRY(history__begin_file(&recorder->history));
 	rotation__restart(&recorder->rotation, output->file_size);
 	return output__commit(output);
 }
@@ -258,8 +330,13 @@ static struct error *recorder__snapshot(struct recorder *recorder)
 	TRY(recorder__write_trace(recorder, AUX_SNAPSHOT));
 	if (recorder->config->rotation.is_wanted)
 		return recorder__switch_file(recorder);
-	TRY(capture__dump(&recorder->capture));
-	return recorder__catch_up(recorder);
+	if (!recorder__needs_history(recorder)) {
+		TRY(capture__dump(&recorder->capture));
+		return recorder__catch_up(recorder);
+	}
+	TRY(recorder__write_all(recorder, capture__dump, true));
+	recorded_processes__note_dump(&recorder->processes);
+	return NULL;
 }
 
 /* Follows up on the events having been turned on or off, by whomever. */
@@ -311,7 +388,7 @@ static struct error *recorder__run_commands(struct recorder *recorder)
 
 static int recorder__timeout_ms(const struct recorder *recorder)
 {
-	int limit_ms = recorded_objects__timeout_ms(&recorder->objects, DRAIN_INTERVAL_MS);
+	int limit_ms = recorded_processes__timeout_ms(&recorder->processes, DRAIN_INTERVAL_MS);
 
 	limit_ms = rewriter__timeout_ms(recorder->rewriter, limit_ms);
 	return rotation__ms_to_next(&recorder->rotation,
@@ -324,8 +401,8 @@ static struct error *recorder__step(struct recorder *recorder)
 	struct capture *capture = &recorder->capture;
 	bool is_due;
 
-	if (!recorder->config->no_build_ids)
-		recorded_objects__work(&recorder->objects);
+	recorded_processes__work(&recorder->processes);
+	file_handoff__work(&recorder->handoff);
 	TRY(recorder__notice_toggle(recorder));
 	TRY(capture__step(capture, &control, 1, recorder__timeout_ms(recorder)));
 	TRY(recorder__wait_for_backlog(recorder, recorder->max_backlog));
@@ -344,9 +421,42 @@ static struct error *recorder__follow(struct recorder *recorder)
 {
 	while (!recorder->capture.has_ended && !recorder->output.is_full)
 		TRY(recorder__step(recorder));
-	TRY(capture__stop(&recorder->capture));
-	TRY(recorder__write_trace(recorder, AUX_END));
-	return recorder__cut_waits(recorder, false);
+	TRY(recorder__write_all(recorder, capture__stop, false));
+	recorded_processes__work(&recorder->processes);
+	return recorder__write_trace(recorder, AUX_END);
+}
+
+static void recorder__sum_up(struct recorder *recorder, struct recorder_result *result)
+{
+	const struct capture *capture = &recorder->capture;
+	const struct target *target = &recorder->config->capture.target;
+	const struct losses *losses = &capture->losses;
+	u64 nr_lost = recorder->output.totals.nr_lost, nr_outdated = recorder->history.nr_outdated;
+
+	result->hit_max_size = recorder->output.is_full;
+	result->totals = recorder->output.totals;
+	result->totals.nr_lost = max(nr_lost - min(nr_lost, losses->nr_side_band), losses->nr_samples);
+	result->nr_lost_side_band = losses->nr_side_band;
+	result->nr_wakeups = capture->nr_wakeups;
+	result->rings_overflowed = !capture->rings.any_overwritten && (losses->has_overflowed || nr_lost);
+	result->rings_were_limited = capture->rings.is_limited;
+	result->ring_size = capture->rings.size;
+
+	throttling__report(recorder->nr_throttles, result->totals.nr_samples, recorder->log);
+	if (nr_outdated)
+		log__error(
+			recorder->log, LOG_LEVEL_WARNING,
+			error__hint(error__new("left out %" PRIu64
+					       " old sample%s, whose tasks and mappings had been overwritten",
+					       nr_outdated, text__plural(nr_outdated)),
+				    "Larger rings (-m) reach further back."));
+
+	/* A mapping that was lost would look the same. */
+	if (!nr_lost && !losses->nr_samples && !losses->nr_side_band && !target__is_system_wide(target))
+		recorded_processes__report_detached(&recorder->processes);
+	if (target__is_command(target) && capture->workload.state == WORKLOAD_ENDED &&
+	    !capture->workload.was_signalled)
+		recorded_processes__report_survivors(&recorder->processes);
 }
 
 struct error *recorder__run(struct recorder_config *config, struct log *log, struct recorder_result *result)
@@ -357,6 +467,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 		.log = log,
 		.rotation.config = &config->rotation,
 		.output.config = &config->output,
+		.handoff = { config->handoff, &recorder.capture.signals, log },
 		.was_enabled = true,
 	};
 	struct error *err = recorder__start(&recorder);
@@ -366,30 +477,19 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 		err = recorder__follow(&recorder);
 	triggers__disarm(&config->triggers);
 	backlog__stop(&recorder.backlog);
+	if (err && result->has_recording)
+		error__discard(history__flush(&recorder.history));
 
 	/* Otherwise a second try on a full disk would push out the last good recording. */
 	if (err && !recorder.output.totals.nr_samples && writer__withdraw(&recorder.output.writer))
 		result->has_recording = false;
 	if (result->has_recording)
 		err = error__first(err, recorder__finish_file(&recorder));
-	result->hit_max_size = recorder.output.is_full;
-	result->totals = recorder.output.totals;
-	result->totals.nr_lost = max(result->totals.nr_lost, recorder.capture.nr_lost);
-	result->nr_wakeups = recorder.capture.nr_wakeups;
-	result->rings_overflowed = !recorder.capture.rings.any_overwritten &&
-				   (recorder.capture.rings.has_run_full || recorder.output.totals.nr_lost);
-	result->rings_were_limited = recorder.capture.rings.is_limited;
-	result->ring_size = recorder.capture.rings.size;
+	recorder__sum_up(&recorder, result);
+	err = error__first(err, file_handoff__finish(&recorder.handoff));
 
-	throttling__report(recorder.nr_throttles, result->totals.nr_samples, log);
-
-	/* A mapping that was lost would look the same. */
-	if (!result->totals.nr_lost)
-		detachments__report(&recorder.detachments, log);
-
-	detachments__exit(&recorder.detachments);
-	recorded_objects__exit(&recorder.objects);
-	rotation__exit(&recorder.rotation);
+	recorded_processes__exit(&recorder.processes);
+	history__exit(&recorder.history);
 	output__exit(&recorder.output);
 	rewriter__delete(recorder.rewriter);
 	backlog__exit(&recorder.backlog);

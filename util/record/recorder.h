@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Runs a capture into a recording. Records go from the rings past the recorder, which notes the objects that
- * they name, and through the rewriter, if any event needs that, to the output. With a rewriter or --aio, all
- * that follows the recorder runs on another thread, behind a backlog.
+ * Runs a capture into a recording. Records go from the rings past the recorder, which follows the processes
+ * and objects that they name (processes.h); through the rewriter, if any event needs that; through the
+ * history, for --switch-output and --overwrite; and to the output. With a rewriter or --aio, all that follows
+ * the recorder runs on another thread, behind a backlog.
  */
 #pragma once
 
 #include "util/record/aux.h"
+#include "util/record/capture.h"
 #include "util/record/listener.h"
 #include "util/record/output.h"
 #include "util/record/rotation.h"
@@ -20,7 +22,10 @@ struct recorder_config {
 	struct evlist triggers; /* of a switch */
 	struct aux_config aux;
 	const char *control; /* or NULL */
+	const char *handoff; /* the command for each finished file; or NULL */
+	u64 window; /* of a flight recorder that keeps its records in our memory, in nanoseconds; or 0 */
 	const struct build_id_cache *cache;
+	u64 cache_limit; /* 0 for none */
 	bool no_build_ids, no_cache, all_build_ids;
 	u32 nr_aio_blocks;		/* 0 without --aio */
 	const string_vec *command_line; /* for the header */
@@ -30,7 +35,8 @@ struct recorder_config {
 struct recorder_result {
 	bool has_recording; /* even after an error, if it came once the run had started */
 	bool hit_max_size;
-	struct output_totals totals; /* nr_lost: records of any kind, by the best account */
+	struct output_totals totals; /* nr_lost: samples, by the best account */
+	u64 nr_lost_side_band;
 	u64 nr_wakeups;
 	size_t ring_size;
 	bool rings_overflowed;	       /* the kernel can lose samples in other ways too */

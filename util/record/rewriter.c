@@ -8,6 +8,7 @@
 #include "util/record/sampling.h"
 #include "util/record/waits.h"
 #include "util/record/wakeup-events.h"
+#include "util/session/compact.h"
 #include "util/session/session.h"
 
 /* Rounds can be a millisecond short. The next sink gets this much at once, or what there is at this interval.
@@ -136,6 +137,18 @@ static struct error *rewriter__take_record(struct tool *tool, const struct recor
 	return NULL;
 }
 
+static struct error *rewriter__forget_unused(struct rewriter *rewriter)
+{
+	struct strpool old_names __cleanup(strpool__exit) = {};
+
+	if (!machine__is_due_to_forget(rewriter->session->machine))
+		return NULL;
+	TRY(session__sync(rewriter->session));
+	runtimes__forget_unused(&rewriter->runtimes);
+	session__forget_unused(rewriter->session, NULL, &old_names);
+	return NULL;
+}
+
 static struct error *rewriter__deliver_span(struct record_sink *sink, const struct record_span *span)
 {
 	struct rewriter *rewriter = container_of(sink, struct rewriter, sink);
@@ -148,6 +161,8 @@ static struct error *rewriter__deliver_span(struct record_sink *sink, const stru
 		rewriter->round_has_records = !ends_round;
 		TRY(session__feed(rewriter->session, &rec));
 	}
+
+	TRY(rewriter__forget_unused(rewriter));
 
 	/* The workers run on for as long as there is a backlog. An empty round may be the last for a long
 	 * time. */

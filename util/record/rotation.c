@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/record/rotation.h"
 
-#include <errno.h>
-
 #include "lib/clock.h"
 #include "lib/text.h"
-#include "util/data/sideband.h"
 
 static bool parse_interval(const char *text, u64 *nsec)
 {
@@ -34,19 +31,29 @@ static bool parse_size(const char *text, u64 *bytes)
 struct error *option__rotation(void *field, const char *arg, bool negated)
 {
 	struct rotation_config *config = field;
+	string_vec parts __cleanup(string_vec__exit) = {};
+	bool is_valid = true;
 
 	*config = (struct rotation_config){ .is_wanted = !negated };
-	if (!arg || text__equals(arg, "signal") || parse_interval(arg, &config->interval) ||
-	    parse_size(arg, &config->size))
+	text__split(arg ?: "signal", ",", &parts);
+	vec__for_each(part, &parts) {
+		is_valid &= text__equals(*part, "signal") || parse_interval(*part, &config->interval) ||
+			    parse_size(*part, &config->size);
+	}
+	if (is_valid && parts.nr)
 		return NULL;
 	return error__new("'%s' is not 'signal', a size such as 100M, or a time such as 30s", arg);
+}
+
+struct error *option__interval(void *field, const char *arg, bool negated __maybe_unused)
+{
+	return parse_interval(arg, field) ? NULL : error__new("'%s' is not a time such as 30s or 5m", arg);
 }
 
 void rotation__restart(struct rotation *rotation, u64 file_size)
 {
 	rotation->start_time = clock__now();
 	rotation->start_size = file_size;
-	rotation->preamble.len = 0;
 }
 
 int rotation__ms_to_next(const struct rotation *rotation, int limit_ms)
@@ -63,63 +70,4 @@ bool rotation__is_due(const struct rotation *rotation, u64 file_size)
 	u64 size = rotation->config->size;
 
 	return (size && file_size - rotation->start_size >= size) || !rotation__ms_to_next(rotation, 1);
-}
-
-static bool record__changes_machine(const struct record *rec)
-{
-	switch (rec->type) {
-	case PERF_RECORD_MMAP:
-	case PERF_RECORD_MMAP2:
-	case PERF_RECORD_COMM:
-	case PERF_RECORD_FORK:
-	case PERF_RECORD_EXIT:
-	case PERF_RECORD_NAMESPACES:
-	case PERF_RECORD_CGROUP:
-	case PERF_RECORD_KSYMBOL:
-		return true;
-	default:
-		return false;
-	}
-}
-
-void rotation__note(struct rotation *rotation, const struct record *rec)
-{
-	struct cursor body = record__body(rec);
-
-	if (!rotation->config->is_wanted || !record__changes_machine(rec))
-		return;
-	if (rec->type == PERF_RECORD_FORK || rec->type == PERF_RECORD_COMM)
-		intmap__set(&rotation->pids, cursor__u32(&body), rotation); /* both start with the pid */
-	if (rotation->preamble.len)
-		outbuf__write(&rotation->preamble, rec->data, rec->size);
-}
-
-static struct error *rotation__collect(struct record_sink *sink, const void *records, size_t size)
-{
-	outbuf__write(&container_of(sink, struct rotation, collector)->preamble, records, size);
-	return NULL;
-}
-
-struct error *rotation__prepare(struct rotation *rotation, struct capture *capture)
-{
-	struct thread_map alive __cleanup(thread_map__exit) = {};
-
-	intmap__for_each(entry, &rotation->pids) {
-		pid_t pid = (pid_t)entry->key;
-
-		if (pid > 0 && (!kill(pid, 0) || errno != ESRCH))
-			thread_map__add(&alive, pid, pid);
-	}
-	intmap__exit(&rotation->pids);
-	thread_map__for_each(process, &alive)
-		intmap__set(&rotation->pids, process->pid, rotation);
-
-	rotation->collector.deliver = rotation__collect;
-	return capture__describe_again(capture, &alive, &rotation->collector);
-}
-
-void rotation__exit(struct rotation *rotation)
-{
-	intmap__exit(&rotation->pids);
-	outbuf__exit(&rotation->preamble);
 }

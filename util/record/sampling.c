@@ -260,9 +260,8 @@ static struct error *sampling__check(const struct sampling *sampling, const stru
 		return error__usage("--all-user and --all-kernel exclude each other");
 	if (sampling->user_callchains && sampling->kernel_callchains)
 		return error__usage("--user-callchains and --kernel-callchains exclude each other");
-	if (sampling->off_cpu && (target->cpus || sampling->overwrite))
-		return error__usage(
-			"--off-cpu has to see both ends of each wait, so it excludes -C and --overwrite");
+	if (sampling->off_cpu && target->cpus)
+		return error__usage("--off-cpu has to see both ends of each wait, so it excludes -C");
 	if (sampling->off_cpu && sampling->call_graph.is_deferred)
 		return error__usage("--off-cpu needs each stack at once, so it excludes fp,defer");
 	if (sampling->off_cpu && sampling->time == TRISTATE_OFF)

@@ -37,6 +37,7 @@ const struct option target_options[] = {
 	OPT_CALLBACK('G', "cgroup", cgroups, "names", "watch only this cgroup, or one for each event",
 		     option__cgroups),
 	OPT_LIST('p', "pid", pids, "pids", "watch these running processes"),
+	OPT_BOOL(0, "descendants", descendants, "with -p, also watch the children that they have already"),
 	OPT_LIST('t', "tid", tids, "tids", "watch these running threads"),
 	OPT_STRING('u', "uid", user, "user", "watch the running processes of this user"),
 	OPT_END(),
@@ -108,6 +109,9 @@ struct error *target__resolve(const struct target *target, pid_t command, struct
 {
 	if (target->cgroups.nr && target__has_tasks(target))
 		return error__usage("-G cannot be combined with -p, -t or -u");
+	if (target->descendants && !target->pids.nr)
+		return error__hint(error__usage("--descendants needs -p"),
+				   "The children of a command are always watched.");
 	vec__for_each(cgroup, &target->cgroups)
 		vec__push(&scope->cgroups, xstrdup(*cgroup));
 	scope->command = command;
@@ -119,9 +123,29 @@ struct error *target__resolve(const struct target *target, pid_t command, struct
 		return NULL;
 	}
 	TRY(add_tasks(&scope->threads, &target->pids, "process", thread_map__add_process));
+	if (target->descendants)
+		thread_map__add_descendants(&scope->threads);
 	TRY(add_tasks(&scope->threads, &target->tids, "thread", thread_map__add_thread));
 	scope->skip_refused = target->user;
 	return target->user ? add_user(&scope->threads, target->user) : NULL;
+}
+
+void target__mention_descendants(const struct target *target, const struct event_scope *scope,
+				 struct log *log)
+{
+	struct thread_map all __cleanup(thread_map__exit) = {};
+	size_t nr;
+
+	if (!target->pids.nr || target->descendants || !log__shows(log, LOG_LEVEL_WARNING))
+		return;
+	thread_map__for_each(thread, &scope->threads)
+		thread_map__add(&all, thread->pid, thread->tid);
+	nr = thread_map__add_descendants(&all);
+	if (nr)
+		log__error(log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("the target has %zu child process%s that %s not watched",
+						  nr, nr > 1 ? "es" : "", nr > 1 ? "are" : "is"),
+				       "--descendants adds the children that exist already."));
 }
 
 /* A process that its parent has yet to wait for has exited too. */

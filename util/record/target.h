@@ -10,9 +10,10 @@ struct target {
 	const char *user;
 	const char *cpus;
 	bool all_cpus;
+	bool descendants; /* of `pids` */
 };
 
-/* -a -C -G -p -t -u */
+/* -a -C -G -p -t -u --descendants */
 extern const struct option target_options[];
 
 /* For an OPT_CALLBACK_FLAG() whose field is the tristate that -i turns off. */
@@ -43,6 +44,10 @@ void target__apply_defaults(struct target *target, bool has_command, struct log 
 /* Finds the CPUs and the threads. `command` is the workload's pid, if there is one. */
 struct error *target__resolve(const struct target *target, pid_t command, struct event_scope *scope)
 	__must_check;
+
+/* Warns if the processes have children that the scope leaves out. */
+void target__mention_descendants(const struct target *target, const struct event_scope *scope,
+				 struct log *log);
 
 /* Whether the processes or threads that were named are all gone, whatever became of their children. */
 bool target__has_exited(const struct target *target, const struct event_scope *scope);

@@ -9,6 +9,10 @@ struct sock_fprog;
 /* What the child is called until its exec. */
 #define WORKLOAD_COMM "perf-exec"
 
+#define DETACHMENT_HINT                                                                                          \
+	"The kernel stops following a process that runs a set-uid, set-gid or unreadable program, or one with\n" \
+	"capabilities. Root can watch it with -a or -G, or start perf as the user that it runs as."
+
 /* A zeroed workload stands for no command: it starts, and ends with status 0. */
 struct workload {
 	const char *program;

@@ -272,15 +272,31 @@ int runtimes__timeout_ms(const struct runtimes *runtimes, int limit_ms)
 	return min(limit_ms, quiet < BUSY_NSEC ? BUSY_INTERVAL_MS : IDLE_INTERVAL_MS);
 }
 
+void runtimes__forget_unused(struct runtimes *runtimes)
+{
+	struct intmap used = {};
+
+	intmap__for_each(entry, &runtimes->processes) {
+		struct runtime_image *image = ((struct runtime_process *)entry->value)->image;
+
+		if (image)
+			intmap__set(&used, (uintptr_t)image->object, image);
+	}
+	intmap__for_each(entry, &runtimes->images) {
+		if (!intmap__find(&used, entry->key))
+			runtime_image__delete(entry->value);
+	}
+	intmap__exit(&runtimes->images);
+	runtimes->images = used;
+	runtimes__forget_plain_objects(runtimes);
+}
+
 void runtimes__exit(struct runtimes *runtimes)
 {
 	intmap__for_each(entry, &runtimes->processes)
 		runtime_process__put(entry->value);
 	intmap__exit(&runtimes->processes);
-	intmap__for_each(entry, &runtimes->images)
-		runtime_image__delete(entry->value);
-	intmap__exit(&runtimes->images);
-	runtimes__forget_plain_objects(runtimes);
+	runtimes__forget_unused(runtimes);
 	strpool__exit(&runtimes->warnings);
 	runtime_functions__exit(&runtimes->functions);
 }

@@ -32,6 +32,9 @@ struct runtimes {
 
 void runtimes__exit(struct runtimes *runtimes);
 
+/* Lets go of the objects that no process with a runtime uses. No sample may be under way. */
+void runtimes__forget_unused(struct runtimes *runtimes);
+
 /* Takes each record but the samples, to follow the lives of processes. */
 void runtimes__note(struct runtimes *runtimes, const struct record *rec);
 

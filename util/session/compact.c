@@ -50,6 +50,26 @@ void session__compact(struct session *session, struct renumbering *renumbering)
 	}
 }
 
+void session__forget_unused(struct session *session, struct renumbering *renumbering,
+			    struct strpool *old_names)
+{
+	struct renumbering nothing __cleanup(renumbering__exit) = {};
+	struct session_state *state = session->state;
+	struct frames *frames = &session->frames;
+
+	session__delete_workers(session);
+	rule_store__exit(&state->rules);
+	state->rules = (struct rule_store){};
+
+	/* The frames that are kept get new locations. */
+	frames->locations.nr = NO_LOCATION + 1;
+	hashidx__exit(&frames->location_index);
+	session__compact(session, renumbering ?: &nothing);
+
+	/* A sample that waits for its callchain has its thread's name. */
+	machine__forget_unused(session->machine, state->deferred.nr ? NULL : old_names);
+}
+
 void session__tell_diagnosis(struct session *session)
 {
 	diagnosis__tell(&session->state->diagnosis, &session->frames,

@@ -18,6 +18,14 @@ void renumbering__exit(struct renumbering *renumbering);
  */
 void session__compact(struct session *session, struct renumbering *renumbering);
 
+/*
+ * The same, and then forgets the locations, and whatever the machine no longer uses. Call it when
+ * machine__is_due_to_forget(). For `old_names`, see machine__forget_unused(). A tool must keep no id or name
+ * of an object, and no symbol, across it. `renumbering` may be NULL, to keep no frames.
+ */
+void session__forget_unused(struct session *session, struct renumbering *renumbering,
+			    struct strpool *old_names);
+
 /* Warns of short stacks and missing names, as session__conclude() would. The counting then starts afresh. */
 void session__tell_diagnosis(struct session *session);
 void session__forget_diagnosis(struct session *session);

@@ -35,21 +35,79 @@ void filter__exit(struct filter *filter)
 	string_vec__exit(&filter->symbols);
 	vec__exit(&filter->pids);
 	vec__exit(&filter->tids);
+	vec__exit(&filter->addresses);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void filter__sort(struct filter *filter)
+{
+	vec__for_each(name, &filter->symbols) {
+		u64 address;
+
+		if (text__to_u64(*name, &address))
+			vec__push(&filter->addresses, address);
+	}
+	vec__sort(&filter->comms, compare_names);
+	vec__sort(&filter->dsos, compare_names);
+	vec__sort(&filter->symbols, compare_names);
+	vec__sort(&filter->pids, compare_ids);
+	vec__sort(&filter->tids, compare_ids);
+	vec__sort(&filter->addresses, compare_ids);
+}
+
+/* Sorting changes no answer, so the filter counts as constant. */
+static void filter__prepare(const struct filter *filter)
+{
+	struct filter *sortable = (struct filter *)filter;
+
+	if (once__begin(&sortable->sorted)) {
+		filter__sort(sortable);
+		once__end(&sortable->sorted);
+	}
+}
+
+static bool names__have(const string_vec *names, const char *name)
+{
+	return names->nr && bsearch(&name, names->at, names->nr, sizeof(*names->at), compare_names);
+}
+
+/* Whether any lies between the two, both included. */
+static bool ids__have(const u64_vec *ids, u64 lowest, u64 highest)
+{
+	size_t first = 0;
+
+	for (size_t end = ids->nr; first < end;) {
+		size_t middle = (first + end) / 2;
+
+		if (ids->at[middle] < lowest)
+			first = middle + 1;
+		else
+			end = middle;
+	}
+	return first < ids->nr && ids->at[first] <= highest;
 }
 
 static bool ids__exclude(const u64_vec *ids, s32 id)
 {
-	vec__for_each(wanted, ids) {
-		if (*wanted == (u32)id)
-			return false;
-	}
-	return ids->nr;
+	return ids->nr && !ids__have(ids, (u32)id, (u32)id);
 }
 
 bool filter__hides_thread(const struct filter *filter, const char *comm, s32 pid, s32 tid)
 {
+	if (likely(!filter->pids.nr && !filter->tids.nr && !filter->comms.nr))
+		return false;
+	filter__prepare(filter);
 	return ids__exclude(&filter->pids, pid) || ids__exclude(&filter->tids, tid) ||
-	       (filter->comms.nr && !string_vec__has(&filter->comms, comm));
+	       (filter->comms.nr && !names__have(&filter->comms, comm));
 }
 
 /* A C++ function may be named without its parameters, whose commas would split the list. */
@@ -74,37 +132,43 @@ bool symbol__is_among(const struct symbol *symbol, const string_vec *names)
 	return false;
 }
 
-/* The address at which a function starts stands for all of it. */
-static bool frame__is_at(const struct frame *frame, const struct symbol *symbol, u64 address, u64 range)
+/* As symbol__is_among(), for a sorted list. */
+static bool filter__names_symbol(const struct filter *filter, const struct symbol *symbol)
 {
-	return frame->address - address < max(range, 1) ||
-	       (symbol &&
-		frame->address - address == map__offset(frame->map, frame->address) - symbol->start);
+	for (const char *end = symbol->name; (end = strchr(end, '(')); end++) {
+		char *stem __free = xstrndup(symbol->name, end - symbol->name);
+
+		if (names__have(&filter->symbols, stem))
+			return true;
+	}
+	return names__have(&filter->symbols, symbol->name) || names__have(&filter->symbols, symbol->raw_name);
 }
 
+/* The address at which a function starts stands for all of it. */
 static bool filter__wants_symbol(const struct filter *filter, struct frames *frames,
 				 const struct frame *frame)
 {
 	const struct symbol *symbol = frames__symbol(frames, frame->location);
+	u64 reach = min(max(filter->address_range, 1) - 1, frame->address), start;
 
-	vec__for_each(name, &filter->symbols) {
-		u64 address;
-
-		if (text__to_u64(*name, &address) &&
-		    frame__is_at(frame, symbol, address, filter->address_range))
-			return true;
-	}
-	return symbol__is_among(symbol, &filter->symbols);
+	filter__prepare(filter);
+	if (ids__have(&filter->addresses, frame->address - reach, frame->address))
+		return true;
+	if (!symbol)
+		return false;
+	start = frame->address - (map__offset(frame->map, frame->address) - symbol->start);
+	return ids__have(&filter->addresses, start, start) || filter__names_symbol(filter, symbol);
 }
 
 bool filter__hides_object(const struct filter *filter, const struct frame *frame)
 {
 	if (!filter->dsos.nr)
 		return false;
+	filter__prepare(filter);
 	if (!frame->map)
-		return !string_vec__has(&filter->dsos, "[unknown]");
-	return !string_vec__has(&filter->dsos, frame->map->object->short_name) &&
-	       !string_vec__has(&filter->dsos, frame->map->object->name);
+		return !names__have(&filter->dsos, "[unknown]");
+	return !names__have(&filter->dsos, frame->map->object->short_name) &&
+	       !names__have(&filter->dsos, frame->map->object->name);
 }
 
 bool filter__hides_frame(const struct filter *filter, struct frames *frames, u32 frame)

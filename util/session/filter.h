@@ -4,11 +4,14 @@
 
 #include "lib/options.h"
 #include "util/session/session.h"
+#include "util/symbol/once.h"
 
 struct filter {
 	string_vec comms, dsos, symbols; /* a symbol may be given as an address */
 	u64_vec pids, tids;
-	u64 address_range; /* how many bytes from each such address on count too */
+	u64_vec addresses;  /* private: those among the symbols */
+	u64 address_range;  /* how many bytes from each such address on count too */
+	struct once sorted; /* the lists are sorted when they are first used, and must not grow afterwards */
 };
 
 /* --comms, --dsos, --symbols, --pid and --tid, for OPT_INCLUDE(). The first has -c, the third -S. */

@@ -107,14 +107,14 @@ static int compare_times(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
-u64 order__middle_time(const struct order *order)
+u64 order__time_at_share(const struct order *order, size_t parts)
 {
 	u64_vec times __cleanup(vec__exit) = {};
 
 	vec__for_each(entry, &order->entries)
 		vec__push(&times, entry->time);
 	vec__sort(&times, compare_times);
-	return times.nr ? times.at[times.nr / 2] : 0;
+	return times.nr ? times.at[times.nr / parts] : 0;
 }
 
 static bool order__precedes(const struct order *order, const struct order_run *a, const struct order_run *b)

@@ -36,8 +36,8 @@ void order__push(struct order *order, const struct record *rec, u64 time, u32 ta
 /* At a FINISHED_ROUND: the time up to which no more records can come. */
 u64 order__end_round(struct order *order);
 
-/* The time that about half of the queued records lie before, for when too much is held. */
-u64 order__middle_time(const struct order *order);
+/* The time that one in `parts` of the queued records lie before, for when too much is held. */
+u64 order__time_at_share(const struct order *order, size_t parts);
 
 /*
  * Yields the records up to `limit` one by one; each is valid until the next call. Push nothing until

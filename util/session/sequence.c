@@ -160,6 +160,14 @@ struct error *session__sequence_sample(struct session *session, struct batch_ite
 
 /* ---- The other records ---- */
 
+static void session__count_events_loss(struct session *session, const struct record *rec,
+				       const struct evsel *evsel, u64 nr)
+{
+	session__event_stats(session, evsel)->nr_lost += nr;
+	if ((rec->misc & MISC_LOST_SIDE_BAND) || evsel__is_dummy(evsel))
+		session->stats.nr_lost_side_band += nr;
+}
+
 static void session__count_lost(struct session *session, const struct record *rec, const struct sample *id)
 {
 	struct lost_record lost;
@@ -170,7 +178,7 @@ static void session__count_lost(struct session *session, const struct record *re
 	else if (rec->type == PERF_RECORD_LOST)
 		session->stats.nr_lost += lost.nr;
 	else if (!(rec->misc & MISC_LOST_TO_FILTER))
-		session__event_stats(session, id->evsel)->nr_lost += lost.nr;
+		session__count_events_loss(session, rec, id->evsel, lost.nr);
 }
 
 static struct error *session__sequence_other(struct session *session, const struct batch_item *item)
@@ -345,6 +353,6 @@ struct error *session__sequence(struct session *session, const struct record *re
 		return session__take_at_once(session, rec);
 	order__push(&state->order, rec, time, evsel->index);
 	while (unlikely(state->order.bytes_held > state->max_bytes_held))
-		TRY(session__release(session, order__middle_time(&state->order)));
+		TRY(session__release(session, order__time_at_share(&state->order, 2)));
 	return NULL;
 }

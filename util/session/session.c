@@ -33,7 +33,9 @@ static struct error *session__create(const struct session_config *config, struct
 	self->state->max_bytes_held = max_bytes_held();
 	frames__init(&self->frames);
 	*session = self;
-	return machine__new(&config->symbols, log, &self->machine);
+	TRY(machine__new(&config->symbols, log, &self->machine));
+	objects__set_trust(self->machine->objects, config->force);
+	return NULL;
 }
 
 void session__put(struct session *self)
@@ -223,7 +225,7 @@ u64 session__nr_lost(const struct session *session)
 
 	vec__for_each(event, &session->stats.events)
 		by_event += event->nr_lost;
-	return max(by_event, session->stats.nr_lost);
+	return max(by_event, session->stats.nr_lost) - session->stats.nr_lost_side_band;
 }
 
 static void session__warn_of_loss(struct session *session, u64 nr_lost)
@@ -248,6 +250,7 @@ static void session__warn(struct session *session)
 
 	if (session__nr_lost(session))
 		session__warn_of_loss(session, session__nr_lost(session));
+	log__error(session->log, LOG_LEVEL_WARNING, side_band__explain_loss(stats->nr_lost_side_band));
 	if (stats->nr_by_type[USER_RECORD_AUXTRACE] && !stats->nr_by_type[USER_RECORD_AUXTRACE_INFO])
 		log__warning(session->log, "skipped a hardware trace that the recording does not describe");
 	if (stats->nr_late)

@@ -54,6 +54,7 @@ struct session_stats {
 	VEC(struct event_stats) events; /* by evsel->index; read with session__event_stats() */
 
 	u64 nr_lost;		/* records that full rings dropped, as LOST records tell */
+	u64 nr_lost_side_band;	/* those of tasks and mappings, as LOST_SAMPLES records tell */
 	u64 nr_late;		/* delivered after a record with a later time */
 	u64 nr_unknown_ids;	/* samples of no known event, which are skipped */
 	u64 nr_damaged;		/* records whose fields make no sense, which are skipped */
@@ -149,5 +150,5 @@ static inline struct event_stats *session__event_stats(struct session *session, 
 	return vec__slot(&session->stats.events, evsel->index);
 }
 
-/* How many records or samples the kernel dropped, by the best account that the recording gives. */
+/* How many samples the kernel dropped, by the best account that the recording gives. */
 u64 session__nr_lost(const struct session *session);

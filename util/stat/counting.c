@@ -7,7 +7,6 @@
 
 #include "lib/clock.h"
 #include "util/event/system.h"
-#include "util/record/detached.h"
 #include "util/stat/counting-events.h"
 
 /* How often to look whether tasks that are not our children have exited. */
@@ -124,6 +123,7 @@ static struct error *counting__resolve(struct counting *self)
 	struct event_scope *scope = &self->scope;
 
 	TRY(target__resolve(target, self->workload.pid, scope));
+	target__mention_descendants(target, scope, self->log);
 	if (self->config->by_thread && thread_map__is_any(&scope->threads)) {
 		thread_map__exit(&scope->threads);
 		scope->threads = (struct thread_map){};

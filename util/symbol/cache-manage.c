@@ -5,9 +5,11 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "lib/file.h"
 #include "lib/text.h"
+#include "util/event/system.h"
 
 #define FOLDER_MODE 0755
 
@@ -171,6 +173,15 @@ static struct error *move_file(const char *from, const char *to_folder, const ch
 	return rename(from, to) ? error__from_errno(errno, "cannot create %s", to) : NULL;
 }
 
+static bool is_cached_name(const char *name)
+{
+	array__for_each(known, cached_names) {
+		if (text__equals(name, *known))
+			return true;
+	}
+	return text__starts_with(name, CACHED_ELF ".");
+}
+
 struct error *cache_listing__move(const struct cache_listing *listing, const struct cached_object *object,
 				  const char *root)
 {
@@ -178,6 +189,7 @@ struct error *cache_listing__move(const struct cache_listing *listing, const str
 	bool joins = present && type_of("%s/%s", root, present) == S_IFDIR;
 	char *to __free = xasprintf("%s/%s", root, joins ? present : object->folder);
 	char *from __free = xasprintf("%s/%s", listing->root, object->folder);
+	string_vec names __cleanup(string_vec__exit) = {};
 
 	TRY(file__make_directories(to, FOLDER_MODE));
 	if (type_of("%s", from) == S_IFREG)
@@ -185,11 +197,71 @@ struct error *cache_listing__move(const struct cache_listing *listing, const str
 			      text__equals(object->path, KERNEL_NAME) ? CACHED_KALLSYMS :
 			      text__equals(object->path, VDSO_NAME)   ? CACHED_VDSO :
 									CACHED_ELF));
-	array__for_each(name, cached_names) {
+	directory__list(&names, "%s", from);
+	vec__for_each(name, &names) {
 		char *file __free = xasprintf("%s/%s", from, *name);
 
-		if (type_of("%s", file) == S_IFREG)
+		if (is_cached_name(*name) && type_of("%s", file) == S_IFREG)
 			TRY(move_file(file, to, *name));
 	}
 	return joins ? NULL : link_folder(root, object->folder, &object->id);
+}
+
+struct cache_usage {
+	const struct cached_object *object;
+	time_t last_use;
+	u64 size;
+};
+
+static int cache_usage__compare(const void *left, const void *right)
+{
+	const struct cache_usage *a = left, *b = right;
+
+	return COMPARE(a->last_use, b->last_use);
+}
+
+static struct cache_usage cache_listing__measure(const struct cache_listing *listing,
+						 const struct cached_object *object)
+{
+	char *folder __free = xasprintf("%s/%s", listing->root, object->folder);
+	string_vec names __cleanup(string_vec__exit) = {};
+	struct cache_usage usage = { object };
+	struct stat st;
+
+	if (!lstat(folder, &st))
+		usage = (struct cache_usage){ object, st.st_mtime, S_ISREG(st.st_mode) ? st.st_size : 0 };
+	directory__list(&names, "%s", folder);
+	vec__for_each(name, &names) {
+		char *file __free = xasprintf("%s/%s", folder, *name);
+
+		usage.size += lstat(file, &st) ? 0 : st.st_size;
+	}
+
+	/* A kernel's symbols cannot be had again once it no longer runs. */
+	if (object->path[0] == '[')
+		usage.last_use = time(NULL);
+	return usage;
+}
+
+struct error *build_id_cache__trim(const struct build_id_cache *cache, u64 limit, time_t spared_since,
+				   u64 *size)
+{
+	struct cache_listing listing __cache_listing = {};
+	VEC(struct cache_usage) usages __cleanup(vec__exit) = {};
+
+	*size = 0;
+	TRY(build_id_cache__check_owner(cache));
+	TRY(cache_listing__read(&listing, cache->root));
+	vec__for_each(object, &listing.objects) {
+		vec__push(&usages, cache_listing__measure(&listing, object));
+		*size += vec__last(&usages).size;
+	}
+	vec__sort(&usages, cache_usage__compare);
+	vec__for_each(usage, &usages) {
+		if (*size <= limit || usage->last_use >= spared_since)
+			break;
+		TRY(cache_listing__remove(&listing, usage->object));
+		*size -= usage->size;
+	}
+	return NULL;
 }

@@ -40,6 +40,13 @@ struct error *cache_listing__remove_links(const struct cache_listing *listing) _
 struct error *cache_listing__move(const struct cache_listing *listing, const struct cached_object *object,
 				  const char *root) __must_check;
 
+/*
+ * Removes the objects that were recorded longest ago, until the cache is no larger than `limit`. Those that
+ * were recorded at or after `spared_since` stay. Sets `*size` to what is left.
+ */
+struct error *build_id_cache__trim(const struct build_id_cache *cache, u64 limit, time_t spared_since,
+				   u64 *size) __must_check;
+
 /* Stores an ELF file and its debug files. With `replace`, a cached file of the same build id gives way. */
 struct error *build_id_cache__add_path(const struct build_id_cache *cache, const char *path, bool replace,
 				       struct build_id *id) __must_check;

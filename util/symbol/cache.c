@@ -10,6 +10,7 @@
 #include "lib/compat.h"
 #include "lib/output-file.h"
 #include "lib/text.h"
+#include "util/symbol/fingerprint.h"
 #include "util/symbol/listing.h"
 #include "util/symbol/running.h"
 
@@ -31,7 +32,8 @@ void build_id_cache__init(struct build_id_cache *cache, const char *folder)
 {
 	const char *home = getenv("HOME");
 
-	*cache = (struct build_id_cache){ .is_off = folder && text__equals(folder, "/dev/null") };
+	*cache = (struct build_id_cache){ .is_off = folder && text__equals(folder, "/dev/null"),
+					  .is_chosen = folder && *folder };
 	if (folder && *folder)
 		cache->root = cache->is_off ? NULL : xstrdup(folder);
 	else if (home && *home)
@@ -41,6 +43,18 @@ void build_id_cache__init(struct build_id_cache *cache, const char *folder)
 void build_id_cache__exit(struct build_id_cache *cache)
 {
 	free(take(cache->root));
+}
+
+struct error *build_id_cache__check_owner(const struct build_id_cache *cache)
+{
+	struct stat link, folder;
+
+	if (lstat(cache->root, &link) || stat(cache->root, &folder) ||
+	    (user__is_trusted(link.st_uid) && user__is_trusted(folder.st_uid)))
+		return NULL;
+	return error__hint(
+		error__new("the build-id cache %s belongs to another user", cache->root),
+		"'sudo -H' uses root's own, and --buildid-dir names another. --force reads this one.");
 }
 
 char *build_id__path(const struct build_id *id, const char *root, const char *suffix)
@@ -75,7 +89,7 @@ struct error *build_id__of_file(const char *path, struct build_id *id)
 	struct elf_file *file __elf_file = NULL;
 
 	*id = (struct build_id){};
-	TRY(elf_file__open(path, &file));
+	TRY(elf_file__open_in_place(path, &file));
 	*id = file->build_id;
 	return NULL;
 }
@@ -118,6 +132,7 @@ static struct error *cache_entry__init(struct cache_entry *entry, const struct b
 		return error__new("cannot cache %s: it has no build id", path);
 
 	TRY(build_id_cache__root(cache, &entry->root));
+	TRY(build_id_cache__check_owner(cache));
 	entry->link = build_id__path(id, entry->root, "");
 
 	/* The object may be there under another path. A second folder would hide the files of the first. */
@@ -153,6 +168,9 @@ static struct error *make_parent(const char *path)
 /* The draft is private to its owner, as the kernel's addresses must be. */
 static struct error *cache_entry__begin(struct cache_entry *entry)
 {
+	TRY(file__make_directories(entry->root, PUBLIC_MODE));
+	TRY(build_id_cache__check_owner(
+		&(struct build_id_cache){ .root = entry->root })); /* whoever made it first */
 	TRY(make_parent(entry->file));
 	return output_file__open(&entry->draft, &(struct output_file_config){ .path = entry->file });
 }
@@ -208,7 +226,47 @@ static struct error *cache_entry__store_elf(struct cache_entry *entry, const str
 	if (!copy || !has_build_id(copy, id))
 		return error__new("cannot cache %s: its build id is not %s", file->path ?: entry->folder,
 				  build_id__text(id).hex);
+	if (elf_file__was_overwritten(file))
+		return error__new("cannot cache %s: it was overwritten", file->path);
 	return cache_entry__commit(entry);
+}
+
+/* A stripped file adds nothing to a copy that has the same code. */
+static bool is_copy_of(const char *path, const struct elf_file *file)
+{
+	struct fingerprint wanted = elf_file__fingerprint(file), found;
+	struct elf_file *copy __elf_file = NULL;
+
+	if (error__discard(elf_file__open_in_place(path, &copy)) ||
+	    !build_id__equals(&copy->build_id, &file->build_id))
+		return false;
+	found = elf_file__fingerprint(copy);
+	return found.code == wanted.code && (!wanted.names || found.names == wanted.names);
+}
+
+void build_id_cache__touch(const struct build_id_cache *cache, const struct build_id *id)
+{
+	char *folder __free = id->size && cache->root ? build_id__path(id, cache->root, "") : NULL;
+
+	if (folder && !error__discard(build_id_cache__check_owner(cache)))
+		utimensat(AT_FDCWD, folder, NULL, 0);
+}
+
+bool build_id_cache__has_copy(const struct build_id_cache *cache, const struct elf_file *file)
+{
+	char *folder __free = cache && cache->root ? build_id__path(&file->build_id, cache->root, "") : NULL;
+	char *twin_name __free = fingerprint__cached_name(elf_file__fingerprint(file));
+	const char *const names[] = { CACHED_ELF, twin_name };
+
+	array__for_each(name, names) {
+		char *path __free = folder ? xasprintf("%s/%s", folder, *name) : NULL;
+
+		if (path && is_copy_of(path, file)) {
+			build_id_cache__touch(cache, &file->build_id);
+			return true;
+		}
+	}
+	return false;
 }
 
 struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const char *path,
@@ -216,10 +274,15 @@ struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const 
 				      const char *name, bool replace)
 {
 	struct cache_entry entry __cache_entry = {};
+	char *twin_name __free = NULL;
 
 	TRY(cache_entry__init(&entry, cache, path, id, name));
-	return !replace && has_build_id(entry.linked_file, id) ? NULL :
-								 cache_entry__store_elf(&entry, file, id);
+	if (replace || !has_build_id(entry.linked_file, id))
+		return cache_entry__store_elf(&entry, file, id);
+	if (!text__equals(name, CACHED_ELF) || build_id_cache__has_copy(cache, file))
+		return NULL;
+	twin_name = fingerprint__cached_name(elf_file__fingerprint(file));
+	return build_id_cache__add_elf(cache, path, file, id, twin_name, true);
 }
 
 static struct error *cache_entry__store(struct cache_entry *entry, const void *data, size_t len)

@@ -8,13 +8,17 @@ struct elf_file;
 
 /* Where the cache is. A NULL pointer to one stands for a cache that is off. */
 struct build_id_cache {
-	char *root;  /* NULL if it is off, or if there is no home folder to keep it in */
-	bool is_off; /* the user has named /dev/null, which is upstream's way to want none */
+	char *root;	/* NULL if it is off, or if there is no home folder to keep it in */
+	bool is_off;	/* the user has named /dev/null, which is upstream's way to want none */
+	bool is_chosen; /* the user has named the folder */
 };
 
 /* `folder` is the user's choice; NULL or "" stands for ~/.debug. */
 void build_id_cache__init(struct build_id_cache *cache, const char *folder);
 void build_id_cache__exit(struct build_id_cache *cache);
+
+/* Fails if another user owns it, who could then make us write to any file, or show any name. */
+struct error *build_id_cache__check_owner(const struct build_id_cache *cache) __must_check;
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define VDSO_NAME "[vdso]"
@@ -27,13 +31,20 @@ void build_id__of_running_vdso(struct build_id *id);
 
 /*
  * Stores the file, which may be gone from its path, for the object that recordings call `path`. `name` is
- * CACHED_ELF or CACHED_DEBUG. Fails if its build id is not `id`. Only `replace` overwrites a sound copy.
+ * CACHED_ELF or CACHED_DEBUG. Fails if its build id is not `id`. Only `replace` overwrites a sound copy;
+ * otherwise a different program with the same id is stored beside it (see fingerprint.h).
  */
 struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const char *path,
 				      const struct elf_file *file, const struct build_id *id,
 				      const char *name, bool replace) __must_check;
 
-/* Whether a program or library is there. */
+/* Marks an object as just used, for build_id_cache__trim(). */
+void build_id_cache__touch(const struct build_id_cache *cache, const struct build_id *id);
+
+/* Whether this very file is there. If so, it is marked too. */
+bool build_id_cache__has_copy(const struct build_id_cache *cache, const struct elf_file *file);
+
+/* Whether a program or library with that id is there. */
 bool build_id_cache__has(const struct build_id_cache *cache, const struct build_id *id);
 
 /* Store the running kernel's symbols, and this process's vdso. Quick when they are there already. */

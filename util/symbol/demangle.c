@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/demangle.h"
 
+#include <setjmp.h>
+
 #include "lib/escape.h"
 #include "util/symbol/libiberty.h"
+
+#define MAX_DEMANGLED_SIZE (64 * KB)
 
 typedef int demangler(const char *mangled, int options, demangle_callbackref put, void *context);
 
@@ -14,9 +18,29 @@ static demangler *const demanglers[] = {
 	cplus_demangle_v3_callback,
 };
 
-static void put_piece(const char *piece, size_t len, void *out)
+/* Back references can double a name's length at each step. The demanglers have no way to be told to stop. */
+struct demangling {
+	struct outbuf *name;
+	jmp_buf too_long;
+};
+
+static void put_piece(const char *piece, size_t len, void *context)
 {
-	outbuf__write(out, piece, len);
+	struct demangling *demangling = context;
+
+	if (demangling->name->len + len > MAX_DEMANGLED_SIZE)
+		longjmp(demangling->too_long, 1);
+	outbuf__write(demangling->name, piece, len);
+}
+
+static bool try_demangler(demangler *demangle, const char *mangled, struct outbuf *name)
+{
+	struct demangling demangling = { .name = name };
+
+	name->len = 0;
+	if (setjmp(demangling.too_long))
+		return false;
+	return demangle(mangled, DMGL_ANSI | DMGL_PARAMS, put_piece, &demangling);
 }
 
 char *symbol_name__demangle(const char *raw)
@@ -31,8 +55,7 @@ char *symbol_name__demangle(const char *raw)
 	suffix = strchrnul(raw, '@');
 	stem = xstrndup(raw, suffix - raw);
 	array__for_each(demangle, demanglers) {
-		name.len = 0;
-		if ((*demangle)(stem, DMGL_ANSI | DMGL_PARAMS, put_piece, &name)) {
+		if (try_demangler(*demangle, stem, &name)) {
 			outbuf__puts(&name, suffix);
 			return outbuf__detach(&name);
 		}

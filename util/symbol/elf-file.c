@@ -3,13 +3,17 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/sendfile.h>
 
 #include "lib/text.h"
 #include "util/symbol/decompress.h"
 
 #define NOTE_ALIGNMENT 4
+#define MAX_COPIED_SIZE (32 * MB)
 #define NATIVE_ENCODING (BYTE_ORDER == LITTLE_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB)
 
 struct build_id build_id__from_notes(struct cursor notes)
@@ -99,6 +103,10 @@ static void elf_file__survey_sections(struct elf_file *file)
 		struct cursor contents = elf_file__contents(file, &section);
 
 		file->is_cut_short |= contents.overrun;
+		if (text__equals(section.name, ".text")) {
+			file->text_address = section.header.sh_addr;
+			file->text_size = section.header.sh_size;
+		}
 		if (!cursor__left(&contents))
 			continue;
 
@@ -162,14 +170,55 @@ struct elf_file *elf_file__from_compressed(const void *data, size_t size)
 	return decompress(data, size, &image) ? elf_file__from_memory(image.data, image.len) : NULL;
 }
 
-struct error *elf_file__open(const char *path, struct elf_file **file)
+/* Package managers and the build-id cache put a new file in place of the old one. */
+static bool is_replaced_whole(const char *path, int fd)
 {
-	int fd __close = -1;
+	static const char *const folders[] = { "/usr/lib", "/usr/bin/", "/usr/sbin/", "/lib",
+					       "/bin/",	   "/sbin/",	"/nix/store/" };
+	char *link __free = xasprintf("/proc/self/fd/%d", fd);
+	char real[PATH_MAX] = "";
+
+	if (strstr(path, "/.build-id/") || readlink(link, real, sizeof(real) - 1) < 0)
+		return true;
+	array__for_each(folder, folders) {
+		if (text__starts_with(real, *folder))
+			return true;
+	}
+	return false;
+}
+
+/* -1 if there is no room for one, or if the file changed meanwhile. */
+static int private_copy(int source, const struct stat *st)
+{
+	int fd __close = memfd_create("elf", MFD_CLOEXEC);
+	struct stat after;
+	off_t offset = 0;
+
+	while (offset < st->st_size && sendfile(fd, source, &offset, st->st_size - offset) > 0)
+		continue;
+	return offset == st->st_size && !fstat(source, &after) && stat__is_unchanged(st, &after) ?
+		       take_fd(&fd) :
+		       -1;
+}
+
+/* The limit on the size of files holds for copies too, and passing it raises a signal. */
+static bool is_small_enough_to_copy(const struct stat *st)
+{
+	struct rlimit limit;
+
+	return !getrlimit(RLIMIT_FSIZE, &limit) && (u64)st->st_size <= min(limit.rlim_cur, MAX_COPIED_SIZE);
+}
+
+static struct error *elf_file__load(const char *path, bool may_copy, struct elf_file **file)
+{
+	int fd __close = -1, copy __close = -1;
 	struct stat st;
 	Elf *elf;
 
 	TRY(file__open_regular(path, &fd, &st));
-	elf = begin_fd(fd);
+	if (may_copy && is_small_enough_to_copy(&st) && !is_replaced_whole(path, fd))
+		copy = private_copy(fd, &st);
+	elf = begin_fd(copy >= 0 ? copy : fd);
 	if (elf && elf_kind(elf) == ELF_K_NONE) {
 		size_t size = 0;
 		const char *bytes = elf_rawfile(elf, &size);
@@ -179,8 +228,19 @@ struct error *elf_file__open(const char *path, struct elf_file **file)
 	} else if ((*file = elf_file__new(elf))) {
 		(*file)->path = xstrdup(path);
 		(*file)->st = st;
+		(*file)->is_copy = copy >= 0;
 	}
 	return *file ? NULL : error__from_errno(ENOEXEC, "cannot read %s", path);
+}
+
+struct error *elf_file__open(const char *path, struct elf_file **file)
+{
+	return elf_file__load(path, true, file);
+}
+
+struct error *elf_file__open_in_place(const char *path, struct elf_file **file)
+{
+	return elf_file__load(path, false, file);
 }
 
 void elf_file__delete(struct elf_file *file)
@@ -199,21 +259,22 @@ int elf_file__reopen(const struct elf_file *file)
 	struct stat st;
 
 	if (file->path && !error__discard(file__open_regular(file->path, &fd, &st)) &&
-	    st.st_dev == file->st.st_dev && st.st_ino == file->st.st_ino)
+	    stat__is_unchanged(&st, &file->st))
 		return take_fd(&fd);
 	return -1;
 }
 
-bool elf_file__is_readable(const struct elf_file *file)
+bool elf_file__was_overwritten(const struct elf_file *file)
 {
-	int fd __close = memfd_create("probe", MFD_CLOEXEC);
+	struct stat st;
 
-	return write(fd, file->image + file->size - 1, 1) == 1;
+	return file && file->path && !file->is_copy && !stat(file->path, &st) &&
+	       stat__is_same_file(&st, &file->st) && !stat__is_unchanged(&st, &file->st);
 }
 
 Elf *elf_file__begin(const struct elf_file *file)
 {
-	int fd __close = file ? elf_file__reopen(file) : -1;
+	int fd __close = file && !file->is_copy ? elf_file__reopen(file) : -1;
 
 	if (!file)
 		return NULL;

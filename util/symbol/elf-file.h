@@ -2,6 +2,9 @@
 /*
  * An ELF file, mapped, with no descriptor kept open. All that threads share is read when it is opened;
  * only the one that loads symbols goes on to use `elf`.
+ *
+ * A mapping shows what is written to its file later, as by `cp`. So what is mapped is a private copy, unless
+ * the file is large, or lies where files are only ever replaced whole. lib/faults.h protects the others.
  */
 #pragma once
 
@@ -22,7 +25,8 @@ struct elf_file {
 	VEC(GElf_Phdr) segments; /* the PT_LOAD ones */
 	struct build_id build_id;
 	bool has_symtab, has_dwarf;
-	bool is_cut_short;
+	bool is_cut_short, is_copy;
+	u64 text_address, text_size;		     /* of the section .text, or 0 */
 	struct cursor debuglink, altlink, debugdata; /* the sections .gnu_*; empty if absent */
 };
 
@@ -35,6 +39,9 @@ struct elf_section {
 /* A compressed file, as a kernel module may be, is expanded. */
 struct error *elf_file__open(const char *path, struct elf_file **file) __must_check;
 
+/* The same without the private copy, for a short look. */
+struct error *elf_file__open_in_place(const char *path, struct elf_file **file) __must_check;
+
 /* Copies the image. NULL if it is not ELF. */
 struct elf_file *elf_file__from_memory(const void *image, size_t size) __must_check;
 struct elf_file *elf_file__from_compressed(const void *data, size_t size) __must_check;
@@ -43,11 +50,11 @@ void elf_file__delete(struct elf_file *file);
 DEFINE_CLEANUP(struct elf_file, elf_file__delete)
 #define __elf_file __cleanup(elf_file__deletep)
 
-/* A descriptor for the same file; -1 if it has none, or its path now leads to another. */
+/* A descriptor for the same file; -1 if it has none, or its path now leads to other contents. */
 int elf_file__reopen(const struct elf_file *file) __must_check;
 
-/* False if the file has been cut short since it was mapped, so that touching its end would be fatal. */
-bool elf_file__is_readable(const struct elf_file *file);
+/* Whether the mapped file has been written to since it was opened, as far as its path still tells. */
+bool elf_file__was_overwritten(const struct elf_file *file);
 
 /* Another mapping of the same bytes, for elf_end(). NULL for no file. */
 Elf *elf_file__begin(const struct elf_file *file);

@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/jit-files.h"
 
+#include <fcntl.h>
 #include <zstd.h>
 
+#include "lib/clock.h"
+#include "lib/escape.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/features.h"
 #include "util/symbol/decompress.h"
 
 #define FASTEST_COMPRESSION 1
+#define MAX_MAP_SIZE (256 * MB)
+#define MAX_DUMP_SIZE (1024 * MB)
+
+/* In /proc/PID/stat, counting from the one after the name. */
+#define START_TIME_FIELD 19
+
+/* Covers the grain of file times. */
+#define START_TIME_SLACK (2 * NSEC_PER_SEC)
 
 char *jit_file__object_key(const struct inode_id *inode, const char *path)
 {
@@ -24,6 +35,69 @@ s32 process__inner_pid(s32 pid)
 		return pid;
 	*strchrnul(line + 1, '\n') = '\0';
 	return (s32)strtol(strrchr(line, '\t') ?: line, NULL, 10);
+}
+
+bool jit_owner__of_process(struct jit_owner *owner, s32 pid)
+{
+	char *stat __free = file__read_text("/proc/%d/stat", pid),
+		   *status __free = file__read_text("/proc/%d/status", pid);
+	const char *name_end = stat ? strrchr(stat, ')') : NULL;
+	char *uids = status ? strstr(status, "\nUid:") : NULL;
+	string_vec fields __cleanup(string_vec__exit) = {};
+	u64 ticks, age;
+
+	text__split(name_end ? name_end + 1 : "", " ", &fields);
+	if (!uids || fields.nr <= START_TIME_FIELD || !text__to_u64(fields.at[START_TIME_FIELD], &ticks))
+		return false;
+	age = clock__nsec(CLOCK_BOOTTIME) - ticks * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
+	owner->start_time = clock__nsec(CLOCK_REALTIME) - age - START_TIME_SLACK;
+
+	/* The last of the four is the one that new files get. */
+	*strchrnul(uids + 1, '\n') = '\0';
+	owner->uid = strtoul(strrchr(uids, '\t') ?: uids, NULL, 10);
+	return true;
+}
+
+static struct error *jit_file__refuse(const struct jit_file_id *id, const char *reason)
+{
+	char *path __free = escape__dup(id->path);
+
+	return error__new("%s is not used, so JIT code lacks names: it %s", path, reason);
+}
+
+struct error *jit_file__read(const struct jit_file_id *id, int located, const struct jit_owner *owner,
+			     u64 offset, struct outbuf *contents)
+{
+	bool is_map = id->kind == JIT_FILE_MAP;
+	int fd __close = -1;
+	struct stat st;
+	off_t end;
+	size_t len;
+	ssize_t got;
+
+	if (fstat(located, &st))
+		return NULL;
+	if (S_ISLNK(st.st_mode) || st.st_nlink > 1)
+		return jit_file__refuse(id, "is a link");
+	if ((u64)st.st_size <= offset ||
+	    (owner && st.st_mtim.tv_sec * NSEC_PER_SEC + st.st_mtim.tv_nsec < owner->start_time))
+		return NULL;
+	if (owner && st.st_uid != owner->uid && !user__is_trusted(st.st_uid))
+		return error__hint(jit_file__refuse(id, "belongs to another user"),
+				   "If you trust it, pass --force when you read.");
+	TRY(file__open_located(located, id->path, &fd, &st));
+
+	end = lseek(fd, (off_t)offset, SEEK_HOLE);
+	if (end < 0)
+		return NULL;
+	if ((u64)end > (is_map ? MAX_MAP_SIZE : MAX_DUMP_SIZE))
+		return jit_file__refuse(id, is_map ? "is larger than 256 MB" : "is larger than 1 GB");
+	if (!end)
+		return jit_file__refuse(id, "is sparse");
+	len = end - offset;
+	got = file__read_at(fd, outbuf__append(contents, len), len, offset);
+	contents->len -= len - max(got, 0);
+	return NULL;
 }
 
 void jit_file__put(const struct jit_file_id *id, const void *data, size_t len, struct outbuf *feature)
@@ -70,8 +144,9 @@ bool jit_files__load(struct jit_files *files, struct cursor feature)
 	if (files->feature.len)
 		return true;
 
+	/* In a pipe, a few bytes of padding follow the last entry. */
 	outbuf__write(&files->feature, feature.next, cursor__left(&feature));
-	for (in = cursor__over(files->feature.data, files->feature.len); cursor__left(&in);) {
+	for (in = cursor__over(files->feature.data, files->feature.len); cursor__left(&in) >= sizeof(u64);) {
 		struct saved_jit_file file;
 
 		file.id.kind = cursor__u32(&in);
@@ -113,28 +188,35 @@ static char *jit_files__rooted_path(const struct jit_files *files, const struct 
 	return xasprintf("/proc/%d/root%s", id->pid, id->path);
 }
 
-static char *jit_files__locate(const struct jit_files *files, const struct jit_file_id *id)
+static int jit_files__locate(const struct jit_files *files, const struct jit_file_id *id)
 {
 	char *rooted __free = jit_files__rooted_path(files, id);
+	int located = file__locate(rooted, O_NOFOLLOW);
 
-	return access(rooted, F_OK) ? xstrdup(id->path) : take(rooted);
+	return located >= 0 ? located : file__locate(id->path, O_NOFOLLOW);
 }
 
 bool jit_files__read_from(const struct jit_files *files, const struct jit_file_id *id, u64 offset,
 			  struct outbuf *contents)
 {
-	char *path __free = jit_files__locate(files, id);
-	int fd __close = -1;
+	int located __close = jit_files__locate(files, id);
+	size_t len_before = contents->len;
+	struct jit_owner owner = {};
+	struct error *refusal;
 	struct stat st;
-	ssize_t got;
-	size_t len;
 
-	if (error__discard(file__open_regular(path, &fd, &st)) || (u64)st.st_size <= offset)
+	if (fstat(located, &st) || ((u64)st.st_size <= offset && offset))
 		return false;
-	len = st.st_size - offset;
-	got = file__read_at(fd, outbuf__append(contents, len), len, offset);
-	contents->len -= len - max(got, 0);
-	return got > 0;
+	jit_owner__of_process(&owner, id->pid);
+
+	/* The pid of a recording may have gone to a later process. */
+	if (!files->is_live)
+		owner.start_time = 0;
+	refusal = jit_file__read(id, located, files->trusts_any_owner ? NULL : &owner, offset, contents);
+	if (refusal && !atomic_exchange((atomic_bool *)&files->has_refused, true))
+		log__error(files->log, LOG_LEVEL_WARNING, take(refusal));
+	error__delete(refusal);
+	return contents->len > len_before;
 }
 
 /* A map has no times, so lines from after the recording could hide the right ones. */

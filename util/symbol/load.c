@@ -136,7 +136,7 @@ static void object_state__load_file(struct object_state *state)
 	else
 		state->diagnosis.trouble = state->search.trouble;
 	if (!state->diagnosis.warning)
-		state->diagnosis.warning = object_state__doubt_file(state);
+		state->diagnosis.warning = take(state->search.doubt) ?: object_state__doubt_file(state);
 }
 
 static void object_state__load_ksymbol(struct object_state *state)

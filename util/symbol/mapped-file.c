@@ -26,7 +26,7 @@ static bool mmap_record__is_of(const struct mmap_record *mmap, const struct elf_
 	return mmap->inode.inode == file->st.st_ino;
 }
 
-struct elf_file *elf_file__of_mapping(const struct mmap_record *mmap)
+struct elf_file *elf_file__of_mapping(const struct mmap_record *mmap, bool in_place)
 {
 	string_vec paths __cleanup(string_vec__exit) = {};
 
@@ -34,7 +34,8 @@ struct elf_file *elf_file__of_mapping(const struct mmap_record *mmap)
 	vec__for_each(path, &paths) {
 		struct elf_file *file __elf_file = NULL;
 
-		if (!error__discard(elf_file__open(*path, &file)) && mmap_record__is_of(mmap, file))
+		if (!error__discard((in_place ? elf_file__open_in_place : elf_file__open)(*path, &file)) &&
+		    mmap_record__is_of(mmap, file))
 			return take(file);
 	}
 	return NULL;

@@ -11,8 +11,8 @@
 /* Appends the paths that may lead to it, the surest first. */
 void mmap_record__list_paths(const struct mmap_record *mmap, string_vec *paths);
 
-/* NULL if it is out of reach, or is not ELF. */
-struct elf_file *elf_file__of_mapping(const struct mmap_record *mmap) __must_check;
+/* NULL if it is out of reach, or is not ELF. See elf_file__open_in_place(). */
+struct elf_file *elf_file__of_mapping(const struct mmap_record *mmap, bool in_place) __must_check;
 
 /*
  * The separate debug file of what process `pid` calls `path`; NULL if it needs none, or has none but in this

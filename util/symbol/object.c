@@ -38,6 +38,7 @@ static void object_state__delete(struct object_state *state)
 	elf_file__delete(state->mini_debug);
 	elf_file__delete(state->debug);
 	elf_file__delete(state->main);
+	error__delete(state->search.doubt);
 	error__delete(state->search.warning);
 	error__delete(state->diagnosis.warning);
 	symbol_context__put(state->context);
@@ -63,17 +64,30 @@ void object__revise(struct object *object, const struct object_facts *facts)
 	object__set_state(object, object__new_state(object, object__state(object)->context, facts));
 }
 
+static void object_state__delete_all(struct object_state *newest)
+{
+	while (newest) {
+		struct object_state *state = newest;
+
+		newest = state->older;
+		object_state__delete(state);
+	}
+}
+
+void object__restart(struct object *object)
+{
+	struct object_facts facts = object__state(object)->facts;
+
+	facts.jit_map_start = 0;
+	object__revise(object, &facts);
+	object_state__delete_all(take(object__state(object)->older));
+}
+
 void object__put(struct object *self)
 {
 	if (!self || !refcnt__put(&self->refcnt))
 		return;
-
-	while (self->state) {
-		struct object_state *state = self->state;
-
-		self->state = state->older;
-		object_state__delete(state);
-	}
+	object_state__delete_all(self->state);
 	free(self);
 }
 

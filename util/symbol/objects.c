@@ -4,8 +4,9 @@
 #include "lib/text.h"
 #include "util/event/abi.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/families.h"
+#include "util/symbol/fingerprint.h"
 #include "util/symbol/runtime-function.h"
-#include "util/symbol/versions.h"
 
 #define OPTION_STRUCT struct symbol_config
 
@@ -28,34 +29,19 @@ const struct option symbol_options[] = {
 	OPT_END(),
 };
 
-/* The objects that go by one path or module name: more than one if it was rebuilt or loaded again. */
-struct family {
-	size_t id;
-	size_t nr_versions;
-	struct object *newest;
-	VEC(struct build_id) expected;
-	const char *listed_path; /* as the list of build ids has it */
-};
-
-struct objects {
-	struct symbol_context *context;
-	VEC(struct object *) all;
-	struct strpool family_names;
-	VEC(struct family) families; /* by the id of the name */
-	struct version_index versions;
-	void (*drain)(void *context); /* see objects__share() */
-	void *drain_context;
-};
-
 void symbol_context__put(struct symbol_context *self)
 {
 	if (!self || !refcnt__put(&self->refcnt))
 		return;
 	kernel__delete(self->kernel);
+	error__delete(self->distrust);
 	free(self->recorded_kallsyms);
 	elf_file__delete(self->recorded_kcore);
 	debuginfod__delete(self->debuginfod);
 	jit_files__exit(&self->jit_files);
+	intmap__for_each(entry, &self->fingerprints)
+		free(entry->value);
+	intmap__exit(&self->fingerprints);
 	string_vec__exit(&self->caches);
 	strpool__exit(&self->strings);
 	free(self);
@@ -69,11 +55,16 @@ static struct symbol_context *symbol_context__new(const struct symbol_config *co
 	context->config = config;
 	context->log = log;
 	context->symfs = context->jit_files.symfs = config->symfs ?: "";
+	context->jit_files.log = log;
 	context->kernel = kernel__new(NULL, &(struct build_id){}, NULL);
 	context->debuginfod = debuginfod__new(log);
 	background__init(&context->background);
-	if (config->cache && config->cache->root)
-		vec__push(&context->caches, xstrdup(config->cache->root));
+	if (config->cache && config->cache->root) {
+		context->distrust =
+			config->cache->is_chosen ? NULL : build_id_cache__check_owner(config->cache);
+		if (!context->distrust)
+			vec__push(&context->caches, xstrdup(config->cache->root));
+	}
 	if (*context->symfs)
 		vec__push(&context->caches, xasprintf("%s/.debug", context->symfs));
 	return context;
@@ -114,6 +105,16 @@ struct error *objects__new(const struct symbol_config *config, struct log *log, 
 	return NULL;
 }
 
+void objects__forget_families(struct objects *objects)
+{
+	vec__for_each(family, &objects->families)
+		vec__exit(&family->expected);
+	vec__exit(&objects->families);
+	version_index__exit(&objects->versions);
+	strpool__exit(&objects->family_names);
+	intmap__exit(&objects->jits);
+}
+
 void objects__delete(struct objects *objects)
 {
 	if (!objects)
@@ -123,12 +124,8 @@ void objects__delete(struct objects *objects)
 	vec__exit(&objects->context->kernel_objects);
 	vec__for_each(object, &objects->all)
 		object__put(*object);
-	vec__for_each(family, &objects->families)
-		vec__exit(&family->expected);
-	version_index__exit(&objects->versions);
 	vec__exit(&objects->all);
-	vec__exit(&objects->families);
-	strpool__exit(&objects->family_names);
+	objects__forget_families(objects);
 	symbol_context__put(objects->context);
 	free(objects);
 }
@@ -152,6 +149,7 @@ void objects__unshare(struct objects *objects)
 	vec__for_each(object, &objects->all) {
 		for (struct object_state *state = object__state(*object); state; state = state->older)
 			object_state__warn_of_damaged_source(state);
+		object_state__warn_of_overwriting(object__state(*object));
 	}
 }
 
@@ -184,6 +182,17 @@ static void objects__revise_kernel(struct objects *objects, const struct build_i
 		if (facts.kind == OBJECT_KERNEL || facts.kind == OBJECT_MODULE || facts.kind == OBJECT_VDSO)
 			objects__revise(objects, *object, &facts);
 	}
+}
+
+void objects__set_trust(struct objects *objects, bool trusts_any_owner)
+{
+	struct symbol_context *context = objects->context;
+
+	context->jit_files.trusts_any_owner = trusts_any_owner;
+	if (context->distrust && trusts_any_owner)
+		vec__push(&context->caches, xstrdup(context->config->cache->root));
+	else
+		log__error(context->log, LOG_LEVEL_WARNING, take(context->distrust));
 }
 
 void objects__set_kernel_release(struct objects *objects, const char *release)
@@ -263,7 +272,7 @@ bool mmap_record__is_anonymous(const struct mmap_record *mmap)
 	return text__starts_with(mmap->path, "/memfd:") && (mmap->prot & PROT_EXEC) && !mmap->build_id.size;
 }
 
-static struct family *objects__family(struct objects *objects, bool in_kernel, const char *name)
+struct family *objects__family(struct objects *objects, bool in_kernel, const char *name)
 {
 	size_t id = 2 * (size_t)strpool__id(&objects->family_names, name, strlen(name)) + in_kernel;
 	struct family *family = vec__slot(&objects->families, id);
@@ -301,6 +310,20 @@ static void objects__name(struct objects *objects, struct object *object, const 
 	object->short_name = strpool__intern_escaped(strings, short_name);
 }
 
+const char *object_facts__family_name(const struct object_facts *facts)
+{
+	return facts->kind == OBJECT_KERNEL ? KERNEL_NAME : facts->module ?: facts->jit_map ?: facts->path;
+}
+
+void family__add(struct family *family, struct objects *objects, struct object *object)
+{
+	family->nr_versions++;
+	family->newest = object;
+	version_index__add(&objects->versions, family->id, object);
+	if (object__state(object)->facts.jit_map)
+		intmap__set(&objects->jits, (u32)object__state(object)->facts.pid, object);
+}
+
 static struct object *objects__add(struct objects *objects, struct object_facts facts, struct family *family)
 {
 	struct strpool *strings = &objects->context->strings;
@@ -319,12 +342,21 @@ static struct object *objects__add(struct objects *objects, struct object_facts 
 		vec__push(&objects->context->kernel_objects, object);
 		pthread_mutex_unlock(&objects->context->kernel_objects_lock);
 	}
-	if (family) {
-		family->nr_versions++;
-		family->newest = object;
-		version_index__add(&objects->versions, family->id, object);
-	}
+	if (family)
+		family__add(family, objects, object);
 	return object;
+}
+
+static void objects__note_fingerprint(struct objects *objects, const struct build_id_entry *entry)
+{
+	struct fingerprint *print = xmemdup(&entry->fingerprint, sizeof(*print)), *earlier;
+
+	objects__drain(objects);
+	earlier =
+		intmap__set(&objects->context->fingerprints, fingerprint_key(&entry->id, entry->path), print);
+	if (earlier && fingerprint__conflicts(*earlier, *print))
+		*print = (struct fingerprint){};
+	free(earlier);
 }
 
 void objects__expect(struct objects *objects, const struct build_id_entry *entry)
@@ -340,6 +372,8 @@ void objects__expect(struct objects *objects, const struct build_id_entry *entry
 		return;
 	}
 
+	if (entry->has_fingerprint)
+		objects__note_fingerprint(objects, entry);
 	family = objects__family(objects, in_kernel, module ?: entry->path);
 	if (!entry->id.size || !version_index__list(&objects->versions, family->id, &entry->id))
 		return;
@@ -379,14 +413,10 @@ static void objects__identify(struct objects *objects, struct family *family, st
 static struct object *objects__findnew_version(struct objects *objects, struct object_facts *facts)
 {
 	bool in_kernel = facts->kind >= OBJECT_KERNEL;
-	struct family *family = objects__family(objects, in_kernel,
-						facts->kind == OBJECT_KERNEL ? KERNEL_NAME :
-						facts->module		     ?:
-						facts->jit_map		     ?:
-									       facts->path);
+	struct family *family = objects__family(objects, in_kernel, object_facts__family_name(facts));
 	struct object *known = version_index__find(&objects->versions, family->id, facts);
 
-	if (known)
+	if (known && (!facts->jit_map || intmap__find(&objects->jits, (u32)facts->pid)))
 		return known;
 	if (!facts->build_id.size)
 		objects__identify(objects, family, facts);
@@ -425,6 +455,11 @@ struct object *objects__findnew(struct objects *objects, const struct mmap_recor
 			facts.jit_map = text = xasprintf(JIT_MAP_FOLDER "/" JIT_MAP_NAME, mmap->pid);
 	}
 	return object__get(objects__findnew_version(objects, &facts));
+}
+
+void objects__end_jit(struct objects *objects, s32 pid)
+{
+	intmap__remove(&objects->jits, (u32)pid);
 }
 
 struct object *objects__new_ksymbol(struct objects *objects, const struct ksymbol_record *ksymbol)

@@ -43,6 +43,10 @@ void objects__delete(struct objects *objects);
 void objects__share(struct objects *objects, void (*drain)(void *context), void *context);
 void objects__unshare(struct objects *objects);
 
+/* Call it once, first. Without trust, another user's JIT files and build-id cache are left out, with a
+ * warning. */
+void objects__set_trust(struct objects *objects, bool trusts_any_owner);
+
 /* The recording's kernel release: without a build id, the only way to tell whether it is the running one. */
 void objects__set_kernel_release(struct objects *objects, const char *release);
 
@@ -77,3 +81,12 @@ struct log *objects__log(const struct objects *objects);
 
 /* By id; NULL past the last. */
 struct object *objects__at(const struct objects *objects, u32 id);
+
+/* A new process has this pid, so what it maps is not the earlier one's JIT code. */
+void objects__end_jit(struct objects *objects, s32 pid);
+
+/*
+ * Deletes the objects to which nobody else has a reference. The others get new ids, and their names move. No
+ * lookup may be going on, and none of their results may be used afterwards.
+ */
+void objects__forget_unused(struct objects *objects);

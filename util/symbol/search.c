@@ -6,6 +6,7 @@
 #include "lib/escape.h"
 #include "lib/text.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/fingerprint.h"
 #include "util/symbol/mapped-file.h"
 #include "util/symbol/running.h"
 #include "util/symbol/state.h"
@@ -18,12 +19,16 @@ struct search {
 	struct build_id id; /* if empty, any file will do that has the CRC */
 	const u32 *crc;
 	bool wants_debug_data;
+	const struct elf_file *main; /* that a debug file is sought for, or NULL */
+	struct fingerprint recorded; /* zero if the recording has none */
 	struct elf_file *found;
+	struct elf_file *next_best;  /* it has the recorded code, but other symbols */
 	char *mismatch, *unreadable; /* the last paths that were refused */
 };
 
 static void search__exit(struct search *search)
 {
+	elf_file__delete(search->next_best);
 	free(search->mismatch);
 	free(search->unreadable);
 }
@@ -33,6 +38,11 @@ static void search__exit(struct search *search)
 static bool search__accepts(const struct search *search, const struct elf_file *file)
 {
 	if (search->wants_debug_data && !file->has_symtab && !file->has_dwarf)
+		return false;
+	if (search->main && search->main->text_size && file->text_size &&
+	    search->main->text_size != file->text_size)
+		return false; /* a tool has rewritten the code, and kept the build id */
+	if (search->recorded.code && elf_file__fingerprint(file).code != search->recorded.code)
 		return false;
 	if (search->id.size && (file->build_id.size || !search->crc))
 		return build_id__equals(&search->id, &file->build_id);
@@ -58,8 +68,11 @@ static void __printf(2, 3) search__try(struct search *search, const char *format
 		replace_string(&search->unreadable, take(path));
 	else if (!err && !search__accepts(search, file))
 		replace_string(&search->mismatch, take(path));
-	else
+	else if (err || !search->recorded.code ||
+		 fingerprint__equals(elf_file__fingerprint(file), search->recorded))
 		search->found = take(file);
+	else if (!search->next_best)
+		search->next_best = take(file);
 }
 
 static void search__try_by_id(struct search *search, const char *root, const char *suffix)
@@ -89,7 +102,8 @@ static void search__try_debug_roots(struct search *search)
 /* A live session would lose samples while it waited. */
 static bool search__may_download(const struct search *search)
 {
-	return !search->found && search->context->debuginfod && !search->context->jit_files.is_live;
+	return !search->found && !search->next_best && search->context->debuginfod &&
+	       !search->context->jit_files.is_live;
 }
 
 static void search__try_download(struct search *search, enum download_kind kind, const char *name)
@@ -114,22 +128,36 @@ static void search__try_process(struct search *search, const struct object_facts
 		.inode = facts->inode,
 		.build_id = search->id,
 	};
+	struct elf_file *file __elf_file = NULL;
 
 	if (!search->found && facts->kind == OBJECT_FILE && !*search->context->symfs)
-		search->found = elf_file__of_mapping(&mmap);
+		file = elf_file__of_mapping(&mmap, false);
+	if (file && search__accepts(search, file))
+		search->found = take(file);
+}
+
+/* The copy for which the cache had to find another name. */
+static void search__try_twin(struct search *search)
+{
+	char *name __free = fingerprint__cached_name(search->recorded),
+		   *suffix __free = xasprintf("/%s", name);
+
+	if (search->recorded.code)
+		search__try_caches(search, suffix);
 }
 
 static void search__try_file(struct search *search, const struct object_facts *facts)
 {
 	const char *symfs = search->context->symfs, *path = facts->path;
 
+	if (search->context->jit_files.is_live && path[0] == '/')
+		search__try_process(search, facts);
+	search__try_twin(search);
 	search__try_caches(search, "/" CACHED_ELF);
 	search__try_caches(search, ""); /* in old caches the link leads to the file itself */
 	if (path[0] != '/')
 		return;
 
-	if (!search->id.size && search->context->jit_files.is_live)
-		search__try_process(search, facts);
 	search__try(search, "%s%s", symfs, path);
 	if (!search->id.size)
 		return;
@@ -252,18 +280,89 @@ static void search__try_recording(struct search *search, const struct object_fac
 		search->found = elf_file__from_memory(image.data, image.len);
 }
 
+static struct error *object_facts__doubt(const struct object_facts *facts, const char *why)
+{
+	char *path __free = escape__dup(facts->path);
+
+	return error__hint(error__new("cannot tell which %s ran: %s", path, why),
+			   "Give each build a build id of its own (-Wl,--build-id), and record again.");
+}
+
+/*
+ * Without a fingerprint, the cached copy may be of another program with the same build id. The file at the
+ * path is the one that ran if it is older than the recording.
+ */
+static void search__compare_with_path(struct search *search, const struct object_facts *facts,
+				      struct object_diagnosis *diagnosis)
+{
+	const struct symbol_context *context = search->context;
+	struct search at_path __search = { .context = context, .id = search->id };
+	struct elf_file *other __elf_file = NULL;
+
+	if (!search->found->path || !strstr(search->found->path, "/.build-id/") || facts->path[0] != '/')
+		return;
+	search__try(&at_path, "%s%s", context->symfs, facts->path);
+	other = at_path.found;
+	if (!other ||
+	    !fingerprint__conflicts(elf_file__fingerprint(other), elf_file__fingerprint(search->found)))
+		return;
+	if (*context->symfs || !context->recording_time || other->st.st_ctime <= context->recording_time)
+		swap(search->found, other);
+	else
+		diagnosis->doubt = object_facts__doubt(
+			facts, "the cached copy is used, but another file has its build id");
+}
+
+static void search__try_program(struct search *search, const struct object_facts *facts,
+				struct object_diagnosis *diagnosis)
+{
+	search__try_file(search, facts);
+	if (search->found && !search->recorded.code)
+		search__compare_with_path(search, facts, diagnosis);
+	if (search->found || !search->next_best)
+		return;
+	search->found = take(search->next_best);
+	if (fingerprint__conflicts(elf_file__fingerprint(search->found), search->recorded))
+		diagnosis->doubt =
+			object_facts__doubt(facts, "the file that is used has its code, but other symbols");
+}
+
+/* Returns false if the recorder has seen several files go by these facts. */
+static bool search__take_fingerprint(struct search *search, const struct object_facts *facts)
+{
+	const struct fingerprint *recorded =
+		intmap__find(&search->context->fingerprints, fingerprint_key(&facts->build_id, facts->path));
+	char *key __free = jit_file__object_key(&facts->inode, facts->path);
+	struct outbuf mark __outbuf = {};
+
+	if (!recorded)
+		return !jit_files__read_saved(&search->context->jit_files,
+					      &(struct jit_file_id){ JIT_FILE_AMBIGUOUS, 0, key }, &mark);
+	search->recorded = *recorded;
+	return recorded->code;
+}
+
 struct elf_file *search__main_file(const struct object_state *state, struct object_diagnosis *diagnosis)
 {
 	const struct object_facts *facts = &state->facts;
 	struct search search __search = { .context = state->context, .id = facts->build_id };
 
+	if (!search__take_fingerprint(&search, facts)) {
+		*diagnosis = (struct object_diagnosis){
+			OBJECT_REBUILT, .doubt = object_facts__doubt(
+						facts, "it changed during the recording, so it gets no names")
+		};
+		return NULL;
+	}
 	search__try_recording(&search, facts);
 	if (facts->was_replaced && !search.found) {
 		*diagnosis = diagnose_replaced(facts);
 		return NULL;
 	}
 
-	if (facts->kind == OBJECT_FILE || facts->kind == OBJECT_MODULE)
+	if (facts->kind == OBJECT_FILE)
+		search__try_program(&search, facts, diagnosis);
+	else if (facts->kind == OBJECT_MODULE)
 		search__try_file(&search, facts);
 	else if (facts->kind == OBJECT_VDSO)
 		search__try_vdso(&search, facts);
@@ -300,7 +399,9 @@ static void search__try_debuglink(struct search *search, const char *path, struc
 struct elf_file *search__debug_file(const struct symbol_context *context, const char *path,
 				    const struct build_id *id, const struct elf_file *main)
 {
-	struct search search __search = { .context = context, .id = *id, .wants_debug_data = true };
+	struct search search __search = {
+		.context = context, .id = *id, .wants_debug_data = true, .main = main
+	};
 	const char *symfs = context->symfs;
 
 	search__try_debug_roots(&search);
@@ -310,9 +411,11 @@ struct elf_file *search__debug_file(const struct symbol_context *context, const 
 	if (path[0] == '/' && search.id.size) {
 		search__try(&search, "%s" DEBUG_ROOT "%s.debug", symfs, path);
 		search__try(&search, "%s" DEBUG_ROOT "%s", symfs, path);
-		/* The cached copy may have been stripped, and the original not. */
-		if (main && !main->has_symtab)
+		/* Of the cached copy and the original, only one may have been stripped. */
+		if (main && !main->has_symtab) {
+			search__try_caches(&search, "/" CACHED_ELF);
 			search__try(&search, "%s%s", symfs, path);
+		}
 		if (!main)
 			search__try(&search, "%s%s.debug", symfs, path);
 	}

@@ -40,8 +40,10 @@ struct symbol_context {
 	struct background background;
 	const char *symfs;	/* "" for none */
 	string_vec caches;	/* the build-id caches to look in */
+	struct error *distrust; /* why the user's is not among them; or NULL */
 	struct strpool strings; /* paths and names */
 	struct jit_files jit_files;
+	struct intmap fingerprints;    /* as recorded, by fingerprint_key() */
 	s64 recording_time;	       /* see objects__set_recording_time(); 0 if unknown */
 	struct debuginfod *debuginfod; /* or NULL */
 	struct kernel *kernel;	       /* replaced, never changed, when more becomes known */
@@ -57,6 +59,11 @@ struct symbol_context {
 };
 
 DECLARE_REFCOUNTED(symbol_context)
+
+static inline u64 fingerprint_key(const struct build_id *id, const char *path)
+{
+	return hash__pair(hash__bytes(id->bytes, id->size), hash__bytes(path, strlen(path)));
+}
 
 /* All that the recording says about an object. */
 struct object_facts {
@@ -78,6 +85,7 @@ struct object_facts {
 struct object_diagnosis {
 	enum object_trouble trouble;
 	struct error *warning;
+	struct error *doubt; /* of whether the file is the one that ran; it is always shown */
 };
 
 struct object_state {
@@ -148,6 +156,9 @@ struct object_state *object__new_state(struct object *object, struct symbol_cont
 /* Starts afresh from new facts. */
 void object__revise(struct object *object, const struct object_facts *facts);
 
+/* Starts afresh, and frees all that was loaded. Not for a jitdump. */
+void object__restart(struct object *object);
+
 /* The lookups without their warnings. */
 const struct symbol *object_state__find_symbol(struct object_state *state, u64 offset);
 const struct source_chain *object_state__find_source(struct object_state *state, u64 offset,
@@ -155,6 +166,7 @@ const struct source_chain *object_state__find_source(struct object_state *state,
 
 /* warnings.c: logs or holds what the lookups so far have found wrong. */
 void object_state__warn(struct object_state *state);
+void object_state__warn_of_overwriting(struct object_state *state);
 void object_state__warn_of_damaged_source(struct object_state *state);
 
 /* The DWARF that may describe an offset, and what it calls that offset; or NULL. */

@@ -67,6 +67,15 @@ void object_state__warn_of_damaged_source(struct object_state *state)
 			state->object->name);
 }
 
+void object_state__warn_of_overwriting(struct object_state *state)
+{
+	if ((state->main_sought.done && elf_file__was_overwritten(state->main)) ||
+	    (state->debug_sought.done && elf_file__was_overwritten(state->debug)))
+		log__warning(state->context->log,
+			     "%s was overwritten while it was being read, so its names may be wrong",
+			     state->object->name);
+}
+
 void object_state__warn(struct object_state *state)
 {
 	object_state__load_symbols(state);

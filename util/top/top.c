@@ -99,12 +99,14 @@ static size_t top__size(const struct top *top)
 /* Compacting waits for the tables to grow by half, so that its cost is in proportion to the growth. */
 static void top__compact_if_grown(struct top *top)
 {
+	bool forgets = !top->keeps_objects && machine__is_due_to_forget(top->session->machine);
+
 	/* What is known of branches goes by frames and objects, which must then stay as they are. */
 	if (top->profile.counts_branches || top->profile.keeps_branch_stats)
 		return;
-	if (top__size(top) < max(top->size_when_compacted / 2 * 3, (size_t)MIN_SIZE_TO_COMPACT))
+	if (!forgets && top__size(top) < max(top->size_when_compacted / 2 * 3, (size_t)MIN_SIZE_TO_COMPACT))
 		return;
-	profile__compact(&top->profile, top->session);
+	profile__compact(&top->profile, top->session, forgets);
 	top->size_when_compacted = top__size(top);
 }
 

@@ -5,8 +5,9 @@
  * A capture runs on a thread of its own (capture-thread.h), and leaves its records in a backlog. The caller's
  * thread calls top__advance() every TOP_POLL_MSEC, which feeds the backlog to a live session. The session's
  * workers unwind, and the samples are added to `profile`. Once in each `delay` there is a refresh: the caller
- * shows the profile, and the old samples in it then decay, so that it tells what runs now. Frames and threads
- * that no longer have samples are removed from time to time, which keeps the memory bounded.
+ * shows the profile, and the old samples in it then decay, so that it tells what runs now. Frames, threads,
+ * names and objects that no longer have samples are removed from time to time, which keeps the memory
+ *bounded.
  *
  *	TRY(top__start(&top, &config, log));
  *	while (!top.is_over) {
@@ -50,7 +51,8 @@ struct top {
 	struct profile profile;
 	struct tool tool;
 
-	bool is_frozen; /* the profile neither grows nor fades */
+	bool is_frozen;	    /* the profile neither grows nor fades */
+	bool keeps_objects; /* a view holds on to an object or a symbol from one refresh to the next */
 	bool target_is_gone;
 	bool is_over;
 	struct error *error;

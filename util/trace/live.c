@@ -63,6 +63,8 @@ static struct error *live_trace__feed(struct live_trace *live, const struct reco
 	}
 	if (++live->nr_quiet_rounds == QUIET_ROUNDS && live->is_interactive)
 		tracer__announce(tracer);
+	if (!err)
+		tracer__forget_unused(tracer);
 	outbuf__drain(tracer->lines.out);
 	return err ?: tracer->lines.out->write_errno ? &error__finished : NULL;
 }

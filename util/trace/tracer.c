@@ -3,6 +3,7 @@
 
 #include "lib/text.h"
 #include "util/data/tracepoint.h"
+#include "util/session/compact.h"
 #include "util/trace/calls.h"
 #include "util/trace/events.h"
 #include "util/trace/tracer-notes.h"
@@ -324,6 +325,23 @@ static void tracer__warn_of_detached(const struct tracer *tracer)
 					  " copied are shown from there on, and children have no names",
 					  nr, text__plural(nr)),
 			       "-a and -G do not lose sight of such a task."));
+}
+
+void tracer__forget_unused(struct tracer *tracer)
+{
+	bool has_summary = tracer->config->only_summary || tracer->config->with_summary;
+	struct machine *machine = tracer->session->machine;
+	struct strpool old_names __cleanup(strpool__exit) = {};
+
+	if (!machine__is_due_to_forget(machine))
+		return;
+	session__forget_unused(tracer->session, NULL, has_summary ? NULL : &old_names);
+	intmap__for_each(entry, &tracer->tasks.by_tid) {
+		struct trace_task *task = entry->value;
+
+		task->comm = machine__keep_name(machine, task->comm);
+	}
+	tracer->lines.label_comm = NULL;
 }
 
 void tracer__finish(struct tracer *tracer)

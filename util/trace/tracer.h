@@ -64,6 +64,9 @@ struct error *tracer__init(struct tracer *tracer, const struct tracer_config *co
 	__must_check;
 
 /* A zeroed tracer may be passed. */
+/* Call it between the rounds of a live trace, which then does not grow. A summary keeps every name. */
+void tracer__forget_unused(struct tracer *tracer);
+
 void tracer__exit(struct tracer *tracer);
 
 /* Prints the call that is under way as begun, if no line shows it yet. */

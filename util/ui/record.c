@@ -98,6 +98,7 @@ void run_messages__sum_up(const struct run_messages *messages, const struct reco
 	fprintf(stderr, "[ perf record: Woken up %" PRIu64 " times to write data ]\n", result->nr_wakeups);
 	if (totals->nr_lost)
 		warn_of_loss(result, messages->log);
+	log__error(messages->log, LOG_LEVEL_WARNING, side_band__explain_loss(result->nr_lost_side_band));
 	if (result->fatal_signal && result->fatal_signal != SIGINT)
 		log__warning(messages->log, "%s: %s", config->capture.command[0],
 			     strsignal(result->fatal_signal));

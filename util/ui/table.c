@@ -3,6 +3,7 @@
 
 #include "lib/color.h"
 #include "lib/escape.h"
+#include "lib/text.h"
 
 static int cell_width(const struct table *table, const struct cell *cell, const struct column *key)
 {
@@ -122,8 +123,10 @@ static void print_aligned(const struct table *table, const struct table_column *
 {
 	s64 gap;
 
-	if (table->config->separator)
+	if (table->config->separator) {
 		outbuf__hide_separator(text, table->config->separator[0]);
+		outbuf__repeat(out, '\'', text__is_formula(outbuf__str(text)));
+	}
 	if (column->is_cut)
 		cut_text(text, column->width);
 	gap = column->width - (s64)text->len;

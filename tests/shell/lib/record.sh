@@ -83,3 +83,22 @@ expect_upstream_agrees() {
 	perf script -G -F tid -i "$1" >ours.out
 	expect_equal "$(wc -l <upstream.out)" "$(wc -l <ours.out)" "upstream's count of samples"
 }
+
+# build_spinner NAME FUNCTION [OPTION...]: a program that spends about 30 ms in that function.
+build_spinner() {
+	need_sampling
+	need_programs cc
+	printf '#include <time.h>\n__attribute__((noinline)) void %s(void) { for (volatile int i = 0; i < 100000; i++); }
+		int main(void) { while (clock() < 30000) %s(); return 0; }\n' "$2" "$2" | cc -O1 -x c - -o "$1" "${@:3}"
+}
+
+# top_symbol FILE [OPTION...]: the messages go to err.
+top_symbol() {
+	perf report --stdio -s sym -i "$@" 2>err | awk '!/^#/ && NF && !seen++ { print $3 }'
+}
+
+nr_descriptors() {
+	local all=("/proc/$1/fd"/*)
+
+	echo ${#all[@]}
+}

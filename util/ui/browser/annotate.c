@@ -48,6 +48,8 @@ void browser__annotate(struct browser *browser, struct view *under, const struct
 		return;
 	}
 	object = object__get(frame->object);
+	browser->is_annotating = true;
 	popup__error(under, annotate__browse(under->screen, object, frame->symbol, browser->host->annotate,
 					     &source));
+	browser->is_annotating = false;
 }

@@ -44,7 +44,7 @@ struct browser {
 	struct shown_table_config config;
 	bool children; /* as chosen: a hierarchy does without */
 	enum call_order order;
-	bool hides_headings, is_verbose;
+	bool hides_headings, is_verbose, is_annotating;
 
 	struct shown_table shown;
 	struct outline outline;

@@ -6,7 +6,8 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 
-/* All of upstream's keys. Which of them perf uses follows from the SETTING() rows of the option tables. */
+/* All of upstream's keys, and ours. Which of them perf uses follows from the SETTING() rows of the option
+ * tables. */
 static const char *const known_keys[] = {
 	/* clang-format off */
 	"annotate.addr2line", "annotate.demangle", "annotate.demangle_kernel",
@@ -14,6 +15,7 @@ static const char *const known_keys[] = {
 	"annotate.jump_arrows", "annotate.objdump", "annotate.offset_level", "annotate.show_linenr",
 	"annotate.show_nr_jumps", "annotate.show_nr_samples", "annotate.show_total_period",
 	"annotate.use_offset", "auxtrace.dumpdir", "buildid-cache.debuginfod", "buildid.dir",
+	"buildid.max-size",
 	"call-graph.dump-size", "call-graph.order", "call-graph.print-limit", "call-graph.print-type",
 	"call-graph.record-mode", "call-graph.sort-key", "call-graph.threshold", "color.ui", "colors.addr",
 	"colors.jump_arrows", "colors.medium", "colors.normal", "colors.root", "colors.selected",

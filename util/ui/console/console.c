@@ -104,7 +104,7 @@ static void on_fatal_signal(int number)
 
 static void catch_fatal_signals(void)
 {
-	static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGABRT, SIGSEGV };
+	static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP };
 
 	array__for_each(number, numbers) {
 		struct sigaction old;

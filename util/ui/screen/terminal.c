@@ -14,8 +14,8 @@
 #include "lib/file.h"
 
 static const int caught_signals[] = {
-	SIGWINCH, SIGTSTP, SIGINT, SIGHUP, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGUSR1,	  SIGUSR2, SIGXCPU,
-	SIGXFSZ,  SIGSEGV, SIGBUS, SIGILL, SIGFPE,  SIGABRT, SIGTRAP, SIGSYS,  SIGVTALRM, SIGPROF,
+	SIGWINCH, SIGTSTP, SIGINT,  SIGHUP,  SIGQUIT, SIGTERM,	 SIGPIPE,
+	SIGALRM,  SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ, SIGVTALRM, SIGPROF,
 };
 
 static struct {
@@ -25,7 +25,6 @@ static struct {
 	struct termios modes;
 	char reset_sequence[256];
 	struct sigaction actions[NSIG];
-	char signal_stack[64 * KB]; /* for a crash that has used up the stack */
 } terminal;
 
 static void set_modes(void)
@@ -90,14 +89,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
 
 static void catch_signals(void)
 {
-	struct sigaction action = { .sa_sigaction = on_signal,
-				    .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK };
-	stack_t stack;
-
-	if (!sigaltstack(NULL, &stack) && (stack.ss_flags & SS_DISABLE))
-		sigaltstack(&(stack_t){ .ss_sp = terminal.signal_stack,
-					.ss_size = sizeof(terminal.signal_stack) },
-			    NULL);
+	struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
 
 	array__for_each(number, caught_signals) {
 		sigaction(*number, NULL, &terminal.actions[*number]);

@@ -2,6 +2,7 @@
 #include "util/ui/stat/line.h"
 
 #include "lib/json.h"
+#include "lib/text.h"
 
 #define COMM_WIDTH 16
 
@@ -34,6 +35,7 @@ void stat_line__add_csv(struct stat_line *line, const char *format, ...)
 	quoted = strchr(field, '"') || strstr(field, separator);
 	outbuf__puts(line->out, line->nr_fields++ ? separator : "");
 	outbuf__repeat(line->out, '"', quoted);
+	outbuf__repeat(line->out, '\'', text__is_formula(field));
 	for (const char *c = field; *c; c++)
 		outbuf__repeat(line->out, *c, *c == '"' ? 2 : 1);
 	outbuf__repeat(line->out, '"', quoted);

@@ -14,6 +14,8 @@ static bool tick(struct ticker *ticker)
 {
 	struct top_browser *self = container_of(ticker, struct top_browser, ticker);
 
+	self->top->keeps_objects =
+		self->browser.is_annotating || zooms__find(&self->browser.config.zooms, ZOOM_TASK);
 	if (top__advance(self->top)) {
 		browser__rebuild(&self->browser);
 		return true;

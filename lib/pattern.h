@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Regular expressions that a user has written. */
+#pragma once
+
+#include <regex.h>
+
+#include "lib/error.h"
+
+/* As regcomp() with REG_EXTENDED, but it refuses an expression that would take too long to compile. */
+struct error *pattern__compile(regex_t *regex, const char *expression, int flags) __must_check;

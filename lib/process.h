@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Programs that run beside perf, in a process group of their own, so that the terminal's signals pass them
+ * by. */
+#pragma once
+
+#include <signal.h>
+
+#include "lib/error.h"
+
+struct process_config {
+	const char *const *argv; /* the first is sought in PATH */
+	const sigset_t *mask;	 /* of the signals that it blocks */
+	const char *folder;	 /* to run in; or NULL */
+	int output;		 /* for its standard output and error; 0 to share ours */
+	int parent_death_signal; /* that it gets if the calling thread ends; or 0 */
+};
+
+/* Its input is empty, and its priority the usual one. If it cannot be run, it exits with 127. */
+struct error *process__start(const struct process_config *config, pid_t *pid) __must_check;
+
+/* Puts a status of waitpid() into words. NULL for success. */
+struct error *process__failure(int status) __must_check;
