@@ -7,6 +7,7 @@
 
 #include "lib/file.h"
 #include "lib/text.h"
+#include "util/probe/markers.h"
 #include "util/ui/list.h"
 
 struct list_args {
@@ -46,7 +47,7 @@ static const struct category {
 	{ "pfm", "vendor", EVENTS_VENDOR },
 	{ "metric", "metrics", EVENTS_METRIC },
 	{ "metricgroup", "metricgroups", EVENTS_METRIC_GROUP },
-	{ "sdt", "sdt" },
+	{ "sdt", "sdt", EVENTS_MARKER },
 };
 
 static const struct category *category__find(const char *word)
@@ -67,7 +68,10 @@ static struct error *kinds_for(const struct args *words, int *kinds)
 
 		if (category && !category->kinds)
 			return error__usage("the category '%s' is not supported", words->argv[i]);
-		*kinds |= category ? category->kinds : strchr(words->argv[i], ':') ? EVENTS_TRACEPOINT : ~0;
+		*kinds |= category		      ? category->kinds :
+			  strchr(words->argv[i], ':') ? EVENTS_TRACEPOINT :
+							~EVENTS_MARKER;
+		*kinds |= text__starts_with(words->argv[i], "sdt") ? EVENTS_MARKER : 0;
 	}
 	return NULL;
 }
@@ -106,6 +110,8 @@ static struct error *list(const struct list_args *args, struct invocation *run, 
 
 	TRY(kinds_for(&run->args, &catalog.kinds));
 	event_catalog__fill(&catalog, pmus__load(&pmus), run->log);
+	if (run->args.argc && (catalog.kinds & EVENTS_MARKER))
+		event_catalog__add_markers(&catalog, run->cache);
 	log__debug(run->log, "found %zu events of the kinds that were asked for", catalog.entries.nr);
 	vec__for_each(entry, &catalog.entries) {
 		if (is_wanted(entry, args, &run->args))

@@ -6,6 +6,7 @@
 #include "lib/text.h"
 #include "util/data/format.h"
 #include "util/event/parse.h"
+#include "util/event/tracefs.h"
 #include "util/record/control.h"
 #include "util/record/kcore-dir.h"
 #include "util/record/memory-events.h"
@@ -276,6 +277,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 		.recorder = { .command_line = command_line,
 			      .listener = &messages.listener,
 			      .cache = run->cache,
+			      .capture.evlist.probes = run->probes,
 			      .capture.evlist.tracefs = run->tracefs,
 			      .triggers.tracefs = run->tracefs },
 	};
@@ -394,6 +396,24 @@ struct error *record__run_on_memory(struct invocation *run, const char *name,
 {
 	return record_with(
 		run, &(struct record_call){ .name = name, .memory = request, .memory_options = own_options });
+}
+
+static struct error *demand_tracefs(struct capture_extension *self __maybe_unused,
+				    struct capture_config *config)
+{
+	const char *root;
+
+	return tracefs__find(config->evlist.tracefs, &root);
+}
+
+struct error *record__run_tracepoints(struct invocation *run, const char *name, const char *const *preset)
+{
+	const char *root;
+
+	if (error__discard(tracefs__find(run->tracefs, &root)))
+		return record__run_extended(run, name,
+					    &(struct capture_extension){ .configure = demand_tracefs });
+	return record__run(run, name, preset);
 }
 
 struct error *cmd_record(struct invocation *run)

@@ -41,3 +41,7 @@ struct error *record__run_chosen(struct invocation *run, const char *name,
 struct error *record__run_on_memory(struct invocation *run, const char *name,
 				    const struct option *own_options, const struct memory_request *request)
 	__must_check;
+
+/* As record__run(), for a preset with tracepoints. Without the right to those, -h still works. */
+struct error *record__run_tracepoints(struct invocation *run, const char *name, const char *const *preset)
+	__must_check;

@@ -225,6 +225,7 @@ struct error *cmd_stat(struct invocation *run)
 {
 	struct stat_args args __cleanup(stat_args__exit) = {
 		.nr_runs = 1,
+		.counting.evlist.probes = run->probes,
 		.counting.evlist.tracefs = run->tracefs,
 	};
 	bool records;

@@ -234,6 +234,7 @@ struct error *cmd_top(struct invocation *run)
 		top_args__exit) = { .top = { .hist = HIST_CONFIG_DEFAULTS,
 					     .delay = DEFAULT_DELAY,
 					     .session.symbols.cache = run->cache,
+					     .capture.evlist.probes = run->probes,
 					     .capture.evlist.tracefs = run->tracefs } };
 	struct screen screen __cleanup(screen__exit) = {};
 	struct top top __cleanup(top__exit) = {};

@@ -513,6 +513,7 @@ struct error *cmd_trace(struct invocation *run)
 	struct trace_args args __cleanup(trace_args__exit) = {
 		.tracer.style.call_width = DEFAULT_CALL_WIDTH,
 		.session.symbols.cache = run->cache,
+		.capture.evlist.probes = run->probes,
 		.capture.evlist.tracefs = run->tracefs,
 	};
 	struct trace_source source __cleanup(trace_source__exit) = {};

@@ -8,6 +8,8 @@
 #include "util/ui/config/preferences.h"
 #include "util/ui/console/console.h"
 
+#define MIN_SUBCOMMAND_PREFIX 3
+
 struct error *command__find(const char *name, const struct command **found)
 {
 	struct suggestion suggestion = { .typed = name };
@@ -67,6 +69,43 @@ struct error *commands__try_config(struct config *config)
 struct error *invocation__configure(struct invocation *run, const struct command_syntax *syntax, void *target)
 {
 	return run->config ? options__configure(syntax->options, run->config, target) : NULL;
+}
+
+struct error *invocation__take_subcommand(struct invocation *run, const struct command_syntax *syntax,
+					  const char *const *names, int *index)
+{
+	struct suggestion suggestion = { .typed = args__shift(&run->args) };
+
+	if (!suggestion.typed)
+		return error__hint(error__usage("'%s' needs a subcommand", syntax->name), "Usage: %s %s",
+				   syntax->name, syntax->usage);
+	for (*index = 0; names[*index]; ++*index) {
+		if (strlen(suggestion.typed) >= MIN_SUBCOMMAND_PREFIX &&
+		    text__starts_with(names[*index], suggestion.typed))
+			return NULL;
+		suggestion__consider(&suggestion, names[*index]);
+	}
+	return suggestion__hint(
+		&suggestion, "",
+		error__usage("'%s' is no subcommand of '%s'", suggestion.typed, syntax->name));
+}
+
+struct error *invocation__run_script(struct invocation *run, const char *input, bool force, bool dumps)
+{
+	VEC(const char *) words __cleanup(vec__exit) = {};
+
+	if (input) {
+		vec__push(&words, "-i");
+		vec__push(&words, input);
+	}
+	if (force)
+		vec__push(&words, "-f");
+	if (dumps)
+		vec__push(&words, "-D");
+	for (int i = 0; i <= run->args.argc; i++)
+		vec__push(&words, run->args.argv[i]);
+	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
+	return cmd_script(run);
 }
 
 void invocation__page(struct invocation *run)

@@ -9,6 +9,7 @@ struct build_id_cache;
 struct command;
 struct console;
 struct palette;
+struct probe_maker;
 
 struct invocation {
 	struct args args;	       /* what follows the command's name */
@@ -24,10 +25,23 @@ struct invocation {
 	const struct build_id_cache *cache; /* for its struct symbol_config */
 	const char
 		*tracefs; /* for each struct evlist that it parses events into; NULL for the usual places */
+	struct probe_maker *probes; /* for those whose events may be probes; util/probe/temporary.h has it */
 };
 
 /* Applies the SETTING() rows of a command's table. Call it once, before options__parse(), which then wins. */
 struct error *invocation__configure(struct invocation *run, const struct command_syntax *syntax, void *target)
+	__must_check;
+
+/*
+ * Takes the next word, which is one of the NULL-terminated names or its first three or more letters, and
+ * gives its index. `syntax` is that of the command that has these subcommands.
+ */
+struct error *invocation__take_subcommand(struct invocation *run, const struct command_syntax *syntax,
+					  const char *const *names, int *index) __must_check;
+
+/* Runs perf script on what a subcommand's options have chosen, and the remaining words. `input` may be NULL.
+ */
+struct error *invocation__run_script(struct invocation *run, const char *input, bool force, bool dumps)
 	__must_check;
 
 /* Sends what is printed from now on through the pager, on a terminal. Not for live output or a workload. */
@@ -70,6 +84,7 @@ void commands__complete(const struct command_syntax *main_syntax, const struct a
 			struct outbuf *out);
 
 command_fn cmd_annotate, cmd_archive, cmd_bench, cmd_buildid_cache, cmd_buildid_list, cmd_c2c, cmd_check,
-	cmd_config, cmd_daemon, cmd_data, cmd_diff, cmd_evlist, cmd_flamegraph, cmd_help, cmd_inject,
-	cmd_kallsyms, cmd_list, cmd_mem, cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test,
-	cmd_timechart, cmd_top, cmd_trace, cmd_version;
+	cmd_config, cmd_daemon, cmd_data, cmd_diff, cmd_evlist, cmd_flamegraph, cmd_ftrace, cmd_help,
+	cmd_inject, cmd_kallsyms, cmd_kmem, cmd_kwork, cmd_latency, cmd_list, cmd_lock, cmd_mem, cmd_probe,
+	cmd_record, cmd_report, cmd_sched, cmd_script, cmd_stat, cmd_test, cmd_timechart, cmd_top, cmd_trace,
+	cmd_version;

@@ -11,6 +11,7 @@
 #include "lib/output-file.h"
 #include "lib/refcnt.h"
 #include "lib/text.h"
+#include "util/probe/temporary.h"
 #include "util/scripting/catalog.h"
 #include "util/symbol/cache.h"
 #include "util/ui/config/aliases.h"
@@ -42,12 +43,18 @@ const struct command commands[] = {
 	{ "evlist", cmd_evlist, "List the events in a recording" },
 	{ "flamegraph", cmd_flamegraph, "Draw a flame graph of a command or a recording",
 	  .shows_progress = true },
+	{ "ftrace", cmd_ftrace, "Trace and time the kernel's functions" },
 	{ "help", cmd_help, "Show a command's manual", .ignores_config = true },
 	{ "inject", cmd_inject, "Rewrite a recording: repair, decompress, add build ids",
 	  .shows_progress = true },
 	{ "kallsyms", cmd_kallsyms, "Look up symbols of the running kernel", .ignores_config = true },
+	{ "kmem", cmd_kmem, "Analyse the kernel's allocations of memory", .shows_progress = true },
+	{ "kwork", cmd_kwork, "Analyse interrupts and work queues", .shows_progress = true },
+	{ "latency", cmd_latency, "Time every call of a function, and explain the slowest" },
 	{ "list", cmd_list, "List the events that this machine has" },
+	{ "lock", cmd_lock, "Show which locks are waited for, and who holds them" },
 	{ "mem", cmd_mem, "Profile accesses to memory", .shows_progress = true },
+	{ "probe", cmd_probe, "Put tracepoints into programs and the kernel" },
 	{ "record", cmd_record, "Run a command and record its profile into perf.data" },
 	{ "report", cmd_report, "Read perf.data and show the profile", .shows_progress = true },
 	{ "sched", cmd_sched, "Analyse and replay scheduling", .shows_progress = true },
@@ -59,13 +66,8 @@ const struct command commands[] = {
 	{ "trace", cmd_trace, "Show system calls as they are made" },
 	{ "version", cmd_version, "Show the version and the libraries built in", .ignores_config = true },
 
-	{ "ftrace" },
 	{ "iostat" },
-	{ "kmem" },
 	{ "kvm" },
-	{ "kwork" },
-	{ "lock" },
-	{ "probe" },
 	{},
 };
 
@@ -183,6 +185,7 @@ static struct error *run_command(const struct command *command, const struct mai
 {
 	struct build_id_cache cache __cleanup(build_id_cache__exit) = {};
 	char *tracefs __free = choose_tracefs(args);
+	struct temporary_probes probes __cleanup(temporary_probes__exit) = {};
 
 	if (!command->ignores_config)
 		config__load(run->config, CONFIG_SCOPE_USUAL, run->log);
@@ -195,6 +198,8 @@ static struct error *run_command(const struct command *command, const struct mai
 	choose_cache(&cache, args, preferences);
 	run->cache = &cache;
 	run->tracefs = tracefs;
+	temporary_probes__init(&probes, tracefs, &cache, run->log);
+	run->probes = &probes.maker;
 
 	TRY(command->run(run));
 	config__warn_of_unused(run->config, command->name, run->log);

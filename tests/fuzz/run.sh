@@ -75,17 +75,26 @@ seed_runtimes() {
 	head -c 8192 /dev/zero >corpus/runtimes/zeros
 }
 
+seed_btf() {
+	echo 'struct s { int a : 3; char *b[2]; }; int f(struct s *s) { return s->a; }' | clang -target bpf -g -c -x c -o btf.o -
+	objcopy -I elf64-little --dump-section .BTF=corpus/btf/small btf.o
+}
+
+seed_probes() {
+	echo 'struct s { int a; } s; int main(int n) { for (int i = 0; i < n; i++) s.a += i; }' | gcc -w -O1 -g -x c -o corpus/probes/small -
+}
+
 seed_arguments() {
 	local number=0 text
 
 	for text in '{cycles:u,cs/period=5,name=x/k}:S,r1a8,L1-dcache-loads,mem:0x10/8:rw' 0,2-5 '1.5,2 3,' 10%/2,5%-9% \
-		sw:+ip,-sym graph,0.5,2,caller,srcline,count; do
+		'g:e=f@a.c:3 p->x[1]:u8' '!a* & (b|c)' sw:+ip,-sym graph,0.5,2,caller,srcline,count; do
 		number=$((number + 1))
 		echo "$text" >"corpus/arguments/$number"
 	done
 }
 
-(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments event-file
+(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments event-file btf probes
 for target; do
 	mkdir -p "corpus/$target"
 	"seed_$target"

@@ -11,8 +11,11 @@
 #include "util/event/metrics/metrics.h"
 #include "util/event/parse.h"
 #include "util/hist/profile.h"
+#include "util/probe/btf.h"
+#include "util/probe/temporary.h"
 #include "util/sched/schedstat.h"
 #include "util/session/time-ranges.h"
+#include "util/spans/kernel/ftrace.h"
 #include "util/symbol/dwarf/globals.h"
 #include "util/symbol/jit-dump.h"
 #include "util/symbol/listing.h"
@@ -185,9 +188,16 @@ static void fuzz_arguments(const char *path)
 	time_ranges ranges __cleanup(vec__exit) = {};
 	char *text __free = file__read_text("%s", path);
 	struct field_choice fields = {};
+	struct probe_definition probe __cleanup(probe_definition__exit) = {};
+	struct probe_point lines __cleanup(probe_point__exit) = {};
+	char *trace __free = xstrdup(text);
 
 	error__delete(evlist__parse(&evlist, text));
 	error__delete(cpu_map__parse(&cpus, text));
+	error__delete(probe_definition__parse(&probe, text));
+	error__delete(probe_point__parse_range(&lines, text));
+	error__delete(name_filter__check(text));
+	graph_line__parse(trace, &(const char *){ NULL }, &(u64){ 0 });
 	error__delete(time_ranges__parse(&ranges, text, &(struct time_range){ 1, NSEC_PER_SEC }));
 	error__delete(option__fields(&fields, text, false));
 	error__delete(option__call_graph(&config.call_graph, text, false));
@@ -212,6 +222,23 @@ static void fuzz_print_format(const char *path)
 	evsel = fake_formats__new_event(tracepoints, 1);
 	if (evsel)
 		fake_formats__compare(evsel, input.data + start, input.len - start);
+}
+
+static void fuzz_btf(const char *path)
+{
+	kernel_btf__delete(kernel_btf__read(path, NULL));
+}
+
+/* Everything that perf probe reads of an object: its markers, lines, variables and types. */
+static void fuzz_probes(const char *path)
+{
+	static const char *const texts[] = { "* $vars", "main:2 $vars", "%*" };
+	struct probe_target *target __probe_target = NULL;
+	const struct probe_config config = {};
+	probe_vec probes __probe_vec = {};
+
+	array__for_each(text, texts)
+		error__delete(probe_config__translate(&config, path, *text, NULL, &target, &probes));
 }
 
 static struct error *resolve_to_zero(struct name_resolver *resolver __maybe_unused,
@@ -247,6 +274,8 @@ const struct fuzz_target fuzz_targets[] = {
 	{ "print-format", fuzz_print_format },
 	{ "arguments", fuzz_arguments },
 	{ "event-file", fuzz_event_file },
+	{ "btf", fuzz_btf },
+	{ "probes", fuzz_probes },
 	{},
 };
 

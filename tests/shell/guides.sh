@@ -177,6 +177,23 @@ test_guide_scheduling() {
 	expect_line "$(printed_by timehist)" ' gzip\[[0-9]+\] .* [RSDXZ]  next: '
 }
 
+# guides: a slow order is explained, and its argument is shown
+test_guide_slow_requests() {
+	set_up
+	need_tracepoints
+	[[ -e /sys/bus/event_source/devices/uprobe ]] || skip "the kernel has no uprobes"
+	follow_guide slow-requests ' [|] |preempted|running|woken'
+	expect_line "$(printed_by 'perf latency')" 'blocked in .* < save_ledger < take_order$'
+}
+
+# guides: the holder of a lock is found
+test_guide_locks() {
+	set_up
+	need_tracepoints
+	follow_guide locks ' times'
+	expect_line "$(printed_by --user)" ' stock\.lock$'
+}
+
 # guides: a recording has its names and stacks on another machine
 test_guide_another_machine() {
 	set_up

@@ -15,7 +15,6 @@ test_list_choice() {
 	expect_error 'deprecated.* not supported' perf list --deprecated
 	perf list --details metric >out
 	expect_line out '^        instructions / cycles$'
-	expect_error "'sdt' is not supported" perf list sdt
 
 	need_tracepoints
 	perf list -o out 'sched:sched_sw*h'

@@ -141,7 +141,6 @@ test_manual_refused_names() {
 	differences 'Hardware traces' Refused | literals | expect_unsupported script --itrace=@
 	differences Events Refused | literals Modifiers | expect_unsupported stat -e cs:@ true
 	differences Events Refused | literals Terms | expect_unsupported stat -e cs/@=1/ true
-	differences list Refused | literals Categories | expect_unsupported list @
 	differences Configuration | literals | tr '*' x | PERF_CONFIG=settings expect_unsupported config @=1
 }
 
@@ -161,6 +160,7 @@ check_against_upstream() {
 	# Each usage hides an option that the other shows.
 	[[ $1 != stat ]] || echo --no-merge >>ours
 	[[ $1 != list ]] || echo --raw-dump >>theirs
+	[[ $* != 'kwork timehist' ]] || echo '-k --vmlinux' >>ours # upstream gives that letter to two options
 	perf "$@" --list-lacking | cat - ours >known
 	unmatched known <theirs | sed "s/^/$* neither has nor refuses /"
 
@@ -176,12 +176,12 @@ test_manual_upstream_options() {
 
 	need_manual
 	need_upstream
-	expect_equal "$({ perf --list-cmds && perf --list-lacking-cmds; } | xargs -n 1 | grep -vx flamegraph | sort)" \
+	expect_equal "$({ perf --list-cmds && perf --list-lacking-cmds; } | xargs -n 1 | grep -vxE 'flamegraph|latency' | sort)" \
 		"$(upstream --list-cmds | xargs -n 1 | sort)" "the commands"
 	# Upstream's archive has no usage, and the two that end in record have that of perf record.
 	while read -ra words; do
 		check_against_upstream "${words[@]}"
-	done < <(commands_and_subcommands | grep -vxE 'archive|flamegraph|sched timeline|(sched|trace) record') >faults
+	done < <(commands_and_subcommands | grep -vxE 'archive|flamegraph|latency|(lock|kwork|kmem) record|kmem stat|lock script|sched timeline|(sched|trace) record') >faults
 	[[ ! -s faults ]] || fail $'\n'"$(<faults)"
 }
 

@@ -31,6 +31,11 @@ bool loaded_bpf__look_up(const struct loaded_bpf *bpf, const char *map, const vo
 	return false;
 }
 
+bool loaded_bpf__next_key(const struct loaded_bpf *bpf, const char *map, const void *key, void *next)
+{
+	return false;
+}
+
 struct error *loaded_bpf__attach(struct loaded_bpf *bpf, const char *program)
 {
 	return libbpf_is_absent();

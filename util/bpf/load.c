@@ -94,6 +94,11 @@ bool loaded_bpf__look_up(const struct loaded_bpf *bpf, const char *map, const vo
 	return !bpf_map_lookup_elem(loaded_bpf__map_fd(bpf, map), key, value);
 }
 
+bool loaded_bpf__next_key(const struct loaded_bpf *bpf, const char *map, const void *key, void *next)
+{
+	return !bpf_map_get_next_key(loaded_bpf__map_fd(bpf, map), key, next);
+}
+
 struct error *loaded_bpf__attach(struct loaded_bpf *bpf, const char *program)
 {
 	struct bpf_link *link = bpf_program__attach(bpf_object__find_program_by_name(bpf->object, program));

@@ -59,6 +59,9 @@ struct error *loaded_bpf__store(struct loaded_bpf *bpf, const char *map, const v
 /* Leaves `value` as it is if the map lacks the key. */
 bool loaded_bpf__look_up(const struct loaded_bpf *bpf, const char *map, const void *key, void *value);
 
+/* The key after `key`, or the first for NULL. The two may be one. False at the end. */
+bool loaded_bpf__next_key(const struct loaded_bpf *bpf, const char *map, const void *key, void *next);
+
 /* Attaches a program where its SEC() says. */
 struct error *loaded_bpf__attach(struct loaded_bpf *bpf, const char *program) __must_check;
 

@@ -14,6 +14,7 @@ enum event_kind {
 	EVENTS_VENDOR = 1 << 5,
 	EVENTS_METRIC = 1 << 6, /* no events, but what stat works out from them */
 	EVENTS_METRIC_GROUP = 1 << 12,
+	EVENTS_MARKER = 1 << 13, /* of SDT; event_catalog__fill() does not know these */
 };
 
 struct catalog_entry {

@@ -49,7 +49,8 @@ struct evlist evlist__take_events(struct evlist *evlist)
 {
 	struct evlist old = *evlist;
 
-	*evlist = (struct evlist){ .nr_written = old.nr_written, .tracefs = old.tracefs };
+	*evlist =
+		(struct evlist){ .nr_written = old.nr_written, .tracefs = old.tracefs, .probes = old.probes };
 	return old;
 }
 

@@ -11,12 +11,20 @@ struct event_id {
 	s32 ring, cpu, tid; /* -1 where unknown, or any */
 };
 
+/* Makes the probes that are written as events; util/probe/temporary.h has the one that there is. */
+struct probe_maker {
+	/* Appends "system/name" of each tracepoint that it has made, and what to call its event. */
+	struct error *(*make)(struct probe_maker *self, const char *text, string_vec *tracepoints,
+			      string_vec *names);
+};
+
 struct evlist {
 	VEC(struct evsel *) evsels; /* a group's members follow their leader */
 	struct intmap ids;	    /* to struct event_id */
 	size_t first_of_latest;	    /* where the events of the latest evlist__parse() start */
 	u32 nr_written;		    /* the next request.position */
 	const char *tracefs; /* where evlist__parse() looks for tracepoints; NULL for the usual places */
+	struct probe_maker *probes; /* NULL where an event cannot be a probe */
 };
 
 static inline size_t evlist__nr(const struct evlist *evlist)

@@ -9,6 +9,7 @@
 #include "util/event/lookup.h"
 #include "util/event/names.h"
 #include "util/event/qualifiers.h"
+#include "util/event/tracefs.h"
 #include "util/event/vendor.h"
 
 #define PUNCTUATION ",:/{}= \t\n"
@@ -194,6 +195,23 @@ static void parser__skip_name(struct event_parser *parser)
 		parser->next = start + (colon - whole);
 }
 
+static struct error *parser__probe(struct event_parser *parser, const char *text)
+{
+	string_vec tracepoints __cleanup(string_vec__exit) = {}, names __cleanup(string_vec__exit) = {};
+	struct evlist *evlist = parser->lookup.evlist;
+
+	if (!evlist->probes)
+		return error__new("a probe cannot be used here");
+	TRY(evlist->probes->make(evlist->probes, text, &tracepoints, &names));
+	for (size_t i = 0; i < tracepoints.nr; i++) {
+		TRY(event_lookup__add_tracepoints(
+			&parser->lookup,
+			&(struct event_spec){ .name = tracepoint__to_name(tracepoints.at[i]) }));
+		evsel__set_name(vec__last(&evlist->evsels), names.at[i]);
+	}
+	return NULL;
+}
+
 /* With one colon in it, a name is a tracepoint's unless only the vendor knows it. */
 static struct error *parser__look_up(struct event_parser *parser, const struct event_spec *spec)
 {
@@ -203,6 +221,10 @@ static struct error *parser__look_up(struct event_parser *parser, const struct e
 	if (!colon || strchr(colon + 1, ':'))
 		return event_lookup__add(&parser->lookup, spec);
 	err = event_lookup__add_tracepoints(&parser->lookup, spec);
+	if (err && text__starts_with(spec->name, "sdt_") && parser->lookup.evlist->probes) {
+		error__delete(err);
+		return parser__probe(parser, spec->name);
+	}
 	if (!err || !vendor__encode(spec->name, NULL, &(struct perf_event_attr){}))
 		return err;
 	error__delete(err);
@@ -223,6 +245,20 @@ static void evsel__append_to_name(struct evsel *evsel, const char *modifiers, si
 			       xasprintf("%s%.*s", evsel->request.sum_name, (int)len, modifiers));
 }
 
+size_t event_text__probe_length(const char *text)
+{
+	bool is_quoted = false;
+	size_t len = 0;
+
+	if (!text__starts_with(text, "uprobe:") && !text__starts_with(text, "kprobe:"))
+		return 0;
+	for (int depth = 0; text[len] && (depth > 0 || is_quoted || !strchr(",}", text[len])); len++) {
+		is_quoted ^= text[len] == '"';
+		depth += strchr("(<{", text[len]) ? 1 : depth && strchr(")>}", text[len]) ? -1 : 0;
+	}
+	return len;
+}
+
 static struct error *parser__event(struct event_parser *parser)
 {
 	struct event_spec spec __cleanup(event_spec__exit) = {};
@@ -234,6 +270,11 @@ static struct error *parser__event(struct event_parser *parser)
 
 	parser__skip_spaces(parser);
 	start = parser->next;
+	parser->next += event_text__probe_length(start);
+	if (parser->next > start) {
+		spec.name = xstrndup(start, parser->next - start);
+		return parser__probe(parser, spec.name);
+	}
 	if (text__starts_with(start, BREAKPOINT_PREFIX))
 		TRY(parser__breakpoint(parser, &breakpoint));
 	else

@@ -198,7 +198,7 @@ struct error *selection__parse(struct selection *selection, const char *text, st
 	if (text__starts_with(text, "trace="))
 		text += strlen("trace=");
 	do {
-		size_t len = item_length(text);
+		size_t len = event_text__probe_length(text) ?: item_length(text);
 		char *copy __free = xstrndup(text, len);
 		char *item = text__trim(copy);
 

@@ -16,6 +16,8 @@ char *catalog_entry__name(const struct catalog_entry *entry)
 
 static const char *catalog_entry__type(const struct catalog_entry *entry)
 {
+	if (entry->kind == EVENTS_MARKER)
+		return "SDT event";
 	if (entry->kind == EVENTS_VENDOR)
 		return "Vendor event";
 	return entry->kind == EVENTS_TRACEPOINT ? "Tracepoint event" : "Kernel PMU event";

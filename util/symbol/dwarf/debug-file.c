@@ -15,7 +15,8 @@ static const char *const section_names[NR_SECTIONS] = {
 	[SECTION_LINE] = "debug_line",	       [SECTION_LINE_STR] = "debug_line_str",
 	[SECTION_RANGES] = "debug_ranges",     [SECTION_RNGLISTS] = "debug_rnglists",
 	[SECTION_STR] = "debug_str",	       [SECTION_STR_OFFSETS] = "debug_str_offsets",
-	[SECTION_CU_INDEX] = "debug_cu_index",
+	[SECTION_CU_INDEX] = "debug_cu_index", [SECTION_LOC] = "debug_loc",
+	[SECTION_LOCLISTS] = "debug_loclists",
 };
 
 struct section_survey {

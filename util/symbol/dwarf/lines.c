@@ -9,6 +9,8 @@ struct line_machine {
 	const struct line_header *header;
 	struct cursor in;
 	struct line_row row;
+	u32 column;
+	bool is_no_statement, ends_prologue;
 };
 
 static const struct line_row first_row = { .file = 1, .line = 1 };
@@ -53,6 +55,15 @@ static inline enum line_event line_machine__run_opcode(struct line_machine *mach
 		break;
 	case DW_LNS_set_file:
 		machine->row.file = leb128__unsigned(in);
+		break;
+	case DW_LNS_set_column:
+		machine->column = leb128__unsigned(in);
+		break;
+	case DW_LNS_negate_stmt:
+		machine->is_no_statement ^= true;
+		break;
+	case DW_LNS_set_prologue_end:
+		machine->ends_prologue = true;
 		break;
 	case DW_LNS_const_add_pc:
 		line_machine__advance(machine, (UINT8_MAX - header->opcode_base) / header->line_range);
@@ -147,4 +158,23 @@ bool line_table__find(struct line_table *table, u64 address, struct line_row *ro
 		*row = machine.row;
 	while (line_machine__next_row(&machine) == LINE_ROW && machine.row.address <= address);
 	return true;
+}
+
+void line_header__list_statements(const struct line_header *header, statement_vec *statements)
+{
+	for (struct cursor in = header->program; cursor__left(&in);) {
+		struct line_machine machine = { .header = header, .in = in, .row = first_row };
+		enum line_event event = line_machine__next_row(&machine);
+		bool is_kept = debug_context__has_code_at(header->unit->context, machine.row.address);
+
+		for (; event == LINE_ROW; event = line_machine__next_row(&machine)) {
+			if (is_kept && !machine.is_no_statement)
+				vec__push(statements,
+					  (struct statement){ machine.row.address, machine.row.file,
+							      machine.row.line, machine.column,
+							      machine.ends_prologue });
+			machine.ends_prologue = false;
+		}
+		in = machine.in;
+	}
 }

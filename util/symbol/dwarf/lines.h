@@ -27,3 +27,15 @@ void line_table__init(struct line_table *table, const struct unit *unit);
 void line_table__exit(struct line_table *table);
 
 bool line_table__find(struct line_table *table, u64 address, struct line_row *row);
+
+/* A row that the compiler recommends for a breakpoint. */
+struct statement {
+	u64 address;
+	u32 file, line, column;
+	bool ends_prologue;
+};
+
+typedef VEC(struct statement) statement_vec;
+
+/* Appends all of them, in the order of the table. The header has been read. */
+void line_header__list_statements(const struct line_header *header, statement_vec *statements);
