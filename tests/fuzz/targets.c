@@ -19,6 +19,7 @@
 #include "util/symbol/dwarf/globals.h"
 #include "util/symbol/jit-dump.h"
 #include "util/symbol/listing.h"
+#include "util/ui/c2c/view.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/script/script.h"
 #include "util/ui/stat/replay.h"
@@ -43,6 +44,17 @@ static struct error *view_report(struct session *session, struct outbuf *out)
 	TRY(profile__init(&profile, &config, session->evlist, &session->frames, session->machine));
 	TRY(session__run(session, &profile.tool));
 	profile__print(&profile, &(struct report_config){}, 0, out);
+	return NULL;
+}
+
+static struct error *view_cache_lines(struct session *session, struct outbuf *out)
+{
+	struct c2c c2c __cleanup(c2c__exit) = {};
+
+	TRY(c2c__init(&c2c, &(struct c2c_config){}, session));
+	TRY(session__run(session, &c2c.tool));
+	c2c__finish(&c2c);
+	c2c__print(&c2c, &(struct c2c_style){}, out);
 	return NULL;
 }
 
@@ -76,8 +88,8 @@ static void drop_message(struct log *log __maybe_unused, enum log_level level __
 static void fuzz_recording(const char *path)
 {
 	static struct error *(*const views[])(struct session *, struct outbuf *) = {
-		view_script,	view_report,   view_tasks,	     view_counts,
-		view_schedstat, session__dump, session__print_stats,
+		view_script, view_report,    view_cache_lines, view_tasks,
+		view_counts, view_schedstat, session__dump,    session__print_stats,
 	};
 	struct session_config config = { .input = path,
 					 .symbols.symfs = "/proc/self/ns",

@@ -102,8 +102,14 @@ test_branches_ipc() {
 	expect_equal "$(awk '$2 % 7' out)" '' 'cycles that no packets add up to'
 }
 
-# branches: top asks for branch records, and a machine without them says so
+# branches: top -b takes the keys of branches, and a machine without their records says so
 test_branches_top() {
 	use_machine cloud
-	expect_error 'branch' perf top -b --stdio -p $$
+	expect_error 'has no branch records' perf top -b --stdio -p $$
+	use_machine zen4
+	"$PERF" test -w noploop 0.3 &
+	perf top -b -s symbol_to --stdio -d 0.1 -p $! >out </dev/null
+	wait
+	expect_line out PerfTop
+	expect_error 'a key of branches' perf top -s symbol_to --stdio -p $$
 }
