@@ -7,7 +7,8 @@ compare_scripts() {
 
 	# An upstream that is unpacked beside its own root has its Python there.
 	[[ -d $home ]] || home=
-	printf '#!/bin/bash\nPYTHONHOME=%q exec %q "$@"\n' "$home" "$UPSTREAM_PERF" >upstream-with-python
+	# shellcheck disable=SC2016
+	printf '#!/bin/bash\n[[ $1 != script ]] || export PYTHONHOME=%q\nexec %q "$@"\n' "$home" "$UPSTREAM_PERF" >upstream-with-python
 	chmod +x upstream-with-python
 	# shellcheck disable=SC2034 # for run_both
 	local UPSTREAM_PERF=$WORK/upstream-with-python RELEASED_PERF=

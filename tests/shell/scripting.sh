@@ -250,6 +250,9 @@ test_scripting_named() {
 	perf data convert --to-folded - | expect_same folded -
 	perf script flamegraph -e page-faults:u -c 1 ./calls
 	expect_line flamegraph.html recursive
+	perf script report flamegraph -- --allow-download -o other.html
+	expect_line other.html recursive
+	expect_error 'tidy-java' perf script report stackcollapse -- --tidy-java
 	expect_error "Did you mean 'flamegraph'" perf script report flamegrap
 	expect_error "name it with -i" perf script perf.data
 
