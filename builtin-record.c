@@ -195,17 +195,6 @@ static struct error *choose_output(struct recorder_config *config)
 	return output_config__choose_path(output);
 }
 
-/* A wait says little without its stack, and the last ones are timed by a clock that we can read too. */
-static void prepare_off_cpu(struct sampling *sampling)
-{
-	sampling->off_cpu |= sampling->with_wakeups;
-	if (!sampling->off_cpu)
-		return;
-	sampling->call_graph.mode = sampling->call_graph.mode ?: CALL_GRAPH_AUTO;
-	if (!sampling->clock.is_set)
-		sampling->clock = (struct sampling_clock){ .is_set = true, .id = CLOCK_MONOTONIC };
-}
-
 /* A stack has to be unwound, and a wait paired, while it is fresh. So those are kept in our memory, not in
  * rings. */
 static struct error *prepare_flight(struct recorder_config *config)
@@ -303,7 +292,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 	TRY(choose_output(&args.recorder));
 	if (call->preset && target__has_tasks(&args.recorder.capture.target))
 		args.recorder.capture.target.all_cpus = false; /* a preset's -a is only a default */
-	prepare_off_cpu(&args.recorder.capture.sampling);
+	sampling__prepare_off_cpu(&args.recorder.capture.sampling);
 	TRY(prepare_flight(&args.recorder));
 	if (args.for_latency)
 		TRY(prepare_latency(&args.recorder.capture));

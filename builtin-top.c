@@ -98,6 +98,8 @@ static const struct option options[] = {
 		     option__ring_size),
 	OPT_INT('r', "realtime", top.capture.realtime_priority, "priority",
 		"empty the rings at this real-time priority"),
+	OPT_BOOL(0, "off-cpu", top.capture.sampling.off_cpu,
+		 "show running and waiting as one wall-clock profile"),
 	OPT_BOOL(0, "all-cgroups", top.capture.sampling.cgroups,
 		 "sample cgroups, for the sort key of that name"),
 	OPT_BOOL(0, "no-bpf-event", top.capture.sampling.no_bpf_events,
@@ -120,6 +122,7 @@ static const struct option options[] = {
 	OPT_TRISTATE(0, "children", top.hist.children,
 		     "credit callers with their callees' samples (default)"),
 	OPT_TRISTATE(0, "inline", top.hist.inlines, "show inlined functions in stacks (default)"),
+	OPT_OWN_CODE(top.hist.own_code),
 	OPT_STRING(0, "ignore-callees", top.hist.ignore_callees, "regex",
 		   "charge what these functions call to themselves"),
 	OPT_U32(0, "max-stack", top.session.max_stack, "n", "keep only the innermost n frames of each stack"),
@@ -205,6 +208,8 @@ static struct error *parse_args(struct invocation *run, struct top_args *args)
 	if (config->hide_kernel && config->hide_user)
 		return error__usage("-K and -U together leave nothing to show");
 
+	sampling__prepare_off_cpu(&config->capture.sampling);
+	config->hist.wall = config->capture.sampling.off_cpu;
 	config->hist.default_keys = DEFAULT_SORT;
 	if (args->view.annotated)
 		args->view.annotate.source = TRISTATE_OFF;

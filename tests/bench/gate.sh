@@ -3,7 +3,7 @@
 # How often diff --gate 10, with five runs a side, fails equal programs and one that does 30% more work.
 
 ROW='  %-12s %7s %7s %10s %7s  %s\n'
-ROUNDS=$(calculate %d "50 * $BENCH_SCALE < 10 ? 10 : 50 * $BENCH_SCALE")
+ROUNDS=30
 TRIALS=$(calculate %d "100 * $BENCH_SCALE < 1 ? 1 : 100 * $BENCH_SCALE")
 
 # gate_row NAME ROUNDS OPERATOR PERCENT
@@ -12,7 +12,7 @@ gate_row() {
 
 	for ((trial = 0; trial < TRIALS; trial++)); do
 		status=0
-		with_home "$WORK/home" "$PERF" diff -q --gate 10 --runs 5 "./fixed-work $ROUNDS" "./fixed-work $2" || status=$?
+		with_home "$WORK/home" "$PERF" diff -q -e cpu-clock:u --gate 10 --runs 5 "./fixed-work $ROUNDS" "./fixed-work $2" || status=$?
 		((status < 2)) || die "perf diff --gate failed."
 	done >trials
 	failed=$(grep -c '^Failed' trials) || true

@@ -86,6 +86,19 @@ test_top_stacks() {
 	kill "$load"
 }
 
+# top: --off-cpu shows a wait while it lasts, with its stack
+test_top_off_cpu() {
+	need_sampling
+	sleep 1000 &
+	load=$!
+	wait_until grep -q '(sleep) S' "/proc/$load/stat"
+	start_top -p "$load" --off-cpu --no-children -s sym
+	await table_has '^ +100.00% +\[k\] \[blocked\]$'
+	((EUID != 0)) || expect_line table nanosleep
+	stop_top
+	kill "$load"
+}
+
 # top: sort keys, filters, the hierarchy and several events
 test_top_options() {
 	local other

@@ -108,11 +108,16 @@ void profile__compact(struct profile *profile, struct session *session, bool for
 		vec__for_each(row, &event->rows)
 			renumbering__keep(&renumbering, profile->frames, row->leaf, row->stack);
 	}
+	for (int kind = WAIT_BLOCKED; profile->merge.wall && kind < NR_WAIT_KINDS; kind++)
+		renumbering__keep(&renumbering, profile->frames, profile->merge.wait_frames[kind],
+				  EMPTY_STACK);
 	if (forgets)
 		session__forget_unused(session, &renumbering, &old.names);
 	else
 		session__compact(session, &renumbering);
 
+	for (int kind = WAIT_BLOCKED; profile->merge.wall && kind < NR_WAIT_KINDS; kind++)
+		profile->merge.wait_frames[kind] = renumbering.frames.at[profile->merge.wait_frames[kind]];
 	vec__for_each(event, &profile->events) {
 		vec__for_each(row, &event->rows) {
 			row->context = copy_context(profile, session->machine, &old, row->context);

@@ -357,6 +357,17 @@ struct evsel *evlist__tracker(const struct evlist *evlist)
 	return NULL;
 }
 
+/* A wait says little without its stack, and the last ones are timed by a clock that we can read too. */
+void sampling__prepare_off_cpu(struct sampling *sampling)
+{
+	sampling->off_cpu |= sampling->with_wakeups;
+	if (!sampling->off_cpu)
+		return;
+	sampling->call_graph.mode = sampling->call_graph.mode ?: CALL_GRAPH_AUTO;
+	if (!sampling->clock.is_set)
+		sampling->clock = (struct sampling_clock){ .is_set = true, .id = CLOCK_MONOTONIC };
+}
+
 struct evsel *evlist__off_cpu_event(const struct evlist *evlist)
 {
 	evlist__for_each(evsel, evlist) {

@@ -70,3 +70,6 @@ struct evsel *evlist__off_cpu_event(const struct evlist *evlist);
 
 /* The event that reports tasks and mappings. */
 struct evsel *evlist__tracker(const struct evlist *evlist);
+
+/* Chooses the defaults that `off_cpu` brings with it, once the options are parsed. */
+void sampling__prepare_off_cpu(struct sampling *sampling);

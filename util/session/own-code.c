@@ -65,6 +65,8 @@ bool own_code__has(const struct own_code *own, const struct object *object, cons
 	if (object->kind == OBJECT_RUNTIME)
 		return object->name[0] != '[' && !is_installed(object->name) &&
 		       !is_standard_name(named->name ?: "");
+	if (object->kind == OBJECT_RUNTIME)
+		return !is_installed(named->file ?: "") && !is_standard_name(named->name ?: "");
 	if (!is_file && object->kind != OBJECT_ANON)
 		return false;
 	if (is_file && is_installed(object->path))

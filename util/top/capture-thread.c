@@ -44,8 +44,10 @@ static struct error *capture_thread__follow(struct capture_thread *self)
 
 	TRY(priority__raise(self->capture->config->realtime_priority));
 	while (!self->capture->has_ended && !stop.revents) {
-		TRY(capture__step(self->capture, &stop, 1,
-				  rewriter__timeout_ms(self->rewriter, DRAIN_INTERVAL_MSEC)));
+		int limit_ms = proc_sampler__timeout_ms(&self->waits.sampler, DRAIN_INTERVAL_MSEC);
+
+		TRY(capture__step(self->capture, &stop, 1, rewriter__timeout_ms(self->rewriter, limit_ms)));
+		TRY(live_waits__step(&self->waits, self->rewriter));
 		if (self->capture->config->sampling.overwrite)
 			TRY(capture__dump(self->capture));
 	}
@@ -98,6 +100,7 @@ struct error *capture_thread__init(struct capture_thread *self, struct capture *
 
 	self->capture = capture;
 	backlog.drop_limit = MAX_BACKLOG;
+	TRY(live_waits__init(&self->waits, capture, &self->raw));
 	if (rewriter__is_needed(capture->evlist)) {
 		backlog__init(&self->raw, &backlog);
 		TRY(rewriter__new(&rewriter, &self->rewriter));
@@ -118,7 +121,7 @@ struct error *capture_thread__start(struct capture_thread *self)
 	struct backlog *first = self->rewriter ? &self->raw : &self->backlog;
 	struct error *err;
 
-	TRY(capture__start(self->capture, &first->sink));
+	TRY(live_waits__start_capture(&self->waits, &first->sink));
 	backlog__post(first);
 
 	self->stop_fd = eventfd(0, EFD_CLOEXEC);
@@ -144,6 +147,7 @@ void capture_thread__exit(struct capture_thread *self)
 	capture_thread__stop(self);
 	backlog__stop(&self->raw);
 	rewriter__delete(self->rewriter);
+	live_waits__exit(&self->waits);
 	backlog__exit(&self->raw);
 	backlog__exit(&self->backlog);
 	error__delete(self->failure);

@@ -9,8 +9,7 @@
  */
 #pragma once
 
-#include "util/record/capture.h"
-#include "util/record/rewriter.h"
+#include "util/top/live-waits.h"
 
 /* Starts zeroed. */
 struct capture_thread {
@@ -22,6 +21,7 @@ struct capture_thread {
 	struct rewriter *rewriter; /* or NULL */
 	struct backlog raw;	   /* what it has yet to take */
 	struct record_sink raw_sink;
+	struct live_waits waits;
 
 	/* Each of these is set only after all records before it have been posted. */
 	atomic_bool target_is_gone;
