@@ -46,6 +46,27 @@ test_round_trip() {
 	perf script -F tid,time,ip,sym,srcline | expect_same expected -
 }
 
+# archive: .dwo and .dwp files go along, and record caches them
+test_split_dwarf() {
+	need_programs tar bzip2 dwp
+	build_app -gsplit-dwarf -gdwarf-4
+	record_app --call-graph dwarf
+	perf script -F tid,time,ip,sym >expected
+	expect_line expected stir
+	mkdir aside
+	mv ./*.dwo aside
+	perf script -F tid,time,ip,sym | expect_same expected -
+
+	rm -r .debug
+	dwp -o app.dwp aside/*.dwo
+	perf buildid-list | grep -v '/app$' >others
+	perf archive --exclude-buildids others >out
+	rm app.dwp
+	move_to_other_machine perf.data perf.data.tar.bz2
+	perf archive --unpack
+	perf script -F tid,time,ip,sym | expect_same expected -
+}
+
 # archive: --all takes the recording along, and unpacking overwrites no other
 test_all() {
 	record_split_app

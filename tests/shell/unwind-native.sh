@@ -185,6 +185,6 @@ test_jit_hints() {
 		type -P "${words[0]}" >/dev/null || continue
 		if [[ ${words[0]} == java ]]; then "${words[@]}" -version; else "${words[@]}" --version; fi >out 2>&1 || fail "$(<out)"
 		nr_run=$((nr_run + 1))
-	done < <(sed -n 's/.*Ask the runtime for one: \(.*\)\.$/\1/p' err | tr , '\n')
+	done < <(sed -n 's/.*ask the runtime for one: \(.*\)\.$/\1/p' err | tr , '\n')
 	expect_between $nr_run 1 3 "the number of commands"
 }

@@ -48,6 +48,7 @@ static struct error *recorded_objects__cache(struct recorded_objects *objects, s
 		if (objects->cache_limit && file->size > objects->cache_limit)
 			return error__new("%s is larger than buildid.max-size", path);
 		TRY(build_id_cache__add_elf(objects->cache, path, file, &file->build_id, CACHED_ELF, false));
+		TRY(build_id_cache__add_split_dwarf(objects->cache, path, debug ?: file));
 		objects->nr_bytes_cached += file->size + (debug ? debug->size : 0);
 	}
 	if (debug && debug->build_id.size)

@@ -56,7 +56,7 @@ static const struct cause_text {
 	[STACKS_NO_TABLES] = { "there are no unwind tables for code in ", "",
 			       "Compile it with -fasynchronous-unwind-tables, or with frame pointers." },
 	[STACKS_NO_JIT_FRAMES] = { "the generated code of ", " keeps no frame pointer",
-				   "Ask the runtime to keep it; for Java, with -XX:+PreserveFramePointer." },
+				   "Record with --call-graph auto, or ask the runtime to keep it: for Java, with -XX:+PreserveFramePointer." },
 	[STACKS_MISSING] = { "cannot find ", ", which unwinding needs", BRING_OBJECTS },
 	[STACKS_REBUILT] = { "the recorded build of ", " is gone, and unwinding needs it", BRING_OBJECTS },
 	[STACKS_BAD_FRAME] = { "unwinding goes astray in ", "",
@@ -77,7 +77,7 @@ static const struct cause_text {
 	[NAMES_OTHER_KERNEL] = { "the recorded kernel is not the one that runs here", NULL,
 				 "Bring its symbols with 'perf archive', or name them with --kallsyms or --vmlinux." },
 	[NAMES_NO_JIT_MAP] = { "there is no map of the generated code of ", "",
-			       "Ask the runtime for one: node --perf-basic-prof, python -X perf, java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit." },
+			       "Record with --call-graph auto. Or ask the runtime for one: node --perf-basic-prof, python -X perf, java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit." },
 	[NAMES_UNMAPPED] = { "the recording has no mapping at their addresses", NULL,
 			     "Records of mappings may have been lost: record with larger rings (-m)." },
 };

@@ -57,6 +57,8 @@ static struct error *object__cache_debug_files(struct object *object, const stru
 
 	if (debug && build_id__equals(&debug->build_id, id))
 		TRY(build_id_cache__add_elf(cache, object->path, debug, id, CACHED_DEBUG, replace));
+	TRY(build_id_cache__add_split_dwarf(cache, object->path,
+					    debug ?: object_state__main_file(object__state(object))));
 	if (!shared || !shared->path)
 		return NULL;
 	return build_id_cache__add_elf(cache, shared->path, shared, &shared->build_id, CACHED_ELF, false);

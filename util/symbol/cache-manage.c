@@ -10,6 +10,7 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/system.h"
+#include "util/symbol/dwarf/split.h"
 
 #define FOLDER_MODE 0755
 
@@ -179,7 +180,7 @@ static bool is_cached_name(const char *name)
 		if (text__equals(name, *known))
 			return true;
 	}
-	return text__starts_with(name, CACHED_ELF ".");
+	return text__starts_with(name, CACHED_ELF ".") || text__starts_with(name, SPLIT_COPY_PREFIX);
 }
 
 struct error *cache_listing__move(const struct cache_listing *listing, const struct cached_object *object,

@@ -10,6 +10,7 @@
 #include "lib/compat.h"
 #include "lib/output-file.h"
 #include "lib/text.h"
+#include "util/symbol/dwarf/split.h"
 #include "util/symbol/fingerprint.h"
 #include "util/symbol/listing.h"
 #include "util/symbol/running.h"
@@ -283,6 +284,42 @@ struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const 
 		return NULL;
 	twin_name = fingerprint__cached_name(elf_file__fingerprint(file));
 	return build_id_cache__add_elf(cache, path, file, id, twin_name, true);
+}
+
+static struct error *cache_entry__store_file(struct cache_entry *entry, const char *path)
+{
+	int fd __close = -1;
+	struct stat st;
+
+	if (!access(entry->linked_file, R_OK))
+		return NULL;
+	TRY(file__open_regular(path, &fd, &st));
+	TRY(cache_entry__begin(entry));
+	TRY(cache_entry__copy(entry, fd));
+	fchmod(entry->draft.fd, st.st_mode & S_IROTH ? PUBLIC_MODE : S_IRWXU);
+	return cache_entry__commit(entry);
+}
+
+struct error *build_id_cache__add_split_dwarf(const struct build_id_cache *cache, const char *path,
+					      const struct elf_file *file)
+{
+	const struct debug_info_config config = { .path = path, .is_mapped = true };
+	split_files files __cleanup(split_files__exit) = {};
+	struct debug_info *info;
+
+	if (!file || !file->has_dwarf || !file->build_id.size ||
+	    !(info = debug_info__new(elf_file__begin(file), NULL, &config)))
+		return NULL;
+	debug_info__list_split_files(info, &files);
+	debug_info__delete(info);
+
+	vec__for_each(split, &files) {
+		struct cache_entry entry __cache_entry = {};
+
+		TRY(cache_entry__init(&entry, cache, path, &file->build_id, split->name_of_copy));
+		TRY(cache_entry__store_file(&entry, split->path));
+	}
+	return NULL;
 }
 
 static struct error *cache_entry__store(struct cache_entry *entry, const void *data, size_t len)

@@ -38,6 +38,10 @@ struct error *build_id_cache__add_elf(const struct build_id_cache *cache, const 
 				      const struct elf_file *file, const struct build_id *id,
 				      const char *name, bool replace) __must_check;
 
+/* Stores the .dwp or the .dwo files that the DWARF in `file` refers to, if any. `file` may be NULL. */
+struct error *build_id_cache__add_split_dwarf(const struct build_id_cache *cache, const char *path,
+					      const struct elf_file *file) __must_check;
+
 /* Marks an object as just used, for build_id_cache__trim(). */
 void build_id_cache__touch(const struct build_id_cache *cache, const struct build_id *id);
 

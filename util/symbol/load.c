@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steps in which an object is loaded. */
 #include "lib/escape.h"
+#include "util/symbol/cache.h"
 #include "util/symbol/dwarf/debug-info.h"
 #include "util/symbol/elf-symbols.h"
 #include "util/symbol/go-functions.h"
@@ -184,13 +185,26 @@ static const struct elf_file *object_state__dwarf_file(struct object_state *stat
 	return file && file->has_dwarf ? file : NULL;
 }
 
+/* The object's folder in the first cache that has one; or NULL. */
+static char *object_state__cached_folder(const struct object_state *state, const struct elf_file *file)
+{
+	vec__for_each(root, &state->context->caches) {
+		char *folder __free = file->build_id.size ? build_id__path(&file->build_id, *root, "") : NULL;
+
+		if (folder && !access(folder, X_OK))
+			return take(folder);
+	}
+	return NULL;
+}
+
 static struct debug_info *object_state__open_source(struct object_state *state)
 {
 	const struct elf_file *file = object_state__dwarf_file(state);
 	char *path __free = xasprintf("%s%s", state->context->symfs, state->facts.path);
-	struct debug_info_config config = { .path = path,
-					    .demangle = object_state__demangles(state),
-					    .is_mapped = true };
+	char *copies __free = file ? object_state__cached_folder(state, file) : NULL;
+	struct debug_info_config config = {
+		.path = path, .copies = copies, .demangle = object_state__demangles(state), .is_mapped = true
+	};
 	u64_vec section_addresses __cleanup(vec__exit) = {};
 	struct elf_file *shared __elf_file = NULL;
 

@@ -12,6 +12,7 @@
 struct debug_context {
 	struct debug_file *shared; /* may be NULL */
 	char *path;		   /* of the program; may be NULL */
+	char *copies;		   /* a folder with copies of its .dwo files; may be NULL */
 	struct once package_sought;
 	struct debug_file *package; /* the .dwp beside the program; may be NULL */
 	u64 code_start, code_end;

@@ -45,6 +45,7 @@ struct debug_info *debug_info__new(Elf *elf, Elf *shared, const struct debug_inf
 	info->file = file;
 	info->demangle = config->demangle;
 	info->context.path = config->path ? xstrdup(config->path) : NULL;
+	info->context.copies = config->copies ? xstrdup(config->copies) : NULL;
 	info->context.shared = debug_file__new(
 		&info->context, shared, &(struct debug_info_config){ .is_mapped = config->is_mapped }, false);
 	if (!file || !file->sections[SECTION_INFO].size || !file->code_end) {
@@ -85,6 +86,7 @@ void debug_info__delete(struct debug_info *info)
 	debug_file__delete(info->context.shared);
 	debug_file__delete(info->context.package);
 	free(info->context.path);
+	free(info->context.copies);
 	free(info);
 }
 

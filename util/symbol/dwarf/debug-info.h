@@ -25,6 +25,7 @@ struct debug_info_config {
 	/* Where the program is. Its .dwp is sought there, and so are .dwo files that are not where it was
 	 * built. */
 	const char *path;
+	const char *copies; /* a folder that may have copies of those: see split.h */
 	bool demangle;
 	bool is_mapped;	       /* the handles' bytes are mappings of files, as with elf_file__begin() */
 	u64 max_resident_info; /* 0 for the default */
