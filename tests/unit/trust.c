@@ -5,6 +5,7 @@
 
 #include "lib/faults.h"
 #include "tests/test.h"
+#include "tests/unit/symbol-fixture.h"
 #include "util/symbol/demangle.h"
 #include "util/symbol/fingerprint.h"
 #include "util/symbol/objects.h"
@@ -119,4 +120,20 @@ TEST(trust_demangling, "trust: a name that doubles at each step stays mangled")
 		outbuf__printf(&name, "S_IS%c_S%c_E", *id, *id);
 	demangled = symbol_name__demangle(outbuf__str(&name));
 	CHECK(!demangled || strlen(demangled) <= 64 * KB);
+}
+
+TEST(changes_late_id,
+     "changes: a build id that comes after names were given out, and contradicts them, is told")
+{
+	struct build_id_entry entry = { .cpumode = PERF_RECORD_MISC_USER,
+					.id = { .size = 1, .bytes = { 1 } },
+					.path = "/bin/sh" };
+	struct fixture fixture __fixture = {};
+	struct object *object =
+		fixture__map(&fixture, (struct mmap_record){ .cpumode = entry.cpumode, .path = entry.path });
+
+	object__find_symbol(object, 0);
+	objects__expect(fixture__objects(&fixture), &entry);
+	CHECK(fixture__warned_once(&fixture, "came late"));
+	CHECK_EQ(object__trouble(object), OBJECT_REBUILT);
 }

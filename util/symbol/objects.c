@@ -359,6 +359,22 @@ static void objects__note_fingerprint(struct objects *objects, const struct buil
 	free(earlier);
 }
 
+/* A pipe can list a build id after its object's first samples, whose names have been given out by then. */
+static void objects__check_late_id(struct objects *objects, const struct object *object,
+				   const struct build_id *id)
+{
+	const struct object_state *state;
+
+	objects__drain(objects);
+	state = object__state(object);
+	if (object->kind == OBJECT_FILE && state->main_sought.done && state->main &&
+	    !build_id__equals(&state->main->build_id, id))
+		log__warning(
+			objects->context->log,
+			"the build id of %s came late, and is not that of the file that had been read: its names may be wrong",
+			object->name);
+}
+
 void objects__expect(struct objects *objects, const struct build_id_entry *entry)
 {
 	bool in_kernel = is_kernel_mode(entry->cpumode) && !text__starts_with(entry->path, "[vdso");
@@ -383,6 +399,7 @@ void objects__expect(struct objects *objects, const struct build_id_entry *entry
 	if (family->newest && !family->newest->build_id.size) {
 		struct object_facts facts = object__state(family->newest)->facts;
 
+		objects__check_late_id(objects, family->newest, &entry->id);
 		facts.build_id = entry->id;
 		objects__revise(objects, family->newest, &facts);
 		version_index__add(&objects->versions, family->id, family->newest);
