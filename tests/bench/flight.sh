@@ -5,10 +5,11 @@
 
 seconds=$(calculate %f "20 * $BENCH_SCALE")
 
-# flight_row ARGS...
+# flight_row LOAD_NAME ARGS...
 flight_row() {
-	local pid before ticks user system peak share
+	local name=$1 pid before ticks user system peak share
 
+	shift
 	env -i "${load[@]}" 1000 >/dev/null &
 	pid=$!
 	sleep 0.5
@@ -22,12 +23,14 @@ flight_row() {
 	grep -qE '\([1-9][0-9]* samples\)' errors || die "the flight recorder kept no samples."
 	read -r user system peak <used
 	share="100 * ($user + $system + 0.005) * $(getconf CLK_TCK) / $ticks"
-	printf '  %-36s CPU %5s%% of the load  %-10s peak %4d MB  %s\n' "record --overwrite $*" "$(calculate %.2f "$share")" \
+	printf '  %-7s %-36s CPU %5s%% of the load  %-10s peak %4d MB  %s\n' "$name" "record --overwrite $*" "$(calculate %.2f "$share")" \
 		"$(verdict "$share" '<' 1 %)" $((peak / 1024)) "$(verdict $((peak / 1024)) '<' 100 ' MB')"
 }
 
-load=()
+load=("$PERF" test -w recurse)
+with_home "$WORK/home" "$PERF" record -q -o flight.data "${load[@]}" 0.1 # fills the build-id cache
+flight_row native --call-graph auto
+flight_row native --off-cpu
 load_python dwarf
-with_home "$WORK/home" "$PERF" record -q -o flight.data "${load[@]}" 0.1 >/dev/null # fills the build-id cache
-flight_row --call-graph auto
-flight_row --off-cpu
+with_home "$WORK/home" "$PERF" record -q -o flight.data "${load[@]}" 0.1 >/dev/null
+flight_row python --call-graph auto
