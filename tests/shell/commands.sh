@@ -88,7 +88,7 @@ test_commands_man_page() {
 	expect_line out '^ Usage: perf report '
 	PATH=/nowhere fake/perf record --help >out
 	expect_line out '^ Usage: perf record '
-	expect_error "'perf lock' is not supported" perf help lock
+	expect_error "'perf kvm' is not supported" perf help kvm
 }
 
 # commands: the global options choose folders and where -v's messages go
