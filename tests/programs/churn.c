@@ -163,8 +163,10 @@ int main(int argc, char **argv)
 
 	if (argc != 5)
 		return 2;
-	clock_gettime(CLOCK_MONOTONIC, &next);
+
+	/* A late round is not made up for, or the load would come in bursts on a busy machine. */
 	for (; this_round < atol(argv[1]); this_round++) {
+		clock_gettime(CLOCK_MONOTONIC, &next);
 		run_round(atoi(argv[2]), argv[3], argv[4]);
 		next.tv_sec += (next.tv_nsec + ROUND_NSEC) / 1000000000;
 		next.tv_nsec = (next.tv_nsec + ROUND_NSEC) % 1000000000;
