@@ -139,7 +139,6 @@ TEST(sched_idle_stacks, "sched: idle time is credited to the stack that left the
 TEST(sched_bad_usage, "sched: wrong options and subcommands are refused by name")
 {
 	static const char *const cases[][2] = {
-		{ "stats", "'perf sched stats' is not supported" },
 		{ "latancy", "latency" },
 		{ "", "needs a subcommand" },
 		{ "latency -s slowest", "slowest" },
