@@ -51,9 +51,8 @@ test_gate() {
 	expect_no_line out 'Passed|Failed|Too few'
 
 	gate 1 --gate 10 --children --percent-limit 5 --json before after
-	expect_equal "$(python3 -c 'import json
-answer = json.load(open("raw"))
-print(answer["verdict"], *((row["keys"]["symbol"], round(row["percent"]["value"])) for row in answer["events"][0]["entries"]))')" \
+	expect_equal "$(python3 -c 'import json; answer = json.load(open("raw")); print(answer["verdict"], *(
+		(row["keys"]["symbol"], round(row["percent"]["value"])) for row in answer["events"][0]["entries"]))')" \
 		"failed ('[k] parse', 100) ('[k] main', 25)"
 
 	perf flamegraph -q -b before -i after

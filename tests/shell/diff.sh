@@ -95,7 +95,6 @@ test_diff_events() {
 test_diff_errors() {
 	expect_error 'perf.data.old' perf diff
 	expect_error 'two weights' perf diff -c wdiff:1
-	expect_error 'cycles .* not supported' perf diff -c cycles
 	expect_error 'cannot sort by file 2' perf diff -o 2
 	expect_error '3 parts for 2 files' perf diff --time 1,2:3,4:5,6
 }

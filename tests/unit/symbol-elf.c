@@ -184,6 +184,8 @@ TEST(symbol_mismatch, "symbols: a file with another build id is not used, even i
 	offset = offset_of(app, "main");
 	entry.path = app->path;
 	objects__expect(fixture.objects, &entry);
+	CHECK(fixture__warned_once(&fixture, "/app came late"));
+	fixture.warnings.len = 0;
 	CHECK(!name_at(app, offset) && !object__bytes(app, offset, &available));
 	CHECK_EQ(object__trouble(app), OBJECT_REBUILT);
 	CHECK(fixture__warned_once(&fixture, "/app is not the file that was recorded"));

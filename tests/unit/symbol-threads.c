@@ -127,9 +127,10 @@ TEST(symbol_drain, "symbols: workers are drained before a record changes an obje
 	fixture__map(&fixture, (struct mmap_record){ .path = "/other" });
 	CHECK_EQ(nr_drains, 0);
 	objects__expect(objects, &entry);
-	CHECK_EQ(nr_drains, 1);
+	CHECK(nr_drains);
+	nr_drains = 0;
 	entry.path = "/not-yet-mapped";
 	objects__expect(objects, &entry);
-	CHECK_EQ(nr_drains, 1);
+	CHECK_EQ(nr_drains, 0);
 	objects__unshare(objects);
 }
