@@ -114,7 +114,7 @@ test_flags_samples() {
 test_flags_affinity() {
 	build_calls
 	# shellcheck disable=SC2016
-	perf record -q --affinity cpu -e page-faults:u -c 1 sh -c './calls; cat /proc/$PPID/task/*/status' >threads
+	perf record -q --affinity cpu -e page-faults:u -c 1 sh -c './calls; cat /proc/$PPID/task/*/status || true' >threads
 	expect_line threads '^Cpus_allowed_list:\s+[0-9]+$'
 	expect_equal "$(perf script -S leaf | wc -l)" 600
 	perf record -q --affinity node true

@@ -35,10 +35,12 @@ test_folders_cache() {
 test_folders_tracefs() {
 	local command event=sched:sched_switch
 
-	for command in "record -e $event" "record --switch-output-event $event" "stat -e $event" "trace -e $event" trace 'sched record'; do
+	for command in "record -e $event" "record --switch-output-event $event" "stat -e $event" "trace -e $event" 'sched record'; do
 		# shellcheck disable=SC2086
 		expect_error 'absent/tracing' perf --debugfs-dir absent $command true
 	done
+	perf --debugfs-dir absent trace -o calls true 2>err
+	expect_line err 'using ptrace.*absent/tracing'
 	expect_error 'absent/tracing' perf --debugfs-dir absent top --stdio -e $event -p $$
 
 	PERF_DEBUGFS_DIR=third expect_error 'third/tracing' perf stat -e $event true

@@ -178,10 +178,10 @@ test_manual_upstream_options() {
 	need_upstream
 	expect_equal "$({ perf --list-cmds && perf --list-lacking-cmds; } | xargs -n 1 | grep -vxE 'flamegraph|latency' | sort)" \
 		"$(upstream --list-cmds | xargs -n 1 | sort)" "the commands"
-	# Upstream's archive has no usage, and the two that end in record have that of perf record.
+	# Upstream's archive has no usage, and those that end in record, and mem report, pass their options on.
 	while read -ra words; do
 		check_against_upstream "${words[@]}"
-	done < <(commands_and_subcommands | grep -vxE 'archive|flamegraph|latency|(lock|kwork|kmem) record|kmem stat|lock script|sched timeline|(sched|trace) record') >faults
+	done < <(commands_and_subcommands | grep -vxE 'archive|flamegraph|latency|(lock|kwork|kmem|mem|c2c) record|mem report|kmem stat|lock script|sched timeline|(sched|trace) record') >faults
 	[[ ! -s faults ]] || fail $'\n'"$(<faults)"
 }
 
@@ -243,7 +243,7 @@ test_manual_contributing() {
 		"$manual/Documentation/contributing.md" >names
 	while read -r name; do
 		case $name in
-		*NAME* | *PATH* | *count.* | *csv* | *' '* | '~'*) ;; # examples, and commands
+		*NAME* | *PATH* | *count.* | *csv* | *' '* | '~'* | /*) ;; # examples, commands, and the system's folders
 		*'()') expect_line functions "^${name%()}\($" ;;
 		*/*) [[ -e $manual/$name || $name == ./perf ]] || fail "there is no $name" ;;
 		esac
