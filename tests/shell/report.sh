@@ -171,7 +171,7 @@ test_bad_input() {
 	record_calls
 	expect_error "Did you mean 'symbol'" perf report -s symbl
 	expect_error "unknown sort key or field 'frobnicate'" perf report -F frobnicate
-	expect_error "sort key 'dcacheline' is not supported" perf report -s dcacheline
+	expect_error "sort key 'typeoff' is not supported" perf report -s typeoff
 	expect_error '--sample-cpu' perf report -s cpu
 	expect_error 'names no column' perf report -F ,
 	expect_error 'call graph needs stacks' perf report -g
