@@ -179,6 +179,8 @@ static struct error *count(struct stat_args *args, struct invocation *run)
 	log__set_verbosity(run->log, args->quiet, args->verbose);
 	args->counting.command = run->args.argv;
 	args->counting.listener = &messages.listener;
+	args->counting.stderr_is_taken =
+		(args->view.separator || args->view.is_json) && !args->view.output && !args->view.output_fd;
 	TRY(set_up_counting(args, &view, run->log));
 	TRY(counting__init(&counting, &args->counting, run->log));
 	TRY(count_and_print(args, &counting, &view));

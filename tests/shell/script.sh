@@ -70,7 +70,7 @@ test_script_bad_input() {
 	need_sampling
 	perf record -q -N -e cpu-clock:u -- "$PERF" test -w noploop 0.01
 	expect_error "Did you mean 'srcline'" perf script -F +srclin
-	expect_error "the field 'ipc' is not supported" perf script -F ipc
+	expect_error "the field 'brcntr' is not supported" perf script -F brcntr
 	expect_error "both replaces the fields and changes them" perf script -F comm,+pid
 	expect_error "Record with --sample-cpu" perf script -F +cpu
 	expect_error "Record with --sample-cpu" perf script -C 0

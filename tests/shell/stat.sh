@@ -70,6 +70,7 @@ test_stat_layouts() {
 			[[ $options == *-I* ]] || words+=(true)
 			upstream "${words[@]}" 2>&1 | shape >expected
 			perf "${words[@]}" 2>&1 | shape >out
+			[[ $format ]] || sed -i '/^perf: the target has N child/,+1d' out
 			expect_same out expected
 		done
 	done

@@ -72,16 +72,18 @@ test_dumps() {
 
 # threads: callchains, several events and group reads read the same at 1, 2 and 8 threads
 test_callchains() {
+	# The first release left out the count of a group's member, which upstream prints as its period.
 	record_processes -g -d -e '{cpu-clock,task-clock}:Su' -e page-faults/period=2/u -c 250000 -z
 	expect_many_samples perf.data 1500
 	compare_each perf.data <<-'END'
 		new report --stdio
 		report --stdio --no-inline
 		report --stdio --group -g none -s tgid,comm,dso
-		script
+		new script
+		script -F -period
 		script -G -F comm,tid,period,event,addr,ip,sym,dso
-		script --switch-on page-faults/period=2/u --switch-off cpu-clock
-		script --time 20%-60%
+		script -F -period --switch-on page-faults/period=2/u --switch-off cpu-clock
+		script -F -period --time 20%-60%
 		new data convert --to-trace -
 	END
 }

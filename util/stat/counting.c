@@ -123,7 +123,8 @@ static struct error *counting__resolve(struct counting *self)
 	struct event_scope *scope = &self->scope;
 
 	TRY(target__resolve(target, self->workload.pid, scope));
-	target__mention_descendants(target, scope, self->log);
+	if (!self->config->stderr_is_taken)
+		target__mention_descendants(target, scope, self->log);
 	if (self->config->by_thread && thread_map__is_any(&scope->threads)) {
 		thread_map__exit(&scope->threads);
 		scope->threads = (struct thread_map){};

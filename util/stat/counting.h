@@ -46,6 +46,7 @@ struct counting_config {
 	struct metric_grouping grouping;
 	bool by_thread;	      /* on all CPUs, follow each thread that there is now */
 	bool stdout_is_taken; /* by data, so the command must not write there */
+	bool stderr_is_taken; /* by CSV or JSON, which mere advice must not get into */
 	struct run_listener *listener;
 };
 
