@@ -5,6 +5,7 @@
 #include "tests/test.h"
 #include "util/runtime/python/lines.h"
 #include "util/runtime/remote.h"
+#include "util/session/own-code.h"
 
 /* Each is of a function whose lines are 2, 3, and after a gap 300. */
 TEST(runtime_python_lines, "runtimes: the three formats of Python's line tables")
@@ -42,6 +43,17 @@ TEST(runtime_text, "runtimes: names of any width become UTF-8, and unreadable me
 	remote__append_text(&remote, REMOTE_PAGE_SIZE, 1, 1, &text);
 	CHECK(remote.has_failed);
 	CHECK(text__equals(outbuf__str(&text), "aö€😀\xef\xbf\xbd"));
+}
+
+TEST(runtime_is_not_own_code, "runtimes: an interpreter is not the user's own code, wherever it is installed")
+{
+	const struct named_frame named = { .name = "work", .file = "/usr/local/src/build/work.c" };
+	struct object object = { .kind = OBJECT_FILE, .path = "/opt/env/bin/python3.14" };
+	const struct own_code own = {};
+
+	CHECK(!own_code__has(&own, &object, &named));
+	object.path = "/opt/env/bin/node_exporter";
+	CHECK(own_code__has(&own, &object, &named));
 }
 
 /* Few different words, which point at each other, make many circles and many objects that look right. */

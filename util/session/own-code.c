@@ -43,6 +43,13 @@ static bool is_installed(const char *path)
 		       "/lib/clang/,/lib/python3,/site-packages/,/node_modules/,/sysroot/,/.conan,/vcpkg_installed/");
 }
 
+/* Conda, pyenv, nvm and their like install these anywhere, and often with debug information. */
+static bool is_runtime(const char *path)
+{
+	return has_part(path, "/bin/python3,/lib/libpython3") || text__ends_with(path, "/libjvm.so") ||
+	       text__ends_with(path, "/bin/node");
+}
+
 /* Without debug information, the name is all that tells. */
 static bool is_standard_name(const char *name)
 {
@@ -65,11 +72,9 @@ bool own_code__has(const struct own_code *own, const struct object *object, cons
 	if (object->kind == OBJECT_RUNTIME)
 		return object->name[0] != '[' && !is_installed(object->name) &&
 		       !is_standard_name(named->name ?: "");
-	if (object->kind == OBJECT_RUNTIME)
-		return !is_installed(named->file ?: "") && !is_standard_name(named->name ?: "");
 	if (!is_file && object->kind != OBJECT_ANON)
 		return false;
-	if (is_file && is_installed(object->path))
+	if (is_file && (is_installed(object->path) || is_runtime(object->path)))
 		return false;
 	if (named->file)
 		return !is_installed(named->file);
