@@ -98,6 +98,33 @@ def alike(seconds):
         right()
 
 
+def run_once(number):
+    space = {}
+    exec(f"def job{number}():\n    t=0\n    for i in range(500000): t+=i*i\n", space)  # noqa: S102
+    space[f"job{number}"]()
+    space.clear()
+
+
+def generated(amount):
+    for number in range(10, 10 + int(amount)):
+        run_once(number)
+
+
+async def awaited():
+    light()
+
+
+async def awaiting():
+    await awaited()
+
+
+def coroutines(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        for coroutine in [awaiting() for _ in range(5000)]:
+            next(coroutine.__await__(), None)
+
+
 def fixed(amount):
     start = time.perf_counter()
     for _ in range(int(10000 * amount)):

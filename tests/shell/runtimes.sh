@@ -102,6 +102,45 @@ test_runtime_python_guesses() {
 	expect_line err '^perf: [0-9]+% of stacks \([0-9]+\) have a function of their runtime that is a guess'
 }
 
+# runtimes: Python code that takes the place of other code has its own name
+test_runtime_python_reused_code() {
+	need_python
+	perf record -q "${AUTO[@]}" -F 999 "$python" shares.py generated 20
+	fold
+	expect_between "$(grep -oE ';job[0-9]+;' stacks | sort -u | wc -l)" 6 20 "the generated functions"
+}
+
+# runtimes: each of many short coroutines is named
+test_runtime_python_coroutines() {
+	need_python
+	perf record -q "${AUTO[@]}" "$python" shares.py coroutines 0.4
+	fold
+	expect_between "$(percent ';awaiting;(.*;)?awaited;' ';awaited;(.*;)?light;')" 70 100
+}
+
+# runtimes: a sample that is read long after it was taken is marked as a guess
+test_runtime_late_samples() {
+	local load
+
+	need_python
+	background "$python" shares.py shares 60
+	load=$!
+	let_run "$load" 10
+	recorder "${AUTO[@]}" -D -1 -F 999 -p "$load"
+	kill -STOP "$load"
+	tell enable
+	kill -STOP "$recorder"
+	kill -CONT "$load"
+	let_run "$load"
+	kill -STOP "$load"
+	sleep 5.1
+	kill -CONT "$recorder"
+	stop_recorder
+	kill -CONT "$load"
+	perf report -v --stdio >/dev/null 2>err
+	expect_line err '^perf: ([5-9][0-9]|100)% of stacks .* that is a guess'
+}
+
 # runtimes: every reader shows the frames, from the recording alone
 test_runtime_readers() {
 	local format

@@ -7,6 +7,7 @@
 #include "lib/clock.h"
 #include "lib/file.h"
 #include "util/data/marks.h"
+#include "util/symbol/jit-clock.h"
 
 static const struct runtime *const known_runtimes[] = { &python_runtime, &jvm_runtime, &v8_runtime };
 
@@ -16,9 +17,11 @@ static const struct runtime *const known_runtimes[] = { &python_runtime, &jvm_ru
 #define BUSY_NSEC (100 * NSEC_PER_MSEC)
 #define IDLE_NSEC (60 * NSEC_PER_SEC)
 
-/* A sample may wait for much longer, as with --overwrite. Other code may have taken the place of its own
- * then. */
+/* If the recorder falls this far behind, other code may have taken the place of a sample's own. */
 #define MAX_TRUSTED_DELAY (5 * NSEC_PER_SEC)
+
+/* The samples' clock drifts from ours. */
+#define CLOCK_READING_INTERVAL (10 * NSEC_PER_SEC)
 
 #define MAX_PLAIN_OBJECTS 256
 
@@ -149,6 +152,28 @@ static void runtimes__attach(struct runtimes *runtimes, struct runtime_stack *st
 
 /* ---- One stack ---- */
 
+/* When the sample was taken, by our clock. The caller holds the lock. */
+static u64 runtimes__time_of(struct runtimes *runtimes, const struct sample *sample, u64 now)
+{
+	struct clock_reading reading;
+
+	if (!sample->time)
+		return now;
+	if (!runtimes->clock_read_at || now - runtimes->clock_read_at > CLOCK_READING_INTERVAL) {
+		runtimes->clock_read_at = now;
+		if (clock_reading__take(&reading, sample->evsel)) {
+			runtimes->clock_offset = reading.monotonic - reading.recording;
+			runtimes->has_clock_offset = true;
+		}
+	}
+
+	/* Without a reading, the sample that came soonest has to tell. */
+	if (!runtimes->has_clock_offset || (s64)(now - sample->time - runtimes->clock_offset) < 0)
+		runtimes->clock_offset = now - sample->time;
+	runtimes->has_clock_offset = true;
+	return sample->time + runtimes->clock_offset;
+}
+
 static bool runtime_stack__visit(struct unwind_guide *guide, struct walk *walk, enum stack_end *end)
 {
 	struct runtime_stack *stack = container_of(guide, struct runtime_stack, guide);
@@ -175,9 +200,8 @@ struct unwind_guide *runtimes__begin_stack(struct runtimes *runtimes, struct run
 	pthread_mutex_lock(&runtimes->lock);
 	process = stack->process = runtimes__findnew(runtimes, task);
 	stack->now = clock__now();
-	if (!runtimes->clock_offset || (s64)(stack->now - sample->time - runtimes->clock_offset) < 0)
-		runtimes->clock_offset = stack->now - sample->time;
-	stack->sampled_at = sample->time ? sample->time + runtimes->clock_offset : stack->now;
+	if (process)
+		stack->sampled_at = runtimes__time_of(runtimes, sample, stack->now);
 	pthread_mutex_unlock(&runtimes->lock);
 	if (!process) {
 		*plain_space = task->maps->version;

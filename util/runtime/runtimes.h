@@ -27,7 +27,9 @@ struct runtimes {
 	struct intmap images;	     /* by the address of their object */
 	struct intmap plain_objects; /* likewise, those of no runtime; holds references */
 	struct strpool warnings;     /* that have been given */
-	u64 clock_offset;	     /* from the samples' times to ours, by the sample that came soonest */
+	u64 clock_offset;	     /* from the samples' times to ours */
+	u64 clock_read_at;
+	bool has_clock_offset;
 };
 
 void runtimes__exit(struct runtimes *runtimes);

@@ -4,6 +4,7 @@
 #define READ_INTERVAL NSEC_PER_SEC
 #define MAX_METHODS (256 * 1024)
 #define MAX_LINES 65536
+#define MAX_LINES_IN_ALL (8 * MB)
 #define MAX_SYMBOL_LENGTH 1000
 
 #define HAS_LINE_TABLE 1
@@ -107,12 +108,13 @@ void jvm_methods__clear(struct jvm_methods *methods)
 	intmap__for_each(entry, &methods->by_address)
 		jvm_method__delete(entry->value);
 	intmap__exit(&methods->by_address);
+	methods->nr_lines = 0;
 }
 
 const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct runtime_stack *stack,
 					 u64 address)
 {
-	struct jvm_method *method = intmap__find(&methods->by_address, address);
+	struct jvm_method *method = intmap__find(&methods->by_address, address), *replaced;
 	const struct jvm_layout *layout = methods->layout;
 	struct remote *remote = &stack->remote;
 	u64 constant, function;
@@ -125,7 +127,7 @@ const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct run
 	if (!function)
 		return remote->refusal ? method : NULL;
 
-	if (methods->by_address.nr == MAX_METHODS)
+	if (methods->by_address.nr == MAX_METHODS || methods->nr_lines > MAX_LINES_IN_ALL)
 		jvm_methods__clear(methods);
 	method = xnew(struct jvm_method);
 	*method = (struct jvm_method){ .read_at = stack->now,
@@ -134,7 +136,9 @@ const struct jvm_method *jvm_methods__at(struct jvm_methods *methods, struct run
 				       .size = remote__u16(remote, constant + layout->const_code_size) };
 	if (remote__u8(remote, constant + layout->const_flags) & HAS_LINE_TABLE)
 		jvm_method__read_lines(method, layout, remote);
-	jvm_method__delete(intmap__set(&methods->by_address, address, method));
+	replaced = intmap__set(&methods->by_address, address, method);
+	methods->nr_lines += method->lines.nr - (replaced ? replaced->lines.nr : 0);
+	jvm_method__delete(replaced);
 	return method;
 }
 

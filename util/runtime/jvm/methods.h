@@ -18,6 +18,7 @@ struct jvm_method {
 struct jvm_methods {
 	const struct jvm_layout *layout;
 	struct intmap by_address;
+	size_t nr_lines; /* of them all */
 };
 
 /* Leaves it empty, and ready for use. */

@@ -10,9 +10,6 @@
 /* One look at a frame that was changing makes two changes, and a program's next phase makes one. */
 #define FEWEST_CHANGES_TO_DOUBT 3
 
-/* 3.14 tags its references. */
-#define REFERENCE_TAGS UINT64_C(3)
-
 /* Python frames lie in chunks of this size, or larger ones. */
 #define CHUNK_SIZE (16 * KB)
 
@@ -98,8 +95,7 @@ static bool seen_frame__read(struct seen_frame *seen, struct python_codes *codes
 					     layout->frame.is_entry ?
 						     remote__u8(remote, address + layout->frame.is_entry) :
 						     !layout->frame.owner };
-	code = python_codes__at(codes, stack,
-				remote__u64(remote, address + layout->frame.code) & ~REFERENCE_TAGS);
+	code = python_codes__of_frame(codes, stack, address);
 	seen->frame = (struct python_frame){ address, code };
 	if (!code || layout->minor < PYTHON_INLINES_CALLS)
 		return code;

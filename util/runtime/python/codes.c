@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/runtime/python/codes.h"
 
+#include "lib/hash.h"
+
 #define CHECK_INTERVAL (4 * NSEC_PER_MSEC)
+#define RESTLESS_NSEC NSEC_PER_SEC
+#define MAX_CODES (64 * 1024)
+#define MAX_TABLE_BYTES (32 * MB)
 #define MAX_CODE_SIZE (4 * MB)
+#define MAX_HASHED_BYTES 256
 #define MAX_DISCOVERY_DISTANCE (4 * KB)
 
 #define TYPE_NAME 24
@@ -14,6 +20,9 @@
 /* CO_GENERATOR, CO_COROUTINE and CO_ASYNC_GENERATOR */
 #define GENERATOR_FLAGS 0x2a0
 
+/* 3.14 tags its references. */
+#define REFERENCE_TAGS UINT64_C(3)
+
 void python_codes__clear(struct python_codes *codes)
 {
 	vec__for_each(code, &codes->all) {
@@ -23,6 +32,12 @@ void python_codes__clear(struct python_codes *codes)
 	vec__exit(&codes->all);
 	vec__exit(&codes->by_bytecode);
 	intmap__exit(&codes->by_address);
+	codes->nr_table_bytes = 0;
+}
+
+bool python_codes__are_full(const struct python_codes *codes)
+{
+	return codes->all.nr >= MAX_CODES || codes->nr_table_bytes >= MAX_TABLE_BYTES;
 }
 
 /* A freed object has the allocator's pointer, or zero, in place of its count. An immortal one has 32 bits. */
@@ -46,6 +61,34 @@ static bool python_codes__is_code(struct python_codes *codes, struct remote *rem
 	return type && type == codes->type && remote__has_live_object(remote, address);
 }
 
+struct python_string {
+	u64 chars, length;
+	u8 width; /* 0 for what is no string */
+};
+
+static struct python_string python_string__at(const struct python_layout *layout, struct remote *remote,
+					      u64 address)
+{
+	u8 state = remote__u8(remote, address + STRING_STATE), width = state >> 2 & 7;
+
+	if (!(state & STRING_IS_COMPACT) || (width != 1 && width != 2 && width != 4))
+		return (struct python_string){};
+	return (struct python_string){ address + (state & STRING_IS_ASCII ? layout->ascii_header :
+									    layout->unicode_header),
+				       remote__u64(remote, address + PYTHON_OBJECT_SIZE), width };
+}
+
+/* Of its end, where two paths differ most. */
+static u64 python_layout__hash_string(const struct python_layout *layout, struct remote *remote, u64 address)
+{
+	struct python_string string = python_string__at(layout, remote, address);
+	u64 size = string.length * string.width, nr = min(size, MAX_HASHED_BYTES);
+	u8 bytes[MAX_HASHED_BYTES];
+
+	remote__read(remote, string.chars + size - nr, bytes, nr);
+	return hash__bytes(bytes, nr);
+}
+
 static struct python_code_identity python_code_identity__read(const struct python_layout *layout,
 							      struct remote *remote, u64 address)
 {
@@ -58,6 +101,9 @@ static struct python_code_identity python_code_identity__read(const struct pytho
 		.size = remote__u64(remote, address + PYTHON_OBJECT_SIZE) * 2,
 	};
 
+	identity.name_hash = python_layout__hash_string(layout, remote, identity.name);
+	identity.file_hash = python_layout__hash_string(layout, remote, identity.file);
+	identity.line_table_size = remote__u64(remote, identity.line_table + PYTHON_OBJECT_SIZE);
 	if (layout->minor < PYTHON_INLINES_CALLS) {
 		u64 bytes = remote__u64(remote, identity.bytecode);
 
@@ -67,17 +113,13 @@ static struct python_code_identity python_code_identity__read(const struct pytho
 	return identity;
 }
 
-static bool python_layout__read_string(const struct python_layout *layout, struct remote *remote, u64 string,
+static bool python_layout__read_string(const struct python_layout *layout, struct remote *remote, u64 address,
 				       struct outbuf *text)
 {
-	u8 state = remote__u8(remote, string + STRING_STATE), width = state >> 2 & 7;
+	struct python_string string = python_string__at(layout, remote, address);
 
-	if (!(state & STRING_IS_COMPACT) || (width != 1 && width != 2 && width != 4))
-		return false;
-	remote__append_text(
-		remote, string + (state & STRING_IS_ASCII ? layout->ascii_header : layout->unicode_header),
-		remote__u64(remote, string + PYTHON_OBJECT_SIZE), width, text);
-	return true;
+	remote__append_text(remote, string.chars, string.length, string.width, text);
+	return string.width;
 }
 
 /* How many of the codes start at or before the pointer. */
@@ -118,9 +160,11 @@ static struct python_code *python_codes__read(struct python_codes *codes, struct
 	struct remote *remote = &stack->remote;
 	struct python_code *code;
 
-	remote__read_all(remote, identity->line_table + BYTES_HEADER,
-			 remote__u64(remote, identity->line_table + PYTHON_OBJECT_SIZE), MAX_CODE_SIZE,
-			 &table);
+	if (python_codes__are_full(codes))
+		return NULL;
+	remote__read_all(remote, identity->line_table + BYTES_HEADER, identity->line_table_size,
+			 MAX_CODE_SIZE, &table);
+	codes->nr_table_bytes += table.len;
 	if (identity->size > MAX_CODE_SIZE || identity->bytecode > INT64_MAX ||
 	    !python_layout__read_string(layout, remote, identity->name, &name) ||
 	    !python_layout__read_string(layout, remote, identity->file, &file) || remote->has_failed)
@@ -130,6 +174,7 @@ static struct python_code *python_codes__read(struct python_codes *codes, struct
 	*code = (struct python_code){
 		.address = address,
 		.identity = *identity,
+		.replaced_at = intmap__find(&codes->by_address, address) ? stack->now : 0,
 		.function = runtime_functions__intern(stack->functions, python_runtime.name,
 						      outbuf__str(&file), outbuf__str(&name)),
 		.is_generator = remote__s32(remote, address + layout->code.flags) & GENERATOR_FLAGS,
@@ -154,7 +199,9 @@ struct python_code *python_codes__at(struct python_codes *codes, struct runtime_
 	struct remote *remote = &stack->remote;
 	struct python_code_identity identity;
 
-	if (code && (s64)(stack->now - code->checked_at) < (s64)CHECK_INTERVAL)
+	/* Where code has just been replaced, it is likely to be replaced again. */
+	if (code && (s64)(stack->now - code->checked_at) <
+			    (code->replaced_at + RESTLESS_NSEC > stack->now ? 1 : (s64)CHECK_INTERVAL))
 		return code;
 
 	/* Code that has been freed since the sample, or whose process has ended, is still what ran. */
@@ -165,11 +212,20 @@ struct python_code *python_codes__at(struct python_codes *codes, struct runtime_
 			       NULL;
 	remote->has_failed = false;
 	identity = python_code_identity__read(codes->layout, remote, address);
+	if (code && remote->refusal)
+		return code;
 	if (!code || memcmp(&identity, &code->identity, sizeof(identity)) != 0)
 		code = python_codes__read(codes, stack, address, &identity);
 	if (code)
 		code->checked_at = stack->now;
 	return code;
+}
+
+struct python_code *python_codes__of_frame(struct python_codes *codes, struct runtime_stack *stack, u64 frame)
+{
+	return python_codes__at(codes, stack,
+				remote__u64(&stack->remote, frame + codes->layout->frame.code) &
+					~REFERENCE_TAGS);
 }
 
 struct python_code *python_codes__around(struct python_codes *codes, struct runtime_stack *stack, u64 pointer)

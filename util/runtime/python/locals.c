@@ -214,8 +214,14 @@ static enum python_finding python_search__by_instruction(const struct python_sea
 		return FOUND_EXACTLY;
 	}
 
-	/* In the middle of a call or a return, the interpreter has no next instruction. */
+	/* Each coroutine has a frame of its own, which few looks meet. It counts if a place points into its
+	 * code. */
 	frame->address = place_votes__likeliest(&search->places->frame, search->locals);
+	frame->code = python_codes__of_frame(search->codes, search->stack, frame->address);
+	if (frame->code && frame->code->is_generator && python_search__find_line(search, frame))
+		return FOUND_EXACTLY;
+
+	/* In the middle of a call or a return, the interpreter has no next instruction. */
 	slot = python_callers__slot(search->callers, frame->address);
 	if (!slot)
 		return FOUND_NOTHING;

@@ -13,7 +13,6 @@
 #define MAX_CHAIN_LENGTH 4096
 
 /* Past any of these, all that is known of the process is dropped, and learnt again. */
-#define MAX_CODES (64 * 1024)
 #define MAX_NOTES (256 * 1024)
 #define MAX_THREADS 4096
 
@@ -235,6 +234,8 @@ static void python__place_chain(struct python *python, struct runtime_stack *sta
 
 		runtime_stack__place(stack, invocation->index,
 				     runtime_function__line(frame.code->function, frame.line));
+		if (frame.code->replaced_at > stack->sampled_at)
+			stack->marks |= MISC_FRAMES_GUESSED;
 		if (python->layout.minor < PYTHON_INLINES_CALLS ||
 		    (frame.code->is_generator && python->layout.frame.is_entry))
 			return;
@@ -272,7 +273,7 @@ static void python__finish(void *state, struct runtime_stack *stack, enum stack_
 		python__close_invocation(python, python->frame_size);
 	if (!python->invocations.nr)
 		return;
-	if (python->codes.all.nr > MAX_CODES ||
+	if (python_codes__are_full(&python->codes) ||
 	    python->callers.calls.nr + python->callers.slots.nr > MAX_NOTES ||
 	    python->threads.nr > MAX_THREADS)
 		python__forget(python);
