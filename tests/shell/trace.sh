@@ -376,6 +376,7 @@ test_trace_loss() {
 		# The command stops perf, overflows the small rings, and goes on once perf has caught up.
 		# shellcheck disable=SC2016 # for the command to expand
 		perf trace $carrier -m 4 -e write,chdir -o lines sh -c 'kill -STOP $PPID
+			while grep -qs "^State:.[RSD]" /proc/$PPID/task/*/status; do :; done
 			dd if=/dev/zero of=/dev/null bs=1 count=5000 status=none
 			kill -CONT $PPID
 			until grep -q LOST lines; do cd .; rounds=$((rounds + 1)); done
