@@ -111,20 +111,27 @@ struct error *capture__recover(struct capture *capture)
 {
 	struct losses *losses = &capture->losses;
 	struct synth synth __cleanup(synth__exit) = {};
-	u64 start, nr_lost;
+	u64 start, cpu_start, nr_lost;
 
 	losses->is_pending |= atomic_exchange(&capture->rings.has_run_full, false);
 	losses->has_overflowed |= losses->is_pending;
 	if (!losses->is_pending || (start = clock__now()) < losses->next_recovery)
 		return NULL;
 
+	losses->is_pending = false;
+	cpu_start = clock__nsec(CLOCK_THREAD_CPUTIME_ID);
 	synth = capture__synth(capture);
 	nr_lost = capture__count_side_band(capture, &synth.pending);
 	TRY(synth__flush(&synth));
-	if (nr_lost > losses->nr_of_tracker || capture__must_assume_loss(capture))
-		TRY(capture__describe_tasks_again(capture, &synth));
+
+	/* A false alarm must not put off the recovery from a real loss, least of all on a busy machine. */
+	if (nr_lost <= losses->nr_of_tracker && !capture__must_assume_loss(capture)) {
+		losses->next_recovery =
+			start + PAUSE_PER_RECOVERY * (clock__nsec(CLOCK_THREAD_CPUTIME_ID) - cpu_start);
+		return NULL;
+	}
+	TRY(capture__describe_tasks_again(capture, &synth));
 	losses->nr_of_tracker = nr_lost;
-	losses->is_pending = false;
 	losses->next_recovery =
 		clock__now() + max(MIN_RECOVERY_INTERVAL, PAUSE_PER_RECOVERY * (clock__now() - start));
 	return NULL;
