@@ -14,6 +14,10 @@
 #define USUAL_WAKEUP_SIZE (256 * KB)
 #define WAKEUPS_PER_FILL 8
 
+/* Waits this brief come in long runs, as for a runtime's frames. Only some of their ends look for changes. */
+#define BRIEF_WAIT_MS 5
+#define BRIEF_WAITS_PER_LOOK 16
+
 #define OPTION_STRUCT struct capture_config
 const struct option capture_options[] = {
 	OPT_CALLBACK('e', "event", evlist, "events", "the events to sample (default: cycles)",
@@ -259,7 +263,7 @@ static void capture__follow_schedule(struct capture *capture)
 	}
 }
 
-static bool capture__is_over(struct capture *capture)
+static bool capture__is_over(struct capture *capture, bool asks_target)
 {
 	const struct target *target = &capture->config->target;
 	struct received_signal received;
@@ -268,7 +272,8 @@ static bool capture__is_over(struct capture *capture)
 		workload__forward(&capture->workload, &received);
 		return true;
 	}
-	return workload__has_ended(&capture->workload) || target__has_exited(target, &capture->scope) ||
+	return workload__has_ended(&capture->workload) ||
+	       (asks_target && target__has_exited(target, &capture->scope)) ||
 	       (target__has_tasks(target) && rings__have_ended(&capture->rings));
 }
 
@@ -289,7 +294,6 @@ static struct error *capture__drain(struct capture *capture)
 	u64 drained = 0;
 
 	capture->round_is_unfinished = false;
-	TRY(capture__describe_new_modules(capture));
 	TRY(rings__drain(&capture->rings, RINGS_FIRST_READER, capture->sink, &drained));
 	TRY(drainers__collect(&capture->drainers, capture->sink, &drained));
 	TRY_EXTENSIONS(capture->config, drain, capture);
@@ -304,6 +308,8 @@ static struct error *capture__drain(struct capture *capture)
 struct error *capture__step(struct capture *capture, struct pollfd *others, size_t nr_others, int timeout_ms)
 {
 	VEC(struct pollfd) fds __cleanup(vec__exit) = {};
+	bool looks = timeout_ms > BRIEF_WAIT_MS || timeout_ms < 0 ||
+		     capture->nr_wakeups % BRIEF_WAITS_PER_LOOK == 0;
 
 	for (size_t i = 0; i < nr_others; i++)
 		vec__push(&fds, others[i]);
@@ -325,7 +331,11 @@ struct error *capture__step(struct capture *capture, struct pollfd *others, size
 		others[i] = fds.at[i];
 
 	capture->nr_wakeups++;
-	capture->has_ended |= capture__is_over(capture);
+	capture->has_ended |= capture__is_over(capture, looks);
+
+	/* Readers hold a round's samples until the next has ended, so their module still comes in time. */
+	if (looks || capture->last_round_had_records)
+		TRY(capture__describe_new_modules(capture));
 	return capture__drain(capture);
 }
 
