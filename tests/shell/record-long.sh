@@ -91,6 +91,24 @@ test_long_keep_last() {
 	perf script -F ip,sym -i data >out
 	expect_line out in_early
 	stop_recorder
+	expect_no_line recorder.err 'holds only'
+}
+
+# long runs: a dump that reaches less far back than --keep-last asks says so
+test_long_keep_last_is_full() {
+	local ticks
+
+	spinner 1
+	recorder -o data -N -z -e cpu-clock:u -F 4000 --call-graph dwarf,65528 --keep-last 1h -p "$spinner"
+
+	# It takes 750 samples, and a busy machine loses some.
+	for ticks in 30 100 300; do
+		let_run "$spinner" $ticks
+		tell snapshot
+		! grep -q 'holds only' recorder.err || break
+	done
+	stop_recorder
+	expect_line recorder.err 'the dump holds only the last [0-9.]+ s of the 3600 s'
 }
 
 # long runs: lost mappings are counted apart from samples, and names are mended from /proc
@@ -119,6 +137,10 @@ test_long_lost_mappings() {
 		perf script -F ip,sym -i data >out 2>err
 		expect_line out in_plugin
 		expect_line err 'lost [0-9]{4} records of tasks and mappings'
+
+		# One sample may have hit the plugin's constructor.
+		perf script -F ip,dso -i data 2>err | awk '!/\/(app|plugin|lib[^\/]*|ld-[^\/]*)\)/ && seen++' >out
+		expect_equal "$(<out)" '' "the samples in no known file"
 	done
 }
 

@@ -110,17 +110,25 @@ static struct error *history__make_room(struct history *history)
 	while (history->order.bytes_held > history->config.max_size && history->order.entries.nr) {
 		u64 limit = order__time_at_share(&history->order, TRIM_STEPS);
 
-		if (history->config.mode == HISTORY_STREAMS)
+		if (history->config.mode == HISTORY_STREAMS) {
 			TRY(history__write_until(history, limit));
-		else
+		} else {
 			history__drop_until(history, limit);
+			history->cut_time = limit;
+		}
 	}
 	return NULL;
 }
 
+/* By the recording's clock. */
+static u64 history__now(const struct history *history)
+{
+	return history->latest_time + (clock__now() - history->latest_arrival);
+}
+
 static void history__drop_old(struct history *history)
 {
-	u64 now = history->latest_time + (clock__now() - history->latest_arrival);
+	u64 now = history__now(history);
 
 	history->last_trim = clock__now();
 	if (history->config.window && now > history->config.window)
@@ -209,6 +217,21 @@ void history__exit(struct history *history)
 	outbuf__exit(&history->out);
 }
 
+static void history__report_cut(struct history *history)
+{
+	u64 reach = history__now(history) - history->cut_time;
+
+	if (history->cut_time && reach < history->config.window)
+		log__error(history->config.log, LOG_LEVEL_WARNING,
+			   error__hint(error__new("the dump holds only the last %.1f s of the %g s to keep: "
+						  "more does not fit into %zu MB",
+						  (double)reach / NSEC_PER_SEC,
+						  (double)history->config.window / NSEC_PER_SEC,
+						  (size_t)(history->config.max_size / MB)),
+				       "A lower rate (-F) reaches further back."));
+	history->cut_time = 0;
+}
+
 struct error *history__flush(struct history *history)
 {
 	if (!history->machine)
@@ -218,6 +241,7 @@ struct error *history__flush(struct history *history)
 		history__drop_until(history, UINT64_MAX);
 		return NULL;
 	}
+	history__report_cut(history);
 	history__drop_old(history);
 	return history__write_until(history, UINT64_MAX);
 }

@@ -27,6 +27,7 @@ struct history_config {
 	enum history_mode mode;
 	const struct evlist *evlist; /* as the files describe it */
 	struct record_sink *next;
+	struct log *log;
 	size_t max_size; /* of what is held */
 	u64 window;	 /* in nanoseconds, for HISTORY_HOLDS; 0 for no limit */
 };
@@ -48,6 +49,7 @@ struct history {
 		latest_arrival; /* of the newest record: by the recording's clock, and by clock__now() */
 	u64 horizon;		/* the time of the last record that was dropped */
 	u64 last_trim;
+	u64 cut_time; /* up to which records were last dropped for lack of room; 0 if never */
 };
 
 struct error *history__init(struct history *history, const struct history_config *config) __must_check;

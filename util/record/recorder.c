@@ -151,6 +151,7 @@ static struct error *recorder__add_history(struct recorder *recorder)
 		.mode = HISTORY_STREAMS,
 		.evlist = recorder->output.evlist,
 		.next = &recorder->output.sink,
+		.log = recorder->log,
 		.max_size = MAX_HISTORY,
 		.window = recorder->config->window,
 	};
