@@ -75,6 +75,10 @@ seed_runtimes() {
 	head -c 8192 /dev/zero >corpus/runtimes/zeros
 }
 
+seed_daemon-answer() {
+	printf '%012d%s\0%s\0' 1 daemon '' 2 one '-e cycles' >corpus/daemon-answer/small
+}
+
 seed_btf() {
 	echo 'struct s { int a : 3; char *b[2]; }; int f(struct s *s) { return s->a; }' | clang -target bpf -g -c -x c -o btf.o -
 	objcopy -I elf64-little --dump-section .BTF=corpus/btf/small btf.o
@@ -94,7 +98,8 @@ seed_arguments() {
 	done
 }
 
-(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments event-file btf probes
+(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments event-file \
+	daemon-answer btf probes
 for target; do
 	mkdir -p "corpus/$target"
 	"seed_$target"

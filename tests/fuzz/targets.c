@@ -20,6 +20,7 @@
 #include "util/symbol/jit-dump.h"
 #include "util/symbol/listing.h"
 #include "util/ui/c2c/view.h"
+#include "util/ui/daemon.h"
 #include "util/ui/dump/dump.h"
 #include "util/ui/script/script.h"
 #include "util/ui/stat/replay.h"
@@ -191,6 +192,16 @@ static void fuzz_jit_dump(const char *path)
 		jit_function__find_line(function, function->size / 2, &line);
 }
 
+static void fuzz_daemon_answer(const char *path)
+{
+	struct daemon_answer answer __cleanup(daemon_answer__exit) = {};
+	struct outbuf bytes __outbuf = {}, out __outbuf = {};
+
+	CHECK_OK(file__read(path, &bytes));
+	if (!error__discard(daemon_answer__parse(&answer, cursor__over(outbuf__str(&bytes), bytes.len))))
+		daemon_answer__print(&answer, "base", true, NULL, &out);
+}
+
 /* What people type after an option. */
 static void fuzz_arguments(const char *path)
 {
@@ -286,6 +297,7 @@ const struct fuzz_target fuzz_targets[] = {
 	{ "print-format", fuzz_print_format },
 	{ "arguments", fuzz_arguments },
 	{ "event-file", fuzz_event_file },
+	{ "daemon-answer", fuzz_daemon_answer },
 	{ "btf", fuzz_btf },
 	{ "probes", fuzz_probes },
 	{},

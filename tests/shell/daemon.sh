@@ -70,7 +70,7 @@ has_ended() {
 # daemon: it goes to the background, tells of a session that fails, and refuses a base that anybody may write to
 test_daemon_background() {
 	mkdir -m 755 base
-	printf '[daemon]\nbase = base\n[session-bad]\nrun = --no-such-option\n' >settings
+	printf '[daemon]\nbase = base\n[session-bad]\nrun = -q\f--no-such-option\n' >settings # \f is white space too
 	perf daemon start --config settings
 	trap 'perf daemon stop --base base' EXIT
 	wait_until grep -q "session 'bad': exited with status 129" base/output

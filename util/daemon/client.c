@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <sys/socket.h>
 
-#include "lib/cursor.h"
 #include "lib/file.h"
 #include "lib/outbuf.h"
 
@@ -20,15 +19,24 @@ static struct daemon_session cursor__session(struct cursor *in)
 	return session;
 }
 
+struct error *daemon_answer__parse(struct daemon_answer *answer, struct cursor in)
+{
+	struct daemon_session own __cleanup(daemon_session__exit) = cursor__session(&in);
+
+	answer->pid = own.pid;
+	answer->start_time = own.start_time;
+	while (cursor__left(&in) && !in.overrun)
+		vec__push(&answer->sessions, cursor__session(&in));
+	return in.overrun ? error__new("the daemon's answer is cut short") : NULL;
+}
+
 struct error *daemon__ask(const char *base, enum daemon_request request, const char *session,
 			  struct daemon_answer *answer)
 {
 	char *text __free = xasprintf("%c%s", request, session ?: "");
-	struct daemon_session own __cleanup(daemon_session__exit) = {};
 	struct outbuf bytes __outbuf = {};
 	int server __close = -1;
 	struct error *err = daemon_base__open_socket(base, false, &server);
-	struct cursor in;
 
 	if (err && (err->errnum == ENOENT || err->errnum == ECONNREFUSED)) {
 		error__delete(err);
@@ -39,15 +47,7 @@ struct error *daemon__ask(const char *base, enum daemon_request request, const c
 	send(server, text, strlen(text), MSG_NOSIGNAL);
 	shutdown(server, SHUT_WR);
 	TRY(file__read_rest(server, "the daemon's answer", MAX_ANSWER_SIZE, &bytes));
-
-	in = cursor__over(bytes.data, bytes.len);
-	own = cursor__session(&in);
-	answer->pid = own.pid;
-	answer->start_time = own.start_time;
-	while (cursor__left(&in) && !in.overrun)
-		vec__push(&answer->sessions, cursor__session(&in));
-	if (in.overrun)
-		return error__new("the daemon's answer is cut short");
+	TRY(daemon_answer__parse(answer, cursor__over(outbuf__str(&bytes), bytes.len)));
 	return session && !answer->sessions.nr ? error__new("there is no session '%s'", session) : NULL;
 }
 

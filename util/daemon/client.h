@@ -2,6 +2,7 @@
 /* Asking a daemon. */
 #pragma once
 
+#include "lib/cursor.h"
 #include "util/daemon/daemon.h"
 
 /* A zeroed one is empty. */
@@ -15,4 +16,5 @@ struct daemon_answer {
  */
 struct error *daemon__ask(const char *base, enum daemon_request request, const char *session,
 			  struct daemon_answer *answer) __must_check;
+struct error *daemon_answer__parse(struct daemon_answer *answer, struct cursor in) __must_check;
 void daemon_answer__exit(struct daemon_answer *answer);

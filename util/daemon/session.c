@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/daemon/session.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -16,6 +15,7 @@
 #define FOLDER_MODE 0755
 #define PING_TIMEOUT_MS 10000
 #define RECHECK_MS 10
+#define WHITE_SPACE " \t\n\v\f\r"
 
 char *daemon_session__folder(const struct daemon_session *session, const char *base)
 {
@@ -25,11 +25,11 @@ char *daemon_session__folder(const struct daemon_session *session, const char *b
 /* At white space, except within single quotes. Nothing is expanded. */
 static struct error *split_words(const char *text, string_vec *words)
 {
-	while (*(text += strspn(text, " \t\n"))) {
+	while (*(text += strspn(text, WHITE_SPACE))) {
 		struct outbuf word __outbuf = {};
 		bool is_quoted = false;
 
-		for (; *text && (is_quoted || !isspace((u8)*text)); text++) {
+		for (; *text && (is_quoted || !strchr(WHITE_SPACE, *text)); text++) {
 			if (*text == '\'')
 				is_quoted = !is_quoted;
 			else
