@@ -243,6 +243,23 @@ TEST(sched_edges, "sched: a switch counts as missing unless the recorder was sta
 	CHECK_HAS(outbuf__str(&output.warnings), "at least 1 context switch is missing (2 recorded)");
 }
 
+TEST(sched_other_events, "sched: calls and packets do not move a run whose start is missing")
+{
+	struct sched_output output __sched_output = {};
+	struct fake_sched sched __fake_sched;
+
+	fake_sched__init(&sched, KERNEL_NEW);
+	fake_sched__switch(&sched, 0, 0, 'S', 0);
+	sched.current[0] = 10;
+	fake_sched__call(&sched, 100, 0, (struct sched_call){ .has_returned = true });
+	fake_sched__send(&sched, 110, 0);
+	fake_sched__charge(&sched, 200, 0, 50);
+	fake_sched__switch(&sched, 210, 0, 'S', 0);
+
+	CHECK_HAS(fake_sched__run(&sched, "timehist", &output),
+		  "t10[10]                             0.000      0.000      0.060");
+}
+
 TEST(sched_lost, "sched: lost events are reported, and stretch no interval")
 {
 	struct sched_output output __sched_output = {};

@@ -24,6 +24,15 @@ static struct error *sched_model__on_sample(struct tool *tool, const struct reso
 			error__new("a sample of '%s' has no valid CPU or time", sample->evsel->name),
 			"Scheduler events need both. " HOW_TO_RECORD);
 
+	/* The runs that a view shows rest on the scheduler's events alone, whatever else was recorded. */
+	if (event.kind == SCHED_EVENT_PACKET) {
+		sched_packet__note(&vec__slot(&model->cpus, sample->cpu)->packet, &event,
+				   max(model->now, sample->time));
+		return NULL;
+	}
+	if ((event.kind == SCHED_EVENT_CALL || event.kind == SCHED_EVENT_RETURN) && !model->consumer->call)
+		return NULL;
+
 	model->now = max(model->now, sample->time);
 	model->first_time = model->first_time ?: model->now;
 	sched_model__apply(model, &event, sample->cpu, resolved->stack);

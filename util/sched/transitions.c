@@ -289,12 +289,6 @@ static void sched_model__account(struct sched_model *model, const struct sched_e
 	sched_model__charge(model, task, at->time, min(event->runtime, elapsed + MAX_CHARGE_NSEC));
 }
 
-static void sched_model__send(struct sched_model *model, const struct sched_event *event,
-			      const struct sched_moment *at)
-{
-	sched_packet__note(&model->cpus.at[at->cpu].packet, event, at->time);
-}
-
 static void sched_model__call(struct sched_model *model, const struct sched_event *event,
 			      const struct sched_moment *at)
 {
@@ -308,8 +302,8 @@ void sched_model__apply(struct sched_model *model, const struct sched_event *eve
 		[SCHED_EVENT_SWITCH] = sched_model__switch,   [SCHED_EVENT_WAKING] = sched_model__wake,
 		[SCHED_EVENT_WAKEUP] = sched_model__wake,     [SCHED_EVENT_WAKEUP_NEW] = sched_model__wake,
 		[SCHED_EVENT_FORK] = sched_model__fork,	      [SCHED_EVENT_MIGRATION] = sched_model__migrate,
-		[SCHED_EVENT_RUNTIME] = sched_model__account, [SCHED_EVENT_PACKET] = sched_model__send,
-		[SCHED_EVENT_CALL] = sched_model__call,	      [SCHED_EVENT_RETURN] = sched_model__call,
+		[SCHED_EVENT_RUNTIME] = sched_model__account, [SCHED_EVENT_CALL] = sched_model__call,
+		[SCHED_EVENT_RETURN] = sched_model__call,
 	};
 	struct sched_cpu *slot = vec__slot(&model->cpus, cpu);
 	bool is_switch = event->kind == SCHED_EVENT_SWITCH;
