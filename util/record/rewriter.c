@@ -144,7 +144,7 @@ static struct error *rewriter__forget_unused(struct rewriter *rewriter)
 	if (!machine__is_due_to_forget(rewriter->session->machine))
 		return NULL;
 	TRY(session__sync(rewriter->session));
-	runtimes__forget_unused(&rewriter->runtimes);
+	runtimes__forget_unused(&rewriter->runtimes, rewriter->session->machine);
 	session__forget_unused(rewriter->session, NULL, &old_names);
 	return NULL;
 }

@@ -85,6 +85,11 @@ static void bits__delete(u64_vec *bits)
 	free(bits);
 }
 
+void runtime_functions__forget_process(struct runtime_functions *functions, s32 pid)
+{
+	bits__delete(intmap__remove(&functions->announced, pid));
+}
+
 void runtime_functions__announce(struct runtime_functions *functions, const struct evlist *evlist,
 				 const void *records, size_t size, struct outbuf *out)
 {
@@ -101,7 +106,7 @@ void runtime_functions__announce(struct runtime_functions *functions, const stru
 		if (evsel && !error__discard(sample__parse(&sample, &rec, evsel)))
 			runtime_functions__announce_for(functions, &sample, out);
 		else if (rec.type != PERF_RECORD_SAMPLE)
-			bits__delete(intmap__remove(&functions->announced, record__renewed_process(&rec)));
+			runtime_functions__forget_process(functions, record__renewed_process(&rec));
 		outbuf__write(out, rec.data, rec.size);
 	}
 }

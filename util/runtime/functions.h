@@ -34,6 +34,8 @@ static inline u64 runtime_function__line(u64 function, s64 line)
 void runtime_functions__announce(struct runtime_functions *functions, const struct evlist *evlist,
 				 const void *records, size_t size, struct outbuf *out);
 
+void runtime_functions__forget_process(struct runtime_functions *functions, s32 pid);
+
 /* For the start of another file. */
 void runtime_functions__forget_announced(struct runtime_functions *functions);
 

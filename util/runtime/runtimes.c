@@ -7,6 +7,7 @@
 #include "lib/clock.h"
 #include "lib/file.h"
 #include "util/data/marks.h"
+#include "util/machine/machine.h"
 #include "util/symbol/jit-clock.h"
 
 static const struct runtime *const known_runtimes[] = { &python_runtime, &jvm_runtime, &v8_runtime };
@@ -296,7 +297,7 @@ int runtimes__timeout_ms(const struct runtimes *runtimes, int limit_ms)
 	return min(limit_ms, quiet < BUSY_NSEC ? BUSY_INTERVAL_MS : IDLE_INTERVAL_MS);
 }
 
-void runtimes__forget_unused(struct runtimes *runtimes)
+static void runtimes__forget_images(struct runtimes *runtimes)
 {
 	struct intmap used = {};
 
@@ -315,12 +316,30 @@ void runtimes__forget_unused(struct runtimes *runtimes)
 	runtimes__forget_plain_objects(runtimes);
 }
 
+/* A process may be sampled after its EXIT record, and then gets an entry that no later record removes. */
+void runtimes__forget_unused(struct runtimes *runtimes, struct machine *machine)
+{
+	struct intmap known = {};
+
+	intmap__for_each(entry, &runtimes->processes) {
+		if (machine__find_thread(machine, (s32)entry->key)) {
+			intmap__set(&known, entry->key, entry->value);
+		} else {
+			runtime_process__put(entry->value);
+			runtime_functions__forget_process(&runtimes->functions, (s32)entry->key);
+		}
+	}
+	intmap__exit(&runtimes->processes);
+	runtimes->processes = known;
+	runtimes__forget_images(runtimes);
+}
+
 void runtimes__exit(struct runtimes *runtimes)
 {
 	intmap__for_each(entry, &runtimes->processes)
 		runtime_process__put(entry->value);
 	intmap__exit(&runtimes->processes);
-	runtimes__forget_unused(runtimes);
+	runtimes__forget_images(runtimes);
 	strpool__exit(&runtimes->warnings);
 	runtime_functions__exit(&runtimes->functions);
 }

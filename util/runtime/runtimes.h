@@ -16,6 +16,8 @@
 #include "util/machine/task-view.h"
 #include "util/runtime/runtime.h"
 
+struct machine;
+
 /* Set `log`, and leave the rest zero. */
 struct runtimes {
 	struct log *log;
@@ -34,8 +36,11 @@ struct runtimes {
 
 void runtimes__exit(struct runtimes *runtimes);
 
-/* Lets go of the objects that no process with a runtime uses. No sample may be under way. */
-void runtimes__forget_unused(struct runtimes *runtimes);
+/*
+ * Lets go of the processes that the machine has forgotten, and of the objects that no process with a runtime
+ * uses. No sample may be under way.
+ */
+void runtimes__forget_unused(struct runtimes *runtimes, struct machine *machine);
 
 /* Takes each record but the samples, to follow the lives of processes. */
 void runtimes__note(struct runtimes *runtimes, const struct record *rec);
