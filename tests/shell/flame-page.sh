@@ -105,6 +105,14 @@ test_page() {
 	{ zoom_and_search && keep_the_view; } | expect_seen
 }
 
+# flame page: the same in Firefox
+test_page_in_firefox() {
+	use_firefox
+	write_small
+	perf flamegraph -q
+	{ zoom_and_search && keep_the_view; } | expect_seen
+}
+
 # flame page: commands, processes and threads are chosen from a list; names are text, whole and legible
 test_page_tasks_and_names() {
 	local long

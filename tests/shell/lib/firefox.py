@@ -53,7 +53,7 @@ class Firefox:
             time.sleep(0.05)
         self.stream = socket.create_connection(("127.0.0.1", int(port.read_text()))).makefile("rwb")
         self.receive()
-        self.call("WebDriver:NewSession", timeouts={"script": None})
+        self.call("WebDriver:NewSession", timeouts={"script": 1_000_000})
 
     def receive(self) -> Any:
         length = b""
