@@ -41,6 +41,12 @@ static double capture__samples_due(const struct capture *capture, const struct e
 
 	if (evsel__is_dummy(evsel) || !attr->sample_period)
 		return 0;
+
+	/* A BPF program writes samples without counting them. trace's event for that passes for a tracepoint.
+	 */
+	if (evsel__is_software(evsel, PERF_COUNT_SW_BPF_OUTPUT) ||
+	    (attr->type == PERF_TYPE_TRACEPOINT && !count))
+		return (double)UINT64_MAX;
 	if (!attr->freq)
 		return (double)count / (double)attr->sample_period + 1;
 	return RATE_TOLERANCE * (double)attr->sample_freq * (double)busy_time / NSEC_PER_SEC + 1;

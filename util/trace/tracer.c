@@ -346,7 +346,7 @@ void tracer__forget_unused(struct tracer *tracer)
 
 void tracer__finish(struct tracer *tracer)
 {
-	u64 nr_lost = session__nr_lost(tracer->session);
+	u64 nr_lost = session__nr_lost(tracer->session) + tracer->session->stats.nr_lost_side_band;
 
 	tracer__announce(tracer);
 
