@@ -59,6 +59,57 @@ test_branches_history() {
 	expect_error 'needs branch records' perf report --branch-history
 }
 
+# branches: the sort keys give upstream's counts on the public recordings
+test_branches_public_keys() {
+	local file keys tool
+
+	need_upstream
+	need_recordings
+	: >no-symbols
+	for file in branch-4.14 branch_stack_hw_index; do
+		for keys in mispredict,abort,in_tx cycles addr_from,addr_to srcline_from,srcline_to symbol_from,symbol_to; do
+			# Upstream has 16 signed bits for cycles, an empty IPC column, and various marks for an empty record.
+			for tool in perf upstream; do
+				"$tool" report --stdio -f -b -n --kallsyms no-symbols -s "$keys" -i "$PERF_RECORDINGS/$file" 2>/dev/null |
+					rows | awk '$3 ~ /^-[0-9]+$/ { $3 += 65536 } 1' |
+					sed -E 's/( -)+$//; s/\[.\] 0{16}/0/g' | sort >"$tool.out"
+			done
+			expect_line perf.out '%'
+			expect_same perf.out upstream.out
+		done
+	done
+}
+
+# branches: a public recording has upstream's history, with figures where there are no symbols, and its blocks' cycles
+test_branches_public_history() {
+	local input=(-f -i "$PERF_RECORDINGS/branch-4.14")
+
+	need_upstream
+	need_recordings
+	: >no-symbols
+	perf report "${input[@]}" --branch-history 2>/dev/null | rows >out
+	expect_line out '^0x78e429403695 \(cycles:10\)$'
+	expect_line out '^0x78e428cb064b \(predicted:0.0% cycles:2\)$'
+	upstream report "${input[@]}" --stdio --branch-history -g graph,0.5,callee 2>/dev/null | rows >expected
+	expect_equal "$(sed -n 4,27p out | grep -o '0x[0-9a-f]*')" "$(sed -n 3,26p expected | grep -o '0x[0-9a-f]*')"
+
+	# A block runs from the target of one record to the source of the next. Totals from 1000 up are abbreviated.
+	upstream script "${input[@]}" -F brstack 2>/dev/null | awk '
+		{
+			for (i = 1; i < NF; i++) {
+				split($i, newer, "/")
+				split($(i + 1), older, "/")
+				cycles["[" substr(older[2], 3) " -> " substr(newer[1], 3) "]"] += newer[6]
+			}
+		}
+		END { for (block in cycles) print cycles[block], block }' | sort >expected
+	perf report "${input[@]}" --kallsyms no-symbols --total-cycles 2>/dev/null | rows >out
+	expect_line out '^90.99% 46.3K .* 9.2K \[ffffffffb420a550 -> ffffffffb420a56b\]'
+	awk '/kallsyms/ && $2 !~ /K/ { print $2, $5, $6, $7 }' out | sort >blocks
+	expect_between "$(wc -l <blocks)" 150 200 'the number of blocks in the kernel'
+	expect_equal "$(comm -23 blocks expected)" '' 'the blocks that the records do not add up to'
+}
+
 # branches: a call stack that outgrew the LBR is lengthened from the sample before, if that had the same calls
 test_branches_stitching() {
 	build_branches

@@ -329,8 +329,8 @@ bool hist_frame__print_line(const struct hist_frame *frame, const struct hist_co
 	return true;
 }
 
-void hist_frames__print_label(const struct hist_frames *table, const struct hist_frame *frame,
-			      struct outbuf *out)
+static void hist_frames__print_place(const struct hist_frames *table, const struct hist_frame *frame,
+				     struct outbuf *out)
 {
 	const struct hist_config *config = table->setup.config;
 	enum call_key key = config->call_graph.key;
@@ -357,7 +357,16 @@ void hist_frames__print_label(const struct hist_frames *table, const struct hist
 	}
 	if (frame->inlined)
 		outbuf__puts(out, INLINED_MARK);
-	if (table->setup.history) {
+}
+
+void hist_frames__print_label(const struct hist_frames *table, const struct hist_frame *frame,
+			      struct outbuf *out)
+{
+	hist_frames__print_place(table, frame, out);
+
+	/* A whole function has many branches, and so no figures of one. */
+	if (table->setup.history &&
+	    (!frame->name || table->setup.config->call_graph.key != CALL_KEY_FUNCTION)) {
 		struct branch_site site =
 			branch_stats__site(table->setup.history, frame->object, frame->offset);
 
