@@ -2,8 +2,8 @@
 /*
  * churn ROUNDS MAPPINGS PROGRAM LIBRARY: what a busy server does to a profiler. In each round, which takes 50
  * ms, it starts a thread and a JIT process with new names, makes that many mappings of anonymous code, and
- * runs new copies of the program and of the library, which it then deletes. Compiled with -DPART, it is those
- * two.
+ * runs new copies of the program and of the library, which it then deletes. It prints a dot for each round.
+ * Compiled with -DPART, it is the program and the library.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -168,6 +168,8 @@ int main(int argc, char **argv)
 	for (; this_round < atol(argv[1]); this_round++) {
 		clock_gettime(CLOCK_MONOTONIC, &next);
 		run_round(atoi(argv[2]), argv[3], argv[4]);
+		if (write(STDOUT_FILENO, ".", 1) < 0)
+			return 1;
 		next.tv_sec += (next.tv_nsec + ROUND_NSEC) / 1000000000;
 		next.tv_nsec = (next.tv_nsec + ROUND_NSEC) % 1000000000;
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);

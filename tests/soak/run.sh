@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # run.sh SECONDS: lets the live commands of $PERF watch a churn of processes, threads, libraries and JIT code. The
 # time is cut into ten parts. After the first, no part's median of memory, descriptors or disk may be more than 10%
-# above that of the second.
+# above that of the second. What a recorder holds follows the churn's pace, so that is shown too. It is even only on
+# an idle machine.
 set -euo pipefail
 export LC_ALL=C
 
@@ -63,7 +64,7 @@ mkfifo keys
 cc -O1 -pthread "$source" -o churn -ldl
 cc -O1 -DPART -Wl,--build-id "$source" -o program
 cc -O1 -DPART -shared -fPIC -Wl,--build-id=none "$source" -o library
-(cd load && exec env -i ../churn $((40 * seconds)) 100 ../program ../library) &
+(cd load && exec env -i ../churn $((40 * seconds)) 100 ../program ../library) >rounds &
 pids[churn]=$!
 
 names=()
@@ -78,7 +79,9 @@ for ((start = SECONDS; (part = 10 * (SECONDS - start) / seconds) < 10;)); do
 	for name in "${names[@]}"; do
 		measure "$name" "$part"
 	done
+	before=$(stat -c %s rounds)
 	sleep 4
+	echo "churn rounds-in-4s $part $(($(stat -c %s rounds) - before))" >>measures
 done
 summarise
 
