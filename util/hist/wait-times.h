@@ -37,5 +37,8 @@ void wait_times__exit(struct wait_times *times);
 static inline struct cell wait_times__cell(struct wait_times *times, const struct wait_group *group,
 					   const struct column *key)
 {
-	return hists__cell(&(struct hists){ .profile = &times->profile }, &group->entry, key);
+	static struct hist_stats no_counts;
+
+	return hists__cell(&(struct hists){ .profile = &times->profile, .stats.at = &no_counts },
+			   &group->entry, key);
 }
