@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf lock: which locks are waited for, in the kernel or in a program. */
+#include <unistd.h>
+
 #include "builtin-record.h"
 #include "lib/output-file.h"
 #include "lib/text.h"

@@ -2,6 +2,7 @@
 #include "util/spans/live.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "lib/clock.h"
 #include "util/trace/live.h"
