@@ -199,7 +199,7 @@ static void kwork__print_table(struct kwork *kwork, const work_vec *works)
 /* What a CPU has run since its last switch is not known, so its time ends there. */
 static u64 kwork__span_of(const struct kwork *kwork, const struct kwork_cpu *cpu)
 {
-	return cpu->switch_time ? max(cpu->switch_time - kwork->first_time, (u64)1) : 0;
+	return cpu->switch_time ? max(cpu->switch_time - kwork->first_time - cpu->unknown, (u64)1) : 0;
 }
 
 static void kwork__print_top(struct kwork *kwork, const work_vec *works)

@@ -176,6 +176,28 @@ static void take_switch(struct span_tool *tool, const struct span_sample *sample
 	cpu->interrupted = 0;
 }
 
+/* After a loss, an end could be that of a later run whose start is missing. */
+static struct error *kwork__take_record(struct tool *tool, const struct record *rec, const struct sample *id)
+{
+	struct kwork *kwork = container_of(tool, struct kwork, tool.tool);
+	struct kwork_cpu *cpu = id && (u32)id->cpu < kwork->cpus.nr ? &kwork->cpus.at[id->cpu] : NULL;
+
+	if (rec->type != PERF_RECORD_LOST)
+		return NULL;
+	intmap__for_each(entry, &kwork->states) {
+		struct work_state *state = entry->value;
+
+		kwork->nr_lone_entries += !!state->work;
+		*state = (struct work_state){};
+	}
+	if (cpu && cpu->switch_time && id->time > cpu->switch_time) {
+		cpu->unknown += id->time - cpu->switch_time;
+		cpu->switch_time = id->time;
+		cpu->interrupted = 0;
+	}
+	return NULL;
+}
+
 static const struct span_handler handlers[] = {
 	{ "irq:softirq_entry", take_entry, { "vec" }, WORK_SOFTIRQ },
 	{ "irq:softirq_raise", take_raise, { "vec" }, WORK_SOFTIRQ },
@@ -193,6 +215,7 @@ void kwork__init(struct kwork *kwork, const struct kwork_config *config, struct 
 {
 	*kwork = (struct kwork){ .config = config, .out = out };
 	span_tool__init(&kwork->tool, handlers);
+	kwork->tool.tool.record = kwork__take_record;
 	kwork->tool.tool.may_lag = true;
 	kwork->tool.tool.wants_stacks = config->with_stacks;
 	kwork->tool.tool.ignores_leaf = kwork->tool.tool.ignores_tasks = !config->with_stacks;

@@ -42,6 +42,7 @@ struct kwork_cpu {
 	u64 interrupted;	       /* since that switch */
 	u64 by_class[NR_WORK_CLASSES]; /* for WORK_SCHED, the time of all tasks but the idle one */
 	u64 idle;
+	u64 unknown; /* the time whose switches were lost */
 };
 
 struct kwork {
