@@ -29,6 +29,15 @@ static void kmem_count__add(struct kmem_count *count, u64 bytes)
 	count->bytes += bytes;
 }
 
+/* Reading the kernel's symbols takes long, so it starts on another core with the first caller. */
+static void kmem__prefetch_symbols(const struct kmem *kmem, u64 callsite)
+{
+	const struct map *map = maps__find(kmem->session->machine->kernel_maps, callsite);
+
+	if (map && !kmem->config->shows_addresses)
+		object__prefetch(map->object, DETAIL_SYMBOL);
+}
+
 /* `key` tells the rows of pages apart within one address or one caller. */
 static struct kmem_block *kmem__allocate(struct kmem *kmem, enum kmem_allocator allocator,
 					 const struct kmem_row *one, u64 key)
@@ -46,6 +55,8 @@ static struct kmem_block *kmem__allocate(struct kmem *kmem, enum kmem_allocator 
 			continue;
 		row = block->rows[table] = intmap__findnew(&kmem->rows[allocator][table],
 							   hash__pair(subject, key), sizeof(*row));
+		if (table == KMEM_BY_CALLER && !row->values[KMEM_HITS])
+			kmem__prefetch_symbols(kmem, subject);
 		before = *row;
 		*row = *one;
 		row->values[KMEM_BYTES] += before.values[KMEM_BYTES];
