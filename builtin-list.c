@@ -31,13 +31,13 @@ static const struct option options[] = {
 };
 
 static const struct command_syntax syntax = {
-	"perf list", "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|metric|metricgroup|<glob>]...", options,
+	"perf list", "[<options>] [hw|sw|cache|tracepoint|pmu|pfm|metric|metricgroup|sdt|<glob>]...", options,
 	OPERANDS_MIXED
 };
 
 static const struct category {
 	const char *name, *alias;
-	int kinds; /* none for a category that only upstream has */
+	int kinds;
 } categories[] = {
 	{ "hw", "hardware", EVENTS_HARDWARE },
 	{ "sw", "software", EVENTS_SOFTWARE },
@@ -60,20 +60,19 @@ static const struct category *category__find(const char *word)
 }
 
 /* Which kinds of event the words can match, so that no others need be read. */
-static struct error *kinds_for(const struct args *words, int *kinds)
+static int kinds_for(const struct args *words)
 {
-	*kinds = words->argc ? 0 : ~(EVENTS_METRIC | EVENTS_METRIC_GROUP);
+	int kinds = words->argc ? 0 : ~(EVENTS_METRIC | EVENTS_METRIC_GROUP);
+
 	for (int i = 0; i < words->argc; i++) {
 		const struct category *category = category__find(words->argv[i]);
 
-		if (category && !category->kinds)
-			return error__usage("the category '%s' is not supported", words->argv[i]);
-		*kinds |= category		      ? category->kinds :
-			  strchr(words->argv[i], ':') ? EVENTS_TRACEPOINT :
-							~EVENTS_MARKER;
-		*kinds |= text__starts_with(words->argv[i], "sdt") ? EVENTS_MARKER : 0;
+		kinds |= category		     ? category->kinds :
+			 strchr(words->argv[i], ':') ? EVENTS_TRACEPOINT :
+						       ~EVENTS_MARKER;
+		kinds |= text__starts_with(words->argv[i], "sdt") ? EVENTS_MARKER : 0;
 	}
-	return NULL;
+	return kinds;
 }
 
 /* A word that is neither a category nor a glob may be any part of a name, or a PMU's whole name. */
@@ -108,7 +107,7 @@ static struct error *list(const struct list_args *args, struct invocation *run, 
 	struct pmus pmus __cleanup(pmus__exit) = {};
 	bool is_text = !args->style.is_json && !args->style.is_raw;
 
-	TRY(kinds_for(&run->args, &catalog.kinds));
+	catalog.kinds = kinds_for(&run->args);
 	event_catalog__fill(&catalog, pmus__load(&pmus), run->log);
 	if (run->args.argc && (catalog.kinds & EVENTS_MARKER))
 		event_catalog__add_markers(&catalog, run->cache);

@@ -2,7 +2,6 @@
 /* perf sched: record, analyse and replay scheduling. */
 #include "builtin-record.h"
 #include "builtin-sched-stats.h"
-#include "lib/suggest.h"
 #include "lib/text.h"
 #include "util/event/tracefs.h"
 #include "util/pages/timeline.h"
@@ -11,9 +10,6 @@
 #include "util/sched/recording.h"
 #include "util/sched/replay.h"
 #include "util/sched/timehist.h"
-
-/* A subcommand may be cut to this many letters. */
-#define MIN_PREFIX 3
 
 struct sched_args {
 	struct session_config session;
@@ -117,20 +113,12 @@ static struct error *sched__script(struct invocation *run, struct sched_args *ar
 {
 	VEC(const char *) words __cleanup(vec__exit) = {};
 
-	if (args->session.input) {
-		vec__push(&words, "-i");
-		vec__push(&words, args->session.input);
-	}
-	if (args->session.force)
-		vec__push(&words, "-f");
-	if (args->dumps)
-		vec__push(&words, "-D");
 	if (args->quiet || args->verbose)
 		vec__push(&words, args->quiet ? "-q" : "-v");
 	for (int i = 0; i <= run->args.argc; i++)
 		vec__push(&words, run->args.argv[i]);
 	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
-	return cmd_script(run);
+	return invocation__run_script(run, args->session.input, args->session.force, args->dumps);
 }
 
 static struct error *sched__stats(struct invocation *run, struct sched_args *args)
@@ -241,19 +229,12 @@ struct error *cmd_sched(struct invocation *run)
 		.replay.repeat = REPLAY_DEFAULT_REPEAT,
 		.session.symbols.cache = run->cache,
 	};
-	struct suggestion suggestion = {};
+	const char *names[ARRAY_SIZE(subcommands) + 1] = {};
+	int chosen;
 
+	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
+		names[i] = subcommands[i].name;
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
-	suggestion.typed = args__shift(&run->args);
-	if (!suggestion.typed)
-		return error__hint(error__usage("'perf sched' needs a subcommand"), "Usage: %s %s",
-				   syntax.name, syntax.usage);
-	array__for_each(subcommand, subcommands) {
-		if (strlen(suggestion.typed) >= MIN_PREFIX &&
-		    text__starts_with(subcommand->name, suggestion.typed))
-			return subcommand__run(subcommand, run, &args);
-		suggestion__consider(&suggestion, subcommand->name);
-	}
-	return suggestion__hint(&suggestion, "",
-				error__usage("'%s' is no subcommand of 'perf sched'", suggestion.typed));
+	TRY(invocation__take_subcommand(run, &syntax, names, &chosen));
+	return subcommand__run(&subcommands[chosen], run, &args);
 }

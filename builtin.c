@@ -80,8 +80,7 @@ struct error *invocation__take_subcommand(struct invocation *run, const struct c
 		return error__hint(error__usage("'%s' needs a subcommand", syntax->name), "Usage: %s %s",
 				   syntax->name, syntax->usage);
 	for (*index = 0; names[*index]; ++*index) {
-		if (strlen(suggestion.typed) >= MIN_SUBCOMMAND_PREFIX &&
-		    text__starts_with(names[*index], suggestion.typed))
+		if (subcommand__is_named(names[*index], suggestion.typed))
 			return NULL;
 		suggestion__consider(&suggestion, names[*index]);
 	}
@@ -121,5 +120,5 @@ bool invocation__has_colors(const struct invocation *run, int fd)
 
 bool subcommand__is_named(const char *name, const char *word)
 {
-	return word && strlen(word) >= 3 && text__starts_with(name, word);
+	return word && strlen(word) >= MIN_SUBCOMMAND_PREFIX && text__starts_with(name, word);
 }
