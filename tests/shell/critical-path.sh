@@ -21,6 +21,10 @@ test_critical_path_chain() {
 	expect_line out '% +slowest *$'
 	expect_no_line out 'waking'
 
+	# Each command wakes its parent after its own exit.
+	perf report --stdio --no-children -g none -s pid >out
+	expect_line out ' [0-9]+:slowest *$'
+
 	perf flamegraph -q --critical-path -i perf.data -o path.svg
 	expect_line path.svg nanosleep
 	expect_error 'takes no pipe' perf report --critical-path -i - <perf.data

@@ -34,16 +34,17 @@ static u64 comm_without_digits(struct column_state *state, const struct column *
 	return hist_frames__intern_text(&state->hist_frames);
 }
 
-static void print_task(s32 id, const char *comm, struct outbuf *out)
+/* A sample after the task's exit must not take its name from all the earlier ones. */
+static void print_task(s32 id, const struct thread *thread, struct outbuf *out)
 {
 	outbuf__signed(out, id, TASK_ID_WIDTH);
 	outbuf__putc(out, ':');
-	outbuf__puts(out, comm);
+	outbuf__puts(out, thread->own_comm ?: thread->comm);
 }
 
 static void print_thread(const struct cell *cell, struct outbuf *out)
 {
-	print_task((s32)cell->value, cell->thread->comm, out);
+	print_task((s32)cell->value, cell->thread, out);
 }
 
 static void print_process(const struct cell *cell, struct outbuf *out)
@@ -51,7 +52,7 @@ static void print_process(const struct cell *cell, struct outbuf *out)
 	const struct machine *machine = cell->state->machine;
 	const struct thread *leader = machine ? machine__find_thread(machine, (s32)cell->value) : NULL;
 
-	print_task((s32)cell->value, (leader ?: cell->thread)->comm, out);
+	print_task((s32)cell->value, leader ?: cell->thread, out);
 }
 
 static void print_three_digits(const struct cell *cell, struct outbuf *out)
