@@ -5,11 +5,10 @@
 #include <stdio.h>
 
 #include "builtin-record.h"
-#include "lib/file.h"
-#include "lib/output-file.h"
 #include "lib/text.h"
 #include "util/event/filter.h"
 #include "util/trace/habits.h"
+#include "util/trace/output.h"
 #include "util/trace/ptrace/ptracer.h"
 
 struct trace_args {
@@ -297,75 +296,21 @@ static struct error *trace_args__check(struct trace_args *args)
 	return NULL;
 }
 
-/* ---- The output ---- */
-
-struct trace_output {
-	struct outbuf text;
-	const char *name;
-	int own_fd;
-};
-
-/* An earlier file becomes PATH.old. */
-static struct error *trace_output__open(struct trace_output *output, const char *path)
-{
-	const struct output_file_config config = { .path = path,
-						   .method = OUTPUT_TRUNCATE,
-						   .links = FOLLOW_ALL_LINKS,
-						   .mode = DEFFILEMODE,
-						   .keeps_old = true };
-
-	output->name = path ?: "standard error";
-	if (!path || text__equals(path, "-")) {
-		outbuf__init_fd(&output->text, path ? STDOUT_FILENO : STDERR_FILENO);
-		return NULL;
-	}
-	TRY(output_file__open_fd(&config, &output->own_fd));
-	outbuf__init_fd(&output->text, output->own_fd);
-	return NULL;
-}
-
-/* A reader that has seen enough, as head does, is no failure. */
-static struct error *trace_output__finish(struct trace_output *output)
-{
-	outbuf__drain(&output->text);
-	if (output->text.write_errno && output->text.write_errno != EPIPE)
-		return error__from_errno(output->text.write_errno, "cannot write the trace to %s",
-					 output->name);
-	return NULL;
-}
-
-static void trace_output__exit(struct trace_output *output)
-{
-	outbuf__exit(&output->text);
-	closep(&output->own_fd);
-}
-
 /* ---- The three forms ---- */
-
-static bool are_one_file(const char *path, const char *other)
-{
-	struct stat a, b;
-
-	return !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
-}
 
 static struct error *trace_recording(struct trace_args *args, struct invocation *run)
 {
 	struct session *session __cleanup(session__putp) = NULL;
 	struct trace_output output __cleanup(trace_output__exit) = { .own_fd = -1 };
 	struct tracer tracer __cleanup(tracer__exit) = {};
-	char *old_output __free = args->output ? xasprintf("%s.old", args->output) : NULL;
 	struct target *target = &args->capture.target;
 	bool is_paged = !args->output && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
 	struct error *err;
 
 	if (run->args.argc || target->user || target->cgroups.nr || target->all_cpus || target->descendants)
 		return error__usage("-i cannot be combined with a command, -a, -u or -G");
-	if (args->output && are_one_file(args->output, args->session.input))
-		return error__usage("-o names the recording that -i reads");
-	if (args->output && are_one_file(old_output, args->session.input))
-		return error__usage("-o would move %s over the recording that -i reads", args->output);
+	if (args->output)
+		TRY(trace_output__check_spares(args->output, args->session.input));
 	evlist__for_each(evsel, &args->capture.evlist) {
 		if (evsel->request.filter)
 			return error__usage("--filter is the kernel's work, and cannot apply to a recording");
@@ -391,18 +336,7 @@ static struct error *trace_recording(struct trace_args *args, struct invocation 
 		TRY(err);
 	tracer__finish(&tracer);
 	TRY(trace_output__finish(&output));
-
-	if (!tracer.has_calls && !tracer.lines.nr && !tracer.has_notes)
-		log__error(run->log, LOG_LEVEL_WARNING,
-			   error__hint(error__new("the recording has no system calls"),
-				       "'perf trace record' makes one that has."));
-	else if (tracer.has_calls && !tracer.has_notes && !args->tracer.only_summary)
-		log__error(
-			run->log, LOG_LEVEL_WARNING,
-			error__hint(
-				error__new(
-					"paths, buffers and structures show as addresses: the recording has no copies of them"),
-				"This perf's 'perf trace record' makes them."));
+	tracer__warn_of_lacks(&tracer, run->log);
 	return err ? NULL : session__conclude(session);
 }
 
@@ -421,18 +355,6 @@ static struct error *trace_capture(struct trace_args *args, struct capture *capt
 	tracer__finish(&tracer);
 	err = trace_output__finish(&output);
 	return error__first(err, session__conclude(session));
-}
-
-/* Each line that a terminal shows makes its emulator, or sshd, make calls. Those are among our ancestors. */
-static void ignore_ancestors(u32_vec *pids)
-{
-	for (pid_t pid = getppid(); pid > 1;) {
-		char *status __free = file__read_text("/proc/%d/status", pid);
-		const char *parent = status ? strstr(status, "\nPPid:") : NULL;
-
-		vec__push(pids, pid);
-		pid = parent ? (pid_t)strtol(parent + strlen("\nPPid:"), NULL, 10) : 0;
-	}
 }
 
 /* We end as the command did. The shell will then speak as if we had crashed, so we say whose crash it was. */
@@ -486,7 +408,7 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 	args->tracer.own_pid = getpid();
 	if (!args->output && !args->tracer.only_summary && isatty(STDERR_FILENO) && !target->pids.nr &&
 	    !target->tids.nr && (!target__is_command(target) || !run->args.argc))
-		ignore_ancestors(&args->selection.ignored_pids);
+		selection__ignore_ancestors(&args->selection);
 
 	TRY(ptrace_config__decide(&args->ptrace, &args->capture, &args->selection, run->log, &uses_ptrace));
 	return uses_ptrace ? trace_with_ptrace(args, source, run) : trace_with_events(args, source, run);

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "lib/file.h"
 #include "util/data/host-write.h"
 #include "util/data/tracepoint.h"
 
@@ -37,6 +38,17 @@ struct live_trace {
 };
 
 const struct live_steps capture_steps = { capture__start, capture__step, capture__stop };
+
+void selection__ignore_ancestors(struct selection *selection)
+{
+	for (pid_t pid = getppid(); pid > 1;) {
+		char *status __free = file__read_text("/proc/%d/status", pid);
+		const char *parent = status ? strstr(status, "\nPPid:") : NULL;
+
+		vec__push(&selection->ignored_pids, pid);
+		pid = parent ? (pid_t)strtol(parent + strlen("\nPPid:"), NULL, 10) : 0;
+	}
+}
 
 struct error *capture__load_formats(struct capture *capture, struct tracepoints **formats)
 {

@@ -6,6 +6,9 @@
 #include "util/record/capture.h"
 #include "util/trace/tracer.h"
 
+/* Each line that a terminal shows makes its emulator, or sshd, make calls. Those are among our ancestors. */
+void selection__ignore_ancestors(struct selection *selection);
+
 /* Gives the events of an open capture their formats. The caller deletes *formats. */
 struct error *capture__load_formats(struct capture *capture, struct tracepoints **formats) __must_check;
 

@@ -373,3 +373,19 @@ void tracer__exit(struct tracer *tracer)
 	tasks__exit(&tracer->tasks);
 	summary__exit(&tracer->summary);
 }
+
+void tracer__warn_of_lacks(const struct tracer *tracer, struct log *log)
+{
+	struct error *lack = NULL;
+
+	if (tracer->has_notes)
+		return;
+	if (!tracer->has_calls && !tracer->lines.nr)
+		lack = error__hint(error__new("the recording has no system calls"),
+				   "'perf trace record' makes one that has.");
+	else if (tracer->has_calls && !tracer->config->only_summary)
+		lack = error__hint(
+			error__new("paths, buffers and structures show as addresses: the recording has no copies of them"),
+			"This perf's 'perf trace record' makes them.");
+	log__error(log, LOG_LEVEL_WARNING, lack);
+}
