@@ -59,7 +59,8 @@ serve_once() {
 bench_redis() {
 	local run name server
 
-	redis-server --port 0 --unixsocket redis.socket --save '' >/dev/null &
+	# This is the server too, under that name. Debian packs it apart from the service.
+	(exec -a redis-server redis-check-rdb --port 0 --unixsocket redis.socket --save '' >/dev/null) &
 	server=$!
 	sleep 0.5
 	for ((run = 0; run < 3; run++)); do
@@ -85,7 +86,7 @@ fi
 bench_events
 if type -P strace >/dev/null; then
 	bench_ptrace
-	if type -P redis-server redis-benchmark >/dev/null; then
+	if type -P redis-check-rdb redis-benchmark >/dev/null; then
 		bench_redis
 	fi
 fi

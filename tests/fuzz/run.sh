@@ -98,7 +98,15 @@ seed_arguments() {
 	done
 }
 
-(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments event-file \
+seed_trace-texts() {
+	printf %s 'write,%net:error=EIO:signal=TERM:when=2..10+2' >corpus/trace-texts/injection
+	printf %s 'trace=cs/nr=2/,!open*' >corpus/trace-texts/selection
+	printf %s '!SEGV,sigint,34' >corpus/trace-texts/signals
+	printf '%s\n' heading '0: 0100007F:1F90 00000000:0000 0A 0:0 0:0 0 0 0 77' >corpus/trace-texts/tcp
+	printf '%s\n' heading '0: 2 0 10000 0001 01 78 /run/a b' >corpus/trace-texts/unix
+}
+
+(($#)) || set -- recording elf kallsyms schedstat jit-map jit-dump print-format runtimes arguments trace-texts event-file \
 	daemon-answer btf probes
 for target; do
 	mkdir -p "corpus/$target"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -19,6 +20,9 @@
 #include "util/symbol/dwarf/globals.h"
 #include "util/symbol/jit-dump.h"
 #include "util/symbol/listing.h"
+#include "util/trace/decode/decode.h"
+#include "util/trace/ptrace/injection.h"
+#include "util/trace/socket-names.h"
 #include "util/ui/c2c/view.h"
 #include "util/ui/daemon.h"
 #include "util/ui/dump/dump.h"
@@ -226,6 +230,39 @@ static void fuzz_arguments(const char *path)
 	error__delete(option__call_graph(&config.call_graph, text, false));
 }
 
+/* The C library's regcomp() can take any time and memory. */
+static bool may_have_regex(const char *text)
+{
+	for (const char *slash = text; (slash = strchr(slash, '/')); slash++) {
+		if (slash == text || !isalnum((u8)slash[-1]))
+			return true;
+	}
+	return false;
+}
+
+/* The values of perf trace's -e and --inject, and the tables of sockets in /proc/net. */
+static void fuzz_trace_texts(const char *path)
+{
+	static const u16 families[] = { FAMILY_LOCAL, FAMILY_INET, FAMILY_INET6 };
+	struct socket_names names __cleanup(socket_names__exit) = {};
+	struct injections injections __cleanup(injections__exit) = {};
+	struct selection selection __cleanup(selection__exit) = {};
+	struct evlist evlist __cleanup(evlist__exit) = {};
+	char *text __free = file__read_text("%s", path);
+
+	array__for_each(family, families) {
+		char *table __free = xstrdup(text);
+
+		socket_names__parse(&names, table, *family, PROTOCOL_TCP);
+	}
+	error__delete(selection__parse_signals(&selection, text));
+	if (may_have_regex(text))
+		return;
+	error__delete(selection__parse(&selection, text, &evlist));
+	if (!error__discard(injections__parse(&injections, text, 0)))
+		injection__strikes(injections.all.at, UINT64_MAX);
+}
+
 /* The text of a format whose id is 1, a NUL, and an event's data. */
 static void fuzz_print_format(const char *path)
 {
@@ -296,6 +333,7 @@ const struct fuzz_target fuzz_targets[] = {
 	{ "jit-dump", fuzz_jit_dump },
 	{ "print-format", fuzz_print_format },
 	{ "arguments", fuzz_arguments },
+	{ "trace-texts", fuzz_trace_texts },
 	{ "event-file", fuzz_event_file },
 	{ "daemon-answer", fuzz_daemon_answer },
 	{ "btf", fuzz_btf },

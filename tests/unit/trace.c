@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables and decoders of perf trace, on calls that are made up. */
+#include "tests/fuzz/fuzz.h"
 #include "tests/test.h"
 #include "util/trace/decode/decode.h"
 #include "util/trace/descriptors.h"
 #include "util/trace/effects.h"
 #include "util/trace/selection.h"
+#include "util/trace/socket-names.h"
 #include "util/trace/syscall-rows.h"
 
 struct made_call {
@@ -233,4 +235,40 @@ TEST(trace_classes, "trace: globs, classes and negation select calls")
 	check_selected("%process,!*kill*,*sig*,clone*",
 		       "fork vfork execve exit wait4 exit_group waitid execveat ");
 	check_selected("page-faults/period=10,nr=2/", "");
+}
+
+#define TCP6_TABLE \
+	"heading\n" \
+	" 0: 00000000000000000000000000000000:0050 00000000000000000000000000000000:0000 0A 0:0 0:0 0 0 0 7\n" \
+	" 1: 00000000000000000000000001000000:0050 00000000000000000000000001000000:9CB0 01 0:0 0:0 0 0 0 8\n"
+#define LOCAL_TABLE "heading\n0: 2 0 0 0001 01     9 /run/a b\n0: 2 0 0 0001 03 10\n"
+
+TEST(trace_socket_tables, "trace: the tables of /proc/net name sockets")
+{
+	struct socket_names names __cleanup(socket_names__exit) = {};
+
+	socket_names__parse(&names, (char[]){ TCP6_TABLE }, FAMILY_INET6, PROTOCOL_TCP);
+	socket_names__parse(&names, (char[]){ LOCAL_TABLE }, FAMILY_LOCAL, 0);
+	CHECK_STR(intmap__find(&names.by_inode, 7), "socket:[TCP at [::]:80]");
+	CHECK_STR(intmap__find(&names.by_inode, 8), "socket:[TCP from [::1]:40112 at [::1]:80]");
+	CHECK_STR(intmap__find(&names.by_inode, 9), "socket:[LOCAL at /run/a b]");
+	CHECK(!intmap__find(&names.by_inode, 10));
+}
+
+TEST(trace_damaged_texts, "trace: damaged options and tables of sockets are read without a crash")
+{
+	static const char *const texts[] = { "read:error=EIO:signal=TERM:when=2..10+2", "cs/nr=2/,!%net",
+					     "!SEGV,34", TCP6_TABLE, LOCAL_TABLE };
+	static const char marks[] = ":=,.+!/0 \n";
+
+	array__for_each(text, texts) {
+		for (int i = 0; i < 12; i++) {
+			char *damaged __free = xstrdup(*text);
+			size_t len = strlen(damaged);
+
+			fuzz_target__feed(fuzz_target__find("trace-texts"), damaged, test__random(len));
+			damaged[test__random(len)] = marks[test__random(strlen(marks))];
+			fuzz_target__feed(fuzz_target__find("trace-texts"), damaged, len);
+		}
+	}
 }

@@ -96,10 +96,8 @@ static void socket_names__add(struct socket_names *names, const char *inode, str
 }
 
 /* The kernel lists the listeners first. A connection to one's port was accepted. */
-static void socket_names__read_internet(struct socket_names *names, pid_t pid, const char *table, u16 family,
-					u16 protocol)
+static void socket_names__parse_internet(struct socket_names *names, char *rest, u16 family, u16 protocol)
 {
-	char *text __free = file__read_text("/proc/%d/net/%s", pid, table), *rest = text;
 	struct intmap listening __cleanup(intmap__exit) = {};
 
 	for (strsep(&rest, "\n"); rest;) {
@@ -117,10 +115,8 @@ static void socket_names__read_internet(struct socket_names *names, pid_t pid, c
 }
 
 /* One without a path keeps its inode, by which ss(8) finds its peer. */
-static void socket_names__read_local(struct socket_names *names, pid_t pid)
+static void socket_names__parse_local(struct socket_names *names, char *rest)
 {
-	char *text __free = file__read_text("/proc/%d/net/unix", pid), *rest = text;
-
 	for (strsep(&rest, "\n"); rest;) {
 		const char *line = strsep(&rest, "\n"), *path = column(line, COLUMN_PATH);
 		struct outbuf name = {};
@@ -130,6 +126,14 @@ static void socket_names__read_local(struct socket_names *names, pid_t pid)
 		outbuf__printf(&name, SOCKET_PREFIX "LOCAL at %s]", path);
 		socket_names__add(names, column(line, COLUMN_LOCAL_INODE), &name);
 	}
+}
+
+void socket_names__parse(struct socket_names *names, char *table, u16 family, u16 protocol)
+{
+	if (family == FAMILY_LOCAL)
+		socket_names__parse_local(names, table);
+	else
+		socket_names__parse_internet(names, table, family, protocol);
 }
 
 /* The kernel takes milliseconds to list a table, so only that of the socket's own protocol is read. */
@@ -155,14 +159,14 @@ static void socket_names__read(struct socket_names *names, pid_t pid, s32 fd)
 	    stat(net, &namespace))
 		return;
 	array__for_each(table, tables) {
+		char *text __free = NULL;
+
 		if (!text__equals(table->protocol_name, protocol_name) ||
 		    intmap__set(&names->tables,
 				(u64) namespace.st_ino << 32 | table->family << 16 | table->protocol, names))
 			continue;
-		if (table->family == FAMILY_LOCAL)
-			socket_names__read_local(names, pid);
-		else
-			socket_names__read_internet(names, pid, table->file, table->family, table->protocol);
+		text = file__read_text("/proc/%d/net/%s", pid, table->file);
+		socket_names__parse(names, text, table->family, table->protocol);
 	}
 }
 

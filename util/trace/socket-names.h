@@ -24,6 +24,9 @@ struct socket_names {
 	struct intmap by_inode;
 };
 
+/* Takes in the text of /proc/net/tcp or its like, which it cuts into lines. */
+void socket_names__parse(struct socket_names *names, char *table, u16 family, u16 protocol);
+
 /*
  * For what /proc/PID/fd says of a descriptor: a better name, from the tables of the process's network
  * namespace, or `link` itself.
