@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* troubles SCENE: crashes, hangs, serves or writes, for the tests of perf trace. */
+/* troubles SCENE: crashes, hangs, polls, serves or writes, for the tests of perf trace. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -61,6 +62,17 @@ static void hang(void)
 	wait_for_input();
 }
 
+/* A stop makes the first wait fail, and the second is then another call of the same name. */
+static void poll_twice(void)
+{
+	struct epoll_event event;
+	int fd = epoll_create1(0);
+
+	close(creat("polling", 0600));
+	epoll_pwait(fd, &event, 1, 60000, NULL);
+	epoll_pwait(fd, &event, 1, 1, NULL);
+}
+
 /* Its ports go to the file "ports": the listener's, and those of an early and a late client. */
 static void serve(void)
 {
@@ -105,6 +117,7 @@ int main(int argc, char **argv)
 
 	(!strcmp(scene, "crash") ? crash :
 	 !strcmp(scene, "hang")	 ? hang :
+	 !strcmp(scene, "poll") ? poll_twice :
 	 !strcmp(scene, "serve") ? serve :
 				   write_much)();
 	return 0;

@@ -76,6 +76,10 @@ test_trace_recorded_signals() {
 	expect_between "$(awk '/ kill\(/ { print $1; exit }' lines)" $((EPOCHSECONDS - 600)) $((EPOCHSECONDS + 1))
 	perf trace -i calls.data --no-signals -o lines
 	expect_no_line lines '^(---|\+\+\+) '
+
+	perf record -q -e raw_syscalls:sys_enter,raw_syscalls:sys_exit -o bare.data true
+	perf trace -i bare.data --wall-clock -o lines 2>err
+	expect_line err 'not the time of day'
 }
 
 # trace: attaching shows at once the call that each thread is in, with its stack
@@ -98,6 +102,21 @@ test_trace_blocked() {
 		expect_equal "$(grep -m 1 -A 2 ' wait_for_input ' lines | awk '{ print $1 }' | xargs)" 'wait_for_input hang main'
 		expect_equal "$(grep -c ' read(fd' lines)" 1
 	done
+}
+
+# trace: the call after one that attaching has made fail is not taken for its restart
+test_trace_interrupted() {
+	local target
+
+	build_troubles
+	need_attaching
+	./troubles poll &
+	target=$!
+	wait_until test -e polling
+	wait_until has_state $target S
+	perf trace --ptrace -e epoll_pwait -p $target -o lines
+	expect_line lines ' epoll_pwait\(.*timeout: 60000.* \.\.\.$'
+	expect_line lines ' epoll_pwait\(.*timeout: 1[,)]'
 }
 
 # trace: sockets have both ends, whether they were there at the start or not, in any network namespace
@@ -204,6 +223,11 @@ test_trace_ordinary_user() {
 	[[ $(as_nobody ./other-id -u) == 65533 ]] || return 0
 	expect_equal "$(as_nobody ./perf trace -e execve ./other-id -u 2>err)" 65533
 	expect_line err 'traced no further'
+
+	# Its exec from a second thread does not end the trace, and with it the command.
+	build far-exec -pthread
+	install -o 65533 -m 4755 "$(type -P timeout)" other-timeout
+	expect_equal "$(as_nobody ./perf trace -e execve ./far-exec ./other-timeout 9 sh -c 'sleep 0.3; echo done' 2>err)" 'done'
 }
 
 # trace: under ptrace, a stopped command stays stopped, an exec by a thread works, and killing perf harms nothing
@@ -226,6 +250,16 @@ test_trace_ptrace_harmless() {
 	wait $tracer || true
 	: >go
 	wait_until test -e ended
+}
+
+# trace: under ptrace, a child that /proc hides is not left stopped
+test_trace_hidden_child() {
+	need_root
+	need_ptrace
+	unshare -m true 2>err || skip "cannot make a mount namespace"
+	timeout 60 unshare -m "$PERF" trace --ptrace -e chdir -o lines sh -ec \
+		'mkdir kept; mount --rbind /proc kept; mount -t tmpfs none /proc; (cd /); mount -n --rbind kept /proc'
+	expect_line lines ' chdir\(filename: "/"'
 }
 
 # trace: with --seccomp, perf stays for the command's last descendant

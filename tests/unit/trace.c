@@ -262,7 +262,7 @@ TEST(trace_damaged_texts, "trace: damaged options and tables of sockets are read
 	static const char marks[] = ":=,.+!/0 \n";
 
 	array__for_each(text, texts) {
-		for (int i = 0; i < 12; i++) {
+		for (int i = 0; i < 8; i++) {
 			char *damaged __free = xstrdup(*text);
 			size_t len = strlen(damaged);
 

@@ -117,8 +117,11 @@ static struct error *ptracer__serve(struct ptracer *ptracer, struct tracees *tra
 		tid = waitpid(-1, &status, __WALL | __WNOTHREAD);
 		if (tid < 0 && errno == EINTR)
 			continue;
-		if (tid < 0)
+		if (tid < 0) {
+			/* A thread that was let go may have taken the command's place by an exec. */
+			ptracer->holds_command = ptracer->holds_command && ptracer->has_command_status;
 			break;
+		}
 		TRY(tracees__handle(tracees, tid, status));
 		if (!WIFSTOPPED(status) && tid == ptracer->capture.workload.pid && ptracer->holds_command)
 			ptracer__note_command_end(ptracer, status);
@@ -271,6 +274,7 @@ static struct error *ptracer__start(struct capture *capture, struct record_sink 
 static bool ptracer__is_over(struct ptracer *ptracer)
 {
 	struct capture *capture = &ptracer->capture;
+	bool has_finished = ptracer->has_finished; /* before holds_command, which is final by then */
 	struct received_signal received;
 
 	if (signals__next(&capture->signals, &received)) {
@@ -282,9 +286,9 @@ static bool ptracer__is_over(struct ptracer *ptracer)
 			return true;
 	}
 	if (ptracer->holds_command)
-		return ptracer->has_finished;
+		return has_finished;
 	return workload__has_ended(&capture->workload) ||
-	       (ptracer->has_finished && target__has_tasks(&capture->config->target));
+	       (has_finished && target__has_tasks(&capture->config->target));
 }
 
 static struct error *ptracer__step(struct capture *capture, struct pollfd *others __maybe_unused,

@@ -134,14 +134,27 @@ static void tracees__inject(struct tracees *tracees, struct tracee *tracee)
 		syscall(SYS_tgkill, thread.pid, thread.tid, injection->signal);
 }
 
+/* The call that attaching has interrupted may also have ended, and this be the next of its name. */
+static bool tracee__restarts(const struct tracee *tracee, const struct syscall *syscall, const u64 *args)
+{
+	u64 mask = tracee->call.caller & CALLER_COMPAT ? UINT32_MAX : UINT64_MAX;
+
+	if (syscall != tracee->syscall)
+		return syscall__is(syscall, "restart_syscall");
+	for (int i = 0; i < SYSCALL_MAX_ARGS; i++) {
+		if ((args[i] ^ tracee->call.args[i]) & mask)
+			return false;
+	}
+	return true;
+}
+
 static void tracees__enter(struct tracees *tracees, struct tracee *tracee, const struct call_info *info)
 {
 	bool is_compat = sizeof(long) == sizeof(u64) && !(info->arch & __AUDIT_ARCH_64BIT);
 	const struct syscall *syscall =
 		syscall_table__at(&tracees->source->syscalls.tables[is_compat], info->number_or_result);
 	struct remote_call *call = &tracee->call;
-	bool is_restart = tracee->will_restart &&
-			  (syscall == tracee->syscall || syscall__is(syscall, "restart_syscall"));
+	bool is_restart = tracee->will_restart && tracee__restarts(tracee, syscall, info->args);
 
 	tracee->will_restart = false;
 	if (is_restart)
@@ -185,14 +198,18 @@ static void tracees__remove(struct tracees *tracees, struct thread_id thread)
 	tracee__delete(intmap__remove(&tracees->by_tid, (u32)thread.tid));
 }
 
-/* A new task and its parent stop in either order, and the first stop adds it. `parent` may be 0 for unknown.
+/*
+ * A new task and its parent stop in either order, and the first stop adds it. `parent` is 0 at the task's own
+ * stop, which proves that it is ours even if /proc hides it. By the parent's, it may have come and gone.
  */
 static struct tracee *tracees__adopt(struct tracees *tracees, pid_t tid, pid_t parent)
 {
 	struct thread_id thread = { (pid_t)task__status_number(tid, "Tgid"), tid };
 
-	if (task__status_number(tid, "TracerPid") <= 0)
+	if (parent && task__status_number(tid, "TracerPid") <= 0)
 		return NULL;
+	if (thread.pid <= 0)
+		thread.pid = tid;
 	if (!parent)
 		parent = thread.pid != tid ? thread.pid : (pid_t)task__status_number(tid, "PPid");
 	tracees__put_task(tracees, PERF_RECORD_FORK, thread, parent);
@@ -311,8 +328,6 @@ struct error *tracees__handle(struct tracees *tracees, pid_t tid, int status)
 		return NULL;
 	}
 	tracee = tracee ?: tracees__adopt(tracees, tid, 0);
-	if (!tracee)
-		return NULL;
 	if (unlikely(tracee->owes_stack)) {
 		tracee->owes_stack = false;
 		call_reader__copy_entry(tracees->reader, &tracee->call);
