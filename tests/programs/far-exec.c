@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a second thread, runs its arguments, or 'echo untouched' with strings in a page that is not resident. */
+/* From a second thread, runs its arguments, or 'echo untouched' with strings in a page that is not resident.
+ */
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -117,7 +117,7 @@ int main(int argc, char **argv)
 
 	(!strcmp(scene, "crash") ? crash :
 	 !strcmp(scene, "hang")	 ? hang :
-	 !strcmp(scene, "poll") ? poll_twice :
+	 !strcmp(scene, "poll")	 ? poll_twice :
 	 !strcmp(scene, "serve") ? serve :
 				   write_much)();
 	return 0;

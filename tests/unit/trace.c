@@ -237,18 +237,19 @@ TEST(trace_classes, "trace: globs, classes and negation select calls")
 	check_selected("page-faults/period=10,nr=2/", "");
 }
 
-#define TCP6_TABLE \
-	"heading\n" \
-	" 0: 00000000000000000000000000000000:0050 00000000000000000000000000000000:0000 0A 0:0 0:0 0 0 0 7\n" \
-	" 1: 00000000000000000000000001000000:0050 00000000000000000000000001000000:9CB0 01 0:0 0:0 0 0 0 8\n"
-#define LOCAL_TABLE "heading\n0: 2 0 0 0001 01     9 /run/a b\n0: 2 0 0 0001 03 10\n"
+static const char tcp6_table[] =
+	"heading\n"
+	" 0: 00000000000000000000000000000000:0050 00000000000000000000000000000000:0000 0A 0:0 0:0 0 0 0 7\n"
+	" 1: 00000000000000000000000001000000:0050 00000000000000000000000001000000:9CB0 01 0:0 0:0 0 0 0 8\n";
+static const char local_table[] = "heading\n0: 2 0 0 0001 01     9 /run/a b\n0: 2 0 0 0001 03 10\n";
 
 TEST(trace_socket_tables, "trace: the tables of /proc/net name sockets")
 {
 	struct socket_names names __cleanup(socket_names__exit) = {};
+	char *tcp6 __free = xstrdup(tcp6_table), *local __free = xstrdup(local_table);
 
-	socket_names__parse(&names, (char[]){ TCP6_TABLE }, FAMILY_INET6, PROTOCOL_TCP);
-	socket_names__parse(&names, (char[]){ LOCAL_TABLE }, FAMILY_LOCAL, 0);
+	socket_names__parse(&names, tcp6, FAMILY_INET6, PROTOCOL_TCP);
+	socket_names__parse(&names, local, FAMILY_LOCAL, 0);
 	CHECK_STR(intmap__find(&names.by_inode, 7), "socket:[TCP at [::]:80]");
 	CHECK_STR(intmap__find(&names.by_inode, 8), "socket:[TCP from [::1]:40112 at [::1]:80]");
 	CHECK_STR(intmap__find(&names.by_inode, 9), "socket:[LOCAL at /run/a b]");
@@ -258,7 +259,7 @@ TEST(trace_socket_tables, "trace: the tables of /proc/net name sockets")
 TEST(trace_damaged_texts, "trace: damaged options and tables of sockets are read without a crash")
 {
 	static const char *const texts[] = { "read:error=EIO:signal=TERM:when=2..10+2", "cs/nr=2/,!%net",
-					     "!SEGV,34", TCP6_TABLE, LOCAL_TABLE };
+					     "!SEGV,34", tcp6_table, local_table };
 	static const char marks[] = ":=,.+!/0 \n";
 
 	array__for_each(text, texts) {

@@ -379,7 +379,9 @@ void tracer__warn_of_lacks(const struct tracer *tracer, struct log *log)
 	struct error *lack = NULL;
 
 	if (tracer->config->style.wall_clock && !tracer->lines.wall_clock_offset && tracer->lines.nr)
-		log__warning(log, "the times are milliseconds, not the time of day: the recording does not have that");
+		log__warning(
+			log,
+			"the times are milliseconds, not the time of day: the recording does not have that");
 	if (tracer->has_notes)
 		return;
 	if (!tracer->has_calls && !tracer->lines.nr)
@@ -387,7 +389,8 @@ void tracer__warn_of_lacks(const struct tracer *tracer, struct log *log)
 				   "'perf trace record' makes one that has.");
 	else if (tracer->has_calls && !tracer->config->only_summary)
 		lack = error__hint(
-			error__new("paths, buffers and structures show as addresses: the recording has no copies of them"),
+			error__new(
+				"paths, buffers and structures show as addresses: the recording has no copies of them"),
 			"This perf's 'perf trace record' makes them.");
 	log__error(log, LOG_LEVEL_WARNING, lack);
 }
