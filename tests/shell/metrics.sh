@@ -88,6 +88,9 @@ test_metrics_files() {
 	cat >arch/x86/lake/all.json <<-'END'
 		[{"ArchStdEvent": "TICKS"},
 		 {"EventName": "INST.ANY", "UMask": "0x1", "Counter": "Fixed counter 0"},
+		 {"EventName": "OLD.INST", "EventCode": "0xA", "Counter": "Fixed counter 1"},
+		 {"EventName": "OLD.CLK", "Counter": "Fixed counter 2"},
+		 {"EventName": "OLD.REF", "Counter": "Fixed counter 3"},
 		 {"EventName": "MISS.ALL", "EventCode": "0xd1", "UMask": "0x8", "Counter": "0,1,2,3"},
 		 {"EventName": "UNC_M.READS", "EventCode": "0x4", "UMask": "0xf", "Unit": "iMC"},
 		 {"MetricName": "clocks", "MetricExpr": "TICKS * #num_packages"},
@@ -105,6 +108,8 @@ test_metrics_files() {
 
 	perf stat -e miss.all:u true 2>out
 	expect_equal "$(opened_events | cut -d ' ' -f 3)" 4:0x8d1:u
+	perf stat -e old.inst,old.clk,old.ref true 2>out
+	expect_equal "$(opened_events | cut -d ' ' -f 3 | cut -d : -f 2 | xargs)" '0xc0 0x3c 0x300'
 	expect_equal "$(perf list --raw-dump 'miss.al[l]' 'Othe[r]')" 'miss.all Other '
 	PERF_CPUID=GenuineIntel-6-55-4 expect_error 'no files for this processor' perf stat -M mine true
 	echo '[{' >arch/x86/lake/torn.json

@@ -72,16 +72,20 @@ static const char *read_unit(struct layered_record record, struct arena *arena)
 
 /*
  * Intel's files give the first two fixed counters a unit mask and no event. The kernel puts the architectural
- * events for instructions and cycles on them (FIXED_EVENT_CONSTRAINT in arch/x86/events/intel/core.c).
+ * events for instructions and cycles on them (FIXED_EVENT_CONSTRAINT in arch/x86/events/intel/core.c). The
+ * files of Westmere and older cores have no unit mask, and number the counters from 1 as the masks do.
  */
 static const char *fixed_event(struct layered_record record)
 {
-	u64 mask = strtoull(get(record, "UMask") ?: "", NULL, 0);
+	static const char *const events[] = { NULL, "event=0xc0", "event=0x3c", "umask=0x3" };
+	const char *counter = get(record, "Counter") ?: "", *mask = get(record, "UMask");
+	u64 number;
 
-	if (!text__starts_with(get(record, "Counter") ?: "", "Fixed") ||
-	    strtoull(get(record, "EventCode") ?: "", NULL, 0))
+	if (!text__starts_with(counter, "Fixed") ||
+	    (mask && strtoull(get(record, "EventCode") ?: "", NULL, 0)))
 		return NULL;
-	return mask == 1 ? "event=0xc0" : mask == 2 ? "event=0x3c" : NULL;
+	number = strtoull(mask ?: counter + strcspn(counter, "0123456789"), NULL, 0);
+	return number < ARRAY_SIZE(events) ? events[number] : NULL;
 }
 
 static const char *read_terms(struct layered_record record, struct arena *arena)
@@ -93,7 +97,8 @@ static const char *read_terms(struct layered_record record, struct arena *arena)
 	array__for_each(row, term_names) {
 		u64 value = strtoull(get(record, (*row)[0]) ?: "", NULL, 0); /* the first of several */
 
-		if (value && !(fixed && text__equals((*row)[0], "UMask")))
+		if (value &&
+		    !(fixed && (text__equals((*row)[1], "event") || text__equals((*row)[1], "umask"))))
 			outbuf__printf(&terms, ",%s=%#" PRIx64, (*row)[1], value);
 	}
 	if (filter && strchr(filter, '='))
