@@ -160,6 +160,7 @@ void outbuf__duration_in_hundredths(struct outbuf *out, u64 nsec, int width)
 {
 	const struct time_unit *unit = time_unit__for(nsec, UINT64_MAX);
 
-	outbuf__printf(out, "%*.*f %-2s", width - 3, unit->nsec == 1 ? 0 : 2,
-		       (double)nsec / (double)unit->nsec, unit->name);
+	/* In single precision, a half such as 8.645 us is rounded the way that upstream's is. */
+	outbuf__printf(out, "%*.*f %-2s", width - 3, unit->nsec == 1 ? 0 : 2, (float)nsec / (float)unit->nsec,
+		       unit->name);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "util/spans/spans.h"
 #include "builtin.h"
 #include "tests/unit/sched-fake.h"
 
@@ -20,4 +21,12 @@ TEST(kwork_loss, "kwork: the time of lost events is nobody's")
 		.args = { 3, (char **)words }, .out = &output.out, .log = &output.log }));
 	CHECK_HAS(outbuf__str(&output.out), "Total  :      4.000 ms");
 	CHECK_HAS(outbuf__str(&output.out), " 20   75.00          3.000 ms  t20");
+}
+
+TEST(spans_halves, "lock: half of a hundredth is rounded as upstream rounds it")
+{
+	struct outbuf text __outbuf = {};
+
+	outbuf__duration_in_hundredths(&text, 8645, 7);
+	CHECK_STR(outbuf__str(&text), "8.65 us");
 }
