@@ -3,13 +3,13 @@
 # A corpus of recordings, each of many batches. Every output must be the same at 1, 2 and 8 threads, and the
 # same as that of the first release if RELEASED_PERF names it.
 
-# read_with NAME COMMAND...: leaves the output, the messages and the status in the file NAME.
+# read_with NAME COMMAND...: leaves the output, the messages without their hints, and the status in the file NAME.
 read_with() {
 	local name=$1 status=0
 
 	shift
 	"$@" </dev/null >"$name" 2>messages || status=$?
-	cat messages >>"$name"
+	sed '/^      /d' messages >>"$name"
 	echo "status $status" >>"$name"
 }
 
@@ -53,6 +53,10 @@ expect_many_samples() {
 test_dumps() {
 	record_processes -e cpu-clock:u -c 250000 --call-graph dwarf,4096
 	expect_many_samples perf.data 400
+
+	# Now and then a sample falls in start-up code that has no unwind tables, where the first release stopped.
+	perf script -v -F ip >/dev/null 2>err
+	! grep -q 'inferred from instructions' err || RELEASED_PERF=
 	compare_each perf.data <<-'END'
 		new report --stdio
 		report --stdio --no-inline

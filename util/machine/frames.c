@@ -164,7 +164,8 @@ const struct symbol *frames__symbol(struct frames *frames, u32 id)
 	if (location->known < DETAIL_SYMBOL ||
 	    unlikely(!location->symbol && location->object && location->object->kind == OBJECT_ANON)) {
 		location->symbol = object__find_symbol(location->object, location->offset);
-		location->known = max(location->known, DETAIL_SYMBOL);
+		if (location->known < DETAIL_SYMBOL)
+			location->known = DETAIL_SYMBOL;
 		location__enter_trampoline(location);
 	}
 	return location->symbol;
