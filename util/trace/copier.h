@@ -93,11 +93,19 @@ static __always_inline bool is_below(__u64 index, __u64 bound)
 	return index < bound;
 }
 
+/* Pieces are packed, so a header may lie at any address. `bytes` are those that follow it. */
+static __always_inline void put_header(__u8 *bytes, __u8 arg, __u8 kind, __u16 size)
+{
+	const struct piece_header header = { arg, kind, size };
+
+	__builtin_memcpy(bytes - sizeof(header), &header, sizeof(header));
+}
+
 /* Returns whether the piece could be read. */
 COPIER_FUNCTION int add_piece(struct call_report *report, __u32 kind, __u64 address, __u64 size,
 			      bool is_string)
 {
-	struct piece_header *piece;
+	__u8 *bytes;
 	__u64 at, whole = size, tail;
 	long got;
 
@@ -110,29 +118,29 @@ COPIER_FUNCTION int add_piece(struct call_report *report, __u32 kind, __u64 addr
 	if (at > COPIES_ROOM || size > MAX_PIECE_SIZE)
 		return false;
 
-	piece = (void *)&report->copies[at];
+	bytes = report->copies + at + sizeof(struct piece_header);
 	if (kind == PIECE_UNREAD_ITEM) {
-		__builtin_memcpy(piece + 1, &address, sizeof(address));
+		__builtin_memcpy(bytes, &address, sizeof(address));
 		got = sizeof(address);
 	} else if (is_string) {
 		/* The helper ends a string that it cuts with a NUL as well. */
-		got = read_user_string(report, piece + 1, size, address);
+		got = read_user_string(report, bytes, size, address);
 		got -= got == (long)size;
 	} else {
-		got = read_user(report, piece + 1, size, address) ?: (long)size;
+		got = read_user(report, bytes, size, address) ?: (long)size;
 	}
 	if (got < 0) {
 		report->has_missed = true;
 		return false;
 	}
-	*piece = (struct piece_header){ report->arg, kind, got };
-	report->size = at + sizeof(*piece) + got;
+	put_header(bytes, report->arg, kind, got);
+	report->size = at + sizeof(struct piece_header) + got;
 
 	tail = report->nr_tails;
 	opaque(tail);
 	if (whole > MAX_PIECE_SIZE && tail < MAX_TAILS) {
-		report->tails[tail] =
-			(struct buffer_tail){ address, at + sizeof(*piece), MAX_PIECE_SIZE, whole };
+		report->tails[tail] = (struct buffer_tail){ address, at + sizeof(struct piece_header),
+							    MAX_PIECE_SIZE, whole };
 		report->nr_tails++;
 	}
 	return true;
@@ -303,16 +311,16 @@ static __always_inline __s32 socket_to_describe(const struct call_plan *plan, __
 
 static __always_inline void add_socket_ends(struct call_report *report, const struct socket_ends *ends)
 {
-	struct piece_header *piece;
+	__u8 *bytes;
 	__u64 at = report->size;
 
 	opaque(at);
 	if (at > COPIES_ROOM)
 		return;
-	piece = (void *)&report->copies[at];
-	*piece = (struct piece_header){ NO_ARGUMENT, PIECE_SOCKET_ENDS, sizeof(*ends) };
-	__builtin_memcpy(piece + 1, ends, sizeof(*ends));
-	report->size = at + sizeof(*piece) + sizeof(*ends);
+	bytes = report->copies + at + sizeof(struct piece_header);
+	put_header(bytes, NO_ARGUMENT, PIECE_SOCKET_ENDS, sizeof(*ends));
+	__builtin_memcpy(bytes, ends, sizeof(*ends));
+	report->size = at + sizeof(struct piece_header) + sizeof(*ends);
 }
 
 /* Copies the next part of the report's tails. Returns false when none is left. `side` is 0 or PIECE_OF_EXIT.
