@@ -79,7 +79,7 @@ test_trace_recorded_signals() {
 
 	perf record -q -e raw_syscalls:sys_enter,raw_syscalls:sys_exit -o bare.data true
 	perf trace -i bare.data --wall-clock -o lines 2>err
-	expect_line err 'not the time of day'
+	expect_equal "$(grep -c 'time of day\|no wall clock' err)" 1 "the number of warnings"
 }
 
 # trace: attaching shows at once the call that each thread is in, with its stack

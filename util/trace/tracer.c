@@ -378,10 +378,6 @@ void tracer__warn_of_lacks(const struct tracer *tracer, struct log *log)
 {
 	struct error *lack = NULL;
 
-	if (tracer->config->style.wall_clock && !tracer->lines.wall_clock_offset && tracer->lines.nr)
-		log__warning(
-			log,
-			"the times are milliseconds, not the time of day: the recording does not have that");
 	if (tracer->has_notes)
 		return;
 	if (!tracer->has_calls && !tracer->lines.nr)

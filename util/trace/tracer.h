@@ -75,5 +75,5 @@ void tracer__announce(struct tracer *tracer);
 /* Prints what is pending, the total of the losses, and the summary. */
 void tracer__finish(struct tracer *tracer);
 
-/* After a recording has been read: says so if it lacks calls, their copies or the time of day. */
+/* After a recording has been read: says so if it has no calls, or not what they point at. */
 void tracer__warn_of_lacks(const struct tracer *tracer, struct log *log);
