@@ -221,7 +221,7 @@ static bool inferred_row__from_path(struct inferred_row *row, const struct code_
 
 	*row = (struct inferred_row){ .cfa = { .base = dwarf_numbers[cfa.base], .offset = (s32)cfa.offset } };
 	inferred_row__restore(row, arch_x86_64.pc, -WORD);
-	for (u8 reg = 0; reg < X86_NR_REGS; reg++) {
+	for (unsigned int reg = 0; reg < X86_NR_REGS; reg++) {
 		struct stack_value value = path->regs[reg];
 
 		if (value.kind == LOADED && value.base == cfa.base &&
@@ -242,7 +242,7 @@ bool inferred_row__find(struct inferred_row *row, struct object *object, u64 off
 	struct return_search search __cleanup(return_search__exit) = { .object = object };
 	struct code_path path = { .offset = offset };
 
-	for (u8 reg = 0; reg < X86_NR_REGS; reg++)
+	for (unsigned int reg = 0; reg < X86_NR_REGS; reg++)
 		path.regs[reg] = (struct stack_value){ SUM, reg };
 	if (follows_call)
 		path.sp_at_call = path.regs[X86_RSP];

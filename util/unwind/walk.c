@@ -179,7 +179,7 @@ static enum stack_end walk__join_callchain(struct walk *walk)
 		walk__push_at(walk, load_u64(chain.data, next), FRAME_UNWOUND);
 	if (next < chain.nr)
 		return STACK_AT_LIMIT;
-	return chain.nr > (walk->sample->evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH) ?
+	return chain.nr > (u32)(walk->sample->evsel->attr.sample_max_stack ?: PERF_MAX_STACK_DEPTH) ?
 		       STACK_AT_KERNEL_LIMIT :
 		       STACK_COMPLETE;
 }
