@@ -157,8 +157,8 @@ test_flags_junit() {
 	cp "$PERF" tree/perf
 	cp -R "$PERF_TESTS/shell/lib" tree/tests/shell/
 	printf '%s\n' '# own "a"' 'test_a() {' true '}' '# own <b>' 'test_b() {' "printf 'first\\n<&\\1\\377\\n'; fail last" '}' \
-		'# own c' 'test_c() {' 'skip "not & never"' '}' >tree/tests/shell/a.sh
-	expect_error . tree/perf test --junit --failure-snippet-lines 2 'own "a"' 'own <b>' 'own c'
+		'# own (c)' 'test_c() {' 'skip "not & never"' '}' >tree/tests/shell/a.sh
+	expect_error . tree/perf test --junit --failure-snippet-lines 2 'own "a"' 'own <b>' 'own (c)'
 	expect_no_line out first
 	expect_line out '\| FAIL: last'
 	python3 -c 'import xml.etree.ElementTree as E
@@ -169,7 +169,7 @@ for case in suite: print(case.get("name"), *[(part.tag, part.text or part.get("m
 		3 1 1
 		own "a"
 		own <b> ('failure', 'first\n<&\\x01\\xff\nFAIL: last\n')
-		own c ('skipped', 'not & never')
+		own (c) ('skipped', 'not & never')
 	END
 }
 
