@@ -173,7 +173,7 @@ test_guide_scheduling() {
 	need_tracepoints
 	need_programs gzip taskset
 	taskset -c 0 true || skip "may not use CPU 0"
-	follow_guide scheduling 'next: '
+	follow_guide scheduling 'next: |may be off|Tasks that are not replayed'
 	expect_line "$(printed_by timehist)" ' gzip\[[0-9]+\] .* [RSDXZ]  next: '
 }
 

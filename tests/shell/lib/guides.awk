@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # awk -f guides.awk SHOWN PRINTED: prints each line of SHOWN that no line of PRINTED is like. Numbers, units of time,
-# spacing, the branches of a call tree and the :u on an ordinary user's events do not count. "..." stands for any text,
+# spacing, bars, the branches of a call tree and the :u on an ordinary user's events do not count. "..." stands for any text,
 # and /home/you for any folder.
 
 function shape(line) {
@@ -12,6 +12,7 @@ function shape(line) {
 	sub(/^[ |]+/, "", line)
 	gsub(/[-+]0%~?/, "0%", line)
 	gsub(/0 [mun]?s/, "0", line)
+	sub(/ +#*$/, "", line)
 	gsub(/[ \t]+/, "", line)
 	return line
 }
