@@ -21,14 +21,26 @@
 #include <time.h>
 #include <unistd.h>
 
-#define SPINS 300000
+#define SPINS 200000
+#define SPIN_NSEC 600000
 #define ROUND_NSEC 50000000
 #define PAGE 4096
 
+static int64_t cpu_nsec(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+/* It lasts for two samples at the default rate, however fast the machine is. */
 __attribute__((noinline)) void churn_spin(void)
 {
-	for (volatile int i = 0; i < SPINS; i++)
-		;
+	for (int64_t end = cpu_nsec() + SPIN_NSEC; cpu_nsec() < end;) {
+		for (volatile int i = 0; i < SPINS; i++)
+			;
+	}
 }
 
 #ifdef PART
@@ -113,7 +125,8 @@ static void run_jit(void)
 	__builtin___clear_cache(code, code + sizeof(loop));
 	snprintf(path, sizeof(path), "jit-%d.dump", getpid());
 	write_dump(path, code);
-	((void (*)(long))code)(2L * SPINS);
+	for (int64_t end = cpu_nsec() + SPIN_NSEC; cpu_nsec() < end;)
+		((void (*)(long))code)(SPINS);
 	usleep(ROUND_NSEC / 2000);
 	unlink(path);
 	_exit(0);
