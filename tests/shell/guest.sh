@@ -126,6 +126,11 @@ test_guest_modules() {
 
 	perf record -q -g -e kmem:kmem_cache_alloc,kmem:kmalloc -o late.data sh -c "modprobe msdos; $work"
 	expect_own_modules late.data
+
+	# The cache's list was read while those modules were loaded, which makes the kernel skip symbols of others.
+	grep -F '[ext4]' /proc/kallsyms | sort -u >listed
+	grep -hF '[ext4]' "$HOME"/.debug/\[kernel.kallsyms\]/*/kallsyms | sort -u >cached
+	expect_same cached listed
 	perf record -q -g -e kmem:kmem_cache_alloc,kmem:kmalloc --kcore -o whole.data sh -c "$work"
 	expect_own_modules whole.data
 

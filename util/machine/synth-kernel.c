@@ -5,11 +5,11 @@
 #include <stdio.h>
 
 #include "lib/file.h"
-#include "lib/hash.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 #include "util/machine/synth.h"
 #include "util/symbol/cache.h"
+#include "util/symbol/running.h"
 
 /*
  * Readers find how far the kernel was moved from the address of a symbol that the mapping's name ends with.
@@ -67,44 +67,6 @@ bool kallsyms__find_code(const char *path, struct mmap_record *mmap)
 	return mmap->start;
 }
 
-struct loaded_module {
-	char *name;
-	u64 start, size;
-};
-
-typedef VEC(struct loaded_module) loaded_modules;
-
-static void loaded_modules__exit(loaded_modules *modules)
-{
-	vec__for_each(module, modules)
-		free(module->name);
-	vec__exit(modules);
-}
-
-/* A line of /proc/modules has: name, size, users, dependants, state, address. */
-static void loaded_modules__add(loaded_modules *modules, const char *line)
-{
-	string_vec fields __cleanup(string_vec__exit) = {};
-	struct loaded_module module;
-
-	text__split(line, " ", &fields);
-	if (fields.nr < 6 || !text__to_u64(fields.at[1], &module.size) ||
-	    !text__to_u64(fields.at[5], &module.start) || !module.start)
-		return;
-	module.name = xstrdup(fields.at[0]);
-	vec__push(modules, module);
-}
-
-static void loaded_modules__read(loaded_modules *modules)
-{
-	string_vec lines __cleanup(string_vec__exit) = {};
-	char *text __free = file__read_text("/proc/modules");
-
-	text__split(text ?: "", "\n", &lines);
-	vec__for_each(line, &lines)
-		loaded_modules__add(modules, *line);
-}
-
 /*
  * The address is that of a module's code, but the size includes its data, which since Linux 6.4 may lie
  * elsewhere. So a module ends, at the latest, where the next one starts.
@@ -146,22 +108,18 @@ struct error *synth__modules(struct synth *synth)
 /* Loading a module sends a uevent, and their number is much quicker to read than the list of modules. */
 bool module_watch__has_changed(struct module_watch *watch)
 {
-	loaded_modules modules __cleanup(loaded_modules__exit) = {};
 	struct module_watch before = *watch;
 
 	if (!file__read_number(&watch->nr_uevents, "/sys/kernel/uevent_seqnum") ||
 	    watch->nr_uevents == before.nr_uevents)
 		return false;
-	loaded_modules__read(&modules);
-	watch->hash = 0;
-	vec__for_each(module, &modules)
-		watch->hash += hash__pair(module->start, hash__bytes(module->name, strlen(module->name)));
+	watch->hash = loaded_modules__hash();
 	return watch->hash != before.hash;
 }
 
 static struct error *explain_hidden_kernel(void)
 {
-	int fd __close = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC), errnum = errno;
+	int fd __close = open(RUNNING_KALLSYMS, O_RDONLY | O_CLOEXEC), errnum = errno;
 
 	if (fd < 0)
 		return error__hint(
@@ -182,7 +140,7 @@ struct error *synth__kernel(struct synth *synth)
 	struct mmap_record mmap = { .pid = -1, .cpumode = PERF_RECORD_MISC_KERNEL };
 	struct sample id = synth__sample_id(synth);
 
-	if (!kallsyms__find_code("/proc/kallsyms", &mmap)) {
+	if (!kallsyms__find_code(RUNNING_KALLSYMS, &mmap)) {
 		if (evlist__watches_kernel(synth->evlist))
 			log__error(synth->log, LOG_LEVEL_WARNING, explain_hidden_kernel());
 		return NULL;

@@ -47,7 +47,7 @@ struct error *synth__kernel(struct synth *synth) __must_check;
 /* The kernel writes no record when it loads a module. So a recorder watches for that, and maps them again. */
 struct module_watch {
 	s64 nr_uevents;
-	u64 hash; /* of the modules' names and addresses */
+	u64 hash; /* as loaded_modules__hash() gives it */
 };
 
 /* Whether modules have come or gone since the last call. */

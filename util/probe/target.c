@@ -108,7 +108,7 @@ static struct error *probe_target__read_kallsyms(struct probe_target *target)
 	char *module __free = target->module ? xasprintf("[%s]", target->module) : NULL;
 	elf_symbol_vec symbols __cleanup(vec__exit) = {};
 
-	TRY(file__read(RUNNING_KALLSYMS, &target->kallsyms));
+	TRY(kallsyms__read_text(RUNNING_KALLSYMS, &target->kallsyms));
 	for (char *rest = (char *)outbuf__str(&target->kallsyms), *text; (text = strsep(&rest, "\n"));) {
 		const char *space = strchr(text, ' ');
 		bool is_code = space && space[1] && strchr("tTwW", space[1]);

@@ -343,7 +343,7 @@ struct error *build_id_cache__add_kallsyms(const struct build_id_cache *cache)
 	TRY(cache_entry__init(&entry, cache, KERNEL_NAME, &id, CACHED_KALLSYMS));
 	if (kallsyms__shows_addresses(entry.linked_file))
 		return NULL;
-	TRY(file__read(RUNNING_KALLSYMS, &text));
+	TRY(kallsyms__read_text(RUNNING_KALLSYMS, &text));
 	return cache_entry__store(&entry, text.data, text.len);
 }
 

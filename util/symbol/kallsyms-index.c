@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "lib/file.h"
+#include "util/symbol/running.h"
 
 #define PART_SIZE (4 * KB)
 
@@ -17,7 +18,7 @@ static struct error *kallsyms_index__load_text(struct kallsyms_index *index, con
 	mapping = mmap(NULL, st.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	index->is_mapped = mapping != MAP_FAILED;
 	if (!index->is_mapped)
-		TRY(file__read(path, &index->copy));
+		TRY(kallsyms__read_text(path, &index->copy));
 	index->text = index->is_mapped ? cursor__over(mapping, st.st_size) :
 					 cursor__over(index->copy.data, index->copy.len);
 	return NULL;

@@ -6,6 +6,7 @@
 #include "lib/file.h"
 #include "lib/output-file.h"
 #include "util/symbol/listing.h"
+#include "util/symbol/running.h"
 
 #define PAGE (4 * KB)
 #define COPY_STEP (256 * KB)
@@ -163,7 +164,8 @@ static struct error *copy_code(const char *from, const char *to)
 	return output_file__commit(&file);
 }
 
-static struct error *copy_list(const char *from, const char *to, const char *name)
+static struct error *copy_list(const char *from, const char *to, const char *name,
+			       struct error *(*read_text)(const char *path, struct outbuf *text))
 {
 	char *path __free = xasprintf("%s/%s", from, name);
 	struct output_file file __output_file = {};
@@ -171,7 +173,7 @@ static struct error *copy_list(const char *from, const char *to, const char *nam
 
 	/* A kernel without modules has no list of them. */
 	if (!access(path, F_OK))
-		TRY(file__read(path, &text));
+		TRY(read_text(path, &text));
 	TRY(open_copy(to, name, &file));
 	outbuf__write(file.out, outbuf__str(&text), text.len);
 	return output_file__commit(&file);
@@ -180,7 +182,7 @@ static struct error *copy_list(const char *from, const char *to, const char *nam
 struct error *kcore__copy(const char *from, const char *to)
 {
 	TRY(file__make_directories(to, S_IRWXU));
-	TRY(copy_list(from, to, "kallsyms"));
-	TRY(copy_list(from, to, "modules"));
+	TRY(copy_list(from, to, "kallsyms", kallsyms__read_text));
+	TRY(copy_list(from, to, "modules", file__read));
 	return copy_code(from, to);
 }

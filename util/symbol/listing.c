@@ -3,6 +3,7 @@
 
 #include "lib/file.h"
 #include "lib/text.h"
+#include "util/symbol/running.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define PAGE (4 * KB)
@@ -161,7 +162,7 @@ void kallsyms__parse(struct kallsyms *kallsyms, u64 end)
 
 struct error *kallsyms__read(struct kallsyms *kallsyms, const char *path)
 {
-	TRY(file__read(path, &kallsyms->text));
+	TRY(kallsyms__read_text(path, &kallsyms->text));
 	kallsyms__parse(kallsyms, 0);
 	return NULL;
 }
