@@ -13,11 +13,11 @@ record_for() {
 		die "upstream could not record $1:"$'\n'"$(<errors)"
 }
 
-# report_row NAME ARGS...: the @ among them stands for the recording.
+# report_row NAME ARGS...: the @ among them stands for the recording. The first release lacks these commands.
 report_row() {
 	local name=$1 words=("${@:2}")
 
-	run_both "${words[@]/#@/-i$name.data}"
+	RELEASED_PERF='' run_both "${words[@]/#@/-i$name.data}"
 	timing_row "${words[*]/#@/}" "$name" "$("$PERF" script -i "$name.data" -F tid -G 2>/dev/null | wc -l)" 3 -
 }
 
