@@ -36,10 +36,25 @@ real() {
 	done | sort -n | head -n 1
 }
 
+# record_least_disturbed CPUS FILE ARGS...: keeps the recording of the fastest run, as real() keeps its time.
+record_least_disturbed() {
+	local run start took least=
+
+	for ((run = 0; run < BENCH_RUNS; run++)); do
+		start=${EPOCHREALTIME/./}
+		with_home "$WORK/home" taskset -c "$1" "$PERF" "${@:3}"
+		took=$((${EPOCHREALTIME/./} - start))
+		if [[ ! $least ]] || ((took < least)); then
+			least=$took
+			mv perf.data "$2"
+		fi
+	done
+}
+
 # record_load NAME CPUS FILE
 record_load() {
 	load_command "$1" 1
-	with_home "$WORK/home" taskset -c "$2" "$PERF" sched record -q -o "$3" -- "${load[@]}"
+	record_least_disturbed "$2" "$3" sched record -q -- "${load[@]}"
 }
 
 row='  %-10s %-24s %11s %11s %7s %s\n'
@@ -74,8 +89,7 @@ echo
 row='  %-22s %9s %9s %7s %s\n'
 # shellcheck disable=SC2059
 printf "$row" 'critical path' expected found 'off by' target
-with_home "$WORK/home" taskset -c "$two" "$PERF" record -q --critical-path -o path.data -- \
-	"$PERF" test -w forkjoin $((items / 3 + 1))
+record_least_disturbed "$two" path.data record -q --critical-path -- "$PERF" test -w forkjoin $((items / 3 + 1))
 run_once ours report --stdio --critical-path --children -g none -s sym -i path.data
 for part in serial_work:40 long_work:60 short_work:0; do
 	found=$(awk -v name="${part%:*}" '$NF == name { share = $1 } END { print share + 0 }' ours.out)
