@@ -64,6 +64,27 @@ void intmap__exit(struct intmap *map)
 	*map = (struct intmap){};
 }
 
+void *intmap__findnew(struct intmap *map, u64 key, size_t size)
+{
+	void *item = intmap__find(map, key);
+
+	if (unlikely(!item)) {
+		item = xcalloc(1, size);
+		intmap__set(map, key, item);
+	}
+	return item;
+}
+
+void intmap__delete_items(struct intmap *map, void (*exit_item)(void *item))
+{
+	intmap__for_each(entry, map) {
+		if (exit_item)
+			exit_item(entry->value);
+		free(entry->value);
+	}
+	intmap__exit(map);
+}
+
 struct intmap_entry *intmap__next(const struct intmap *map, struct intmap_entry *entry)
 {
 	for (size_t i = entry ? entry - map->slots + 1 : 0; i < map->size; i++) {

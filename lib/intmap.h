@@ -38,6 +38,12 @@ void *intmap__remove(struct intmap *map, u64 key);
 /* The values stay the caller's. */
 void intmap__exit(struct intmap *map);
 
+/* For a map that owns its values: the item of `size` bytes for a key. A new one is zeroed. */
+void *intmap__findnew(struct intmap *map, u64 key, size_t size);
+
+/* As intmap__exit(), but it frees the items too, after passing each to `exit_item` if that is not NULL. */
+void intmap__delete_items(struct intmap *map, void (*exit_item)(void *item));
+
 /* The first entry after `entry`, or the very first for NULL. */
 struct intmap_entry *intmap__next(const struct intmap *map, struct intmap_entry *entry);
 

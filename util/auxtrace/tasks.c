@@ -26,10 +26,8 @@ struct cpu_history {
 
 static void synth_events__switch(struct synth_events *events, const struct sample *id, s32 pid, s32 tid)
 {
-	struct cpu_history *cpu = intmap__find(&events->cpus, (u32)id->cpu);
+	struct cpu_history *cpu = intmap__findnew(&events->cpus, (u32)id->cpu, sizeof(*cpu));
 
-	if (!cpu)
-		intmap__set(&events->cpus, (u32)id->cpu, cpu = xnew(struct cpu_history));
 	if (cpu->switches.nr == MAX_SWITCHES) {
 		vec__keep_last(&cpu->switches, min(cpu->switches.nr - cpu->next, (size_t)MAX_SWITCHES / 2));
 		cpu->next = 0;
@@ -90,9 +88,7 @@ void synth_context__find_task(struct synth_context *context)
 
 	/* Each CPU has an idle task of its own, and all have the tid 0. */
 	key = context->tid > 0 ? (u64)context->tid : BIT(32) | (u32)context->cpu;
-	context->task = intmap__find(&events->tasks, key);
-	if (!context->task)
-		intmap__set(&events->tasks, key, context->task = xnew(struct traced_task));
+	context->task = intmap__findnew(&events->tasks, key, sizeof(*context->task));
 }
 
 /* A return may skip frames, as after longjmp(), or be that of a call from before the trace. */

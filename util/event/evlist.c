@@ -80,9 +80,7 @@ bool evlist__watches_kernel(const struct evlist *evlist)
 
 void evlist__exit(struct evlist *evlist)
 {
-	intmap__for_each(entry, &evlist->ids)
-		free(entry->value);
-	intmap__exit(&evlist->ids);
+	intmap__delete_items(&evlist->ids, NULL);
 	evlist__truncate(evlist, 0);
 	vec__exit(&evlist->evsels);
 }

@@ -27,20 +27,14 @@ static void pick_vec__offer(pick_vec *winners, struct pick pick, u32 nr_wanted)
 void picks__offer(struct picks *picks, struct pick pick, u32 nr_wanted)
 {
 	u64 key = ((u64)pick.context << 32 | pick.leaf) ^ (u64)pick.event << 56;
-	pick_vec *group = intmap__find(&picks->groups, key);
+	pick_vec *group = intmap__findnew(&picks->groups, key, sizeof(*group));
 
-	if (!group)
-		intmap__set(&picks->groups, key, group = xnew(pick_vec));
 	pick_vec__offer(group, pick, nr_wanted);
 }
 
 void picks__exit(struct picks *picks)
 {
-	intmap__for_each(entry, &picks->groups) {
-		vec__exit(entry->value);
-		free(entry->value);
-	}
-	intmap__exit(&picks->groups);
+	intmap__delete_items(&picks->groups, vec__exit);
 }
 
 static int pick__compare_times(const void *left, const void *right)

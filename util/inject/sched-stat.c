@@ -92,9 +92,7 @@ static void sched_stat__delete(struct inject_pass *pass)
 {
 	struct sched_stat_pass *self = to_sched_stat_pass(pass);
 
-	intmap__for_each(entry, &self->switches)
-		free(entry->value);
-	intmap__exit(&self->switches);
+	intmap__delete_items(&self->switches, NULL);
 	free(self);
 }
 

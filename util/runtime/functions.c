@@ -38,10 +38,8 @@ static const char *runtime_functions__path(struct runtime_functions *functions, 
 static void runtime_functions__announce_for(struct runtime_functions *functions, const struct sample *sample,
 					    struct outbuf *out)
 {
-	u64_vec *announced = intmap__find(&functions->announced, sample->pid);
+	u64_vec *announced = intmap__findnew(&functions->announced, sample->pid, sizeof(*announced));
 
-	if (!announced)
-		intmap__set(&functions->announced, sample->pid, announced = xnew(u64_vec));
 	for (u32 i = 0; i < sample->callchain.nr; i++) {
 		u64 address = load_u64(sample->callchain.data, i);
 		u64 id = (address - RUNTIME_FIRST_ADDRESS) / RUNTIME_MAX_LINES;

@@ -130,12 +130,8 @@ static struct error *path_finder__on_record(struct tool *tool, const struct reco
 
 static void critical_path__add(struct critical_path *path, struct path_thread *thread, u64 start, u64 end)
 {
-	stretch_vec *stretches = intmap__find(&path->stretches, (u32)thread->tid);
+	stretch_vec *stretches = intmap__findnew(&path->stretches, (u32)thread->tid, sizeof(*stretches));
 
-	if (!stretches) {
-		stretches = xnew(stretch_vec);
-		intmap__set(&path->stretches, (u32)thread->tid, stretches);
-	}
 	vec__push(stretches, (struct path_stretch){ start, end });
 	thread->first_time = start;
 	thread->total += end - start;
@@ -209,11 +205,7 @@ struct error *critical_path__find(struct critical_path *path, const struct sessi
 
 void critical_path__exit(struct critical_path *path)
 {
-	intmap__for_each(entry, &path->stretches) {
-		vec__exit(entry->value);
-		free(entry->value);
-	}
-	intmap__exit(&path->stretches);
+	intmap__delete_items(&path->stretches, vec__exit);
 	vec__for_each(link, &path->chain)
 		free(link->comm);
 	vec__exit(&path->chain);

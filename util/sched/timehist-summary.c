@@ -28,11 +28,8 @@ struct summary_cpu {
 
 void timehist_summary__exit(struct timehist_summary *summary)
 {
-	vec__for_each(cpu, &summary->cpus) {
-		intmap__for_each(entry, &cpu->stacks)
-			free(entry->value);
-		intmap__exit(&cpu->stacks);
-	}
+	vec__for_each(cpu, &summary->cpus)
+		intmap__delete_items(&cpu->stacks, NULL);
 	vec__exit(&summary->cpus);
 	vec__exit(&summary->tasks);
 }
@@ -77,10 +74,8 @@ void timehist_summary__add_cpu_use(struct timehist_summary *summary, const struc
 void timehist_summary__add_idle_stack(struct timehist_summary *summary, s32 cpu, const char *stack, u64 nsec)
 {
 	struct intmap *stacks = &vec__slot(&summary->cpus, cpu)->stacks;
-	struct idle_stack *entry = intmap__find(stacks, (uintptr_t)stack);
+	struct idle_stack *entry = intmap__findnew(stacks, (uintptr_t)stack, sizeof(*entry));
 
-	if (!entry)
-		intmap__set(stacks, (uintptr_t)stack, entry = xnew(struct idle_stack));
 	entry->text = stack;
 	entry->count++;
 	entry->total += nsec;

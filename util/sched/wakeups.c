@@ -23,9 +23,7 @@ struct error *wakeups__init(struct wakeups *wakeups, const struct evlist *evlist
 
 void wakeups__exit(struct wakeups *wakeups)
 {
-	intmap__for_each(entry, &wakeups->pending)
-		free(entry->value);
-	intmap__exit(&wakeups->pending);
+	intmap__delete_items(&wakeups->pending, NULL);
 	intmap__exit(&wakeups->local_tids);
 	vec__exit(&wakeups->packets);
 	sched_decoder__exit(&wakeups->decoder);

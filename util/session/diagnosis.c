@@ -173,9 +173,7 @@ static void findings__add(struct finding *findings, enum cause cause, const stru
 	if (!object)
 		return;
 
-	share = intmap__find(&finding->shares, object->id);
-	if (!share)
-		intmap__set(&finding->shares, object->id, share = xnew(struct object_share));
+	share = intmap__findnew(&finding->shares, object->id, sizeof(*share));
 	share->object = object;
 	share->count += count;
 }
@@ -435,11 +433,8 @@ void diagnosis__tell(struct diagnosis *diagnosis, struct frames *frames, bool kn
 
 void diagnosis__exit(struct diagnosis *diagnosis)
 {
-	for (enum cause cause = 0; diagnosis->findings && cause < NR_CAUSES; cause++) {
-		intmap__for_each(entry, &diagnosis->findings[cause].shares)
-			free(entry->value);
-		intmap__exit(&diagnosis->findings[cause].shares);
-	}
+	for (enum cause cause = 0; diagnosis->findings && cause < NR_CAUSES; cause++)
+		intmap__delete_items(&diagnosis->findings[cause].shares, NULL);
 	free(diagnosis->findings);
 	vec__exit(&diagnosis->leaves);
 	array__for_each(table, diagnosis->frames)

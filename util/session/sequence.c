@@ -41,10 +41,8 @@ static u64 session__count_since(struct session *session, const struct evsel *sam
 				struct counter_value counter)
 {
 	u64 key = sampled->attr.inherit ? hash__pair(counter.id, (u32)tid) : counter.id;
-	u64 *last = intmap__find(&session->state->counts, key), moved;
+	u64 *last = intmap__findnew(&session->state->counts, key, sizeof(*last)), moved;
 
-	if (!last)
-		intmap__set(&session->state->counts, key, last = xnew(u64));
 	moved = counter.value - (counter.value >= *last ? *last : 0);
 	*last = counter.value;
 	return moved;
@@ -52,9 +50,7 @@ static u64 session__count_since(struct session *session, const struct evsel *sam
 
 void session__forget_counts(struct session *session)
 {
-	intmap__for_each(entry, &session->state->counts)
-		free(entry->value);
-	intmap__exit(&session->state->counts);
+	intmap__delete_items(&session->state->counts, NULL);
 }
 
 static bool sample__reads_counters(const struct sample *sample)

@@ -69,25 +69,3 @@ char *span_sample__text(const struct span_sample *sample, u32 field)
 		sample__print_field(sample->sample, sample->binding->fields[field], &text);
 	return outbuf__detach(&text);
 }
-
-void *intmap__findnew(struct intmap *map, u64 key, size_t size)
-{
-	void *item = intmap__find(map, key);
-
-	if (unlikely(!item)) {
-		item = xcalloc(1, size);
-		intmap__set(map, key, item);
-	}
-	return item;
-}
-
-void intmap__delete_items(struct intmap *map, void (*exit_item)(void *item))
-{
-	intmap__for_each(entry, map) {
-		if (exit_item)
-			exit_item(entry->value);
-		free(entry->value);
-	}
-	intmap__exit(map);
-	*map = (struct intmap){};
-}

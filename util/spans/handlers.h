@@ -61,9 +61,3 @@ static inline u64 span_sample__number(const struct span_sample *sample, u32 fiel
 
 /* The caller frees it. It is escaped. */
 char *span_sample__text(const struct span_sample *sample, u32 field) __must_check;
-
-/* The item for a key, in a map that owns its items. A new one is zeroed. */
-void *intmap__findnew(struct intmap *map, u64 key, size_t size);
-
-/* Frees the items too, after passing each to `exit_item` if that is not NULL. */
-void intmap__delete_items(struct intmap *map, void (*exit_item)(void *item));

@@ -160,9 +160,7 @@ void jit_dump__parse(struct jit_dump *dump)
 	}
 	while (jitdump_parser__read_record(&parser, &in))
 		continue;
-	intmap__for_each(entry, &parser.lines)
-		free(entry->value);
-	intmap__exit(&parser.lines);
+	intmap__delete_items(&parser.lines, NULL);
 }
 
 void jit_dump__delete(struct jit_dump *dump)

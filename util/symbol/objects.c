@@ -39,9 +39,7 @@ void symbol_context__put(struct symbol_context *self)
 	elf_file__delete(self->recorded_kcore);
 	debuginfod__delete(self->debuginfod);
 	jit_files__exit(&self->jit_files);
-	intmap__for_each(entry, &self->fingerprints)
-		free(entry->value);
-	intmap__exit(&self->fingerprints);
+	intmap__delete_items(&self->fingerprints, NULL);
 	string_vec__exit(&self->caches);
 	strpool__exit(&self->strings);
 	free(self);

@@ -171,11 +171,8 @@ const struct block *pt_code__block(struct pt_code *code, const struct map *map, 
 void pt_code__exit(struct pt_code *code)
 {
 	vec__for_each(known, &code->objects) {
-		array__for_each(blocks, known->by_mode) {
-			intmap__for_each(entry, blocks)
-				free(entry->value);
-			intmap__exit(blocks);
-		}
+		array__for_each(blocks, known->by_mode)
+			intmap__delete_items(blocks, NULL);
 		object__put(known->object);
 	}
 	vec__exit(&code->objects);

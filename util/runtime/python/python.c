@@ -149,10 +149,8 @@ static bool python__visit(void *state, struct runtime_stack *stack, struct walk 
 static struct python_thread *python__look_at_thread(struct python *python, struct runtime_stack *stack)
 {
 	const struct python_locals *locals = &vec__last(&python->invocations).locals;
-	struct python_thread *thread = intmap__find(&python->threads, stack->remote.tid);
+	struct python_thread *thread = intmap__findnew(&python->threads, stack->remote.tid, sizeof(*thread));
 
-	if (!thread)
-		intmap__set(&python->threads, stack->remote.tid, thread = xnew(struct python_thread));
 	if (thread->state && python_locals__have(locals, thread->state)) {
 		if (thread->looked_at + LOOK_INTERVAL > stack->now)
 			return thread;

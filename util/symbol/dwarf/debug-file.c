@@ -167,11 +167,7 @@ void *debug_file__findnew(struct debug_file *file, struct intmap *map, u64 key, 
 	void *item;
 
 	mutex__lock_briefly(&file->lock);
-	item = intmap__find(map, key);
-	if (!item) {
-		item = xcalloc(1, size);
-		intmap__set(map, key, item);
-	}
+	item = intmap__findnew(map, key, size);
 	pthread_mutex_unlock(&file->lock);
 	return item;
 }
