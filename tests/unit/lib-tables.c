@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The hash tables, each against a plain array. */
+/* The hash tables, each against a plain array, and binary search. */
 #include <stdio.h>
 
+#include "lib/bisect.h"
 #include "lib/intmap.h"
 #include "lib/strpool.h"
 #include "tests/test.h"
@@ -51,4 +52,13 @@ TEST(strpool_twin, "strpool: equal strings, and only they, share an address")
 	}
 	CHECK_EQ(pool.strings.nr, NR_KEYS);
 	CHECK(strpool__intern_escaped(&pool, "a\nb") == strpool__intern(&pool, "a\\nb"));
+}
+
+TEST(bisect_twin, "bisect: it finds the edge wherever that lies, in a range of any length")
+{
+	for (size_t nr = 0; nr < 40; nr++) {
+		for (size_t edge = 0; edge <= nr; edge++)
+			CHECK_EQ(bisect(i, nr, i < edge), edge);
+	}
+	CHECK_EQ(bisect(i, SIZE_MAX, i < SIZE_MAX - 1), SIZE_MAX - 1);
 }

@@ -1,22 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/cpu-map.h"
 
+#include "lib/bisect.h"
 #include "lib/text.h"
 
 /* The position of the first CPU that is not below `cpu`. */
 static size_t cpu_map__lower_bound(const struct cpu_map *map, int cpu)
 {
-	size_t low = 0, high = map->cpus.nr;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (map->cpus.at[middle] < cpu)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return bisect(i, map->cpus.nr, map->cpus.at[i] < cpu);
 }
 
 int cpu_map__index(const struct cpu_map *map, int cpu)

@@ -6,6 +6,8 @@
  */
 #include "util/hist/call-tree.h"
 
+#include "lib/bisect.h"
+
 #define NO_WALKER UINT32_MAX
 #define PREFETCH_DISTANCE 6
 
@@ -97,15 +99,7 @@ static inline u32 find_own(const struct call_tree_scratch *scratch, u32 first, u
 		return first;
 	if (scratch->own.at[end - 1].node < node)
 		return end;
-	while (first < end) {
-		u32 middle = first + (end - first) / 2;
-
-		if (scratch->own.at[middle].node < node)
-			first = middle + 1;
-		else
-			end = middle;
-	}
-	return first;
+	return first + bisect(i, end - first, scratch->own.at[first + i].node < node);
 }
 
 /* Sends a walker to a node whose own stacks are among those of `from`. Returns where they end. */

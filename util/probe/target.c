@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/utsname.h>
 
+#include "lib/bisect.h"
 #include "lib/text.h"
 #include "util/probe/btf.h"
 #include "util/probe/paths.h"
@@ -230,19 +231,11 @@ struct kernel_btf *probe_target__btf(struct probe_target *target)
 const struct elf_symbol *probe_target__function_at(const struct probe_target *target, u64 address)
 {
 	const struct elf_symbol *functions = target->functions.at;
-	size_t low = 0;
+	size_t nr = bisect(i, target->functions.nr, functions[i].address <= address);
 
-	for (size_t high = target->functions.nr; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (functions[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low || address - functions[low - 1].address >= (functions[low - 1].size ?: 1))
+	if (!nr || address - functions[nr - 1].address >= (functions[nr - 1].size ?: 1))
 		return NULL;
-	return &functions[low - 1];
+	return &functions[nr - 1];
 }
 
 /* The kernel refuses a name that several of its functions have, so they are all counted from _text. */

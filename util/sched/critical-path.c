@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include "lib/bisect.h"
 #include "lib/escape.h"
 #include "util/data/marks.h"
 #include "util/record/workload.h"
@@ -214,19 +215,14 @@ void critical_path__exit(struct critical_path *path)
 u64 critical_path__overlap(const struct critical_path *path, s32 tid, u64 end, u64 length)
 {
 	const stretch_vec *stretches = intmap__find(&path->stretches, (u32)tid);
-	size_t low = 0, high = stretches ? stretches->nr : 0, nr = high;
 	u64 start = end - min(length, end), overlap = 0;
+	size_t at;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (stretches->at[middle].start < end)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	for (; low < nr && stretches->at[low].end > start; low++)
-		overlap += min(stretches->at[low].end, end) - max(stretches->at[low].start, start);
+	if (!stretches)
+		return 0;
+	at = bisect(i, stretches->nr, stretches->at[i].start >= end);
+	for (; at < stretches->nr && stretches->at[at].end > start; at++)
+		overlap += min(stretches->at[at].end, end) - max(stretches->at[at].start, start);
 	return overlap;
 }
 

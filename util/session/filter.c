@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/session/filter.h"
 
+#include "lib/bisect.h"
 #include "lib/text.h"
 
 static struct error *option__task_ids(void *field, const char *arg, bool negated)
@@ -83,16 +84,8 @@ static bool names__have(const string_vec *names, const char *name)
 /* Whether any lies between the two, both included. */
 static bool ids__have(const u64_vec *ids, u64 lowest, u64 highest)
 {
-	size_t first = 0;
+	size_t first = bisect(i, ids->nr, ids->at[i] < lowest);
 
-	for (size_t end = ids->nr; first < end;) {
-		size_t middle = (first + end) / 2;
-
-		if (ids->at[middle] < lowest)
-			first = middle + 1;
-		else
-			end = middle;
-	}
 	return first < ids->nr && ids->at[first] <= highest;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/symbol-table.h"
 
+#include "lib/bisect.h"
 #include "lib/text.h"
 #include "util/symbol/demangle.h"
 
@@ -125,17 +126,7 @@ void symbol_table__exit(struct symbol_table *table)
 
 static size_t symbol_table__count_up_to(const struct symbol_table *table, u64 address)
 {
-	size_t low = 0, high = table->entries.nr;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (table->entries.at[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return bisect(i, table->entries.nr, table->entries.at[i].start <= address);
 }
 
 const struct symbol_entry *symbol_table__find(const struct symbol_table *table, u64 address)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/runtime/jvm/sites.h"
 
+#include "lib/bisect.h"
+
 #define CHECK_INTERVAL (20 * NSEC_PER_MSEC)
 #define MAX_SITES (256 * 1024)
 #define MAX_HOPS 4096
@@ -174,16 +176,10 @@ static u32 jvm_site__find_scope(struct jvm_site *site, const struct jvm_layout *
 	u64 first = site->blob + remote__s32(remote, site->blob + layout->nmethod_pcs);
 	u64 end = site->blob + remote__s32(remote, site->blob + layout->nmethod_pcs_end);
 	s64 offset = (s64)(pc - remote__u64(remote, site->blob + layout->blob_code));
-	u64 nr = end > first && layout->pc_size ? (end - first) / layout->pc_size : 0, low = 0, high = nr;
+	u64 nr = end > first && layout->pc_size ? (end - first) / layout->pc_size : 0;
+	u64 low =
+		bisect(i, nr, remote__s32(remote, first + i * layout->pc_size + layout->pc_offset) < offset);
 
-	while (low < high) {
-		u64 middle = (low + high) / 2;
-
-		if (remote__s32(remote, first + middle * layout->pc_size + layout->pc_offset) < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low == nr)
 		return 0;
 	site->is_near = remote__s32(remote, first + low * layout->pc_size + layout->pc_offset) != offset;

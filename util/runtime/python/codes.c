@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/runtime/python/codes.h"
 
+#include "lib/bisect.h"
 #include "lib/hash.h"
 
 #define CHECK_INTERVAL (4 * NSEC_PER_MSEC)
@@ -125,17 +126,7 @@ static bool python_layout__read_string(const struct python_layout *layout, struc
 /* How many of the codes start at or before the pointer. */
 static size_t python_codes__rank(const struct python_codes *codes, u64 pointer)
 {
-	size_t low = 0, high = codes->by_bytecode.nr;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (codes->by_bytecode.at[middle]->identity.bytecode <= pointer)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return bisect(i, codes->by_bytecode.nr, codes->by_bytecode.at[i]->identity.bytecode <= pointer);
 }
 
 /* The code takes the place of any that it overlaps. */

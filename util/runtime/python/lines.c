@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/runtime/python/lines.h"
 
+#include "lib/bisect.h"
+
 #define NO_LINE_DELTA (-128)
 
 /* The forms of an entry, from 3.11 on. Those below the first stay on the line, and have one more byte. */
@@ -83,15 +85,7 @@ void python_lines__parse(python_lines *lines, struct cursor table, u64 minor, s3
 
 s32 python_lines__find(const python_lines *lines, u64 offset)
 {
-	size_t low = 0, high = lines->nr;
+	size_t at = bisect(i, lines->nr, lines->at[i].end <= offset);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (lines->at[middle].end <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < lines->nr ? lines->at[low].line : 0;
+	return at < lines->nr ? lines->at[at].line : 0;
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/runtime/v8/scripts.h"
 
+#include "lib/bisect.h"
+
 #define MAX_SOURCE_SIZE (64 * MB)
 #define MAX_LINES (8 * MB)
 
@@ -79,17 +81,9 @@ static const struct v8_script *v8_scripts__at(struct v8_scripts *scripts, const 
 
 static s64 v8_script__line(const struct v8_script *script, s32 character)
 {
-	size_t low = 0, high = script->line_ends.nr;
+	size_t nr_before = bisect(i, script->line_ends.nr, script->line_ends.at[i] < (u32)character);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (script->line_ends.at[middle] < (u32)character)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return script->has_source && character >= 0 ? script->first_line + (s64)low + 1 : 0;
+	return script->has_source && character >= 0 ? script->first_line + (s64)nr_before + 1 : 0;
 }
 
 /* Appends the name of the scope's function, and returns the number of its first character. */

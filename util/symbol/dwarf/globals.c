@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/globals.h"
 
+#include "lib/bisect.h"
 #include "lib/strpool.h"
 #include "util/symbol/dwarf/split.h"
 #include "util/symbol/state.h"
@@ -156,17 +157,9 @@ static bool globals__describe(struct globals *globals, const struct place *place
 bool globals__find_at(struct globals *globals, u64 address, struct global *found)
 {
 	const place_vec *variables = globals__variables(globals);
-	size_t low = 0;
+	size_t nr = bisect(i, variables->nr, variables->at[i].address <= address);
 
-	for (size_t high = variables->nr; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (variables->at[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low && globals__describe(globals, &variables->at[low - 1], found) &&
+	return nr && globals__describe(globals, &variables->at[nr - 1], found) &&
 	       address - found->address < found->type->size;
 }
 

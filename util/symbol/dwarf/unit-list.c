@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/symbol/dwarf/unit-list.h"
 
+#include "lib/bisect.h"
+
 #define MAX_CHECKPOINTS 256
 
 void unit_list__stream(struct unit_list *list)
@@ -105,22 +107,15 @@ static bool unit_list__pass(struct unit_list *list, u64 offset, u8 **copy)
 
 bool unit_list__find(struct unit_list *list, u64 offset, u64 *start, u64 *end)
 {
-	size_t low = 0;
+	size_t at;
 
 	if (!unit_list__pass(list, offset, NULL))
 		return false;
 
 	pthread_mutex_lock(&list->lock);
-	for (size_t high = list->ends.nr; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (list->ends.at[middle] <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	*start = low ? list->ends.at[low - 1] : 0;
-	*end = list->ends.at[low];
+	at = bisect(i, list->ends.nr, list->ends.at[i] <= offset);
+	*start = at ? list->ends.at[at - 1] : 0;
+	*end = list->ends.at[at];
 	pthread_mutex_unlock(&list->lock);
 	return true;
 }
