@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <spawn.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -38,6 +39,22 @@ struct error *process__start(const struct process_config *config, pid_t *pid)
 	setpgid(child, child);
 	*pid = child;
 	return NULL;
+}
+
+struct error *process__spawn(const char *const *argv, int input, int output, int errors, pid_t *pid)
+{
+	const int streams[] = { [STDIN_FILENO] = input, [STDOUT_FILENO] = output, [STDERR_FILENO] = errors };
+	posix_spawn_file_actions_t actions;
+	int errnum;
+
+	posix_spawn_file_actions_init(&actions);
+	array__for_each(stream, streams) {
+		if (*stream >= 0)
+			posix_spawn_file_actions_adddup2(&actions, *stream, (int)(stream - streams));
+	}
+	errnum = posix_spawnp(pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	return errnum ? error__from_errno(errnum, "cannot run %s", argv[0]) : NULL;
 }
 
 struct error *process__failure(int status)

@@ -6,12 +6,12 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "lib/escape.h"
 #include "lib/file.h"
+#include "lib/process.h"
 #include "lib/text.h"
 #include "util/annotate/disassemble.h"
 
@@ -67,25 +67,18 @@ static void read_to_end(int fd, struct outbuf *output)
 /* `output` gets the program's complaints too. */
 static struct error *run(const char *const *argv, int input, struct outbuf *output, int *status)
 {
-	posix_spawn_file_actions_t actions;
-	int ends[2], errnum;
+	struct error *err;
+	int ends[2];
 	pid_t pid;
 
 	if (pipe2(ends, O_CLOEXEC))
 		return error__from_errno(errno, "cannot make a pipe");
 
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-	errnum = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
+	err = process__spawn(argv, input, ends[1], ends[1], &pid);
 	close(ends[1]);
 	read_to_end(ends[0], output);
 	close(ends[0]);
-	if (errnum)
-		return error__hint(error__from_errno(errnum, "cannot run %s", argv[0]),
-				   "Install binutils, or name an objdump with --objdump.");
+	TRY(error__hint(err, "Install binutils, or name an objdump with --objdump."));
 
 	while (waitpid(pid, status, 0) < 0 && errno == EINTR)
 		continue;

@@ -2,29 +2,18 @@
 #include "util/archive/tools.h"
 
 #include <errno.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include "lib/alloc.h"
 #include "lib/file.h"
+#include "lib/process.h"
 
 struct error *program__run(const char *const *argv, int input_fd, int output_fd)
 {
-	posix_spawn_file_actions_t actions;
-	int errnum, status;
+	int status;
 	pid_t pid;
 
-	posix_spawn_file_actions_init(&actions);
-	if (input_fd >= 0)
-		posix_spawn_file_actions_adddup2(&actions, input_fd, STDIN_FILENO);
-	if (output_fd >= 0)
-		posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
-	errnum = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	if (errnum)
-		return error__hint(error__from_errno(errnum, "cannot run %s", argv[0]),
-				   "Archives need tar and bzip2.");
-
+	TRY(error__hint(process__spawn(argv, input_fd, output_fd, -1, &pid), "Archives need tar and bzip2."));
 	while (waitpid(pid, &status, 0) < 0) {
 		if (errno != EINTR)
 			return error__from_errno(errno, "cannot wait for %s", argv[0]);

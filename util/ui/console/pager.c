@@ -4,12 +4,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "lib/file.h"
+#include "lib/process.h"
 
 /*
  * The shell outlives a Ctrl-C, as less does, so that its end is the pager's end. If the pager cannot be
@@ -77,16 +77,10 @@ bool pager__prepare(const char *command)
 /* Returns its pid, or 0. */
 static pid_t spawn_pager(int input)
 {
-	const char *argv[] = { "sh", "-c", pager_script, "perf", pager.command, NULL };
-	posix_spawn_file_actions_t actions;
+	const char *argv[] = { "/bin/sh", "-c", pager_script, "perf", pager.command, NULL };
 	pid_t pid;
-	int failed;
 
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-	failed = posix_spawn(&pid, "/bin/sh", &actions, NULL, (char **)argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	return failed ? 0 : pid;
+	return error__discard(process__spawn(argv, input, -1, -1, &pid)) ? 0 : pid;
 }
 
 void pager__start(void)
