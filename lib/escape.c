@@ -3,8 +3,7 @@
 
 #define FIRST_PRINTABLE_BEYOND_ASCII 0xa0 /* the C1 controls lie below it */
 
-/* The length of the printable UTF-8 character that starts with a byte above 0x7f, or 0. */
-static size_t multibyte_length(const u8 *text, size_t left)
+size_t escape__decode_multibyte(const u8 *text, size_t left, u32 *character)
 {
 	static const u32 lowest[] = { [2] = FIRST_PRINTABLE_BEYOND_ASCII, [3] = 0x800, [4] = 0x10000 };
 	size_t len = __builtin_clz(~((u32)text[0] << 24));
@@ -19,6 +18,7 @@ static size_t multibyte_length(const u8 *text, size_t left)
 			return 0;
 		code = code << 6 | (text[i] & 0x3f);
 	}
+	*character = code;
 	return code < lowest[len] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0 : len;
 }
 
@@ -45,8 +45,9 @@ size_t escape__printable_prefix(const char *text, size_t len)
 
 	while (done < len) {
 		size_t step = bytes[done] >= ' ' && bytes[done] <= '~';
+		u32 character;
 
-		if (!step && !(step = multibyte_length(bytes + done, len - done)))
+		if (!step && !(step = escape__decode_multibyte(bytes + done, len - done, &character)))
 			break;
 		done += step;
 	}

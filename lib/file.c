@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -259,6 +260,14 @@ char *path__dirname(const char *path)
 	const char *slash = strrchr(path, '/');
 
 	return slash ? xstrndup(path, slash == path ? 1 : slash - path) : xstrdup(".");
+}
+
+char *path__read_link(const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t len = readlink(path, target, sizeof(target));
+
+	return len > 0 ? xstrndup(target, len) : NULL;
 }
 
 char *path__of_program(void)

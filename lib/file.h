@@ -102,5 +102,8 @@ const char *path__basename(const char *path);
 /* What precedes the last slash, or "."; the caller frees it. */
 char *path__dirname(const char *path) __must_check;
 
+/* What a symbolic link holds, which the caller frees; or NULL, with errno set. */
+char *path__read_link(const char *path) __must_check;
+
 /* The running program's absolute path, which the caller frees. */
 char *path__of_program(void) __must_check;

@@ -79,6 +79,12 @@ static inline void outbuf__puts(struct outbuf *out, const char *text)
 	outbuf__write(out, text, strlen(text));
 }
 
+/* With its NUL, as cursor__cstr() reads it. */
+static inline void outbuf__put_cstr(struct outbuf *out, const char *text)
+{
+	outbuf__write(out, text, strlen(text) + 1);
+}
+
 /* A count below 1 puts nothing. */
 static inline void outbuf__repeat(struct outbuf *out, char c, s64 count)
 {

@@ -80,18 +80,17 @@ static struct error *check_target(const char *target, enum link_policy policy, b
 
 char *path__follow_links(const char *path, enum link_policy policy)
 {
-	char *current = xstrdup(path), target[PATH_MAX];
+	char *current = xstrdup(path);
 	struct stat st;
 
 	for (int i = 0; i < MAX_LINKS && is_link_to_follow(current, policy); i++) {
-		ssize_t len = readlink(current, target, sizeof(target) - 1);
-		char *directory __free = path__dirname(current), *next __free = NULL;
+		char *next __free = path__read_link(current), *directory __free = path__dirname(current);
 
-		target[max(len, 0)] = '\0';
-		next = target[0] == '/' ? xstrdup(target) : xasprintf("%s/%s", directory, target);
+		if (next && *next != '/')
+			replace_string(&next, xasprintf("%s/%s", directory, next));
 
 		/* In /proc, a link can lead to what has no path, such as a pipe. */
-		if (len < 0 || (lstat(next, &st) && !stat(current, &st)))
+		if (!next || (lstat(next, &st) && !stat(current, &st)))
 			break;
 		replace_string(&current, take(next));
 	}

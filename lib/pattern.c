@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/pattern.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,4 +55,11 @@ struct error *pattern__compile(regex_t *regex, const char *expression, int flags
 		return NULL;
 	regerror(status, regex, why, sizeof(why));
 	return error__usage("'%s' is not a regular expression: %s", expression, why);
+}
+
+bool globs__match(const char *const *globs, const char *name)
+{
+	while (*globs && fnmatch(*globs, name, 0))
+		globs++;
+	return *globs;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Regular expressions that a user has written. */
+/* Regular expressions and globs. */
 #pragma once
 
 #include <regex.h>
@@ -8,3 +8,6 @@
 
 /* As regcomp() with REG_EXTENDED, but it refuses an expression that would take too long to compile. */
 struct error *pattern__compile(regex_t *regex, const char *expression, int flags) __must_check;
+
+/* Whether any of a NULL-terminated list of globs matches. */
+bool globs__match(const char *const *globs, const char *name);

@@ -23,6 +23,13 @@ char *text__trim(char *text)
 	return text;
 }
 
+char *text__lowercase(char *text)
+{
+	for (char *letter = text; *letter; letter++)
+		*letter = (char)tolower((u8)*letter);
+	return text;
+}
+
 void text__split(const char *text, const char *separators, string_vec *pieces)
 {
 	char *copy __free = xstrdup(text);

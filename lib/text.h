@@ -22,6 +22,9 @@ bool text__is_formula(const char *text);
 /* Cuts white space off both ends, in place. */
 char *text__trim(char *text);
 
+/* Turns ASCII letters into small ones, in place. */
+char *text__lowercase(char *text);
+
 /* Appends the pieces between any of `separators`, trimmed, and leaves out the empty ones. */
 void text__split(const char *text, const char *separators, string_vec *pieces);
 

@@ -68,8 +68,8 @@ static bool packer__add_id(struct packer *packer, const struct build_id *id)
 	char *link __free = build_id__path(id, "", "");
 
 	if (folder && !packer__has_passed(packer, id)) {
-		record__put_string(&packer->members, link + 1, 1);
-		record__put_string(&packer->members, folder, 1);
+		outbuf__put_cstr(&packer->members, link + 1);
+		outbuf__put_cstr(&packer->members, folder);
 		vec__push(&packer->passed, *id);
 		packer->nr_objects++;
 	}

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/daemon/daemon.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -100,14 +99,11 @@ struct error *daemon_server__detach(struct daemon_server *server, bool *is_paren
 /* NULL for a key that names no session. */
 static char *setting__session_name(const struct setting *setting)
 {
-	char *name;
+	const char *key = setting->key;
 
-	if (!setting->value || fnmatch(KEY_START "?*" KEY_END, setting->key, FNM_CASEFOLD))
+	if (!setting->value || fnmatch(KEY_START "?*" KEY_END, key, FNM_CASEFOLD))
 		return NULL;
-	name = xstrndup(setting->key + strlen(KEY_START), strlen(setting->key) - strlen(KEY_START KEY_END));
-	for (char *letter = name; *letter; letter++)
-		*letter = (char)tolower((u8)*letter);
-	return name;
+	return text__lowercase(xstrndup(key + strlen(KEY_START), strlen(key) - strlen(KEY_START KEY_END)));
 }
 
 static bool daemon_session__is_in(const struct daemon_session *session, const struct config *config)
@@ -197,8 +193,8 @@ static void put_row(pid_t pid, u64 start_time, const char *name, const char *run
 {
 	outbuf__put_u32(out, pid);
 	outbuf__put_u64(out, start_time);
-	outbuf__write(out, name, strlen(name) + 1);
-	outbuf__write(out, run, strlen(run) + 1);
+	outbuf__put_cstr(out, name);
+	outbuf__put_cstr(out, run);
 }
 
 /* Returns the client's descriptor if it has asked us to stop, and otherwise -1. */

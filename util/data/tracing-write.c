@@ -9,11 +9,6 @@
 #define TRACING_VERSION "0.6"
 #define FTRACE_SYSTEM "ftrace"
 
-static void put_cstr(struct outbuf *out, const char *text)
-{
-	outbuf__write(out, text, strlen(text) + 1);
-}
-
 /* The file events/DIRECTORY/NAME, after its length. */
 static struct error *put_file(struct outbuf *out, const char *root, const char *directory, const char *name)
 {
@@ -60,7 +55,7 @@ static struct error *put_systems(struct outbuf *out, const char *root, const str
 	TRY(put_formats(out, root, evlist, FTRACE_SYSTEM));
 	outbuf__put_u32(out, systems.nr);
 	vec__for_each(system, &systems) {
-		put_cstr(out, *system);
+		outbuf__put_cstr(out, *system);
 		TRY(put_formats(out, root, evlist, *system));
 	}
 	return NULL;
@@ -82,12 +77,12 @@ static struct error *put_tracing_data(struct outbuf *out, const char *root, cons
 	static const char *const headers[] = { "header_page", "header_event" };
 
 	outbuf__puts(out, TRACING_MAGIC);
-	put_cstr(out, TRACING_VERSION);
+	outbuf__put_cstr(out, TRACING_VERSION);
 	outbuf__putc(out, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	outbuf__putc(out, sizeof(long));
 	outbuf__put_u32(out, getpagesize());
 	array__for_each(header, headers) {
-		put_cstr(out, *header);
+		outbuf__put_cstr(out, *header);
 		TRY(put_file(out, root, ".", *header));
 	}
 	TRY(put_systems(out, root, evlist));

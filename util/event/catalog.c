@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/catalog.h"
 
-#include <ctype.h>
 #include <errno.h>
 
 #include "lib/text.h"
@@ -159,8 +158,7 @@ static void catalog__add_of_files(struct event_catalog *catalog, const struct pm
 		if (pmu == end)
 			continue;
 		entry = catalog__add(catalog, EVENTS_VENDOR, event->name, pmu->name, event->pmu ?: pmu->name);
-		for (char *c = entry->name; *c; c++)
-			*c = (char)tolower((u8)*c);
+		text__lowercase(entry->name);
 		entry->description = event->description ? xstrdup(event->description) : NULL;
 		entry->encoding = xasprintf("%s/%s/", pmu->name, event->terms);
 	}

@@ -56,7 +56,6 @@ static const char *get(struct layered_record record, const char *key)
 static const char *read_unit(struct layered_record record, struct arena *arena)
 {
 	const char *unit = get(record, "Unit");
-	char *name;
 
 	if (!unit || text__equals(unit, "core"))
 		return NULL;
@@ -64,10 +63,7 @@ static const char *read_unit(struct layered_record record, struct arena *arena)
 		if (text__equals(unit, (*row)[0]))
 			return (*row)[1];
 	}
-	name = arena__strdup(arena, unit);
-	for (char *c = name; *c; c++)
-		*c = (char)tolower((u8)*c);
-	return name;
+	return text__lowercase(arena__strdup(arena, unit));
 }
 
 /*

@@ -4,7 +4,6 @@
 
 #ifdef HAVE_LIBPFM4
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <perfmon/pfmlib_perf_event.h>
 #include <pthread.h>
@@ -92,11 +91,7 @@ bool vendor__encode(const char *name, const struct pmu *pmu, struct perf_event_a
 /* In lower case, and with a dot before the unit mask, as other tools write it. */
 static char *usual_name(const char *event, const char *umask)
 {
-	char *name = umask ? xasprintf("%s.%s", event, umask) : xstrdup(event);
-
-	for (char *c = name; *c; c++)
-		*c = (char)tolower((u8)*c);
-	return name;
+	return text__lowercase(umask ? xasprintf("%s.%s", event, umask) : xstrdup(event));
 }
 
 static void visit_event(const pfm_pmu_info_t *model, const pfm_event_info_t *event,

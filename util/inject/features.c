@@ -23,11 +23,6 @@ bool feature__is_kept(unsigned int feature, struct cursor body)
 	}
 }
 
-static void put_cstr(struct outbuf *out, const char *text)
-{
-	record__put_string(out, text, 1);
-}
-
 static void put_text(struct outbuf *out, const char *text)
 {
 	outbuf__put_u64(out, strlen(text));
@@ -62,18 +57,18 @@ static void inject_output__blank_formats(struct inject_output *output)
 		return;
 
 	blob = features__set(&output->features, FEATURE_TRACING_DATA);
-	put_cstr(blob, "\x17\x08\x44tracing0.6");
+	outbuf__put_cstr(blob, "\x17\x08\x44tracing0.6");
 	outbuf__putc(blob, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	outbuf__putc(blob, sizeof(u64));
 	outbuf__put_u32(blob, 4 * KB);
-	put_cstr(blob, "header_page"); /* these two describe ftrace's ring, and must not be empty */
+	outbuf__put_cstr(blob, "header_page"); /* these two describe ftrace's ring, and must not be empty */
 	put_text(blob, "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n"
 		       "\tfield: local_t commit;\toffset:8;\tsize:8;\tsigned:1;\n");
-	put_cstr(blob, "header_event");
+	outbuf__put_cstr(blob, "header_event");
 	put_text(blob, "\n");
 	outbuf__put_u32(blob, 0); /* ftrace's own formats */
 	outbuf__put_u32(blob, 1); /* systems */
-	put_cstr(blob, "unknown");
+	outbuf__put_cstr(blob, "unknown");
 	outbuf__put_u32(blob, nr);
 	outbuf__write(blob, formats.data, formats.len);
 	outbuf__repeat(blob, 0, 2 * sizeof(u32) + sizeof(u64)); /* no kallsyms, strings or command lines */

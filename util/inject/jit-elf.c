@@ -45,11 +45,6 @@ static void image__exit(struct image *image)
 		outbuf__exit(section);
 }
 
-static void put_cstr(struct outbuf *out, const char *text)
-{
-	record__put_string(out, text, 1);
-}
-
 /* A value that is not negative reads the same as unsigned. */
 static void put_leb128(struct outbuf *out, s64 value)
 {
@@ -98,7 +93,7 @@ static void image__compile_lines(const struct image *image, struct outbuf *files
 		if (line.start < last.start || line.start >= rest.size)
 			continue;
 		if (!last.file || !text__equals(line.file, last.file)) {
-			put_cstr(files, line.file);
+			outbuf__put_cstr(files, line.file);
 			outbuf__repeat(files, 0, 3); /* no folder, time or size */
 			put_step(program, DW_LNS_set_file, ++nr_files);
 		}
@@ -136,7 +131,7 @@ static void image__put_lines(struct image *image)
 static void image__put_entry(const struct image *image, u8 abbrev, const char *name, struct outbuf *out)
 {
 	outbuf__putc(out, (char)abbrev);
-	put_cstr(out, name);
+	outbuf__put_cstr(out, name);
 	image__put_word(image, JIT_ELF_CODE_OFFSET, out);
 	image__put_word(image, JIT_ELF_CODE_OFFSET + image->function->size, out);
 }
@@ -193,8 +188,8 @@ static void image__put_symbol(struct image *image)
 
 	outbuf__write(&image->sections[SYMBOLS], image->is_wide ? (void *)wide : narrow,
 		      image->is_wide ? sizeof(wide) : sizeof(narrow));
-	put_cstr(&image->sections[STRINGS], "");
-	put_cstr(&image->sections[STRINGS], image->function->name);
+	outbuf__put_cstr(&image->sections[STRINGS], "");
+	outbuf__put_cstr(&image->sections[STRINGS], image->function->name);
 }
 
 static u32 image__crc(const struct image *image, int section)
@@ -212,7 +207,7 @@ static struct build_id image__put_build_id(struct image *image)
 	outbuf__put_u32(out, sizeof(ELF_NOTE_GNU));
 	outbuf__put_u32(out, sizeof(id));
 	outbuf__put_u32(out, NT_GNU_BUILD_ID);
-	put_cstr(out, ELF_NOTE_GNU);
+	outbuf__put_cstr(out, ELF_NOTE_GNU);
 	outbuf__write(out, id, sizeof(id));
 	return build_id__from(id, sizeof(id));
 }
@@ -255,7 +250,7 @@ static bool image__write(struct image *image, u16 machine, Elf *elf)
 
 	for (int i = 0; i < NR_SECTIONS; i++) {
 		names[i] = image->sections[SECTION_NAMES].len;
-		put_cstr(&image->sections[SECTION_NAMES], section_kinds[i].name ?: "");
+		outbuf__put_cstr(&image->sections[SECTION_NAMES], section_kinds[i].name ?: "");
 	}
 	for (int i = TEXT; i < NR_SECTIONS && image->sections[i].len; i++) {
 		if (!image__add_section(image, i, names[i], elf))

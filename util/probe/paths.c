@@ -5,19 +5,12 @@
 #include <limits.h>
 #include <sys/utsname.h>
 
+#include "lib/file.h"
 #include "lib/outbuf.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 
 #define MAX_LINKS 16
-
-static char *read_link(const char *path)
-{
-	char target[PATH_MAX];
-	ssize_t len = readlink(path, target, sizeof(target));
-
-	return len > 0 ? xstrndup(target, len) : NULL;
-}
 
 /* NULL if there is no such file. Another root's absolute links have to stay within it. */
 static char *resolve(const char *root, const char *given)
@@ -28,7 +21,7 @@ static char *resolve(const char *root, const char *given)
 		return realpath(given, NULL) ?: access(given, F_OK) ? NULL : take(path);
 	for (int i = 0; i < MAX_LINKS; i++) {
 		char *whole __free = xasprintf("%s/%s", root, path), *folder __free = path__dirname(path);
-		char *link __free = read_link(whole);
+		char *link __free = path__read_link(whole);
 
 		if (!link)
 			return access(whole, F_OK) ? NULL : xasprintf("%s%s", *path == '/' ? "" : "/", path);
@@ -167,7 +160,7 @@ struct error *object_paths__of_process(u32 pid, string_vec *paths)
 {
 	char *exe __free = xasprintf("/proc/%u/exe", pid),
 		  *maps __free = file__read_text("/proc/%u/maps", pid);
-	char *program = read_link(exe);
+	char *program = path__read_link(exe);
 
 	if (!program)
 		return error__from_errno(errno == ENOENT ? ESRCH : errno, "cannot look at process %u", pid);
@@ -188,7 +181,7 @@ struct error *object_paths__of_process(u32 pid, string_vec *paths)
 bool process__has_own_root(u32 pid)
 {
 	char *path __free = xasprintf("/proc/%u/ns/mnt", pid);
-	char *theirs __free = read_link(path), *ours __free = read_link("/proc/self/ns/mnt");
+	char *theirs __free = path__read_link(path), *ours __free = path__read_link("/proc/self/ns/mnt");
 
 	return theirs && ours && !text__equals(theirs, ours);
 }

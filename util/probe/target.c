@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/probe/target.h"
 
-#include <ctype.h>
 #include <dwarf.h>
 #include <errno.h>
 #include <sys/mman.h>
@@ -272,14 +271,8 @@ bool probe_target__frame_at(struct probe_target *target, u64 address, u64 *reg, 
 char *probe_target__register(const struct probe_target *target, u64 dwarf_number)
 {
 	for (u32 i = 0; i < target->arch->nr_regs; i++) {
-		char *name;
-
-		if (target->arch->regs[i].dwarf < 0 || (u64)target->arch->regs[i].dwarf != dwarf_number)
-			continue;
-		name = xasprintf("%%%s", target->arch->regs[i].name);
-		for (char *c = name; *c; c++)
-			*c = (char)tolower(*c);
-		return name;
+		if (target->arch->regs[i].dwarf >= 0 && (u64)target->arch->regs[i].dwarf == dwarf_number)
+			return text__lowercase(xasprintf("%%%s", target->arch->regs[i].name));
 	}
 	return NULL;
 }

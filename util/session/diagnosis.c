@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/session/diagnosis.h"
 
-#include <fnmatch.h>
 #include <sys/mman.h>
 
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/data/marks.h"
 
@@ -203,13 +203,6 @@ static enum cause cause_of_no_name(const struct frame *frame)
 					    NAMES_MISSING;
 }
 
-static bool matches_any(const char *name, const char *const *patterns)
-{
-	while (*patterns && fnmatch(*patterns, name, 0))
-		patterns++;
-	return *patterns;
-}
-
 static bool symbol__starts_thread(const struct symbol *symbol)
 {
 	static const char *const functions[] = {
@@ -226,7 +219,7 @@ static bool symbol__starts_thread(const struct symbol *symbol)
 		NULL,
 	};
 
-	return symbol && matches_any(symbol->raw_name, functions);
+	return symbol && globs__match(functions, symbol->raw_name);
 }
 
 /* The C library's code that starts a thread may have no symbol. It keeps no frame pointer, and never returns.
@@ -236,7 +229,7 @@ static bool frame__starts_thread(const struct frame *frame, const struct symbol 
 	static const char *const runtimes[] = { "libc[.-]*", "libpthread[.-]*", "ld-*", NULL };
 
 	return symbol__starts_thread(symbol) ||
-	       (frame->kind != FRAME_EXACT && matches_any(frame->map->object->short_name, runtimes));
+	       (frame->kind != FRAME_EXACT && globs__match(runtimes, frame->map->object->short_name));
 }
 
 static bool frame__ends_whole_chain(const struct frame *frame, const struct symbol *symbol)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/spans/stacks.h"
 
-#include <fnmatch.h>
-
 #include "lib/file.h"
 #include "util/symbol/inventory.h"
 
@@ -100,11 +98,4 @@ char *frames__describe(struct frames *frames, u32 id, const char *separator)
 	offset = frames__location(frames, frame->location)->offset - symbol->start;
 	return separator && offset ? xasprintf("%s%s%" PRIx64, symbol->name, separator, offset) :
 				     xstrdup(symbol->name);
-}
-
-bool globs__match(const char *const *globs, const char *name)
-{
-	while (*globs && fnmatch(*globs, name, 0))
-		globs++;
-	return *globs;
 }

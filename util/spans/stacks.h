@@ -26,6 +26,3 @@ const char *frames__function(struct frames *frames, u32 frame);
 
 /* "function", or with a separator such as "+0x" the offset too; the bare address if it has no symbol. */
 char *frames__describe(struct frames *frames, u32 id, const char *separator) __must_check;
-
-/* Whether any of a NULL-terminated list of globs matches. */
-bool globs__match(const char *const *globs, const char *name);

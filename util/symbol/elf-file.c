@@ -176,9 +176,9 @@ static bool is_replaced_whole(const char *path, int fd)
 	static const char *const folders[] = { "/usr/lib", "/usr/bin/", "/usr/sbin/", "/lib",
 					       "/bin/",	   "/sbin/",	"/nix/store/" };
 	char *link __free = xasprintf("/proc/self/fd/%d", fd);
-	char real[PATH_MAX] = "";
+	char *real __free = path__read_link(link);
 
-	if (strstr(path, "/.build-id/") || readlink(link, real, sizeof(real) - 1) < 0)
+	if (strstr(path, "/.build-id/") || !real)
 		return true;
 	array__for_each(folder, folders) {
 		if (text__starts_with(real, *folder))

@@ -3,6 +3,7 @@
 
 #include <traceevent/event-parse.h>
 
+#include "lib/pattern.h"
 #include "util/spans/stacks.h"
 
 #define MAX_ORDER_BITS 32

@@ -2,6 +2,7 @@
 /* What perf latency shows, as text and as JSON. */
 #include "lib/escape.h"
 #include "lib/json.h"
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/probe/names.h"
 #include "util/spans/latency/calls.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of the kernel's contended locks. */
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/spans/lock/locks.h"
 #include "util/spans/stacks.h"

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "lib/escape.h"
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/spans/lock/user.h"
 #include "util/spans/stacks.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints a program's contended locks: a table, and then the stacks of each. */
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/spans/lock/user.h"
 #include "util/spans/stacks.h"

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/event/parse.h"
 #include "util/spans/lock/user.h"

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/screen/pen.h"
 
+#include "lib/escape.h"
+
 #define REPLACEMENT '?'
 
 static const struct {
@@ -20,22 +22,14 @@ struct glyph {
 
 static struct glyph decode(const u8 *text, size_t left)
 {
-	static const u32 lowest[] = { [2] = 0xa0, [3] = 0x800, [4] = 0x10000 };
-	const struct glyph broken = { REPLACEMENT, 1, 1 };
-	int len = __builtin_clz(~((u32)text[0] << 24));
-	u32 code = text[0] & (0x7f >> len);
+	u32 character;
+	int len;
 
-	if (!len)
-		return code >= ' ' && code <= '~' ? (struct glyph){ code, 1, 1 } : broken;
-	if (len < 2 || len > 4 || (size_t)len > left)
-		return broken;
-	for (int i = 1; i < len; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return broken;
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	return code < lowest[len] || code > 0x10ffff ? broken :
-						       (struct glyph){ code, len, canvas__width(code) };
+	if (*text >= ' ' && *text <= '~')
+		return (struct glyph){ *text, 1, 1 };
+	len = (int)escape__decode_multibyte(text, left, &character);
+	return len ? (struct glyph){ character, len, canvas__width(character) } :
+		     (struct glyph){ REPLACEMENT, 1, 1 };
 }
 
 static struct glyph next_glyph(const struct canvas *canvas, const char *text, size_t left)
