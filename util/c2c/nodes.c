@@ -1,26 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/c2c/nodes.h"
 
+#include "util/data/cpu-topology.h"
+
 struct node_memory {
 	u16 node;
 	u64 nr_blocks;
 	const u8 *blocks; /* a bit for each */
 };
-
-static void numa_nodes__read_cpus(struct numa_nodes *nodes, struct cursor in)
-{
-	for (u64 i = 0, nr = cursor__u32(&in); i < nr && !in.overrun; i++) {
-		struct cpu_map cpus __cleanup(cpu_map__exit) = {};
-		u16 node = cursor__u32(&in);
-
-		cursor__skip(&in, 2 * sizeof(u64));
-		error__discard(cpu_map__parse(&cpus, feature__string(&in)));
-		cpu_map__for_each(cpu, &cpus) {
-			if (*cpu >= 0)
-				*vec__slot(&nodes->of_cpu, *cpu) = node + 1;
-		}
-	}
-}
 
 static void numa_nodes__read_memory(struct numa_nodes *nodes, struct cursor in)
 {
@@ -41,7 +28,7 @@ static void numa_nodes__read_memory(struct numa_nodes *nodes, struct cursor in)
 void numa_nodes__init(struct numa_nodes *nodes, const struct features *features)
 {
 	*nodes = (struct numa_nodes){};
-	numa_nodes__read_cpus(nodes, features__body(features, FEATURE_NUMA_TOPOLOGY));
+	features__nodes_of_cpus(features, &nodes->of_cpu);
 	numa_nodes__read_memory(nodes, features__body(features, FEATURE_MEM_TOPOLOGY));
 }
 

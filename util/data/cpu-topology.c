@@ -12,19 +12,28 @@ static u32 read_id(struct cursor *in)
 	return max((s32)cursor__u32(in), 0);
 }
 
-static void read_nodes(struct cursor in, cpu_topology_vec *topology)
+void features__nodes_of_cpus(const struct features *features, u32_vec *nodes)
 {
+	struct cursor in = features__body(features, FEATURE_NUMA_TOPOLOGY);
+
 	for (u32 nr = cursor__u32(&in); nr && !in.overrun; nr--) {
 		struct cpu_map cpus __cleanup(cpu_map__exit) = {};
-		u32 node = cursor__u32(&in);
+		u16 node = cursor__u32(&in);
 
 		cursor__skip(&in, 2 * sizeof(u64)); /* its memory */
 		error__discard(cpu_map__parse(&cpus, feature__string(&in)));
-		vec__for_each(cpu, &cpus.cpus) {
-			if ((size_t)*cpu < topology->nr)
-				topology->at[*cpu].node = node;
-		}
+		cpu_map__for_each(cpu, &cpus)
+			*vec__slot(nodes, *cpu) = node + 1;
 	}
+}
+
+static void read_nodes(const struct features *features, cpu_topology_vec *topology)
+{
+	u32_vec nodes __cleanup(vec__exit) = {};
+
+	features__nodes_of_cpus(features, &nodes);
+	for (size_t cpu = 0; cpu < min(nodes.nr, topology->nr); cpu++)
+		topology->at[cpu].node = nodes.at[cpu] ? nodes.at[cpu] - 1 : 0;
 }
 
 static void read_caches(struct cursor in, cpu_topology_vec *topology)
@@ -67,7 +76,7 @@ struct error *features__cpu_topology(const struct features *features, cpu_topolo
 	skip_list(&in);
 	vec__for_each(each, topology)
 		each->die = read_id(&in);
-	read_nodes(features__body(features, FEATURE_NUMA_TOPOLOGY), topology);
+	read_nodes(features, topology);
 	read_caches(features__body(features, FEATURE_CACHE), topology);
 	return NULL;
 }

@@ -19,3 +19,6 @@ typedef VEC(struct cpu_topology) cpu_topology_vec;
 
 struct error *features__cpu_topology(const struct features *features, cpu_topology_vec *topology)
 	__must_check;
+
+/* Fills `nodes`, by CPU number, with the NUMA node plus 1; or 0 where the features do not say. */
+void features__nodes_of_cpus(const struct features *features, u32_vec *nodes);

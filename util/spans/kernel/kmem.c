@@ -4,6 +4,7 @@
 #include <traceevent/event-parse.h>
 
 #include "lib/pattern.h"
+#include "util/data/cpu-topology.h"
 #include "util/spans/stacks.h"
 
 #define MAX_ORDER_BITS 32
@@ -195,24 +196,6 @@ static const struct span_handler handlers[] = {
 	{ "kmem:mm_page_free", take_page_free, { "pfn", "order" }, KMEM_PAGE },
 };
 
-/* A count of nodes, and for each its number, two sizes and its list of CPUs. */
-static void kmem__read_nodes(struct kmem *kmem)
-{
-	struct cursor in = features__body(&kmem->session->reader->features, FEATURE_NUMA_TOPOLOGY);
-
-	for (u32 left = cursor__u32(&in); left && !in.overrun; left--) {
-		struct cpu_map cpus __cleanup(cpu_map__exit) = {};
-		u32 node = cursor__u32(&in);
-		struct cursor list;
-
-		cursor__skip(&in, 2 * sizeof(u64));
-		list = cursor__slice(&in, cursor__u32(&in));
-		error__discard(cpu_map__parse(&cpus, cursor__cstr(&list)));
-		cpu_map__for_each(cpu, &cpus)
-			*vec__slot(&kmem->nodes, *cpu) = node + 1;
-	}
-}
-
 struct error *kmem__read(struct kmem *kmem, const struct kmem_config *config, struct session *session)
 {
 	bool has_pages = config->allocators[KMEM_PAGE];
@@ -230,7 +213,7 @@ struct error *kmem__read(struct kmem *kmem, const struct kmem_config *config, st
 	kmem->tool.tool.may_lag = true;
 	kmem->tool.tool.wants_stacks = needs_stacks;
 	kmem->tool.tool.ignores_leaf = kmem->tool.tool.ignores_tasks = !needs_stacks;
-	kmem__read_nodes(kmem);
+	features__nodes_of_cpus(&session->reader->features, &kmem->nodes);
 	return span_tool__read(&kmem->tool, session,
 			       has_pages ? "perf kmem --page record" : "perf kmem record");
 }
