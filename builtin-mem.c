@@ -45,7 +45,7 @@ static const struct command_syntax syntax = { "perf mem", "[<options>] {record|r
 
 struct error *cmd_mem(struct invocation *run)
 {
-	VEC(const char *) words __cleanup(vec__exit) = {};
+	word_vec words __cleanup(vec__exit) = {};
 	struct mem_command args = {};
 	const char *subcommand;
 	bool records;
@@ -71,9 +71,7 @@ struct error *cmd_mem(struct invocation *run)
 		vec__push(&words, "--phys-data");
 	if (args.request.with_page_size)
 		vec__push(&words, "--data-page-size");
-	for (int i = 0; i <= run->args.argc; i++)
-		vec__push(&words, run->args.argv[i]);
-	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
+	invocation__prepend(run, &words);
 	return records ? record__run_on_memory(run, "perf mem record", record_options,
 					       &(struct memory_request){}) :
 			 report__run_on_memory(run);

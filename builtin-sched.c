@@ -111,13 +111,11 @@ static struct error *sched__record(struct invocation *run, struct sched_args *ar
 /* The options that came before the subcommand are script's too. */
 static struct error *sched__script(struct invocation *run, struct sched_args *args)
 {
-	VEC(const char *) words __cleanup(vec__exit) = {};
+	word_vec words __cleanup(vec__exit) = {};
 
 	if (args->quiet || args->verbose)
 		vec__push(&words, args->quiet ? "-q" : "-v");
-	for (int i = 0; i <= run->args.argc; i++)
-		vec__push(&words, run->args.argv[i]);
-	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
+	invocation__prepend(run, &words);
 	return invocation__run_script(run, args->session.input, args->session.force, args->dumps);
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf timechart: draw a recording's scheduling as an SVG picture. */
 #include "builtin-record.h"
-#include "lib/text.h"
 #include "util/pages/page.h"
 #include "util/pages/timechart.h"
 
@@ -64,7 +63,7 @@ static void timechart_args__exit(struct timechart_args *args)
 
 static struct error *timechart__record(struct invocation *run, struct timechart_args *args)
 {
-	VEC(const char *) words __cleanup(vec__exit) = {};
+	word_vec words __cleanup(vec__exit) = {};
 
 	args->output = NULL;
 	TRY(options__parse(&syntax_of_record, &run->args, args, run->out));
@@ -76,9 +75,7 @@ static struct error *timechart__record(struct invocation *run, struct timechart_
 	}
 	if (args->with_stacks)
 		vec__push(&words, "-g");
-	for (int i = 0; i <= run->args.argc; i++)
-		vec__push(&words, run->args.argv[i]);
-	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
+	invocation__prepend(run, &words);
 	return cmd_sched(run);
 }
 
@@ -114,7 +111,7 @@ struct error *cmd_timechart(struct invocation *run)
 	subcommand = args__shift(&run->args);
 	if (!subcommand)
 		return timechart__draw(run, &args);
-	if (strlen(subcommand) >= strlen("rec") && text__starts_with("record", subcommand))
+	if (subcommand__is_named("record", subcommand))
 		return timechart__record(run, &args);
 	return error__usage("'%s' is no subcommand of 'perf timechart'", subcommand);
 }

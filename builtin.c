@@ -89,9 +89,16 @@ struct error *invocation__take_subcommand(struct invocation *run, const struct c
 		error__usage("'%s' is no subcommand of '%s'", suggestion.typed, syntax->name));
 }
 
+void invocation__prepend(struct invocation *run, word_vec *words)
+{
+	for (int i = 0; i <= run->args.argc; i++)
+		vec__push(words, run->args.argv[i]);
+	run->args = (struct args){ (int)words->nr - 1, (char **)words->at };
+}
+
 struct error *invocation__run_script(struct invocation *run, const char *input, bool force, bool dumps)
 {
-	VEC(const char *) words __cleanup(vec__exit) = {};
+	word_vec words __cleanup(vec__exit) = {};
 
 	if (input) {
 		vec__push(&words, "-i");
@@ -101,9 +108,7 @@ struct error *invocation__run_script(struct invocation *run, const char *input, 
 		vec__push(&words, "-f");
 	if (dumps)
 		vec__push(&words, "-D");
-	for (int i = 0; i <= run->args.argc; i++)
-		vec__push(&words, run->args.argv[i]);
-	run->args = (struct args){ (int)words.nr - 1, (char **)words.at };
+	invocation__prepend(run, &words);
 	return cmd_script(run);
 }
 

@@ -4,6 +4,7 @@
 
 #include "lib/log.h"
 #include "lib/options.h"
+#include "lib/vec.h"
 
 struct build_id_cache;
 struct command;
@@ -38,6 +39,12 @@ struct error *invocation__configure(struct invocation *run, const struct command
  */
 struct error *invocation__take_subcommand(struct invocation *run, const struct command_syntax *syntax,
 					  const char *const *names, int *index) __must_check;
+
+/* Words of a command line, which it borrows. */
+typedef VEC(const char *) word_vec;
+
+/* Puts the words before those that remain, to pass all to another command. run->args then lies in `words`. */
+void invocation__prepend(struct invocation *run, word_vec *words);
 
 /* Runs perf script on what a subcommand's options have chosen, and the remaining words. `input` may be NULL.
  */
