@@ -76,7 +76,7 @@ static struct error *convert(struct session *session, const struct data_args *ar
 			     struct outbuf *standard_output)
 {
 	const struct output_file_config output = { .path = args->outputs[chosen],
-						   .links = FOLLOW_ALL_LINKS,
+						   .links = FOLLOW_UNPLANTED_LINKS,
 						   .input = session->reader->path,
 						   .refuses_old = !args->session.force,
 						   .standard_output = standard_output };

@@ -128,7 +128,7 @@ struct error *cmd_list(struct invocation *run)
 {
 	struct list_args args = { .style.has_descriptions = true };
 	struct output_file_config output = { .method = OUTPUT_TRUNCATE,
-					     .links = FOLLOW_ALL_LINKS,
+					     .links = FOLLOW_UNPLANTED_LINKS,
 					     .mode = DEFFILEMODE };
 	struct output_file file __output_file = {};
 

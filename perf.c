@@ -166,7 +166,7 @@ static struct error *set_up_console(struct console *console, const struct main_a
 {
 	const struct output_file_config debug_file = { .path = args->debug_file,
 						       .method = OUTPUT_APPEND,
-						       .links = FOLLOW_ALL_LINKS,
+						       .links = FOLLOW_UNPLANTED_LINKS,
 						       .mode = DEFFILEMODE };
 
 	console->log.verbosity = console->log.least_verbosity = max(args->verbosity, 0);

@@ -42,7 +42,7 @@ static bool is_link_to_follow(const char *path, enum link_policy policy)
 
 	if (policy == FOLLOW_NO_LINKS || lstat(path, &st) || !S_ISLNK(st.st_mode))
 		return false;
-	return policy == FOLLOW_ALL_LINKS ? !is_planted(path, &st) : user__is_trusted(st.st_uid);
+	return policy == FOLLOW_UNPLANTED_LINKS ? !is_planted(path, &st) : user__is_trusted(st.st_uid);
 }
 
 /* Looks at each folder on the way to a file, and on the way to where their own links lead. */
@@ -56,7 +56,7 @@ static struct error *check_folders(const char *path, int *nr_links_left)
 			continue;
 		if (is_planted(folder, &st))
 			return planted_failure(folder, "link");
-		end = path__follow_links(folder, FOLLOW_ALL_LINKS);
+		end = path__follow_links(folder, FOLLOW_UNPLANTED_LINKS);
 		inside = xasprintf("%s/", end);
 		if (!text__equals(end, folder))
 			TRY(check_folders(inside, nr_links_left));
@@ -74,7 +74,7 @@ static struct error *check_target(const char *target, enum link_policy policy, b
 	if (lstat(target, &st) || !is_planted(target, &st))
 		return NULL;
 	if (S_ISLNK(st.st_mode))
-		return policy == FOLLOW_ALL_LINKS ? planted_failure(target, "link") : NULL;
+		return policy == FOLLOW_UNPLANTED_LINKS ? planted_failure(target, "link") : NULL;
 	return is_replaced || S_ISDIR(st.st_mode) ? NULL : planted_failure(target, "file");
 }
 
@@ -240,7 +240,8 @@ static bool is_the_input(const struct output_file_config *config)
 static char *choose_target(const struct output_file_config *config)
 {
 	/* A draft does not make a file at the end of just anybody's broken link. */
-	if (config->links == FOLLOW_ALL_LINKS && config->method == OUTPUT_DRAFT && access(config->path, F_OK))
+	if (config->links == FOLLOW_UNPLANTED_LINKS && config->method == OUTPUT_DRAFT &&
+	    access(config->path, F_OK))
 		return xstrdup(config->path);
 	return path__follow_links(config->path, config->links);
 }
@@ -254,7 +255,8 @@ static bool is_special_file(const char *path, enum link_policy policy)
 	if (policy == FOLLOW_NO_LINKS || lstat(path, &st))
 		return false;
 	if (S_ISLNK(st.st_mode))
-		return is_link_to_follow(path, policy) && (policy != FOLLOW_ALL_LINKS || !access(path, F_OK));
+		return is_link_to_follow(path, policy) &&
+		       (policy != FOLLOW_UNPLANTED_LINKS || !access(path, F_OK));
 	return !S_ISREG(st.st_mode);
 }
 

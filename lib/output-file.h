@@ -28,18 +28,17 @@ enum output_method {
 	OUTPUT_NEW, /* written in place; it fails with EEXIST if anything has the name */
 };
 
-/* Which symbolic links at the end of a path are followed. A draft replaces any other link; the other methods
- * fail. */
+/*
+ * Which symbolic links at the end of a path are followed. A draft replaces any other link; the other methods
+ * fail. A link is *planted* if it is another user's, in a folder that anybody may write to, such as /tmp.
+ */
 enum link_policy {
-	/* For a name that perf chose. A draft also replaces a FIFO or a device, which the other policies
-	   write to. */
+	/* For a name that perf chose. A draft also replaces a FIFO or a device, and does not write to it. */
 	FOLLOW_NO_LINKS,
-	/* Those of this user and of root. Another user's, as in /tmp, could lead to any file that we may
-	   write. */
+	/* Those of this user and of root. Another user's could lead to any file that we may write. */
 	FOLLOW_TRUSTED_LINKS,
-	/* Also those of other users, unless they lie in a folder that anybody may write to: that is an error.
-	 */
-	FOLLOW_ALL_LINKS,
+	/* Also those of other users, but a planted one is an error. */
+	FOLLOW_UNPLANTED_LINKS,
 };
 
 struct output_file_config {

@@ -297,7 +297,7 @@ struct error *runner__run(const struct runner_config *config, const struct catal
 	runner__init(&runner);
 	if (config->junit)
 		TRY(output_file__open(&xml, &(struct output_file_config){ .path = config->junit,
-									  .links = FOLLOW_ALL_LINKS,
+									  .links = FOLLOW_UNPLANTED_LINKS,
 									  .mode = DEFFILEMODE }));
 	while (runner.nr_printed < runner.attempts.nr) {
 		struct attempt *oldest = &runner.attempts.at[runner.nr_printed];

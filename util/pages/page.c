@@ -65,7 +65,7 @@ struct error *picture_file__open(struct output_file *file, const char *path, con
 {
 	/* Unlike a recording, a picture holds no memory of the program, and is made to be passed on. */
 	const struct output_file_config config = { .path = path,
-						   .links = FOLLOW_ALL_LINKS,
+						   .links = FOLLOW_UNPLANTED_LINKS,
 						   .mode = DEFFILEMODE,
 						   .input = input,
 						   .standard_output = standard_output };

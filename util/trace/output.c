@@ -13,7 +13,7 @@ struct error *trace_output__open(struct trace_output *output, const char *path)
 {
 	const struct output_file_config config = { .path = path,
 						   .method = OUTPUT_TRUNCATE,
-						   .links = FOLLOW_ALL_LINKS,
+						   .links = FOLLOW_UNPLANTED_LINKS,
 						   .mode = DEFFILEMODE,
 						   .keeps_old = true };
 

@@ -96,7 +96,7 @@ static struct error *replace_file(const char *path, const struct stat *old, cons
 
 static struct error *config__save_to(const struct config *changes, const char *path)
 {
-	char *target __free = path__follow_links(path, FOLLOW_ALL_LINKS);
+	char *target __free = path__follow_links(path, FOLLOW_UNPLANTED_LINKS);
 	char *directory __free = path__dirname(target);
 	int lock __close = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	char *text __free = NULL;

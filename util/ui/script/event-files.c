@@ -38,7 +38,8 @@ struct error *event_files__add(event_files *files, const struct reader *reader, 
 		files, text__equals(reader->path, "-") ? "perf.data" : reader->path, evsel);
 	vec__push(files, added);
 	return output_file__open(
-		&added->file, &(struct output_file_config){ .path = added->path, .links = FOLLOW_ALL_LINKS });
+		&added->file,
+		&(struct output_file_config){ .path = added->path, .links = FOLLOW_UNPLANTED_LINKS });
 }
 
 struct error *event_files__commit(event_files *files, struct log *log)

@@ -127,7 +127,7 @@ static struct error *stat_view__open_file(struct stat_view *view)
 	const struct stat_view_config *config = view->config;
 	const struct output_file_config file = { .path = config->output,
 						 .method = config->appends ? OUTPUT_APPEND : OUTPUT_TRUNCATE,
-						 .links = FOLLOW_ALL_LINKS,
+						 .links = FOLLOW_UNPLANTED_LINKS,
 						 .mode = DEFFILEMODE };
 	time_t now = time(NULL);
 	char date[32];
