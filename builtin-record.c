@@ -341,11 +341,6 @@ static struct error *record_with(struct invocation *run, const struct record_cal
 	return record(run, call, &(struct args){ (int)words.nr - 1, words.at }, &command_line);
 }
 
-struct error *record__run(struct invocation *run, const char *name, const char *const *preset)
-{
-	return record_with(run, &(struct record_call){ .name = name, .preset = preset });
-}
-
 struct error *record__run_extended(struct invocation *run, const char *name,
 				   struct capture_extension *extension)
 {
@@ -359,13 +354,6 @@ struct error *record__run_with(struct invocation *run, const char *name, const c
 			   &(struct record_call){ .name = name, .preset = preset, .extension = extension });
 }
 
-struct error *record__run_first(struct invocation *run, const char *name, const char *const *preset,
-				int *fatal_signal)
-{
-	return record_with(
-		run, &(struct record_call){ .name = name, .preset = preset, .fatal_signal = fatal_signal });
-}
-
 struct error *record__run_chosen(struct invocation *run, const char *name,
 				 const struct record_choice *choices, int *fatal_signal)
 {
@@ -377,7 +365,9 @@ struct error *record__run_chosen(struct invocation *run, const char *name,
 	}
 	vec__push(&preset, xstrdup("--"));
 	vec__push(&preset, NULL);
-	return record__run_first(run, name, (const char *const *)preset.at, fatal_signal);
+	return record_with(run, &(struct record_call){ .name = name,
+						       .preset = (const char *const *)preset.at,
+						       .fatal_signal = fatal_signal });
 }
 
 struct error *record__run_on_memory(struct invocation *run, const char *name,
@@ -402,10 +392,10 @@ struct error *record__run_tracepoints(struct invocation *run, const char *name, 
 	if (error__discard(tracefs__find(run->tracefs, &root)))
 		return record__run_extended(run, name,
 					    &(struct capture_extension){ .configure = demand_tracefs });
-	return record__run(run, name, preset);
+	return record__run_with(run, name, preset, NULL);
 }
 
 struct error *cmd_record(struct invocation *run)
 {
-	return record__run(run, "perf record", NULL);
+	return record_with(run, &(struct record_call){ .name = "perf record" });
 }

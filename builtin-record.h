@@ -8,32 +8,27 @@ struct capture_extension;
 struct memory_request;
 
 /*
- * Runs `perf record`, as if the NULL-terminated `preset` (events, and options that the user's may
- * override) came before run->args. `name` is what the usage calls the command: "perf sched record".
+ * Runs `perf record`, as if the NULL-terminated `preset` (events, and options that the user's may override)
+ * came before run->args. `name` is what the usage calls the command: "perf sched record". An extension adds
+ * the events that depend on the options; it may be NULL.
  */
-struct error *record__run(struct invocation *run, const char *name, const char *const *preset) __must_check;
-
-/* The same, for a command whose events depend on the options. */
-struct error *record__run_extended(struct invocation *run, const char *name,
-				   struct capture_extension *extension) __must_check;
-
-/* With both a preset and an extension. */
 struct error *record__run_with(struct invocation *run, const char *name, const char *const *preset,
 			       struct capture_extension *extension) __must_check;
 
-/*
- * As record__run(), for a command that goes on to use the recording. If a signal ended the user's command,
- * `*fatal_signal` is set, and the caller gives it to signals__pass_on_death() when it is done.
- */
-struct error *record__run_first(struct invocation *run, const char *name, const char *const *preset,
-				int *fatal_signal) __must_check;
+/* With no preset. */
+struct error *record__run_extended(struct invocation *run, const char *name,
+				   struct capture_extension *extension) __must_check;
 
 /* A word for record's command line, in two parts. It is left out if the second is NULL. */
 struct record_choice {
 	const char *option, *value;
 };
 
-/* The same, where run->args is only the command. The choices end with an empty one. */
+/*
+ * For a command that goes on to use the recording. run->args is only the user's command, and the choices end
+ * with an empty one. If a signal ended that command, `*fatal_signal` is set, and the caller gives it to
+ * signals__pass_on_death() when it is done.
+ */
 struct error *record__run_chosen(struct invocation *run, const char *name,
 				 const struct record_choice *choices, int *fatal_signal) __must_check;
 
@@ -42,6 +37,6 @@ struct error *record__run_on_memory(struct invocation *run, const char *name,
 				    const struct option *own_options, const struct memory_request *request)
 	__must_check;
 
-/* As record__run(), for a preset with tracepoints. Without the right to those, -h still works. */
+/* For a preset with tracepoints. Without the right to those, -h still works. */
 struct error *record__run_tracepoints(struct invocation *run, const char *name, const char *const *preset)
 	__must_check;

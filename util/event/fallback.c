@@ -149,7 +149,7 @@ bool fallback__left_out_kernel(const struct fallback *fallback)
 	return fallback->evsel->attr.exclude_kernel != fallback->wanted.exclude_kernel;
 }
 
-bool fallback__took_clock(const struct fallback *fallback)
+static bool fallback__took_clock(const struct fallback *fallback)
 {
 	return fallback->evsel->attr.type != fallback->wanted.type;
 }

@@ -19,9 +19,8 @@ bool fallback__step_down(struct fallback *fallback, int errnum);
 /* Takes back the steps that a full group may have caused, for a new try outside it. */
 void fallback__restore_hardware(const struct fallback *fallback);
 
-/* Whether the event had to leave out the kernel, or to become a clock. */
+/* Whether the event had to leave out the kernel. */
 bool fallback__left_out_kernel(const struct fallback *fallback);
-bool fallback__took_clock(const struct fallback *fallback);
 
 /* Once the event is open: names it for what it has become. */
 void fallback__rename(const struct fallback *fallback);

@@ -64,16 +64,16 @@ struct translation {
 };
 
 /* Sites share an event only if they record the same fields. */
-static bool translation__name_is_free(const struct translation *self, const struct probe *new)
+static bool translation__name_is_free(const struct translation *self, const struct probe *probe)
 {
-	char *signature __free = fetches__signature(new->fetches);
+	char *signature __free = fetches__signature(probe->fetches);
 
 	for (size_t i = self->first; i < self->probes->nr; i++) {
 		const struct probe *other = &self->probes->at[i];
 		char *other_signature __free = fetches__signature(other->fetches);
 
-		if (text__equals(other->event, new->event) &&
-		    (!text__equals(signature, other_signature) || other->is_return != new->is_return))
+		if (text__equals(other->event, probe->event) &&
+		    (!text__equals(signature, other_signature) || other->is_return != probe->is_return))
 			return false;
 	}
 	return true;

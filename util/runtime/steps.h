@@ -2,8 +2,6 @@
 /* For a runtime that steps over the frames of its generated code itself, on x86-64. */
 #pragma once
 
-#include <sys/mman.h>
-
 #include "util/unwind/walk.h"
 
 /* DWARF's numbers. */
@@ -39,13 +37,6 @@ static inline u64 walk__sp(const struct walk *walk)
 static inline u64 walk__fp(const struct walk *walk)
 {
 	return walk__reg(walk, walk->state.arch->fp);
-}
-
-static inline bool walk__has_code_at(const struct walk *walk, u64 address)
-{
-	const struct map *map = maps__find(walk->maps, address);
-
-	return map && (map->prot & PROT_EXEC);
 }
 
 /* Whether the frame pointer leads to a return address in the dump. */

@@ -103,10 +103,8 @@ static void elf_file__survey_sections(struct elf_file *file)
 		struct cursor contents = elf_file__contents(file, &section);
 
 		file->is_cut_short |= contents.overrun;
-		if (text__equals(section.name, ".text")) {
-			file->text_address = section.header.sh_addr;
+		if (text__equals(section.name, ".text"))
 			file->text_size = section.header.sh_size;
-		}
 		if (!cursor__left(&contents))
 			continue;
 

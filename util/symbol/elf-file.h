@@ -26,7 +26,7 @@ struct elf_file {
 	struct build_id build_id;
 	bool has_symtab, has_dwarf;
 	bool is_cut_short, is_copy;
-	u64 text_address, text_size;		     /* of the section .text, or 0 */
+	u64 text_size;				     /* of the section .text, or 0 */
 	struct cursor debuglink, altlink, debugdata; /* the sections .gnu_*; empty if absent */
 };
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/unwind/walk.h"
 
-#include <sys/mman.h>
-
 /* On its way to the dynamic loader, a PLT stub pushes up to two words. */
 #define MAX_PLT_PUSHES 2
 
@@ -78,13 +76,6 @@ static enum stack_end step_from_signal(struct unwind_state *state)
 	return STEPPED;
 }
 
-static bool walk__is_code(const struct walk *walk, u64 address)
-{
-	const struct map *map = maps__find(walk->maps, address);
-
-	return map && (map->prot & PROT_EXEC);
-}
-
 bool walk__leave_stub(struct walk *walk)
 {
 	struct unwind_state *state = &walk->state;
@@ -99,7 +90,7 @@ bool walk__leave_stub(struct walk *walk)
 	}
 	for (int i = 0; i <= MAX_PLT_PUSHES && unwind_state__load(state, slot, &caller); i++) {
 		slot += arch->word_size;
-		if (walk__is_code(walk, caller)) {
+		if (walk__has_code_at(walk, caller)) {
 			state->regs[arch->pc] = caller;
 			state->regs[arch->sp] = slot;
 			return true;
@@ -118,7 +109,7 @@ static enum stack_end step_by_frame_pointer(struct walk *walk, enum stack_end fa
 	if (!unwind_state__get(state, arch->fp, &frame) || frame < state->regs[arch->sp] ||
 	    frame % arch->word_size || !unwind_state__load(state, frame, &outer_frame) ||
 	    !unwind_state__load(state, frame + arch->word_size, &caller) ||
-	    !walk__is_code(walk, caller & arch->code_address_mask))
+	    !walk__has_code_at(walk, caller & arch->code_address_mask))
 		return failure;
 
 	state->known = 0;
@@ -142,7 +133,7 @@ static enum stack_end step_without_cfi(struct walk *walk, const struct rule *rul
 
 		if (end == STACK_DUMP_TOO_SHORT)
 			return end;
-		if (end == STEPPED && walk__is_code(walk, caller.regs[caller.arch->pc])) {
+		if (end == STEPPED && walk__has_code_at(walk, caller.regs[caller.arch->pc])) {
 			walk->state = caller;
 			walk->has_inferred = true;
 			return STEPPED;

@@ -2,6 +2,8 @@
 /* Our own unwinder: applies cached rules, and falls back on the frame pointer where there are none. */
 #pragma once
 
+#include <sys/mman.h>
+
 #include "util/unwind/rules.h"
 
 /*
@@ -46,6 +48,13 @@ static inline void walk__mark_trampoline(struct walk *walk)
 {
 	walk->ids->nr--;
 	walk__push(walk, FRAME_EXACT);
+}
+
+static inline bool walk__has_code_at(const struct walk *walk, u64 address)
+{
+	const struct map *map = maps__find(walk->maps, address);
+
+	return map && (map->prot & PROT_EXEC);
 }
 
 /* Steps out of a PLT stub, which has no frame of its own. */

@@ -127,7 +127,7 @@ static void call_timer__enter(struct call_timer *timer, struct calling_thread *c
 			      const struct call_site *site, const struct hit *hit,
 			      const struct resolved_sample *resolved)
 {
-	struct open_call *call, new = { site->entered, *hit, .is_hijacked = site->is_hijacked };
+	struct open_call *call, fresh = { site->entered, *hit, .is_hijacked = site->is_hijacked };
 
 	while ((call = call_timer__call_at(timer, caller, hit->sp))) {
 		bool has_same_caller = call->start.caller == hit->caller;
@@ -148,10 +148,10 @@ static void call_timer__enter(struct call_timer *timer, struct calling_thread *c
 		task_view__exit(&caller->task);
 		caller->task = task_view__keep(resolved->task);
 	}
-	new.first_piece = caller->pieces.nr;
+	fresh.first_piece = caller->pieces.nr;
 	if (timer->nr_slowest)
-		new.entry = record__copy(resolved->record);
-	vec__push(&caller->calls, new);
+		fresh.entry = record__copy(resolved->record);
+	vec__push(&caller->calls, fresh);
 }
 
 static void call_timer__leave(struct call_timer *timer, struct calling_thread *caller, enum exit_kind kind,

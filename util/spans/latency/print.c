@@ -78,17 +78,17 @@ static int compare_places(const void *first, const void *second)
 							       strcmp(a->path, b->path);
 }
 
-static void explanation__add(struct explanation *explanation, struct call_place new)
+static void explanation__add(struct explanation *explanation, struct call_place added)
 {
 	vec__for_each(place, &explanation->places) {
-		if (place->sum.kind == new.sum.kind &&
-		    place->sum.waker == new.sum.waker &&text__equals(place->path, new.path)) {
-			place->sum.amount += new.sum.amount;
-			free(new.path);
+		if (place->sum.kind == added.sum.kind && place->sum.waker == added.sum.waker &&
+		    text__equals(place->path, added.path)) {
+			place->sum.amount += added.sum.amount;
+			free(added.path);
 			return;
 		}
 	}
-	vec__push(&explanation->places, new);
+	vec__push(&explanation->places, added);
 }
 
 static struct explanation slow_call__explain(const struct slow_call *call, struct frames *frames,

@@ -39,16 +39,16 @@ static struct open_wait *find_wait(const open_wait_vec *waits, u64 address)
 static void take_begin(struct span_tool *tool, const struct span_sample *sample)
 {
 	struct lock_reader *reader = container_of(tool, struct lock_reader, tool);
-	struct open_wait new = { span_sample__number(sample, FIELD_ADDRESS), sample->sample->time,
-				 span_sample__number(sample, FIELD_FLAGS), sample->resolved->stack };
+	struct open_wait fresh = { span_sample__number(sample, FIELD_ADDRESS), sample->sample->time,
+				   span_sample__number(sample, FIELD_FLAGS), sample->resolved->stack };
 	open_wait_vec *waits = lock_reader__waits(reader, sample->sample);
-	struct open_wait *old = find_wait(waits, new.address);
+	struct open_wait *old = find_wait(waits, fresh.address);
 
 	if (!old) {
-		vec__push(waits, new);
-	} else if (!(new.flags &LOCK_MUTEX)) {
+		vec__push(waits, fresh);
+	} else if (!(fresh.flags & LOCK_MUTEX)) {
 		reader->tables->nr_unpaired++;
-		*old = new;
+		*old = fresh;
 	}
 }
 
