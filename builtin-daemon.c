@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "builtin.h"
-#include "lib/file.h"
 #include "lib/ini.h"
 #include "lib/unicode.h"
 #include "util/ui/config/files.h"
@@ -45,12 +44,10 @@ static const struct command_syntax syntax = {
 static const char *const subcommands[] = { "start", "stop", "signal", "ping", NULL };
 enum { DAEMON_START, DAEMON_STOP, DAEMON_SIGNAL, DAEMON_PING, DAEMON_LIST };
 
-/* A session is a command to run, so the file must be trusted. */
 static struct error *read_config(struct daemon_server *server, struct config *config)
 {
 	const char *path = container_of(server, struct daemon_args, server)->config;
 	char *text __free = NULL;
-	struct stat st;
 
 	if (!path) {
 		struct log silence = { .verbosity = LOG_LEVEL_ERROR - 1 };
@@ -61,8 +58,7 @@ static struct error *read_config(struct daemon_server *server, struct config *co
 			       error__new("the configuration has a bad line, which 'perf config' shows") :
 			       NULL;
 	}
-	if (!stat(path, &st) && !user__is_trusted(st.st_uid))
-		return error__new("%s belongs to another user", path);
+	TRY(daemon__check_writers(path));
 	TRY(unicode__read_file(path, &text));
 	return ini__parse(text, path, config);
 }
@@ -82,9 +78,11 @@ static struct error *find_base(struct daemon_args *args, const char *option, cha
 	if (!path)
 		return error__hint(error__usage("there is no base folder"),
 				   "Set daemon.base, or pass --base.");
-	TRY(daemon_base__check(path));
 	*base = realpath(path, NULL);
-	return *base ? NULL : error__from_errno(errno, "cannot use %s as the base", path);
+	if (!*base)
+		return error__hint(error__from_errno(errno, "cannot use %s as the base", path),
+				   "mkdir makes it.");
+	return daemon__check_writers(*base);
 }
 
 static struct error *start(struct daemon_args *args)

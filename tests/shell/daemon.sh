@@ -67,7 +67,7 @@ has_ended() {
 	! perf daemon ping --config settings >out
 }
 
-# daemon: it goes to the background, tells of a session that fails, and refuses a base that anybody may write to
+# daemon: it goes to the background, tells of a session that fails, and refuses what others may write to
 test_daemon_background() {
 	mkdir -m 755 base
 	printf '[daemon]\nbase = base\n[session-bad]\nrun = -q\f--no-such-option\n' >settings # \f is white space too
@@ -79,4 +79,8 @@ test_daemon_background() {
 	expect_line base/session-bad/output no-such-option
 	mkdir -m 777 open
 	expect_error 'another user may write' perf daemon start --base open
+	chmod 775 open
+	expect_error 'another user may write to .*/open$' perf daemon --base open
+	chmod g+w settings
+	expect_error 'another user may write to settings$' perf daemon --config settings
 }

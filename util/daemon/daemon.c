@@ -27,17 +27,18 @@
 
 /* ---- The base ---- */
 
-struct error *daemon_base__check(const char *base)
+struct error *daemon__check_writers(const char *path)
 {
 	struct stat st;
 
-	if (stat(base, &st))
-		return error__hint(error__from_errno(errno, "cannot use %s as the base", base),
-				   "mkdir makes it.");
-	if (user__is_trusted(st.st_uid) && !(st.st_mode & S_IWOTH))
-		return NULL;
-	return error__hint(error__new("another user may write to the base %s", base),
-			   "Choose a folder of your own.");
+	if (stat(path, &st))
+		return error__from_errno(errno, "cannot use %s", path);
+	if (!user__is_trusted(st.st_uid))
+		return error__new("%s belongs to another user", path);
+	if ((S_ISDIR(st.st_mode) || S_ISREG(st.st_mode)) && (st.st_mode & (S_IWGRP | S_IWOTH)))
+		return error__hint(error__new("another user may write to %s", path),
+				   "'chmod go-w' mends that.");
+	return NULL;
 }
 
 struct error *daemon_base__open_socket(const char *base, bool listens, int *fd)

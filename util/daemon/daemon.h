@@ -42,8 +42,11 @@ struct error *daemon_server__detach(struct daemon_server *server, bool *is_paren
 struct error *daemon_server__run(struct daemon_server *server) __must_check;
 void daemon_server__exit(struct daemon_server *server);
 
-/* Whoever can write to the base could make the daemon write elsewhere, or answer in its place. */
-struct error *daemon_base__check(const char *base) __must_check;
+/*
+ * Fails if anybody but this user and root may write there. Through the base they could make the daemon write
+ * elsewhere, or answer in its place, and through the configuration they could make it run any command.
+ */
+struct error *daemon__check_writers(const char *path) __must_check;
 
 /* Binds or connects a new socket. A socket's path may be only 107 bytes long, and this one's may be longer.
  */
