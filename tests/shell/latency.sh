@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # shellcheck source=lib/probes.sh
 source "$PERF_TESTS/shell/lib/probes.sh"
+# shellcheck source=lib/record.sh
+source "$PERF_TESTS/shell/lib/record.sh"
 
 set_up() {
 	need_uprobes
@@ -61,6 +63,27 @@ test_latency_errors() {
 	expect_error 'always inlined' perf latency -f twice ./p
 	expect_error 'name a function' perf latency ./p
 	expect_error 'needs root|Run as root' as_nobody ./perf latency -f serve ./p
+}
+
+# latency: a process that runs another program than the first one does is warned of, and -x has it timed too
+test_latency_several_programs() {
+	local program pids=()
+
+	need_uprobes
+	need_programs gcc
+	gcc -x c -o one - <<<'int usleep(unsigned); void tick(void) { usleep(10000); } int main(void) { for (;;) tick(); }'
+	cp one other
+	for program in one one other; do
+		background "./$program"
+		pids+=($!)
+		wait_until test "/proc/$!/exe" -ef "$program"
+	done
+	perf latency -f tick -n 0 -p "${pids[0]},${pids[1]},${pids[2]}" -- true >out 2>err
+	expect_line err "task ${pids[2]} does not run $PWD/one, so its calls are not timed"
+	expect_no_line err "task ${pids[1]} "
+	perf latency -f tick -n 0 -x ./one,./other -p "${pids[0]},${pids[2]}" --json -- true >out 2>err
+	expect_no_line err 'not timed'
+	expect_line out "$PWD/other"
 }
 
 # latency: a KEYS among Redis's other commands is explained

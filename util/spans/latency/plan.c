@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include "lib/clock.h"
+#include "lib/file.h"
 #include "lib/text.h"
 #include "util/event/parse.h"
 #include "util/probe/installed.h"
@@ -58,11 +59,18 @@ static void probe_planner__exit(struct probe_planner *planner)
 	probe_vec__exit(&planner->probes);
 }
 
+static const string_vec *probe_planner__tasks(const struct probe_planner *planner)
+{
+	const struct target *target = &planner->timer->run.config.target;
+
+	return target->pids.nr ? &target->pids : &target->tids;
+}
+
 /* Those that the user has named, as the target has them if it does; or else all of the target's. */
 static struct error *probe_planner__find_paths(struct probe_planner *planner)
 {
 	const struct capture_config *capture = &planner->timer->run.config;
-	const string_vec *tasks = capture->target.pids.nr ? &capture->target.pids : &capture->target.tids;
+	const string_vec *tasks = probe_planner__tasks(planner);
 	string_vec all __cleanup(string_vec__exit) = {};
 	u64 pid;
 
@@ -224,6 +232,43 @@ static struct error *probe_planner__add_name(struct probe_planner *planner, cons
 	return is_found ? NULL : probe_target__lacks(planner->objects.at[0].target, glob);
 }
 
+static bool probe_target__is_among(const struct probe_target *target, const string_vec *paths, u32 pid)
+{
+	struct stat ours, theirs;
+
+	vec__for_each(path, paths) {
+		char *whole __free = xasprintf("/proc/%u/root%s", pid, *path);
+
+		if (!stat(target->name, &ours) && !stat(whole, &theirs) && stat__is_same_file(&ours, &theirs))
+			return true;
+	}
+	return false;
+}
+
+/* Probes go into files, and those were chosen by the first task. With -x, one of them is enough. */
+static struct error *probe_planner__check_task(const struct probe_planner *planner, const char *task)
+{
+	string_vec paths __cleanup(string_vec__exit) = {};
+	const struct probe_target *lacking = NULL;
+	bool has_any = false;
+	u64 pid;
+
+	if (!text__to_u64(task, &pid))
+		return NULL;
+	TRY(object_paths__of_process(pid, &paths));
+	vec__for_each(object, &planner->objects) {
+		if (object->sites.nr && probe_target__is_among(object->target, &paths, pid))
+			has_any = true;
+		else if (object->sites.nr)
+			lacking = object->target;
+	}
+	if (!lacking || (has_any && planner->plan->objects.nr))
+		return NULL;
+	return error__hint(
+		error__new("task %s does not run %s, so its calls are not timed", task, lacking->name),
+		"Name the path of each program or library with -x.");
+}
+
 /* The first object is the program. */
 static int add_specimen(struct dl_phdr_info *program, size_t size __maybe_unused, void *context)
 {
@@ -282,12 +327,16 @@ static struct error *probe_planner__add_events(struct probe_planner *planner)
 struct error *call_timer__plan(struct call_timer *timer, const struct latency_plan *plan)
 {
 	struct probe_planner planner __cleanup(probe_planner__exit) = { timer, plan, plan->probes->config };
+	const string_vec *tasks = probe_planner__tasks(&planner);
 	struct planned_object *program;
 
 	TRY(probe_planner__find_paths(&planner));
 	TRY(probe_planner__open(&planner, 0, &program));
 	vec__for_each(name, &plan->functions)
 		TRY(probe_planner__add_name(&planner, *name));
+	for (size_t i = 1; i < tasks->nr; i++)
+		log__error(plan->probes->log, LOG_LEVEL_WARNING,
+			   probe_planner__check_task(&planner, tasks->at[i]));
 	vec__for_each(object, &planner.objects) {
 		intmap__for_each(entry, &object->sites) {
 			size_t site = (uintptr_t)entry->value - 1;
