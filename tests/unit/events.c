@@ -130,6 +130,32 @@ TEST(event_errors, "events: an error points at its column")
 	check_error("mem:0x10:wx", 9, "either data");
 }
 
+static struct error *parse_repeated(const char *start, const char *repeated, int times, const char *end)
+{
+	struct evlist evlist __cleanup(evlist__exit) = {};
+	struct outbuf text __outbuf = {};
+
+	outbuf__puts(&text, start);
+	while (times--)
+		outbuf__puts(&text, repeated);
+	outbuf__puts(&text, end);
+	return evlist__parse(&evlist, outbuf__str(&text));
+}
+
+TEST(event_limits, "events: a list, an event, its modifiers and its CPUs are refused past their limits")
+{
+	make_machine("0");
+	CHECK_OK(parse_repeated("", "cs,", 65535, "cs"));
+	CHECK_FAILS(parse_repeated("", "cs,", 65536, "cs"), "more than 65536 events");
+	CHECK_FAILS(parse_repeated("{", "cs,", 65536, "cs}"), "more than 65536 events");
+	CHECK_OK(parse_repeated("cs/name=", "n", 8183, "/"));
+	CHECK_FAILS(parse_repeated("cs/name=", "n", 8184, "/"), "longer than 8192 bytes");
+	CHECK_OK(parse_repeated("cs:", "u", 64, ""));
+	CHECK_FAILS(parse_repeated("{cs}:", "u", 65, ""), "more than 64 modifiers");
+	CHECK_OK(parse_repeated("cs/cpu='", "0-65534,", 1, "'/"));
+	CHECK_FAILS(parse_repeated("cs/cpu='", "0-65534,", 1, "0'/"), "more than 65535 CPUs");
+}
+
 TEST(event_breakpoints, "events: a breakpoint has an address, a length and an access")
 {
 	struct perf_event_attr attr = attr_of("mem:0x1000/8:w:u");

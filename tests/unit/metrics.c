@@ -6,6 +6,7 @@
 #include "tests/hardware/hardware.h"
 #include "tests/test.h"
 #include "util/event/metrics/metrics.h"
+#include "util/event/processor.h"
 
 struct counted_names {
 	struct name_resolver resolver;
@@ -71,6 +72,55 @@ TEST(metric_formulas, "metrics: formulas bind as in the kernel's files, and need
 	CHECK_FAILS(calculate("a + (b", &value, &nr_events), "expected ) at column 7");
 	CHECK_FAILS(calculate("a if b", &value, &nr_events), "expected else");
 	CHECK_FAILS(calculate("a b", &value, &nr_events), "an operator");
+}
+
+/* Each piece is repeated with its number after it. */
+static char *repeat(const char *start, const char *piece, int times, const char *end)
+{
+	struct outbuf text = {};
+
+	outbuf__puts(&text, start);
+	for (int i = 0; i < times; i++)
+		outbuf__printf(&text, "%s%d", piece, i);
+	outbuf__puts(&text, end);
+	return outbuf__detach(&text);
+}
+
+static struct error *compile(char *owned_formula)
+{
+	char *formula __free = owned_formula;
+	struct counted_names names = { { resolve } };
+	u32 term;
+	struct error *err = metric_expr__parse(&names.expression, formula, &names.resolver, &term);
+
+	metric_expr__exit(&names.expression);
+	return err;
+}
+
+static struct error *parse_file(char *owned_text)
+{
+	struct vendor_files files __cleanup(vendor_files__exit) = {};
+	char *text __free = owned_text;
+
+	return vendor_files__parse(&files, text);
+}
+
+TEST(metric_limits, "metrics: formulas, files and patterns of processors are refused past their limits")
+{
+	const char *metric = "},{\"MetricName\":\"m\",\"MetricExpr\":";
+
+	CHECK_OK(compile(repeat("1", "+e", 1024, "")));
+	CHECK_FAILS(compile(repeat("1", "+e", 1025, "")), "more than 1024 events");
+	CHECK_OK(compile(repeat("e", "+", 16000, "")));
+	CHECK_FAILS(compile(repeat("e", "+", 17000, "")), "more than 32768 operands");
+	CHECK_FAILS(compile(repeat("e", "+(", 200, "")), "nested too deeply");
+
+	CHECK_OK(parse_file(repeat("[{", metric, 4096, "}]")));
+	CHECK_FAILS(parse_file(repeat("[{", metric, 4097, "}]")), "4096 metrics");
+	CHECK_FAILS(parse_file(repeat("[{", "},{\"EventName\":", 65537, "}]")), "65536 events");
+
+	CHECK(processor__matches("GenuineIntel-6-6A-6", "GenuineIntel-6-6A(x{9}){0,9}"));
+	CHECK(!processor__matches("GenuineIntel-6-6A-6", "GenuineIntel-6-6A(x{99}){0,99}"));
 }
 
 TEST(metric_files_damaged, "metrics: an event file gives its terms, and survives any damage")

@@ -57,6 +57,7 @@ void cpu_map__intersect(struct cpu_map *map, const struct cpu_map *others)
 struct error *cpu_map__parse(struct cpu_map *map, const char *list)
 {
 	string_vec ranges __cleanup(string_vec__exit) = {};
+	u64 nr_named = 0;
 
 	text__split(list, ",", &ranges);
 	vec__for_each(range, &ranges) {
@@ -66,6 +67,9 @@ struct error *cpu_map__parse(struct cpu_map *map, const char *list)
 		if (!text__to_u64(first_text, &first) || !text__to_u64(last_text ?: first_text, &last) ||
 		    first > last || last > CPU_MAX)
 			return error__new("'%s' is not a list of CPUs, such as 0,2-5", list);
+		nr_named += last - first + 1;
+		if (nr_named > CPU_MAX + 1)
+			return error__new("the list names more than %d CPUs", CPU_MAX + 1);
 		while (first <= last)
 			cpu_map__add(map, (int)first++);
 	}

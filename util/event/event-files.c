@@ -14,6 +14,11 @@
 /* A processor's folder lies at most this far below its architecture's. */
 #define MAX_DEPTH 2
 
+/* Several times what any processor has. Names are compared one by one, so the time grows with the square. */
+#define MAX_EVENTS 65536
+#define MAX_METRICS 4096
+#define MAX_STANDARD 4096
+
 /* The keys of a record, and the terms that the drivers have for them in their `format` folders. */
 static const char *const term_names[][2] = {
 	{ "EventCode", "event" },
@@ -171,6 +176,9 @@ struct error *vendor_files__parse(struct vendor_files *files, const char *text)
 			vendor_files__add_metric(files, record);
 		else if (get(record, "EventName"))
 			vendor_files__add_event(files, record);
+		if (files->events.nr > MAX_EVENTS || files->metrics.nr > MAX_METRICS)
+			return error__new("there are more than %d events, or %d metrics", MAX_EVENTS,
+					  MAX_METRICS);
 	}
 	return NULL;
 }
@@ -194,6 +202,8 @@ static struct error *vendor_files__read_folder(struct vendor_files *files, const
 								    &files->arena) :
 						vendor_files__parse(files, outbuf__str(&text)),
 				  "%s", path));
+		if (files->standard.nr > MAX_STANDARD)
+			return error__new("%s has more than %d standard events", folder, MAX_STANDARD);
 	}
 	return NULL;
 }

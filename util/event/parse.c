@@ -16,6 +16,13 @@
 #define NAME_ENDS ",/{} \t\n"
 #define BREAKPOINT_PREFIX "mem:"
 
+/* A glob copies its terms and its modifiers to each of thousands of events. */
+#define MAX_EVENT_LENGTH 8192
+#define MAX_MODIFIERS 64
+
+/* As many as a recording may have. */
+#define MAX_EVENTS 65536
+
 /* The one length that the kernel takes for a breakpoint on an instruction. */
 #ifdef __aarch64__
 #define CODE_BREAKPOINT_LENGTH 4
@@ -118,6 +125,8 @@ static struct error *parser__modifiers(struct event_parser *parser, size_t first
 
 	if (announced && parser->next == end)
 		return parser__expected(parser, "modifiers, such as u or k");
+	if (end - parser->next > MAX_MODIFIERS)
+		return error__new("there are more than %d modifiers", MAX_MODIFIERS);
 	for (; parser->next < end; parser->next++) {
 		evlist__for_each_from(evsel, parser->lookup.evlist, first)
 			TRY(parser__blame(parser, parser->next, evsel__apply_modifier(evsel, *parser->next)));
@@ -283,6 +292,8 @@ static struct error *parser__event(struct event_parser *parser)
 		return parser__expected(parser, "an event");
 	spec.name = xstrndup(start, parser->next - start);
 	TRY(parser__terms(parser, &spec));
+	if (parser->next - start > MAX_EVENT_LENGTH)
+		return error__new("an event with its terms is longer than %d bytes", MAX_EVENT_LENGTH);
 
 	err = breakpoint.bp_type ? event_lookup__add_attr(lookup, &spec, &breakpoint) :
 				   parser__look_up(parser, &spec);
@@ -295,6 +306,14 @@ static struct error *parser__event(struct event_parser *parser)
 	return NULL;
 }
 
+static struct error *parser__counted_event(struct event_parser *parser)
+{
+	TRY(parser__event(parser));
+	return evlist__nr(parser->lookup.evlist) > MAX_EVENTS ?
+		       error__new("there are more than %d events", MAX_EVENTS) :
+		       NULL;
+}
+
 static struct error *parser__group(struct event_parser *parser)
 {
 	char *name __free = parser__word(parser, PUNCTUATION);
@@ -302,7 +321,7 @@ static struct error *parser__group(struct event_parser *parser)
 
 	parser__accept(parser, '{');
 	do {
-		TRY(parser__event(parser));
+		TRY(parser__counted_event(parser));
 	} while (parser__accept(parser, ','));
 	if (!parser__accept(parser, '}'))
 		return parser__expected(parser, "',' or '}'");
@@ -323,7 +342,7 @@ struct error *evlist__parse(struct evlist *evlist, const char *text)
 		if (parser.next[strcspn(parser.next, PUNCTUATION)] == '{')
 			TRY(parser__group(&parser));
 		else
-			TRY(parser__event(&parser));
+			TRY(parser__counted_event(&parser));
 		parser__skip_spaces(&parser);
 	} while (parser__accept(&parser, ','));
 	return *parser.next ? parser__expected(&parser, "',' or the end") : NULL;

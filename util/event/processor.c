@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/event/processor.h"
 
-#include <regex.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
 
 #include "lib/file.h"
+#include "lib/pattern.h"
 #include "lib/text.h"
 #include "util/event/system.h"
 
@@ -51,7 +51,7 @@ bool processor__matches(const char *id, const char *pattern)
 	if (text__starts_with(pattern, "0x"))
 		return text__to_u64(id, &ours) && text__to_u64(pattern, &theirs) &&
 		       !((ours ^ theirs) & ~(u64)MIDR_VERSION_BITS) && ours >= theirs;
-	if (regcomp(&regex, whole, REG_EXTENDED | REG_NOSUB))
+	if (error__discard(pattern__compile(&regex, whole, REG_NOSUB)))
 		return false;
 	matches = !regexec(&regex, id, 0, NULL, 0);
 	regfree(&regex);

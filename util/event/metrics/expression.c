@@ -10,6 +10,10 @@
 /* Of parentheses, and of formulas that name others. One that names itself gets this deep. */
 #define MAX_DEPTH 200
 
+/* Of a metric, with all the formulas that it names. */
+#define MAX_TERMS 32768
+#define MAX_EVENTS 1024
+
 static const char *const operators_by_level[] = { "|", "^", "&", "<>", "+-", "*/%" };
 
 static const struct {
@@ -98,6 +102,7 @@ u32 metric_expr__event(struct metric_expr *expression, const char *name)
 		if (term->event && !strcasecmp(term->event, name))
 			return term - expression->terms.at;
 	}
+	expression->nr_events++;
 	vec__push(&expression->terms, (struct metric_term){ TERM_EVENT, .event = xstrdup(name) });
 	return expression->terms.nr - 1;
 }
@@ -238,6 +243,10 @@ static struct error *parser__operand(struct formula_parser *parser, u32 *term)
 	while (parser__accept(parser, "-"))
 		is_negative = !is_negative;
 	TRY(parser__positive_operand(parser, term));
+	if (parser->expression->terms.nr > MAX_TERMS)
+		return error__new("the formula has more than %d operands and operators", MAX_TERMS);
+	if (parser->expression->nr_events > MAX_EVENTS)
+		return error__new("the formula has more than %d events", MAX_EVENTS);
 	if (is_negative)
 		*term = metric_expr__add(parser->expression, '-', metric_expr__number(parser->expression, 0),
 					 *term, 0);

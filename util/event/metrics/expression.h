@@ -29,7 +29,7 @@ enum { TERM_NUMBER = 1, TERM_EVENT, TERM_MIN, TERM_MAX, TERM_RATIO, TERM_CHOICE 
 /* Starts zeroed. */
 struct metric_expr {
 	VEC(struct metric_term) terms;
-	u32 depth;
+	u32 nr_events, depth;
 };
 
 /* Gives a name its term. `function` is NULL, or what the name is the argument of. */
