@@ -78,7 +78,8 @@ static struct error *update_file(const char *path, struct invocation *run)
 	return store(path, true, run);
 }
 
-/* Removes the objects that have the id and the path; NULL matches any. `asked` is the user's word for them.
+/*
+ * Removes the objects that have the id and the path; NULL matches any. `asked` is the user's word for them.
  */
 static struct error *remove_matches(const struct build_id *id, const char *path, const char *asked,
 				    struct invocation *run)

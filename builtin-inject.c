@@ -84,7 +84,8 @@ static void do_nothing(int number __maybe_unused)
 {
 }
 
-/* Ctrl-C on 'perf record -o - | perf inject' is meant for the recorder, whose last records are yet to come.
+/*
+ * Ctrl-C on 'perf record -o - | perf inject' is meant for the recorder, whose last records are yet to come.
  */
 static void outlast_first_interrupt(void)
 {

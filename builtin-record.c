@@ -195,8 +195,10 @@ static struct error *choose_output(struct recorder_config *config)
 	return output_config__choose_path(output);
 }
 
-/* A stack has to be unwound, and a wait paired, while it is fresh. So those are kept in our memory, not in
- * rings. */
+/*
+ * A stack has to be unwound, and a wait paired, while it is fresh. So those are kept in our memory, not in
+ * rings.
+ */
 static struct error *prepare_flight(struct recorder_config *config)
 {
 	struct sampling *sampling = &config->capture.sampling;

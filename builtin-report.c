@@ -46,7 +46,8 @@ static struct error *parse_percent_limit(void *field, const char *arg, bool nega
 	return NULL;
 }
 
-/* As a setting, true only keeps the recorded groups: it does not make one of all the events, as --group does.
+/*
+ * As a setting, true only keeps the recorded groups: it does not make one of all the events, as --group does.
  */
 static struct error *option__recorded_groups(void *field, const char *arg __maybe_unused, bool negated)
 {

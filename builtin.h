@@ -21,7 +21,8 @@ struct invocation {
 	struct console *console;       /* what `out` and `log` belong to; NULL without a user */
 	const struct palette *palette; /* for screen__init(); or NULL */
 
-	/* What perf's own options, the environment and the settings have chosen. A command passes these on.
+	/*
+	 * What perf's own options, the environment and the settings have chosen. A command passes these on.
 	 */
 	const struct build_id_cache *cache; /* for its struct symbol_config */
 	const char
@@ -46,7 +47,8 @@ typedef VEC(const char *) word_vec;
 /* Puts the words before those that remain, to pass all to another command. run->args then lies in `words`. */
 void invocation__prepend(struct invocation *run, word_vec *words);
 
-/* Runs perf script on what a subcommand's options have chosen, and the remaining words. `input` may be NULL.
+/*
+ * Runs perf script on what a subcommand's options have chosen, and the remaining words. `input` may be NULL.
  */
 struct error *invocation__run_script(struct invocation *run, const char *input, bool force, bool dumps)
 	__must_check;

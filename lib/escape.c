@@ -22,8 +22,10 @@ size_t escape__decode_multibyte(const u8 *text, size_t left, u32 *character)
 	return code < lowest[len] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0 : len;
 }
 
-/* The top bit of a byte is set by adding 1 if the byte is above '~', and by subtracting ' ' if it is below
- * that. */
+/*
+ * The top bit of a byte is set by adding 1 if the byte is above '~', and by subtracting ' ' if it is below
+ * that.
+ */
 static bool is_printable_ascii(const u8 *eight_bytes)
 {
 	const u64 ones = 0x0101010101010101;

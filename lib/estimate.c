@@ -11,7 +11,8 @@ void mean__add(struct mean *mean, double value)
 	mean->squares += distance * (value - mean->value);
 }
 
-/* Of the mean itself. A count of whole steps is off by up to one at either end, which is a variance of 1/6.
+/*
+ * Of the mean itself. A count of whole steps is off by up to one at either end, which is a variance of 1/6.
  */
 static double mean__variance(const struct mean *mean)
 {
@@ -23,7 +24,8 @@ double mean__error_percent(const struct mean *mean)
 	return mean->nr > 1 && mean->value > 0 ? 100 * sqrt(mean__variance(mean)) / mean->value : 0;
 }
 
-/* Between the rows of the table, the quantile is nearly a straight line in 1 / degrees, but below 2 in none.
+/*
+ * Between the rows of the table, the quantile is nearly a straight line in 1 / degrees, but below 2 in none.
  */
 double student__quantile_95(double degrees_of_freedom)
 {

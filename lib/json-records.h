@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reads one shape of JSON: an array of flat objects, or one such object. Numbers and the like come as their
- * text. */
+/*
+ * Reads one shape of JSON: an array of flat objects, or one such object. Numbers and the like come as their
+ * text.
+ */
 #pragma once
 
 #include "lib/arena.h"

@@ -246,8 +246,10 @@ static char *choose_target(const struct output_file_config *config)
 	return path__follow_links(config->path, config->links);
 }
 
-/* Whether the path, whose links have been followed as far as they have names, is a FIFO, a device or the
- * like. */
+/*
+ * Whether the path, whose links have been followed as far as they have names, is a FIFO, a device or the
+ * like.
+ */
 static bool is_special_file(const char *path, enum link_policy policy)
 {
 	struct stat st;

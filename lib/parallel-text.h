@@ -8,8 +8,10 @@
 struct parallel_text {
 	size_t nr_parts; /* each should be worth handing to another thread */
 
-	/* Runs on any thread. No two calls at a time have the same `worker`, which is below
-	 * PARALLEL_MAX_THREADS. */
+	/*
+	 * Runs on any thread. No two calls at a time have the same `worker`, which is below
+	 * PARALLEL_MAX_THREADS.
+	 */
 	void (*format)(struct parallel_text *text, size_t part, unsigned int worker, struct outbuf *out);
 };
 

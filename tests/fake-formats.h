@@ -10,6 +10,8 @@ void fake_formats__put(struct outbuf *blob, const string_vec *formats, const cha
 /* An event of the format with this id, or NULL if the library did not take one. */
 struct evsel *fake_formats__new_event(struct tracepoints *tracepoints, u64 id) __must_check;
 
-/* Fails the test unless the compiled format declines the event, or prints what the library does. Says if it
- * printed. */
+/*
+ * Fails the test unless the compiled format declines the event, or prints what the library does. Says if it
+ * printed.
+ */
 bool fake_formats__compare(struct evsel *evsel, const void *data, u32 size);

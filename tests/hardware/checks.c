@@ -28,8 +28,10 @@ static const struct hardware_probe probe_branches = { "branches", { HARDWARE(BRA
 #define THRICE(text) text text text
 #define TWELVE_TIMES(text) THRICE(text text text text)
 
-/* What the rows of one kind have in common. Half a second gives 2,000 samples, and so shares within 1.1
- * points or so. */
+/*
+ * What the rows of one kind have in common. Half a second gives 2,000 samples, and so shares within 1.1
+ * points or so.
+ */
 #define SHARES "known_shares", 0.5, &measure_shares, 0, 5, "points of error in the shares 60%, 30% and 10%"
 #define STACKS "known_calls", 0.4, &measure_stacks, 95, 100, "percent of the stacks right"
 

@@ -42,7 +42,8 @@ struct hardware_measure {
 	const char *command; /* instead of record, or NULL */
 };
 
-/* The sum of the counts, and of the periods of the samples in known functions, for each unit of the amount.
+/*
+ * The sum of the counts, and of the periods of the samples in known functions, for each unit of the amount.
  */
 extern const struct hardware_measure measure_count, measure_periods;
 
@@ -52,7 +53,8 @@ extern const struct hardware_measure measure_shares;
 /* The percentage of the samples in the leaves of known_calls that have exactly their callers. */
 extern const struct hardware_measure measure_stacks;
 
-/* The percentage of branches that start in the function where the one before ended, and not above that spot.
+/*
+ * The percentage of branches that start in the function where the one before ended, and not above that spot.
  */
 extern const struct hardware_measure measure_branch_order;
 
@@ -89,7 +91,8 @@ const struct hardware_check *hardware_check__find(const char *name);
 /* Adds a test for each check. */
 struct error *hardware_checks__list(struct catalog *catalog) __must_check;
 
-/* Runs it in the current directory, and prints the expected and the measured value. A skip ends the process.
+/*
+ * Runs it in the current directory, and prints the expected and the measured value. A skip ends the process.
  */
 struct error *hardware_check__run(const struct hardware_check *check, struct outbuf *out) __must_check;
 
@@ -101,6 +104,7 @@ struct error *hardware_check__judge(const struct hardware_check *check, const st
 /* Returns 0 if the kernel accepts the event for this process, or else its errno. */
 int hardware_probe__try(const struct hardware_probe *probe, bool sampling);
 
-/* What a bug report should say of perf, the kernel, the processor and the settings. It names no host or user.
+/*
+ * What a bug report should say of perf, the kernel, the processor and the settings. It names no host or user.
  */
 void hardware__describe_machine(struct outbuf *out);

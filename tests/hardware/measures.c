@@ -15,8 +15,10 @@ static struct error *require_enough(u64 nr, const char *what)
 		       NULL;
 }
 
-/* Rows of 'stat -x,' start with the count. Each kind of core has its own, and one that never ran has no
- * number. */
+/*
+ * Rows of 'stat -x,' start with the count. Each kind of core has its own, and one that never ran has no
+ * number.
+ */
 static bool sum_counts(const char *text, double *sum)
 {
 	string_vec rows __strings = {};

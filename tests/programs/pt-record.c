@@ -7,7 +7,7 @@
  *
  * With one repeat it prints what was stepped: "b TID CPU FROM TO" for a branch and "i TID CPU IP" for an
  * instruction. The modes are plain, defer, divert, overflow, damage, headless, bad-index, pipe, torn,
- *snapshot, sample, power, cycles and spe.
+ * snapshot, sample, power, cycles and spe.
  */
 #include <intel-pt.h>
 #include <inttypes.h>

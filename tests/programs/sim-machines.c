@@ -46,7 +46,8 @@
 		 "events/cas_count_read=event=0x04,umask=0x0f events/cas_count_read.unit=MiB " \
 		 "events/cas_count_read.scale=6.103515625e-5"
 
-/* What a hypervisor passes on: few counters, few of the architectural events, no PEBS and no branch records.
+/*
+ * What a hypervisor passes on: few counters, few of the architectural events, no PEBS and no branch records.
  */
 #define VIRTUAL_CORE                                                                                   \
 	.driver = DRIVER_INTEL, .nr_counters = 2, .generic_events = HW(CPU_CYCLES) | HW(INSTRUCTIONS), \

@@ -122,7 +122,8 @@ static bool outnumbers_counters(const struct sim_event *event, const struct sim_
 	return nr_general > event->pmu->nr_counters;
 }
 
-/* validate_group() in arch/x86/events/core.c tries a group on empty counters. The watchdog's event is pinned.
+/*
+ * validate_group() in arch/x86/events/core.c tries a group on empty counters. The watchdog's event is pinned.
  */
 bool sim_group__starves(const struct sim_group *group)
 {

@@ -97,8 +97,10 @@ static void __attribute__((format(printf, 2, 3))) put(const char *folder, const 
 	}
 }
 
-/* As on x86, the first threads of all cores are numbered before the second ones. An offline CPU has no
- * topology. */
+/*
+ * As on x86, the first threads of all cores are numbered before the second ones. An offline CPU has no
+ * topology.
+ */
 static void put_cpu(const struct sim_machine *machine, int cpu)
 {
 	int nr_cores = machine->nr_cpus / machine->threads_per_core, core = cpu % nr_cores;

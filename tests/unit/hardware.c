@@ -142,7 +142,8 @@ static void step_through(void (*work)(unsigned long), unsigned long amount, u64_
 	waitpid(child, NULL, 0);
 }
 
-/* A short jump forwards looks like a long instruction, and is missed. The code is still in order without it.
+/*
+ * A short jump forwards looks like a long instruction, and is missed. The code is still in order without it.
  */
 static bool is_branch(u64 from, u64 to)
 {
@@ -224,8 +225,10 @@ static enum transfer transfer_at(u64 address)
 #endif
 }
 
-/* Writes the recording that a processor with branch records would have given, and has the check read and
- * judge it. */
+/*
+ * Writes the recording that a processor with branch records would have given, and has the check read and
+ * judge it.
+ */
 static struct error *judge_steps(const char *name, const u64_vec *steps, u64 filter, enum record_fault fault)
 {
 	bool is_stack = filter == PERF_SAMPLE_BRANCH_CALL_STACK;

@@ -90,7 +90,8 @@ static void add_switch(struct fake *fake, u16 misc)
 	outbuf__write(&fake->records, fields, sizeof(fields));
 }
 
-/* A task that wakes every millisecond and runs for a tenth of it, sampled five times as often as was asked.
+/*
+ * A task that wakes every millisecond and runs for a tenth of it, sampled five times as often as was asked.
  */
 static void write_waking_task(enum sleep_evidence evidence)
 {

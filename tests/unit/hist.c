@@ -20,8 +20,10 @@ struct twin_sample {
 	u32_vec chain; /* outermost first */
 };
 
-/* A made-up program. Each function has four instructions, and the last of them is in inlined code: that of
- * one function for the even ones, and of its namesake for the odd ones. */
+/*
+ * A made-up program. Each function has four instructions, and the last of them is in inlined code: that of
+ * one function for the even ones, and of its namesake for the odd ones.
+ */
 struct world {
 	struct symbol_config symbol_config;
 	struct objects *objects;

@@ -110,7 +110,8 @@ static u32 make_event(const struct tep_event *format, bool is_hostile, u8 *data)
 
 extern void set_log_level(int level) __asm__("tep_set_loglevel") __attribute__((weak));
 
-/* Debian 11's libtraceevent, which is known by its lack of log levels, cuts a size_t to 32 bits. We do not.
+/*
+ * Debian 11's libtraceevent, which is known by its lack of log levels, cuts a size_t to 32 bits. We do not.
  */
 static bool library_misprints(const struct evsel *evsel)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The scheduler's counters, from their text to a recording and a report. tests/shell/sched.sh has a kernel's.
+/*
+ * The scheduler's counters, from their text to a recording and a report. tests/shell/sched.sh has a kernel's.
  */
 #include "tests/unit/sched-fake.h"
 #include "util/sched/schedstat-record.h"

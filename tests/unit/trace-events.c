@@ -10,7 +10,8 @@
 
 DECLARE_EMBEDDED(syscalls_bpf_o);
 
-/* A ring is busy while it is readable and yields nothing, so an eventfd in its place can play a slow writer.
+/*
+ * A ring is busy while it is readable and yields nothing, so an eventfd in its place can play a slow writer.
  */
 struct slow_writer {
 	struct record_sink sink;

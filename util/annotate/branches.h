@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What branch records tell of a function's instructions: how often each jumps, and how fast its block runs.
+/*
+ * What branch records tell of a function's instructions: how often each jumps, and how fast its block runs.
  */
 #pragma once
 
@@ -20,8 +21,10 @@ typedef VEC(struct instruction_branches) instruction_branches_vec;
 void code__count_branches(const struct code *code, const struct object *object, u64 start,
 			  const struct branch_stats *stats, instruction_branches_vec *counted);
 
-/* "  # taken 75.0%, predicted 98.0%, 3.0 cycles, IPC 0.67", as far as it is known, for an instruction that
- * jumps. */
+/*
+ * " # taken 75.0%, predicted 98.0%, 3.0 cycles, IPC 0.67", as far as it is known, for an instruction that
+ * jumps.
+ */
 void instruction_branches__print(const struct instruction_branches *branches, struct outbuf *out);
 
 /* "1.25  [ 80.0%]": the IPC of a function's blocks, and how much of its code they cover. False if unknown. */

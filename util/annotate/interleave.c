@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Puts each source line before the instructions that were made from it, as often as the code returns to it.
+/*
+ * Puts each source line before the instructions that were made from it, as often as the code returns to it.
  */
 #include "lib/file.h"
 #include "lib/text.h"

@@ -10,8 +10,10 @@ struct aux_decoder {
 	struct error *(*create)(struct synth_events *events, struct aux_queues *queues, struct cursor words,
 				void **self);
 
-	/* Decodes the queued AUX data from before `time`, keeping all rings at about the same time.
-	 * UINT64_MAX flushes. */
+	/*
+	 * Decodes the queued AUX data from before `time`, keeping all rings at about the same time.
+	 * UINT64_MAX flushes.
+	 */
 	struct error *(*decode)(void *self, u64 time);
 
 	/* Sees each side-band record and each recorded sample, in time order. */

@@ -37,7 +37,8 @@ enum pt_info_word {
 	NR_PT_INFO_WORDS,
 };
 
-/* The body of an AUXTRACE record, which `size` bytes of trace follow, padded with zeros to a multiple of 8.
+/*
+ * The body of an AUXTRACE record, which `size` bytes of trace follow, padded with zeros to a multiple of 8.
  */
 struct aux_header {
 	u64 size;

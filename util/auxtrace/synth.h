@@ -39,8 +39,10 @@ struct synth_context {
 	struct synth_progress now, timed, at_last_branch, at_last_instruction;
 };
 
-/* Adds the events that were asked for, modelled on the recorded event `traced`. `raw_configs` has a bit for
- * each that may occur. */
+/*
+ * Adds the events that were asked for, modelled on the recorded event `traced`. `raw_configs` has a bit for
+ * each that may occur.
+ */
 void synth_events__add(struct synth_events *events, const struct evsel *traced, u32 raw_configs);
 void synth_events__exit(struct synth_events *events);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* perf bench futex: the kernel's hash table of futexes, waking, requeueing, and locks that inherit priority.
+/*
+ * perf bench futex: the kernel's hash table of futexes, waking, requeueing, and locks that inherit priority.
  */
 #include <errno.h>
 #include <linux/futex.h>

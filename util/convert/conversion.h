@@ -22,7 +22,8 @@ struct conversion {
 	void (*consume)(void *state, const struct resolved_sample *resolved, u64 weight);
 	void *state;
 
-	/* If a format sets `times_samples`, `duration` is how long the sample lasted; 0 if it is an instant.
+	/*
+	 * If a format sets `times_samples`, `duration` is how long the sample lasted; 0 if it is an instant.
 	 */
 	bool times_samples;
 	u64 duration;

@@ -308,7 +308,8 @@ static struct error *trace_events__write(struct conversion *conversion)
 	};
 	const struct session_config *input = conversion->session->config;
 
-	/* The model needs every event; where --time, --cpu or -e drops some, the rest are shown as they are.
+	/*
+	 * The model needs every event; where --time, --cpu or -e drops some, the rest are shown as they are.
 	 */
 	if (!input->time && !input->cpus && !conversion->event &&
 	    !error__discard(sched_model__init(&writer.model, conversion->session)))

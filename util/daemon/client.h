@@ -12,7 +12,8 @@ struct daemon_answer {
 	VEC(struct daemon_session) sessions;
 };
 
-/* `session` is NULL for all of them. After REQUEST_STOP, it returns once the daemon has let go of its base.
+/*
+ * `session` is NULL for all of them. After REQUEST_STOP, it returns once the daemon has let go of its base.
  */
 struct error *daemon__ask(const char *base, enum daemon_request request, const char *session,
 			  struct daemon_answer *answer) __must_check;

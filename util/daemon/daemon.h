@@ -48,6 +48,7 @@ void daemon_server__exit(struct daemon_server *server);
  */
 struct error *daemon__check_writers(const char *path) __must_check;
 
-/* Binds or connects a new socket. A socket's path may be only 107 bytes long, and this one's may be longer.
+/*
+ * Binds or connects a new socket. A socket's path may be only 107 bytes long, and this one's may be longer.
  */
 struct error *daemon_base__open_socket(const char *base, bool listens, int *fd) __must_check;

@@ -27,8 +27,8 @@ bool build_id__equals(const struct build_id *a, const struct build_id *b);
  * after an entry's path, where other readers take it for padding.
  */
 struct fingerprint {
-	u64 code;  /* of the executable segments; 0 if several files ran, and the recording cannot tell them
-		      apart */
+	/* Of the executable segments; 0 if several files ran, and the recording cannot tell them apart. */
+	u64 code;
 	u64 names; /* of .symtab and its strings; 0 if there is none */
 };
 

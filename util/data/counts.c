@@ -62,7 +62,8 @@ double count__estimate(const struct count *count)
 	return (double)count->value * (double)count->enabled / (double)count->running;
 }
 
-/* Taking the absence away, rather than the presence as it is, keeps skew between the two from scaling it up.
+/*
+ * Taking the absence away, rather than the presence as it is, keeps skew between the two from scaling it up.
  */
 void count__discount_absence(struct count *count, const struct count *presence)
 {

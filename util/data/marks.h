@@ -84,6 +84,8 @@ static inline bool sample__was_preempted(const struct sample *sample)
 	return sample->misc & MISC_WAIT_PREEMPTED;
 }
 
-/* For a LOST_SAMPLES record: what it counts were records of tasks and mappings. A dummy event loses no
- * others. */
+/*
+ * For a LOST_SAMPLES record: what it counts were records of tasks and mappings. A dummy event loses no
+ * others.
+ */
 #define MISC_LOST_SIDE_BAND (1 << 11)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One record, which points into the reader's memory. Its bytes are in this machine's order, but need not be
- * aligned. */
+/*
+ * One record, which points into the reader's memory. Its bytes are in this machine's order, but need not be
+ * aligned.
+ */
 #pragma once
 
 #include "lib/cursor.h"

@@ -32,7 +32,8 @@ bool path__holds_runs(const char *path)
 	return !stat(path, &st) && S_ISDIR(st.st_mode) && !is_recording_in_parts(path);
 }
 
-/* A file that is named like a recording counts even if it is empty or unreadable, so that this is reported.
+/*
+ * A file that is named like a recording counts even if it is empty or unreadable, so that this is reported.
  */
 static bool is_run(const char *path)
 {

@@ -8,6 +8,7 @@
 /* A recording can be a folder too, and that is not one of runs. */
 bool path__holds_runs(const char *path);
 
-/* Appends the recordings in such a folder, in the order of their names. Any other path is itself the one run.
+/*
+ * Appends the recordings in such a folder, in the order of their names. Any other path is itself the one run.
  */
 struct error *runs__list(const char *path, string_vec *recordings, struct log *log) __must_check;

@@ -54,8 +54,10 @@ void count_set__put_round(const struct count_set *counts, bool is_interval, stru
 	record__end(out, start);
 }
 
-/* Upstream renumbered the aggregation modes when it added the one by cache. The header does not describe
- * clusters, so that mode becomes a plain sum, like those that we lack. */
+/*
+ * Upstream renumbered the aggregation modes when it added the one by cache. The header does not describe
+ * clusters, so that mode becomes a plain sum, like those that we lack.
+ */
 static enum aggregation aggregation__from_file(u64 number, bool knows_caches)
 {
 	static const enum aggregation older[] = { AGGREGATE_CPU, AGGREGATE_ALL,	 AGGREGATE_SOCKET,

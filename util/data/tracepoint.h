@@ -22,8 +22,10 @@ struct sample_bytes sample__field_bytes(const struct sample *sample, const struc
 void sample__print_field(const struct sample *sample, const struct tep_format_field *field,
 			 struct outbuf *out);
 
-/* The text of the format's print format, escaped; or the raw fields, where that cannot be parsed. Any thread
- * may call it. */
+/*
+ * The text of the format's print format, escaped; or the raw fields, where that cannot be parsed. Any thread
+ * may call it.
+ */
 void sample__print_tracepoint(const struct sample *sample, struct outbuf *out);
 
 /* The same text, without the compiled format. The sample must have a format and raw data. */

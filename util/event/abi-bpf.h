@@ -9,8 +9,10 @@
 
 #include "lib/compiler.h"
 
-/* The kernel's struct bpf_prog_info, as far as perf reads it. Each array is an address, with a count named
- * nr_ARRAY. */
+/*
+ * The kernel's struct bpf_prog_info, as far as perf reads it. Each array is an address, with a count named
+ * nr_ARRAY.
+ */
 struct kernel_bpf_prog_info {
 	u32 type, id;
 	u8 tag[BPF_TAG_SIZE];

@@ -76,8 +76,10 @@ static struct error *request_lbr_stack(struct perf_event_attr *attr)
 	return NULL;
 }
 
-/* It has the caller of a leaf function: see util/unwind/leaf-caller.h. perf and DWARF give it the same
- * number. */
+/*
+ * It has the caller of a leaf function: see util/unwind/leaf-caller.h. perf and DWARF give it the same
+ * number.
+ */
 static void request_link_register(struct perf_event_attr *attr, const struct arch *arch)
 {
 	if (!arch || arch->link == NO_DWARF_REG || attr->exclude_callchain_user)

@@ -208,7 +208,8 @@ static struct error *vendor_files__read_folder(struct vendor_files *files, const
 	return NULL;
 }
 
-/* Each line of a map is "pattern,version,folder,type". Sets `found` to the first that suits this processor.
+/*
+ * Each line of a map is "pattern,version,folder,type". Sets `found` to the first that suits this processor.
  */
 static bool choose_by_map(const char *folder, const char *id, char **found)
 {

@@ -3,24 +3,24 @@
  * Events.
  *
  * This folder turns what the user wrote, such as "{cycles,branches}:u", into open descriptors and mapped
- *rings.
+ * rings.
  *
- * An evsel is one selected event: the attr that the kernel gets, with its name and its group. An evlist
- * holds those of one run, or of one recording. A PMU is one of the kernel's sources of events. A core PMU has
- *a processor's own counters, and a hybrid machine has one for each kind of core. An uncore PMU counts what
- *several CPUs share, such as a memory controller. An evsel's request holds what was asked for that no attr
- *can say, and a scope holds the CPUs, threads and cgroups to watch.
+ * An evsel is one selected event: the attr that the kernel gets, with its name and its group. An evlist holds
+ * those of one run, or of one recording. A PMU is one of the kernel's sources of events. A core PMU has a
+ * processor's own counters, and a hybrid machine has one for each kind of core. An uncore PMU counts what
+ * several CPUs share, such as a memory controller. An evsel's request holds what was asked for that no attr
+ * can say, and a scope holds the CPUs, threads and cgroups to watch.
  *
  * A command goes through these steps:
  *
- *	evlist__parse()			parse.h		names become evsels, one for each PMU that has the
- *event evlist__add_required_leaders()	leaders.h	events that cannot stand alone get their groups
+ *	evlist__parse()			parse.h		names become evsels, one for each PMU that has them
+ *	evlist__add_required_leaders()	leaders.h	events that cannot stand alone get their groups
  *	evlist__open()			open.h		each is opened on each CPU for each thread
  *	rings__map()			rings.h		sampling events get buffers to write to
  *
  * Between the second and the third, util/record or util/stat fills in the attrs. When the kernel refuses an
- *event, fallback.h tries the next best one, and if there is none, refusal.h finds the cause. Both learn what
- *this kernel can do by trying it, through probe.h, and never from a version number.
+ * event, fallback.h tries the next best one, and if there is none, refusal.h finds the cause. Both learn what
+ * this kernel can do by trying it, through probe.h, and never from a version number.
  */
 #pragma once
 

@@ -119,7 +119,8 @@ static bool step_to_clock(struct fallback *fallback, int errnum)
 	if (evsel__samples(evsel, PERF_SAMPLE_BRANCH_STACK) || (attr->exclude_idle && errnum == EOPNOTSUPP))
 		return false;
 
-	/* A clock follows a thread onto every kind of core, so each kind's event would take the same samples.
+	/*
+	 * A clock follows a thread onto every kind of core, so each kind's event would take the same samples.
 	 */
 	if (evsel__pmu_prefix(evsel) && cpu_map__has(&evsel->cpus, CPU_ANY))
 		return false;

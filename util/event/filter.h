@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Filters that the kernel applies to an event: a tracepoint's condition, or a tracing PMU's address ranges.
+/*
+ * Filters that the kernel applies to an event: a tracepoint's condition, or a tracing PMU's address ranges.
  */
 #pragma once
 

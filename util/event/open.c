@@ -48,8 +48,10 @@ static pid_t evsel__thread(const struct evsel *evsel, const struct event_scope *
 	return evsel->request.follows_command ? scope->command : of_target;
 }
 
-/* Returns 0, or the errno with which the kernel refused `*culprit`. Threads and CPUs that have gone are left
- * out. */
+/*
+ * Returns 0, or the errno with which the kernel refused `*culprit`. Threads and CPUs that have gone are left
+ * out.
+ */
 static int evsel__try_open(struct evsel *evsel, const struct event_scope *scope, int cgroup_fd,
 			   struct event_fd *culprit)
 {
@@ -225,8 +227,10 @@ struct error *evlist__check_cgroups(const struct evlist *evlist, const struct ev
 			   "Name the event once for each cgroup, as in: -e cycles,cycles -G one,two");
 }
 
-/* PEBS and IBS put the pc of the event among the registers of the interrupt, which comes later. Arm's PMUs
- * have neither. */
+/*
+ * PEBS and IBS put the pc of the event among the registers of the interrupt, which comes later. Arm's PMUs
+ * have neither.
+ */
 static bool evsel__dumps_late_stacks(const struct evsel *evsel)
 {
 	const char *pmu = evsel->request.pmu ?: "";
@@ -237,7 +241,8 @@ static bool evsel__dumps_late_stacks(const struct evsel *evsel)
 	       (is_precise || text__starts_with(pmu, "ibs_"));
 }
 
-/* Tells, once for all events, what would otherwise be told for each kind of core and each member of a group.
+/*
+ * Tells, once for all events, what would otherwise be told for each kind of core and each member of a group.
  */
 static void evlist__tell_shortcomings(const struct evlist *evlist, struct log *log)
 {

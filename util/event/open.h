@@ -46,8 +46,10 @@ bool errno__is_unsupported_event(int errnum);
 void evsel__set_enabled(const struct evsel *evsel, bool enabled);
 void evlist__set_enabled(const struct evlist *evlist, bool enabled);
 
-/* The bare system call. For an event with a cgroup, `tid` is the group's descriptor.
- * Returns a descriptor, or -1 with errno set. */
+/*
+ * The bare system call. For an event with a cgroup, `tid` is the group's descriptor. Returns a descriptor, or
+ * -1 with errno set.
+ */
 int evsel__open_at(const struct evsel *evsel, pid_t tid, int cpu, int group_fd);
 
 /* Room for what read() gives: a count and two times, then a value, an id and a loss for each member. */

@@ -7,15 +7,18 @@
 
 #include "util/event/open.h"
 
-/* Opens the event alone and turned off, and closes it again. Returns 0 or the errno. The scope may be NULL.
+/*
+ * Opens the event alone and turned off, and closes it again. Returns 0 or the errno. The scope may be NULL.
  */
 int evsel__probe(const struct evsel *evsel, const struct event_scope *scope, pid_t tid, int cpu);
 
 /* A bit for each row of the table. */
 typedef u32 kernel_feature_set;
 
-/* Takes one feature that the kernel lacks out of the attr, and adds it to the set. Returns false if there is
- * none. */
+/*
+ * Takes one feature that the kernel lacks out of the attr, and adds it to the set. Returns false if there is
+ * none.
+ */
 bool evsel__drop_lacking_feature(struct evsel *evsel, const struct event_scope *scope,
 				 kernel_feature_set *dropped);
 

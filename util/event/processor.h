@@ -4,8 +4,10 @@
 
 #include "lib/compiler.h"
 
-/* "GenuineIntel-6-8F-8", or Arm's MIDR as "0x00000000410fd4f0", or ""; PERF_CPUID overrides it. The caller
- * frees it. */
+/*
+ * "GenuineIntel-6-8F-8", or Arm's MIDR as "0x00000000410fd4f0", or ""; PERF_CPUID overrides it. The caller
+ * frees it.
+ */
 char *processor__id(void) __must_check;
 
 /*

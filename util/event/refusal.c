@@ -289,8 +289,10 @@ struct error *fallback__explain_refusal(const struct fallback *fallback, const s
 		evsel.leader = &evsel;
 	evsel.attr.exclude_guest = fallback->wanted.exclude_guest;
 
-	/* A PMU that cannot tell the levels apart refuses the user level too, but permission is what is
-	 * missing. */
+	/*
+	 * A PMU that cannot tell the levels apart refuses the user level too, but permission is what is
+	 * missing.
+	 */
 	if (fallback__left_out_kernel(fallback) && !evsel.request.is_of_core &&
 	    evsel.attr.type >= PERF_TYPE_MAX && (errnum == EINVAL || errnum == EACCES)) {
 		evsel.attr = fallback->wanted;

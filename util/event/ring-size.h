@@ -20,10 +20,12 @@ size_t ring_size__wanted(const struct evlist *evlist, size_t nr_rings);
 /* As much of that as this user may lock, and still leave enough for a second recorder. */
 size_t ring_size__default(const struct evlist *evlist, size_t nr_rings);
 
-/* As much of the default as can be had now, beside the user's other programs. It maps such rings to find out.
+/*
+ * As much of the default as can be had now, beside the user's other programs. It maps such rings to find out.
  */
 size_t ring_size__available(const struct evlist *evlist, const struct event_scope *scope);
 
-/* For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two.
+/*
+ * For an OPT_CALLBACK() whose field is a size_t: pages, or bytes with a unit, rounded up to a power of two.
  */
 option_parser option__ring_size;

@@ -42,11 +42,13 @@ struct error *rings__map(struct rings *rings, struct evlist *evlist, size_t size
 	__must_check;
 void rings__exit(struct rings *rings);
 
-/* Gives the rings of these CPUs to another reader, except those that are overwritten. False if there is none.
+/*
+ * Gives the rings of these CPUs to another reader, except those that are overwritten. False if there is none.
  */
 bool rings__hand_over(struct rings *rings, const struct cpu_map *cpus, u32 reader);
 
-/* Sleeps until one of the reader's rings is half full or ends, one of `others` is ready, or the time is up.
+/*
+ * Sleeps until one of the reader's rings is half full or ends, one of `others` is ready, or the time is up.
  */
 struct error *rings__wait(struct rings *rings, u32 reader, struct pollfd *others, size_t nr_others,
 			  int timeout_ms) __must_check;

@@ -41,9 +41,9 @@ struct hist_config {
 
 	enum tristate children; /* on by default, where there are stacks */
 	enum tristate inlines;	/* on by default */
-	bool goes_by_name; /* for a comparison: a function's copies are one, and so is an object's nameless
-			      code */
-	bool wants_lines;  /* look up source lines, even if no column needs them */
+	/* For a comparison: a function's copies are one, and so is an object's nameless code. */
+	bool goes_by_name;
+	bool wants_lines; /* look up source lines, even if no column needs them */
 	struct call_graph_config call_graph;
 	struct own_code own_code; /* if set, other code counts for the nearest line of this that called it */
 

@@ -11,6 +11,7 @@
 struct error *evlist__choose(const struct evlist *evlist, const struct merge *merge, const char *name,
 			     const struct evsel **chosen) __must_check;
 
-/* Whether the name fits just one event, as "cpu_core/cycles/" does where "cycles" fits two. It may be NULL.
+/*
+ * Whether the name fits just one event, as "cpu_core/cycles/" does where "cycles" fits two. It may be NULL.
  */
 bool evlist__singles_out(const struct evlist *evlist, const char *name);

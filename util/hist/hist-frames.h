@@ -17,9 +17,11 @@
 #define MAX_FRAME_KEYS 32 /* no fewer than there are */
 
 struct hist_frame {
-	u32 function; /* equal within one function, wherever it was inlined, and for one address where there
-			 is no symbol */
-	u32 label;    /* equal for frames that are one line of a call tree */
+	/*
+	 * Equal within one function, wherever it was inlined, and for one address where there is no symbol.
+	 */
+	u32 function;
+	u32 label; /* equal for frames that are one line of a call tree */
 
 	const char *name;	     /* the inlined function's, or the symbol's; or NULL */
 	u64 offset;		     /* in the object; the address where there is none */
@@ -29,13 +31,17 @@ struct hist_frame {
 	u32 line;
 	bool inlined, in_kernel, in_guest, is_wait;
 
-	/* Processes share the hist frames of named code, unless a key needs the mapping: this is then the
-	 * first. */
+	/*
+	 * Processes share the hist frames of named code, unless a key needs the mapping: this is then the
+	 * first.
+	 */
 	u32 session_frame;
 };
 
-/* What the walks over stacks need of a hist frame. These are kept apart, so that more of them fit in the
- * cache. */
+/*
+ * What the walks over stacks need of a hist frame. These are kept apart, so that more of them fit in the
+ * cache.
+ */
 struct hist_frame_ids {
 	u32 label;
 	u32 key_values;	 /* equal for frames that agree in every sort key: an id in hist_frames.key_values */
@@ -121,8 +127,10 @@ static inline const struct hist_frame *hist_frames__own(struct hist_frames *tabl
 
 u32 hist_frames__find_own_code(struct hist_frames *table, u32 leaf, u32 stack);
 
-/* The frame that a sample is charged to. That is its leaf, but with --own-code the nearest frame of such
- * code, if any. */
+/*
+ * The frame that a sample is charged to. That is its leaf, but with --own-code the nearest frame of such
+ * code, if any.
+ */
 static inline u32 hist_frames__charged(struct hist_frames *table, u32 leaf, u32 stack)
 {
 	return unlikely(table->setup.config->own_code.is_set) ?

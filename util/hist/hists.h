@@ -137,7 +137,8 @@ static inline struct cell hists__cell(const struct hists *hists, const struct hi
 	};
 }
 
-/* Sorted entries have their data all over memory. A loop over many of them calls this for one some way ahead.
+/*
+ * Sorted entries have their data all over memory. A loop over many of them calls this for one some way ahead.
  */
 static inline void hists__prefetch(const struct hists *hists, const struct hist_entry *entry)
 {

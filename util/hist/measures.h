@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The columns that are numbers. A new measure is a function of the sample, and a row for each of its columns.
+/*
+ * The columns that are numbers. A new measure is a function of the sample, and a row for each of its columns.
  */
 #pragma once
 

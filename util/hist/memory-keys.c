@@ -86,7 +86,8 @@ static struct data_place place_of(struct column_state *state, const struct resol
 	return data_places__find(state->data.places, resolved->task, address);
 }
 
-/* Most addresses are in no object, and stand for themselves. Others get an id, which no user address equals.
+/*
+ * Most addresses are in no object, and stand for themselves. Others get an id, which no user address equals.
  */
 #define IS_INTERNED BIT(62)
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The keys and the numbers of what a sample tells about its access to memory, and about how long that took.
+/*
+ * The keys and the numbers of what a sample tells about its access to memory, and about how long that took.
  */
 #pragma once
 

@@ -168,7 +168,8 @@ static void wait_causes__add_waker(struct wait_causes *causes, struct frames *fr
 	wait->stack = frames__intern_node(frames, wait->stack, wait->leaf);
 }
 
-/* Cuts the period to the sample's time on the path. What is left of a wait after its wakeup is one for a CPU.
+/*
+ * Cuts the period to the sample's time on the path. What is left of a wait after its wakeup is one for a CPU.
  */
 static bool wait_causes__keep_on_path(const struct wait_causes *causes, const struct sample *sample,
 				      u64 *period, enum wait_kind *kind)

@@ -64,8 +64,10 @@ static inline const char *merge__name(const struct merge *merge, const struct ev
 /* Whether the periods of an event's profile are nanoseconds. */
 bool merge__counts_time(const struct merge *merge, const struct evsel *evsel);
 
-/* Takes every sample in time order, gives it the stack and period that it counts with, and returns its
- * target. */
+/*
+ * Takes every sample in time order, gives it the stack and period that it counts with, and returns its
+ * target.
+ */
 u32 merge__apply(struct merge *merge, struct frames *frames, struct resolved_sample *resolved, u64 *period);
 
 enum wait_kind merge__wait_kind(const struct merge *merge, u32 frame);

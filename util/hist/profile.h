@@ -9,8 +9,8 @@
  *
  * Then hists__build() turns the rows into the *entries* of a table, which it can do any number of times. It
  * names the frames (hist-frames.h), merges the stacks into trees (forest.h), credits each entry in one walk
- *over those, and sorts. An entry's call tree (call-tree.h) is built only when it is shown. Which columns
- *there are is the profile's layout (layout.h, column.h).
+ * over those, and sorts. An entry's call tree (call-tree.h) is built only when it is shown. Which columns
+ * there are is the profile's layout (layout.h, column.h).
  *
  *	TRY(profile__open(&profile, &config, session));
  *	TRY(session__run(session, &profile.tool));
@@ -88,7 +88,8 @@ struct profile {
 	bool contexts_go_by_thread;
 	struct cached_thread cached_threads[NR_CACHED_THREADS];
 
-	/* A row is seldom in the processor's cache. Samples wait here, so that many can be fetched at once.
+	/*
+	 * A row is seldom in the processor's cache. Samples wait here, so that many can be fetched at once.
 	 */
 	struct queued_sample queue[NR_QUEUED_SAMPLES];
 	u32 nr_queued;

@@ -61,8 +61,10 @@ char *short_name__of(const char *name)
 		} else if (*next == '(' || (*next == '<' && !starts_part)) {
 			next = skip_brackets(next);
 		} else if (*next == ' ' && !nr_open) {
-			/* What came before was the return type, unless this only sets `operator<` off from
-			 * `<T>`. */
+			/*
+			 * What came before was the return type, unless this only sets `operator<` off from
+			 * `<T>`.
+			 */
 			kept.len = *++next == '<' ? kept.len : 0;
 		} else {
 			nr_open += (*next == '<' || *next == '{') - (*next == '>' || *next == '}');

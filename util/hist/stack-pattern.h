@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Picks one function out of each stack: by a regular expression for --parent and --ignore-callees, or by a
- * text. */
+/*
+ * Picks one function out of each stack: by a regular expression for --parent and --ignore-callees, or by a
+ * text.
+ */
 #pragma once
 
 #include <regex.h>

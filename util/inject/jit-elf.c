@@ -109,8 +109,10 @@ static void image__compile_lines(const struct image *image, struct outbuf *files
 
 static void image__put_lines(struct image *image)
 {
-	/* Unit of code, whether rows are statements, line base and range, first special opcode, operand
-	 * counts. */
+	/*
+	 * Unit of code, whether rows are statements, line base and range, first special opcode, operand
+	 * counts.
+	 */
 	static const u8 settings[] = { 1, 1, 0, 1, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1 };
 	struct outbuf files __outbuf = {}, program __outbuf = {};
 	struct outbuf *out = &image->sections[LINES];

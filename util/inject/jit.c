@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --jit: for readers that know no jitdump, each function that a sample hits becomes an ELF file and a
- * mapping. */
+/*
+ * --jit: for readers that know no jitdump, each function that a sample hits becomes an ELF file and a
+ * mapping.
+ */
 #include "lib/file.h"
 #include "util/inject/jit-elf.h"
 #include "util/inject/maps.h"

@@ -39,8 +39,10 @@ static void undo(const char *step)
 	}
 }
 
-/* It leaves perf's process group, name and descriptors, so that nothing meant for perf reaches or waits for
- * it. */
+/*
+ * It leaves perf's process group, name and descriptors, so that nothing meant for perf reaches or waits for
+ * it.
+ */
 static __noreturn void janitor__serve(int fd)
 {
 	VEC(const char *) steps = {};

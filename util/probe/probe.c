@@ -154,8 +154,10 @@ static char *site__event_name(const struct probe_site *site, const struct probe_
 	return xasprintf("%s%s", name, point->kind == POINT_RETURN ? "__return" : "");
 }
 
-/* `misses` counts, for each argument, the sites at which it has no value. It is an error if that is all of
- * them. */
+/*
+ * `misses` counts, for each argument, the sites at which it has no value. It is an error if that is all of
+ * them.
+ */
 static struct error *translation__add_site(struct translation *self, const struct probe_site *site,
 					   size_t nr_sites, u64_vec *misses)
 {

@@ -7,10 +7,10 @@
  * function, a source line and the names of variables. This folder translates:
  *
  *	probe_definition__parse()	syntax.h	"handle:5 req->id" becomes a *definition*
- *	probe_target__open()		target.h	the *target* is a program, a library, the kernel or a
- *module probe_target__find_sites()	sites.h		the definition's point becomes *sites*, which are
- *addresses probe_site__fetch()		arguments.h	each argument becomes a *fetch*, such as
- *"id=+8(%di):s32" probes__install()		installed.h	the lines go to the kernel
+ *	probe_target__open()		target.h	the *target* is an ELF file, the kernel or a module
+ *	probe_target__find_sites()	sites.h		the point becomes *sites*, which are addresses
+ *	site_variables__fetch()		arguments.h	each argument becomes a *fetch*: "id=+8(%di):s32"
+ *	probes__install()		installed.h	the lines go to the kernel
  *
  * probe_target__translate() takes the third step and the fourth. Lines and variables come from DWARF
  * (source.h), or for the kernel from BTF (btf.h). A probe that is only needed while perf runs is made through

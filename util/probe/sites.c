@@ -84,7 +84,8 @@ static char *copy__name(const struct copy *copy)
 			      entry__shown_name(&copy->instance.entry);
 }
 
-/* Without optimisation, each parameter has one place for the whole function: in the frame that is yet to be.
+/*
+ * Without optimisation, each parameter has one place for the whole function: in the frame that is yet to be.
  */
 static bool instance__stores_arguments(const struct instance *instance)
 {
@@ -295,7 +296,8 @@ void source_lines__exit(struct source_lines *lines)
 	vec__exit(&lines->all);
 }
 
-/* The innermost function at the address that may have that line: one that is inlined there may start at it.
+/*
+ * The innermost function at the address that may have that line: one that is inlined there may start at it.
  */
 static struct entry probe_source__scope_of(struct probe_source *source, const struct source_lines *lines,
 					   const struct statement *statement)

@@ -49,7 +49,8 @@ u32 instance__line(const struct instance *instance);
 /* Adds its addresses to a map, and finishes that. */
 void entry__map_code(const struct entry *entry, struct span_map *map);
 
-/* The function at an address, then the blocks and inlined calls that hold the address, from the outside in.
+/*
+ * The function at an address, then the blocks and inlined calls that hold the address, from the outside in.
  */
 struct scope_chain {
 	struct source_unit *unit;

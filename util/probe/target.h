@@ -65,7 +65,8 @@ struct kernel_btf *probe_target__btf(struct probe_target *target);
 /* NULL if there is none. */
 const struct elf_symbol *probe_target__function_at(const struct probe_target *target, u64 address);
 
-/* How the kernel is told an address of code, which the caller frees; NULL if it is not in the target's code.
+/*
+ * How the kernel is told an address of code, which the caller frees; NULL if it is not in the target's code.
  */
 char *probe_target__place(const struct probe_target *target, u64 address) __must_check;
 

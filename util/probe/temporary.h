@@ -26,8 +26,10 @@ void temporary_probes__exit(struct temporary_probes *self);
 /* Moves the probes into this run's group, renames those whose names are taken there, and installs them. */
 struct error *temporary_probes__install(struct temporary_probes *self, probe_vec *probes) __must_check;
 
-/* Translates a definition for an object, for the kernel or, if it is a marker's, for the objects in the
- * cache. */
+/*
+ * Translates a definition for an object, for the kernel or, if it is a marker's, for the objects in the
+ * cache.
+ */
 struct error *probe_config__translate(const struct probe_config *config, const char *object, const char *text,
 				      struct log *log, struct probe_target **target, probe_vec *probes)
 	__must_check;

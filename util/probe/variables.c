@@ -25,8 +25,10 @@ void fetch__follow(struct fetch *fetch, bool is_user_memory)
 	fetch->is_in_memory = true;
 }
 
-/* A uprobe's "@+N" is N bytes from where the start of the file would be, were all of it mapped as its code
- * is. */
+/*
+ * A uprobe's "@+N" is N bytes from where the start of the file would be, were all of it mapped as its code
+ * is.
+ */
 bool probe_target__locate_address(const struct probe_target *target, u64 site_address, u64 address,
 				  struct fetch *fetch)
 {
@@ -82,7 +84,8 @@ static void site_variables__add_from_dwarf(struct site_variables *variables)
 	}
 }
 
-/* A structure that is passed by value takes any number of registers, so the parameters after it are unknown.
+/*
+ * A structure that is passed by value takes any number of registers, so the parameters after it are unknown.
  */
 static void site_variables__add_from_btf(struct site_variables *variables, const struct type *function)
 {

@@ -6,9 +6,9 @@
 
 /* A value, or a place in memory, in the kernel's terms. */
 struct fetch {
-	char *base; /* a value, such as "%di" or "+8(%di)"; or an address: "@+" of the file, "@&NAME" of a
-		       symbol */
-	s64 offset; /* is added to it */
+	/* A value, such as "%di" or "+8(%di)"; or an address: "@+" of the file, "@&NAME" of a symbol. */
+	char *base;
+	s64 offset;	   /* is added to it */
 	bool is_in_memory; /* the sum is where the value is; otherwise it is the value */
 };
 

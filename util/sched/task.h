@@ -109,8 +109,10 @@ struct sched_task *sched_tasks__add(struct sched_tasks *tasks, s32 tid);
 void sched_tasks__update_identity(struct sched_tasks *tasks, struct sched_task *task,
 				  struct sample_bytes comm);
 
-/* Brings a task's name and process up to date, from the machine and from a tracepoint's `comm`, which may be
- * empty. */
+/*
+ * Brings a task's name and process up to date, from the machine and from a tracepoint's `comm`, which may be
+ * empty.
+ */
 static inline void sched_tasks__identify(struct sched_tasks *tasks, struct sched_task *task,
 					 struct sample_bytes comm)
 {

@@ -12,8 +12,10 @@
  */
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
-/* The eight decimal digits of a number, one in each byte from the lowest byte up. It halves all groups at
- * once. */
+/*
+ * The eight decimal digits of a number, one in each byte from the lowest byte up. It halves all groups at
+ * once.
+ */
 static inline u64 eight_digits(u32 value)
 {
 	u64 fours = value / 10000 | (u64)(value % 10000) << 32;

@@ -4,7 +4,8 @@
 /* Merging takes records from a chunk for each ring in turn. Further back, a second reference does no harm. */
 #define NR_CHUNKS_SEARCHED 4
 
-/* A record may lie in another core's cache, and take as long to come as dozens of small ones take to parse.
+/*
+ * A record may lie in another core's cache, and take as long to come as dozens of small ones take to parse.
  */
 #define SMALL_RECORD_SIZE 256
 #define SMALL_RECORDS_AHEAD 40

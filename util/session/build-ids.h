@@ -46,8 +46,10 @@ typedef VEC(struct listed_object) listed_objects;
 struct error *session__list_objects(struct session *session, bool only_hit, listed_objects *list)
 	__must_check;
 
-/* Caches the objects that a recording's samples hit, with what the servers of option__debuginfod() have for
- * them. */
+/*
+ * Caches the objects that a recording's samples hit, with what the servers of option__debuginfod() have for
+ * them.
+ */
 struct error *recording__cache_downloads(const char *path, const char *urls,
 					 const struct build_id_cache *cache, struct log *log) __must_check;
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The commit stage: gives frames and stacks the session's ids, and calls the filters and the tool in order.
+/*
+ * The commit stage: gives frames and stacks the session's ids, and calls the filters and the tool in order.
  */
 #include "util/session/filter.h"
 #include "util/session/state.h"

@@ -222,7 +222,8 @@ static bool symbol__starts_thread(const struct symbol *symbol)
 	return symbol && globs__match(functions, symbol->raw_name);
 }
 
-/* The C library's code that starts a thread may have no symbol. It keeps no frame pointer, and never returns.
+/*
+ * The C library's code that starts a thread may have no symbol. It keeps no frame pointer, and never returns.
  */
 static bool frame__starts_thread(const struct frame *frame, const struct symbol *symbol)
 {
@@ -252,8 +253,10 @@ static u32 nr_broken_chains(const struct frame_counts *counts, struct frames *fr
 	return symbol ? counts->as_last[STACK_AS_RECORDED] : counts->as_last_of_few;
 }
 
-/* A wrong first step can lead anywhere. But tables are truly lacking for the sampled code, and for generated
- * code. */
+/*
+ * A wrong first step can lead anywhere. But tables are truly lacking for the sampled code, and for generated
+ * code.
+ */
 static enum cause cause_of_no_rule(const struct frame *last, bool has_earlier_pc)
 {
 	bool is_anonymous = last->map->object->kind == OBJECT_ANON;

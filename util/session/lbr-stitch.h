@@ -16,8 +16,10 @@ struct lbr_stitcher {
 	u32 ring_size;	       /* as far as the samples have shown it */
 };
 
-/* Takes samples in time order. The result has the sample's calls and then the older ones, until the next
- * call. */
+/*
+ * Takes samples in time order. The result has the sample's calls and then the older ones, until the next
+ * call.
+ */
 struct sample_branches lbr_stitcher__extend(struct lbr_stitcher *stitcher, const struct sample *sample);
 void lbr_stitcher__exit(struct lbr_stitcher *stitcher);
 

@@ -114,8 +114,10 @@ struct run_watcher {
 struct error *session__run_watched(struct session *session, struct tool *tool, struct run_watcher *watcher)
 	__must_check;
 
-/* Call after the output. Warns of what was lost, skipped or left without a name, and fails if the recording
- * is damaged. */
+/*
+ * Call after the output. Warns of what was lost, skipped or left without a name, and fails if the recording
+ * is damaged.
+ */
 struct error *session__conclude(struct session *session) __must_check;
 
 /* A session on this machine, which the caller feeds. The events must outlive it. */

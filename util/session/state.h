@@ -137,7 +137,8 @@ struct error *session__commit_batch(struct session *session, struct batch *batch
 /* Resolves and commits one item, while the pipeline is empty. */
 struct error *session__deliver_directly(struct session *session, const struct batch_item *item) __must_check;
 
-/* Interning just the leaf costs less at commit than on a worker, whose id would then have to be translated.
+/*
+ * Interning just the leaf costs less at commit than on a worker, whose id would then have to be translated.
  */
 static inline bool tool__needs_workers(const struct tool *tool)
 {

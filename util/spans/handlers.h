@@ -49,7 +49,8 @@ struct span_tool {
 void span_tool__init(struct span_tool *tool, const struct span_handler *handlers);
 void span_tool__exit(struct span_tool *tool);
 
-/* Runs over a recording. It fails unless that has one of the events, and names the command that records them.
+/*
+ * Runs over a recording. It fails unless that has one of the events, and names the command that records them.
  */
 struct error *span_tool__read(struct span_tool *tool, struct session *session, const char *recorder)
 	__must_check;

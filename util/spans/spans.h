@@ -3,7 +3,7 @@
  * Spans: the time between two events that belong together.
  *
  * A function is entered and left, a lock is asked for and got, an interrupt is raised and handled. The
- *commands that ask about these all pair such events, add the spans up by some key, and print a table:
+ * commands that ask about these all pair such events, add the spans up by some key, and print a table:
  *
  *	latency/	the calls of a program's functions
  *	lock/		the kernel's locks, and a program's
@@ -65,7 +65,8 @@ void span_histogram__add(struct span_histogram *histogram, u64 nsec);
 void span_histogram__print(const struct span_histogram *histogram, struct outbuf *out);
 void span_histogram__exit(struct span_histogram *histogram);
 
-/* As in "403.2 ms", with four digits; or with two decimals, as upstream's tables have it. Both align right.
+/*
+ * As in "403.2 ms", with four digits; or with two decimals, as upstream's tables have it. Both align right.
  */
 void outbuf__duration(struct outbuf *out, u64 nsec, int width);
 void outbuf__duration_in_hundredths(struct outbuf *out, u64 nsec, int width);

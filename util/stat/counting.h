@@ -3,11 +3,11 @@
  * Counting, for perf stat.
  *
  * This folder opens events that only count, reads them, and does the arithmetic; util/ui/stat prints the
- *result. A counter is one event on one CPU for one thread. When there are more events than the processor has
- *counters, the kernel lets them take turns, so each count comes with the time for which it was enabled and
- *the time for which it ran, and is scaled up by their ratio. tally.h scales the counts and adds them up into
- *rows, aggregator.h decides which counters share a row, formula.h works out a row's metric, and
- *counting-file.h writes counts to a recording.
+ * result. A counter is one event on one CPU for one thread. When there are more events than the processor has
+ * counters, the kernel lets them take turns, so each count comes with the time for which it was enabled and
+ * the time for which it ran, and is scaled up by their ratio. tally.h scales the counts and adds them up into
+ * rows, aggregator.h decides which counters share a row, formula.h works out a row's metric, and
+ * counting-file.h writes counts to a recording.
  *
  * This file runs the counting. The steps are:
  *
@@ -82,7 +82,8 @@ struct counting {
 	bool was_interrupted; /* by a signal or `stop`, so no further run is wanted */
 };
 
-/* The config has been completed. The counting starts zeroed, and needs counting__exit() even if this fails.
+/*
+ * The config has been completed. The counting starts zeroed, and needs counting__exit() even if this fails.
  */
 struct error *counting__init(struct counting *self, struct counting_config *config, struct log *log)
 	__must_check;

@@ -79,8 +79,10 @@ static int formula__find_inputs(struct formula *formula, const struct stat_tally
 	return nr_together;
 }
 
-/* An event that several groups count for the chosen metrics has a metric only in the group that suits it
- * best. */
+/*
+ * An event that several groups count for the chosen metrics has a metric only in the group that suits it
+ * best.
+ */
 static void formulas__bind_metric(struct formulas *formulas, const struct stat_tally *tally,
 				  const struct metric *metric, bool is_chosen)
 {

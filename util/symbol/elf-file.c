@@ -37,7 +37,8 @@ static void start_libelf(void)
 	elf_version(EV_CURRENT);
 }
 
-/* The handle is a mapping, and does not need the descriptor afterwards. It may be of a file that is not ELF.
+/*
+ * The handle is a mapping, and does not need the descriptor afterwards. It may be of a file that is not ELF.
  */
 static Elf *begin_fd(int fd)
 {

@@ -109,7 +109,8 @@ void object_state__read_elf_symbols(struct object_state *state)
 	}
 }
 
-/* Nothing proves a file wrong that has no id to match: it may be a true copy. So it is used, with a warning.
+/*
+ * Nothing proves a file wrong that has no id to match: it may be a true copy. So it is used, with a warning.
  */
 static struct error *object_state__doubt_file(const struct object_state *state)
 {

@@ -43,8 +43,10 @@ void objects__delete(struct objects *objects);
 void objects__share(struct objects *objects, void (*drain)(void *context), void *context);
 void objects__unshare(struct objects *objects);
 
-/* Call it once, first. Without trust, another user's JIT files and build-id cache are left out, with a
- * warning. */
+/*
+ * Call it once, first. Without trust, another user's JIT files and build-id cache are left out, with a
+ * warning.
+ */
 void objects__set_trust(struct objects *objects, bool trusts_any_owner);
 
 /* The recording's kernel release: without a build id, the only way to tell whether it is the running one. */

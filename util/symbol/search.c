@@ -116,7 +116,8 @@ static void search__try_download(struct search *search, enum download_kind kind,
 		search__try(search, "%s", path);
 }
 
-/* The process may still run, with files that we do not see. The build id keeps a reused pid from misleading.
+/*
+ * The process may still run, with files that we do not see. The build id keeps a reused pid from misleading.
  */
 static void search__try_process(struct search *search, const struct object_facts *facts)
 {

@@ -20,7 +20,8 @@ static void log__copy_of(struct log *log, enum log_level level, const struct err
 		log->emit(log, level, warning->message, warning->hint);
 }
 
-/* A session sums up the missing, rebuilt and hidden objects that matter, so each alone shows only under -v.
+/*
+ * A session sums up the missing, rebuilt and hidden objects that matter, so each alone shows only under -v.
  */
 static void object_state__log_warnings(struct object_state *state)
 {

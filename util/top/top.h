@@ -7,7 +7,7 @@
  * workers unwind, and the samples are added to `profile`. Once in each `delay` there is a refresh: the caller
  * shows the profile, and the old samples in it then decay, so that it tells what runs now. Frames, threads,
  * names and objects that no longer have samples are removed from time to time, which keeps the memory
- *bounded.
+ * bounded.
  *
  *	TRY(top__start(&top, &config, log));
  *	while (!top.is_over) {

@@ -12,8 +12,10 @@
 
 #include "util/unwind/walk.h"
 
-/* Whether the sample has registers of such an architecture, and a callchain that the kernel walked. `arch`
- * may be NULL. */
+/*
+ * Whether the sample has registers of such an architecture, and a callchain that the kernel walked. `arch`
+ * may be NULL.
+ */
 bool sample__may_lack_leaf_caller(const struct sample *sample, const struct arch *arch);
 
 /*

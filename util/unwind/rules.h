@@ -49,7 +49,8 @@ struct rule {
 	struct shortcut shortcut;
 	const struct arch *arch;
 
-	/* For RULE_NO_CFI: what the instructions say, where the location is a pc, and where it is in a call.
+	/*
+	 * For RULE_NO_CFI: what the instructions say, where the location is a pc, and where it is in a call.
 	 */
 	const struct rule *inferred_for_pc, *inferred_for_call;
 

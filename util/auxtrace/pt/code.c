@@ -59,7 +59,8 @@ static bool pt_code__decode(struct pt_code *code, enum pt_exec_mode mode, struct
 	while (status >= 0 && (status & pts_event_pending))
 		status = pt_insn_event(decoder, &event, sizeof(event));
 
-	/* It fails where the trace does not say how a branch went, but has described the instruction by then.
+	/*
+	 * It fails where the trace does not say how a branch went, but has described the instruction by then.
 	 */
 	*insn = (struct pt_insn){};
 	if (status >= 0)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The Intel PT decoder. It reads the trace's settings from the recording, and runs the rings in time order.
+/*
+ * The Intel PT decoder. It reads the trace's settings from the recording, and runs the rings in time order.
  */
 #ifdef HAVE_LIBIPT
 #include "util/auxtrace/decoder.h"

@@ -165,8 +165,10 @@ static const struct block *pt_flow__block(struct pt_flow *flow)
 	return block;
 }
 
-/* Returns the block at flow->ip that stopped the walk; or NULL, at goal->ip or when the ip has become
- * unknown. */
+/*
+ * Returns the block at flow->ip that stopped the walk; or NULL, at goal->ip or when the ip has become
+ * unknown.
+ */
 static const struct block *pt_flow__walk(struct pt_flow *flow, const struct walk_goal *goal)
 {
 	u64 checkpoint = 0;

@@ -29,8 +29,10 @@ struct pt_flow {
 	u64 returns[RETURN_STACK_SIZE];
 	u8 top, nr_returns;
 
-	/* Instruction samples. Progress counts instructions, and for a period of time keeps up with the
-	 * clock. */
+	/*
+	 * Instruction samples. Progress counts instructions, and for a period of time keeps up with the
+	 * clock.
+	 */
 	u64 period, progress, next_due;
 	u64 nr_unsampled;
 	const struct object *lacking_object; /* of the last error, while `lacks_code` */

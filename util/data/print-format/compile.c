@@ -50,7 +50,8 @@ static bool print_value__set_text(struct print_value *value, const char *text)
 
 /* ---- %s ---- */
 
-/* The library gives -1 to every name but those of the interrupts and timers that old kernels did not expand.
+/*
+ * The library gives -1 to every name but those of the interrupts and timers that old kernels did not expand.
  */
 static bool named_value__compile(struct named_value *named, const struct tep_print_flag_sym *entry)
 {

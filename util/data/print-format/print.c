@@ -354,8 +354,10 @@ bool print_format__print(const struct print_format *format, const u8 *data, u32 
 	if (!print_format__fits(format, data, size))
 		return false;
 
-	/* The text may have to be taken back. So it goes to the same memory as a buffer that grows, and never
-	 * drains. */
+	/*
+	 * The text may have to be taken back. So it goes to the same memory as a buffer that grows, and never
+	 * drains.
+	 */
 	if (out->cap - out->len <= USUAL_TEXT_SIZE)
 		outbuf__make_room(out, USUAL_TEXT_SIZE);
 	printer.out = (struct outbuf){ .data = out->data, .len = out->len, .cap = out->cap };

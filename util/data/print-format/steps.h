@@ -90,8 +90,10 @@ struct print_value {
 /* `number`, by `spec`. */
 value_print_fn emit_signed, emit_unsigned, emit_hex, emit_by_printf;
 
-/* `number` as an address, as the name of the function there with or without an offset, or as the string
- * there. */
+/*
+ * `number` as an address, as the name of the function there with or without an offset, or as the string
+ * there.
+ */
 value_print_fn emit_pointer, emit_function, emit_function_and_offset, emit_kernel_string;
 
 /* `text`; the string in `array`; `if_true` or `if_false`, by `number`. */

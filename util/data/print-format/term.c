@@ -120,7 +120,8 @@ static const struct print_term *print_term__new_field(struct format_compiler *co
 		(struct print_term){ .kind = TERM_FIELD, .offset = field->offset, .size = field->size });
 }
 
-/* A cast only cuts bits off, whatever the type's sign, and only if the library knows the type by this name.
+/*
+ * A cast only cuts bits off, whatever the type's sign, and only if the library knows the type by this name.
  */
 static const struct print_term *print_term__compile_cast(struct format_compiler *compiler,
 							 const struct tep_print_arg_typecast *cast)

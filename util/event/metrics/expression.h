@@ -7,7 +7,7 @@
  * An operand is a number, a formula in parentheses, min(A, B), max(A, B), d_ratio(A, B), which is 0 where B
  * is, or a name. In a name, a backslash takes the next character as it is, and @ stands for a slash. What a
  * name means is up to the caller: an event, another formula, or a constant, such as #num_cpus or
- *has_event(E).
+ * has_event(E).
  *
  * Formulas are compiled into one list of terms, in which each comes after its operands, so that they can
  * share parts. What is constant is worked out at once, so the events of a branch not taken are not needed.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The metrics of the kernel's generic events, which suit every processor. Each is shown beside its first
- * event. */
+/*
+ * The metrics of the kernel's generic events, which suit every processor. Each is shown beside its first
+ * event.
+ */
 #include "util/event/metrics/definition.h"
 
 #define CPU_TIME "task\\-clock"

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Metrics: the numbers that follow from counts, such as instructions per cycle. This is the folder's main
- *header.
+ * header.
  *
  * A metric is defined by a formula over events (definition.h, expression.h). The *library* has the
- *definitions that suit this machine: those of the user's event files, the generic ones, and the top-down
- *tables. A metric that the user chooses is compiled, with the formulas that it names, for one kind of core.
- *Its events are then added to a list, in groups that fit the counters (grouping.c), and under the names that
- *the formula has for them. util/stat/formula.h finds their counts by those names.
+ * definitions that suit this machine: those of the user's event files, the generic ones, and the top-down
+ * tables. A metric that the user chooses is compiled, with the formulas that it names, for one kind of core.
+ * Its events are then added to a list, in groups that fit the counters (grouping.c), and under the names that
+ * the formula has for them. util/stat/formula.h finds their counts by those names.
  *
  *	TRY(metrics__choose(&metrics, &request, log));
  *	TRY(metrics__add_events(&metrics, &evlist, grouping, log));

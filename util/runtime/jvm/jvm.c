@@ -58,7 +58,8 @@ static enum stack_end jvm__check_step(const struct jvm *jvm, const struct walk *
 	return end != STEPPED || jvm__is_generated(jvm, walk__pc(walk)) ? end : STACK_BAD_FRAME;
 }
 
-/* The caller's stack pointer is in its register, and its return address on the stack or, for a while, in rax.
+/*
+ * The caller's stack pointer is in its register, and its return address on the stack or, for a while, in rax.
  */
 static enum stack_end jvm__leave_unmade_frame(const struct jvm *jvm, struct walk *walk, u64 sender_sp)
 {

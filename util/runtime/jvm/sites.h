@@ -41,7 +41,8 @@ void jvm_sites__exit(struct jvm_sites *sites);
 /* NULL if the address is outside the code cache. */
 const struct code_heap *jvm_sites__heap(const struct jvm_sites *sites, u64 pc);
 
-/* `pc` is a return address unless `is_exact`. NULL if there is no blob. The result lasts until the next call.
+/*
+ * `pc` is a return address unless `is_exact`. NULL if there is no blob. The result lasts until the next call.
  */
 const struct jvm_site *jvm_sites__at(struct jvm_sites *sites, struct runtime_stack *stack, u64 pc,
 				     bool is_exact);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tables that give the line of each instruction of a code object. 3.9, 3.10 and 3.11 each have a format.
+/*
+ * The tables that give the line of each instruction of a code object. 3.9, 3.10 and 3.11 each have a format.
  */
 #pragma once
 

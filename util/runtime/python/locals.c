@@ -214,8 +214,10 @@ static enum python_finding python_search__by_instruction(const struct python_sea
 		return FOUND_EXACTLY;
 	}
 
-	/* Each coroutine has a frame of its own, which few looks meet. It counts if a place points into its
-	 * code. */
+	/*
+	 * Each coroutine has a frame of its own, which few looks meet. It counts if a place points into its
+	 * code.
+	 */
 	frame->address = place_votes__likeliest(&search->places->frame, search->locals);
 	frame->code = python_codes__of_frame(search->codes, search->stack, frame->address);
 	if (frame->code && frame->code->is_generator && python_search__find_line(search, frame))

@@ -184,7 +184,8 @@ static enum stack_end v8__step_builtin(struct v8 *v8, struct runtime_stack *stac
 	if (slot)
 		return walk__return_to(walk, walk__word(walk, slot, 0), slot + sizeof(u64), walk__fp(walk));
 
-	/* The frame is being made, or is that of a builtin such as Array.prototype.map, which has no script.
+	/*
+	 * The frame is being made, or is that of a builtin such as Array.prototype.map, which has no script.
 	 */
 	line = v8_scripts__line(&v8->sites.scripts, heap, stack->functions, shared, -1);
 	if (line)

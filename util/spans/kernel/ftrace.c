@@ -17,7 +17,8 @@
 #define READ_SIZE (64 * KB)
 #define READS_PER_ROUND 256
 
-/* Those with a value are files at the top. An instance has the others among its options, or else the top has.
+/*
+ * Those with a value are files at the top. An instance has the others among its options, or else the top has.
  */
 static const struct tracer_option {
 	const char *name;

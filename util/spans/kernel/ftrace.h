@@ -47,8 +47,10 @@ struct error *ftrace__list_functions(const char *tracefs, const char *filter, st
 struct error *ftrace__profile(struct ftrace_config *config, const char *sort_key, struct log *log,
 			      struct outbuf *out, int *exit_status) __must_check;
 
-/* Of the one traced function or, with `events`, from each of the first to the next of the second in its
- * thread. */
+/*
+ * Of the one traced function or, with `events`, from each of the first to the next of the second in its
+ * thread.
+ */
 struct error *ftrace__latency(struct ftrace_config *config, const char *events,
 			      struct span_histogram *histogram, struct log *log, struct outbuf *out,
 			      int *exit_status) __must_check;

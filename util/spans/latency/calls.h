@@ -59,8 +59,8 @@ struct timed_function {
 /* What a probe's hit means. One address may both start a function and leave it. */
 struct call_site {
 	u32 entered, returned; /* the function, or NO_FUNCTION; the second is for the kernel's return probe */
-	bool is_hijacked; /* the function that is entered has the kernel's return probe, and none on its exits
-			   */
+	/* The function that is entered has the kernel's return probe, and none on its exits. */
+	bool is_hijacked;
 	bool is_exit;
 	enum exit_kind exit;
 };

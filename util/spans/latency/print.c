@@ -41,7 +41,8 @@ static void explanation__exit(struct explanation *explanation)
 	vec__exit(&explanation->places);
 }
 
-/* From the innermost function out to the one that is timed. Of the kernel, only the one that waits or runs.
+/*
+ * From the innermost function out to the one that is timed. Of the kernel, only the one that waits or runs.
  */
 static char *describe_path(struct frames *frames, u32 stack, const char *function)
 {

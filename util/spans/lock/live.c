@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* perf lock contention -b. The run's own event only describes the kernel, and tells when the target has
- * ended. */
+/*
+ * perf lock contention -b. The run's own event only describes the kernel, and tells when the target has
+ * ended.
+ */
 #include "lib/file.h"
 #include "util/bpf/load.h"
 #include "util/event/parse.h"

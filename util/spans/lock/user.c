@@ -134,8 +134,10 @@ static struct user_lock *user_locks__lock_of(struct user_locks *self, const stru
 	return lock;
 }
 
-/* Whoever has waited for a mutex wakes the next when it unlocks. So without that, a second wait is the same
- * try. */
+/*
+ * Whoever has waited for a mutex wakes the next when it unlocks. So without that, a second wait is the same
+ * try.
+ */
 static void user_locks__wait(struct user_locks *self, struct lock_attempt *attempt, u64 futex,
 			     const struct span_sample *sample)
 {

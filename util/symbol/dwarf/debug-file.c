@@ -128,8 +128,10 @@ struct debug_file *debug_file__new(struct debug_context *context, Elf *elf,
 	survey.is_linked = gelf_getehdr(elf, &header) && header.e_type != ET_REL;
 	section_survey__find_sections(&survey);
 
-	/* The file that dwz shares may hold nothing but strings. Like a .dwo, it is not linked, but has no
-	 * code. */
+	/*
+	 * The file that dwz shares may hold nothing but strings. Like a .dwo, it is not linked, but has no
+	 * code.
+	 */
 	if ((!sections[SECTION_INFO].size && !sections[SECTION_STR].size) ||
 	    (!survey.is_linked && file->code_end && !section_survey__relocate(&survey))) {
 		debug_file__delete(file);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One ELF file that holds DWARF: the main one, the one that dwz shares, a .dwo or a .dwp. Threads may share
- * it. */
+/*
+ * One ELF file that holds DWARF: the main one, the one that dwz shares, a .dwo or a .dwp. Threads may share
+ * it.
+ */
 #pragma once
 
 #include "util/symbol/dwarf/abbrev.h"
@@ -17,7 +19,8 @@ struct debug_context {
 	struct debug_file *package; /* the .dwp beside the program; may be NULL */
 	u64 code_start, code_end;
 
-	/* How many entries of range lists may yet be read. Damage can make all entries share one long list.
+	/*
+	 * How many entries of range lists may yet be read. Damage can make all entries share one long list.
 	 */
 	_Atomic s64 range_allowance;
 	atomic_bool is_damaged;

@@ -22,8 +22,10 @@ struct debug_info;
 
 /* It is needed only during debug_info__new(). All zero is a default. */
 struct debug_info_config {
-	/* Where the program is. Its .dwp is sought there, and so are .dwo files that are not where it was
-	 * built. */
+	/*
+	 * Where the program is. Its .dwp is sought there, and so are .dwo files that are not where it was
+	 * built.
+	 */
 	const char *path;
 	const char *copies; /* a folder that may have copies of those: see split.h */
 	bool demangle;

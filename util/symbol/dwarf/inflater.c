@@ -7,7 +7,8 @@
 
 #include "lib/alloc.h"
 
-/* The stream is read raw, between its header and its checksum: that comes last, when the data has been used.
+/*
+ * The stream is read raw, between its header and its checksum: that comes last, when the data has been used.
  */
 #define ZLIB_HEADER_SIZE 2
 
@@ -128,7 +129,8 @@ struct inflater *inflater__copy(struct inflater *self)
 	return copy;
 }
 
-/* Each of these two returns how many bytes it wrote, and fails the input when it can make no more progress.
+/*
+ * Each of these two returns how many bytes it wrote, and fails the input when it can make no more progress.
  */
 static size_t inflater__step_deflate(struct inflater *self, u8 *to, size_t len)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A position in a compressed section, from which its bytes can be read in order. One thread uses it at a
- * time. */
+/*
+ * A position in a compressed section, from which its bytes can be read in order. One thread uses it at a
+ * time.
+ */
 #pragma once
 
 #include "lib/cursor.h"
@@ -9,7 +11,8 @@ enum compression { COMPRESSION_ZLIB, COMPRESSION_ZSTD };
 
 struct inflater;
 
-/* With `is_mapped`, the input is a mapping of a file, and its pages are given back once they have been read.
+/*
+ * With `is_mapped`, the input is a mapping of a file, and its pages are given back once they have been read.
  */
 struct inflater *inflater__new(struct cursor input, enum compression method, bool is_mapped) __must_check;
 void inflater__delete(struct inflater *self);

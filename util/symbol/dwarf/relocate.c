@@ -5,7 +5,8 @@
 
 #include "util/symbol/dwarf/encoding.h"
 
-/* The relocations that store a symbol's value plus an addend. The others occur only in what we do not read.
+/*
+ * The relocations that store a symbol's value plus an addend. The others occur only in what we do not read.
  */
 static const struct absolute_relocations {
 	u16 machine;

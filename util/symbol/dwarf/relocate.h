@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The DWARF of a kernel module is not linked: its addresses, and most of its offsets, are left to
- * relocations. */
+/*
+ * The DWARF of a kernel module is not linked: its addresses, and most of its offsets, are left to
+ * relocations.
+ */
 #pragma once
 
 #include "lib/vec.h"
 #include "util/symbol/dwarf/section.h"
 
-/* Whether the file's machine is one whose DWARF needs only absolute relocations, and whose numbers we know.
+/*
+ * Whether the file's machine is one whose DWARF needs only absolute relocations, and whose numbers we know.
  */
 bool can_relocate(Elf *elf);
 

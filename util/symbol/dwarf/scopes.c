@@ -202,7 +202,8 @@ const char *scope_index__name(struct scope_index *index, struct scope *scope)
 	return scope->name;
 }
 
-/* Each unit that had a copy of an inline function describes the one that the linker kept. Only one is asked.
+/*
+ * Each unit that had a copy of an inline function describes the one that the linker kept. Only one is asked.
  */
 static void scope_index__read_owned(struct scope_index *index, struct span_map *functions,
 				    const struct span_map *owners, u64 owner)

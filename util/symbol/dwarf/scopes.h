@@ -50,6 +50,8 @@ void scope_index__read_all(struct scope_index *index, const struct span_map *own
 /* The innermost scope, or NULL. */
 struct scope *scope_index__find(struct scope_index *index, u64 address);
 
-/* The linkage name if there is one, else the plain name, else NULL; as the file spells it. gcc calls every
- * inlined lambda "operator()", so the place of its declaration is added: "operator()@app.cc:12:9". */
+/*
+ * The linkage name if there is one, else the plain name, else NULL; as the file spells it. gcc calls every
+ * inlined lambda "operator()", so the place of its declaration is added: "operator()@app.cc:12:9".
+ */
 const char *scope_index__name(struct scope_index *index, struct scope *scope);

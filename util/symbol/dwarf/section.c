@@ -152,8 +152,10 @@ struct cursor section__read_block(struct section *section, u64 offset, u8 *offse
 
 const char *section__string(struct section *section, u64 offset)
 {
-	/* A whole section ends with a NUL. To know that saves touching each string, which is far from the
-	 * last. */
+	/*
+	 * A whole section ends with a NUL. To know that saves touching each string, which is far from the
+	 * last.
+	 */
 	if (offset < section->size && section->ready == section->size && !section->data[section->size - 1])
 		return (const char *)section->data + offset;
 

@@ -14,8 +14,8 @@ struct unit *unit__open_split(const struct unit *skeleton);
 
 struct split_file {
 	char *path;
-	char *name_of_copy; /* under which it is sought in the folder `copies` of a struct debug_info_config
-			     */
+	/* Under which it is sought in the folder `copies` of a struct debug_info_config. */
+	char *name_of_copy;
 };
 
 typedef VEC(struct split_file) split_files;

@@ -111,7 +111,8 @@ bool unit_index__find(struct unit_index *index, struct debug_file *file, u64 add
 	if (unit_index__find_quickly(index, file, address, claim))
 		return true;
 
-	/* To look for unlisted units is to inflate all of them, which a sample in the PLT should not cause.
+	/*
+	 * To look for unlisted units is to inflate all of them, which a sample in the PLT should not cause.
 	 */
 	if (!debug_context__has_code_at(file->context, address) ||
 	    span_map__find(&file->stubs, address, &stub))

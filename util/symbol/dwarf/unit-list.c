@@ -86,7 +86,8 @@ static void unit_list__pass_unit(struct unit_list *list, u64 start, u8 **copy)
 	pthread_mutex_unlock(&list->lock);
 }
 
-/* Moves the front beyond an offset. If a unit starts there and this thread is the one to pass it, copies it.
+/*
+ * Moves the front beyond an offset. If a unit starts there and this thread is the one to pass it, copies it.
  */
 static bool unit_list__pass(struct unit_list *list, u64 offset, u8 **copy)
 {

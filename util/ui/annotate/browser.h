@@ -8,7 +8,8 @@
 
 /* Where the counts come from. */
 struct annotate_source {
-	/* Fills empty counts: for the first symbol, for each call that the user follows, and at KEY_REFRESH.
+	/*
+	 * Fills empty counts: for the first symbol, for each call that the user follows, and at KEY_REFRESH.
 	 */
 	void (*count)(void *context, struct object *object, const struct symbol *symbol,
 		      struct symbol_counts *counts);
@@ -20,7 +21,8 @@ struct error *annotate__browse(struct screen *screen, struct object *object, con
 			       const struct annotate_config *config, const struct annotate_source *source)
 	__must_check;
 
-/* Opens the first symbol whose code is to be had, and fails if there is none. `<` and `>` lead to the others.
+/*
+ * Opens the first symbol whose code is to be had, and fails if there is none. `<` and `>` lead to the others.
  */
 struct error *hot_symbols__browse(const hot_symbol_vec *symbols, struct profile *profile,
 				  const struct annotate_config *config, struct screen *screen) __must_check;

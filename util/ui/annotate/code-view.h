@@ -42,7 +42,8 @@ static inline bool code_view__shows(const struct code_view *view, const struct a
 	return line->kind == LINE_INSTRUCTION || view->style->source;
 }
 
-/* These three are for headings: "local period", the events' names, and the line that starts with "Samples:".
+/*
+ * These three are for headings: "local period", the events' names, and the line that starts with "Samples:".
  */
 void code_view__print_percent_type(const struct code_view *view, struct outbuf *out);
 void code_view__print_events(const struct code_view *view, struct outbuf *out);

@@ -19,8 +19,10 @@ struct c2c_style {
 void c2c__print(struct c2c *c2c, const struct c2c_style *style, struct outbuf *out);
 void c2c__browse(struct c2c *c2c, struct c2c_style *style, struct screen *screen);
 
-/* Each adds a row: for a line, with all its counts or with what is known of its sharing; or for a group in
- * it. */
+/*
+ * Each adds a row: for a line, with all its counts or with what is known of its sharing; or for a group in
+ * it.
+ */
 void text_grid__add_line(struct text_grid *grid, const struct c2c *c2c, const struct shared_line *line);
 void text_grid__add_line_in_brief(struct text_grid *grid, const struct c2c *c2c,
 				  const struct shared_line *line);

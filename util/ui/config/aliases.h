@@ -15,7 +15,8 @@ struct alias_words {
 
 void alias_words__exit(struct alias_words *words);
 
-/* If the first of `args` is an alias, points them into `expanded`, which gets its value and then the others.
+/*
+ * If the first of `args` is an alias, points them into `expanded`, which gets its value and then the others.
  */
 struct error *alias__expand(struct config *config, struct args *args, struct alias_words *expanded)
 	__must_check;

@@ -6,8 +6,10 @@
 #include "lib/suggest.h"
 #include "lib/text.h"
 
-/* All of upstream's keys, and ours. Which of them perf uses follows from the SETTING() rows of the option
- * tables. */
+/*
+ * All of upstream's keys, and ours. Which of them perf uses follows from the SETTING() rows of the option
+ * tables.
+ */
 static const char *const known_keys[] = {
 	/* clang-format off */
 	"annotate.addr2line", "annotate.demangle", "annotate.demangle_kernel",

@@ -39,7 +39,8 @@ void console__allow_progress(struct console *console);
 /* The pager starts with the first output. Messages then wait for its end. */
 void console__page(struct console *console);
 
-/* For a process that is about to die: erases the progress line, and waits for the pager. Safe in a handler.
+/*
+ * For a process that is about to die: erases the progress line, and waits for the pager. Safe in a handler.
  */
 void console__emergency_cleanup(void);
 

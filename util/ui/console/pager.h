@@ -25,6 +25,7 @@ struct error *pager__finish(void) __must_check;
 /* The same, for a process that is about to die. It is safe in a signal handler, and without a pager. */
 void pager__emergency_cleanup(void);
 
-/* For the handler of a fatal signal. Once all is written, a key that interrupts is meant for the pager alone.
+/*
+ * For the handler of a fatal signal. Once all is written, a key that interrupts is meant for the pager alone.
  */
 bool pager__takes_signal(int number);

@@ -22,8 +22,10 @@ struct task_tree {
 	struct intmap latest;	     /* the index of the last task with each tid */
 };
 
-/* A task that starts while the recorder does is forked twice: by the kernel's record and by a synthesized
- * one. */
+/*
+ * A task that starts while the recorder does is forked twice: by the kernel's record and by a synthesized
+ * one.
+ */
 static bool task__is(const struct task_node *task, const struct thread *thread)
 {
 	return task->thread == thread || (!task->thread->has_exited && task->thread->pid == thread->pid);

@@ -19,8 +19,10 @@ enum {
 /* Whether keys can be read from it without stopping the process. */
 bool terminal__is_ours(void);
 
-/* `reset_sequence` is the control sequence that undoes what the drawing will do; "" leaves output as plain
- * text. */
+/*
+ * `reset_sequence` is the control sequence that undoes what the drawing will do; "" leaves output as plain
+ * text.
+ */
 void terminal__take(const char *reset_sequence);
 void terminal__release(void);
 

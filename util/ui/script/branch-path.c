@@ -97,8 +97,10 @@ static void branch_path__print_branch(struct branch_path *path, const struct per
 	outbuf__putc(out, '\n');
 }
 
-/* Prints the instructions before `end`, and returns their number with that one; or 0 if they do not lead
- * there. */
+/*
+ * Prints the instructions before `end`, and returns their number with that one; or 0 if they do not lead
+ * there.
+ */
 static u64 branch_path__walk(struct branch_path *path, u64 address, u64 end)
 {
 	struct outbuf *out = path->line->out;

@@ -130,7 +130,8 @@ static u64 evsel__default_fields(const struct evsel *evsel, bool with_stacks)
 	       (kind == CLASS_RAW ? MEMORY_FIELDS : 0) | (evsel__traces_branches(evsel) ? FIELD(ADDR) : 0);
 }
 
-/* These are upstream's words, as BOLT asks for a field that may be missing, and goes on only if it sees them.
+/*
+ * These are upstream's words, as BOLT asks for a field that may be missing, and goes on only if it sees them.
  */
 static struct error *field_spec__refuse(const struct field_spec *spec, const struct evsel *evsel)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The counts of perf stat record, as script shows them: one for each event, CPU and thread in each interval.
+/*
+ * The counts of perf stat record, as script shows them: one for each event, CPU and thread in each interval.
  */
 #pragma once
 

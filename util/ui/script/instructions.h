@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The instructions at samples' addresses. Each is decoded once, for the session's frames. A zeroed table is
- * empty. */
+/*
+ * The instructions at samples' addresses. Each is decoded once, for the session's frames. A zeroed table is
+ * empty.
+ */
 #pragma once
 
 #include "util/session/session.h"

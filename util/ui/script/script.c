@@ -336,7 +336,8 @@ static struct error *script__begin(struct tool *tool, struct session *session)
 		tool__add_filter(tool, script->hooks->last_filter);
 	TRY(script__lay_out(script));
 
-	/* On one thread, writing is what another core can take. A live pipe's reader should not wait for it.
+	/*
+	 * On one thread, writing is what another core can take. A live pipe's reader should not wait for it.
 	 */
 	if ((!tool->may_lag || session__decodes(session)) && session->reader->size && tool->format)
 		outbuf__write_behind(tool->out);

@@ -39,8 +39,8 @@ void script_config__exit(struct script_config *config);
 
 /* Gets what would be printed, in place of the printer. */
 struct script_consumer {
-	struct tool tool; /* its `sample`, `record` and `end` are called, and `may_lag` and `wants_stacks`
-			     count */
+	/* Its `sample`, `record` and `end` are called, and `may_lag` and `wants_stacks` count. */
+	struct tool tool;
 	struct count_sink counts;
 };
 

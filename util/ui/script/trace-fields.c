@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The fields that tell of branches and instructions, as in a hardware trace. The blanks around each are
- * upstream's. */
+/*
+ * The fields that tell of branches and instructions, as in a hardware trace. The blanks around each are
+ * upstream's.
+ */
 #include "util/ui/script/line.h"
 
 #define FLAGS_WIDTH 21

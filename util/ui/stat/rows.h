@@ -7,7 +7,8 @@
 /* A line for each event in each aggregate. Only intervals, in text, have a heading. */
 void stat_tally__print_rows(const struct stat_tally *tally, struct stat_line *line, bool with_heading);
 
-/* --metric-only: a line for each aggregate, with a column for each metric. Returns false if there is no
+/*
+ * --metric-only: a line for each aggregate, with a column for each metric. Returns false if there is no
  * metric.
  */
 bool stat_tally__print_metrics(const struct stat_tally *tally, struct stat_line *line, bool with_heading);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The line after a top-down table: the largest share of level 1, the larger of its halves, and what to run
- * next. */
+/*
+ * The line after a top-down table: the largest share of level 1, the larger of its halves, and what to run
+ * next.
+ */
 #include "lib/escape.h"
 #include "lib/text.h"
 #include "util/stat/formula.h"

@@ -65,8 +65,10 @@ char *stat_title__of_words(const char *kind, char *const *words, size_t nr_words
 struct error *stat_view__init(struct stat_view *view, const struct stat_view_config *config) __must_check;
 void stat_view__exit(struct stat_view *view);
 
-/* Call it before any counts. The options override the scaling and the cache level. The features tell the
- * CPUs' layout. */
+/*
+ * Call it before any counts. The options override the scaling and the cache level. The features tell the
+ * CPUs' layout.
+ */
 struct error *stat_view__aggregate(struct stat_view *view, const struct stat_settings *settings,
 				   const struct features *features) __must_check;
 

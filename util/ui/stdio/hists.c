@@ -7,7 +7,8 @@
 
 #define LEVEL_INDENT 3
 
-/* A part of the table, which one thread formats, has so many entries, or call trees for so much of the total.
+/*
+ * A part of the table, which one thread formats, has so many entries, or call trees for so much of the total.
  */
 #define ENTRIES_PER_PART 256
 #define PERCENT_PER_PART 20

@@ -9,7 +9,8 @@ struct grid {
 	size_t nr_columns;
 };
 
-/* A thread leaves a record for each event on each CPU. That of a group's member has the others' values too.
+/*
+ * A thread leaves a record for each event on each CPU. That of a group's member has the others' values too.
  */
 static struct error *thread_counts__take(struct tool *tool, const struct record *rec, const struct sample *id)
 {
