@@ -17,6 +17,16 @@ void vec__exit(void *vec)
 	memset(vec, 0, sizeof(any));
 }
 
+int u64__compare(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+int string__compare(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 void string_vec__exit(string_vec *strings)
 {
 	vec__for_each(text, strings)

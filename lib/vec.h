@@ -65,6 +65,10 @@ void *vec__grow(void *items, size_t *cap, size_t needed, size_t item_size) __all
 			qsort((vec)->at, (vec)->nr, sizeof(*(vec)->at), compare); \
 	} while (0)
 
+/* For vec__sort() and bsearch(), from the least up. */
+int u64__compare(const void *a, const void *b);
+int string__compare(const void *a, const void *b);
+
 /* Takes any vector, and suits __cleanup(). */
 void vec__exit(void *vec);
 

@@ -125,13 +125,8 @@ void aux_queues__load_index(struct aux_queues *queues, const struct reader *read
 	}
 }
 
-static int compare_offsets(const void *a, const void *b)
-{
-	return COMPARE(*(const u64 *)a, *(const u64 *)b);
-}
-
 bool aux_queues__have(const struct aux_queues *queues, u64 offset)
 {
 	return queues->announced.nr &&
-	       bsearch(&offset, queues->announced.at, queues->announced.nr, sizeof(offset), compare_offsets);
+	       bsearch(&offset, queues->announced.at, queues->announced.nr, sizeof(offset), u64__compare);
 }

@@ -17,11 +17,6 @@ static u64 ring_key(const struct evsel *evsel, const struct event_fd *descriptor
 	return (u64)evsel->attr.write_backward << 33 | owner;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-	return COMPARE(*(const u64 *)a, *(const u64 *)b);
-}
-
 /* Rings are numbered in the order of their keys. */
 static void rings__assign(struct rings *rings, struct evlist *evlist)
 {
@@ -34,13 +29,13 @@ static void rings__assign(struct rings *rings, struct evlist *evlist)
 				vec__push(&keys, ring_key(evsel, each));
 		}
 	}
-	vec__sort(&keys, compare_keys);
+	vec__sort(&keys, u64__compare);
 
 	evlist__for_each(evsel, evlist) {
 		vec__for_each(each, &evsel->fds) {
 			u64 key = ring_key(evsel, each);
 			size_t index =
-				(u64 *)bsearch(&key, keys.at, keys.nr, sizeof(key), compare_keys) - keys.at;
+				(u64 *)bsearch(&key, keys.at, keys.nr, sizeof(key), u64__compare) - keys.at;
 			struct shared_ring *shared = vec__slot(&rings->all, index);
 
 			vec__push(&shared->fds, each->fd);

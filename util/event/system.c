@@ -47,11 +47,6 @@ s64 sysctl__kernel(const char *name, s64 fallback)
 	return file__read_number(&value, "/proc/sys/kernel/%s", name) ? value : fallback;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static int __printf(2, 0) directory__vlist(string_vec *names, const char *path_format, va_list args)
 {
 	char *path __free = xvasprintf(path_format, args);
@@ -64,7 +59,7 @@ static int __printf(2, 0) directory__vlist(string_vec *names, const char *path_f
 			vec__push(names, xstrdup(entry->d_name));
 	}
 	closedir(directory);
-	vec__sort(names, compare_names);
+	vec__sort(names, string__compare);
 	return 0;
 }
 

@@ -72,11 +72,6 @@ void thread_map__refresh(struct thread_map *map)
 	}
 }
 
-static int compare_words(const void *a, const void *b)
-{
-	return COMPARE(*(const u64 *)a, *(const u64 *)b);
-}
-
 size_t thread_map__add_descendants(struct thread_map *map)
 {
 	struct intmap first_child __cleanup(intmap__exit) = {}, visited __cleanup(intmap__exit) = {};
@@ -91,7 +86,7 @@ size_t thread_map__add_descendants(struct thread_map *map)
 		if ((pid_t)*pid != getpid())
 			vec__push(&links, (u64)(u32)status_field((pid_t)*pid, "\nPPid:") << 32 | *pid);
 	}
-	vec__sort(&links, compare_words);
+	vec__sort(&links, u64__compare);
 	for (size_t i = links.nr; i--;)
 		intmap__set(&first_child, links.at[i] >> 32, &links.at[i]);
 

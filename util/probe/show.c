@@ -7,14 +7,9 @@
 #include "util/probe/variables.h"
 #include "util/symbol/dwarf/locations.h"
 
-static int compare_strings(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void put_sorted(string_vec *lines, const char *indent, struct outbuf *out)
 {
-	vec__sort(lines, compare_strings);
+	vec__sort(lines, string__compare);
 	for (size_t i = 0; i < lines->nr; i++) {
 		if (!i || !text__equals(lines->at[i], lines->at[i - 1]))
 			outbuf__printf(out, "%s%s\n", indent, lines->at[i]);

@@ -39,16 +39,6 @@ void filter__exit(struct filter *filter)
 	vec__exit(&filter->addresses);
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-	return COMPARE(*(const u64 *)a, *(const u64 *)b);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void filter__sort(struct filter *filter)
 {
 	vec__for_each(name, &filter->symbols) {
@@ -57,12 +47,12 @@ static void filter__sort(struct filter *filter)
 		if (text__to_u64(*name, &address))
 			vec__push(&filter->addresses, address);
 	}
-	vec__sort(&filter->comms, compare_names);
-	vec__sort(&filter->dsos, compare_names);
-	vec__sort(&filter->symbols, compare_names);
-	vec__sort(&filter->pids, compare_ids);
-	vec__sort(&filter->tids, compare_ids);
-	vec__sort(&filter->addresses, compare_ids);
+	vec__sort(&filter->comms, string__compare);
+	vec__sort(&filter->dsos, string__compare);
+	vec__sort(&filter->symbols, string__compare);
+	vec__sort(&filter->pids, u64__compare);
+	vec__sort(&filter->tids, u64__compare);
+	vec__sort(&filter->addresses, u64__compare);
 }
 
 /* Sorting changes no answer, so the filter counts as constant. */
@@ -78,7 +68,7 @@ static void filter__prepare(const struct filter *filter)
 
 static bool names__have(const string_vec *names, const char *name)
 {
-	return names->nr && bsearch(&name, names->at, names->nr, sizeof(*names->at), compare_names);
+	return names->nr && bsearch(&name, names->at, names->nr, sizeof(*names->at), string__compare);
 }
 
 /* Whether any lies between the two, both included. */

@@ -102,18 +102,13 @@ u64 order__end_round(struct order *order)
 	return limit;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-	return COMPARE(*(const u64 *)a, *(const u64 *)b);
-}
-
 u64 order__time_at_share(const struct order *order, size_t parts)
 {
 	u64_vec times __cleanup(vec__exit) = {};
 
 	vec__for_each(entry, &order->entries)
 		vec__push(&times, entry->time);
-	vec__sort(&times, compare_times);
+	vec__sort(&times, u64__compare);
 	return times.nr ? times.at[times.nr / parts] : 0;
 }
 

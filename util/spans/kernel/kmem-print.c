@@ -191,11 +191,6 @@ static char *kmem__short_flags(const struct kmem *kmem, u64 flags)
 	return outbuf__detach(&text);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-	return COMPARE(*(const u64 *)a, *(const u64 *)b);
-}
-
 /* Returns the width of their column. */
 static int kmem__print_flags(const struct kmem *kmem, struct outbuf *out)
 {
@@ -205,7 +200,7 @@ static int kmem__print_flags(const struct kmem *kmem, struct outbuf *out)
 
 	intmap__for_each(entry, &kmem->gfp_names)
 		vec__push(&all, entry->key);
-	vec__sort(&all, compare_numbers);
+	vec__sort(&all, u64__compare);
 	vec__for_each(flags, &all) {
 		vec__push(&names, kmem__short_flags(kmem, *flags));
 		width = max(width, (int)strlen(vec__last(&names)));
