@@ -93,8 +93,7 @@ static bool instance__stores_arguments(const struct instance *instance)
 	bool has_fixed_base = entry__own_value(&instance->entry, DW_AT_frame_base, &base) && base.is_block &&
 			      cursor__u8(&base.block) == DW_OP_call_frame_cfa;
 
-	entry__for_each_child(child, &instance->entry)
-	{
+	entry__for_each_child(child, &instance->entry) {
 		u8 operation;
 
 		if (child.tag != DW_TAG_formal_parameter ||

@@ -225,8 +225,7 @@ static bool source_unit__find_function(const struct source_unit *unit, u64 addre
 
 static bool entry__find_inner_scope(const struct entry *outer, u64 address, struct entry *inner)
 {
-	entry__for_each_child(child, outer)
-	{
+	entry__for_each_child(child, outer) {
 		if ((child.tag == DW_TAG_lexical_block || child.tag == DW_TAG_inlined_subroutine) &&
 		    entry__holds(&child, address)) {
 			*inner = child;

@@ -52,8 +52,7 @@ bool probe_target__locate_address(const struct probe_target *target, u64 site_ad
 
 static void site_variables__add_scope(struct site_variables *variables, const struct entry *scope)
 {
-	entry__for_each_child(child, scope)
-	{
+	entry__for_each_child(child, scope) {
 		struct variable variable = { .entry = child,
 					     .is_parameter = child.tag == DW_TAG_formal_parameter };
 

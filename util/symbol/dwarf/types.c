@@ -58,8 +58,7 @@ static void type__read_dimensions(struct type *array)
 {
 	u64_vec counts __cleanup(vec__exit) = {};
 
-	entry__for_each_child(range, &array->entry)
-	{
+	entry__for_each_child(range, &array->entry) {
 		u64 last = entry__number(&range, DW_AT_upper_bound, UINT64_MAX);
 
 		if (range.tag == DW_TAG_subrange_type && counts.nr < MAX_NESTING)
@@ -179,8 +178,7 @@ static void type_field__place_bits(struct type_field *field, const struct entry 
 static void type__read_fields(struct type *type)
 {
 	type->has_read_fields = true;
-	entry__for_each_child(member, &type->entry)
-	{
+	entry__for_each_child(member, &type->entry) {
 		struct type_field field = {};
 
 		/* Before DWARF 5, a static member of a class is a member that is only declared. */
