@@ -18,6 +18,7 @@
 #define DEFAULT_KEYS "dso,symbol"
 #define DEFAULT_NR_COSTS 15
 #define NO_LIMIT (-1.0)
+#define MAX_LOST_PERCENT 1
 
 /* Under --gate, an error must not pass for a regression. */
 #define EXIT_STATUS_WORSE 1
@@ -213,6 +214,19 @@ static struct error *dump_recording(const struct session_config *config, struct 
 	return session__dump(session, out);
 }
 
+/* A run with samples missing would look cheap. */
+static struct error *check_wholeness(const struct session *session, const char *path)
+{
+	u64 nr_lost = session__nr_lost(session);
+	double lost = percent_of(nr_lost, nr_lost + session->stats.nr_by_type[PERF_RECORD_SAMPLE]);
+
+	if (session->reader->is_unfinished)
+		return error__new("%s is unfinished, so the cost of its run is unknown", path);
+	if (lost >= MAX_LOST_PERCENT)
+		return error__new("%s lacks %.0f%% of its samples, so the cost of its run is unknown", path, lost);
+	return NULL;
+}
+
 /* What can be read of a damaged file is compared, and `damage` is for afterwards. */
 static struct error *add_file(struct diff *diff, const struct diff_args *args, const char *path, size_t side,
 			      struct error **damage)
@@ -238,6 +252,8 @@ static struct error *add_file(struct diff *diff, const struct diff_args *args, c
 	err = args->blocks ? block_diff__add(args->blocks, &profile, path) :
 			     diff__add(diff, &profile, config.input, log);
 	*damage = error__first(*damage, session__conclude(session));
+	if (args->compares_costs)
+		*damage = error__first(*damage, check_wholeness(session, path));
 	return err;
 }
 
@@ -273,7 +289,8 @@ static struct error *compare_blocks(struct diff_args args)
 	return take(damage);
 }
 
-static struct error *record_once(void *context, const char *command, const char *output)
+/* What the recorder warns of would be the same in each turn. */
+static struct error *record_once(void *context, const char *command, const char *output, bool is_first)
 {
 	struct diff_args *args = context;
 	const struct record_choice choices[] = {
@@ -283,7 +300,7 @@ static struct error *record_once(void *context, const char *command, const char 
 		{ "--freq=", args->frequency },
 		{ "--off-cpu", args->hist.wall ? "" : NULL },
 		{ "--sample-cpu", args->session.cpus ? "" : NULL },
-		{ "--quiet", args->verbose ? NULL : "" },
+		{ "--quiet", args->layout.quiet || (!is_first && !args->verbose) ? "" : NULL },
 		{},
 	};
 	const char *words[] = { "sh", "-c", command, NULL };
@@ -291,7 +308,7 @@ static struct error *record_once(void *context, const char *command, const char 
 	struct error *err;
 
 	run.args = (struct args){ ARRAY_SIZE(words) - 1, (char **)words };
-	err = record__run_chosen(&run, syntax.name, choices, &args->fatal_signal);
+	err = record__run_chosen(&run, syntax.name, choices, args->verbose, &args->fatal_signal);
 	log__set_verbosity(run.log, args->layout.quiet, args->verbose);
 	if (!err && run.exit_status)
 		return error__new("'%s' ended with status %d, so its cost says nothing", command,
@@ -316,6 +333,7 @@ static struct error *compare_costs(struct diff *diff, struct diff_args *args)
 	args->costs.nr_before = runs.nr;
 	TRY(runs__list(sides[1], &runs, run->log));
 	diff->nr_files = runs.nr;
+	diff->counts_zeros = true;
 	for (size_t file = 0; file < runs.nr; file++) {
 		struct error *damage = NULL, *err = add_file(diff, args, runs.at[file],
 							     file >= args->costs.nr_before, &damage);

@@ -38,6 +38,7 @@ struct record_call {
 	struct capture_extension *extension;
 	const struct memory_request *memory;
 	const struct option *memory_options;
+	bool omits_summary;
 	int *fatal_signal;
 };
 
@@ -312,7 +313,8 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 		return NULL;
 
 	err = run_recorder(&args, run->log, &result);
-	run_messages__sum_up(&messages, &args.recorder, &result);
+	if (!call->omits_summary)
+		run_messages__sum_up(&messages, &args.recorder, &result);
 	if (args.debuginfod && result.has_recording && !err)
 		err = recording__cache_downloads(args.recorder.output.path, args.debuginfod, run->cache,
 						 run->log);
@@ -357,7 +359,7 @@ struct error *record__run_with(struct invocation *run, const char *name, const c
 }
 
 struct error *record__run_chosen(struct invocation *run, const char *name,
-				 const struct record_choice *choices, int *fatal_signal)
+				 const struct record_choice *choices, bool sums_up, int *fatal_signal)
 {
 	string_vec preset __cleanup(string_vec__exit) = {};
 
@@ -367,9 +369,7 @@ struct error *record__run_chosen(struct invocation *run, const char *name,
 	}
 	vec__push(&preset, xstrdup("--"));
 	vec__push(&preset, NULL);
-	return record_with(run, &(struct record_call){ .name = name,
-						       .preset = (const char *const *)preset.at,
-						       .fatal_signal = fatal_signal });
+	return record_with(run, &(struct record_call){ .name = name, .preset = (const char *const *)preset.at, .omits_summary = !sums_up, .fatal_signal = fatal_signal });
 }
 
 struct error *record__run_on_memory(struct invocation *run, const char *name,

@@ -2,8 +2,12 @@
 # shellcheck shell=bash
 # shellcheck source=lib/annotate.sh
 source "$PERF_TESTS/shell/lib/annotate.sh"
+# shellcheck source=lib/files.sh
+source "$PERF_TESTS/shell/lib/files.sh"
 # shellcheck source=lib/pages.sh
 source "$PERF_TESTS/shell/lib/pages.sh"
+# shellcheck source=lib/set-uid.sh
+source "$PERF_TESTS/shell/lib/set-uid.sh"
 
 # write_runs FOLDER MILLISECONDS...: in each run, parse takes that long, and emit 600 ms.
 write_runs() {
@@ -103,4 +107,46 @@ test_gate_commands() {
 	expect_equal "$(ls tmp)" ''
 	gate 0 --runs 2 --wall 'sleep 0.01' 'sleep 0.02'
 	expect_line out ' ms .*\[blocked\]$'
+}
+
+# diff costs: a run that lacks samples is an error, and not a cheap run
+test_gate_missing_samples() {
+	write_runs before 1 2
+	cp -R before after
+	python3 -c 'import struct, sys; sys.stdout.buffer.write(struct.pack("IHHQQ", 2, 0, 24, 1, 602))' >>after/2.data
+	gate 2 --gate 10 before after
+	expect_line err 'after/2.data lacks 50% of its samples'
+
+	build_faults -O0
+	record_faults 600 400 0
+	cp perf.data killed.data
+	unfinish killed.data
+	gate 2 --gate 10 perf.data killed.data
+	expect_line err 'killed.data is unfinished'
+}
+
+# diff costs: an event that never happened in a run costs 0 there
+test_gate_zeros() {
+	local run
+
+	build_faults -O0
+	mkdir before after
+	for run in 1 2; do
+		perf record -q -e page-faults:u,minor-faults:u,emulation-faults:u -c 500 -o before/$run.data ./faults 0 0 0
+		perf record -q -e page-faults:u,minor-faults:u,emulation-faults:u -c 500 -o after/$run.data ./faults 0 4000 0
+	done
+	gate 1 --gate 10 before after
+	expect_line out '^0 [34][05]00 \+[34][05]00 new .*\[total\]$'
+	expect_no_line out emulation
+	gate 0 --gate 10 after before
+	expect_line out '^Passed: minor-faults'
+}
+
+# diff costs: what the recorder warns of is told, once for each command
+test_gate_recorder_warnings() {
+	need_sampling
+	make_set_uid_spinner
+	gate 0 --runs 2 -e page-faults/period=1/u './spinner check; :' ':'
+	expect_equal "$(grep -c "nothing was recorded of 'spinner'" err)" 1
+	expect_no_line err 'perf record:'
 }

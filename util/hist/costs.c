@@ -59,11 +59,12 @@ static enum verdict judge(struct interval ratio, const struct cost_config *confi
 
 struct error *costs__compare(costs_vec *events, const struct diff *diff, const struct cost_config *config)
 {
-	bool has_any = false;
-
 	vec__for_each(table, &diff->tables) {
-		struct costs *costs = vec__add(events);
+		struct costs *costs;
 
+		if (!table->rows.nr)
+			continue;
+		costs = vec__add(events);
 		costs->table = table;
 		costs->total = compare_row(diff, table, TOTAL_ROW, config->nr_before);
 		costs->verdict = judge(costs->total.ratio, config);
@@ -75,9 +76,8 @@ struct error *costs__compare(costs_vec *events, const struct diff *diff, const s
 				vec__push(&costs->entries, change);
 		}
 		vec__sort(&costs->entries, compare_changes);
-		has_any |= table->rows.nr > 0;
 	}
-	return has_any ? NULL : error__new("the filters hide every sample");
+	return events->nr ? NULL : error__new("no run has a sample, or the filters hide them all");
 }
 
 void costs_vec__exit(costs_vec *events)

@@ -41,7 +41,7 @@ struct costs {
 
 typedef VEC(struct costs) costs_vec;
 
-/* Compares each event of the diff, which must outlive the result. */
+/* Compares each event that has samples in some run. The diff must outlive the result. */
 struct error *costs__compare(costs_vec *events, const struct diff *diff, const struct cost_config *config)
 	__must_check;
 void costs_vec__exit(costs_vec *events);

@@ -147,6 +147,24 @@ static struct error *diff__fill(struct diff *diff, struct diff_table *table, str
 	return NULL;
 }
 
+static bool diff__takes(const struct diff *diff, struct profile *profile, const struct evsel *evsel)
+{
+	if (profile__has_samples(profile, evsel->index, 1))
+		return true;
+	return diff->counts_zeros && !evsel__is_dummy(evsel) &&
+	       merge__target(&profile->merge, evsel) == evsel->index;
+}
+
+/* A rare event may well not happen in a run. Time always passes, so without it the run was not seen. */
+static bool diff__finds_empty(const struct diff *diff, struct profile *profile)
+{
+	bool may_be_zero = diff->counts_zeros;
+
+	evlist__for_each(evsel, profile->evlist)
+		may_be_zero &= !evsel__tells_running_time(evsel);
+	return !may_be_zero && !profile__has_samples(profile, 0, evlist__nr(profile->evlist));
+}
+
 static struct error *diff__add_baseline(struct diff *diff, struct profile *profile, const char *path)
 {
 	const struct evsel *chosen = NULL;
@@ -155,7 +173,7 @@ static struct error *diff__add_baseline(struct diff *diff, struct profile *profi
 		TRY(error__prefix(evlist__choose(profile->evlist, &profile->merge, diff->event, &chosen),
 				  "%s", path));
 	evlist__for_each(evsel, profile->evlist) {
-		if ((!chosen || evsel == chosen) && profile__has_samples(profile, evsel->index, 1)) {
+		if ((!chosen || evsel == chosen) && diff__takes(diff, profile, evsel)) {
 			diff__add_table(diff, profile, evsel);
 			TRY(diff__fill(diff, &vec__last(&diff->tables), profile, evsel));
 		}
@@ -171,7 +189,7 @@ static struct error *diff__pair(struct diff *diff, struct profile *profile, enum
 		evlist__for_each(evsel, profile->evlist) {
 			if (table->totals[diff->nr_added].has_event || is_paired[evsel->index] ||
 			    likeness_of(table, profile, evsel) != likeness ||
-			    !profile__has_samples(profile, evsel->index, 1))
+			    !diff__takes(diff, profile, evsel))
 				continue;
 			if (likeness != SAME_NAME)
 				log__warning(log, "comparing the baseline's %s with %s of %s", table->event,
@@ -189,8 +207,6 @@ static struct error *diff__add_other(struct diff *diff, struct profile *profile,
 	size_t nr_events = evlist__nr(profile->evlist);
 	bool *is_paired __free = xcalloc(nr_events + 1, sizeof(*is_paired));
 
-	if (!profile__has_samples(profile, 0, nr_events))
-		return error__new("%s has no samples to compare", path);
 	for (enum likeness likeness = SAME_NAME; likeness != UNLIKE; likeness--)
 		TRY(diff__pair(diff, profile, likeness, is_paired, path, log));
 	if (!memchr(is_paired, true, nr_events))
@@ -213,6 +229,8 @@ static struct error *diff__add_other(struct diff *diff, struct profile *profile,
 
 struct error *diff__add(struct diff *diff, struct profile *profile, const char *path, struct log *log)
 {
+	if (diff__finds_empty(diff, profile))
+		return error__new("%s has no samples to compare", path);
 	TRY(diff->nr_added ? diff__add_other(diff, profile, path, log) :
 			     diff__add_baseline(diff, profile, path));
 	diff->nr_added++;

@@ -36,11 +36,12 @@ struct diff_table {
 	u32_vec order;		   /* the rows to show, after diff__sort() */
 };
 
-/* Set the first three members, and leave the rest zero. File 0 is the baseline. */
+/* Set the first group of members, and leave the rest zero. File 0 is the baseline. */
 struct diff {
 	struct diff_method method;
 	u32 nr_files;
 	const char *event; /* the only one to compare, as evlist__choose() takes it; or NULL */
+	bool counts_zeros; /* an event that was recorded is compared even where it has no samples */
 
 	u32 nr_added;
 	VEC(struct diff_table) tables;

@@ -35,7 +35,7 @@ static struct error *turns__take(const struct turns *turns, char *const commands
 		for (int side = 0; side < 2; side++) {
 			char *output __free = xasprintf("%s/%u.data", turns->sides[side], run);
 
-			TRY(turns->record(turns->context, commands[side], output));
+			TRY(turns->record(turns->context, commands[side], output, run == 1));
 		}
 	}
 	return NULL;

@@ -14,7 +14,7 @@ struct turns {
 	const char *kept_in; /* NULL for a temporary folder */
 
 	/* Makes one recording. It fails if the command does, since a run that ends early looks fast. */
-	struct error *(*record)(void *context, const char *command, const char *output);
+	struct error *(*record)(void *context, const char *command, const char *output, bool is_first);
 	void *context;
 
 	char *sides[2]; /* the two folders */
