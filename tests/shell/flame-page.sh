@@ -113,6 +113,30 @@ test_page_in_firefox() {
 	{ zoom_and_search && keep_the_view; } | expect_seen
 }
 
+# flame page: an address leads to the same functions in the page of a new recording
+test_page_drawn_again() {
+	local hash
+
+	need_chromium
+	write_small
+	perf flamegraph -q
+	hash=$(browse flamegraph.html <<<$'click #graph 30% 50\nclick #functions 50% 10\neval location.hash')
+	write_stacks perf.data <<-EOF
+		app 10 0 400 start;emit;copy
+		app 10 1 100 main;parse;lex
+		app 10 2 300 main;parse
+	EOF
+	perf flamegraph -q
+	expect_seen <<-EOF
+		eval void (location.hash = "$hash")
+		= None
+		reload
+		print #matched, #status
+		= 25.00% of the zoom matched
+		= parse: 50.00% · 400 ns · 2 samples
+	EOF
+}
+
 # flame page: commands, processes and threads are chosen from a list; names are text, whole and legible
 test_page_tasks_and_names() {
 	local long

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // What is on view in a flame graph. All that the user has chosen is one object, which the page's address holds.
-import { patternMatcher, textMatcher } from "./page.js";
+import { hashOf, patternMatcher, textMatcher } from "./page.js";
 import { CELL_SIZE } from "./flame-profile.js";
 import { CHOSEN, ROOT, SHOWN, Tree, Weights } from "./flame-tree.js";
 
@@ -15,7 +15,7 @@ import { CHOSEN, ROOT, SHOWN, Tree, Weights } from "./flame-tree.js";
 const FOLDED = 0;
 
 /** @param {import("./flame-profile.js").FlameData} data */
-export function defaultChoices({ inverted, byThread }) {
+function defaultChoices({ inverted, byThread }) {
 	return {
 		inverted,
 		byThread,
@@ -33,31 +33,58 @@ export function defaultChoices({ inverted, byThread }) {
 	};
 }
 
-/**
- * @param {Choices} choices
- * @param {Choices} defaults
- */
-export function toAddress(choices, defaults) {
-	const usual = new Map(Object.entries(defaults));
-	const changed = Object.entries(choices).filter(([name, value]) => String(value) !== String(usual.get(name)));
-	return `#${new URLSearchParams(changed.map(([name, value]) => [name, [value].flat().join(".")]))}`;
-}
+/** The choices that hold labels. */
+const LABELLED = ["picked", "threadZoom", "zoom", "invertedZoom"];
 
 /**
- * What makes no sense is left at its default.
- * @param {string} hash
- * @param {Choices} defaults
+ * Choices as the text of an address. A label's number means another function once the file is drawn from a new
+ * recording, so the address has a key that is made of its name.
  */
-export function fromAddress(hash, defaults) {
-	const given = new URLSearchParams(hash.slice(1));
-	const entries = Object.entries(defaults).map(([name, usual]) => {
-		const text = given.get(name);
-		if (text === null || typeof usual === "string") return [name, text ?? usual];
-		if (typeof usual === "boolean") return [name, text === "true"];
-		if (!/^\d+(\.\d+)*$/.test(text)) return [name, usual];
-		return [name, typeof usual === "number" ? parseInt(text) : text.split(".").map(Number)];
-	});
-	return /** @type {Choices} */ (Object.fromEntries(entries));
+export class Address {
+	/** @type {string[]} by label */
+	keys = [];
+
+	/** @type {Map<string, number>} */
+	labels = new Map();
+
+	/** @param {import("./flame-profile.js").Profile} profile */
+	constructor({ data, labels }) {
+		this.defaults = defaultChoices(data);
+		for (const { name, object, kind, inlined } of labels) {
+			let key = (hashOf([name, object, kind, inlined].join()) * 2 ** 32).toString(36);
+			while (this.labels.has(key)) key += "_";
+			this.labels.set(key, this.keys.push(key) - 1);
+		}
+	}
+
+	/** @param {Choices} choices */
+	of(choices) {
+		const usual = new Map(Object.entries(this.defaults));
+		const changed = Object.entries(choices).filter(([name, value]) => String(value) !== String(usual.get(name)));
+		const texts = changed.map(([name, value]) => {
+			const parts = [value].flat().map((part) => (LABELLED.includes(name) ? this.keys[Number(part)] : part));
+			return [name, parts.join(".")];
+		});
+		return `#${new URLSearchParams(texts)}`;
+	}
+
+	/**
+	 * What makes no sense is left at its default, and a zoom ends before the first function that the page lacks.
+	 * @param {string} hash
+	 */
+	read(hash) {
+		const given = new URLSearchParams(hash.slice(1));
+		const entries = Object.entries(this.defaults).map(([name, usual]) => {
+			const text = given.get(name);
+			if (text === null || typeof usual === "string") return [name, text ?? usual];
+			if (typeof usual === "boolean") return [name, text === "true"];
+			if (!LABELLED.includes(name)) return [name, /^\d+\.\d+$/.test(text) ? text.split(".").map(Number) : usual];
+			const found = text.split(".").map((key) => this.labels.get(key) ?? -1);
+			const known = found.slice(0, [...found, -1].indexOf(-1));
+			return [name, typeof usual === "number" ? (known.at(0) ?? usual) : known];
+		});
+		return /** @type {Choices} */ (Object.fromEntries(entries));
+	}
 }
 
 /**
@@ -120,8 +147,6 @@ export class View {
 		const { tree, profile, zoomed } = this;
 		const choices = (this.choices = { ...this.choices, ...changes });
 		choices.baselineWidths &&= profile.isDifferential;
-		for (const name of /** @type {const} */ (["threadZoom", "zoom", "invertedZoom"]))
-			if (choices[name].some((label) => label >= profile.labels.length)) choices[name] = [];
 
 		if (
 			tree.inverted !== choices.inverted ||

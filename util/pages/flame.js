@@ -5,7 +5,7 @@ import { formatCount, formatDuration, formatShare, hideTooltip, showLegend, show
 import { searchBox, showHeading } from "./page.js";
 import { Profile } from "./flame-profile.js";
 import { ROOT } from "./flame-tree.js";
-import { View, defaultChoices, fromAddress, toAddress } from "./flame-view.js";
+import { Address, View } from "./flame-view.js";
 import { Graph, NO_NODE, ROW_HEIGHT, legendItems, shorten } from "./flame-canvas.js";
 import { FunctionTable, Strip, TITLE_LETTERS, formatPeriod, formatTotal, tooltipFacts } from "./flame-panels.js";
 import { copyName, showDetails } from "./flame-details.js";
@@ -21,8 +21,8 @@ const ADDRESS_DELAY_MS = 300;
 
 const profile = new Profile(/** @type {import("./flame-profile.js").FlameData} */ (readData()));
 const hasInlined = profile.labels.some(({ inlined }) => inlined);
-const defaults = defaultChoices(profile.data);
-const view = new View(profile, fromAddress(location.hash, defaults));
+const address = new Address(profile);
+const view = new View(profile, address.read(location.hash));
 const graph = new Graph(view);
 const strip = new Strip(view);
 const table = new FunctionTable(view, pickFunction);
@@ -121,9 +121,9 @@ function refresh() {
 }
 
 function saveAddress() {
-	const address = toAddress(view.choices, defaults);
+	const hash = address.of(view.choices);
 	clearTimeout(addressTimer);
-	if (address !== (location.hash || "#")) history.pushState(null, "", address);
+	if (hash !== (location.hash || "#")) history.pushState(null, "", hash);
 }
 
 /**
@@ -272,7 +272,7 @@ searchBox.oninput = () => change({ search: searchBox.value, picked: 0 }, true);
 searchBox.onblur = saveAddress;
 onpopstate = () => {
 	clearTimeout(addressTimer);
-	view.choose(fromAddress(location.hash, defaults));
+	view.choose(address.read(location.hash));
 	refresh();
 	moveTo(view.zoomed);
 };
