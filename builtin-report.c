@@ -241,6 +241,8 @@ static struct error *parse_args(struct invocation *run, struct report_args *args
 			error__usage("'%s' would be taken for a part of a symbol", run->args.argv[0]),
 			"Name a recording with -i, or a symbol with --symbol-filter.");
 
+	if (args->waits && (args->hist.critical_path || args->hist.shows_wakers))
+		return error__usage("--waits cannot be used with --critical-path or --wakers");
 	TRY(choose_screen(args));
 
 	if (args->inverted) {

@@ -18,6 +18,7 @@ test_wait_times() {
 		 5.000 1 5.000 5.000 blocked log [k] write
 	EOF
 	expect_equal "$(perf report --waits -q -s tid --comms log -t , | tr -d ' ')" 5.000,1,5.000,5.000,blocked,2:log
+	expect_error 'cannot be used with --critical-path' perf report --waits --critical-path
 	write_stacks perf.data <<<'app 1 0 1 main'
 	expect_error 'Record with --off-cpu' perf report --waits
 }

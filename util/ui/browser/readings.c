@@ -72,7 +72,7 @@ static struct error *show_waits(const struct readings *readings, struct browser 
 
 	TRY(readings__open(readings, &session));
 	TRY(session__print_waits(session, browser->profile->config, &table, &text));
-	popup__lines(&browser->view, "Waits", outbuf__str(&text));
+	popup__lines(&browser->view, "All waits, whatever the zoom", outbuf__str(&text));
 	return NULL;
 }
 
