@@ -108,6 +108,12 @@ test_timeline_explains() {
 	check_explanations
 }
 
+# sched: the timeline does the same in Firefox
+test_timeline_in_firefox() {
+	use_firefox
+	check_explanations
+}
+
 # timechart: it draws each CPU and task, with missing events, highlights and names as text
 test_timechart() {
 	need_programs python3
