@@ -94,12 +94,15 @@ need_copies() {
 # guides: the README's commands work
 test_guide_readme() {
 	set_up
-	{ printf '%s\n' '```console' '$ ln -s ../bin/{app,perf} .' && sed -n 's|^\./perf |$ &|p' "$manual/README.md"; } >page
+	{ printf '%s\n' '```console' '$ ln -s ../bin/{app,perf} . && ln -s app old && ln -s app new' && sed -n 's|^\./perf |$ &|p' "$manual/README.md"; } >page
 	cc -O2 -g -o bin/words "$manual/Documentation/guides/words.c"
-	printf '#!/bin/sh\nseq 40000 | exec words\n' >bin/app
+	printf '#!/bin/sh\nseq 20000 | exec words\n' >bin/app
 	chmod +x bin/app
 	follow page
-	expect_line "$(printed_by 'perf report')" '\[\.\] count_word$'
+	expect_line "$(printed_by 'perf report  ')" '\[\.\] count_word$'
+	expect_line "$(printed_by 'perf annotate')" 'word = word->next;$'
+	expect_line "$(printed_by 'perf diff')" '\[total\]$'
+	expect_line "$(printed_by --waits)" 'Total ms'
 	expect_line here.away/flamegraph.html count_word
 }
 
