@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/outbuf.h"
 
-#include <stdio.h>
+#include <errno.h>
 
 #include "lib/file.h"
 #include "lib/parallel.h"
@@ -24,7 +24,7 @@ struct outbuf_behind {
 
 void outbuf__write_behind(struct outbuf *out)
 {
-	if (out->has_fd && !out->behind && parallel__nr_threads() > 1) {
+	if (out->has_fd && !out->behind && !out->stream && parallel__nr_threads() > 1) {
 		out->behind = xnew(struct outbuf_behind);
 		outbuf__init_fd(&out->behind->full, out->fd);
 	}
@@ -77,8 +77,28 @@ void outbuf__drain(struct outbuf *out)
 	if (!out->has_fd)
 		return;
 	outbuf__prepare_write(out);
+	if (out->stream && !out->write_errno && (fflush(out->stream) || ferror(out->stream)))
+		out->write_errno = errno ?: EIO;
 	if (!out->write_errno)
 		out->write_errno = file__write_all(out->fd, out->data, out->len);
+	out->drained += out->len;
+	out->len = 0;
+}
+
+void outbuf__share_stream(struct outbuf *out, FILE *stream)
+{
+	outbuf__drain(out);
+	if (out->before_write)
+		out->before_write(out);
+	out->stream = out->has_fd ? stream : NULL;
+}
+
+void outbuf__give_way(struct outbuf *out)
+{
+	if (!out->stream || !out->len)
+		return;
+	if (!out->write_errno && fwrite(out->data, 1, out->len, out->stream) != out->len)
+		out->write_errno = errno;
 	out->drained += out->len;
 	out->len = 0;
 }

@@ -25,7 +25,6 @@ struct dlfilter {
 	void *library, *data;
 	typeof(filter_event) *filter_early, *filter_late;
 	bool is_started;
-	FILE *real_stdout; /* while the C library's stdout leads into perf's output */
 
 	const struct resolved_sample *current; /* while the filter runs for it */
 	struct perf_dlfilter_al at_ip, at_addr;
@@ -269,6 +268,7 @@ static bool dlfilter__ask(struct dlfilter *filter, typeof(filter_event) *functio
 	if (filter->hooks->failure)
 		return true;
 	dlfilter__align_arrays(filter, sample, &shown);
+	outbuf__give_way(filter->host.out);
 	filter->current = resolved;
 	verdict = function(filter->data, &shown, filter);
 	filter->current = NULL;
@@ -293,26 +293,6 @@ static bool dlfilter__drops_late(struct sample_filter *link, const struct resolv
 }
 
 /* ---- Loading ---- */
-
-static ssize_t write_to_outbuf(void *out, const char *text, size_t len)
-{
-	outbuf__write(out, text, len);
-	return (ssize_t)len;
-}
-
-/* Filters print before the lines of their samples, so the C library's stdout must lead into the same buffer.
- */
-static void dlfilter__share_output(struct dlfilter *filter)
-{
-	FILE *shared =
-		fopencookie(filter->host.out, "w", (cookie_io_functions_t){ .write = write_to_outbuf });
-
-	if (!shared)
-		alloc__fail(0);
-	setbuf(shared, NULL);
-	filter->real_stdout = stdout;
-	stdout = shared;
-}
 
 /* A bare name is looked for in the current folder, in the exec path, and then where the dynamic linker looks.
  */
@@ -353,8 +333,7 @@ struct error *dlfilter__attach(const struct dlfilter_config *config, const struc
 	if (functions)
 		memcpy(functions, &answers, offsetof(struct perf_dlfilter_fns, reserved));
 
-	if (!hooks->consumer)
-		dlfilter__share_output(filter);
+	outbuf__share_stream(host->out, stdout);
 	TRY(dlfilter__check(filter, "start", begin ? begin(&filter->data, filter) : 0));
 	filter->is_started = true;
 	hooks->first_filter = filter->filter_early ? &filter->early : NULL;
@@ -369,6 +348,7 @@ struct error *dlfilter__stop(struct dlfilter *filter)
 	if (!end)
 		return NULL;
 	filter->is_started = false;
+	outbuf__give_way(filter->host.out);
 	return dlfilter__check(filter, "stop", end(filter->data, filter));
 }
 
@@ -378,12 +358,6 @@ void dlfilter__delete(struct dlfilter *filter)
 	if (!filter)
 		return;
 	error__delete(dlfilter__stop(filter));
-	if (filter->real_stdout) {
-		FILE *shared = stdout;
-
-		stdout = filter->real_stdout;
-		fclose(shared);
-	}
 	vec__exit(&filter->aligned);
 	vec__exit(&filter->verdicts.by_frame);
 	vec__exit(&filter->elf_classes);
