@@ -176,11 +176,30 @@ static bool print_listing(const struct script_args *args, struct outbuf *out)
 	return true;
 }
 
+/* `typed` has the words as they were before the options were taken from them. */
+static struct error *run_named_script(struct invocation *run, const struct script_args *args, struct args typed)
+{
+	struct named_script_config config = { .options.argv = typed.argv,
+					      .has_input = args->session.input,
+					      .all_cpus = args->all_cpus };
+
+	for (int i = 0; i < typed.argc - run->args.argc; i++) {
+		char *word = typed.argv[i];
+
+		if (!text__equals(word, "-a") && !text__equals(word, "--all-cpus") && !text__equals(word, "--"))
+			config.options.argv[config.options.argc++] = word;
+	}
+	return named_script__run(&config, run->args, &run->exit_status);
+}
+
 struct error *cmd_script(struct invocation *run)
 {
 	struct script_args args __cleanup(script_args__exit) = { .session.symbols.cache = run->cache };
 	struct session *session __cleanup(session__putp) = NULL;
+	char **words __free = xmemdup(run->args.argv, (run->args.argc + 1) * sizeof(*words));
+	struct args typed = { run->args.argc, words };
 	char *path __free = NULL;
+	bool dumps;
 
 	TRY(options__parse(&syntax, &run->args, &args, run->out));
 	log__set_verbosity(run->log, args.quiet, args.verbose);
@@ -191,9 +210,12 @@ struct error *cmd_script(struct invocation *run)
 	if (args.script_name)
 		TRY(script_file__find(args.script_name, &path));
 	else if (run->args.argc)
-		return named_script__run(run->args, args.session.input, args.all_cpus, &run->exit_status);
+		return run_named_script(run, &args, typed);
 	if (args.dlfilter.arguments.nr && !args.dlfilter.file)
 		return error__usage("--dlarg needs --dlfilter");
+	dumps = args.dump || args.session.keeps_file_order;
+	if (dumps && (path || args.dlfilter.file))
+		return error__usage("a dump runs no script and no filter");
 
 	/* A script may still choose, unless --itrace has. */
 	if (!args.session.itrace.kinds && (!path || args.session.itrace.decodes != TRISTATE_UNSET))
@@ -208,7 +230,7 @@ struct error *cmd_script(struct invocation *run)
 	if (args.header || args.header_only)
 		header__print(session->reader, args.full_header, run->out);
 	if (!args.header_only)
-		TRY(args.dump || args.session.keeps_file_order ? session__dump(session, run->out) :
+		TRY(dumps ? session__dump(session, run->out) :
 								 run_with_hooks(run, &args, path, session));
 	return session__conclude(session);
 }

@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -12,6 +12,7 @@
 #include "lib/file.h"
 #include "lib/suggest.h"
 #include "lib/text.h"
+#include "util/record/signals.h"
 
 #define REPORT_ENDING "-report"
 #define NAME_WIDTH 36
@@ -125,17 +126,16 @@ void catalog__print_row(const char *name, const char *description, struct outbuf
 	outbuf__putc(out, '\n');
 }
 
-/* What follows "# LABEL" in a shell script, or an empty string. The caller frees it. */
-static char *read_comment(const char *path, const char *label)
+char *named_script__comment(const char *path, const char *label)
 {
 	char *text __free = file__read_text("%s", path);
 	string_vec lines __cleanup(string_vec__exit) = {};
 
 	text__split(text ?: "", "\n", &lines);
 	vec__for_each(line, &lines) {
-		char *comment = text__trim(*line + 1);
+		char *comment = **line == '#' ? text__trim(*line + 1) : NULL;
 
-		if (**line == '#' && text__starts_with(comment, label))
+		if (comment && text__starts_with(comment, label))
 			return xstrdup(text__trim(comment + strlen(label)));
 	}
 	return xstrdup("");
@@ -161,8 +161,8 @@ void named_scripts__list(struct outbuf *out)
 	outbuf__puts(out, "List of available trace scripts:\n");
 	vec__for_each(name, &names) {
 		char *path __free = shipped_path("bin/", *name, REPORT_ENDING);
-		char *description __free = read_comment(path, "description:");
-		char *arguments __free = read_comment(path, "args:");
+		char *description __free = named_script__comment(path, "description:");
+		char *arguments __free = named_script__comment(path, "args:");
 		char *usage __free = xasprintf("%s %s", *name, arguments);
 
 		catalog__print_row(usage, description, out);
@@ -189,7 +189,8 @@ static struct error *refuse_name(const char *name)
 /* One half of a named script, as a process. */
 struct step {
 	string_vec words;
-	pid_t pid;
+	pid_t pid; /* 0 unless it was started */
+	int exit_status;
 };
 
 static void step__exit(struct step *step)
@@ -221,35 +222,45 @@ static struct error *step__init(struct step *step, const char *name, const char 
 }
 
 /* `pipe_end` takes the place of the descriptor `replaced`, unless it is -1. */
-static struct error *step__start(struct step *step, int pipe_end, int replaced)
+static struct error *step__start(struct step *step, const struct signals *signals, int pipe_end, int replaced)
 {
 	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
 	int errnum;
 
 	vec__push(&step->words, NULL);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &signals->old_mask);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&actions);
 	if (pipe_end >= 0)
 		posix_spawn_file_actions_adddup2(&actions, pipe_end, replaced);
-	errnum = posix_spawn(&step->pid, step->words.at[0], &actions, NULL, step->words.at, environ);
+	errnum = posix_spawn(&step->pid, step->words.at[0], &actions, &attributes, step->words.at, environ);
 	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
 	return errnum ? error__from_errno(errnum, "cannot run %s", step->words.at[0]) : NULL;
 }
 
-/* Ctrl-C reaches the steps too, which then finish their work. */
-static int step__wait(const struct step *step)
+/* The step is sent the signals that only we have had. */
+static void step__wait(struct step *step, struct signals *signals)
 {
+	struct received_signal received;
 	int status = 0;
 
-	signal(SIGINT, SIG_IGN);
-	while (waitpid(step->pid, &status, 0) < 0 && errno == EINTR)
-		continue;
-	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+	while (step->pid && !waitpid(step->pid, &status, WNOHANG)) {
+		poll(&(struct pollfd){ .fd = signals->fd, .events = POLLIN }, 1, -1);
+		while (signals__next(signals, &received)) {
+			if (!received.from_terminal)
+				kill(step->pid, received.number);
+		}
+	}
+	step->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 /* A script whose name ends in "top" records the whole system, and takes all the words. */
 static int nr_report_words(const char *name, const char *report_path, struct args words)
 {
-	char *arguments __free = read_comment(report_path, "args:");
+	char *arguments __free = named_script__comment(report_path, "args:");
 	int nr = 0;
 
 	for (const char *bracket = arguments; (bracket = strchr(bracket, '<')); bracket++)
@@ -257,31 +268,47 @@ static int nr_report_words(const char *name, const char *report_path, struct arg
 	return text__ends_with(name, "top") ? max(nr, words.argc) : nr;
 }
 
+static struct error *run_alone(struct step *step, int *exit_status)
+{
+	struct signals signals __cleanup(signals__exit) = {};
+
+	TRY(signals__init(&signals));
+	TRY(step__start(step, &signals, -1, -1));
+	step__wait(step, &signals);
+	*exit_status = step->exit_status;
+	return NULL;
+}
+
+/* A signal ends the recorder, after which the report has all that it needs. */
 static struct error *run_live(struct step *record, struct step *report, int *exit_status)
 {
-	int ends[2], record_status;
+	struct signals signals __cleanup(signals__exit) = {};
 	struct error *err;
+	int ends[2];
 
+	TRY(signals__init(&signals));
 	if (pipe2(ends, O_CLOEXEC))
 		return error__from_errno(errno, "cannot make a pipe");
-	err = step__start(record, ends[1], STDOUT_FILENO) ?: step__start(report, ends[0], STDIN_FILENO);
+	err = step__start(record, &signals, ends[1], STDOUT_FILENO) ?:
+		      step__start(report, &signals, ends[0], STDIN_FILENO);
 	close(ends[0]);
 	close(ends[1]);
-	record_status = record->pid ? step__wait(record) : 0;
-	*exit_status = (report->pid ? step__wait(report) : 0) ?: record_status;
+	step__wait(record, &signals);
+	step__wait(report, &signals);
+	*exit_status = report->exit_status ?: record->exit_status;
 	return err;
 }
 
-struct error *named_script__run(struct args words, const char *input, bool all_cpus, int *exit_status)
+struct error *named_script__run(const struct named_script_config *config, struct args words, int *exit_status)
 {
 	struct step record __cleanup(step__exit) = {}, report __cleanup(step__exit) = {};
 	bool only_records =
 		text__starts_with("record", words.argv[0]) && text__starts_with(words.argv[0], "rec");
 	bool only_reports =
 		text__starts_with("report", words.argv[0]) && text__starts_with(words.argv[0], "rep");
-	struct step *only = only_records ? &record : only_reports ? &report : NULL;
-	const char *verb = only ? args__shift(&words) : NULL, *name = args__shift(&words);
-	int nr_required;
+	const char *verb = only_records || only_reports ? args__shift(&words) : NULL, *name = args__shift(&words);
+	struct args options = config->options;
+	int nr_arguments;
 
 	if (!name)
 		return error__hint(error__usage("'perf script %s' needs the name of a script", verb),
@@ -290,29 +317,30 @@ struct error *named_script__run(struct args words, const char *input, bool all_c
 		TRY(step__init(&record, name, "-record"));
 	if (!only_records)
 		TRY(step__init(&report, name, REPORT_ENDING));
-	if (input && !only_reports)
+	if (config->has_input && !only_reports)
 		return error__hint(error__usage("this records, and so takes no -i"),
 				   "'perf script report %s' reads a recording.", name);
-	if (all_cpus && !only_reports)
+	if (config->all_cpus && !only_reports)
 		step__add(&record, "-a");
 
-	if (only) {
-		step__take(only, &words, words.argc);
-		if (input) {
-			step__add(only, "-i");
-			step__add(only, input);
-		}
-		TRY(step__start(only, -1, -1));
-		*exit_status = step__wait(only);
-		return NULL;
+	if (only_records) {
+		if (options.argc)
+			return error__hint(error__usage("'%s' is for reading a recording", options.argv[0]),
+					   "The options of perf record go after '%s'.", name);
+		step__take(&record, &words, words.argc);
+		return run_alone(&record, exit_status);
 	}
 
-	nr_required = nr_report_words(name, vec__last(&report.words), words);
-	if (nr_required > words.argc)
-		return error__hint(error__usage("the script '%s' needs %d argument%s", name, nr_required,
-						text__plural(nr_required)),
+	nr_arguments = only_reports ? words.argc : nr_report_words(name, vec__last(&report.words), words);
+	if (nr_arguments > words.argc)
+		return error__hint(error__usage("the script '%s' needs %d argument%s", name, nr_arguments,
+						text__plural(nr_arguments)),
 				   "'perf script -l' shows them.");
-	step__take(&report, &words, nr_required);
+	step__take(&report, &words, nr_arguments);
+	step__take(&report, &options, options.argc);
+	if (only_reports)
+		return run_alone(&report, exit_status);
+
 	step__add(&report, "-i");
 	step__add(&report, "-");
 	step__add(&record, "-q");

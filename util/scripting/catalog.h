@@ -20,12 +20,17 @@ struct error *script_file__for_starter(const char *argument, const char **path) 
 void script_languages__list(struct outbuf *out);
 void named_scripts__list(struct outbuf *out);
 
-/*
- * Runs "record NAME ...", "report NAME ..." or, with the one piped into the other, "NAME ...". `input` is the
- * recording to report on, or NULL.
- */
-struct error *named_script__run(struct args words, const char *input, bool all_cpus, int *exit_status)
+struct named_script_config {
+	struct args options; /* those of perf script itself, but -a; the report gets them */
+	bool has_input, all_cpus;
+};
+
+/* Runs "record NAME ...", "report NAME ..." or, with the one piped into the other, "NAME ...". */
+struct error *named_script__run(const struct named_script_config *config, struct args words, int *exit_status)
 	__must_check;
+
+/* What follows "# LABEL" in a shell script, or an empty string. The caller frees it. */
+char *named_script__comment(const char *path, const char *label) __must_check;
 
 /* For listings: a name and its description, in two columns. */
 void catalog__print_row(const char *name, const char *description, struct outbuf *out);
