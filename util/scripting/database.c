@@ -61,7 +61,7 @@ struct place_row {
 /* Databases have no unsigned integers, so the kernel's addresses are negative. */
 static void database__add_numbers(struct database *db, const char *table, const u64 *numbers, size_t nr)
 {
-	PyObject *handler = db->failure ? NULL : interpreter__global(db->python, table), *row;
+	PyObject *handler = db->failure ? NULL : py__if_handler(interpreter__global(db->python, table)), *row;
 
 	if (!handler)
 		return;
@@ -116,6 +116,20 @@ struct error *database__note_comm(struct database *db, const struct record *rec,
 	database__rename(db, row,
 			 (struct comm_row){ .name = thread->comm, .time = id->time, .is_exec = comm.exec });
 	return take(db->failure);
+}
+
+struct error *database__note_fork(struct database *db, const struct record *rec)
+{
+	const struct thread *child;
+	struct thread_row *row;
+	struct task_record task;
+
+	TRY(task_record__parse(&task, rec));
+	child = machine__thread(db->python->host.session->machine, task.pid, task.tid);
+	row = database__thread(db, child);
+	if (!row->current && !task.already_running)
+		database__rename(db, row, (struct comm_row){ .name = child->comm, .time = task.time });
+	return NULL;
 }
 
 static void database__export_comm(struct database *db, struct comm_row *comm, const struct thread_row *owner)

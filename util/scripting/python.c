@@ -60,7 +60,7 @@ struct error *interpreter__invoke(struct interpreter *python, PyObject *handler,
 
 struct error *interpreter__call(struct interpreter *python, const char *name, const char *format, ...)
 {
-	PyObject *handler = interpreter__global(python, name), *arguments;
+	PyObject *handler = py__if_handler(interpreter__global(python, name)), *arguments;
 	va_list values;
 
 	if (!handler)
@@ -87,7 +87,7 @@ static struct error *interpreter__dispatch(struct interpreter *python, const str
 	if (python->database)
 		return database__add_sample(python->database, resolved);
 
-	handler = py.PyDict_GetItem(python->globals, python->process_event_name);
+	handler = py__if_handler(py.PyDict_GetItem(python->globals, python->process_event_name));
 	if (!handler)
 		return NULL;
 	arguments = py__made(py.PyTuple_New(1));
@@ -112,16 +112,16 @@ static struct error *interpreter__take_sample(struct tool *tool, const struct re
 static struct error *interpreter__take_switch(struct interpreter *python, const struct record *rec,
 					      const struct sample *id)
 {
+	PyObject *out __py = NULL, *preempted __py = NULL;
 	struct switch_record change;
 
 	TRY(switch_record__parse(&change, rec));
 	if (python->database)
 		return database__add_switch(python->database, &change, id);
-	if (!interpreter__global(python, "context_switch"))
-		return NULL;
-	return interpreter__call(python, "context_switch", "(KiiiiiiNNii)", (unsigned long long)id->time,
-				 id->cpu, id->pid, id->tid, change.other_pid, change.other_tid, -1,
-				 py.PyBool_FromLong(change.out), py.PyBool_FromLong(change.preempted), 0, -1);
+	out = py.PyBool_FromLong(change.out);
+	preempted = py.PyBool_FromLong(change.preempted);
+	return interpreter__call(python, "context_switch", "(KiiiiiiOOii)", (unsigned long long)id->time,
+				 id->cpu, id->pid, id->tid, change.other_pid, change.other_tid, -1, out, preempted, 0, -1);
 }
 
 static struct error *interpreter__take_trace_error(struct interpreter *python, const struct record *rec)
@@ -163,6 +163,8 @@ static struct error *interpreter__take_record(struct tool *tool, const struct re
 		return interpreter__take_trace_error(python, rec);
 	case PERF_RECORD_COMM:
 		return python->database ? database__note_comm(python->database, rec, id) : NULL;
+	case PERF_RECORD_FORK:
+		return python->database ? database__note_fork(python->database, rec) : NULL;
 	default:
 		return NULL;
 	}

@@ -41,6 +41,12 @@ static inline PyObject *interpreter__global(const struct interpreter *python, co
 	return py.PyDict_GetItemString(python->globals, name);
 }
 
+/* A global that cannot be called is a variable of the script's, whatever its name. */
+static inline PyObject *py__if_handler(PyObject *global)
+{
+	return global && py.PyCallable_Check(global) ? global : NULL;
+}
+
 /* Takes over the tuple of arguments. An exception is printed, and becomes an error. */
 struct error *interpreter__invoke(struct interpreter *python, PyObject *handler, PyObject *arguments)
 	__must_check;

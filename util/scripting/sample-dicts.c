@@ -132,7 +132,7 @@ static struct level_template sample_dicts__make_level(struct sample_dicts *dicts
 		SET(level.entry, sym, level.symbol);
 		SET(level.entry, sym_off, py__unsigned(map__offset(frame->map, address) - symbol->start));
 	}
-	if (symbol && named.file) {
+	if (symbol && named.file && !dicts->host->script->no_inline) {
 		char *place __free = xasprintf(
 			"%s:%u", dicts->host->script->full_paths ? named.file : path__basename(named.file),
 			named.line);
@@ -147,12 +147,12 @@ static struct level_template sample_dicts__make_level(struct sample_dicts *dicts
 static struct frame_span sample_dicts__frame(struct sample_dicts *dicts, struct frames *frames, u32 id)
 {
 	struct frame_span *span = vec__slot(&dicts->frames, id);
+	bool reads_dwarf = !dicts->host->script->no_inline;
 	struct named_frames names;
 
 	if (likely(span->nr))
 		return *span;
-	names = frames__name(frames, id,
-			     (struct naming){ .inlines = !dicts->host->script->no_inline, .lines = true });
+	names = frames__name(frames, id, (struct naming){ .inlines = reads_dwarf, .lines = reads_dwarf });
 	*span = (struct frame_span){ dicts->levels.nr, names.nr };
 	for (u32 level = 0; level < names.nr; level++)
 		vec__push(&dicts->levels,
@@ -307,8 +307,8 @@ static void sample_dicts__set_fields(struct sample_dicts *dicts, PyObject *dict,
 
 	SET_NUMBER(id, id, py__unsigned);
 	SET_NUMBER(stream_id, stream_id, py__unsigned);
-	SET(dict, pid, py__signed(sample->pid));
-	SET(dict, tid, py__signed(sample->tid));
+	SET(dict, pid, py__unsigned((u32)sample->pid));
+	SET(dict, tid, py__unsigned((u32)sample->tid));
 	SET(dict, cpu, py__unsigned((u32)sample->cpu));
 	SET(dict, ip, py__unsigned(sample->ip));
 	SET(dict, time, py__unsigned(sample->time));

@@ -81,8 +81,9 @@ static bool tracepoint__suits_handler(const struct tep_event *format, const char
 static const char *parameter_suffix(const char *field)
 {
 	static const char taken[] =
-		" False None True and as assert async await class def del elif except finally from global import in "
-		"is lambda nonlocal not or pass raise try with yield print context event_name ";
+		" False None True and as assert async await break class continue def del elif else except finally for "
+		"from global if import in is lambda nonlocal not or pass raise return try while with yield "
+		"print context event_name ";
 	char *word __free = xasprintf(" %s ", field);
 
 	return strstr(taken, word) ? "_" : "";

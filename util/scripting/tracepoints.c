@@ -25,9 +25,9 @@ struct tracepoint_handler {
 	const struct tep_format_field *pid;
 	VEC(PyObject *) keys; /* for trace_unhandled: those of the common arguments, and then the fields' */
 
-	/* The function that was called last, and how many arguments it takes. */
+	/* The function that was called last, and what it takes. */
 	PyObject *function;
-	long nr_parameters;
+	bool is_unhandled, wants_dict, skips_callchain;
 };
 
 char *tracepoint__handler_name(const struct tep_event *format)
@@ -209,18 +209,49 @@ static long function__nr_parameters(PyObject *function)
 	return nr;
 }
 
-/*
- * A handler that has one parameter more gets the sample's dictionary too. One that has one less is in the
- * first form of the interface, which had no callchain.
- */
-static PyObject *interpreter__arguments(struct interpreter *python, const struct tracepoint_handler *handler,
-					bool is_unhandled, const struct resolved_sample *resolved)
+/* `position` counts from 0, and must be that of a parameter. */
+static bool function__has_parameter(PyObject *function, long position, PyObject *name)
 {
-	long nr = NR_LEADING + (is_unhandled ? 1 : (long)handler->keys.nr), position = NR_LEADING;
-	bool wants_dict = handler->nr_parameters == nr + 1;
-	bool skips_callchain = !is_unhandled && handler->nr_parameters == nr - 1;
+	PyObject *code __py = py.PyObject_GetAttrString(function, "__code__");
+	PyObject *names __py = code ? py.PyObject_GetAttrString(code, "co_varnames") : NULL;
+	PyObject *own = names ? py.PyTuple_GetItem(names, position) : NULL;
+	bool is_same = own && !py.PyUnicode_Compare(own, name);
+
+	py.PyErr_Clear();
+	return is_same;
+}
+
+static long tracepoint_handler__nr_arguments(const struct tracepoint_handler *handler)
+{
+	return NR_LEADING + (handler->is_unhandled ? 1 : (long)handler->keys.nr);
+}
+
+/*
+ * A function with one parameter more gets the sample's dictionary too. One with one less may be in the first form
+ * of the interface, which had no callchain. But it may also be for a kernel that had one field less, and then
+ * each field would go to the wrong parameter. Only the names tell.
+ */
+static void tracepoint_handler__choose(struct tracepoint_handler *handler, PyObject *function, bool is_unhandled)
+{
+	long surplus;
+
+	py__putp(&handler->function);
+	handler->function = py__again(function);
+	handler->is_unhandled = is_unhandled;
+	surplus = function__nr_parameters(function) - tracepoint_handler__nr_arguments(handler);
+	handler->wants_dict = surplus == 1;
+	handler->skips_callchain = !is_unhandled && surplus == -1 &&
+		(handler->keys.nr == NR_COMMON ||
+		 function__has_parameter(function, NR_LEADING + COMMON_CALLCHAIN, handler->keys.at[NR_COMMON]));
+}
+
+static PyObject *interpreter__arguments(struct interpreter *python, const struct tracepoint_handler *handler,
+					const struct resolved_sample *resolved)
+{
+	long nr = tracepoint_handler__nr_arguments(handler), position = NR_LEADING;
+	bool wants_dict = handler->wants_dict, skips_callchain = handler->skips_callchain;
 	PyObject *arguments = py__made(py.PyTuple_New(nr + wants_dict - skips_callchain));
-	PyObject *fields = is_unhandled ? py__made(py.PyDict_New()) : NULL, *callchain = NULL;
+	PyObject *fields = handler->is_unhandled ? py__made(py.PyDict_New()) : NULL, *callchain = NULL;
 	const struct tep_format_field *field = resolved->sample->evsel->format->format.fields;
 
 	py.PyTuple_SetItem(arguments, 0, py__again(handler->name));
@@ -266,14 +297,11 @@ struct error *interpreter__take_tracepoint(struct interpreter *python, const str
 		TRY(interpreter__add_handler(python, evsel, slot));
 	handler = *slot;
 
-	own = py.PyDict_GetItem(python->globals, handler->name);
-	function = own ?: py.PyDict_GetItem(python->globals, python->unhandled_name);
+	own = py__if_handler(py.PyDict_GetItem(python->globals, handler->name));
+	function = own ?: py__if_handler(py.PyDict_GetItem(python->globals, python->unhandled_name));
 	if (!function)
 		return NULL;
-	if (unlikely(function != handler->function)) {
-		py__putp(&handler->function);
-		handler->function = py__again(function);
-		handler->nr_parameters = function__nr_parameters(function);
-	}
-	return interpreter__invoke(python, function, interpreter__arguments(python, handler, !own, resolved));
+	if (unlikely(function != handler->function || handler->is_unhandled != !own))
+		tracepoint_handler__choose(handler, function, !own);
+	return interpreter__invoke(python, function, interpreter__arguments(python, handler, resolved));
 }

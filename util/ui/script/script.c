@@ -317,6 +317,8 @@ static struct error *script__on_record(struct tool *tool, const struct record *r
 		line__print_fields(&line, RECORD_FIELDS);
 	}
 	record__print(rec, id, tool->out);
+	if (consumer) /* which prints by itself */
+		outbuf__drain(tool->out);
 	return unlikely(tool->out->write_errno) ? outbuf__flush(tool->out) : NULL;
 }
 
@@ -420,7 +422,7 @@ static void script__connect_hooks(struct script *script)
 		evlist__for_each(evsel, script->session->evlist) {
 			tool->wants_symbols |= evsel__has_callers(evsel) ||
 					       !(evsel__is_tracepoint(evsel) || evsel__is_dummy(evsel));
-			if (tool->wants_stacks && evsel__has_callers(evsel))
+			if (tool->wants_stacks && evsel__has_callers(evsel) && !script->config->no_inline)
 				tool->detail = DETAIL_LINES;
 		}
 	}
