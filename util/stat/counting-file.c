@@ -48,6 +48,11 @@ struct error *counting_file__begin(struct counting_file *file, struct counting *
 	features__set(&file->features, FEATURE_STAT);
 	TRY(features__describe_tracepoints(&file->features, evlist));
 	TRY(writer__open(&file->writer, &(struct writer_config){ .path = file->path, .keep_old = true }));
+	/* In a pipe, upstream's script takes an event with any sample_type for one that must have addresses. */
+	evlist__for_each(evsel, evlist) {
+		if (file->writer.is_pipe)
+			evsel->attr.sample_type = 0;
+	}
 	TRY(writer__begin(&file->writer, evlist, &file->features));
 	TRY(synth__event_updates(&synth));
 	TRY(synth__thread_map(&synth, &counting->scope.threads));
