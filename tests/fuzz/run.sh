@@ -92,7 +92,7 @@ seed_arguments() {
 	local number=0 text
 
 	for text in '{cycles:u,cs/period=5,name=x/k}:S,r1a8,L1-dcache-loads,mem:0x10/8:rw' 0,2-5 '1.5,2 3,' 10%/2,5%-9% \
-		'g:e=f@a.c:3 p->x[1]:u8' '!a* & (b|c)' sw:+ip,-sym graph,0.5,2,caller,srcline,count; do
+		'g:e=f@a.c:3 p->x[1]:u8' '!a* & (b|c)' sw:+ip,-sym graph,0.5,2,caller,srcline,count python:a.py '# args: <comm>'; do
 		number=$((number + 1))
 		echo "$text" >"corpus/arguments/$number"
 	done

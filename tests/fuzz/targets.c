@@ -15,6 +15,8 @@
 #include "util/probe/btf.h"
 #include "util/probe/temporary.h"
 #include "util/sched/schedstat.h"
+#include "util/scripting/catalog.h"
+#include "util/scripting/scripting.h"
 #include "util/session/time-ranges.h"
 #include "util/spans/kernel/ftrace.h"
 #include "util/symbol/dwarf/globals.h"
@@ -37,7 +39,9 @@ static struct error *view_script(struct session *session, struct outbuf *out)
 {
 	struct script_config config = { .show_tasks = true, .show_mmaps = true, .show_switches = true };
 
+	TRY(option__fields(&config.fields, "+bpf-output", false));
 	header__print(session->reader, true, out);
+	starter_script__write(session->evlist, out);
 	return script__run(&config, NULL, session, out);
 }
 
@@ -206,7 +210,7 @@ static void fuzz_daemon_answer(const char *path)
 		daemon_answer__print(&answer, "base", true, NULL, &out);
 }
 
-/* What people type after an option. */
+/* What people type after an option, and in the comments of a named script. */
 static void fuzz_arguments(const char *path)
 {
 	struct hist_config config = HIST_CONFIG_DEFAULTS;
@@ -217,7 +221,7 @@ static void fuzz_arguments(const char *path)
 	struct field_choice fields = {};
 	struct probe_definition probe __cleanup(probe_definition__exit) = {};
 	struct probe_point lines __cleanup(probe_point__exit) = {};
-	char *trace __free = xstrdup(text);
+	char *trace __free = xstrdup(text), *script __free = NULL;
 
 	error__delete(evlist__parse(&evlist, text));
 	error__delete(cpu_map__parse(&cpus, text));
@@ -228,6 +232,8 @@ static void fuzz_arguments(const char *path)
 	error__delete(time_ranges__parse(&ranges, text, &(struct time_range){ 1, NSEC_PER_SEC }));
 	error__delete(option__fields(&fields, text, false));
 	error__delete(option__call_graph(&config.call_graph, text, false));
+	error__delete(script_file__find(text, &script));
+	free(named_script__comment(path, "args:"));
 }
 
 /* The C library's regcomp() can take any time and memory. */
@@ -266,10 +272,11 @@ static void fuzz_trace_texts(const char *path)
 /* The text of a format whose id is 1, a NUL, and an event's data. */
 static void fuzz_print_format(const char *path)
 {
-	struct outbuf input __outbuf = {}, blob __outbuf = {};
+	struct outbuf input __outbuf = {}, blob __outbuf = {}, script __outbuf = {};
 	string_vec formats __cleanup(string_vec__exit) = {};
 	struct tracepoints *tracepoints __cleanup(tracepoints__deletep) = NULL;
 	struct evsel *evsel __cleanup(evsel__deletep) = NULL;
+	struct evlist evlist __cleanup(evlist__exit) = {};
 	size_t start;
 
 	CHECK_OK(file__read(path, &input));
@@ -280,8 +287,11 @@ static void fuzz_print_format(const char *path)
 	    error__discard(tracing_data__parse(cursor__over(blob.data, blob.len), &tracepoints)))
 		return;
 	evsel = fake_formats__new_event(tracepoints, 1);
-	if (evsel)
-		fake_formats__compare(evsel, input.data + start, input.len - start);
+	if (!evsel)
+		return;
+	fake_formats__compare(evsel, input.data + start, input.len - start);
+	evlist__add(&evlist, take(evsel));
+	starter_script__write(&evlist, &script);
 }
 
 static void fuzz_btf(const char *path)
