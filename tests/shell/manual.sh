@@ -81,9 +81,9 @@ owner_of() {
 	echo "${1:-perf}"
 }
 
-# said_refused HEADING: the options that the section refuses whatever their value.
+# said_refused COMMAND: the options that the page of differences says it refuses.
 said_refused() {
-	differences "$1" Refused | sed -E 's/\*-[-a-z]+\*[ =][^*,]+(,|::)/\1/g' | defined_options
+	echo "$(refused "$1")::" | defined_options
 }
 
 # check_refused WORD...: prints what the page of differences and the command disagree on.
@@ -94,7 +94,7 @@ check_refused() {
 	perf "$@" --list-lacking | sort >lacking
 	said_refused "$owner" | sort >said
 	[[ $* != 'mem report' ]] || said_refused report | sort -o said - said
-	said_refused 'Recordings, stacks and symbols' | sort - said | comm -13 - lacking | sed "s/^/$owner refuses the unlisted /"
+	comm -13 said lacking | sed "s/^/$owner refuses the unlisted /"
 	(($# <= 1)) || return 0
 	for subcommand in ${1:+$(subcommands "$1")}; do
 		perf "$1" "$subcommand" --list-lacking
@@ -106,7 +106,7 @@ test_manual_refused_options() {
 	local -a words
 
 	need_manual
-	expect_equal "$(differences 'MISSING COMMANDS' | sed -n 's/::.*//p' | tr -d '*,' | xargs -n 1 | sort)" \
+	expect_equal "$(refused Commands | tr -d '*,' | xargs -n 1 | sort)" \
 		"$(perf --list-lacking-cmds | xargs -n 1 | sort)" "the missing commands"
 	while read -ra words; do
 		check_refused "${words[@]}"
@@ -119,29 +119,35 @@ test_manual_refused_options() {
 	expect_equal "$(check_refused report)" $'report refuses the unlisted --gtk\nreport does not refuse --stdio'
 }
 
-# expect_unsupported WORD... <NAMES: with each name in place of the @, perf says that it is not supported.
-expect_unsupported() {
+# expect_refusal REGEX WORDS <NAMES: with each name in place of the @ among the words, perf says this.
+expect_refusal() {
 	local name count=0
+	local -a words
 
 	while read -r name; do
-		perf "${@/@/"$name"}" </dev/null >out 2>&1 || true
-		expect_line out 'not supported'
+		read -ra words <<<"${2/@/"$name"}"
+		perf "${words[@]}" </dev/null >out 2>&1 || true
+		expect_line out "$1"
 		count=$((count + 1))
 	done
-	((count)) || fail "the page lists nothing for 'perf $*'"
+	((count)) || fail "the page lists nothing for 'perf $2'"
 }
 
-# manual: the sort keys, fields, terms and settings in the differences are refused
+# manual: the sort keys, fields, terms, values and settings in the differences are refused
 test_manual_refused_names() {
 	need_manual
 	need_sampling
 	perf record -q true
-	differences 'Sort keys' Refused | literals | expect_unsupported report --stdio -s @
-	differences script Refused | literals Fields | expect_unsupported script -F @
-	differences 'Hardware traces' Refused | literals | expect_unsupported script --itrace=@
-	differences Events Refused | literals Modifiers | expect_unsupported stat -e cs:@ true
-	differences Events Refused | literals Terms | expect_unsupported stat -e cs/@=1/ true
-	differences Configuration | literals | tr '*' x | PERF_CONFIG=settings expect_unsupported config @=1
+	refused 'Sort keys' | literals | expect_refusal 'not supported' 'report --stdio -s @'
+	refused 'Script fields' | literals | expect_refusal 'not supported' 'script -F @'
+	refused 'Letters of --itrace' | literals | expect_refusal 'not supported' 'script --itrace=@'
+	refused 'Event modifiers' | literals | expect_refusal 'not supported' 'stat -e cs:@ true'
+	refused 'Event terms' | literals | expect_refusal 'not supported' 'stat -e cs/@=1/ true'
+	refused Events | literals | expect_refusal 'unknown event' 'stat -e @ true'
+	refused Values | literals | expect_refusal 'not supported' @
+	refused Benchmarks | literals | expect_refusal 'not supported' 'bench @'
+	sed -n '/^=== Settings/,/^== /p' "$manual/Documentation/perf-differences.adoc" | literals | tr '*' x |
+		PERF_CONFIG=settings expect_refusal 'not supported' 'config @=1'
 }
 
 # unmatched OPTIONS_FILE <OPTIONS: those that the file lacks, or has with another letter. --x and --no-x are one.
@@ -152,25 +158,18 @@ unmatched() {
 		!($0 in known) { print entry }' "$1" -
 }
 
-# check_against_upstream WORD...: prints upstream's options that we do not know, and ours that are not said to be new.
+# check_against_upstream WORD...: prints upstream's options that we do not know.
 check_against_upstream() {
 	{ upstream "$@" -h 2>&1 </dev/null || true; } | listed_options >theirs
 	[[ -s theirs ]] || echo "upstream's $* lists no options"
 	usage_options "$@" >ours
-	# Each usage hides an option that the other shows.
-	[[ $1 != stat ]] || echo --no-merge >>ours
-	[[ $1 != list ]] || echo --raw-dump >>theirs
+	[[ $1 != stat ]] || echo --no-merge >>ours # which our usage hides
 	[[ $* != 'kwork timehist' ]] || echo '-k --vmlinux' >>ours # upstream gives that letter to two options
 	perf "$@" --list-lacking | cat - ours >known
 	unmatched known <theirs | sed "s/^/$* neither has nor refuses /"
-
-	[[ $* != 'stat report' ]] || return 0 # which takes the options of stat
-	unmatched theirs <ours | awk '{ print $NF }' >new
-	{ differences "$(owner_of "$@")" New && differences 'Recordings, stacks and symbols' New && differences Events; } |
-		undocumented new | sed "s/^/$* has the unlisted new /"
 }
 
-# manual: each of upstream's options is implemented or refused, and each new one listed
+# manual: each of upstream's options is implemented or refused
 test_manual_upstream_options() {
 	local -a words
 
@@ -193,14 +192,14 @@ test_manual_upstream_names() {
 	need_upstream
 	{ upstream report -h 2>&1 || true; } | sed -n '/sort by key(s):/,/^    -/ { /^    -/d; s/.*://; p }' >keys
 	expect_line keys 'symbol_size'
-	{ differences 'Sort keys' Refused && page_source perf-report | sed -n '/^== SORT KEYS/,/^== /p'; } | literals >ours
+	{ refused 'Sort keys' && page_source perf-report | sed -n '/^== SORT KEYS/,/^== /p'; } | literals >ours
 	for name in $(<keys); do
 		expect_line ours "^${name/%_to/_from}$"
 	done
 
 	{ upstream script -h 2>&1 || true; } | sed -n 's/.* Fields: //p' | tr , ' ' >fields
 	expect_line fields 'symoff'
-	{ differences script Refused | literals Fields && page_source perf-script | sed -n '/^== FIELDS/,/^== /p'; } >ours
+	{ refused 'Script fields' | literals && page_source perf-script | sed -n '/^== FIELDS/,/^== /p'; } >ours
 	for name in $(<fields); do
 		expect_line ours "^$name$|\*$name\*"
 	done

@@ -46,19 +46,17 @@ defined_options() {
 	sed -nE '/^\*-/s/(::|;;)( .*)?$//p' | grep -oE '\*-[^-*]\*, \*--[-_[:alnum:]]+\*|\*-[-_[:alnum:]]+\*' | tr -d '*,' || true
 }
 
-# differences HEADING [BLOCK]: that section of perf-differences(1), or only its block with that title.
-differences() {
-	awk -v heading="$1" -v block="${2:-}" '
-		/^==+ / { in_section = substr($0, length($1) + 2) == heading; in_block = block == "" }
-		/^\.[A-Z]/ && block != "" { in_block = $0 == "." block }
-		in_section && in_block' "$manual/Documentation/perf-differences.adoc"
+# refused LABEL: the first sentence of that entry under REFUSED in perf-differences(1), which is the list of what is refused.
+refused() {
+	sed -n '/^== REFUSED/,/^== /p' "$manual/Documentation/perf-differences.adoc" | awk -v label="$1:: " '
+		!/^  / { is_wanted = index($0, label) == 1 }
+		is_wanted { text = text $0 }
+		END { text = substr(text, length(label) + 1); sub(/\.( .*)?$/, "", text); print text }'
 }
 
-# literals [LABEL] <SOURCE: a line for each `word`, in all the entries of a list or in the one with this label.
+# literals <SOURCE: a line for each `word`.
 literals() {
-	awk -F '`' -v label="${1:-}" '
-		/::/ { wanted = index($0, label) == 1 || label == "" }
-		wanted { for (i = 2; i <= NF; i += 2) print $i }' | tr -d +
+	awk -F '`' '{ for (i = 2; i <= NF; i += 2) print $i }' | tr -d +
 }
 
 # commands_and_subcommands: a line for each: "sched", "sched latency".
