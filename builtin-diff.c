@@ -223,7 +223,8 @@ static struct error *check_wholeness(const struct session *session, const char *
 	if (session->reader->is_unfinished)
 		return error__new("%s is unfinished, so the cost of its run is unknown", path);
 	if (lost >= MAX_LOST_PERCENT)
-		return error__new("%s lacks %.0f%% of its samples, so the cost of its run is unknown", path, lost);
+		return error__new("%s lacks %.0f%% of its samples, so the cost of its run is unknown", path,
+				  lost);
 	return NULL;
 }
 

@@ -369,7 +369,10 @@ struct error *record__run_chosen(struct invocation *run, const char *name,
 	}
 	vec__push(&preset, xstrdup("--"));
 	vec__push(&preset, NULL);
-	return record_with(run, &(struct record_call){ .name = name, .preset = (const char *const *)preset.at, .omits_summary = !sums_up, .fatal_signal = fatal_signal });
+	return record_with(run, &(struct record_call){ .name = name,
+						       .preset = (const char *const *)preset.at,
+						       .omits_summary = !sums_up,
+						       .fatal_signal = fatal_signal });
 }
 
 struct error *record__run_on_memory(struct invocation *run, const char *name,

@@ -30,7 +30,8 @@ struct record_choice {
  * command, `*fatal_signal` is set, and the caller gives it to signals__pass_on_death() when it is done.
  */
 struct error *record__run_chosen(struct invocation *run, const char *name,
-				 const struct record_choice *choices, bool sums_up, int *fatal_signal) __must_check;
+				 const struct record_choice *choices, bool sums_up, int *fatal_signal)
+	__must_check;
 
 /* Samples accesses to memory. `own_options` change a copy of the request, and come before record's. */
 struct error *record__run_on_memory(struct invocation *run, const char *name,

@@ -177,7 +177,8 @@ static bool print_listing(const struct script_args *args, struct outbuf *out)
 }
 
 /* `typed` has the words as they were before the options were taken from them. */
-static struct error *run_named_script(struct invocation *run, const struct script_args *args, struct args typed)
+static struct error *run_named_script(struct invocation *run, const struct script_args *args,
+				      struct args typed)
 {
 	struct named_script_config config = { .options.argv = typed.argv,
 					      .has_input = args->session.input,
@@ -186,7 +187,8 @@ static struct error *run_named_script(struct invocation *run, const struct scrip
 	for (int i = 0; i < typed.argc - run->args.argc; i++) {
 		char *word = typed.argv[i];
 
-		if (!text__equals(word, "-a") && !text__equals(word, "--all-cpus") && !text__equals(word, "--"))
+		if (!text__equals(word, "-a") && !text__equals(word, "--all-cpus") &&
+		    !text__equals(word, "--"))
 			config.options.argv[config.options.argc++] = word;
 	}
 	return named_script__run(&config, run->args, &run->exit_status);
@@ -230,7 +232,6 @@ struct error *cmd_script(struct invocation *run)
 	if (args.header || args.header_only)
 		header__print(session->reader, args.full_header, run->out);
 	if (!args.header_only)
-		TRY(dumps ? session__dump(session, run->out) :
-								 run_with_hooks(run, &args, path, session));
+		TRY(dumps ? session__dump(session, run->out) : run_with_hooks(run, &args, path, session));
 	return session__conclude(session);
 }

@@ -21,7 +21,7 @@ struct outbuf {
 	int write_errno;
 	u64 drained; /* bytes that have left for the file */
 	struct outbuf_behind *behind;
-	FILE *stream; /* see outbuf__share_stream() */
+	FILE *stream;				  /* see outbuf__share_stream() */
 	bool has_colors;			  /* see lib/color.h */
 	u64 nr_invisible;			  /* bytes of the colours put so far */
 	void (*before_write)(struct outbuf *out); /* or NULL; runs on the thread that fills the buffer */
@@ -33,8 +33,9 @@ void outbuf__init_fd(struct outbuf *out, int fd);
 void outbuf__write_behind(struct outbuf *out);
 
 /*
- * Foreign code is going to write to the same file, through this stream of the C library. The two keep their order if
- * outbuf__give_way() comes before each turn of that code, and the stream is then flushed with the buffer.
+ * Foreign code is going to write to the same file, through this stream of the C library. The two keep their
+ * order if outbuf__give_way() comes before each turn of that code, and the stream is then flushed with the
+ * buffer.
  */
 void outbuf__share_stream(struct outbuf *out, FILE *stream);
 void outbuf__give_way(struct outbuf *out);

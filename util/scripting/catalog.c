@@ -306,7 +306,8 @@ struct error *named_script__run(const struct named_script_config *config, struct
 		text__starts_with("record", words.argv[0]) && text__starts_with(words.argv[0], "rec");
 	bool only_reports =
 		text__starts_with("report", words.argv[0]) && text__starts_with(words.argv[0], "rep");
-	const char *verb = only_records || only_reports ? args__shift(&words) : NULL, *name = args__shift(&words);
+	const char *verb = only_records || only_reports ? args__shift(&words) : NULL,
+		   *name = args__shift(&words);
 	struct args options = config->options;
 	int nr_arguments;
 

@@ -37,7 +37,7 @@ struct python_method {
 	X(PyObject *, PyByteArray_FromStringAndSize, const void *, ssize_t)                    \
 	X(PyObject *, PyBytes_FromStringAndSize, const void *, ssize_t)                        \
 	X(PyObject *, PyCFunction_NewEx, const struct python_method *, PyObject *, PyObject *) \
-	X(int, PyCallable_Check, PyObject *) \
+	X(int, PyCallable_Check, PyObject *)                                                   \
 	X(void *, PyCapsule_GetPointer, PyObject *, const char *)                              \
 	X(PyObject *, PyCapsule_New, void *, const char *, void *)                             \
 	X(PyObject *, PyDict_Copy, PyObject *)                                                 \
@@ -66,10 +66,10 @@ struct python_method {
 	X(int, PyObject_IsTrue, PyObject *)                                                    \
 	X(int, PySys_SetObject, const char *, PyObject *)                                      \
 	X(void, PySys_FormatStderr, const char *, ...)                                         \
-	X(PyObject *, PyTuple_GetItem, PyObject *, ssize_t) \
+	X(PyObject *, PyTuple_GetItem, PyObject *, ssize_t)                                    \
 	X(PyObject *, PyTuple_New, ssize_t)                                                    \
 	X(int, PyTuple_SetItem, PyObject *, ssize_t, PyObject *)                               \
-	X(int, PyUnicode_Compare, PyObject *, PyObject *) \
+	X(int, PyUnicode_Compare, PyObject *, PyObject *)                                      \
 	X(PyObject *, PyUnicode_DecodeFSDefault, const char *)                                 \
 	X(PyObject *, PyUnicode_DecodeUTF8, const char *, ssize_t, const char *)               \
 	X(PyObject *, PyUnicode_InternFromString, const char *)

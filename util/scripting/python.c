@@ -121,7 +121,8 @@ static struct error *interpreter__take_switch(struct interpreter *python, const 
 	out = py.PyBool_FromLong(change.out);
 	preempted = py.PyBool_FromLong(change.preempted);
 	return interpreter__call(python, "context_switch", "(KiiiiiiOOii)", (unsigned long long)id->time,
-				 id->cpu, id->pid, id->tid, change.other_pid, change.other_tid, -1, out, preempted, 0, -1);
+				 id->cpu, id->pid, id->tid, change.other_pid, change.other_tid, -1, out,
+				 preempted, 0, -1);
 }
 
 static struct error *interpreter__take_trace_error(struct interpreter *python, const struct record *rec)

@@ -227,11 +227,12 @@ static long tracepoint_handler__nr_arguments(const struct tracepoint_handler *ha
 }
 
 /*
- * A function with one parameter more gets the sample's dictionary too. One with one less may be in the first form
- * of the interface, which had no callchain. But it may also be for a kernel that had one field less, and then
- * each field would go to the wrong parameter. Only the names tell.
+ * A function with one parameter more gets the sample's dictionary too. One with one less may be in the first
+ * form of the interface, which had no callchain. But it may also be for a kernel that had one field less, and
+ * then each field would go to the wrong parameter. Only the names tell.
  */
-static void tracepoint_handler__choose(struct tracepoint_handler *handler, PyObject *function, bool is_unhandled)
+static void tracepoint_handler__choose(struct tracepoint_handler *handler, PyObject *function,
+				       bool is_unhandled)
 {
 	long surplus;
 
@@ -241,8 +242,9 @@ static void tracepoint_handler__choose(struct tracepoint_handler *handler, PyObj
 	surplus = function__nr_parameters(function) - tracepoint_handler__nr_arguments(handler);
 	handler->wants_dict = surplus == 1;
 	handler->skips_callchain = !is_unhandled && surplus == -1 &&
-		(handler->keys.nr == NR_COMMON ||
-		 function__has_parameter(function, NR_LEADING + COMMON_CALLCHAIN, handler->keys.at[NR_COMMON]));
+				   (handler->keys.nr == NR_COMMON ||
+				    function__has_parameter(function, NR_LEADING + COMMON_CALLCHAIN,
+							    handler->keys.at[NR_COMMON]));
 }
 
 static PyObject *interpreter__arguments(struct interpreter *python, const struct tracepoint_handler *handler,

@@ -48,7 +48,8 @@ struct error *counting_file__begin(struct counting_file *file, struct counting *
 	features__set(&file->features, FEATURE_STAT);
 	TRY(features__describe_tracepoints(&file->features, evlist));
 	TRY(writer__open(&file->writer, &(struct writer_config){ .path = file->path, .keep_old = true }));
-	/* In a pipe, upstream's script takes an event with any sample_type for one that must have addresses. */
+	/* In a pipe, upstream's script takes an event with any sample_type for one that must have addresses.
+	 */
 	evlist__for_each(evsel, evlist) {
 		if (file->writer.is_pipe)
 			evsel->attr.sample_type = 0;
