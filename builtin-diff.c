@@ -66,6 +66,8 @@ static const struct option options[] = {
 	OPT_BOOL(0, "json", json, "compare costs, and print JSON"),
 	OPT_U32(0, "runs", turns.nr_runs, "n",
 		"record two shell commands in turn, n times each, and compare costs"),
+	OPT_BOOL(0, "together", turns.run_together,
+		 "run them at the same time on one CPU, which cancels most noise"),
 	OPT_STRING(0, "keep", turns.kept_in, "dir", "keep those recordings, in dir/before and dir/after"),
 	OPT_STRING(0, "freq", frequency, "hz", "sample those commands at this frequency"),
 	OPT_STRING('e', "event", event, "event", "compare only this event; with --runs, record it"),
@@ -153,8 +155,11 @@ static struct error *take_operands(struct args *operands, struct diff_args *args
 	if (args->turns.nr_runs && operands->argc != 2)
 		return error__hint(error__usage("--runs needs two commands"),
 				   "Quote each, as in: perf diff --runs 5 './old input' './new input'");
-	if (!args->turns.nr_runs && (args->turns.kept_in || args->frequency))
-		return error__usage("--keep and --freq need --runs");
+	if (!args->turns.nr_runs && (args->turns.kept_in || args->frequency || args->turns.run_together))
+		return error__usage("--together, --keep and --freq need --runs");
+	if (args->turns.run_together && args->hist.wall)
+		return error__usage(
+			"--wall cannot be used with --together, where each command waits for the other");
 
 	if (operands->argc < 2)
 		vec__push(&args->paths, xstrdup(EARLIER_RECORDING));
@@ -329,6 +334,7 @@ static struct error *compare_costs(struct diff *diff, struct diff_args *args)
 		TRY(turns__record(&args->turns, args->paths.at));
 		sides = args->turns.sides;
 		diff->event = NULL;
+		args->costs.are_paired = args->turns.run_together;
 	}
 	TRY(runs__list(sides[0], &runs, run->log));
 	args->costs.nr_before = runs.nr;
@@ -360,7 +366,7 @@ static struct error *compare(struct invocation *run, int *fatal_signal)
 		.hist = HIST_CONFIG_DEFAULTS,
 		.order = 1,
 		.percent_limit = NO_LIMIT,
-		.turns = { .record = record_once, .context = &args },
+		.turns = { .record = record_once, .context = &args, .log = run->log },
 		.run = run,
 		.session.symbols.cache = run->cache,
 	};

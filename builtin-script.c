@@ -156,8 +156,10 @@ static struct error *run_with_hooks(struct invocation *run, struct script_args *
 
 	if (path)
 		err = interpreter__attach(path, run->args, &host, &hooks, &python);
-	if (args->dlfilter.file && !err)
+	if (args->dlfilter.file && !err) {
+		outbuf__share_stream(run->out, stdout);
 		err = dlfilter__attach(&args->dlfilter, &host, &hooks, &dlfilter);
+	}
 	itrace->kinds = itrace->kinds ?: DEFAULT_ITRACE_KINDS;
 	err = err ?: script__run(&args->script, &hooks, session, run->out);
 	return error__first(interpreter__finish(python, err, &run->exit_status), dlfilter__stop(dlfilter));

@@ -11,12 +11,31 @@ void mean__add(struct mean *mean, double value)
 	mean->squares += distance * (value - mean->value);
 }
 
+void means__add_pair(struct mean *before, double first, struct mean *after, double second)
+{
+	double distance = first - before->value;
+
+	mean__add(before, first);
+	mean__add(after, second);
+	before->is_paired = after->is_paired = true;
+	before->products = after->products += distance * (second - after->value);
+}
+
 /*
  * Of the mean itself. A count of whole steps is off by up to one at either end, which is a variance of 1/6.
+ * The spread of pairs may cancel, and so cannot stand in for that.
  */
 static double mean__variance(const struct mean *mean)
 {
-	return fmax(mean->squares / (mean->nr - 1), mean->resolution * mean->resolution / 6) / mean->nr;
+	double spread = mean->squares / (mean->nr - 1), rounding = mean->resolution * mean->resolution / 6;
+
+	return (mean->is_paired ? spread + rounding : fmax(spread, rounding)) / mean->nr;
+}
+
+/* Of this mean and the one that it is paired with; 0 if there is none. */
+static double mean__covariance(const struct mean *mean)
+{
+	return mean->products / (mean->nr - 1) / mean->nr;
 }
 
 double mean__error_percent(const struct mean *mean)
@@ -44,11 +63,11 @@ double student__quantile_95(double degrees_of_freedom)
 }
 
 /* For after - scale * before. */
-static double welch_quantile(const struct mean *before, const struct mean *after, double scale)
+static double means__quantile(const struct mean *before, const struct mean *after, double scale)
 {
 	double b = scale * scale * mean__variance(before), a = mean__variance(after);
 
-	if (!(a + b))
+	if (after->is_paired || !(a + b))
 		return student__quantile_95(before->nr - 1);
 	return student__quantile_95((a + b) * (a + b) / (b * b / (before->nr - 1) + a * a / (after->nr - 1)));
 }
@@ -58,28 +77,31 @@ struct interval means__difference(const struct mean *before, const struct mean *
 	double value = after->value - before->value, margin = INFINITY;
 
 	if (before->nr > 1 && after->nr > 1)
-		margin = welch_quantile(before, after, 1) *
-			 sqrt(mean__variance(before) + mean__variance(after));
+		margin = means__quantile(before, after, 1) *
+			 sqrt(fmax(mean__variance(before) + mean__variance(after) -
+					   2 * mean__covariance(after),
+				   0));
 	return (struct interval){ value, value - margin, value + margin };
 }
 
 /* The ends are the ratios r for which after - r * before is just as far from 0 as chance allows. */
 struct interval means__ratio(const struct mean *before, const struct mean *after)
 {
-	double b = before->value, a = after->value, t, b_clearance, a_clearance, root;
+	double b = before->value, a = after->value, t, b_clearance, a_clearance, middle, far;
 	struct interval ratio = { b ? a / b : a ? INFINITY : 1, -INFINITY, INFINITY };
 
 	if (before->nr < 2 || after->nr < 2)
 		return ratio;
-	t = welch_quantile(before, after, b ? a / b : 1);
+	t = means__quantile(before, after, b ? a / b : 1);
 	b_clearance = b * b - t * t * mean__variance(before);
 	a_clearance = a * a - t * t * mean__variance(after);
-	root = sqrt(fmax(a * a * b * b - a_clearance * b_clearance, 0));
+	middle = a * b - t * t * mean__covariance(after);
+	far = middle + sqrt(fmax(middle * middle - a_clearance * b_clearance, 0));
 
 	ratio.low = 0;
 	if (a_clearance > 0)
-		ratio.low = a * b + root ? a_clearance / (a * b + root) : INFINITY;
+		ratio.low = far > 0 ? a_clearance / far : b ? 0 : INFINITY;
 	if (b_clearance > 0)
-		ratio.high = (a * b + root) / b_clearance;
+		ratio.high = far / b_clearance;
 	return ratio;
 }

@@ -2,8 +2,9 @@
 /*
  * The mean of a few measurements, and how two such means compare.
  *
- * The intervals are Welch's, which lets the two sides vary by different amounts. Each end of one is 95% sure
- * by itself, so the interval as a whole is 90% sure.
+ * The intervals are Welch's, which lets the two sides vary by different amounts. For measurements that were
+ * taken in pairs they are Student's, and leave out what the two of a pair have in common. Each end of an
+ * interval is 95% sure by itself, so the whole is 90% sure.
  */
 #pragma once
 
@@ -17,9 +18,13 @@ struct mean {
 	double value;
 	double squares;	   /* the sum of the squared distances from the mean */
 	double resolution; /* the step by which a measurement moves; equal ones prove no more than that */
+
+	bool is_paired;
+	double products; /* the sum, over the pairs, of the one's distance from its mean times the other's */
 };
 
 void mean__add(struct mean *mean, double value);
+void means__add_pair(struct mean *before, double first, struct mean *after, double second);
 
 /* The standard error of the mean, as a percentage of the mean; 0 where there is none. */
 double mean__error_percent(const struct mean *mean);

@@ -109,6 +109,29 @@ test_gate_commands() {
 	expect_line out ' ms .*\[blocked\]$'
 }
 
+# diff costs: two commands that run together share one CPU, and are compared pair by pair
+test_gate_together() {
+	local cpus='grep Cpus_allowed_list /proc/self/status'
+
+	build_faults -O0
+	mkdir tmp
+	export TMPDIR=$PWD/tmp
+	# Each waits for the other. The first says how large this pair's work is, which differs widely.
+	mkfifo size
+	printf '%s\n' 400 4000 1200 >sizes
+	gate 1 --gate 10 --runs 3 --together -S plain -e page-faults/period=1/u \
+		"$cpus; n=\$(head -n 1 sizes); sed -i 1d sizes; echo \$n >size; ./faults 0 \$n 0" \
+		"$cpus; read n <size; ./faults 0 \$((n * 3 / 2)) 0"
+	expect_line out '^1867 2800 \+933 \+50.0%~? \+50.0% to \+50.0% \[total\]$'
+	expect_equal "$(head -n 2 err | uniq | grep -cE ':\s+[0-9]+$')" 1 'the CPUs of the first pair'
+
+	gate 2 --gate 10 --runs 2 --together 'exit 3' "exec sleep $WAIT_SECONDS"
+	expect_line err "'exit 3' ended with status 3"
+	expect_equal "$(ls tmp)" ''
+	gate 2 --gate 10 --runs 2 --together --wall true true
+	expect_line err 'cannot be used with --together'
+}
+
 # diff costs: a run that lacks samples is an error, and not a cheap run
 test_gate_missing_samples() {
 	write_runs before 1 2

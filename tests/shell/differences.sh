@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # shellcheck disable=SC2016 # the page has backquotes
+# shellcheck disable=SC2119 # the arguments of the planting functions are optional
 # shellcheck disable=SC2317 # claim calls the functions that it is given
 # Holds each item under DIFFERENT in perf-differences(1) against both programs. manual.sh checks those under REFUSED.
 

@@ -89,6 +89,16 @@ void cpu_map__print(const struct cpu_map *map, struct outbuf *out)
 	}
 }
 
+int cpu_map__bind(const struct cpu_map *map, pthread_t thread)
+{
+	size_t size = CPU_ALLOC_SIZE(map->cpus.nr ? vec__last(&map->cpus) + 1 : 1);
+	cpu_set_t *set __free = xcalloc(1, size);
+
+	cpu_map__for_each(cpu, map)
+		CPU_SET_S(*cpu, size, set);
+	return pthread_setaffinity_np(thread, size, set);
+}
+
 void cpu_map__exit(struct cpu_map *map)
 {
 	vec__exit(&map->cpus);

@@ -2,6 +2,8 @@
 /* A set of CPU numbers, in ascending order. A zeroed map is empty. */
 #pragma once
 
+#include <pthread.h>
+
 #include "lib/outbuf.h"
 #include "lib/vec.h"
 
@@ -43,5 +45,8 @@ void cpu_map__intersect(struct cpu_map *map, const struct cpu_map *others);
 /* Adds a list such as "0,2-5". */
 struct error *cpu_map__parse(struct cpu_map *map, const char *list) __must_check;
 void cpu_map__print(const struct cpu_map *map, struct outbuf *out);
+
+/* Keeps a thread, and those that it starts, to the map's CPUs. Returns 0 or an errno. */
+int cpu_map__bind(const struct cpu_map *map, pthread_t thread);
 
 void cpu_map__exit(struct cpu_map *map);

@@ -5,25 +5,35 @@
 
 #define TOTAL_ROW UINT32_MAX
 
+/* Notes in `side` how finely the run was measured. */
+static double cost_of_run(const struct diff *diff, const struct diff_table *table, u32 row, u32 file,
+			  struct mean *side)
+{
+	struct counts total = table->totals[file].counts;
+
+	/* Where every event was a sample, nothing is rounded. */
+	if (total.period > total.nr_samples)
+		side->resolution = fmax(side->resolution, (double)total.period / (double)total.nr_samples);
+	return (double)(row == TOTAL_ROW ? total : diff__side(diff, table, row, file).entry).period;
+}
+
 static struct cost_change compare_row(const struct diff *diff, const struct diff_table *table, u32 row,
-				      u32 nr_before)
+				      const struct cost_config *config)
 {
 	struct cost_change change = { .row = row };
 
 	for (u32 file = 0; file < diff->nr_files; file++) {
-		struct mean *side = file < nr_before ? &change.before : &change.after;
-		struct counts total = table->totals[file].counts;
+		struct mean *side = file < config->nr_before ? &change.before : &change.after;
 
 		if (!table->totals[file].has_event)
 			continue;
-		mean__add(
-			side,
-			(double)(row == TOTAL_ROW ? total : diff__side(diff, table, row, file).entry).period);
-
-		/* Where every event was a sample, nothing is rounded. */
-		if (total.period > total.nr_samples)
-			side->resolution =
-				fmax(side->resolution, (double)total.period / (double)total.nr_samples);
+		if (!config->are_paired)
+			mean__add(side, cost_of_run(diff, table, row, file, side));
+		else if (side == &change.after)
+			means__add_pair(
+				&change.before,
+				cost_of_run(diff, table, row, file - config->nr_before, &change.before), side,
+				cost_of_run(diff, table, row, file, side));
 	}
 	change.difference = means__difference(&change.before, &change.after);
 	change.ratio = means__ratio(&change.before, &change.after);
@@ -66,10 +76,10 @@ struct error *costs__compare(costs_vec *events, const struct diff *diff, const s
 			continue;
 		costs = vec__add(events);
 		costs->table = table;
-		costs->total = compare_row(diff, table, TOTAL_ROW, config->nr_before);
+		costs->total = compare_row(diff, table, TOTAL_ROW, config);
 		costs->verdict = judge(costs->total.ratio, config);
 		for (u32 row = 0; row < table->rows.nr; row++) {
-			struct cost_change change = compare_row(diff, table, row, config->nr_before);
+			struct cost_change change = compare_row(diff, table, row, config);
 
 			if (100 * fabs(change.difference.value) >=
 			    config->percent_limit * costs->total.before.value)

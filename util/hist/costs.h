@@ -10,7 +10,8 @@
 #include "util/hist/diff.h"
 
 struct cost_config {
-	u32 nr_before; /* the diff's first files; the others are after */
+	u32 nr_before;	 /* the diff's first files; the others are after */
+	bool are_paired; /* the sides have as many runs, and the nth of each ran at the same time */
 	bool has_gate;
 	double gate;
 	double percent_limit; /* of the total before: entries that changed by less are left out */

@@ -76,14 +76,9 @@ static void drainer__run(void *context)
 
 static struct error *drainer__pin(struct drainer *drainer, const struct cpu_map *cpus)
 {
-	size_t nr_bits = vec__last(&cpus->cpus) + 1, size = CPU_ALLOC_SIZE(nr_bits);
-	cpu_set_t *set __free = xcalloc(1, size);
 	struct outbuf list __outbuf = {};
-	int errnum;
+	int errnum = cpu_map__bind(cpus, drainer->job.thread);
 
-	cpu_map__for_each(cpu, cpus)
-		CPU_SET_S(*cpu, size, set);
-	errnum = pthread_setaffinity_np(drainer->job.thread, size, set);
 	if (!errnum)
 		return NULL;
 	cpu_map__print(cpus, &list);

@@ -2,8 +2,10 @@
 #include "util/record/signals.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static bool is_ignored(int number)
@@ -46,6 +48,21 @@ bool signals__next(struct signals *signals, struct received_signal *received)
 		}
 	}
 	return false;
+}
+
+int signals__wait_for(struct signals *signals, pid_t child)
+{
+	struct received_signal received;
+	int status = 0;
+
+	while (!waitpid(child, &status, WNOHANG)) {
+		poll(&(struct pollfd){ .fd = signals->fd, .events = POLLIN }, 1, -1);
+		while (signals__next(signals, &received)) {
+			if (!received.from_terminal)
+				kill(child, received.number);
+		}
+	}
+	return status;
 }
 
 void signals__exit(struct signals *signals)

@@ -27,5 +27,8 @@ void signals__exit(struct signals *signals);
 /* Takes the next SIGINT, SIGTERM or SIGHUP that has come, without waiting, and drops the others. */
 bool signals__next(struct signals *signals, struct received_signal *received);
 
+/* Returns a child's wait status, once it has ended. It is sent the signals that only we have had. */
+int signals__wait_for(struct signals *signals, pid_t child);
+
 /* Ends this process by the signal, without a core dump, so that our parent sees what we saw. */
 void signals__pass_on_death(int number);

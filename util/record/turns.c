@@ -3,9 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 
 #include "lib/alloc.h"
 #include "lib/file.h"
+#include "util/event/cpu-map.h"
+#include "util/record/signals.h"
 
 static struct error *turns__make_folders(struct turns *turns)
 {
@@ -29,14 +32,60 @@ static struct error *turns__make_folders(struct turns *turns)
 	return file__make_directories(turns->sides[1], ACCESSPERMS);
 }
 
+static struct error *turns__take_one(const struct turns *turns, char *const commands[2], u32 run, int side)
+{
+	char *output __free = xasprintf("%s/%u.data", turns->sides[side], run);
+
+	return turns->record(turns->context, commands[side], output, run == 1);
+}
+
+static struct error *keep_to_cpu(int cpu)
+{
+	struct cpu_map cpus __cleanup(cpu_map__exit) = {};
+	int errnum;
+
+	cpu_map__add(&cpus, cpu);
+	errnum = cpu_map__bind(&cpus, pthread_self());
+	return errnum ? error__from_errno(errnum, "cannot keep the commands to CPU %d", cpu) : NULL;
+}
+
+static struct error *turns__take_together(const struct turns *turns, char *const commands[2], u32 run)
+{
+	struct signals signals __cleanup(signals__exit) = {};
+	struct error *err = NULL;
+	int cpu = sched_getcpu();
+	pid_t recorders[2] = {};
+
+	TRY(signals__init(&signals));
+	for (int side = 0; side < 2 && !err; side++) {
+		recorders[side] = fork();
+		if (recorders[side] < 0)
+			err = error__from_errno(errno, "cannot start a recorder");
+		if (recorders[side])
+			continue;
+		signals__exit(&signals);
+		err = keep_to_cpu(cpu) ?: turns__take_one(turns, commands, run, side);
+		log__error(turns->log, LOG_LEVEL_ERROR, err);
+		_exit(err ? EXIT_STATUS_FAILED : 0);
+	}
+	for (int side = 0; side < 2 && recorders[side] > 0; side++) {
+		if (err)
+			kill(recorders[side], SIGTERM);
+		if (signals__wait_for(&signals, recorders[side]) && !err)
+			err = error__new("run %u was not completed, so nothing is compared", run);
+	}
+	return err;
+}
+
 static struct error *turns__take(const struct turns *turns, char *const commands[2])
 {
 	for (u32 run = 1; run <= turns->nr_runs; run++) {
-		for (int side = 0; side < 2; side++) {
-			char *output __free = xasprintf("%s/%u.data", turns->sides[side], run);
-
-			TRY(turns->record(turns->context, commands[side], output, run == 1));
+		if (turns->run_together) {
+			TRY(turns__take_together(turns, commands, run));
+			continue;
 		}
+		TRY(turns__take_one(turns, commands, run, 0));
+		TRY(turns__take_one(turns, commands, run, 1));
 	}
 	return NULL;
 }

@@ -170,15 +170,6 @@ static bool take_priority(s32 prio)
 	       !setpriority(PRIO_PROCESS, (id_t)syscall(SYS_gettid), prio - DEFAULT_PRIO);
 }
 
-static bool take_cpu_set(const struct cpu_map *cpus)
-{
-	cpu_set_t set = {};
-
-	cpu_map__for_each(cpu, cpus)
-		CPU_SET(*cpu, &set);
-	return !sched_setaffinity(0, sizeof(set), &set);
-}
-
 static void replay_thread__main(void *arg)
 {
 	struct replay_thread *thread = arg;
@@ -187,7 +178,7 @@ static void replay_thread__main(void *arg)
 
 	player->nr_refused_priorities +=
 		player->plan->keeps_priorities && !take_priority(thread->planned->prio);
-	player->nr_refused_cpu_sets += cpus && !take_cpu_set(cpus);
+	player->nr_refused_cpu_sets += cpus && cpu_map__bind(cpus, pthread_self());
 	for (;;) {
 		thread->cpu_base = thread_cpu_time();
 		if (!--player->nr_busy)

@@ -4,7 +4,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -241,19 +240,10 @@ static struct error *step__start(struct step *step, const struct signals *signal
 	return errnum ? error__from_errno(errnum, "cannot run %s", step->words.at[0]) : NULL;
 }
 
-/* The step is sent the signals that only we have had. */
 static void step__wait(struct step *step, struct signals *signals)
 {
-	struct received_signal received;
-	int status = 0;
+	int status = step->pid ? signals__wait_for(signals, step->pid) : 0;
 
-	while (step->pid && !waitpid(step->pid, &status, WNOHANG)) {
-		poll(&(struct pollfd){ .fd = signals->fd, .events = POLLIN }, 1, -1);
-		while (signals__next(signals, &received)) {
-			if (!received.from_terminal)
-				kill(step->pid, received.number);
-		}
-	}
 	step->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -333,7 +333,6 @@ struct error *dlfilter__attach(const struct dlfilter_config *config, const struc
 	if (functions)
 		memcpy(functions, &answers, offsetof(struct perf_dlfilter_fns, reserved));
 
-	outbuf__share_stream(host->out, stdout);
 	TRY(dlfilter__check(filter, "start", begin ? begin(&filter->data, filter) : 0));
 	filter->is_started = true;
 	hooks->first_filter = filter->filter_early ? &filter->early : NULL;

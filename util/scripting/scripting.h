@@ -5,7 +5,7 @@
  * Both join a run of perf script through a struct script_hooks (util/ui/script/script.h). A *dlfilter* puts
  * itself at both ends of the chain of filters. A Python script is the run's *consumer*: it gets the samples
  *in place of the printer. Their interfaces are upstream's, as perf-script-python(1) and perf-dlfilter(1) give
- *them.
+ * them.
  *
  *	TRY(interpreter__attach(path, arguments, &host, &hooks, &python));
  *	TRY(dlfilter__attach(&filter_config, &host, &hooks, &dlfilter));
