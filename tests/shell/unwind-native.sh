@@ -38,6 +38,31 @@ test_unwind_musl() {
 	expect_no_line err 'end early'
 }
 
+# unwind: without tables, a tail call through a register is told from the jump of a switch
+test_unwind_indirect_jumps() {
+	need_x86
+	need_sampling
+	need_programs gcc
+	cat >jumps.c <<-'END'
+		__asm__(".p2align 4; .globl thunk; thunk: jmp *%rdi;"
+			".p2align 4; .globl tail; tail: push %rbx; mov %rdi, %rax; .globl in_tail; in_tail: pop %rbx; jmp *%rax;"
+			".p2align 4; .globl chooser; chooser: lea 1f(%rip), %rax; push %rax; .globl in_chooser; in_chooser: jmp *%rax;"
+			"1: pop %rax; ret");
+		void thunk(void (*)(void)), tail(void (*)(void)), chooser(void);
+		static void nothing(void) {}
+		int main(void) { thunk(nothing); tail(nothing); chooser(); return 0; }
+	END
+	gcc -O0 -fomit-frame-pointer -no-pie jumps.c -o jumps
+	nm jumps | awk '$3 ~ /^(thunk|in_)/ { print "--event=mem:0x" $1 ":x:u" }' >events
+	perf record -q "$(head -n 1 events)" -o perf.data true 2>/dev/null || skip "needs breakpoints"
+	# shellcheck disable=SC2046 # one word for each event
+	perf record -q -c 1 --call-graph dwarf $(<events) -o perf.data ./jumps
+	perf script -F ip,sym --max-stack 2 2>err | awk -v RS= '{ print $2, $4 }' >stacks
+	expect_line stacks '^thunk main$'
+	expect_line stacks '^in_tail main$'
+	expect_no_line stacks '^in_chooser .*chooser'
+}
+
 # unwind: a compressed .debug_frame is read from a debug file
 test_unwind_zstd_frames() {
 	need_programs gcc objcopy

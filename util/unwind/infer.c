@@ -10,6 +10,8 @@
 
 #define WORD 8
 #define CALL_ALIGNMENT 16
+#define FUNCTION_ALIGNMENT 16
+#define ARGUMENT_REGS 0x3c6 /* rcx, rdx, rsi, rdi, r8 and r9 */
 
 /* In terms of the registers at the start: one of them plus an offset, or what the stack has there. */
 struct stack_value {
@@ -146,6 +148,22 @@ static bool x86_instruction__is_call(const struct x86_instruction *insn)
 	return insn->opcode == 0xe8 || (insn->opcode == 0xff && (insn->reg & 7) == 2);
 }
 
+/*
+ * An indirect jump may be that of a switch. It is a tail call if it goes through the GOT, if saved registers
+ * have been taken back on the way, or if it is all of a function that calls one of its arguments.
+ */
+static bool code_path__ends_in_call(const struct code_path *path, const struct x86_instruction *jump,
+				    u64 offset)
+{
+	bool is_tail_call = jump->rm == X86_RIP || (!jump->is_memory && (ARGUMENT_REGS & BIT(jump->rm)) &&
+						    offset % FUNCTION_ALIGNMENT == 0);
+
+	for (unsigned int reg = 0; reg < X86_NR_REGS; reg++)
+		is_tail_call |= path->regs[reg].kind == LOADED &&
+				(arch_x86_64.callee_saved & BIT(dwarf_numbers[reg]));
+	return is_tail_call;
+}
+
 static void return_search__branch(struct return_search *search, const struct code_path *path, s64 distance)
 {
 	vec__for_each(target, &search->targets) {
@@ -187,8 +205,10 @@ static enum path_outcome return_search__step(struct return_search *search, struc
 		return_search__branch(search, path, insn.immediate);
 		return LEADS_NOWHERE;
 	case 0xff:
-		/* A jump through the GOT is a tail call. Any other may be that of a switch. */
-		return (insn.reg & 7) != 4 ? GOES_ON : insn.rm == X86_RIP ? RETURNS : LEADS_NOWHERE;
+		if ((insn.reg & 7) != 4)
+			return GOES_ON;
+		return code_path__ends_in_call(path, &insn, path->offset - (in.next - code)) ? RETURNS :
+											       LEADS_NOWHERE;
 	case 0xcc: /* int3, hlt and ud2 */
 	case 0xf4:
 	case X86_TWO_BYTES + 0x0b:
