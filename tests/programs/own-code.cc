@@ -47,6 +47,9 @@ int main()
 {
 	size_t size = 1001 * PAGE_STRIDE;
 
+	/* A fault on memset's own code would count among its samples. */
+	for (auto *near : { (const char *)memset - 1024, (const char *)memset, (const char *)memset + 1024 })
+		(void)*(const volatile char *)near;
 	next_page = (char *)mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	madvise(next_page, size, MADV_NOHUGEPAGE);
 	caller<99>();

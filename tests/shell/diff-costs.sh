@@ -28,7 +28,7 @@ gate() {
 	local status=0
 
 	perf diff "${@:2}" >raw 2>err || status=$?
-	expect_equal "$status" "$1" "the status of diff ${*:2}"
+	expect_equal "$status" "$1" "the status of diff ${*:2}, which said: $(<err)"
 	sed 's/  */ /g; s/^ //; /^$/d' raw >out
 }
 
@@ -118,11 +118,11 @@ test_gate_together() {
 	export TMPDIR=$PWD/tmp
 	# Each waits for the other. The first says how large this pair's work is, which differs widely.
 	mkfifo size
-	printf '%s\n' 400 4000 1200 >sizes
+	printf '%s\n' 800 2000 1400 >sizes
 	gate 1 --gate 10 --runs 3 --together -S plain -e page-faults/period=1/u \
 		"$cpus; n=\$(head -n 1 sizes); sed -i 1d sizes; echo \$n >size; ./faults 0 \$n 0" \
 		"$cpus; read n <size; ./faults 0 \$((n * 3 / 2)) 0"
-	expect_line out '^1867 2800 \+933 \+50.0%~? \+50.0% to \+50.0% \[total\]$'
+	expect_line out '^1400 2100 \+700 \+50.0%~? \+50.0% to \+50.0% \[total\]$'
 	expect_equal "$(head -n 2 err | uniq | grep -cE ':\s+[0-9]+$')" 1 'the CPUs of the first pair'
 
 	gate 2 --gate 10 --runs 2 --together 'exit 3' "exec sleep $WAIT_SECONDS"

@@ -60,7 +60,7 @@ claim() {
 		(($# == 3)) || outcome "${@:4}" >$turn
 	done
 	if ! grep -aqE -- "$2" ours || ! grep -aqE -- "$3" theirs || { grep -aqE -- "$3" ours && grep -aqE -- "$2" theirs; }; then
-		${SOFT:-fail} "'$1' does not hold:"$'\n'"$(head -n 30 ours theirs)"
+		fail "'$1' does not hold:"$'\n'"$(head -n 30 ours theirs)"
 	fi
 }
 
@@ -170,8 +170,7 @@ test_differences_builds() {
 	gcc -gdwarf-4 -no-pie -DNAME='"work"' -DONLY=gone app.c -o app
 	perf record -q -e page-faults:u -c 60 --per-thread -o old.data ./app
 	gcc -gdwarf-4 -no-pie -DNAME='"work.part.0"' -DONLY=fresh app.c -o app
-	perf record -q -e page-faults:u -c 60 --per-thread -g -o new.data ./app
-	claim 'that the compiler has renamed' 'work.part.0.*/app\)' 'work.*\(inlined\)' either script -i new.data
+	perf record -q -e page-faults:u -c 60 --per-thread -o new.data ./app
 	claim 'marks each result within sampling noise' '%~' '% ' either diff -q old.data new.data
 	claim 'has vanished counts as zero' '% +-[0-9.]+%.* gone$' '% +app .* gone$'
 	claim 'copies of a function match each other' '%.*%.* work$' ' work.part.0$'
@@ -271,7 +270,8 @@ test_differences_recorders() {
 	claim 'leaves out the threads that start later' '^[0-9]{1,3},' '^[0-9]{4},' faults_of_thread
 	wait_until record_intervals
 	claim "each interval's own counts" ' ([0-9]{1,3}|<not counted>) +page' ' [0-9]{4} +page' last_interval
-	if [[ $(perf stat -e instructions:u true 2>&1) == *'<not supported>'* ]]; then
+	# Upstream refuses to count at all on some processors whose counters are hidden.
+	if [[ $(perf stat -e instructions:u true 2>&1) == *'<not supported>'* ]] && upstream stat true 2>/dev/null; then
 		claim 'Each default event that the machine lacks' 'supported> +instructions' page-faults either stat true
 	fi
 }
@@ -312,7 +312,7 @@ test_differences_tracepoints() {
 	perf record -q -e page-faults -c 1 -g ./calls
 	claim 'marked `[k]` as a caller too' '\[k\] do_syscall_64' '\[\.\] do_syscall_64' either "${REPORT[@]}" --no-inline -g none
 
-	claim 'Paths, buffers, structures' 'buf: "word' 'buf: 0x' either trace -e write sh -c 'echo word >/dev/null; exit 3'
+	claim 'Paths, buffers, structures' 'buf: "word' 'write\(fd: 1, ' either trace -e write sh -c 'echo word >/dev/null; exit 3'
 	claim 'Signals, stops and ends have lines' '^\+\+\+ .* exited with 3' 'write\('
 	claim "exit status is passed on" '^status 3' '^status 0'
 

@@ -103,8 +103,8 @@ test_scripting_handlers() {
 	need_tracepoints
 	perf record -q -g -e sched:sched_switch,raw_syscalls:sys_exit sh -c 'sleep 0.01; cat missing' 2>/dev/null || true
 	write_script show.py <<-'END'
-		def raw_syscalls__sys_exit(name, context, cpu, secs, ns, pid, comm, number, result):
-		    print(comm, syscall_name(number), strerror(result) if result < 0 else 'fine', common_pc(context) >= 0)
+		def raw_syscalls__sys_exit(name, context, cpu, secs, ns, pid, comm, id, result):
+		    print(comm, syscall_name(id), strerror(result) if result < 0 else 'fine', common_pc(context) >= 0)
 		def trace_unhandled(name, context, fields, event):
 		    print(name, flag_str(name, 'prev_state', fields['prev_state']), taskState(fields['prev_state']),
 		          event['callchain'] == fields['common_callchain'] != [],
@@ -119,6 +119,10 @@ test_scripting_handlers() {
 	expect_line out '^cat openat ENOENT True$'
 	expect_line out '^sched__sched_switch S S True True$'
 	expect_line out "^\{'key': \(1, 6, 3.0, 3\)\}    12.000000034 IRQS_OFF \| NEED_RESCHED 1000002000$"
+
+	# As if for a kernel whose event had one field less.
+	sed -i 's/comm, id, result/comm, common_callchain, id/' show.py
+	expect_error 'takes 9 positional arguments' perf script -q -s show.py
 }
 
 # scripting: counts, to handlers and as text, and a pipe's heading in stat report

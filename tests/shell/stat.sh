@@ -387,7 +387,7 @@ test_stat_upstream_records() {
 	done
 	perf stat record -e faults true | upstream stat report 2>out
 	expect_line out ' [1-9][0-9]+ +faults'
-	upstream stat record true | perf stat report 2>out
+	upstream stat record -e page-faults true | perf stat report 2>out
 	expect_line out ' [1-9][0-9]+ +page-faults'
 }
 

@@ -95,7 +95,7 @@ check_explanations() {
 	expect_line out '^victim:20: running on CPU 1 for 3.000 ms'
 	expect_line out '^20.000 ms on view$'
 	expect_line out '^waker:10$'
-	expect_equal "$(tail -n 3 out | xargs)" 'victim:20 cut: width 480'
+	expect_line <(tail -n 3 out | xargs) '^victim:20 cut: width (480|500)$' # Firefox's window gets no narrower
 
 	perf sched timeline -q --time 100.002,100.021999
 	browse timeline.html >out <<<$'keys n\nprint #status'
