@@ -126,10 +126,7 @@ static struct call_plan call_reader__copy_args(struct call_reader *reader, const
 	reader->thread = call->thread;
 	memset(reader->block_addresses, 0, sizeof(reader->block_addresses));
 	begin_copies(&reader->report, (const __u64 *)call->args, call->caller & CALLER_COMPAT);
-	for (int i = 0; i < NR_ARGS; i++) {
-		if (plan.args[i].when & occasion)
-			copy_argument(&reader->report, &plan, i, room);
-	}
+	copy_arguments(&reader->report, &plan, occasion, room, 0);
 	return plan;
 }
 

@@ -14,7 +14,6 @@
 #include "util/trace/copies.h"
 
 #define NR_ARGS 6
-#define NR_REGS 16 /* the arguments are among the first of struct pt_regs */
 #define COPIES_ROOM (24 * 1024)
 #define MAX_TAILS 16
 #define LOWEST_ADDRESS 4096
@@ -48,10 +47,10 @@ struct report_head {
 
 /* The fields of either tracepoint are put so that they end where the copies begin. */
 struct call_report {
-	__u64 regs[NR_REGS];
 	struct copy_rule rule;
 	__u8 arg;
 	bool has_missed;
+	__u8 missed; /* a bit for each argument that could not be read whole */
 	__u32 word_size;
 	__u32 size;
 	__u32 nr_tails, nr_tails_sent;
@@ -237,12 +236,12 @@ static __always_inline __u32 ioctl_size(__u32 request, __u32 otherwise)
 	return request - 0x5401 < 4 ? 36 : (request & 0x3fffff00) == 0x2c5400 ? 44 : otherwise;
 }
 
-/* Follows report->rule. `next` is the argument after this one. */
-COPIER_FUNCTION int add_argument(struct call_report *report, __u64 address, __u64 next)
+/* `next` is the argument after this one. */
+static __always_inline int add_argument(struct call_report *report, __u64 address, __u64 next)
 {
 	__u32 measured = 0;
 
-	if (!report || address < LOWEST_ADDRESS)
+	if (address < LOWEST_ADDRESS)
 		return 0;
 	switch (report->rule.how) {
 	case COPY_STRING:
@@ -278,21 +277,37 @@ COPIER_FUNCTION int add_argument(struct call_report *report, __u64 address, __u6
 
 static __always_inline void begin_copies(struct call_report *report, const __u64 *args, bool is_compat)
 {
-	report->size = report->nr_tails = report->nr_tails_sent = 0;
+	report->size = report->nr_tails = report->nr_tails_sent = report->missed = 0;
 	report->word_size = is_compat ? 4 : 8;
 	__builtin_memcpy(report->args, args, NR_ARGS * sizeof(*args));
 }
 
-/* Returns whether something could not be read. */
-static __always_inline bool copy_argument(struct call_report *report, const struct call_plan *plan, int arg,
-					  __u64 room)
+/* Follows report->rule. */
+COPIER_FUNCTION int copy_argument(struct call_report *report, __u64 arg, __u64 room)
 {
-	report->rule = plan->args[arg];
+	opaque(arg);
+	if (!report || arg >= NR_ARGS)
+		return 0;
 	report->arg = arg;
 	report->room = room;
 	report->has_missed = false;
 	add_argument(report, report->args[arg], report->args[arg + 1]);
-	return report->has_missed;
+	report->missed |= report->has_missed << report->arg;
+	return 0;
+}
+
+/* Those whose rules name the occasion, and those that have a bit in `again`. */
+static __always_inline void copy_arguments(struct call_report *report, const struct call_plan *plan,
+					   __u8 occasion, __u64 room, __u8 again)
+{
+	for (__u64 i = 0; is_below(i, NR_ARGS); i++) {
+		__u64 is_again = again >> i & 1;
+
+		if (!((plan->args[i].when & occasion) | is_again))
+			continue;
+		report->rule = plan->args[i];
+		copy_argument(report, i, room | -is_again);
+	}
 }
 
 /* The `when` of the rules that apply to an exit with this result. */

@@ -169,7 +169,7 @@ enum task_scope {
 struct bpf_settings {
 	__u32 pid_namespace; /* its inode; tids are as seen from there */
 	__u32 nr_rings;	     /* 0 to write to the events */
-	__u32 wakeup_size;   /* a power of two: perf is woken whenever a ring holds so much more */
+	__u32 wakeup_size;   /* perf is woken whenever a CPU has sent so many more bytes */
 	__u16 enter_type, exit_type;
 	__u8 traces_all, in_cgroup, inherits;
 	__u8 traces_processes; /* the threads that are not named go with their first one */

@@ -92,7 +92,7 @@ struct task_struct {
 	struct pid *thread_pid;
 	struct signal_struct *signal;
 	struct files_struct *files;
-	int exit_code;
+	int pid, exit_code;
 };
 
 struct bpf_iter_meta {

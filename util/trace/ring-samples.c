@@ -39,7 +39,8 @@ void ring_samples__plan(struct ring_samples *self, size_t size, struct bpf_setti
 	self->ring_size = size ?: DEFAULT_SIZE;
 	self->nr_rings = min((nr_cpus + CPUS_PER_RING - 1) / CPUS_PER_RING, MAX_BPF_RINGS);
 	settings->nr_rings = self->nr_rings;
-	settings->wakeup_size = min(self->ring_size / 4, WAKEUP_SIZE);
+	settings->wakeup_size =
+		min(self->ring_size / 4 / ((nr_cpus + self->nr_rings - 1) / self->nr_rings), WAKEUP_SIZE);
 }
 
 void ring_samples__size_maps(struct ring_samples *self, struct bpf_load_config *config)

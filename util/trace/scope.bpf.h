@@ -8,14 +8,23 @@
 #define MAX_NAMESPACE_DEPTH 32
 #define FIRST_PID_NAMESPACE 0xeffffffc
 
+/* As perf's pid namespace numbers a task; zeros if it does not hold the task. */
+union task_ids {
+	struct {
+		__u32 pid, tid;
+	};
+	__u64 both;
+};
+
 struct task_state {
 	__u8 scope;
 	bool in_call, is_compat, is_nested;
-	__u8 missed; /* a bit for each argument that could not be read at entry */
+	__u8 missed;	  /* a bit for each argument that could not be read at entry */
+	__u32 global_tid; /* for which `ids` and is_nested were looked up; an exec can change it */
+	union task_ids ids;
+	__u32 plan; /* its index in the settings */
 	__s64 number;
 	__u64 args[NR_ARGS];
-	__u32 global_tid; /* for which these two and is_nested were looked up; an exec can change it */
-	__u32 pid, tid;
 };
 
 extern const volatile struct bpf_settings settings;
@@ -66,22 +75,26 @@ __noinline __u32 visible_number(__u64 address)
 	return 0;
 }
 
-static __always_inline __u32 visible_tid(struct task_struct *task)
+__noinline __u64 find_ids(__u64 address)
 {
-	return visible_number((__u64)BPF_CORE_READ(task, thread_pid));
+	struct task_struct *task = (void *)address;
+	union task_ids ids = { .pid = visible_number((__u64)BPF_CORE_READ(task, group_leader, thread_pid)),
+			       .tid = visible_number((__u64)BPF_CORE_READ(task, thread_pid)) };
+
+	return ids.both;
 }
 
-static __always_inline __u32 visible_pid(struct task_struct *task)
+/* A task's typed pointer will not do: the verifier does not let it pass for a number. */
+static __always_inline union task_ids ids_at(__u64 address)
 {
-	return visible_number((__u64)BPF_CORE_READ(task, group_leader, thread_pid));
+	return (union task_ids){ .both = find_ids(address) };
 }
 
-static __always_inline bool in_nested_namespace(void)
+static __always_inline bool in_nested_namespace(struct task_struct *task)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
-	struct pid *pid = BPF_CORE_READ(task, thread_pid);
+	struct pid *pid = task->thread_pid;
 
-	return !is_ours(upid_at(pid, BPF_CORE_READ(pid, level)));
+	return !is_ours(upid_at(pid, pid->level));
 }
 
 static __always_inline __u8 named_scope(__u32 tid)
@@ -92,65 +105,77 @@ static __always_inline __u8 named_scope(__u32 tid)
 }
 
 /* For a thread born after perf listed them. The first one loses its name only once it has a state. */
-static __always_inline __u8 process_scope(struct task_struct *task)
+static __always_inline __u8 first_thread_scope(struct task_struct *task)
 {
-	__u8 named = named_scope(visible_pid(task));
 	struct task_state *first = bpf_task_storage_get(&states, task->group_leader, NULL, 0);
 
-	return named || !first ? named : first->scope;
+	return first ? first->scope : SCOPE_UNDECIDED;
 }
 
 /* For a task that has no state yet. */
-static __always_inline __u8 judge(struct task_struct *task, __u32 tid)
+static __always_inline __u8 judge(struct task_struct *task, union task_ids ids)
 {
-	__u8 scope = named_scope(tid);
+	__u8 scope = named_scope(ids.tid), of_process = named_scope(ids.pid);
 
-	if (!tid || named_scope(visible_pid(task)) == SCOPE_IGNORED)
+	if (!ids.tid || of_process == SCOPE_IGNORED)
 		return SCOPE_IGNORED;
 	if (!scope && settings.traces_processes)
-		scope = process_scope(task);
+		scope = of_process ?: first_thread_scope(task);
 	return scope ?: settings.traces_all ? SCOPE_TRACED : SCOPE_IGNORED;
 }
 
 /* For any task. Only the current one can be tested for its cgroup; another is taken to be where it last was.
  */
-static __always_inline bool is_traced(struct task_struct *task)
+static __noinline bool is_traced(struct task_struct *task, __u64 address)
 {
 	struct task_state *state = bpf_task_storage_get(&states, task, NULL, 0);
 
 	if (settings.in_cgroup &&
-	    ((__u64)task == bpf_get_current_task() ? bpf_current_task_under_cgroup(&cgroup, 0) != 1 : !state))
+	    (address == bpf_get_current_task() ? bpf_current_task_under_cgroup(&cgroup, 0) != 1 : !state))
 		return false;
-	return (state ? state->scope : judge(task, visible_tid(task))) == SCOPE_TRACED;
+	return (state ? state->scope : judge(task, ids_at(address))) == SCOPE_TRACED;
 }
 
 /*
- * The current task's state, or NULL if it is not traced. All names are given before a program is attached, so
- * a task is judged once, and a bystander pays little after that. A name serves once, since tids are reused.
+ * Makes the current task's state, or brings its ids up to date. All names are given before a program is
+ * attached, so a task is judged once, and a bystander pays little after that. A name serves once, since tids
+ * are reused.
  */
-static __always_inline struct task_state *traced_state(void)
+__noinline int meet_task(void)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_state *state = bpf_task_storage_get(&states, task, NULL, 0);
+	union task_ids ids = ids_at(bpf_get_current_task());
+
+	if (!state) {
+		__u8 scope = judge(task, ids);
+
+		state = bpf_task_storage_get(&states, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
+		if (!state)
+			return 0;
+		state->scope = scope;
+		if (scope != SCOPE_IGNORED)
+			bpf_map_delete_elem(&named_tasks, &(__u32){ ids.tid });
+	}
+	state->ids = ids;
+	state->is_nested = in_nested_namespace(task);
+	state->global_tid = task->pid;
+	return 0;
+}
+
+/* The state of the current task, which is `task`; or NULL if it is not traced. */
+static __always_inline struct task_state *traced_state(struct task_struct *task)
+{
 	struct task_state *state;
-	__u32 tid;
-	__u8 scope;
 
 	if (settings.in_cgroup && bpf_current_task_under_cgroup(&cgroup, 0) != 1)
 		return NULL;
 	state = bpf_task_storage_get(&states, task, NULL, 0);
-	if (state)
-		return state->scope == SCOPE_IGNORED ? NULL : state;
-
-	tid = visible_tid(task);
-	scope = judge(task, tid);
-	state = bpf_task_storage_get(&states, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
-	if (!state)
-		return NULL;
-	state->scope = scope;
-	if (scope == SCOPE_IGNORED)
-		return NULL;
-	bpf_map_delete_elem(&named_tasks, &tid);
-	return state;
+	if (!state || state->global_tid != task->pid) {
+		meet_task();
+		state = bpf_task_storage_get(&states, task, NULL, 0);
+	}
+	return state && state->scope != SCOPE_IGNORED ? state : NULL;
 }
 
 SEC("tp_btf/sched_process_fork")
@@ -158,7 +183,7 @@ int follow_fork(__u64 *context)
 {
 	struct task_state *child;
 
-	if (!settings.inherits || settings.traces_all || !traced_state())
+	if (!settings.inherits || settings.traces_all || !traced_state(bpf_get_current_task_btf()))
 		return 0;
 	child = bpf_task_storage_get(&states, (void *)context[1], NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (child)

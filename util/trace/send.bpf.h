@@ -26,6 +26,15 @@ struct {
 	__type(value, __u32);
 } ring_losses SEC(".maps");
 
+/* The bytes that a CPU has sent since it last woke perf. If an interrupt spoils the count, a wakeup only
+ * moves. */
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, __u32);
+} unannounced SEC(".maps");
+
 static __always_inline void *ring_at(__u32 index)
 {
 	switch (index) {
@@ -46,16 +55,20 @@ static __always_inline void send_by_ring(struct report_header *stamp, __u64 size
 {
 	__u32 cpu = bpf_get_smp_processor_id(), index = settings.nr_rings == 1 ? 0 : cpu % settings.nr_rings;
 	__u32 *nr_lost = bpf_map_lookup_elem(&ring_losses, &(__u32){ index });
-	void *ring = ring_at(index);
-	__u64 held = bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA);
-	bool wakes = (held ^ (held + size + 2 * BPF_RINGBUF_HDR_SZ)) >= settings.wakeup_size;
+	__u32 *nr_bytes = bpf_map_lookup_elem(&unannounced, &(__u32){ 0 });
+	__u64 wakeup = BPF_RB_NO_WAKEUP;
 
-	if (!nr_lost)
+	if (!nr_lost || !nr_bytes)
 		return;
+	*nr_bytes += BPF_RINGBUF_HDR_SZ + size;
+	if (*nr_bytes >= settings.wakeup_size) {
+		*nr_bytes = 0;
+		wakeup = BPF_RB_FORCE_WAKEUP;
+	}
 	stamp->cpu = cpu;
 	stamp->nr_lost = *nr_lost;
 	stamp->time = bpf_ktime_get_ns();
-	if (bpf_ringbuf_output(ring, stamp, size, wakes ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP))
+	if (bpf_ringbuf_output(ring_at(index), stamp, size, wakeup))
 		__sync_fetch_and_add(nr_lost, 1);
 }
 
@@ -70,4 +83,10 @@ static __always_inline void send(void *context, enum report_event event, struct 
 		send_by_ring(stamp, sizeof(*stamp) + size);
 	else
 		bpf_perf_event_output(context, events, BPF_F_CURRENT_CPU, stamp + 1, size);
+}
+
+/* Notes are rare, and each copy of send() takes the verifier time. */
+static __noinline void send_note(void *context, struct report_header *stamp, __u64 size)
+{
+	send(context, REPORT_NOTE, stamp, size);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reports the system calls of the traced tasks, with the memory that their arguments point at. The headers named
+ * Reports the system calls of the traced tasks, with the memory that their arguments point at. The headers
+ * named
  * *.bpf.h have the other parts of this object, which share its maps.
  */
 #include <linux/bpf.h>
@@ -57,26 +58,19 @@ static __always_inline void send_tails(void *context, __u32 event, struct call_r
 		if (size > CHUNK_SIZE)
 			return;
 		chunk->stamp = *stamp;
-		send(context, REPORT_NOTE, &chunk->stamp, sizeof(chunk->note) + size);
+		send_note(context, &chunk->stamp, sizeof(chunk->note) + size);
 	}
 }
 
 static __always_inline void send_report(void *context, enum report_event event, struct call_report *report,
 					struct report_head *head, struct task_state *state)
 {
-	__u32 global_tid = bpf_get_current_pid_tgid();
 	__u64 size;
 	__u8 caller;
 
-	if (state->global_tid != global_tid) {
-		state->is_nested = in_nested_namespace();
-		state->global_tid = global_tid;
-		state->pid = visible_pid(bpf_get_current_task_btf());
-		state->tid = visible_tid(bpf_get_current_task_btf());
-	}
-	*head = (struct report_head){ .stamp = { .pid = state->pid, .tid = state->tid },
+	*head = (struct report_head){ .stamp = { .pid = state->ids.pid, .tid = state->ids.tid },
 				      .type = event == REPORT_EXIT ? settings.exit_type : settings.enter_type,
-				      .pid = global_tid,
+				      .pid = state->global_tid,
 				      .number = state->number };
 	if (settings.has_tails)
 		send_tails(context, event, report, &head->stamp);
@@ -88,32 +82,25 @@ static __always_inline void send_report(void *context, enum report_event event, 
 		send(context, event, &head->stamp, size + (report->copies - (__u8 *)&head->type));
 }
 
-static __always_inline bool in_compat_call(void)
+static __always_inline bool in_compat_call(struct task_struct *task)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
-
 	if (bpf_core_field_exists(task->thread_info.status))
 		return task->thread_info.status & X86_TS_COMPAT;
 	return task->thread_info.flags & ARM64_TIF_32BIT;
 }
 
-static __always_inline __s32 read_number(__u64 regs)
+/* The last plan of each table stands for the numbers that have none. */
+static __always_inline void begin_call(struct task_state *state, struct task_struct *task, __s64 number)
 {
-	__s32 number = 0;
-
-	bpf_probe_read_kernel(&number, sizeof(number), (__u64 *)regs + settings.number_reg);
-	return number;
+	state->is_compat = in_compat_call(task);
+	state->number = number;
+	state->missed = 0;
+	state->plan = state->is_compat * MAX_SYSCALL_NUMBER + lesser(number, MAX_SYSCALL_NUMBER - 1);
 }
 
-/* The last plan stands for the numbers that have none. */
 static __always_inline const struct call_plan *find_plan(const struct task_state *state)
 {
-	__u64 number = lesser(state->number, MAX_SYSCALL_NUMBER - 1);
-
-	opaque(number);
-	if (number >= MAX_SYSCALL_NUMBER)
-		return NULL;
-	return (const struct call_plan *)(state->is_compat ? settings.plans[1] : settings.plans[0]) + number;
+	return (const struct call_plan *)settings.plans + state->plan % (2 * MAX_SYSCALL_NUMBER);
 }
 
 static __always_inline bool is_wanted(const struct task_state *state, const struct call_plan *plan)
@@ -121,42 +108,44 @@ static __always_inline bool is_wanted(const struct task_state *state, const stru
 	return plan->is_wanted && (state->scope == SCOPE_TRACED || plan->is_exec);
 }
 
-static __always_inline void read_args(struct call_report *report, struct task_state *state, __u64 regs)
+/*
+ * `regs` is a struct pt_regs. The verifier knows the settings, and so which field is read, as long as no
+ * instruction serves both kinds of call.
+ */
+static __always_inline void read_args(struct task_state *state, const __u64 *regs)
 {
-	const volatile __u8 *places = state->is_compat ? settings.arg_regs[1] : settings.arg_regs[0];
-
-	bpf_probe_read_kernel(report->regs, sizeof(report->regs), (void *)regs);
 #pragma unroll
 	for (int i = 0; i < NR_ARGS; i++)
-		state->args[i] = report->regs[places[i] % NR_REGS] & (state->is_compat ? 0xffffffff : -1ULL);
+		state->args[i] = regs[settings.arg_regs[false][i]];
+	if (!state->is_compat)
+		return;
+#pragma unroll
+	for (int i = 0; i < NR_ARGS; i++)
+		state->args[i] = (__u32)regs[settings.arg_regs[true][i]];
 }
 
-SEC("raw_tp/sys_enter")
+SEC("tp_btf/sys_enter")
 int report_entry(__u64 *context)
 {
-	struct task_state *state = traced_state();
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_state *state = traced_state(task);
 	const struct call_plan *plan;
 	struct call_report *report;
 
 	if (!state)
 		return 0;
 	state->in_call = true;
-	state->is_compat = in_compat_call();
-	state->number = context[1];
-	state->missed = 0;
+	begin_call(state, task, context[1]);
 	plan = find_plan(state);
 	report = bpf_map_lookup_elem(&reports, &(__u32){ REPORT_ENTRY });
-	if (!plan || !report || !is_wanted(state, plan))
+	if (!report || !is_wanted(state, plan))
 		return 0;
 
-	read_args(report, state, context[0]);
+	read_args(state, (void *)context[0]);
 	__builtin_memcpy(report->enter.args, state->args, sizeof(state->args));
 	begin_copies(report, state->args, state->is_compat);
-#pragma unroll
-	for (int i = 0; i < NR_ARGS; i++) {
-		if (plan->args[i].when & COPY_AT_ENTRY)
-			state->missed |= copy_argument(report, plan, i, -1) << i;
-	}
+	copy_arguments(report, plan, COPY_AT_ENTRY, -1, 0);
+	state->missed = report->missed;
 	send_report(context, REPORT_ENTRY, report, &report->enter.head, state);
 	return 0;
 }
@@ -166,7 +155,7 @@ int report_entry(__u64 *context)
 __noinline int point_at_new_stack(struct call_report *report, bool has_directory)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	__u64 path = BPF_CORE_READ(task, mm, env_end), bottom = BPF_CORE_READ(task, mm, start_stack), argv;
+	__u64 path = task->mm->env_end, bottom = task->mm->start_stack, argv;
 	__u64 *args;
 
 	if (!report)
@@ -182,7 +171,7 @@ __noinline int point_at_new_stack(struct call_report *report, bool has_directory
 __noinline int describe_socket(struct call_report *report, __u32 fd)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct file **files = BPF_CORE_READ(task, files, fdt, fd), *file = NULL;
+	struct file **files = BPF_CORE_READ(task->files->fdt, fd), *file = NULL;
 	struct socket_ends ends = {};
 	struct socket *socket;
 	struct sock *sock;
@@ -209,14 +198,15 @@ __noinline int describe_socket(struct call_report *report, __u32 fd)
 	return 0;
 }
 
-SEC("raw_tp/sys_exit")
+SEC("tp_btf/sys_exit")
 int report_exit(__u64 *context)
 {
-	struct task_state *state = traced_state();
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_state *state = traced_state(task);
 	struct call_report *report = state ? bpf_map_lookup_elem(&reports, &(__u32){ REPORT_EXIT }) : NULL;
+	const __u64 *regs = (void *)context[0];
 	__s64 result = context[1];
 	const struct call_plan *plan;
-	__u8 occasion = exit_occasion(result);
 	__s32 socket;
 
 	if (!state || !report)
@@ -224,30 +214,20 @@ int report_exit(__u64 *context)
 
 	/* The call began before the trace did. Its registers are as they were, but for the result's. */
 	if (!state->in_call) {
-		state->is_compat = in_compat_call();
-		state->number = read_number(context[0]);
-		state->missed = 0;
-		read_args(report, state, context[0]);
+		begin_call(state, task, (__s32)regs[settings.number_reg]);
+		read_args(state, regs);
 	}
 	state->in_call = false;
 	plan = find_plan(state);
-	if (!plan)
-		return 0;
 	if (plan->is_exec && !result)
 		state->scope = SCOPE_TRACED;
 	if (!is_wanted(state, plan))
 		return 0;
 
-	begin_copies(report, state->args, in_compat_call());
+	begin_copies(report, state->args, in_compat_call(task));
 	if (plan->is_exec && !result)
 		point_at_new_stack(report, plan->args[1].how == COPY_STRING);
-#pragma unroll
-	for (int i = 0; i < NR_ARGS; i++) {
-		bool was_missed = state->missed & (1 << i);
-
-		if (was_missed || (plan->args[i].when & occasion))
-			copy_argument(report, plan, i, was_missed ? -1 : result);
-	}
+	copy_arguments(report, plan, exit_occasion(result), result, state->missed);
 	socket = socket_to_describe(plan, state->args[0], result);
 	if (socket >= 0)
 		describe_socket(report, socket);
