@@ -406,6 +406,15 @@ test_trace_busy() {
 	grep -vE '\[continued\]|^(---|\+\+\+) ' lines | sort -c -s -n -k 1,1 || fail "the lines are out of order"
 }
 
+# trace: a long report that lies across the end of its ring is read in one piece
+test_trace_long_reports_wrap() {
+	need_copies
+	seq -s x 5000 | tr -d '\n' | head -c 20000 >block
+	for _ in {1..200}; do echo block; done | xargs cat >blocks
+	perf trace -m 128K --string-limit 20000 -e write -o lines dd if=blocks of=/dev/null bs=20000 status=none 2>err
+	expect_equal "$(grep -o 'buf: "[^"]*",' lines | sort -u | cksum)" "$(echo "buf: \"$(<block)\"," | cksum)"
+}
+
 # trace: perf runs ahead of the command, which keeps its own priority
 test_trace_priority() {
 	local ahead

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The way of made-up calls from the BPF rings to the tracer. */
-#include <sys/eventfd.h>
 #include <traceevent/event-parse.h>
 #include <unistd.h>
 
@@ -10,12 +9,14 @@
 
 DECLARE_EMBEDDED(syscalls_bpf_o);
 
-/*
- * A ring is busy while it is readable and yields nothing, so an eventfd in its place can play a slow writer.
- */
+/* In the header of a ring's record. Old kernel headers lack them. */
+#define RECORD_IS_BUSY (1U << 31)
+#define RECORD_IS_DISCARDED (1U << 30)
+
+/* It finishes the ring's one record, by discarding it, during the third drain. */
 struct slow_writer {
 	struct record_sink sink;
-	int fd;
+	u32 header[2];
 	size_t nr_drains;
 };
 
@@ -23,17 +24,18 @@ static struct error *slow_writer__deliver(struct record_sink *sink, const void *
 					  size_t size __maybe_unused)
 {
 	struct slow_writer *writer = container_of(sink, struct slow_writer, sink);
-	eventfd_t count;
 
 	if (++writer->nr_drains == 3)
-		eventfd_read(writer->fd, &count);
+		writer->header[0] = RECORD_IS_DISCARDED;
 	return NULL;
 }
 
 TEST(trace_last_reports, "trace: the end waits for an unfinished report, and then drains again")
 {
 	struct bpf_load_config load = { .object = BPF_OBJECT(syscalls_bpf_o), .oldest_kernel = "5.13" };
-	struct slow_writer writer = { { slow_writer__deliver }, eventfd(1, EFD_CLOEXEC) };
+	struct slow_writer writer = { { slow_writer__deliver }, { RECORD_IS_BUSY } };
+	_Atomic unsigned long consumed = 0, produced = sizeof(writer.header);
+	struct bpf_ring real;
 	struct loaded_bpf *bpf __cleanup(loaded_bpf__deletep) = NULL;
 	struct ring_samples samples __cleanup(ring_samples__exit) = {};
 
@@ -42,11 +44,13 @@ TEST(trace_last_reports, "trace: the end waits for an unfinished report, and the
 		test__skip("the BPF program cannot be loaded");
 	samples.bpf = bpf;
 	CHECK_OK(bpf_rings__add(&samples.rings, bpf, "ring0", getpagesize()));
-	samples.rings.all.at[0].fd = writer.fd;
+	real = samples.rings.all.at[0];
+	samples.rings.all.at[0] = (struct bpf_ring){ &consumed, &produced, (u8 *)writer.header, real.size };
 
 	CHECK_OK(ring_samples__finish(&samples, &writer.sink));
 	CHECK_EQ(writer.nr_drains, 4);
-	close(writer.fd);
+	CHECK_EQ(consumed, produced);
+	samples.rings.all.at[0] = real;
 }
 
 TEST(trace_swapped_call, "trace: the arguments of a call are read in the recording's byte order")

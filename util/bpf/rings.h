@@ -16,11 +16,14 @@
 #include "lib/vec.h"
 #include "util/bpf/load.h"
 
-struct ring_buffer;
+/* No program may send a longer record, with its header. */
+#define MAX_BPF_RECORD_SIZE (64 * KB)
 
+/* The positions count bytes from the very first, and do not wrap around with the data. */
 struct bpf_ring {
-	struct ring_buffer *reader;
-	int fd;
+	_Atomic unsigned long *consumed;
+	const _Atomic unsigned long *produced;
+	const u8 *data; /* its start is mapped again after its end, so that each record is in one piece */
 	size_t size;
 };
 
@@ -31,11 +34,9 @@ struct bpf_rings {
 
 	VEC(struct bpf_ring) all;
 	int epoll_fd;
-
-	size_t reading, nr_bytes_read;
 };
 
-/* `size` is the one that the map was loaded with. The set must not move afterwards. */
+/* `size` is the one that the map was loaded with. */
 struct error *bpf_rings__add(struct bpf_rings *rings, const struct loaded_bpf *bpf, const char *map,
 			     size_t size) __must_check;
 void bpf_rings__exit(struct bpf_rings *rings);
@@ -54,5 +55,5 @@ enum bpf_ring_state {
 	BPF_RING_WAS_BUSY, /* its first record is still being written */
 };
 
-/* Takes the finished records at the front of a ring, but not much more than the ring can hold at once. */
+/* Takes the finished records at the front of a ring, but none that is begun meanwhile. */
 enum bpf_ring_state bpf_rings__read(struct bpf_rings *rings, size_t index);
