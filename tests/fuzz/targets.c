@@ -9,6 +9,7 @@
 #include "tests/fake-formats.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/test.h"
+#include "util/bpf/raw-btf.h"
 #include "util/event/metrics/metrics.h"
 #include "util/event/parse.h"
 #include "util/hist/profile.h"
@@ -296,6 +297,15 @@ static void fuzz_print_format(const char *path)
 
 static void fuzz_btf(const char *path)
 {
+#ifdef HAVE_LIBBPF
+	struct raw_btf raw __cleanup(raw_btf__exit) = {};
+	string_vec names __cleanup(string_vec__exit) = {};
+	struct outbuf excerpt __outbuf = {};
+
+	vec__push(&names, xstrdup("s"));
+	if (raw_btf__open(&raw, path) && !raw_btf__find_tracepoint(&raw, "s"))
+		raw_btf__write_excerpt(&raw, &names, &excerpt);
+#endif
 	kernel_btf__delete(kernel_btf__read(path, NULL));
 }
 

@@ -4,13 +4,19 @@
 #ifdef HAVE_LIBBPF
 
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "lib/file.h"
-#include "lib/vec.h"
+#include "lib/text.h"
+#include "util/bpf/raw-btf.h"
+
+#define TYPED_TRACEPOINT "tp_btf/"
 
 struct loaded_bpf {
 	struct bpf_object *object;
@@ -22,11 +28,109 @@ static struct bpf_map *loaded_bpf__map(const struct loaded_bpf *bpf, const char 
 	return bpf_object__find_map_by_name(bpf->object, name);
 }
 
+/* ---- Keeping libbpf from reading all of the kernel's types ---- */
+
+/*
+ * It would read them to find a typed tracepoint, and cannot be told the id. It does not if the target is
+ * another program. So the id goes in as that program's descriptor, and is put in its place on the way to the
+ * kernel.
+ */
+static bool aim_at_tracepoint(struct bpf_program *program, const struct raw_btf *btf)
+{
+	const char *name = bpf_program__section_name(program) + strlen(TYPED_TRACEPOINT);
+	u32 id = raw_btf__find_tracepoint(btf, name);
+
+	return !bpf_program__set_attach_target(program, (int)id, id ? NULL : name);
+}
+
+static int correct_aim(struct bpf_program *program __maybe_unused, struct bpf_prog_load_opts *options,
+		       long cookie __maybe_unused)
+{
+	if (options->attach_prog_fd)
+		options->attach_btf_id = options->attach_prog_fd;
+	options->attach_prog_fd = 0;
+	return 0;
+}
+
+static int attach_to_tracepoint(const struct bpf_program *program, long cookie __maybe_unused,
+				struct bpf_link **link)
+{
+	*link = bpf_program__attach_trace(program);
+	return *link ? 0 : -errno;
+}
+
+static void set_up_libbpf(void)
+{
+	const struct libbpf_prog_handler_opts hooks = { .sz = sizeof(hooks),
+							.prog_prepare_load_fn = correct_aim,
+							.prog_attach_fn = attach_to_tracepoint };
+
+	if (!getenv("PERF_DEBUG_BPF"))
+		libbpf_set_print(NULL);
+	libbpf_register_prog_handler(TYPED_TRACEPOINT, BPF_PROG_TYPE_TRACING, BPF_TRACE_RAW_TP, &hooks);
+}
+
+/* What follows three underscores in a name only tells an object's variants of one type apart. */
+static void list_type_names(const struct bpf_object_file *file, string_vec *names)
+{
+	struct bpf_object *object = bpf_object__open_mem(file->data, file->size, NULL);
+	const struct btf *btf = object ? bpf_object__btf(object) : NULL;
+
+	for (u32 id = 1; btf && id < btf__type_cnt(btf); id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+		const char *name = btf__name_by_offset(btf, type->name_off), *variant = strstr(name, "___");
+
+		if (*name && (btf_is_composite(type) || btf_is_any_enum(type) || btf_is_typedef(type)))
+			vec__push(names, xstrndup(name, variant ? (size_t)(variant - name) : strlen(name)));
+	}
+	bpf_object__close(object);
+}
+
+/* Returns the path of a file with the kernel's types of the object's names, good while `fd` is open; or NULL.
+ */
+static char *make_excerpt(const struct raw_btf *btf, const struct bpf_object_file *file, int *fd)
+{
+	string_vec names __cleanup(string_vec__exit) = {};
+	struct outbuf excerpt __outbuf = {};
+	char *path __free = NULL;
+
+	list_type_names(file, &names);
+	raw_btf__write_excerpt(btf, &names, &excerpt);
+	*fd = memfd_create("btf", MFD_CLOEXEC);
+	if (*fd < 0 || file__write_all(*fd, excerpt.data, excerpt.len))
+		return NULL;
+	path = xasprintf("/proc/self/fd/%d", *fd);
+	return access(path, R_OK) ? NULL : take(path);
+}
+
+/* Where there can be no excerpt, libbpf does it all. */
+static bool loaded_bpf__open(struct loaded_bpf *bpf, const struct bpf_object_file *file, int *excerpt_fd)
+{
+	struct raw_btf btf __cleanup(raw_btf__exit) = {};
+	char *path __free =
+		raw_btf__open(&btf, KERNEL_BTF_PATH) ? make_excerpt(&btf, file, excerpt_fd) : NULL;
+	const struct bpf_object_open_opts options = { .sz = sizeof(options), .btf_custom_path = path };
+	struct bpf_program *program = NULL;
+
+	bpf->object = bpf_object__open_mem(file->data, file->size, &options);
+	if (!bpf->object)
+		return false;
+	while ((program = bpf_object__next_program(bpf->object, program))) {
+		if (text__starts_with(bpf_program__section_name(program), TYPED_TRACEPOINT) &&
+		    !aim_at_tracepoint(program, &btf))
+			return false;
+	}
+	return true;
+}
+
+/* ---- Loading ---- */
+
 /* Returns whether it worked, and otherwise leaves an errno. */
 static bool loaded_bpf__load(struct loaded_bpf *bpf, const struct bpf_load_config *config)
 {
-	bpf->object = bpf_object__open_mem(config->object.data, config->object.size, NULL);
-	if (!bpf->object)
+	int excerpt_fd __close = -1;
+
+	if (!loaded_bpf__open(bpf, &config->object, &excerpt_fd))
 		return false;
 	for (size_t i = 0; i < config->nr_sizes; i++)
 		bpf_map__set_max_entries(loaded_bpf__map(bpf, config->sizes[i].map),
@@ -48,7 +152,7 @@ static struct error *explain_refusal(const struct bpf_load_config *config, int e
 		return error__hint(err, "It needs root, or CAP_BPF and CAP_PERFMON.");
 	if (strverscmp(system.release, config->oldest_kernel) < 0)
 		return error__hint(err, "It needs Linux %s or later.", config->oldest_kernel);
-	if (access("/sys/kernel/btf/vmlinux", F_OK))
+	if (access(KERNEL_BTF_PATH, F_OK))
 		return error__hint(err, "It needs a kernel built with CONFIG_DEBUG_INFO_BTF.");
 	return error__hint(err,
 			   "This kernel has what it needs, but may refuse what this perf's clang made of it. "
@@ -58,9 +162,9 @@ static struct error *explain_refusal(const struct bpf_load_config *config, int e
 struct error *loaded_bpf__new(const struct bpf_load_config *config, struct loaded_bpf **bpf)
 {
 	struct loaded_bpf *self __cleanup(loaded_bpf__deletep) = xnew(struct loaded_bpf);
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (!getenv("PERF_DEBUG_BPF"))
-		libbpf_set_print(NULL);
+	pthread_once(&once, set_up_libbpf);
 	if (!loaded_bpf__load(self, config))
 		return explain_refusal(config, errno);
 	*bpf = take(self);

@@ -11,6 +11,9 @@
  *	TRY(loaded_bpf__store(bpf, "targets", &tid, &wanted));
  *	TRY(loaded_bpf__attach(bpf, "on_contention"));
  *
+ * Programs are relocated against an excerpt of the kernel's types (raw-btf.h), so they cannot ask for a
+ *type's id in the kernel, or for the types of modules.
+ *
  * This folder is the only one that uses libbpf. In a build without it, loading fails with an error that says
  * so, and callers need no #ifdef. Setting $PERF_DEBUG_BPF shows libbpf's messages and the verifier's log.
  */
