@@ -181,12 +181,15 @@ static __always_inline struct task_state *traced_state(struct task_struct *task)
 SEC("tp_btf/sched_process_fork")
 int follow_fork(__u64 *context)
 {
-	struct task_state *child;
+	struct task_state *parent, *child;
 
-	if (!settings.inherits || settings.traces_all || !traced_state(bpf_get_current_task_btf()))
+	if (!settings.inherits || settings.traces_all)
+		return 0;
+	parent = traced_state(bpf_get_current_task_btf());
+	if (!parent)
 		return 0;
 	child = bpf_task_storage_get(&states, (void *)context[1], NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (child)
-		child->scope = SCOPE_TRACED;
+		child->scope = parent->scope;
 	return 0;
 }

@@ -100,7 +100,10 @@ static __always_inline void begin_call(struct task_state *state, struct task_str
 
 static __always_inline const struct call_plan *find_plan(const struct task_state *state)
 {
-	return (const struct call_plan *)settings.plans + state->plan % (2 * MAX_SYSCALL_NUMBER);
+	__u64 index = state->plan;
+
+	opaque(index);
+	return (const struct call_plan *)settings.plans + index % (2 * MAX_SYSCALL_NUMBER);
 }
 
 static __always_inline bool is_wanted(const struct task_state *state, const struct call_plan *plan)
