@@ -144,12 +144,17 @@ test_guest_modules() {
 	expect_same copied running
 }
 
+# On a busy host, the guest's CPU may have the recorder's own work to do all the while.
+record_idle_stacks() {
+	perf record -q -g -C 0 -e sched:sched_switch --filter 'prev_pid == 0' taskset -c 0 sh -c 'sleep 0.5; sleep 0.5'
+	perf script -F ip,sym,dso >frames && [[ -s frames ]]
+}
+
 # guest: the idle task's stack has names down to the kernel's init code
 test_guest_idle_stack() {
 	need_guest 5.10 6.1 6.12 newest
 	need_tracepoints
-	perf record -q -g -C 0 -e sched:sched_switch --filter 'prev_pid == 0' taskset -c 0 sh -c 'sleep 0.1; sleep 0.1'
-	perf script -F ip,sym,dso >frames
+	wait_until record_idle_stacks
 	expect_line frames ' start_kernel \(\[kernel.kallsyms\]\)'
 }
 
