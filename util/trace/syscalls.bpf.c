@@ -100,10 +100,13 @@ static __always_inline void begin_call(struct task_state *state, struct task_str
 
 static __always_inline const struct call_plan *find_plan(const struct task_state *state)
 {
+	const struct call_plan *plans = (const struct call_plan *)settings.plans;
 	__u64 index = state->plan;
 
+	opaque(plans); /* without its volatile, clang takes the settings for the zeros that they are in the
+			  object */
 	opaque(index);
-	return (const struct call_plan *)settings.plans + index % (2 * MAX_SYSCALL_NUMBER);
+	return plans + index % (2 * MAX_SYSCALL_NUMBER);
 }
 
 static __always_inline bool is_wanted(const struct task_state *state, const struct call_plan *plan)
@@ -217,7 +220,11 @@ int report_exit(__u64 *context)
 
 	/* The call began before the trace did. Its registers are as they were, but for the result's. */
 	if (!state->in_call) {
-		begin_call(state, task, (__s32)regs[settings.number_reg]);
+		__s32 number =
+			0; /* its field's size differs between processors, and the verifier minds that */
+
+		bpf_probe_read_kernel(&number, sizeof(number), &regs[settings.number_reg]);
+		begin_call(state, task, number);
 		read_args(state, regs);
 	}
 	state->in_call = false;
