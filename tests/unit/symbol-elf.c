@@ -254,3 +254,18 @@ TEST(symbol_damaged_elf, "symbols: a FIFO or a damaged ELF file does no harm")
 	}
 	CHECK(nr_damaged);
 }
+
+TEST(elf_shared_copy, "symbols: the handles of a large program share its one private copy")
+{
+	struct elf_file *file __elf_file = NULL;
+	char *count __free = xasprintf(
+		"test \"$(awk '/memfd:elf/ { nr[$5]++ } END { for (inode in nr) print nr[inode] }' /proc/%d/maps)\" = 2",
+		getpid());
+	Elf *handle;
+
+	build("", "truncate -s 2M app");
+	CHECK_OK(elf_file__open("app", &file));
+	handle = elf_file__begin(file);
+	run_shell(count);
+	elf_end(handle);
+}

@@ -14,6 +14,10 @@
 
 #define NOTE_ALIGNMENT 4
 #define MAX_COPIED_SIZE (32 * MB)
+
+/* A smaller copy is made again for each handle, since thousands of objects cannot have a descriptor each. */
+#define MIN_SHARED_COPY_SIZE MB
+
 #define NATIVE_ENCODING (BYTE_ORDER == LITTLE_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB)
 
 struct build_id build_id__from_notes(struct cursor notes)
@@ -46,7 +50,7 @@ static Elf *begin_fd(int fd)
 	Elf *elf;
 
 	pthread_once(&once, start_libelf);
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	if (elf && (elf_cntl(elf, ELF_C_FDDONE) || !elf_rawfile(elf, NULL))) {
 		elf_end(elf);
 		return NULL;
@@ -54,12 +58,12 @@ static Elf *begin_fd(int fd)
 	return elf;
 }
 
-/* Unlike elf_memory(), this gives a handle that owns its bytes and never writes to them. */
-static Elf *begin_copy(const void *image, size_t size)
+/* A descriptor, or -1. Unlike elf_memory(), it gives handles that own their bytes and never write to them. */
+static int copy_image(const void *image, size_t size)
 {
 	int fd __close = memfd_create("elf", MFD_CLOEXEC);
 
-	return fd < 0 || file__write_all(fd, image, size) ? NULL : begin_fd(fd);
+	return fd < 0 || file__write_all(fd, image, size) ? -1 : take_fd(&fd);
 }
 
 static struct cursor elf_file__range(const struct elf_file *file, u64 offset, u64 size)
@@ -145,6 +149,7 @@ static struct elf_file *elf_file__new(Elf *elf)
 	const GElf_Ehdr *header = &file->header;
 
 	file->elf = elf;
+	file->copy_fd = -1;
 	if (elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &file->header))
 		return NULL;
 
@@ -157,9 +162,19 @@ static struct elf_file *elf_file__new(Elf *elf)
 	return take(file);
 }
 
+static void elf_file__keep_copy(struct elf_file *file, int *fd)
+{
+	if (file && file->size >= MIN_SHARED_COPY_SIZE)
+		file->copy_fd = take_fd(fd);
+}
+
 struct elf_file *elf_file__from_memory(const void *image, size_t size)
 {
-	return elf_file__new(begin_copy(image, size));
+	int copy __close = copy_image(image, size);
+	struct elf_file *file = elf_file__new(begin_fd(copy));
+
+	elf_file__keep_copy(file, &copy);
+	return file;
 }
 
 struct elf_file *elf_file__from_compressed(const void *data, size_t size)
@@ -228,6 +243,7 @@ static struct error *elf_file__load(const char *path, bool may_copy, struct elf_
 		(*file)->path = xstrdup(path);
 		(*file)->st = st;
 		(*file)->is_copy = copy >= 0;
+		elf_file__keep_copy(*file, &copy);
 	}
 	return *file ? NULL : error__from_errno(ENOEXEC, "cannot read %s", path);
 }
@@ -247,6 +263,8 @@ void elf_file__delete(struct elf_file *file)
 	if (!file)
 		return;
 	elf_end(file->elf);
+	if (file->copy_fd >= 0)
+		close(file->copy_fd);
 	vec__exit(&file->segments);
 	free(file->path);
 	free(file);
@@ -277,7 +295,11 @@ Elf *elf_file__begin(const struct elf_file *file)
 
 	if (!file)
 		return NULL;
-	return fd >= 0 ? begin_fd(fd) : begin_copy(file->image, file->size);
+	if (file->copy_fd >= 0)
+		return begin_fd(file->copy_fd);
+	if (fd < 0)
+		fd = copy_image(file->image, file->size);
+	return begin_fd(fd);
 }
 
 /*

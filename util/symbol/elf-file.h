@@ -21,6 +21,7 @@ struct elf_file {
 	struct stat st;
 	const u8 *image;
 	size_t size;
+	int copy_fd; /* of the image, if that is a large copy in memory; or -1 */
 	GElf_Ehdr header;
 	VEC(GElf_Phdr) segments; /* the PT_LOAD ones */
 	struct build_id build_id;
