@@ -68,7 +68,8 @@ cc -O1 -DPART -shared -fPIC -Wl,--build-id=none "$source" -o library
 pids[churn]=$!
 
 names=()
-watch rotating record -q -F 199 --call-graph auto --switch-output=3s --switch-max-files 10
+# A file describes a process up to its last sample there, so with few samples its size is a matter of chance.
+watch rotating record -q -F 1999 --call-graph auto --switch-output=3s --switch-max-files 10
 watch overwriting record -q -F 199 -g --overwrite
 watch flight record -q -F 99 --overwrite --off-cpu --keep-last "$((seconds / 20))s"
 watch top top --stdio -F 199 -g -d 1 -s comm,dso,sym
