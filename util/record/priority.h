@@ -6,6 +6,12 @@
 
 /*
  * For the calling thread alone: SCHED_FIFO at this priority, or for 0 the shortest time slices, which any
- * user may have. With those it runs sooner after waking, and no longer in all.
+ * user may have, and the lowest nice value, if that is allowed. What the thread starts inherits none of it.
  */
 struct error *priority__raise(int realtime_priority) __must_check;
+
+/*
+ * For a command that analyses events as they come: with an equal share among many busy threads, it would fall
+ * behind. The threads that it starts later inherit the lead. Without the right to it, nothing changes.
+ */
+void priority__take_lead(void);

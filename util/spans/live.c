@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/spans/live.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "util/record/priority.h"
 #include "util/trace/live.h"
 
 #define ROUND_MS 20
@@ -14,9 +14,6 @@
 /* All the rings together, for root. Events come in bursts, and each may have a stack dump. */
 #define RINGS_SIZE (64 * MB)
 #define MIN_RING_SIZE (4 * MB)
-
-/* Ahead of the threads that make the events, of which there may be many. */
-#define NICE_LEAD 10
 
 static size_t usual_ring_size(void)
 {
@@ -66,7 +63,7 @@ struct error *live_run__follow(struct live_run *run, struct tool *tool)
 	struct backlog_config backlog = capture__backlog_config(&run->capture);
 	struct error *err;
 
-	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) - NICE_LEAD);
+	priority__take_lead();
 	run->feeder.deliver_span = live_run__feed;
 	TRY(session__begin(run->session, tool));
 	backlog__init(&run->backlog, &backlog);

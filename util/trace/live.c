@@ -2,12 +2,12 @@
 #include "util/trace/live.h"
 
 #include <poll.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "lib/file.h"
 #include "util/data/host-write.h"
 #include "util/data/tracepoint.h"
+#include "util/record/priority.h"
 
 /* A record is printed two rounds after it is read, when none can come that is older. */
 #define ROUND_MS 25
@@ -20,9 +20,6 @@
 
 /* Past this, the rings are left to overflow. */
 #define MAX_BACKLOG (64 * MB)
-
-/* This far ahead, one thread of ours weighs as much with the scheduler as nine that are traced. */
-#define NICE_LEAD 10
 
 /* The main thread runs the capture into the backlog, whose own thread feeds the tracer. */
 struct live_trace {
@@ -145,12 +142,7 @@ struct error *tracer__follow(struct tracer *tracer, struct capture *capture, con
 	struct backlog_config backlog = capture__backlog_config(capture);
 	struct error *err;
 
-	/*
-	 * With an equal share among many busy threads, the printer falls behind until events are lost. The
-	 * command is already forked, and keeps its own priority. Without the right to do this, we go on as we
-	 * are.
-	 */
-	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) - NICE_LEAD);
+	priority__take_lead(); /* the command is already forked, and keeps its own */
 	TRY(session__begin(tracer->session, &tracer->tool));
 	backlog__init(&live.backlog, &backlog);
 	err = backlog__start(&live.backlog, &live.printer) ?: live_trace__capture(&live);
