@@ -181,3 +181,43 @@ TEST(sched_caveats, "sched: a prediction tells of waits for outsiders, and of a 
 	CHECK_HAS(outbuf__str(&output.warnings), "25% of the time waiting for tasks that are not replayed");
 	CHECK_HAS(outbuf__str(&output.warnings), "on 1 CPU, the model takes 75% of the recorded time");
 }
+
+/* The child 20 works for 30 ms and ends. Its parent then makes this call, and works for 10 ms. */
+static void check_join_caveat(u64 call, bool is_in_doubt)
+{
+	struct sched_output output __sched_output = {};
+	struct fake_sched sched __fake_sched;
+
+	fake_sched__init_rivals(&sched, 1);
+	fake_sched__transfer(&sched, 0, NR_WRITE, 1, 1);
+	fake_sched__fork(&sched, 1 * MS, 0, 20);
+	fake_sched__run_until(&sched, 1 * MS, 0, '+', 20);
+	fake_sched__run_until(&sched, 31 * MS, 0, 'Z', 10);
+	fake_sched__transfer(&sched, 33 * MS, call, -1, 20);
+	fake_sched__run_until(&sched, 43 * MS, 0, 'Z', 0);
+	fake_sched__run(&sched, "replay --cpus 2", &output);
+	CHECK_EQ(!!strstr(outbuf__str(&output.warnings), "no task is seen to wait for the last 30 ms"),
+		 is_in_doubt);
+}
+
+TEST(sched_unseen_join, "sched: a prediction tells of work that nothing is seen to wait for")
+{
+	check_join_caveat(NR_READ, true);
+	check_join_caveat(NR_WAIT4, false);
+}
+
+TEST(sched_paced, "sched: a prediction of a speedup tells of a busy task's timers, which may be deadlines")
+{
+	struct sched_output output __sched_output = {};
+	struct fake_sched sched __fake_sched;
+
+	fake_sched__init_rivals(&sched, 1);
+	fake_sched__run_until(&sched, 10 * MS, 0, 'S', 0);
+	fake_sched__wake(&sched, 20 * MS, 0, 10, 0, false);
+	fake_sched__switch(&sched, 20 * MS, 0, 'R', 10);
+	fake_sched__run_until(&sched, 40 * MS, 0, 'Z', 0);
+	fake_sched__run(&sched, "replay --simulate", &output);
+	CHECK_STR(outbuf__str(&output.warnings), "");
+	fake_sched__run(&sched, "replay --simulate --speedup t10=2", &output);
+	CHECK_HAS(outbuf__str(&output.warnings), "25% of the time waiting for timers or devices");
+}

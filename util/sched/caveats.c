@@ -80,6 +80,49 @@ static struct error *plan__check_queues(const struct plan *plan)
 		"Each thread keeps the work that it did, and does not wait for an item that it found ready.");
 }
 
+/* The CPU time that a task used after the last point at which another is known to wait for it. */
+static u64 plan_task__unawaited_time(const struct plan_task *planned)
+{
+	u64 awaited = 0;
+
+	vec__for_each(step, &planned->steps)
+		awaited = step->kind == STEP_WAKE ? step->cpu_time : awaited;
+	return planned->cpu_time - min(awaited, planned->cpu_time);
+}
+
+static struct error *plan__check_joins(const struct plan *plan)
+{
+	vec__for_each(planned, &plan->tasks) {
+		u64 unawaited = plan_task__unawaited_time(planned);
+
+		if (planned->has_calls && planned->start_handoff != NO_HANDOFF &&
+		    planned->task->phase == SCHED_DEAD && plan__share(plan, planned->end) < 1 - TOLERANCE &&
+		    plan__share(plan, unawaited) >= TOLERANCE)
+			return error__hint(
+				error__new(
+					"no task is seen to wait for the last %.0f ms of the work of %s:%d",
+					(double)unawaited / NSEC_PER_MSEC, planned->task->comm,
+					planned->task->tid),
+				"A join, a queue in memory or the end of a pipe leaves no trace if the work is already done.");
+	}
+	return NULL;
+}
+
+static struct error *plan__check_pacing(const struct plan *plan)
+{
+	vec__for_each(planned, &plan->tasks) {
+		double asleep = plan__share(plan, planned->sleep_times[SLEEP_TIMER]);
+
+		if (asleep >= TOLERANCE && plan__share(plan, planned->cpu_time) >= TOLERANCE)
+			return error__hint(
+				error__new(
+					"%s:%d spent %.0f%% of the time waiting for timers or devices, and that time is kept as it was",
+					planned->task->comm, planned->task->tid, 100 * asleep),
+				"If it sleeps until deadlines, faster work only makes its sleeps longer.");
+	}
+	return NULL;
+}
+
 static struct error *plan__check_ends(const struct plan *plan)
 {
 	u64 cpu_time = 0;
@@ -119,6 +162,8 @@ void plan__find_caveats(const struct plan *plan, u32 most_cpus, bool has_speedup
 		plan__check_sleeps(plan, SLEEP_SOFTIRQ),
 		changes_order ? plan__check_calls(plan) : NULL,
 		changes_order ? plan__check_queues(plan) : NULL,
+		changes_order ? plan__check_joins(plan) : NULL,
+		changes_order ? plan__check_pacing(plan) : NULL,
 		plan__check_ends(plan),
 		plan__check_model(plan),
 	};
