@@ -404,7 +404,7 @@ static struct error *trace_live(struct trace_args *args, struct trace_source *so
 	const struct target *target = &args->capture.target;
 	bool uses_ptrace = false;
 
-	args->capture.is_shown_live = true;
+	args->capture.is_shown_live = args->capture.outlasts_ctrl_c = true;
 	args->source.is_live = true;
 	args->tracer.own_pid = getpid();
 	if (!args->output && !args->tracer.only_summary && isatty(STDERR_FILENO) && !target->pids.nr &&

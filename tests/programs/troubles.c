@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* troubles SCENE: crashes, hangs, polls, serves or writes, for the tests of perf trace. */
+/* troubles SCENE: crashes, hangs, is refused, serves and so on, for the tests of perf trace. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -111,14 +115,61 @@ static void write_much(void)
 		_exit(1);
 }
 
+static void be_refused(void)
+{
+	struct sock_filter steps[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+		BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_chdir, 0, 1),
+		BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | 1),
+		BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+	};
+
+	prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+	prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+	      &(struct sock_fprog){ sizeof(steps) / sizeof(*steps), steps });
+	syscall(SYS_chdir, "denied");
+}
+
+static void offer_too_little_room(void)
+{
+	struct sockaddr_in address = { .sin_addr = { 0x09090909 } };
+
+	getsockname(socket(AF_INET, SOCK_DGRAM, 0), (struct sockaddr *)&address, &(socklen_t){ 4 });
+}
+
+static void *hang_alone(void *unused)
+{
+	wait_for_input();
+	return unused;
+}
+
+static void leave_to_thread(void)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, hang_alone, NULL);
+	pthread_exit(NULL);
+}
+
 int main(int argc, char **argv)
 {
-	const char *scene = argv[argc - 1];
+	static const struct scene {
+		const char *name;
+		void (*play)(void);
+	} scenes[] = {
+		{ "crash", crash },
+		{ "hang", hang },
+		{ "poll", poll_twice },
+		{ "serve", serve },
+		{ "write", write_much },
+		{ "refused", be_refused },
+		{ "cramped", offer_too_little_room },
+		{ "leave", leave_to_thread },
+	};
 
-	(!strcmp(scene, "crash") ? crash :
-	 !strcmp(scene, "hang")	 ? hang :
-	 !strcmp(scene, "poll")	 ? poll_twice :
-	 !strcmp(scene, "serve") ? serve :
-				   write_much)();
+	for (size_t i = 0; i < sizeof(scenes) / sizeof(*scenes); i++) {
+		if (!strcmp(argv[argc - 1], scenes[i].name))
+			scenes[i].play();
+	}
 	return 0;
 }

@@ -6,6 +6,8 @@
 source "$PERF_TESTS/shell/lib/trace.sh"
 # shellcheck source=lib/guest.sh
 source "$PERF_TESTS/shell/lib/guest.sh"
+# shellcheck source=lib/screen.sh
+source "$PERF_TESTS/shell/lib/screen.sh"
 
 build_troubles() {
 	need_ptrace
@@ -315,4 +317,58 @@ test_guest_trace_yama() {
 	echo "$before" >$scope
 	expect_line err 'Yama forbids attaching'
 	expect_line err ' exit_group\(error_code: 0\)'
+}
+
+# trace: a call that a sandbox refuses has its arguments, and an address only the bytes that fitted
+test_trace_refused_and_cut() {
+	local source
+
+	build_troubles
+	for source in $(sources); do
+		perf trace "$source" -P denied -o lines ./troubles refused 2>err
+		expect_equal "$(calls lines)" 'chdir(filename: "denied") = -1 EPERM (Operation not permitted)'
+		perf trace "$source" -e getsockname -o lines ./troubles cramped 2>err
+		expect_line lines 'usockaddr: \{ \.family: INET, .*usockaddr_len: \[4 => 16\]'
+		expect_no_line lines '9\.9\.9\.9'
+	done
+}
+
+# trace: attaching tells that a process is stopped, and names descriptors after its first thread has ended
+test_trace_odd_targets() {
+	local target
+
+	build_troubles
+	need_attaching
+	need_copies
+	start_blocked ./troubles hang
+	kill -STOP "$target"
+	wait_until has_state "$target" T
+	perf trace -p "$target" -o lines true 2>err
+	expect_line err "process $target is stopped"
+	kill -KILL "$target"
+
+	./troubles leave <input &
+	wait_until grep -q zombie /proc/$!/status
+	wait_until grep -qs '^[0-9]* 0x0 ' /proc/$!/task/*/syscall
+	perf trace -p $! -o lines true 2>err
+	expect_line lines "read\(fd: 0<$PWD/input>"
+	kill $!
+}
+
+# trace: after Ctrl-C, what the command does about it is traced too
+test_trace_ctrl_c() {
+	local source
+
+	need_ptrace
+	need_screen
+	for source in $(sources); do
+		open_screen 100 20 "$PERF" trace "$source" -e chdir -o lines \
+			sh -c 'trap "sleep 0.2; cd /; exit 7" INT; echo ready; while :; do sleep 0.1; done'
+		see '^ready'
+		press C-c
+		expect_end 7
+		expect_line lines ' SIGINT '
+		expect_line lines ' chdir\(filename: "/"'
+		expect_line lines ' exited with 7 '
+	done
 }

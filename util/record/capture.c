@@ -269,8 +269,12 @@ static bool capture__is_over(struct capture *capture, bool asks_target)
 	struct received_signal received;
 
 	if (signals__next(&capture->signals, &received)) {
+		bool goes_on = capture->config->outlasts_ctrl_c &&
+			       workload__is_first_ctrl_c(&capture->workload, &received);
+
 		workload__forward(&capture->workload, &received);
-		return true;
+		if (!goes_on)
+			return true;
 	}
 	return workload__has_ended(&capture->workload) ||
 	       (asks_target && target__has_exited(target, &capture->scope)) ||

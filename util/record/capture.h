@@ -59,6 +59,7 @@ struct capture_config {
 	char *const *command; /* or NULL, or empty */
 	bool stdout_is_taken; /* by data, so the command must not write there */
 	bool omits_kernel;    /* the sink has no use for its mappings */
+	bool outlasts_ctrl_c; /* which the command gets too, and may handle; a second one ends the capture */
 	bool is_shown_live;   /* so stack dumps may be trimmed, and a round ends even if it is empty */
 	struct drainer_layout drainers;		    /* empty for as many as are needed */
 	int realtime_priority;			    /* of the threads that drain; 0 for none */

@@ -41,6 +41,9 @@ void workload__note_end(struct workload *workload, int status);
 /* Does not wait. False without a command. */
 bool workload__has_ended(struct workload *workload);
 
+/* Whether the command has had this signal too, from the terminal, and is yet to react to any. */
+bool workload__is_first_ctrl_c(const struct workload *workload, const struct received_signal *received);
+
 void workload__forward(struct workload *workload, const struct received_signal *received);
 
 /*

@@ -89,30 +89,46 @@ char *process__descriptor(pid_t pid, s32 fd)
 	return len > 0 ? xstrndup(name, len) : NULL;
 }
 
-static void put_descriptor(struct evsel *evsel, struct socket_names *sockets, pid_t pid, s32 fd,
+/* Once a process's first thread has ended, /proc shows the descriptors only under the others. */
+static pid_t process__live_thread(pid_t pid)
+{
+	char *cwd __free = process__descriptor(pid, CWD_FD);
+	u32_vec tids __cleanup(vec__exit) = {};
+
+	if (!cwd)
+		directory__list_numbers(&tids, "", "/proc/%d/task", pid);
+	vec__for_each(tid, &tids) {
+		if ((pid_t)*tid != pid)
+			return (pid_t)*tid;
+	}
+	return pid;
+}
+
+static void put_descriptor(struct evsel *evsel, struct socket_names *sockets, struct thread_id thread, s32 fd,
 			   struct outbuf *out)
 {
-	char *name __free = process__descriptor(pid, fd);
+	char *name __free = process__descriptor(thread.tid, fd);
 	struct note note = { NOTE_DESCRIPTOR, fd };
 
 	if (!name)
 		return;
-	note.text = socket_names__find(sockets, pid, fd, name);
-	if (fd != CWD_FD && closes_on_exec(pid, fd))
+	note.text = socket_names__find(sockets, thread.tid, fd, name);
+	if (fd != CWD_FD && closes_on_exec(thread.tid, fd))
 		note.kind = NOTE_DESCRIPTOR_CLOEXEC;
-	note__put(&note, evsel, pid, out);
+	note__put(&note, evsel, thread.pid, out);
 }
 
 static struct error *deliver_process(struct evsel *evsel, struct socket_names *sockets, pid_t pid,
 				     struct record_sink *sink)
 {
+	const struct thread_id thread = { .pid = pid, .tid = process__live_thread(pid) };
 	u32_vec fds __cleanup(vec__exit) = {};
 	struct outbuf records __outbuf = {};
 
-	directory__list_numbers(&fds, "", "/proc/%d/fd", pid);
+	directory__list_numbers(&fds, "", "/proc/%d/fd", thread.tid);
 	vec__push(&fds, CWD_FD);
 	vec__for_each(fd, &fds)
-		put_descriptor(evsel, sockets, pid, (s32)*fd, &records);
+		put_descriptor(evsel, sockets, thread, (s32)*fd, &records);
 	return records.len ? sink->deliver(sink, records.data, records.len) : NULL;
 }
 

@@ -18,7 +18,7 @@ union task_ids {
 
 struct task_state {
 	__u8 scope;
-	bool in_call, is_compat, is_nested;
+	bool in_call, has_returned, is_compat, is_nested;
 	__u8 missed;	  /* a bit for each argument that could not be read at entry */
 	__u32 global_tid; /* for which `ids` and is_nested were looked up; an exec can change it */
 	union task_ids ids;

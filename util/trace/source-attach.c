@@ -116,6 +116,13 @@ static void put_blocked(struct trace_source *source, struct call_reader *reader,
 		out->len = 0;
 }
 
+static bool is_stopped(pid_t tid)
+{
+	char *status __free = file__read_text("/proc/%d/status", tid);
+
+	return status && strstr(status, "\nState:\tT");
+}
+
 struct error *trace_source__deliver_blocked(struct trace_source *source, struct capture *capture)
 {
 	struct call_reader *reader __cleanup(call_reader__deletep) = call_reader__new(source);
@@ -131,6 +138,10 @@ struct error *trace_source__deliver_blocked(struct trace_source *source, struct 
 	thread_map__for_each(thread, &capture->scope.threads) {
 		struct outbuf records __outbuf = {};
 
+		if (thread->tid == thread->pid && is_stopped(thread->tid))
+			log__warning(source->log,
+				     "process %d is stopped, and does nothing until it gets SIGCONT",
+				     thread->pid);
 		put_blocked(source, reader, *thread, intmap__find(&saved, (u32)thread->tid), &records);
 		if (records.len)
 			TRY(capture->sink->deliver(capture->sink, records.data, records.len));

@@ -130,30 +130,54 @@ static __always_inline void read_args(struct task_state *state, const __u64 *reg
 		state->args[i] = (__u32)regs[settings.arg_regs[true][i]];
 }
 
+/* The state has the call's number and arguments. */
+static __always_inline void send_entry(void *context, struct task_state *state, const struct call_plan *plan)
+{
+	struct call_report *report = bpf_map_lookup_elem(&reports, &(__u32){ REPORT_ENTRY });
+
+	if (!report)
+		return;
+	__builtin_memcpy(report->enter.args, state->args, sizeof(state->args));
+	begin_copies(report, state->args, state->is_compat);
+	copy_arguments(report, plan, COPY_AT_ENTRY, -1, 0);
+	state->missed = report->missed;
+	send_report(context, REPORT_ENTRY, report, &report->enter.head, state);
+}
+
 SEC("tp_btf/sys_enter")
 int report_entry(__u64 *context)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct task_state *state = traced_state(task);
 	const struct call_plan *plan;
-	struct call_report *report;
 
 	if (!state)
 		return 0;
 	state->in_call = true;
 	begin_call(state, task, context[1]);
 	plan = find_plan(state);
-	report = bpf_map_lookup_elem(&reports, &(__u32){ REPORT_ENTRY });
-	if (!report || !is_wanted(state, plan))
+	if (!is_wanted(state, plan))
 		return 0;
-
 	read_args(state, (void *)context[0]);
-	__builtin_memcpy(report->enter.args, state->args, sizeof(state->args));
-	begin_copies(report, state->args, state->is_compat);
-	copy_arguments(report, plan, COPY_AT_ENTRY, -1, 0);
-	state->missed = report->missed;
-	send_report(context, REPORT_ENTRY, report, &report->enter.head, state);
+	send_entry(context, state, plan);
 	return 0;
+}
+
+/*
+ * For a call whose entry was not seen. Its registers are as they were, but for the result's, which on arm64
+ * is the first argument's: that is saved before the number. The number's size differs between processors.
+ */
+static __always_inline void recover_call(struct task_state *state, struct task_struct *task,
+					 const __u64 *regs)
+{
+	const __u64 *number_slot = &regs[settings.number_reg];
+	__s32 number = 0;
+
+	bpf_probe_read_kernel(&number, sizeof(number), number_slot);
+	begin_call(state, task, number);
+	read_args(state, regs);
+	if (!bpf_core_field_exists(task->thread_info.status))
+		bpf_probe_read_kernel(state->args, sizeof(state->args[0]), number_slot - 1);
 }
 
 /* The caller's memory is gone. The new stack has argc, argv and envp at its bottom, and the path at its top.
@@ -210,7 +234,6 @@ int report_exit(__u64 *context)
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct task_state *state = traced_state(task);
 	struct call_report *report = state ? bpf_map_lookup_elem(&reports, &(__u32){ REPORT_EXIT }) : NULL;
-	const __u64 *regs = (void *)context[0];
 	__s64 result = context[1];
 	const struct call_plan *plan;
 	__s32 socket;
@@ -218,17 +241,16 @@ int report_exit(__u64 *context)
 	if (!state || !report)
 		return 0;
 
-	/* The call began before the trace did. Its registers are as they were, but for the result's. */
-	if (!state->in_call) {
-		__s32 number =
-			0; /* its field's size differs between processors, and the verifier minds that */
-
-		bpf_probe_read_kernel(&number, sizeof(number), &regs[settings.number_reg]);
-		begin_call(state, task, number);
-		read_args(state, regs);
-	}
-	state->in_call = false;
+	if (!state->in_call)
+		recover_call(state, task, (void *)context[0]);
 	plan = find_plan(state);
+
+	/* A task's first may have begun before the trace did. Any later one was refused by a seccomp filter.
+	 */
+	if (!state->in_call && state->has_returned && is_wanted(state, plan))
+		send_entry(context, state, plan);
+	state->in_call = false;
+	state->has_returned = true;
 	if (plan->is_exec && !result)
 		state->scope = SCOPE_TRACED;
 	if (!is_wanted(state, plan))

@@ -111,19 +111,54 @@ void print_sockaddr(const struct argument *arg, struct cursor in, struct outbuf 
 	fields__end(&fields);
 }
 
-static void print_sockaddr_arg(const struct argument *arg, struct outbuf *out)
+static void print_sockaddr_or_pointer(const struct argument *arg, struct cursor in, struct outbuf *out)
 {
-	struct cursor in = argument__memory(arg);
-
 	if (cursor__left(&in) < sizeof(u16))
 		print_address(arg->value, out);
 	else
 		print_sockaddr(arg, in, out);
 }
 
+static void print_sockaddr_arg(const struct argument *arg, struct outbuf *out)
+{
+	print_sockaddr_or_pointer(arg, argument__memory(arg), out);
+}
+
+/* What the program said that there is room for. The call replaces it by the whole length of the address. */
+static u32 room_for_sockaddr(const struct call *call, unsigned int index)
+{
+	struct cursor in = pieces__find(pieces__of_arg(call->at_entry, index), PIECE_MAIN);
+	u32 room = cursor__u32(&in);
+
+	return in.overrun ? UINT32_MAX : room;
+}
+
+static void print_filled_sockaddr(const struct argument *arg, struct outbuf *out)
+{
+	struct cursor in = argument__memory(arg);
+
+	in.end = in.next + min(cursor__left(&in), (size_t)room_for_sockaddr(arg->call, arg->index + 1));
+	print_sockaddr_or_pointer(arg, in, out);
+}
+
+static void print_sockaddr_length(const struct argument *arg, struct outbuf *out)
+{
+	u32 room = room_for_sockaddr(arg->call, arg->index);
+	struct cursor in = argument__memory(arg);
+	u32 length = cursor__u32(&in);
+
+	if (room < length)
+		outbuf__printf(out, "[%u => %u]", room, length);
+	else
+		print_int_in_memory(arg, out);
+}
+
+const struct arg_type arg_sockaddr_length = {
+	print_sockaddr_length, .copy = { COPY_ONE, COPY_AT_ENTRY | COPY_AT_EXIT, sizeof(u32) }
+};
 const struct arg_type arg_sockaddr_in = { print_sockaddr_arg,
 					  .copy = { COPY_COUNTED, COPY_AT_ENTRY, 1, MAX_SOCKADDR_SIZE } };
-const struct arg_type arg_sockaddr_out = { print_sockaddr_arg,
+const struct arg_type arg_sockaddr_out = { print_filled_sockaddr,
 					   .copy = { COPY_MEASURED, COPY_AT_EXIT, 1, MAX_SOCKADDR_SIZE } };
 
 /* ---- Options ---- */

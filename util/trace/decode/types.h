@@ -53,7 +53,7 @@ extern const struct arg_type arg_int, arg_pid, arg_id, arg_int_or_zero, arg_unsi
 
 /* sockets.c */
 extern const struct arg_type arg_socket_type, arg_protocol, arg_sockaddr_in, arg_sockaddr_out,
-	arg_option_name, arg_option_in, arg_option_out;
+	arg_sockaddr_length, arg_option_name, arg_option_in, arg_option_out;
 
 /* signals.c */
 extern const struct arg_type arg_sigset, arg_sigset_out, arg_sigaction_in, arg_sigaction_out, arg_siginfo,

@@ -280,9 +280,10 @@ static bool ptracer__is_over(struct ptracer *ptracer)
 	if (signals__next(&capture->signals, &received)) {
 		bool is_first =
 			!capture->workload.was_signalled && capture->workload.state == WORKLOAD_RUNNING;
+		bool is_ctrl_c = workload__is_first_ctrl_c(&capture->workload, &received);
 
 		workload__forward(&capture->workload, &received);
-		if (!ptracer->config->uses_seccomp || !is_first)
+		if (!is_ctrl_c && !(ptracer->config->uses_seccomp && is_first))
 			return true;
 	}
 	if (ptracer->holds_command)
