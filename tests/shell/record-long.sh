@@ -77,12 +77,14 @@ test_long_overwrite_stays_small() {
 test_long_keep_last() {
 	build_spinner early in_early
 	build_spinner late in_late
-	perf record -o data --off-cpu --keep-last 1s sh -c './early; sleep 1.2; exec ./late'
+	perf record -o data --off-cpu --keep-last 1s sh -c './early; sleep 1.4; exec ./late'
 	perf script -F event,ip,sym -i data >out
 	expect_no_line out in_early
 	expect_line out in_late
 	expect_line out _start
 	expect_line out offcpu-time
+	perf script -F event,period -i data >out
+	expect_between "$(awk '/offcpu/ && $1 > most { most = $1 } END { print most }' out)" 1 1100000000 "the longest wait"
 
 	recorder -o data --overwrite --call-graph auto sh -c './early; touch ended; exec sleep 200'
 	wait_until test -e ended
@@ -218,4 +220,13 @@ test_long_daemon_left() {
 	expect_line err "attach with -p $(<pid) --descendants"
 	perf record -o data sh -c 'true | true' 2>err
 	expect_no_line err daemon
+}
+
+# long runs: the recorder drains ahead of a command, which keeps its own priority
+test_long_priority() {
+	need_sampling
+	[[ $(nice) == 0 && $(nice -n -20 nice 2>/dev/null) == -20 ]] || skip "needs the right to raise a priority"
+	# shellcheck disable=SC2016 # for the command to expand
+	perf record -q -o data sh -c 'nice; cut -d " " -f 19 /proc/$PPID/stat' >got
+	expect_equal "$(xargs <got)" '0 -20'
 }

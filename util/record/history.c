@@ -2,6 +2,7 @@
 #include "util/record/history.h"
 
 #include "lib/clock.h"
+#include "util/data/marks.h"
 #include "util/machine/describe.h"
 
 #define BATCH_SIZE (512 * KB)
@@ -68,6 +69,14 @@ static void history__write(struct history *history, const struct record *rec, st
 	} else {
 		history__describe(history, sample.pid, sample.time);
 	}
+
+	/* A wait's sample comes at its end. The part that lies before the window must not count. */
+	if (rec->type == PERF_RECORD_SAMPLE && evsel__is_off_cpu(evsel) &&
+	    sample.time > history->window_start && sample.period > sample.time - history->window_start) {
+		sample.period = sample.time - history->window_start;
+		sample__put_record(&sample, &history->out);
+		return;
+	}
 	outbuf__write(&history->out, rec->data, rec->size);
 }
 
@@ -93,6 +102,7 @@ static void history__drop_until(struct history *history, u64 limit)
 	struct record rec;
 	u32 event;
 
+	history->window_start = limit;
 	order__begin_release(&history->order, limit);
 	while (order__pop(&history->order, &rec, &event)) {
 		u64 time = record__time(&rec, evlist__at(history->config.evlist, event));

@@ -47,6 +47,7 @@ struct history {
 	struct outbuf out;
 	u64 latest_time,
 		latest_arrival; /* of the newest record: by the recording's clock, and by clock__now() */
+	u64 window_start;	/* all that came before has been dropped */
 	u64 horizon;		/* the time of the last record that was dropped */
 	u64 last_trim;
 	u64 cut_time; /* up to which records were last dropped for lack of room; 0 if never */
