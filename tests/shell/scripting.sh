@@ -292,6 +292,6 @@ test_scripting_interrupt() {
 		    print(count)
 	END
 	PERF_THREADS=1 env --default-signal=INT "$PERF" script -s stop.py >out 2>err
-	expect_between "$(<out)" 1 100000 "the count"
+	expect_equal "$(<out)" 1 "the count"
 	expect_line err 'interrupted: the script has seen only a part'
 }

@@ -97,11 +97,22 @@ static struct error *interpreter__dispatch(struct interpreter *python, const str
 	return interpreter__invoke(python, handler, arguments);
 }
 
+/* The recorder at the other end of a pipe has had the signal too, and still has records to send. */
+static bool interpreter__should_stop(struct interpreter *python)
+{
+	if (likely(!was_interrupted) || !python->host.session->reader->size)
+		return false;
+	python->watcher.has_enough = true;
+	return true;
+}
+
 static struct error *interpreter__take_sample(struct tool *tool, const struct resolved_sample *resolved)
 {
 	struct interpreter *python = tool__interpreter(tool);
 	struct error *err;
 
+	if (interpreter__should_stop(python))
+		return NULL;
 	python->current = resolved;
 	err = interpreter__dispatch(python, resolved);
 	python->current = NULL;
@@ -152,6 +163,8 @@ static struct error *interpreter__take_record(struct tool *tool, const struct re
 {
 	struct interpreter *python = tool__interpreter(tool);
 
+	if (interpreter__should_stop(python))
+		return NULL;
 	switch (rec->type) {
 	case PERF_RECORD_SWITCH:
 	case PERF_RECORD_SWITCH_CPU_WIDE:
@@ -208,12 +221,10 @@ static void on_interrupt(int number __maybe_unused)
 	was_interrupted = true;
 }
 
-/* The recorder at the other end of a pipe has had the signal too, and still has records to send. */
 static struct error *interpreter__watch(struct run_watcher *watcher,
 					struct run_progress progress __maybe_unused)
 {
-	if (was_interrupted && container_of(watcher, struct interpreter, watcher)->host.session->reader->size)
-		watcher->has_enough = true;
+	interpreter__should_stop(container_of(watcher, struct interpreter, watcher));
 	return NULL;
 }
 
