@@ -19,7 +19,10 @@ test_wait_times() {
 	EOF
 	expect_equal "$(perf report --waits -q -s tid --comms log -t , | tr -d ' ')" 5.000,1,5.000,5.000,blocked,2:log
 	expect_error 'cannot be used with --critical-path' perf report --waits --critical-path
-	write_stacks perf.data <<<'app 1 0 1 main'
+	write_stacks perf.data offcpu-time <<<'=app 1 9 1 main'
+	expect_line <(perf report --waits -t ,) ",'=app"
+	write_stacks perf.data <<<'=app 1 0 1 main'
+	expect_line <(perf diff -t , -s comm perf.data perf.data) ",'=app"
 	expect_error 'Record with --off-cpu' perf report --waits
 }
 

@@ -133,7 +133,7 @@ static void diff_printer__key(struct diff_printer *printer, const struct diff_ke
 	printer->text.len = 0;
 	outbuf__puts(&printer->text, text);
 	if (printer->layout->separator)
-		outbuf__hide_separator(&printer->text, printer->layout->separator[0]);
+		outbuf__make_field(&printer->text, printer->layout->separator[0]);
 	outbuf__padded(printer->out, outbuf__str(&printer->text),
 		       key->aligns_right ? key->width :
 		       pads		 ? -key->width :

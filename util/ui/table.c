@@ -118,15 +118,23 @@ void outbuf__hide_separator(struct outbuf *text, char separator)
 	}
 }
 
+void outbuf__make_field(struct outbuf *text, char separator)
+{
+	outbuf__hide_separator(text, separator);
+	if (!text__is_formula(outbuf__str(text)))
+		return;
+	outbuf__putc(text, '\0');
+	memmove(text->data + 1, text->data, text->len - 1);
+	text->data[0] = '\'';
+}
+
 static void print_aligned(const struct table *table, const struct table_column *column, struct outbuf *text,
 			  bool pads, struct outbuf *out)
 {
 	s64 gap;
 
-	if (table->config->separator) {
-		outbuf__hide_separator(text, table->config->separator[0]);
-		outbuf__repeat(out, '\'', text__is_formula(outbuf__str(text)));
-	}
+	if (table->config->separator)
+		outbuf__make_field(text, table->config->separator[0]);
 	if (column->is_cut)
 		cut_text(text, column->width);
 	gap = column->width - (s64)text->len;

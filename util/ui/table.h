@@ -40,6 +40,9 @@ void outbuf__percent(struct outbuf *out, double percent, int width);
 /* Replaces a character with a dot, throughout a memory buffer. */
 void outbuf__hide_separator(struct outbuf *text, char separator);
 
+/* The same, and an apostrophe goes before what a spreadsheet would run as a formula. */
+void outbuf__make_field(struct outbuf *text, char separator);
+
 /* Whether an entry reaches both limits. */
 bool table__shows(const struct table *table, const struct hist_entry *entry);
 

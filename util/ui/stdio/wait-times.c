@@ -32,7 +32,7 @@ static const char *key_text(struct wait_printer *printer, const struct wait_grou
 	printer->text.len = 0;
 	key->print(&cell, &printer->text);
 	if (printer->separator)
-		outbuf__hide_separator(&printer->text, printer->separator[0]);
+		outbuf__make_field(&printer->text, printer->separator[0]);
 	return outbuf__str(&printer->text);
 }
 
