@@ -13,6 +13,7 @@
 #include "lib/alloc.h"
 #include "lib/compat.h"
 #include "lib/outbuf.h"
+#include "lib/output-file.h"
 #include "lib/text.h"
 
 #define READ_STEP (4 * KB)
@@ -222,6 +223,7 @@ void file__raise_descriptor_limit(void)
 
 struct error *file__make_directories(const char *path, mode_t mode)
 {
+	TRY(path__check_folders(path));
 	if (!mkdir(path, mode) || errno == EEXIST)
 		return NULL;
 

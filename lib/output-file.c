@@ -64,13 +64,19 @@ static struct error *check_folders(const char *path, int *nr_links_left)
 	return NULL;
 }
 
+struct error *path__check_folders(const char *path)
+{
+	int nr_links_left = MAX_LINKS;
+
+	return check_folders(path, &nr_links_left);
+}
+
 /* A draft takes the place of a stranger's file. Writing into one would hand over the data. */
 static struct error *check_target(const char *target, enum link_policy policy, bool is_replaced)
 {
-	int nr_links_left = MAX_LINKS;
 	struct stat st;
 
-	TRY(check_folders(target, &nr_links_left));
+	TRY(path__check_folders(target));
 	if (lstat(target, &st) || !is_planted(target, &st))
 		return NULL;
 	if (S_ISLNK(st.st_mode))

@@ -87,6 +87,9 @@ void output_file__exit(struct output_file *file);
 /* Opens a file that is written in place, for a caller that keeps only the descriptor and closes it itself. */
 struct error *output_file__open_fd(const struct output_file_config *config, int *fd) __must_check;
 
+/* Fails if the way to this name leads through a planted link. */
+struct error *path__check_folders(const char *path) __must_check;
+
 /* Where the links that the policy allows lead, even to a file that is yet to be made. The caller frees it. */
 char *path__follow_links(const char *path, enum link_policy policy) __must_check;
 

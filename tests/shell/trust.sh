@@ -24,6 +24,7 @@ test_trust_outputs() {
 		expect_error "another user's link" perf stat -o $name true
 	done
 	expect_error "another user's link" perf record -o shared/folder/file true
+	expect_error "another user's link" perf diff --runs 1 --keep shared/folder true true
 	expect_error "another user's file" perf stat -o shared/theirs true
 	expect_equal "$(ls private) $(<private/file)" 'file precious'
 
