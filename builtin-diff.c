@@ -43,7 +43,6 @@ struct diff_args {
 	struct invocation *run;
 	bool compares_costs;
 	struct block_diff *blocks; /* for -c cycles, which takes the profiles instead */
-	int fatal_signal;	   /* of a recorded command */
 	string_vec paths;
 	string_vec time_ranges; /* one for all the files, or one for each */
 };
@@ -314,7 +313,7 @@ static struct error *record_once(void *context, const char *command, const char 
 	struct error *err;
 
 	run.args = (struct args){ ARRAY_SIZE(words) - 1, (char **)words };
-	err = record__run_chosen(&run, syntax.name, choices, args->verbose, &args->fatal_signal);
+	err = record__run_chosen(&run, syntax.name, choices, true, &args->turns.fatal_signal);
 	log__set_verbosity(run.log, args->layout.quiet, args->verbose);
 	if (!err && run.exit_status)
 		return error__new("'%s' ended with status %d, so its cost says nothing", command,
@@ -349,6 +348,7 @@ static struct error *compare_costs(struct diff *diff, struct diff_args *args)
 	}
 
 	args->costs.percent_limit = args->percent_limit;
+	args->costs.is_filtered = filter__is_set(&args->hist.filter);
 	TRY(costs__compare(&events, diff, &args->costs));
 	if (args->json)
 		costs_vec__print_json(&events, &args->costs, run->out);
@@ -379,7 +379,7 @@ static struct error *compare(struct invocation *run, int *fatal_signal)
 	diff.method = args.method;
 	diff.event = args.event;
 	err = args.compares_costs ? compare_costs(&diff, &args) : compare_shares(&diff, &args);
-	*fatal_signal = args.fatal_signal;
+	*fatal_signal = args.turns.fatal_signal;
 	return err;
 }
 

@@ -128,7 +128,7 @@ static struct error *record_command(struct invocation *run, struct flamegraph_ar
 
 	args->session.input = DEFAULT_DATA_FILE;
 	args->event = NULL;
-	return record__run_chosen(run, syntax.name, choices, true, fatal_signal);
+	return record__run_chosen(run, syntax.name, choices, false, fatal_signal);
 }
 
 static void tell_what_is_left_out(const struct flame_samples *samples, u32 event_index,

@@ -38,7 +38,7 @@ struct record_call {
 	struct capture_extension *extension;
 	const struct memory_request *memory;
 	const struct option *memory_options;
-	bool omits_summary;
+	bool is_measurement;
 	int *fatal_signal;
 };
 
@@ -261,6 +261,17 @@ static struct error *parse_for_memory(const struct record_call *call, struct com
 	return &error__finished;
 }
 
+static struct error *check_whole_run(const struct recorder_result *result, int *fatal_signal)
+{
+	if (result->stop_signal) {
+		*fatal_signal = result->stop_signal;
+		return error__new("a signal has cut the run short");
+	}
+	return result->nr_survivors ?
+		       error__new("the command left some of its work running, so its cost is unknown") :
+		       NULL;
+}
+
 static struct error *record(struct invocation *run, const struct record_call *call, struct args *words,
 			    const string_vec *command_line)
 {
@@ -313,7 +324,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 		return NULL;
 
 	err = run_recorder(&args, run->log, &result);
-	if (!call->omits_summary)
+	if (!call->is_measurement)
 		run_messages__sum_up(&messages, &args.recorder, &result);
 	if (args.debuginfod && result.has_recording && !err)
 		err = recording__cache_downloads(args.recorder.output.path, args.debuginfod, run->cache,
@@ -323,7 +334,7 @@ static struct error *record(struct invocation *run, const struct record_call *ca
 		*call->fatal_signal = result.fatal_signal;
 	else if (result.fatal_signal && !err)
 		signals__pass_on_death(result.fatal_signal);
-	return err;
+	return call->is_measurement && !err ? check_whole_run(&result, call->fatal_signal) : err;
 }
 
 static struct error *record_with(struct invocation *run, const struct record_call *call)
@@ -359,7 +370,7 @@ struct error *record__run_with(struct invocation *run, const char *name, const c
 }
 
 struct error *record__run_chosen(struct invocation *run, const char *name,
-				 const struct record_choice *choices, bool sums_up, int *fatal_signal)
+				 const struct record_choice *choices, bool is_measurement, int *fatal_signal)
 {
 	string_vec preset __cleanup(string_vec__exit) = {};
 
@@ -371,7 +382,7 @@ struct error *record__run_chosen(struct invocation *run, const char *name,
 	vec__push(&preset, NULL);
 	return record_with(run, &(struct record_call){ .name = name,
 						       .preset = (const char *const *)preset.at,
-						       .omits_summary = !sums_up,
+						       .is_measurement = is_measurement,
 						       .fatal_signal = fatal_signal });
 }
 

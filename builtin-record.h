@@ -26,11 +26,12 @@ struct record_choice {
 
 /*
  * For a command that goes on to use the recording. run->args is only the user's command, and the choices end
- * with an empty one. Without `sums_up`, only warnings and errors are printed. If a signal ended the user's
- * command, `*fatal_signal` is set, and the caller gives it to signals__pass_on_death() when it is done.
+ * with an empty one. If a signal ended that command, `*fatal_signal` is set, and the caller gives it to
+ * signals__pass_on_death() when it is done. A measurement prints no summary, and fails unless it has seen
+ * all of the command's work.
  */
 struct error *record__run_chosen(struct invocation *run, const char *name,
-				 const struct record_choice *choices, bool sums_up, int *fatal_signal)
+				 const struct record_choice *choices, bool is_measurement, int *fatal_signal)
 	__must_check;
 
 /* Samples accesses to memory. `own_options` change a copy of the request, and come before record's. */

@@ -92,6 +92,8 @@ struct interval means__ratio(const struct mean *before, const struct mean *after
 
 	if (before->nr < 2 || after->nr < 2)
 		return ratio;
+	if (!a && !b)
+		return (struct interval){ 1, 1, 1 };
 	t = means__quantile(before, after, b ? a / b : 1);
 	b_clearance = b * b - t * t * mean__variance(before);
 	a_clearance = a * a - t * t * mean__variance(after);

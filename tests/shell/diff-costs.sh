@@ -173,3 +173,28 @@ test_gate_recorder_warnings() {
 	expect_equal "$(grep -c "nothing was recorded of 'spinner'" err)" 1
 	expect_no_line err 'perf record:'
 }
+
+# diff costs: a run that was cut short, work that is left running, and a filter that misses, do not pass
+test_gate_false_savings() {
+	local options=(--gate 10 --runs 2 -e page-faults/period=1/u) together status
+
+	need_sampling
+	for together in --together --no-together; do
+		rm -f started
+		"$PERF" diff "${options[@]}" $together : 'trap "exit 0" TERM; : >started; while :; do sleep 0.05; done' >out 2>err &
+		wait_until test -e started
+		kill $!
+		status=0
+		wait $! || status=$?
+		expect_equal $status 2 "the status with $together"
+	done
+
+	gate 2 "${options[@]}" : "sleep $WAIT_SECONDS & echo \$! >pid"
+	kill "$(<pid)"
+	expect_line err 'left some of its work running'
+
+	gate 2 "${options[@]}" -C true 'exec true' 'exec cat'
+	expect_line err 'the filters leave no page-faults.* of the runs after'
+	gate 0 --gate 10 --runs 2 -e emulation-faults/period=1/u : :
+	expect_line out '^Passed'
+}

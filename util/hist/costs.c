@@ -69,14 +69,25 @@ static enum verdict judge(struct interval ratio, const struct cost_config *confi
 
 struct error *costs__compare(costs_vec *events, const struct diff *diff, const struct cost_config *config)
 {
+	bool has_rows = false;
+
+	vec__for_each(table, &diff->tables)
+		has_rows |= table->rows.nr > 0;
+	if (!has_rows && config->is_filtered)
+		return error__new("the filters hide every sample");
+
 	vec__for_each(table, &diff->tables) {
 		struct costs *costs;
 
-		if (!table->rows.nr)
+		if (has_rows && !table->rows.nr)
 			continue;
 		costs = vec__add(events);
 		costs->table = table;
 		costs->total = compare_row(diff, table, TOTAL_ROW, config);
+		if (config->is_filtered && !costs->total.after.value)
+			return error__hint(
+				error__new("the filters leave no %s of the runs after", table->event),
+				"A gate on what has been renamed would pass whatever it costs.");
 		costs->verdict = judge(costs->total.ratio, config);
 		for (u32 row = 0; row < table->rows.nr; row++) {
 			struct cost_change change = compare_row(diff, table, row, config);
@@ -87,7 +98,7 @@ struct error *costs__compare(costs_vec *events, const struct diff *diff, const s
 		}
 		vec__sort(&costs->entries, compare_changes);
 	}
-	return events->nr ? NULL : error__new("no run has a sample, or the filters hide them all");
+	return NULL;
 }
 
 void costs_vec__exit(costs_vec *events)

@@ -12,6 +12,7 @@
 struct cost_config {
 	u32 nr_before;	 /* the diff's first files; the others are after */
 	bool are_paired; /* the sides have as many runs, and the nth of each ran at the same time */
+	bool is_filtered;
 	bool has_gate;
 	double gate;
 	double percent_limit; /* of the total before: entries that changed by less are left out */
@@ -42,7 +43,7 @@ struct costs {
 
 typedef VEC(struct costs) costs_vec;
 
-/* Compares each event that has samples in some run. The diff must outlive the result. */
+/* Compares each event that has samples in some run, or else all. The diff must outlive the result. */
 struct error *costs__compare(costs_vec *events, const struct diff *diff, const struct cost_config *config)
 	__must_check;
 void costs_vec__exit(costs_vec *events);

@@ -232,7 +232,7 @@ static bool process_runs_on(s32 pid)
 	return pending && strstr(status, "\nVmSize:") && !strtoull(pending + strlen("\nShdPnd:"), NULL, 16);
 }
 
-void recorded_processes__report_survivors(struct recorded_processes *processes)
+size_t recorded_processes__report_survivors(struct recorded_processes *processes)
 {
 	char *comm __free = NULL, *name __free = NULL;
 	size_t nr = 0;
@@ -243,7 +243,7 @@ void recorded_processes__report_survivors(struct recorded_processes *processes)
 			first = (*process)->pid;
 	}
 	if (!nr)
-		return;
+		return 0;
 	comm = file__read_text("/proc/%d/comm", first);
 	name = escape__dup(comm ?: "");
 	log__error(
@@ -253,6 +253,7 @@ void recorded_processes__report_survivors(struct recorded_processes *processes)
 				   nr, nr > 1 ? "es" : "", name, first),
 			"To record a daemon, start it in the foreground, or attach with -p %d --descendants.",
 			first));
+	return nr;
 }
 
 void recorded_processes__exit(struct recorded_processes *processes)

@@ -95,8 +95,8 @@ void recorded_processes__finish_file(struct recorded_processes *processes, struc
  */
 void recorded_processes__report_detached(struct recorded_processes *processes);
 
-/* For when a command has ended by itself: warns of those of its children that still run. */
-void recorded_processes__report_survivors(struct recorded_processes *processes);
+/* For when a command has ended by itself: warns of those of its children that still run, and counts them. */
+size_t recorded_processes__report_survivors(struct recorded_processes *processes);
 
 void recorded_processes__exit(struct recorded_processes *processes);
 

@@ -457,7 +457,7 @@ static void recorder__sum_up(struct recorder *recorder, struct recorder_result *
 		recorded_processes__report_detached(&recorder->processes);
 	if (target__is_command(target) && capture->workload.state == WORKLOAD_ENDED &&
 	    !capture->workload.was_signalled)
-		recorded_processes__report_survivors(&recorder->processes);
+		result->nr_survivors = recorded_processes__report_survivors(&recorder->processes);
 }
 
 struct error *recorder__run(struct recorder_config *config, struct log *log, struct recorder_result *result)
@@ -498,6 +498,7 @@ struct error *recorder__run(struct recorder_config *config, struct log *log, str
 	control__exit(&recorder.control);
 	aux_recorder__exit(&recorder.aux);
 	capture__exit(&recorder.capture);
+	result->stop_signal = recorder.capture.signals.last_received;
 	result->exit_status = recorder.capture.workload.exit_status;
 	result->fatal_signal = recorder.capture.workload.fatal_signal;
 	return err;

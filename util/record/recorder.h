@@ -41,6 +41,8 @@ struct recorder_result {
 	size_t ring_size;
 	bool rings_overflowed;	       /* the kernel can lose samples in other ways too */
 	bool rings_were_limited;       /* by what the user may lock */
+	size_t nr_survivors;	       /* processes that the command has left running */
+	int stop_signal;	       /* that perf itself got, or 0 */
 	int exit_status, fatal_signal; /* the command's */
 };
 

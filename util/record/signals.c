@@ -42,6 +42,7 @@ bool signals__next(struct signals *signals, struct received_signal *received)
 	while (read(signals->fd, &info, sizeof(info)) == sizeof(info)) {
 		signals->is_prompted |= info.ssi_signo == SIGUSR2;
 		if (info.ssi_signo == SIGINT || info.ssi_signo == SIGTERM || info.ssi_signo == SIGHUP) {
+			signals->last_received = (int)info.ssi_signo;
 			*received =
 				(struct received_signal){ (int)info.ssi_signo, info.ssi_code == SI_KERNEL };
 			return true;

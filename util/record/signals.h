@@ -13,7 +13,8 @@ struct signals {
 	bool is_active;
 	int fd; /* readable when a signal, SIGCHLD included, has come */
 	sigset_t old_mask;
-	bool is_prompted; /* signals__next() has come across a SIGUSR2; whoever acts on that clears it */
+	int last_received; /* by signals__next(), or 0; it outlasts signals__exit() */
+	bool is_prompted;  /* signals__next() has come across a SIGUSR2; whoever acts on that clears it */
 };
 
 struct received_signal {

@@ -49,7 +49,7 @@ static struct error *keep_to_cpu(int cpu)
 	return errnum ? error__from_errno(errnum, "cannot keep the commands to CPU %d", cpu) : NULL;
 }
 
-static struct error *turns__take_together(const struct turns *turns, char *const commands[2], u32 run)
+static struct error *turns__take_together(struct turns *turns, char *const commands[2], u32 run)
 {
 	struct signals signals __cleanup(signals__exit) = {};
 	struct error *err = NULL;
@@ -65,7 +65,8 @@ static struct error *turns__take_together(const struct turns *turns, char *const
 			continue;
 		signals__exit(&signals);
 		err = keep_to_cpu(cpu) ?: turns__take_one(turns, commands, run, side);
-		log__error(turns->log, LOG_LEVEL_ERROR, err);
+		if (turns->fatal_signal != SIGINT && turns->fatal_signal != SIGTERM)
+			log__error(turns->log, LOG_LEVEL_ERROR, err);
 		_exit(err ? EXIT_STATUS_FAILED : 0);
 	}
 	for (int side = 0; side < 2 && recorders[side] > 0; side++) {
@@ -74,10 +75,12 @@ static struct error *turns__take_together(const struct turns *turns, char *const
 		if (signals__wait_for(&signals, recorders[side]) && !err)
 			err = error__new("run %u was not completed, so nothing is compared", run);
 	}
-	return err;
+	signals__exit(&signals);
+	turns->fatal_signal = signals.last_received;
+	return err ?: turns->fatal_signal ? error__new("a signal has ended the runs") : NULL;
 }
 
-static struct error *turns__take(const struct turns *turns, char *const commands[2])
+static struct error *turns__take(struct turns *turns, char *const commands[2])
 {
 	for (u32 run = 1; run <= turns->nr_runs; run++) {
 		if (turns->run_together) {

@@ -24,6 +24,7 @@ struct turns {
 
 	char *sides[2]; /* the two folders */
 	char *temporary;
+	int fatal_signal; /* that ended a command or the recording, or 0; `record` sets it too */
 };
 
 struct error *turns__record(struct turns *turns, char *const commands[2]) __must_check;

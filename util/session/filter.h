@@ -19,6 +19,12 @@ extern const struct option filter_options[];
 
 void filter__exit(struct filter *filter);
 
+static inline bool filter__is_set(const struct filter *filter)
+{
+	return filter->comms.nr || filter->dsos.nr || filter->symbols.nr || filter->pids.nr ||
+	       filter->tids.nr;
+}
+
 /* Whether a name that the user has typed stands for the function. */
 bool function__is_called(const char *function, const char *name);
 

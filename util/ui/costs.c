@@ -34,7 +34,7 @@ static char *format_interval(const struct costs *costs, const struct cost_change
 
 	if (!has_interval(change))
 		return xstrdup("unknown");
-	if (!change->before.value) {
+	if (!change->before.value && change->after.value) {
 		low = format_cost(costs, fmax(change->difference.low, 0), "+");
 		return xasprintf("%s or more", low);
 	}
