@@ -59,7 +59,7 @@ struct run_messages run_messages__make(struct log *log)
 	return (struct run_messages){ .listener = { tell_toggle, tell_file, list_events }, .log = log };
 }
 
-static struct error *explain_loss(const struct recorder_result *result)
+static struct error *explain_loss(const struct recorder_result *result, const struct evlist *evlist)
 {
 	struct error *err;
 
@@ -67,19 +67,25 @@ static struct error *explain_loss(const struct recorder_result *result)
 		return error__hint(error__new("the kernel dropped them, though the rings had room"),
 				   "That happens at very high rates: take fewer samples (-F, -c).");
 	err = error__new("the rings of %zu KB overflowed", result->ring_size / KB);
+	evlist__for_each(evsel, evlist) {
+		if (evsel->request.follows_command)
+			return error__hint(
+				err,
+				"'perf sched --no-calls record' leaves out the system calls, which only predictions need.");
+	}
 	if (result->rings_were_limited)
 		return error__hint(err, "Allow larger ones (-m) with 'ulimit -l', or take fewer samples.");
 	return error__hint(err, "Record with larger ones (-m %zuM), or take fewer samples.",
 			   max(RING_GROWTH * result->ring_size / MB, 1));
 }
 
-static void warn_of_loss(const struct recorder_result *result, struct log *log)
+static void warn_of_loss(const struct recorder_result *result, const struct evlist *evlist, struct log *log)
 {
 	u64 nr_lost = result->totals.nr_lost;
 	double share = 100.0 * (double)nr_lost / (double)(nr_lost + result->totals.nr_samples);
 
 	log__error(log, LOG_LEVEL_WARNING,
-		   error__prefix(explain_loss(result), "lost %" PRIu64 " sample%s (%.2f%%)", nr_lost,
+		   error__prefix(explain_loss(result, evlist), "lost %" PRIu64 " sample%s (%.2f%%)", nr_lost,
 				 text__plural(nr_lost), share));
 }
 
@@ -97,7 +103,7 @@ void run_messages__sum_up(const struct run_messages *messages, const struct reco
 			config->output.max_size / KB);
 	fprintf(stderr, "[ perf record: Woken up %" PRIu64 " times to write data ]\n", result->nr_wakeups);
 	if (totals->nr_lost)
-		warn_of_loss(result, messages->log);
+		warn_of_loss(result, &config->capture.evlist, messages->log);
 	log__error(messages->log, LOG_LEVEL_WARNING, side_band__explain_loss(result->nr_lost_side_band));
 	if (result->fatal_signal && result->fatal_signal != SIGINT)
 		log__warning(messages->log, "%s: %s", config->capture.command[0],
