@@ -155,7 +155,7 @@ test_runtime_readers() {
 	perf report -q --stdio --no-children -g none -s dso,sym >out
 	expect_line out '% +shares.py +\[\.\] heavy'
 	expect_no_line out _PyEval_EvalFrameDefault
-	perf report -q --stdio --no-children -g none --runtime-internals -s sym | head -n 5 >out
+	perf report -q --stdio --no-children -g none --runtime-internals -s sym | sed -n 1,5p >out
 	expect_line out _PyEval_EvalFrameDefault
 	for format in folded json pprof firefox; do
 		perf data convert -q "--to-$format" "out.$format"

@@ -409,7 +409,8 @@ test_trace_busy() {
 # trace: a long report that lies across the end of its ring is read in one piece
 test_trace_long_reports_wrap() {
 	need_copies
-	seq -s x 5000 | tr -d '\n' | head -c 20000 >block
+	seq -s x 5000 >block
+	truncate -s 20000 block
 	for _ in {1..200}; do echo block; done | xargs cat >blocks
 	perf trace -m 128K --string-limit 20000 -e write -o lines dd if=blocks of=/dev/null bs=20000 status=none 2>err
 	expect_equal "$(grep -o 'buf: "[^"]*",' lines | sort -u | cksum)" "$(echo "buf: \"$(<block)\"," | cksum)"
