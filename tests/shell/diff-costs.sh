@@ -155,11 +155,11 @@ test_gate_zeros() {
 	build_faults -O0
 	mkdir before after
 	for run in 1 2; do
-		perf record -q -e page-faults:u,minor-faults:u,emulation-faults:u -c 500 -o before/$run.data ./faults 0 0 0
-		perf record -q -e page-faults:u,minor-faults:u,emulation-faults:u -c 500 -o after/$run.data ./faults 0 4000 0
+		perf record -q --per-thread -e page-faults:u,minor-faults:u,emulation-faults:u -c 500 -o before/$run.data ./faults 0 0 0
+		perf record -q --per-thread -e page-faults:u,minor-faults:u,emulation-faults:u -c 500 -o after/$run.data ./faults 0 4000 0
 	done
 	gate 1 --gate 10 before after
-	expect_line out '^0 [34][05]00 \+[34][05]00 new .*\[total\]$'
+	expect_line out '^0 4000 \+4000 new .*\[total\]$'
 	expect_no_line out emulation
 	gate 0 --gate 10 after before
 	expect_line out '^Passed: minor-faults'
