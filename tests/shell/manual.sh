@@ -160,6 +160,7 @@ unmatched() {
 
 # check_against_upstream WORD...: prints upstream's options that we do not know.
 check_against_upstream() {
+	[[ $1 != ftrace || $EUID == 0 ]] || return 0 # upstream shows that usage only to root
 	{ upstream "$@" -h 2>&1 </dev/null || true; } | listed_options >theirs
 	[[ -s theirs ]] || echo "upstream's $* lists no options"
 	usage_options "$@" >ours
