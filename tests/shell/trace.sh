@@ -364,6 +364,31 @@ test_trace_setuid_all_cpus() {
 	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines ./other-id -u >out 2>err
 	expect_line lines ' ms\): other-id/[0-9]+ write\(.* = 6$'
 	expect_no_line err 'set-uid'
+
+	install -o 65534 -m 4755 "$(type -P env)" other-env
+	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines ./other-env id -u >out 2>err
+	expect_line lines ' ms\): id/[0-9]+ write\(.* = 6$'
+	expect_no_line err 'set-uid'
+}
+
+# trace: -a in a pid namespace does not warn of the set-uid programs outside it
+test_trace_setuid_outside() {
+	local tracer
+
+	need_copies
+	make_set_uid_id
+	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines sh -c 'echo >started; until [ -e stop ]; do sleep 0.05; done' 2>err &
+	tracer=$!
+	wait_until test -e started
+	# All that happens outside has the pid 0, so one task's exec, another's exit and a third's birth look like one task's.
+	for _ in {1..1000}; do (:); done &
+	seq 300 | xargs -P 2 -I{} ./other-id -u >out
+	wait $!
+	touch stop
+	wait $tracer
+	expect_line lines ' sh/[0-9]+ write\('
+	expect_no_line err 'set-uid'
 }
 
 # trace: a reader that stalls loses events, which are reported in place and in total

@@ -266,7 +266,7 @@ void tracer__exit_call(struct tracer *tracer, struct trace_task *task, const str
 
 	if (task->in_call && !call->is_injected)
 		call__apply_effect(call, &task->descriptors);
-	if (trace_task__is_detached(task) && call->syscall->row->result == RET_EXEC && !call->result)
+	if (task->is_detached && call->syscall->row->result == RET_EXEC && !call->result)
 		tasks__exec(&tracer->tasks, task->tid); /* no record tells of it */
 	trace_task__leave_call(task);
 }

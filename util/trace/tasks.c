@@ -103,8 +103,8 @@ bool tasks__survive_exit(struct tasks *tasks, s32 tid)
 
 	if (!task || !task->is_loading)
 		return false;
-	tasks->nr_detached += !trace_task__is_detached(task);
-	task->outlives_exit_record = true;
+	tasks->nr_detached += !task->is_detached;
+	task->is_detached = task->outlives_exit_record = true;
 	return true;
 }
 
@@ -114,8 +114,8 @@ void tasks__note_mapping(struct tasks *tasks, const struct mmap_record *mmap)
 
 	/* Events that watch whole CPUs go on seeing a task that has lost its own. */
 	if (task) {
-		tasks->nr_detached -= trace_task__is_detached(task);
-		task->is_loading = false;
+		tasks->nr_detached -= task->is_detached;
+		task->is_detached = task->is_loading = false;
 	}
 
 	/* Every recording has the vdso's mapping, which lies below 4 GB only in a 32-bit process. */

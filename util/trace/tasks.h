@@ -11,6 +11,7 @@ struct trace_task {
 	const char *comm; /* the machine's, as of its latest sample */
 	bool is_compat;	  /* runs a 32-bit program, for events that do not say so themselves */
 	bool is_loading;  /* has begun a program, and has mapped none of it yet */
+	bool is_detached; /* the kernel has taken its events away, so only BPF still tells of it */
 	bool outlives_exit_record;
 	struct descriptors *descriptors;
 	struct thread_totals *totals; /* or NULL */
@@ -37,12 +38,6 @@ struct tasks {
 	struct intmap by_tid;
 	u64 nr_detached; /* those that ever were */
 };
-
-/* The kernel has taken its events away, so only BPF still tells of it. */
-static inline bool trace_task__is_detached(const struct trace_task *task)
-{
-	return task->outlives_exit_record && task->is_loading;
-}
 
 static inline bool trace_task__saw_entry(const struct trace_task *task)
 {

@@ -200,9 +200,8 @@ static struct error *tracer__sample(struct tool *tool, const struct resolved_sam
 	if (unlikely(tracer->has_duplicates) && trace_task__has_seen(task, sample))
 		return NULL;
 	tracer__dispatch(tracer, task, resolved, role);
-	if (unlikely(task->outlives_exit_record ?
-			     trace_task__is_detached(task) && trace_task__has_quit(task) :
-			     resolved->task->has_exited))
+	if (unlikely(task->outlives_exit_record ? task->is_detached && trace_task__has_quit(task) :
+						  resolved->task->has_exited))
 		tracer__end_task(tracer, sample->tid);
 	return lines__are_full(&tracer->lines) || tracer->lines.out->write_errno ? &error__finished : NULL;
 }
@@ -218,7 +217,7 @@ static void tracer__report_loss(struct tracer *tracer, u64 nr)
 		tracer__abandon_call(tracer, task, false);
 		task->chunks.len = 0;
 		descriptors__forget_all(task->descriptors);
-		task->is_loading &= task->outlives_exit_record;
+		task->is_loading &= task->is_detached;
 	}
 	if (!tracer->config->only_summary)
 		outbuf__printf(tracer->lines.out, "LOST %" PRIu64 " events!\n", nr);
@@ -250,7 +249,9 @@ static struct error *tracer__record(struct tool *tool, const struct record *rec,
 		break;
 	case PERF_RECORD_COMM:
 		TRY(comm_record__parse(&comm, rec));
-		if (comm.exec)
+		/* All tasks outside perf's pid namespace have the tid 0, so it does not tell whose exec this
+		 * is. */
+		if (comm.exec && comm.tid)
 			tasks__exec(&tracer->tasks, comm.tid);
 		break;
 	case PERF_RECORD_MMAP:
