@@ -82,10 +82,11 @@ test_branches_public_keys() {
 
 # branches: a public recording has upstream's history, with figures where there are no symbols, and its blocks' cycles
 test_branches_public_history() {
-	local input=(-f -i "$PERF_RECORDINGS/branch-4.14")
+	local input
 
 	need_upstream
 	need_recordings
+	input=(-f -i "$PERF_RECORDINGS/branch-4.14")
 	: >no-symbols
 	perf report "${input[@]}" --branch-history 2>/dev/null | rows >out
 	expect_line out '^0x78e429403695 \(cycles:10\)$'

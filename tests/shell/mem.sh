@@ -86,8 +86,12 @@ test_mem_machines() {
 	expect_line out '^cpu_core/mem-loads,ldlat=64/P.*ADDR.*DATA_SRC.*WEIGHT.*config1 }: 0x40'
 
 	use_machine zen4
-	perf c2c record -- -q -N true
-	expect_equal "$(opened_events | cut -d ' ' -f 1,2)" '32 ibs_op'
+	if ((EUID == 0)); then
+		perf c2c record -- -q -N true
+		expect_equal "$(opened_events | cut -d ' ' -f 1,2)" '32 ibs_op'
+	else
+		expect_error 'no permission to watch ibs_op' perf c2c record -- -q -N true
+	fi
 	expect_error 'cannot filter loads' perf mem record --ldlat 200 true
 
 	use_machine cloud

@@ -34,7 +34,9 @@ test_metrics_amd() {
 	PERF_CPUID=AuthenticAMD-26-44-0 perf stat --td-level 2 --topdown ./on-both 2>out
 	expect_line out '%  frontend_bound_latency'
 	expect_line out '^ Limited by .*% of the slots, estimated from 50% of the time\)\. Next: perf [a-z]'
-	expect_no_line "$machine_sysfs/opens" refused
+	# An ordinary user is first refused the kernel's share.
+	grep -v 'Permission denied' "$machine_sysfs/opens" >opens
+	expect_no_line opens refused
 
 	PERF_CPUID=AuthenticAMD-25-21-0 expect_error 'not known for this processor' perf stat --topdown true
 }
