@@ -45,10 +45,10 @@ char *java_signature__demangle(const char *raw)
 	const char *method = raw[0] == 'L' ? put_java_class(raw, &name) : NULL;
 	const char *next = method ? strchr(method, '(') : NULL;
 
-	if (!next++)
+	if (!next)
 		return NULL;
 	outbuf__puts(&name, *method == '<' ? "" : ".");
-	outbuf__write(&name, method, next - method);
+	outbuf__write(&name, method, ++next - method);
 	for (const char *separator = ""; next && *next != ')'; separator = ", ") {
 		outbuf__puts(&name, separator);
 		next = put_java_type(next, &name);
