@@ -146,7 +146,7 @@ static struct error *session__commit_items(struct session *session, struct batch
 			TRY(batch__write_up_to(batch, &unwritten, start, tool));
 			unwritten = batch__output_start(batch, i + 1);
 		} else if (tool->sample) {
-			if (tool->format)
+			if (tool->format && batch->output.data)
 				resolved.formatted =
 					(struct sample_bytes){ (const u8 *)batch->output.data + start,
 							       batch__output_start(batch, i + 1) - start };
