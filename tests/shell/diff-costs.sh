@@ -174,6 +174,25 @@ test_gate_recorder_warnings() {
 	expect_no_line err 'perf record:'
 }
 
+# diff costs: a signal that comes just as one of two runs ends stops the other
+test_gate_signal_between_ends() {
+	local status=0
+
+	need_sampling
+	# shellcheck disable=SC2016 # for the command to expand
+	"$PERF" diff --gate 10 --runs 2 --together -e page-faults/period=1/u 'echo $PPID >recorder; until [ -e go ]; do sleep 0.05; done' \
+		': >started; for _ in $(seq 300); do sleep 0.1; done; : >finished' >out 2>err &
+	wait_until test -s recorder -a -e started
+	kill -STOP $!
+	touch go
+	wait_until grep -q '^State:.Z' "/proc/$(<recorder)/status"
+	kill $!
+	kill -CONT $!
+	wait $! || status=$?
+	expect_equal $status 2
+	[[ ! -e finished ]] || fail "the other run went on to its end"
+}
+
 # diff costs: a run that was cut short, work that is left running, and a filter that misses, do not pass
 test_gate_false_savings() {
 	local options=(--gate 10 --runs 2 -e page-faults/period=1/u) together status

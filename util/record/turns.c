@@ -70,7 +70,7 @@ static struct error *turns__take_together(struct turns *turns, char *const comma
 		_exit(err ? EXIT_STATUS_FAILED : 0);
 	}
 	for (int side = 0; side < 2 && recorders[side] > 0; side++) {
-		if (err)
+		if (err || signals.last_received)
 			kill(recorders[side], SIGTERM);
 		if (signals__wait_for(&signals, recorders[side]) && !err)
 			err = error__new("run %u was not completed, so nothing is compared", run);
