@@ -148,7 +148,7 @@ test_runtime_readers() {
 	need_python
 	perf record -q "${AUTO[@]}" "$python" shares.py shares 0.3 >/dev/null
 	perf annotate --stdio -s medium >out
-	expect_line out '[1-9][0-9]\.[0-9]+.* zlib.adler32\(DATA\)'
+	expect_line out '^ +[0-9]{2,3}\.[0-9]+ .* zlib.adler32\(DATA\)'
 	perf report -q --stdio --own-code -g none -s sym >out
 	expect_line out '\[\.\] medium'
 	rm shares.py
