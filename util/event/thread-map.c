@@ -3,6 +3,7 @@
 
 #include "lib/file.h"
 #include "util/event/system.h"
+#include "util/event/task-status.h"
 
 void thread_map__add(struct thread_map *map, pid_t pid, pid_t tid)
 {
@@ -12,18 +13,9 @@ void thread_map__add(struct thread_map *map, pid_t pid, pid_t tid)
 	intmap__set(&map->tids, tid, (void *)(uintptr_t)map->threads.nr);
 }
 
-/* The first number of a line such as "Tgid:" in the thread's status; -1 if the thread is gone. */
-static s64 status_field(pid_t tid, const char *label)
-{
-	char *status __free = file__read_text("/proc/%d/status", tid);
-	const char *line = status ? strstr(status, label) : NULL;
-
-	return line ? strtoll(line + strlen(label), NULL, 10) : -1;
-}
-
 static pid_t process_of(pid_t tid)
 {
-	return (pid_t)status_field(tid, "\nTgid:");
+	return (pid_t)task__status_number(tid, "Tgid");
 }
 
 bool thread_map__add_thread(struct thread_map *map, pid_t tid)
@@ -54,7 +46,7 @@ bool thread_map__add_user(struct thread_map *map, uid_t uid)
 	directory__list_numbers(&pids, "", "/proc");
 	vec__for_each(pid, &pids) {
 		if ((pid_t)*pid != getpid() &&
-		    (uid == USER_ANY || status_field((pid_t)*pid, "\nUid:") == uid))
+		    (uid == USER_ANY || task__status_number((pid_t)*pid, "Uid") == uid))
 			found |= thread_map__add_process(map, (pid_t)*pid);
 	}
 	return found;
@@ -84,7 +76,7 @@ size_t thread_map__add_descendants(struct thread_map *map)
 	directory__list_numbers(&pids, "", "/proc");
 	vec__for_each(pid, &pids) {
 		if ((pid_t)*pid != getpid())
-			vec__push(&links, (u64)(u32)status_field((pid_t)*pid, "\nPPid:") << 32 | *pid);
+			vec__push(&links, (u64)(u32)task__status_number((pid_t)*pid, "PPid") << 32 | *pid);
 	}
 	vec__sort(&links, u64__compare);
 	for (size_t i = links.nr; i--;)

@@ -8,6 +8,7 @@
 #include <sys/uio.h>
 
 #include "lib/file.h"
+#include "util/event/task-status.h"
 #include "util/trace/notes.h"
 #include "util/trace/socket-names.h"
 
@@ -207,31 +208,6 @@ void call_reader__put(struct call_reader *reader, struct evsel *evsel, u64 time,
 }
 
 /* ---- What /proc tells ---- */
-
-/* What follows the label and its colon, or NULL. */
-static const char *status__find(const char *status, const char *label)
-{
-	char *start __free = xasprintf("\n%s:\t", label);
-	const char *line = status ? strstr(status, start) : NULL;
-
-	return line ? line + strlen(start) : NULL;
-}
-
-s64 task__status_number(pid_t tid, const char *label)
-{
-	char *status __free = file__read_text("/proc/%d/status", tid);
-	const char *value = status__find(status, label);
-
-	return value ? strtoll(value, NULL, 10) : -1;
-}
-
-bool task__is_in_nested_namespace(pid_t tid)
-{
-	char *status __free = file__read_text("/proc/%d/status", tid);
-	const char *ids = status__find(status, "NSpid");
-
-	return ids && ids[strcspn(ids, "\t\n")] == '\t';
-}
 
 static bool runs_narrow_program(pid_t tid)
 {

@@ -44,7 +44,3 @@ bool remote_call__find_blocked(struct remote_call *call, struct thread_id thread
 
 /* A path in the task's memory, which the caller frees; or NULL. */
 char *task__read_path(pid_t tid, u64 address) __must_check;
-
-/* A number from a line of /proc/TID/status, such as "Tgid"; -1 if there is none. */
-s64 task__status_number(pid_t tid, const char *label);
-bool task__is_in_nested_namespace(pid_t tid);

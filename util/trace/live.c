@@ -4,9 +4,9 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "lib/file.h"
 #include "util/data/host-write.h"
 #include "util/data/tracepoint.h"
+#include "util/event/task-status.h"
 #include "util/record/priority.h"
 
 /* A record is printed two rounds after it is read, when none can come that is older. */
@@ -38,13 +38,8 @@ const struct live_steps capture_steps = { capture__start, capture__step, capture
 
 void selection__ignore_ancestors(struct selection *selection)
 {
-	for (pid_t pid = getppid(); pid > 1;) {
-		char *status __free = file__read_text("/proc/%d/status", pid);
-		const char *parent = status ? strstr(status, "\nPPid:") : NULL;
-
+	for (pid_t pid = getppid(); pid > 1; pid = (pid_t)task__status_number(pid, "PPid"))
 		vec__push(&selection->ignored_pids, pid);
-		pid = parent ? (pid_t)strtol(parent + strlen("\nPPid:"), NULL, 10) : 0;
-	}
 }
 
 struct error *capture__load_formats(struct capture *capture, struct tracepoints **formats)

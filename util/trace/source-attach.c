@@ -5,6 +5,7 @@
 
 #include "lib/clock.h"
 #include "lib/file.h"
+#include "util/event/task-status.h"
 #include "util/trace/call-reader.h"
 #include "util/trace/source-parts.h"
 
@@ -116,13 +117,6 @@ static void put_blocked(struct trace_source *source, struct call_reader *reader,
 		out->len = 0;
 }
 
-static bool is_stopped(pid_t tid)
-{
-	char *status __free = file__read_text("/proc/%d/status", tid);
-
-	return status && strstr(status, "\nState:\tT");
-}
-
 struct error *trace_source__deliver_blocked(struct trace_source *source, struct capture *capture)
 {
 	struct call_reader *reader __cleanup(call_reader__deletep) = call_reader__new(source);
@@ -138,7 +132,7 @@ struct error *trace_source__deliver_blocked(struct trace_source *source, struct 
 	thread_map__for_each(thread, &capture->scope.threads) {
 		struct outbuf records __outbuf = {};
 
-		if (thread->tid == thread->pid && is_stopped(thread->tid))
+		if (thread->tid == thread->pid && task__state(thread->tid) == 'T')
 			log__warning(source->log,
 				     "process %d is stopped, and does nothing until it gets SIGCONT",
 				     thread->pid);

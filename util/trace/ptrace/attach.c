@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/ptrace.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/xattr.h>
 
 #include "lib/clock.h"
 #include "lib/compat.h"
-#include "lib/file.h"
 #include "util/event/system.h"
+#include "util/event/task-status.h"
 #include "util/trace/decode/decode.h"
 #include "util/trace/notes.h"
 #include "util/trace/ptrace/tracees.h"
@@ -39,13 +40,6 @@ static struct error *explain_refusal(struct thread_id thread, bool is_command, i
 		err, "It may have changed its credentials, or a sandbox may forbid ptrace. Run as root.");
 }
 
-static bool is_zombie(pid_t tid)
-{
-	char *status __free = file__read_text("/proc/%d/status", tid);
-
-	return !status || strstr(status, "\nState:\tZ") || strstr(status, "\nState:\tX");
-}
-
 static long ptracer__options(const struct ptracer *ptracer)
 {
 	const struct capture_config *config = ptracer->capture.config;
@@ -69,7 +63,7 @@ static struct error *tracees__seize(struct tracees *tracees, struct thread_id th
 		int errnum = errno;
 
 		/* One that is ours already was born to a thread that we hold, and will soon stop. */
-		if (errnum == ESRCH || capture->scope.skip_refused || is_zombie(thread.tid) ||
+		if (errnum == ESRCH || capture->scope.skip_refused || strchr("ZX", task__state(thread.tid)) ||
 		    task__status_number(thread.tid, "TracerPid") == gettid())
 			return NULL;
 		return explain_refusal(thread, is_command, errnum);

@@ -12,6 +12,7 @@
 #include "lib/clock.h"
 #include "lib/compat.h"
 #include "lib/text.h"
+#include "util/event/task-status.h"
 #include "util/trace/descriptors.h"
 #include "util/trace/effects.h"
 #include "util/trace/notes.h"
