@@ -116,10 +116,14 @@ bool workload__has_ended(struct workload *workload)
 	return workload->state == WORKLOAD_ENDED;
 }
 
+bool workload__runs_unsignalled(const struct workload *workload)
+{
+	return workload->state == WORKLOAD_RUNNING && !workload->was_signalled;
+}
+
 bool workload__is_first_ctrl_c(const struct workload *workload, const struct received_signal *received)
 {
-	return received->from_terminal && received->number == SIGINT && workload->state == WORKLOAD_RUNNING &&
-	       !workload->was_signalled;
+	return received->from_terminal && received->number == SIGINT && workload__runs_unsignalled(workload);
 }
 
 void workload__forward(struct workload *workload, const struct received_signal *received)

@@ -41,6 +41,8 @@ void workload__note_end(struct workload *workload, int status);
 /* Does not wait. False without a command. */
 bool workload__has_ended(struct workload *workload);
 
+bool workload__runs_unsignalled(const struct workload *workload);
+
 /* Whether the command has had this signal too, from the terminal, and is yet to react to any. */
 bool workload__is_first_ctrl_c(const struct workload *workload, const struct received_signal *received);
 

@@ -278,12 +278,12 @@ static bool ptracer__is_over(struct ptracer *ptracer)
 	struct received_signal received;
 
 	if (signals__next(&capture->signals, &received)) {
-		bool is_first =
-			!capture->workload.was_signalled && capture->workload.state == WORKLOAD_RUNNING;
-		bool is_ctrl_c = workload__is_first_ctrl_c(&capture->workload, &received);
+		bool goes_on = ptracer->config->uses_seccomp ?
+				       workload__runs_unsignalled(&capture->workload) :
+				       workload__is_first_ctrl_c(&capture->workload, &received);
 
 		workload__forward(&capture->workload, &received);
-		if (!is_ctrl_c && !(ptracer->config->uses_seccomp && is_first))
+		if (!goes_on)
 			return true;
 	}
 	if (ptracer->holds_command)
