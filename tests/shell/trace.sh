@@ -298,7 +298,7 @@ test_trace_all_cpus() {
 
 	# In a namespace of the test's own, the BPF program looks at no one else.
 	need_copies
-	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	need_pid_namespace
 	for target in -a "-C$(</sys/devices/system/cpu/online)"; do
 		unshare -pf --mount-proc "$PERF" trace "$target" -o lines sh -c 'env echo hi >file; :'
 		expect_line lines ' echo/[0-9]+ write\(fd: 1(<[^>]*/file>)?, buf: "hi\\n"'
@@ -310,7 +310,7 @@ test_trace_all_cpus() {
 # trace: a pid that a container's process gets back is not named after an outside task with that number
 test_trace_nested_pids() {
 	need_copies
-	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	need_pid_namespace
 	unshare -pf --mount-proc "$PERF" trace -e getpid,wait4 -o lines unshare -pf sh -c '(:); :'
 	expect_line lines ' sh/[0-9]+ .*wait4\(.* = 2$'
 	expect_line lines ' unshare/2 .*wait4\(.* = [0-9]+ \(sh\)$'
@@ -360,7 +360,7 @@ test_trace_setuid() {
 test_trace_setuid_all_cpus() {
 	need_copies
 	make_set_uid_id
-	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	need_pid_namespace
 	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines ./other-id -u >out 2>err
 	expect_line lines ' ms\): other-id/[0-9]+ write\(.* = 6$'
 	expect_no_line err 'set-uid'
@@ -377,7 +377,7 @@ test_trace_setuid_outside() {
 
 	need_copies
 	make_set_uid_id
-	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+	need_pid_namespace
 	unshare -pf --mount-proc "$PERF" trace -a -e write -o lines sh -c 'echo >started; until [ -e stop ]; do sleep 0.05; done' 2>err &
 	tracer=$!
 	wait_until test -e started

@@ -18,6 +18,10 @@ need_ptrace() {
 	perf trace --ptrace -e exit_group -o probe true 2>notice || skip "$(head -n 1 notice)"
 }
 
+need_pid_namespace() {
+	unshare -pf --mount-proc true || skip "cannot make a pid namespace"
+}
+
 # calls FILE: the lines of its calls and events, without their times, threads and padding.
 calls() {
 	sed -E '/^(---|\+\+\+) /d; s/^ *[0-9.?]+ \([^)]*\): [^ ]+ //; s/\) +(= |\.\.\.$)/) \1/' "$1"
