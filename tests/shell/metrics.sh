@@ -35,8 +35,8 @@ test_metrics_amd() {
 	expect_line out '%  frontend_bound_latency'
 	expect_line out '^ Limited by .*% of the slots, estimated from 50% of the time\)\. Next: perf [a-z]'
 	# An ordinary user is first refused the kernel's share.
-	grep -v 'Permission denied' "$machine_sysfs/opens" >opens
-	expect_no_line opens refused
+	((EUID == 0)) || sed -i '/Permission denied/d' "$machine_sysfs/opens"
+	expect_no_line "$machine_sysfs/opens" refused
 
 	PERF_CPUID=AuthenticAMD-25-21-0 expect_error 'not known for this processor' perf stat --topdown true
 }
