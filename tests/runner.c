@@ -211,6 +211,17 @@ static const char *last_lines(const char *text, u32 nr)
 	return text;
 }
 
+/* Returns the start of the next line. */
+static const char *print_quoted_line(struct outbuf *out, const char *line)
+{
+	size_t len = strcspn(line, "\n");
+
+	outbuf__puts(out, "     | ");
+	outbuf__escaped_bytes(out, line, len);
+	outbuf__putc(out, '\n');
+	return line + len + (line[len] == '\n');
+}
+
 static void runner__add_to_junit(struct runner *runner, struct attempt *attempt, const char *reason_to_skip)
 {
 	junit__add(&runner->junit,
@@ -244,17 +255,30 @@ static void runner__print(struct runner *runner, struct attempt *attempt)
 				    0 :
 				    runner->config->nr_failure_lines;
 
-		for (const char *line = last_lines(outbuf__str(&attempt->output), limit); *line;) {
-			size_t len = strcspn(line, "\n");
-
-			outbuf__puts(out, "     | ");
-			outbuf__escaped_bytes(out, line, len);
-			outbuf__putc(out, '\n');
-			line += len + (line[len] == '\n');
-		}
+		for (const char *line = last_lines(outbuf__str(&attempt->output), limit); *line;)
+			line = print_quoted_line(out, line);
 	}
 	outbuf__drain(out);
 	runner->totals[attempt->outcome]++;
+}
+
+/* The failures have long scrolled away when a run ends, and many logs keep only their last lines. */
+static void runner__print_summary(struct runner *runner)
+{
+	struct outbuf *out = runner->out;
+
+	vec__for_each(attempt, &runner->attempts) {
+		const char *output = outbuf__str(&attempt->output);
+
+		if (attempt->outcome != OUTCOME_FAILED)
+			continue;
+		outbuf__printf(out, "Test %u failed: %s\n", attempt->test->number,
+			       attempt->test->description);
+		if (*output)
+			print_quoted_line(out, strstr(output, "FAIL: ") ?: last_lines(output, 1));
+	}
+	outbuf__printf(out, "%u passed, %u failed, %u skipped\n", runner->totals[OUTCOME_PASSED],
+		       runner->totals[OUTCOME_FAILED], runner->totals[OUTCOME_SKIPPED]);
 }
 
 static void runner__init(struct runner *runner)
@@ -312,8 +336,7 @@ struct error *runner__run(const struct runner_config *config, const struct catal
 		}
 	}
 
-	outbuf__printf(out, "%u passed, %u failed, %u skipped\n", runner.totals[OUTCOME_PASSED],
-		       runner.totals[OUTCOME_FAILED], runner.totals[OUTCOME_SKIPPED]);
+	runner__print_summary(&runner);
 	if (runner.totals[OUTCOME_FAILED])
 		*exit_status = EXIT_STATUS_FAILED;
 	if (config->junit)

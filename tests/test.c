@@ -26,7 +26,7 @@ void test__fail(const char *file, int line, const char *format, ...)
 {
 	va_list args;
 
-	fprintf(stderr, "%s:%d: ", file, line);
+	fprintf(stderr, "FAIL: %s:%d: ", file, line);
 	va_start(args, format);
 	vfprintf(stderr, format, args);
 	va_end(args);

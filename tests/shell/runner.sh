@@ -49,6 +49,18 @@ test_runner_guards() {
 	expect_line out ': Ok$'
 }
 
+# perf test: the run ends with the tests that failed, and why
+test_runner_lists_failures() {
+	run_own_test >out <<<$'echo noise\nprintf "a\\nb\\n" >two\nexpect_line two c'
+	expect_same <(tail -n 3 out | sed 's/^Test [0-9]* /Test /') - <<-END
+		Test failed: own
+		     | FAIL: no line of two matches 'c':
+		0 passed, 1 failed, 0 skipped
+	END
+	run_own_test >out <<<$'echo noise\necho last words\nexit 1'
+	expect_equal "$(tail -n 2 out | head -n 1)" '     | last words'
+}
+
 # perf test: each test's time follows its result on a terminal, and otherwise goes to standard error
 test_runner_times() {
 	local elapsed
