@@ -50,6 +50,8 @@ COUNT_PIXELS='((y, from, to, rgb) => {
 })'
 COUNT_PIXELS=${COUNT_PIXELS//$'\n'/}
 SETTLED='new Promise((done) => setTimeout(() => done(location.hash), 400))'
+# What the page's timer does if it fires after the user has changed the address, and before the page is told so.
+WRITE_OLD_VIEW='history.replaceState(null, "", "#task=7")'
 
 check_explanations() {
 	perf test -w scheduling 64
@@ -68,7 +70,7 @@ check_explanations() {
 		type rare[7/7]
 		keys Enter ArrowDown
 		eval "runs " + $COUNT_PIXELS(34, 0, 1, [76, 184, 114])
-		eval location.hash = "filter=victim%3A20&task=20&at=100.022000000&time=100.01,100.03"
+		eval [location.hash = "filter=victim%3A20&task=20&at=100.022000000&time=100.01,100.03", $WRITE_OLD_VIEW][0]
 		eval $SETTLED
 		print #status, #range
 		keys ArrowDown

@@ -56,8 +56,9 @@ function writeAddress() {
 	if (hash.join("&") !== location.hash.slice(1)) history.replaceState(null, "", `#${hash.join("&")}`);
 }
 
-function readAddress() {
-	const parts = new URLSearchParams(location.hash.slice(1));
+/** @param {string} url */
+function readAddress(url) {
+	const parts = new URLSearchParams(new URL(url).hash.slice(1));
 	const [from, to] = `${parts.get("time") ?? ""},`.split(",").map((text) => parseTime(recording, text));
 	const at = parseTime(recording, parts.get("at") ?? "");
 	const namesakes = tasks.filter(({ tid }) => String(tid) === parts.get("task"));
@@ -282,7 +283,8 @@ canvas.onpointermove = hover;
 canvas.onpointerleave = hideTooltip;
 canvas.onpointerdown = drag;
 canvas.ondblclick = () => goTo(timeline.marked);
-onhashchange = readAddress;
+// By the time of the event, writeAddress() may have put the old view back into `location`.
+onhashchange = ({ newURL }) => readAddress(newURL);
 canvas.addEventListener("wheel", turnWheel, { passive: false });
 searchBox.oninput = () => filterTasks(searchBox.value);
 bindKeys({
@@ -324,6 +326,6 @@ showHeading(
 	`${formatCount(tasks.length, "task")} on ${formatCount(cpus.length, "CPU")} · ${formatLength(data.length)} · ` +
 		formatCount(migrationCount, "migration"),
 );
-readAddress();
+readAddress(location.href);
 recolour();
 keepPainted(refresh, recolour);
