@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sched.h>
+
+#include "lib/file.h"
 #include "tests/test.h"
+#include "util/event/cpu-map.h"
 #include "util/event/parse.h"
 #include "util/machine/synth.h"
 #include "util/record/sampling.h"
+#include "util/record/workload.h"
 
 TEST(event_syntax, "record: events, groups, modifiers and terms parse, and errors point at their column")
 {
@@ -123,4 +128,22 @@ TEST(kernel_reference, "record: the kernel's mapping starts at _text, or else at
 	CHECK(kallsyms__find_code("functions", &mmap) && mmap.pgoff == 0xffff1000);
 	CHECK_STR(mmap.path, "[kernel.kallsyms]_stext");
 	CHECK(!kallsyms__find_code("hidden", &mmap));
+}
+
+TEST(held_command, "record: a held command no longer looks like perf, even if it had to wait for a CPU")
+{
+	struct cpu_map one_cpu __cleanup(cpu_map__exit) = {};
+	char program[] = "true", *argv[] = { program, NULL };
+	struct signals signals = {};
+
+	cpu_map__add(&one_cpu, sched_getcpu());
+	CHECK_EQ(cpu_map__bind(&one_cpu, pthread_self()), 0);
+	for (int round = 0; round < 20; round++) {
+		struct workload workload __cleanup(workload__exit) = {};
+		char *comm __free = NULL;
+
+		CHECK_OK(workload__fork(&workload, argv, &signals, false));
+		comm = file__read_text("/proc/%d/comm", workload.pid);
+		CHECK_STR(comm, WORKLOAD_COMM);
+	}
 }

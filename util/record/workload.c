@@ -24,7 +24,10 @@ static bool install_filter(const struct sock_fprog *filter)
 		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter));
 }
 
-/* A byte on the channel is the word to go. A successful exec closes it; a failed one answers with errno. */
+/*
+ * The child sends a byte once it has its own name, and gets one as the word to go. A successful exec closes
+ * the channel; a failed one answers with errno.
+ */
 static __noreturn void run_child(const struct sock_fprog *filter, int channel, char *const *argv,
 				 const sigset_t *mask, bool keep_off_stdout)
 {
@@ -34,7 +37,7 @@ static __noreturn void run_child(const struct sock_fprog *filter, int channel, c
 	prctl(PR_SET_NAME, WORKLOAD_COMM);
 	if (keep_off_stdout)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
-	if (read(channel, &go, sizeof(go)) == sizeof(go)) {
+	if (send(channel, "", 1, MSG_NOSIGNAL) > 0 && read(channel, &go, sizeof(go)) == sizeof(go)) {
 		sigprocmask(SIG_SETMASK, mask, NULL);
 		if (!filter || install_filter(filter))
 			execvp(argv[0], argv);
@@ -48,6 +51,7 @@ struct error *workload__fork(struct workload *workload, char *const *argv, const
 			     bool keep_off_stdout)
 {
 	int ends[2], errnum;
+	char ready;
 	pid_t pid;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
@@ -63,6 +67,9 @@ struct error *workload__fork(struct workload *workload, char *const *argv, const
 		close(ends[0]);
 		return error__from_errno(errnum, "cannot start '%s'", argv[0]);
 	}
+
+	/* Until the child has run, whatever watches all tasks would take it for perf itself. */
+	recv(ends[0], &ready, sizeof(ready), 0);
 	*workload = (struct workload){
 		.program = argv[0], .pid = pid, .state = WORKLOAD_HELD, .channel = ends[0]
 	};
