@@ -252,7 +252,7 @@ test_browser_loading() {
 		see "^Reading $key.pipe" ' [1-9][0-9]{2,} samples'
 		press "$key"
 		if [[ $key == Escape ]]; then
-			see '\[\.\] .*noploop' 'l: [0-9] message'
+			see '[0-9]% +perf .*\[\.\] ' 'l: [0-9] message'
 			press l
 			see 'reading was stopped'
 			press q q

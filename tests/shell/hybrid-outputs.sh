@@ -47,8 +47,8 @@ test_hybrid_annotate_merges() {
 	use_machine alder-lake
 	perf check -q feature libcapstone || skip "needs a disassembler"
 	perf record -q -e cycles:u ./on-both
-	perf annotate --stdio --percent-limit 50 >out
-	expect_equal "$(grep -c 'Source code & Disassembly' out)" 1
+	perf annotate --stdio --percent-limit 10 >out
+	expect_equal "$(grep -c ' <workload_noploop>:$' out)" 1
 	expect_line out 'for cpu_(core|atom)/cycles/u \+ cpu_(core|atom)/cycles/u'
 }
 

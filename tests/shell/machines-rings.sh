@@ -12,8 +12,7 @@ test_machines_dumps_fit_rings() {
 	expect_line err 'sampling at 2000 Hz with stack dumps of 16 KB, to fit rings of 256 KB'
 	expect_line err "higher 'ulimit -l'"
 	expect_opened <<<'240 cpu 0:0:u freq=2000 dump=16384'
-	perf report -f -i data --stdio -g none -s sym >out
-	expect_between "$(awk '$NF == "main" { print $1 + 0 }' out)" 80 100 "the share of main"
+	expect_loops_under_main data
 
 	user_perf record -N -o data --call-graph auto,32768 true 2>err
 	expect_line err 'sampling at 1000 Hz, to fit'

@@ -10,8 +10,9 @@ expect_profile() {
 	"$1" flamegraph -o picture.svg ./on-both 2>err
 	expect_no_line err 'cannot|end early|drawing only'
 	expect_line picture.svg 'noploop'
+	expect_loops_under_main perf.data
 	perf report --stdio -g none -s sym >out
-	expect_between "$(awk '$NF == "main" { sum += $1; n++ } END { print sum / n }' out)" 80 100 "the share of main"
+	expect_line out '[0-9]% .* main$'
 
 	# The clocks behind the simulated cycles count nanoseconds.
 	expect_between "$(awk '/^# Event count/ { sum += $NF } END { print sum / 1e9 }' out)" 0.15 3 "the seconds"
@@ -25,7 +26,7 @@ expect_top() {
 	spinner=$!
 	wait_until grep -qa noploop "/proc/$spinner/cmdline"
 	setpriv --pdeathsig KILL "${machine_prefix[@]}" "$PERF" top --stdio -d 0.1 -p "$spinner" >top.out </dev/null &
-	wait_until grep -q '%.*_noploop' top.out
+	wait_until grep -qs '%.*_noploop' top.out
 	kill "$spinner"
 	wait $!
 }

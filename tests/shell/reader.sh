@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# shellcheck source=lib/record.sh
+source "$PERF_TESTS/shell/lib/record.sh"
 
 EVERY_FIELD=comm,pid,tid,cpu,time,period,event,addr,weight,ip,dso,dsoff,uregs,brstack
 
@@ -90,8 +92,7 @@ test_reader_unfinished_upstream() {
 	need_sampling
 	"$UPSTREAM_PERF" record -q -m 1 -e cpu-clock -F 2000 -- "$PERF" test -w noploop 60 &
 	recorder=$!
-	# shellcheck disable=SC2016
-	wait_until bash -c '(($(stat -c %s perf.data 2>/dev/null || echo 0) > 8000))'
+	wait_until has_function perf.data workload_noploop
 	kill -KILL $recorder
 	wait $recorder || true
 

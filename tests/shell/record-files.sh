@@ -130,6 +130,7 @@ test_record_killed() {
 		recorder -o here/data $packing -e $events setpriv --pdeathsig KILL "$PERF" test -w crowd 1 >ready
 		wait_until test -s ready
 		wait_until has_samples here/data 400
+		wait_until has_function here/data workload_crowd
 		kill -KILL "$recorder"
 		wait "$recorder" || true
 

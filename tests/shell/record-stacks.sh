@@ -106,7 +106,7 @@ test_record_auto_killed() {
 	need_sampling
 	recorder -o data -e cpu-clock/period=1000000/u --call-graph auto setpriv --pdeathsig KILL \
 		sh -c "'$PERF' test -w recurse 0.05; exec sleep 60"
-	wait_until has_samples data 30
+	wait_until has_function data recurse_leaf
 	kill -KILL "$recorder"
 	wait "$recorder" || true
 	user_stacks data >out

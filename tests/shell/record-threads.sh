@@ -77,7 +77,7 @@ test_record_threads_killed() {
 	for option in --threads --aio; do
 		rm -f data
 		recorder -N -o data -e cpu-clock:u -F 1000 $option setpriv --pdeathsig KILL "$PERF" test -w noploop 30
-		wait_until has_samples data 20
+		wait_until has_function data workload_noploop
 		kill -KILL "$recorder"
 		wait "$recorder" || true
 		perf script -i data >out 2>err

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# shellcheck source=lib/report.sh
+source "$PERF_TESTS/shell/lib/report.sh"
 
 # record: upstream finds the known profile and its callers, in a file and in a pipe
 test_record_upstream_reads() {
@@ -7,8 +9,8 @@ test_record_upstream_reads() {
 	need_upstream
 	perf record -o data -e cpu-clock:u -F 500 --call-graph dwarf,16000 -g "$PERF" test -w profile 0.3
 	upstream report -i data --stdio --no-inline -g none -s sym >out
-	expect_between "$(awk '/ profile_60$/ { print $2 + 0 }' out)" 45 75
-	expect_between "$(awk '/ profile_parent_40$/ { print $1 + 0 }' out)" 25 55
+	expect_between "$(share_of profile_60)" 45 75
+	expect_between "$(share_of profile_parent_40)" 25 55
 	perf record -o - -e cpu-clock:u "$PERF" test -w profile 0.1 | upstream script -i - >out
 	expect_line out profile_30
 }

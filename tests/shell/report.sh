@@ -4,16 +4,6 @@
 # shellcheck source=lib/report.sh
 source "$PERF_TESTS/shell/lib/report.sh"
 
-# children_of FILE SYMBOL: the first percentage of a symbol's entry.
-children_of() {
-	awk -v name="$2" '$NF == name && $1 ~ /^[0-9.]+%$/ { print $1 + 0; exit }' "$1"
-}
-
-# share_of SYMBOL: as a part of the three functions, since a sanitizer's start-up takes a tenth of the run.
-share_of() {
-	awk -v part="$(children_of out "$1")" '$NF ~ /^profile_[136]0$/ { whole += $1 } END { print 100 * part / whole }' out
-}
-
 # check_shares OPTION...: records the 60/30/10 workload.
 check_shares() {
 	need_sampling

@@ -41,6 +41,14 @@ user_perf() {
 	)
 }
 
+# expect_loops_under_main FILE: the stacks of ./on-both's loops are whole. The other samples are left out, since a
+# sanitizer's start and exit can take as long as the loops do.
+expect_loops_under_main() {
+	perf data convert -f -i "$1" --to-folded stacks 2>err
+	expect_between "$(awk '/;workload_noploop/ { all += $NF; if (/;main;/) whole += $NF } END { print 100 * whole / all }' stacks)" \
+		95 100 "the share of the loops under main"
+}
+
 # set_sysctl NAME VALUE: changes kernel.NAME of the simulated machine.
 set_sysctl() {
 	echo "$2" >"$machine_sysfs/sysctl/$1"

@@ -65,6 +65,12 @@ has_samples() {
 	[[ -e $1 ]] && (($(nr_samples "$1") >= ${2:-1}))
 }
 
+# has_function FILE NAME: a recording that is still being written has reached that function. A number of samples does
+# not tell, since a sanitizer's start-up can take any number.
+has_function() {
+	[[ -e $1 && $("$PERF" script -F ip,sym -i "$1" 2>/dev/null) == *" $2"* ]]
+}
+
 # told_samples FILE: the count in the recorder's last line.
 told_samples() {
 	sed -nE 's/.*Captured and wrote .*\(([0-9]+) samples\).*/\1/p' "$1"

@@ -19,3 +19,14 @@ record_calls() {
 report_calls() {
 	perf report -q -S leaf,host,recursive --percentage relative "$@" | sed 's/ *$//; /^$/d'
 }
+
+# children_of FILE SYMBOL: the first percentage of a symbol's entry.
+children_of() {
+	awk -v name="$2" '$NF == name && $1 ~ /^[0-9.]+%$/ { print $1 + 0; exit }' "$1"
+}
+
+# share_of SYMBOL: in the file out, as a part of the 60/30/10 workload's three functions. A sanitizer's start-up can take as
+# long as they do.
+share_of() {
+	awk -v part="$(children_of out "$1")" '$NF ~ /^profile_[136]0$/ { whole += $1 } END { print 100 * part / whole }' out
+}
