@@ -90,6 +90,8 @@ test_record_switch_limits() {
 	[[ $(echo data*) =~ ^data\.[0-9]{16}$ ]] || fail "the files are:" data*
 	expect_error "not 'signal', a size" perf record --switch-output=10 true
 	expect_error 'cannot rename a pipe' perf record --switch-output -o - true
+	expect_error 'too long for a time stamp' perf record --switch-output -o "$(printf %0250d 0)" touch ran
+	[[ ! -e ran ]] || fail "the command ran, though its files could not be named"
 }
 
 # record: --overwrite writes only the latest samples, when it is asked and at the end

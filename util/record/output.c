@@ -123,6 +123,30 @@ struct error *output__claim(struct output *output)
 	return NULL;
 }
 
+/* PATH.YYYYMMDDhhmmss and two more digits. A name that is taken moves the time on. */
+static char *timestamped_name(const char *path)
+{
+	for (u64 nsec = clock__nsec(CLOCK_REALTIME);; nsec += NSEC_PER_STAMP) {
+		time_t seconds = (time_t)(nsec / NSEC_PER_SEC);
+		char stamp[32] = "", *name;
+		struct tm local;
+
+		if (localtime_r(&seconds, &local))
+			strftime(stamp, sizeof(stamp), "%Y%m%d%H%M%S", &local);
+		name = xasprintf("%s.%s%02" PRIu64, path, stamp, nsec % NSEC_PER_SEC / NSEC_PER_STAMP);
+		if (access(name, F_OK))
+			return name;
+		free(name);
+	}
+}
+
+static bool has_room_for_timestamp(const char *path)
+{
+	char *name __free = timestamped_name(path);
+
+	return !access(name, F_OK) || errno != ENAMETOOLONG;
+}
+
 struct error *output__open(struct output *output)
 {
 	const struct output_config *config = output->config;
@@ -139,6 +163,9 @@ struct error *output__open(struct output *output)
 			error__usage(
 				"--switch-output and --timestamp-filename cannot rename a pipe or a device"),
 			"Name a file with -o.");
+	if (config->timestamped && !has_room_for_timestamp(output->writer.path))
+		return error__usage("the name %s is too long for a time stamp to be added",
+				    output->writer.path);
 	if (config->compression_level) {
 		TRY(compressor__init(&output->compressor, config->compression_level));
 		compressor__describe(&output->compressor, &output->features);
@@ -149,23 +176,6 @@ struct error *output__open(struct output *output)
 struct error *output__commit(struct output *output)
 {
 	return writer__commit(&output->writer);
-}
-
-/* PATH.YYYYMMDDhhmmss and two more digits. A name that is taken moves the time on. */
-static char *timestamped_name(const char *path)
-{
-	for (u64 nsec = clock__nsec(CLOCK_REALTIME);; nsec += NSEC_PER_STAMP) {
-		time_t seconds = (time_t)(nsec / NSEC_PER_SEC);
-		char stamp[32] = "", *name;
-		struct tm local;
-
-		if (localtime_r(&seconds, &local))
-			strftime(stamp, sizeof(stamp), "%Y%m%d%H%M%S", &local);
-		name = xasprintf("%s.%s%02" PRIu64, path, stamp, nsec % NSEC_PER_SEC / NSEC_PER_STAMP);
-		if (access(name, F_OK))
-			return name;
-		free(name);
-	}
 }
 
 static struct error *output__put_away(struct output *output)
