@@ -168,6 +168,9 @@ test_scripting_database_like_upstream() {
 	prints_like_upstream -s "$ECHO" -S leaf --no-inline "${TABLES[@]}" CALLCHAINS
 	expect_line got "^symbol_table 1 1 [0-9]+ [0-9]+ . 'leaf'$"
 	expect_line got '^call_path_table 4 3 1 0$'
+	upstream record -q -e page-faults:u -c 1 sh -c '(:); :'
+	prints_like_upstream -s "$ECHO" MODE {thread,comm,comm_thread}_table
+	expect_line got "^comm_table 2 'sh' 2 [0-9]+ 0$"
 }
 
 # scripting: a trace's calls are paired with their returns, and a script can choose --itrace

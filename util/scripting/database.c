@@ -118,7 +118,7 @@ struct error *database__note_comm(struct database *db, const struct record *rec,
 	return take(db->failure);
 }
 
-struct error *database__note_fork(struct database *db, const struct record *rec)
+struct error *database__note_fork(struct database *db, const struct record *rec, const struct sample *id)
 {
 	const struct thread *child;
 	struct thread_row *row;
@@ -128,7 +128,7 @@ struct error *database__note_fork(struct database *db, const struct record *rec)
 	child = machine__thread(db->python->host.session->machine, task.pid, task.tid);
 	row = database__thread(db, child);
 	if (!row->current && !task.already_running)
-		database__rename(db, row, (struct comm_row){ .name = child->comm, .time = task.time });
+		database__rename(db, row, (struct comm_row){ .name = child->comm, .time = id->time });
 	return NULL;
 }
 

@@ -20,7 +20,8 @@ struct error *database__end(struct database *db) __must_check;
 /* These look at the machine's threads, so the tool must not lag. */
 struct error *database__note_comm(struct database *db, const struct record *rec, const struct sample *id)
 	__must_check;
-struct error *database__note_fork(struct database *db, const struct record *rec) __must_check;
+struct error *database__note_fork(struct database *db, const struct record *rec, const struct sample *id)
+	__must_check;
 struct error *database__add_sample(struct database *db, const struct resolved_sample *resolved) __must_check;
 struct error *database__add_switch(struct database *db, const struct switch_record *change,
 				   const struct sample *id) __must_check;

@@ -178,7 +178,7 @@ static struct error *interpreter__take_record(struct tool *tool, const struct re
 	case PERF_RECORD_COMM:
 		return python->database ? database__note_comm(python->database, rec, id) : NULL;
 	case PERF_RECORD_FORK:
-		return python->database ? database__note_fork(python->database, rec) : NULL;
+		return python->database ? database__note_fork(python->database, rec, id) : NULL;
 	default:
 		return NULL;
 	}
