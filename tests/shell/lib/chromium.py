@@ -36,6 +36,7 @@ class Chromium:
         flags = [*FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
         self.process = subprocess.Popen(
             ["bash", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "-", program, *flags, "about:blank"],
+            env={**os.environ, "TMPDIR": profile},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
