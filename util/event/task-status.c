@@ -6,34 +6,42 @@
 #include "lib/alloc.h"
 #include "lib/file.h"
 
-/* What follows the label and its colon, or NULL. */
-static const char *status__find(const char *status, const char *label)
+char *task__status(pid_t tid, const char *label)
 {
+	char *status __free = file__read_text("/proc/%d/status", tid);
 	char *start __free = xasprintf("\n%s:\t", label);
-	const char *line = status ? strstr(status, start) : NULL;
+	const char *value = status ? strstr(status, start) : NULL;
 
-	return line ? line + strlen(start) : NULL;
+	if (!value)
+		return NULL;
+	value += strlen(start);
+	return xstrndup(value, strcspn(value, "\n"));
 }
 
 s64 task__status_number(pid_t tid, const char *label)
 {
-	char *status __free = file__read_text("/proc/%d/status", tid);
-	const char *value = status__find(status, label);
+	char *value __free = task__status(tid, label);
 
 	return value ? strtoll(value, NULL, 10) : -1;
 }
 
+s64 task__status_last_number(pid_t tid, const char *label)
+{
+	char *values __free = task__status(tid, label);
+
+	return values ? strtoll(strrchr(values, '\t') ?: values, NULL, 10) : -1;
+}
+
 char task__state(pid_t tid)
 {
-	char *status __free = file__read_text("/proc/%d/status", tid);
+	char *state __free = task__status(tid, "State");
 
-	return *(status__find(status, "State") ?: "X");
+	return *(state ?: "X");
 }
 
 bool task__is_in_nested_namespace(pid_t tid)
 {
-	char *status __free = file__read_text("/proc/%d/status", tid);
-	const char *ids = status__find(status, "NSpid");
+	char *ids __free = task__status(tid, "NSpid");
 
-	return ids && ids[strcspn(ids, "\t\n")] == '\t';
+	return ids && strchr(ids, '\t');
 }

@@ -6,8 +6,12 @@
 
 #include "lib/compiler.h"
 
-/* The first number of a line, such as "Tgid"; -1 if there is none. */
+/* What follows a label, such as "Tgid", which the caller frees; NULL if there is no such line. */
+char *task__status(pid_t tid, const char *label) __must_check;
+
+/* The first or the last number of that line; -1 if there is none. */
 s64 task__status_number(pid_t tid, const char *label);
+s64 task__status_last_number(pid_t tid, const char *label);
 
 /* The letter that ps shows. A thread that is gone counts as dead, which is 'X'. */
 char task__state(pid_t tid);

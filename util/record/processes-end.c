@@ -5,6 +5,7 @@
 
 #include "lib/clock.h"
 #include "lib/escape.h"
+#include "util/event/task-status.h"
 #include "util/record/processes.h"
 #include "util/record/workload.h"
 
@@ -226,10 +227,9 @@ void recorded_processes__report_detached(struct recorded_processes *processes)
 /* One that has been killed may not have had the time to exit. */
 static bool process_runs_on(s32 pid)
 {
-	char *status __free = file__read_text("/proc/%d/status", pid);
-	const char *pending = status ? strstr(status, "\nShdPnd:") : NULL;
+	char *pending __free = task__status(pid, "ShdPnd");
 
-	return pending && strstr(status, "\nVmSize:") && !strtoull(pending + strlen("\nShdPnd:"), NULL, 16);
+	return pending && !strtoull(pending, NULL, 16) && task__status_number(pid, "VmSize") >= 0;
 }
 
 size_t recorded_processes__report_survivors(struct recorded_processes *processes)

@@ -9,6 +9,7 @@
 #include "lib/file.h"
 #include "lib/text.h"
 #include "util/data/features.h"
+#include "util/event/task-status.h"
 #include "util/symbol/decompress.h"
 
 #define FASTEST_COMPRESSION 1
@@ -28,33 +29,25 @@ char *jit_file__object_key(const struct inode_id *inode, const char *path)
 
 s32 process__inner_pid(s32 pid)
 {
-	char *status __free = file__read_text("/proc/%d/status", pid);
-	char *line = status ? strstr(status, "\nNStgid:") : NULL;
+	s64 inner = task__status_last_number(pid, "NStgid");
 
-	if (!line)
-		return pid;
-	*strchrnul(line + 1, '\n') = '\0';
-	return (s32)strtol(strrchr(line, '\t') ?: line, NULL, 10);
+	return inner < 0 ? pid : (s32)inner;
 }
 
 bool jit_owner__of_process(struct jit_owner *owner, s32 pid)
 {
-	char *stat __free = file__read_text("/proc/%d/stat", pid),
-		   *status __free = file__read_text("/proc/%d/status", pid);
+	char *stat __free = file__read_text("/proc/%d/stat", pid);
 	const char *name_end = stat ? strrchr(stat, ')') : NULL;
-	char *uids = status ? strstr(status, "\nUid:") : NULL;
+	s64 uid = task__status_last_number(pid, "Uid"); /* the one that new files get */
 	string_vec fields __cleanup(string_vec__exit) = {};
 	u64 ticks, age;
 
 	text__split(name_end ? name_end + 1 : "", " ", &fields);
-	if (!uids || fields.nr <= START_TIME_FIELD || !text__to_u64(fields.at[START_TIME_FIELD], &ticks))
+	if (uid < 0 || fields.nr <= START_TIME_FIELD || !text__to_u64(fields.at[START_TIME_FIELD], &ticks))
 		return false;
 	age = clock__nsec(CLOCK_BOOTTIME) - ticks * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
 	owner->start_time = clock__nsec(CLOCK_REALTIME) - age - START_TIME_SLACK;
-
-	/* The last of the four is the one that new files get. */
-	*strchrnul(uids + 1, '\n') = '\0';
-	owner->uid = strtoul(strrchr(uids, '\t') ?: uids, NULL, 10);
+	owner->uid = uid;
 	return true;
 }
 
