@@ -72,7 +72,7 @@ def parse_value(token: str) -> object:
 def values(text: str) -> list[Value]:
     """In the notation of either tool."""
     text = re.sub(r"(?<=\d)<[^<>]*>(?=[],}) ]|$)", "", text)
-    text = re.sub(r"/\* \d{4}-\d\d-\d\dT[\d:.+-]+ \*/", "", text)  # a time as a date
+    text = re.sub(r"\b\d{4}-\d\d-\d\dT[\d:.+-]+", "", text)  # a time as a date
     text = re.sub(r'inet_addr\("([^"]*)"\)', r"\1", text)
     text = re.sub(
         r"loads=\[[^]]*\]",

@@ -16,12 +16,13 @@ set_up() {
 	printf '%s\n' '[trace]' show_{timestamp,duration,arg_names}=no show_prefix=yes >config
 }
 
-# in_scene COMMAND...: runs it where every-call finds the same things each time.
+# in_scene COMMAND...: runs it where every-call finds the same things each time. In this time zone, a date of strace's
+# that is mistaken for values fails at any time of day.
 in_scene() {
 	rm -rf scene
 	mkdir -m 777 scene
 	cp every-call scene
-	(cd scene && env -i PERF_CONFIG=../config "$@")
+	(cd scene && env -i TZ=JST-9 PERF_CONFIG=../config "$@")
 }
 
 # expect_agreement same-run|two-runs: of the files ours and theirs. Its counts are those of the manual.
