@@ -20,6 +20,11 @@ int __lsan_is_turned_off(void)
 	return has_run_workload;
 }
 
+__keep_name u64 workload__cpu_time(void)
+{
+	return clock__nsec(CLOCK_THREAD_CPUTIME_ID);
+}
+
 static struct error *workload_spec__check(const struct workload_spec *spec, const struct args *args)
 {
 	const char *parameter = spec->usage;

@@ -42,6 +42,9 @@ void workloads__list(struct outbuf *out);
 
 double workload__arg(const struct args *args, int index, double fallback);
 
+/* This thread's, in nanoseconds. Were it inlined, a rare sample of its caller would have a frame more. */
+u64 workload__cpu_time(void);
+
 /* Keeps a function's frame on the stack: without code after it, a last call could become a jump. */
 #define KEEP_FRAME() __asm__ volatile("")
 
@@ -49,8 +52,8 @@ double workload__arg(const struct args *args, int index, double fallback);
  * Uses this much CPU time, in the caller's own code. A busy machine does not change the amount. As a
  * macro it adds no inlined frame.
  */
-#define workload__spin(seconds)                                                                 \
-	for (u64 until_ = clock__nsec(CLOCK_THREAD_CPUTIME_ID) + (u64)((seconds)*NSEC_PER_SEC); \
-	     clock__nsec(CLOCK_THREAD_CPUTIME_ID) < until_;)                                    \
-		for (u32 spin_ = 0; spin_ < 500000; spin_++)                                    \
+#define workload__spin(seconds)                                                 \
+	for (u64 until_ = workload__cpu_time() + (u64)((seconds)*NSEC_PER_SEC); \
+	     workload__cpu_time() < until_;)                                    \
+		for (u32 spin_ = 0; spin_ < 500000; spin_++)                    \
 	__asm__ volatile("" : "+r"(spin_))

@@ -36,15 +36,10 @@ static inline __attribute__((always_inline)) void iterate(unsigned long count)
 #endif
 }
 
-static u64 cpu_time(void)
-{
-	return clock__nsec(CLOCK_THREAD_CPUTIME_ID);
-}
-
 /* The CPU time at which a workload has run for the seconds in its first argument. */
 static u64 cpu_deadline(const struct args *args)
 {
-	return cpu_time() + (u64)(workload__arg(args, 0, 1) * NSEC_PER_SEC);
+	return workload__cpu_time() + (u64)(workload__arg(args, 0, 1) * NSEC_PER_SEC);
 }
 
 __keep_name void known_loop(unsigned long nr_iterations)
@@ -97,7 +92,7 @@ static __keep_name void known_10(unsigned long unit)
 
 WORKLOAD(known_shares, "[seconds]", "give 60%, 30% and 10% of the instructions to three functions")
 {
-	for (u64 deadline = cpu_deadline(args); cpu_time() < deadline;) {
+	for (u64 deadline = cpu_deadline(args); workload__cpu_time() < deadline;) {
 		/* Rounds of one length could fall into step with the samples. */
 		unsigned long unit = 50000 + test__random(100000);
 
@@ -143,7 +138,7 @@ __keep_name void known_calls(unsigned long nr_turns)
 
 WORKLOAD(known_calls, "[seconds]", "call two short functions in turn, by different paths")
 {
-	for (u64 deadline = cpu_deadline(args); cpu_time() < deadline;)
+	for (u64 deadline = cpu_deadline(args); workload__cpu_time() < deadline;)
 		known_calls(5000);
 	return 0;
 }
@@ -173,7 +168,7 @@ __keep_name void known_branches(unsigned long nr_calls)
 
 WORKLOAD(known_branches, "[seconds]", "call one function three times as often as another")
 {
-	for (u64 deadline = cpu_deadline(args); cpu_time() < deadline;)
+	for (u64 deadline = cpu_deadline(args); workload__cpu_time() < deadline;)
 		known_branches(500000);
 	return 0;
 }
@@ -196,7 +191,7 @@ WORKLOAD(known_loads, "[seconds]", "follow pointers all over a large buffer")
 		return 1;
 	for (size_t i = 0; i < nr; i++)
 		buffer[i] = &buffer[(i * 1664525 + 1013904223) % nr];
-	for (u64 deadline = cpu_deadline(args); cpu_time() < deadline;)
+	for (u64 deadline = cpu_deadline(args); workload__cpu_time() < deadline;)
 		known_loads(buffer, 1000000);
 	return 0;
 }

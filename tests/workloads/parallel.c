@@ -15,10 +15,10 @@
 #define ITEM_SIZE 4096
 
 /* Reading the thread's clock takes a system call, so it is done only every few microseconds. */
-#define compute(usec)                                                                                   \
-	for (u64 until_ = clock__nsec(CLOCK_THREAD_CPUTIME_ID) + (u64)((usec) * (double)NSEC_PER_USEC); \
-	     clock__nsec(CLOCK_THREAD_CPUTIME_ID) < until_;)                                            \
-		for (u32 spin_ = 0; spin_ < 20000; spin_++)                                             \
+#define compute(usec)                                                                   \
+	for (u64 until_ = workload__cpu_time() + (u64)((usec) * (double)NSEC_PER_USEC); \
+	     workload__cpu_time() < until_;)                                            \
+		for (u32 spin_ = 0; spin_ < 20000; spin_++)                             \
 	__asm__ volatile("" : "+r"(spin_))
 
 struct shared {

@@ -19,9 +19,9 @@ struct stage {
 
 static void compute(u32 usec)
 {
-	u64 until = clock__nsec(CLOCK_THREAD_CPUTIME_ID) + usec * NSEC_PER_USEC;
+	u64 until = workload__cpu_time() + usec * NSEC_PER_USEC;
 
-	while (clock__nsec(CLOCK_THREAD_CPUTIME_ID) < until) {
+	while (workload__cpu_time() < until) {
 		for (u32 i = 0; i < 50000; i++)
 			__asm__ volatile("" : "+r"(i));
 	}
