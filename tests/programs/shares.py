@@ -98,6 +98,22 @@ def alike(seconds):
         right()
 
 
+def take_keywords(**keywords):
+    pass
+
+
+def keywords_first(seconds):
+    """The interpreter's own frame is larger while it passes keywords, which is how each child starts."""
+    keywords = {f"k{number}": 0 for number in range(2000)}
+    for _ in range(6):
+        if not os.fork():
+            for _ in range(100):
+                take_keywords(**keywords)
+            consume(seconds)
+            os._exit(0)
+        os.wait()
+
+
 def run_once(number):
     space = {}
     exec(f"def job{number}():\n    t=0\n    for i in range(500000): t+=i*i\n", space)  # noqa: S102

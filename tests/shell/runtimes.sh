@@ -92,6 +92,22 @@ test_runtime_python_tasks() {
 	done
 }
 
+# runtimes: Python's frames do not depend on where a process's first sample falls
+test_runtime_python_first_sample() {
+	local unread
+
+	need_python
+	for python in "${runtimes[@]}"; do
+		perf record -q "${AUTO[@]}" "$python" shares.py keywords_first 0.05
+		fold
+		# On a busy machine a child can be gone before it is read, and then report says so.
+		perf report --stdio >/dev/null 2>err
+		unread=$(sed -n 's/^perf: \([0-9]*\)% of stacks .* lack frames of their runtime.*/\1/p' err)
+		expect_between "$(percent _PyEval_EvalFrameDefault .)" 0 $((${unread:-0} + 5)) "the stacks without Python's frames in $python"
+		expect_line stacks ';light;'
+	done
+}
+
 # runtimes: a Python caller that cannot be known is marked and counted
 test_runtime_python_guesses() {
 	need_runtime python3 --version '^Python 3\.1[1-4]\.'

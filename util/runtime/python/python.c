@@ -12,6 +12,9 @@
 #define SEARCH_INTERVAL (5 * NSEC_PER_MSEC)
 #define MAX_CHAIN_LENGTH 4096
 
+/* The return address, and the six registers that a function may have to save. */
+#define SAVED_REGISTERS_SIZE (7 * sizeof(u64))
+
 /* Past any of these, all that is known of the process is dropped, and learnt again. */
 #define MAX_NOTES (256 * 1024)
 #define MAX_THREADS 4096
@@ -95,18 +98,19 @@ static void python__detach(void *state)
 /* ---- The native frames ---- */
 
 /*
- * A stripped build has no name for the rarely run part of the interpreter, which is known by the size of its
- * frame. A frame of the named part that has another size is still being set up, or is being left.
+ * A frame of the interpreter without room for variables is still being set up, or is being left. A stripped
+ * build has no name for the rarely run part of the interpreter, which is known by the size of its frame. That
+ * is the least size seen, since a frame grows while a call's arguments are on the stack.
  */
 static void python__close_invocation(struct python *python, u64 size)
 {
 	struct invocation_frame *last = &vec__last(&python->invocations);
+	bool is_set_up = last->is_named && size > SAVED_REGISTERS_SIZE;
 
 	python->awaits_caller = false;
-	if (last->is_named && last->index && !python->frame_size)
-		python->frame_size = size;
-	if (size == python->frame_size ||
-	    (last->is_named && (!python->frame_size || size > python->frame_size)))
+	if (is_set_up)
+		python->frame_size = min(python->frame_size ?: size, size);
+	if (is_set_up || size == python->frame_size)
 		python_locals__add_stack(&last->locals, &python->dump, last->sp, size);
 	else
 		python->invocations.nr--;
