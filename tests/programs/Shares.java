@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 
@@ -36,9 +40,20 @@ public class Shares {
         spent[2] += CLOCK.getCurrentThreadCpuTime() - third;
     }
 
-    public static void main(String[] arguments) {
+    /** See record_runtime in tests/shell/runtimes.sh. */
+    static void awaitRecorder() throws IOException {
+        if (!new File("to-recorder").exists()) return;
+        try (var acks = new FileInputStream("from-recorder"); var commands = new FileOutputStream("to-recorder")) {
+            commands.write("snapshot\n".getBytes());
+            acks.read(new byte[16]);
+        }
+    }
+
+    public static void main(String[] arguments) throws IOException {
         long[] spent = new long[3];
+        awaitRecorder();
         while (spent[0] + spent[1] + spent[2] < 1e9 * Double.parseDouble(arguments[1])) round(spent);
+        awaitRecorder();
         String[] names = {"light", "medium", "heavy"};
         for (int i = 0; i < 3; i++) {
             System.out.print(names[i]);

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Runs short functions in turn, for the CPU seconds given, and prints each one's share by its own clock."""
 
+import fcntl
 import math
 import os
 import sys
@@ -9,6 +10,15 @@ import time
 import zlib
 
 DATA = bytes(20000)
+
+
+def await_recorder():
+    """See record_runtime in tests/shell/runtimes.sh. From 3.11 on, a caller has to be seen while it runs too."""
+    if os.path.exists("to-recorder"):
+        with open("from-recorder", "rb", buffering=0) as acks, open("to-recorder", "wb", buffering=0) as commands:
+            fcntl.flock(acks, fcntl.LOCK_EX)
+            commands.write(b"snapshot\n")
+            acks.read(16)
 
 
 def light():
@@ -39,6 +49,7 @@ def shares(seconds):
                 start = time.thread_time()
                 function()  # shares
                 spent[function] += time.thread_time() - start
+    await_recorder()
     for function, own in spent.items():
         print(function.__name__, 100 * own / sum(spent.values()))
 
@@ -56,7 +67,8 @@ def consume(seconds):
     end = time.thread_time() + seconds
     for _ in numbers():
         if time.thread_time() > end:
-            return
+            break
+    await_recorder()
 
 
 def in_thread(seconds):
@@ -96,6 +108,7 @@ def alike(seconds):
     while time.thread_time() < end:
         left()
         right()
+    await_recorder()
 
 
 def take_keywords(**keywords):
@@ -115,8 +128,8 @@ def keywords_first(seconds):
 
 
 def run_once(number):
-    space = {}
-    exec(f"def job{number}():\n    t=0\n    for i in range(500000): t+=i*i\n", space)  # noqa: S102
+    space = {"await_recorder": await_recorder}
+    exec(f"def job{number}():\n    t=0\n    for i in range(500000): t+=i*i\n    await_recorder()\n", space)  # noqa: S102
     space[f"job{number}"]()
     space.clear()
 
@@ -149,4 +162,6 @@ def fixed(amount):
     print(time.perf_counter() - start)
 
 
+await_recorder()
 globals()[sys.argv[1]](float(sys.argv[2]))
+await_recorder()

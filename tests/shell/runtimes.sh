@@ -30,6 +30,16 @@ need_python() {
 	python=${runtimes[0]}
 }
 
+# record_runtime ARGS...: records one of the programs shares.*. A runtime's frames can be read only while its process
+# lives, and on a busy machine the recorder lags by any time. So each process asks for a snapshot before its work and
+# before its end, and waits for the answer, which comes when the recorder has caught up. Set `record_as` to another
+# way of running perf.
+record_runtime() {
+	mkfifo -m 666 to-recorder from-recorder
+	"${record_as[@]:-perf}" record -q "${AUTO[@]}" --control fifo:to-recorder,from-recorder "$@"
+	rm to-recorder from-recorder
+}
+
 # fold [OPTION...]: writes the file "stacks", with the outermost frame first and the number of samples last.
 fold() {
 	perf script -q --no-inline -F ip,sym "$@" |
@@ -65,7 +75,7 @@ expect_usual_line() {
 test_runtime_python() {
 	need_python
 	for python in "${runtimes[@]}"; do
-		perf record -q "${AUTO[@]}" "$python" shares.py shares 0.5 >own
+		record_runtime "$python" shares.py shares 0.5 >own
 		fold
 		expect_shares "$python"
 		expect_between "$(percent ';<module>;shares;' ';(light|medium|heavy);')" 80 100 "the whole stacks of $python"
@@ -82,7 +92,7 @@ test_runtime_python_tasks() {
 
 	need_python
 	for python in "${runtimes[@]}"; do
-		perf record -q "${AUTO[@]}" --off-cpu "$python" shares.py tasks 0.3
+		record_runtime --off-cpu "$python" shares.py tasks 0.3
 		fold
 		for task in in_thread in_child; do
 			expect_between "$(percent ";$task;(.*;)?consume;(.*;)?numbers;(.*;)?größe;" ";$task;.*;light;")" 30 100 \
@@ -94,16 +104,11 @@ test_runtime_python_tasks() {
 
 # runtimes: Python's frames do not depend on where a process's first sample falls
 test_runtime_python_first_sample() {
-	local unread
-
 	need_python
 	for python in "${runtimes[@]}"; do
-		perf record -q "${AUTO[@]}" "$python" shares.py keywords_first 0.05
+		record_runtime "$python" shares.py keywords_first 0.05
 		fold
-		# On a busy machine a child can be gone before it is read, and then report says so.
-		perf report --stdio >/dev/null 2>err
-		unread=$(sed -n 's/^perf: \([0-9]*\)% of stacks .* lack frames of their runtime.*/\1/p' err)
-		expect_between "$(percent _PyEval_EvalFrameDefault .)" 0 $((${unread:-0} + 5)) "the stacks without Python's frames in $python"
+		expect_between "$(percent _PyEval_EvalFrameDefault .)" 0 5 "the stacks without Python's frames in $python"
 		expect_line stacks ';light;'
 	done
 }
@@ -111,8 +116,10 @@ test_runtime_python_first_sample() {
 # runtimes: a Python caller that cannot be known is marked and counted
 test_runtime_python_guesses() {
 	need_runtime python3 --version '^Python 3\.1[1-4]\.'
-	perf record -q "${AUTO[@]}" "${runtimes[0]}" shares.py alike 0.3
-	fold
+	record_runtime "${runtimes[0]}" shares.py alike 1
+
+	# At first, the looks at the thread may have found only one of the callers.
+	fold --time 50%-100%
 	expect_between "$(percent ';\\[guessed caller\\];light;' ';light;')" 80 100
 	perf report --stdio >/dev/null 2>err
 	expect_line err '^perf: [0-9]+% of stacks \([0-9]+\) have a function of their runtime that is a guess'
@@ -121,7 +128,7 @@ test_runtime_python_guesses() {
 # runtimes: Python code that takes the place of other code has its own name
 test_runtime_python_reused_code() {
 	need_python
-	perf record -q "${AUTO[@]}" -F 999 "$python" shares.py generated 20
+	record_runtime -F 999 "$python" shares.py generated 20
 	fold
 	expect_between "$(grep -oE ';job[0-9]+;' stacks | sort -u | wc -l)" 6 20 "the generated functions"
 }
@@ -129,7 +136,7 @@ test_runtime_python_reused_code() {
 # runtimes: each of many short coroutines is named
 test_runtime_python_coroutines() {
 	need_python
-	perf record -q "${AUTO[@]}" "$python" shares.py coroutines 0.4
+	record_runtime "$python" shares.py coroutines 0.4
 	fold
 	expect_between "$(percent ';awaiting;(.*;)?awaited;' ';awaited;(.*;)?light;')" 70 100
 }
@@ -157,12 +164,36 @@ test_runtime_late_samples() {
 	expect_line err '^perf: ([5-9][0-9]|100)% of stacks .* that is a guess'
 }
 
+# runtimes: a process that is gone before it is read keeps its native frames, and report says so
+test_runtime_gone_process() {
+	local load
+
+	need_python
+	background "$python" shares.py shares 60
+	load=$!
+	let_run "$load" 10
+	recorder "${AUTO[@]}" -D -1 -F 999 -p "$load"
+	kill -STOP "$load"
+	tell enable
+	kill -STOP "$recorder"
+	kill -CONT "$load"
+	let_run "$load" 10
+	kill -KILL "$load"
+	wait "$load" 2>/dev/null || true
+	kill -CONT "$recorder"
+	wait "$recorder"
+	fold
+	expect_between "$(percent ';_PyEval_EvalFrameDefault;' .)" 90 100
+	perf report --stdio >/dev/null 2>err
+	expect_line err '^perf: (9[0-9]|100)% of stacks .* lack frames of their runtime'
+}
+
 # runtimes: every reader shows the frames, from the recording alone
 test_runtime_readers() {
 	local format
 
 	need_python
-	perf record -q "${AUTO[@]}" "$python" shares.py shares 0.3 >/dev/null
+	record_runtime "$python" shares.py shares 0.3 >/dev/null
 	perf annotate --stdio -s medium >out
 	expect_line out '^ +[0-9]{2,3}\.[0-9]+ .* zlib.adler32\(DATA\)'
 	perf report -q --stdio --own-code -g none -s sym >out
@@ -192,7 +223,7 @@ test_runtime_outputs() {
 	local file load
 
 	need_python
-	perf record -q "${AUTO[@]}" -o - "$python" shares.py alike 0.2 >pipe
+	record_runtime -o - "$python" shares.py alike 0.2 >pipe
 	fold -i pipe
 	expect_line stacks ';alike;'
 	background "$python" shares.py alike 60
@@ -223,7 +254,8 @@ test_runtime_container() {
 	need_programs unshare setpriv
 	as_nobody unshare -Urpf true || skip "an ordinary user may not make namespaces"
 	as_nobody ./perf record -q "${AUTO[@]}" true || skip "an ordinary user may not profile"
-	as_nobody ./perf record -q "${AUTO[@]}" unshare -Urpmf --mount-proc "$python" shares.py alike 0.3
+	record_as=(as_nobody ./perf)
+	record_runtime unshare -Urpmf --mount-proc "$python" shares.py alike 0.3
 	fold -f
 	expect_between "$(percent ';light;' .)" 60 100
 }
@@ -237,7 +269,7 @@ test_runtime_embedded() {
 	read -ra flags < <("$python-config" --includes --ldflags --embed 2>/dev/null | xargs)
 	printf '%s\n' '#include <Python.h>' 'int main(int argc, char **argv) { return Py_BytesMain(argc, argv); }' >host.c
 	gcc host.c -o host "${flags[@]}" 2>/dev/null || skip "needs Python's headers and library"
-	perf record -q "${AUTO[@]}" ./host shares.py alike 0.3
+	record_runtime ./host shares.py alike 0.3
 	fold
 	expect_between "$(percent ';main;<module>;(.*;)?alike;' .)" 60 100
 }
@@ -264,7 +296,7 @@ test_runtime_java() {
 	"${runtimes[0]}c" --release 11 Shares.java || skip "needs javac"
 	for java in "${runtimes[@]}"; do
 		for mode in -Xmixed -Xint; do
-			perf record -q "${AUTO[@]}" "$java" $mode Shares shares 0.4 >own
+			record_runtime "$java" $mode Shares shares 0.4 >own
 			fold
 			expect_shares "$java $mode" Shares.
 			expect_between "$(percent ';JavaMain;(.*;)?Shares.main;Shares.round;Shares.heavy;' Shares.heavy)" 95 100
@@ -282,7 +314,7 @@ test_runtime_node() {
 	need_runtime node --version '^v2[02]\.'
 	for node in "${runtimes[@]}"; do
 		for tier in --jitless --max-optimized-bytecode-size=0 --opt; do
-			perf record -q "${AUTO[@]}" "$node" $tier shares.js shares 0.4 >own 2>err
+			record_runtime "$node" $tier shares.js shares 0.4 >own 2>err
 
 			# The slow tiers take so long that the program's own clock counts other programs' turns too.
 			[[ $tier == --opt ]] || printf '%s\n' 'light 14' 'medium 28' 'heavy 57' >own
