@@ -94,10 +94,12 @@ need_copies() {
 # guides: the README's commands work
 test_guide_readme() {
 	set_up
-	{ printf '%s\n' '```console' '$ ln -s ../bin/{app,perf} . && ln -s app old && ln -s app new' && sed -n 's|^\./perf |$ &|p' "$manual/README.md"; } >page
+	{ printf '%s\n' '```console' '$ ln -s ../bin/{app,new,perf} . && ln -s app old' && sed -n 's|^\./perf |$ &|p' "$manual/README.md"; } >page
 	cc -O2 -g -o bin/words "$manual/Documentation/guides/words.c"
 	printf '#!/bin/sh\nseq 20000 | exec words\n' >bin/app
-	chmod +x bin/app
+	# Two equal programs would fail the gate now and then by chance, so the new one has far less work.
+	printf '#!/bin/sh\nseq 1000 | exec words\n' >bin/new
+	chmod +x bin/{app,new}
 	follow page
 	expect_line "$(printed_by 'perf report  ')" '\[\.\] count_word$'
 	expect_line "$(printed_by 'perf annotate')" 'word = word->next;$'
