@@ -98,9 +98,10 @@ build_spinner() {
 		int main(void) { while (clock() < 30000) %s(); return 0; }\n' "$2" "$2" | cc -O1 -x c - -o "$1" "${@:3}"
 }
 
-# top_symbol FILE [OPTION...]: the messages go to err.
+# top_symbol FILE [OPTION...]: the hottest in user space; the messages go to err. The kernel's do not count, since a softirq
+# that works for another process can take most of a short run.
 top_symbol() {
-	perf report --stdio -s sym -i "$@" 2>err | awk '!/^#/ && NF && !seen++ { print $3 }'
+	perf report --stdio -s sym -i "$@" 2>err | awk '$2 == "[.]" && !seen++ { print $3 }'
 }
 
 nr_descriptors() {
