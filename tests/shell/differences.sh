@@ -316,7 +316,8 @@ test_differences_tracepoints() {
 	claim 'Signals, stops and ends have lines' '^\+\+\+ .* exited with 3' 'write\('
 	claim "exit status is passed on" '^status 3' '^status 0'
 
-	perf kmem --page record -q ./calls
+	perf kmem --page record -q --no-all-cpus ./calls
+	expect_equal "$(perf script -G -F pid | sort -u | wc -l)" 1 "the number of processes whose stacks were taken"
 	claim 'The migrate types 1 and 2' 'MOVABLE \| HUM' 'RECLAIM \| HUM' either kmem --page --caller stat
 	claim 'beyond the allocator' '\| (do_|handle_|wp_)' '\| (ffff|_*alloc_|vma_alloc)'
 	perf kwork -k softirq record -q sleep 0.02
