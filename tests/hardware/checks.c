@@ -40,8 +40,9 @@ const struct hardware_check hardware_checks[] = {
 	/* A hypervisor can take time that task-clock counts, and the thread's own clock does not. */
 	{ "count_clock", "counts: task-clock is the CPU time", &probe_clock, "-e task-clock",
 	  "known_shares", 0.5, &measure_count, 900, 1250, "ms for each second of CPU time" },
+	/* Under a sanitizer, the faults of starting the program vary by about a hundred. */
 	{ "count_faults", "counts: page faults", &probe_clock, "-e page-faults:u",
-	  "known_faults", 2000, &measure_count, 0.98, 1.02, "faults for each page" },
+	  "known_faults", 10000, &measure_count, 0.98, 1.02, "faults for each page" },
 #ifdef KNOWN_LOOP_INSTRUCTIONS
 	{ "count_instructions", "counts: instructions", &probe_instructions, "-e instructions:u",
 	  "known_loop", 5e7, &measure_count, 5.94, 6.06, "instructions for each iteration" },
