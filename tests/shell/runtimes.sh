@@ -141,11 +141,9 @@ test_runtime_python_coroutines() {
 	expect_between "$(percent ';awaiting;(.*;)?awaited;' ';awaited;(.*;)?light;')" 70 100
 }
 
-# runtimes: a sample that is read long after it was taken is marked as a guess
-test_runtime_late_samples() {
-	local load
-
-	need_python
+# start_with_stopped_recorder: sets $load to a Python that is being sampled, and $recorder to its recorder, which was
+# stopped before the first sample.
+start_with_stopped_recorder() {
 	background "$python" shares.py shares 60
 	load=$!
 	let_run "$load" 10
@@ -154,6 +152,14 @@ test_runtime_late_samples() {
 	tell enable
 	kill -STOP "$recorder"
 	kill -CONT "$load"
+}
+
+# runtimes: a sample that is read long after it was taken is marked as a guess
+test_runtime_late_samples() {
+	local load
+
+	need_python
+	start_with_stopped_recorder
 	let_run "$load"
 	kill -STOP "$load"
 	sleep 5.1
@@ -169,14 +175,7 @@ test_runtime_gone_process() {
 	local load
 
 	need_python
-	background "$python" shares.py shares 60
-	load=$!
-	let_run "$load" 10
-	recorder "${AUTO[@]}" -D -1 -F 999 -p "$load"
-	kill -STOP "$load"
-	tell enable
-	kill -STOP "$recorder"
-	kill -CONT "$load"
+	start_with_stopped_recorder
 	let_run "$load" 10
 	kill -KILL "$load"
 	wait "$load" 2>/dev/null || true
